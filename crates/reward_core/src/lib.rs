@@ -1,1 +1,5 @@
 //! x
+mod holdings;
+mod loot;
+mod reading;
+mod words;

@@ -1,0 +1,218 @@
+//! The one place where a reward lands in a looter's holdings, and where a cost leaves them.
+
+use super::{
+    catalog::{Catalog, Effect},
+    holder::{Holder, HolderMut},
+    stats::{Life, Modifier},
+};
+use crate::words::{
+    id::Id, refusal::Refusal, reward::Reward, rounding::percent_of, source::Source,
+};
+
+impl Catalog {
+    /// Adds a reward to the holdings, and returns the part of it that fitted. A reward with no
+    /// holding to land in is returned whole.
+    pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
+        match reward {
+            Reward::Currency { id, amount } => {
+                let max = self.currencies.get(id).map_or(u64::MAX, |info| info.max);
+                let amount = to.wallet_mut().0.add_up_to(id, amount, max);
+                to.history_mut().earned.add(id, amount);
+                Reward::Currency { id, amount }
+            }
+            Reward::Exp { amount } => Reward::exp(to.experience_mut().gain(amount)),
+            Reward::Item { id, count } => {
+                let count = to.inventory_mut().items.add_up_to(id, count, u64::MAX);
+                self.refresh_item(to, id);
+                Reward::Item { id, count }
+            }
+            Reward::Curio { id, ranks } => {
+                let ranks = to
+                    .curios_mut()
+                    .ranks
+                    .add_up_to(id, ranks, self.max_rank(id));
+                if to.history().in_fight && self.lasts_one_fight(id) {
+                    to.curios_mut().waiting.add(id, ranks);
+                }
+                self.refresh_curio(to, id);
+                Reward::Curio { id, ranks }
+            }
+            Reward::Heal { .. } | Reward::HealPercent { .. } => {
+                let Some(points) = self.heal_points(to, &reward) else {
+                    return reward;
+                };
+                Reward::heal(to.health_mut().map_or(0, |health| health.heal(points)))
+            }
+            Reward::Stat { id, amount } => {
+                to.stats_mut().add(id, Modifier::flat(amount, source));
+                self.follow_stats(to);
+                reward
+            }
+            Reward::StatPercent { id, percent } => {
+                to.stats_mut().add(id, Modifier::percent(percent, source));
+                self.follow_stats(to);
+                reward
+            }
+            Reward::Building { .. } | Reward::Custom { .. } | Reward::Offer { .. } => reward,
+        }
+    }
+
+    /// The points that a heal would give; `None` for another reward, or a looter without health.
+    pub(crate) fn heal_points(&self, to: &dyn Holder, reward: &Reward) -> Option<u64> {
+        let health = to.health()?;
+        let points = match *reward {
+            Reward::Heal { amount } => amount,
+            Reward::HealPercent { percent } => percent_of(health.max(), percent),
+            _ => return None,
+        };
+        let gain = to.stats().get(self.heal_gain).saturating_add(100).max(0);
+        Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
+    }
+
+    /// Refuses a cost that the holdings cannot cover.
+    pub(crate) fn afford(&self, from: &dyn Holder, cost: &Reward) -> Result<(), Refusal> {
+        let (needed, held) = match *cost {
+            Reward::Currency { id, amount } => (amount, from.wallet().get(id)),
+            Reward::Item { id, count } => (count, from.inventory().count(id)),
+            Reward::Curio { id, ranks } => (ranks, from.curios().rank(id)),
+            Reward::Exp { amount } => (amount, from.experience().progress()),
+            _ => return Err(Refusal::CannotSpend(cost.subject())),
+        };
+        if needed > held {
+            return Err(Refusal::CannotAfford {
+                subject: cost.subject(),
+                needed,
+                held,
+            });
+        }
+        Ok(())
+    }
+
+    /// Takes a cost out of the holdings, whole or not at all.
+    pub(crate) fn take(&self, from: &mut dyn HolderMut, cost: &Reward) -> Result<(), Refusal> {
+        self.afford(from, cost)?;
+        match *cost {
+            Reward::Currency { id, amount } => from.wallet_mut().0.take(id, amount),
+            Reward::Item { id, count } => {
+                from.inventory_mut().items.take(id, count);
+                self.refresh_item(from, id);
+            }
+            Reward::Curio { id, ranks } => {
+                let curios = from.curios_mut();
+                curios.ranks.take(id, ranks);
+                curios
+                    .waiting
+                    .set(id, curios.waiting.get(id).min(curios.rank(id)));
+                self.refresh_curio(from, id);
+            }
+            Reward::Exp { amount } => from.experience_mut().lose(amount),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Ends what lasted for one fight, and wakes what waited for the next. Returns the curios
+    /// that are gone.
+    pub(crate) fn end_fight(&self, holder: &mut dyn HolderMut) -> Vec<Reward> {
+        let fleeting = |modifier: &Modifier| modifier.life == Life::NextFight;
+        if holder.stats().any(fleeting) {
+            holder.stats_mut().retain(|modifier| !fleeting(modifier));
+            self.follow_stats(holder);
+        }
+        let held = holder.curios().iter().map(|(id, _)| id);
+        let ending = |id: &Id| self.lasts_one_fight(*id) || holder.curios().waiting.get(*id) > 0;
+        let mut gone = Vec::new();
+        for id in held.filter(ending).collect::<Vec<_>>() {
+            let curios = holder.curios_mut();
+            let ranks = curios.active(id);
+            curios.ranks.take(id, ranks);
+            curios.waiting.set(id, 0);
+            self.refresh_curio(holder, id);
+            gone.extend((ranks > 0).then_some(Reward::Curio { id, ranks }));
+        }
+        gone
+    }
+
+    fn lasts_one_fight(&self, curio: Id) -> bool {
+        self.curios
+            .get(curio)
+            .is_some_and(|info| info.life == Life::NextFight)
+    }
+
+    /// Brings stats and held effects in line with this catalogue. What it no longer defines stays
+    /// as it was.
+    pub(crate) fn adopt(&self, holder: &mut dyn HolderMut) {
+        for (id, info) in self.stats.iter() {
+            holder.stats_mut().set_rule(id, info.rule);
+        }
+        for (id, count) in holder.inventory().iter().collect::<Vec<_>>() {
+            if let Some(info) = self.items.get(id) {
+                set_effects(holder, Source::Item(id), &info.effects, count);
+            }
+        }
+        for (id, _) in holder.curios().iter().collect::<Vec<_>>() {
+            if let Some(info) = self.curios.get(id) {
+                let ranks = holder.curios().active(id);
+                set_effects(holder, Source::Curio(id), &info.effects, ranks);
+            }
+        }
+        self.follow_stats(holder);
+    }
+
+    pub(crate) fn refresh_item(&self, holder: &mut dyn HolderMut, id: Id) {
+        let effects = self.items.get(id).map_or(&[][..], |info| &info.effects);
+        let count = holder.inventory().count(id);
+        set_effects(holder, Source::Item(id), effects, count);
+        self.follow_stats(holder);
+    }
+
+    fn refresh_curio(&self, holder: &mut dyn HolderMut, id: Id) {
+        let effects = self.curios.get(id).map_or(&[][..], |info| &info.effects);
+        let ranks = holder.curios().active(id);
+        set_effects(holder, Source::Curio(id), effects, ranks);
+        self.follow_stats(holder);
+    }
+
+    /// Makes maximum health follow its stat. Grants do this themselves; it is for after a game has
+    /// changed the stats.
+    pub fn follow_stats(&self, holder: &mut dyn HolderMut) {
+        let Some(health) = holder.health().cloned() else {
+            return;
+        };
+        if !health.follows && health.max() > 0 && !holder.stats().has_own_base(self.max_health) {
+            let base = i64::try_from(health.max()).unwrap_or(i64::MAX);
+            holder.stats_mut().set_base(self.max_health, base);
+        }
+        let max = holder.stats().get(self.max_health).max(1).unsigned_abs();
+        if (max != health.max() || !health.follows)
+            && let Some(health) = holder.health_mut()
+        {
+            health.follows = true;
+            health.set_max(max);
+        }
+    }
+}
+
+/// Makes the held modifiers from `source` those of `times` copies of `effects`.
+pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Effect], times: u64) {
+    let held = |modifier: &Modifier| modifier.source == source && modifier.life == Life::Held;
+    if to.stats().any(held) {
+        to.stats_mut().retain(|modifier| !held(modifier));
+    }
+    let times = i64::try_from(times).unwrap_or(i64::MAX);
+    for effect in effects.iter().filter(|_| times > 0) {
+        let (flat, percent) = (
+            effect.flat.saturating_mul(times),
+            effect.percent.saturating_mul(times),
+        );
+        to.stats_mut().add(
+            effect.stat,
+            Modifier {
+                flat,
+                percent,
+                source,
+                life: Life::Held,
+            },
+        );
+    }
+}

@@ -1,0 +1,71 @@
+//! Health, for games that want the plugin to keep it.
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+/// A looter's health. It is opt-in: without it, heals are reported and the game applies them.
+///
+/// The maximum follows the tables' health stat, `max_hp` by default. `Health::default()` starts
+/// full at that stat's value, and [`Health::new`] sets the stat's base.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(default)]
+pub struct Health {
+    current: u64,
+    max: u64,
+    /// Whether `max` has been tied to the stat yet.
+    pub(crate) follows: bool,
+}
+
+impl Health {
+    /// Full health, with `max` as the base of the health stat.
+    pub fn new(max: u64) -> Self {
+        Self {
+            current: max,
+            max,
+            follows: false,
+        }
+    }
+
+    /// The points left.
+    pub fn current(&self) -> u64 {
+        self.current
+    }
+
+    /// The effective maximum.
+    pub fn max(&self) -> u64 {
+        self.max
+    }
+
+    /// The points that a full heal would give.
+    pub fn missing(&self) -> u64 {
+        self.max.saturating_sub(self.current)
+    }
+
+    /// Takes up to `points` away, and returns how many it took.
+    pub fn damage(&mut self, points: u64) -> u64 {
+        let taken = points.min(self.current);
+        self.current -= taken;
+        taken
+    }
+
+    /// Gives up to `points` back, and returns how many it gave. Unlike a granted heal, this is
+    /// not scaled, reported or recorded.
+    pub fn heal(&mut self, points: u64) -> u64 {
+        let healed = points.min(self.missing());
+        self.current += healed;
+        healed
+    }
+
+    /// A higher maximum raises health by as much; a lower one pulls it down, but never to 0.
+    pub(crate) fn set_max(&mut self, max: u64) {
+        let raised = self.current.saturating_add(max.saturating_sub(self.max));
+        self.current = raised.min(max);
+        self.max = max;
+    }
+}

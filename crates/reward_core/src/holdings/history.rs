@@ -1,0 +1,76 @@
+//! What a looter has done in this run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{counts::Counts, profile::Lasting};
+use crate::words::{id::Id, reward::Subject};
+
+/// What a looter has done in this run: its tallies, and the counters that its rolls read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(default)]
+pub struct History {
+    /// What it brought from the profile; `None` until it has joined the run.
+    pub(crate) brought: Option<Lasting>,
+    pub(crate) in_fight: bool,
+    pub(crate) kills: u64,
+    pub(crate) picks: u64,
+    pub(crate) earned: Counts,
+    pub(crate) picked: Counts,
+    pub(crate) pity: Counts,
+    pub(crate) counters: BTreeMap<Id, i64>,
+    pub(crate) paid_uses: Counts,
+    pub(crate) banished: BTreeSet<Subject>,
+    /// How often each table was rolled without a key, which is the next such roll's use number.
+    pub(crate) rolls: Counts,
+}
+
+impl History {
+    /// Whether a fight is on, so that level-ups wait.
+    pub fn in_fight(&self) -> bool {
+        self.in_fight
+    }
+
+    /// Kills that were settled for it.
+    pub fn kills(&self) -> u64 {
+        self.kills
+    }
+
+    /// Offers that it picked from.
+    pub fn picks(&self) -> u64 {
+        self.picks
+    }
+
+    /// All that it was granted of each currency, whether spent since or not.
+    pub fn earned(&self) -> &Counts {
+        &self.earned
+    }
+
+    /// How often it picked each id from an offer: the variables `picked:ID`.
+    pub fn picked(&self) -> &Counts {
+        &self.picked
+    }
+
+    /// Misses since the last hit, for each pity id whose scope is the run.
+    pub fn pity(&self) -> &Counts {
+        &self.pity
+    }
+
+    /// The variables `counter:ID`, by id.
+    pub fn counters(&self) -> impl Iterator<Item = (Id, i64)> {
+        self.counters.iter().map(|(id, value)| (*id, *value))
+    }
+
+    /// What it banished from its offers.
+    pub fn banished(&self) -> impl Iterator<Item = Subject> {
+        self.banished.iter().copied()
+    }
+}

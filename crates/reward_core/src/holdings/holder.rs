@@ -1,0 +1,129 @@
+//! A looter's holdings, wherever they are stored.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    experience::Experience,
+    health::Health,
+    history::History,
+    possessions::{Curios, Inventory, Wallet},
+    stats::Stats,
+};
+use crate::words::{id::Id, vars::Vars};
+
+/// Reads a looter's holdings, whether they are an owned [`Holdings`] or an entity's components.
+#[expect(missing_docs, reason = "each method gives the holding with its name")]
+pub trait Holder {
+    /// The looter's stable id.
+    fn id(&self) -> Id;
+    fn wallet(&self) -> &Wallet;
+    fn experience(&self) -> &Experience;
+    fn stats(&self) -> &Stats;
+    fn inventory(&self) -> &Inventory;
+    fn curios(&self) -> &Curios;
+    fn history(&self) -> &History;
+    fn vars(&self) -> &Vars;
+    fn health(&self) -> Option<&Health>;
+}
+
+/// Changes a looter's holdings. The rules ask for a holding only when they will change it, so an
+/// engine's change detection stays precise.
+#[expect(missing_docs, reason = "each method gives the holding with its name")]
+pub trait HolderMut: Holder {
+    fn wallet_mut(&mut self) -> &mut Wallet;
+    fn experience_mut(&mut self) -> &mut Experience;
+    fn stats_mut(&mut self) -> &mut Stats;
+    fn inventory_mut(&mut self) -> &mut Inventory;
+    fn curios_mut(&mut self) -> &mut Curios;
+    fn history_mut(&mut self) -> &mut History;
+    fn vars_mut(&mut self) -> &mut Vars;
+    fn health_mut(&mut self) -> Option<&mut Health>;
+}
+
+/// All that one looter holds, as a plain value: for saves, previews and simulations.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each field is the holding with its name")]
+pub struct Holdings {
+    /// The looter's stable id.
+    pub id: Id,
+    pub wallet: Wallet,
+    pub experience: Experience,
+    pub stats: Stats,
+    pub inventory: Inventory,
+    pub curios: Curios,
+    pub history: History,
+    pub vars: Vars,
+    pub health: Option<Health>,
+}
+
+impl Holdings {
+    /// A looter with nothing, and without health.
+    pub fn new(id: impl Into<Id>) -> Self {
+        Self {
+            id: id.into(),
+            wallet: Wallet::default(),
+            experience: Experience::default(),
+            stats: Stats::default(),
+            inventory: Inventory::default(),
+            curios: Curios::default(),
+            history: History::default(),
+            vars: Vars::new(),
+            health: None,
+        }
+    }
+
+    /// A copy of what `holder` holds.
+    pub fn of(holder: &dyn Holder) -> Self {
+        Self {
+            id: holder.id(),
+            wallet: holder.wallet().clone(),
+            experience: holder.experience().clone(),
+            stats: holder.stats().clone(),
+            inventory: holder.inventory().clone(),
+            curios: holder.curios().clone(),
+            history: holder.history().clone(),
+            vars: holder.vars().clone(),
+            health: holder.health().cloned(),
+        }
+    }
+
+    /// Replaces what `holder` holds with these. Health is replaced only where both have it.
+    pub fn store_in(self, holder: &mut dyn HolderMut) {
+        *holder.wallet_mut() = self.wallet;
+        *holder.experience_mut() = self.experience;
+        *holder.stats_mut() = self.stats;
+        *holder.inventory_mut() = self.inventory;
+        *holder.curios_mut() = self.curios;
+        *holder.history_mut() = self.history;
+        *holder.vars_mut() = self.vars;
+        if let (Some(health), Some(place)) = (self.health, holder.health_mut()) {
+            *place = health;
+        }
+    }
+}
+
+macro_rules! accessors {
+    ($($field:ident $field_mut:ident $type:ty,)*) => {
+        impl Holder for Holdings {
+            fn id(&self) -> Id { self.id }
+            fn health(&self) -> Option<&Health> { self.health.as_ref() }
+            $(fn $field(&self) -> &$type { &self.$field })*
+        }
+
+        impl HolderMut for Holdings {
+            fn health_mut(&mut self) -> Option<&mut Health> { self.health.as_mut() }
+            $(fn $field_mut(&mut self) -> &mut $type { &mut self.$field })*
+        }
+    };
+}
+
+accessors! {
+    wallet wallet_mut Wallet,
+    experience experience_mut Experience,
+    stats stats_mut Stats,
+    inventory inventory_mut Inventory,
+    curios curios_mut Curios,
+    history history_mut History,
+    vars vars_mut Vars,
+}

@@ -1,0 +1,104 @@
+//! The things that a looter holds by the count: money, items and curios.
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::counts::Counts;
+use crate::words::id::Id;
+
+/// A looter's money, by currency. Grants and spends change it, so that the ledger misses nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(transparent)]
+pub struct Wallet(pub(crate) Counts);
+
+impl Wallet {
+    /// This wallet, starting with `amount` of a currency.
+    #[must_use]
+    pub fn with(mut self, currency: impl Into<Id>, amount: u64) -> Self {
+        self.0.set(currency.into(), amount);
+        self
+    }
+
+    /// How much of a currency it holds.
+    pub fn get(&self, currency: impl Into<Id>) -> u64 {
+        self.0.get(currency)
+    }
+
+    /// Each currency that it holds any of, by id.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, u64)> {
+        self.0.iter()
+    }
+}
+
+/// A looter's items.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(default)]
+pub struct Inventory {
+    pub(crate) items: Counts,
+}
+
+impl Inventory {
+    /// This inventory, starting with `count` of an item.
+    #[must_use]
+    pub fn with(mut self, item: impl Into<Id>, count: u64) -> Self {
+        self.items.set(item.into(), count);
+        self
+    }
+
+    /// How many of an item it holds.
+    pub fn count(&self, item: impl Into<Id>) -> u64 {
+        self.items.get(item)
+    }
+
+    /// Each item that it holds, by id, with its count.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, u64)> {
+        self.items.iter()
+    }
+}
+
+/// A looter's relics, boons and upgrades. They end with the run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(default)]
+pub struct Curios {
+    pub(crate) ranks: Counts,
+    /// The ranks that were gained during this fight, and are meant for the next.
+    pub(crate) waiting: Counts,
+}
+
+impl Curios {
+    /// Whether a curio is held.
+    pub fn has(&self, curio: impl Into<Id>) -> bool {
+        self.rank(curio) > 0
+    }
+
+    /// How many times a curio was gained; 0 if it is not held.
+    pub fn rank(&self, curio: impl Into<Id>) -> u64 {
+        self.ranks.get(curio)
+    }
+
+    /// Each curio that is held, by id, with its rank.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, u64)> {
+        self.ranks.iter()
+    }
+
+    /// The ranks that have their effect now.
+    pub(crate) fn active(&self, curio: Id) -> u64 {
+        self.rank(curio).saturating_sub(self.waiting.get(curio))
+    }
+}

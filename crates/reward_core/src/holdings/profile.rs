@@ -1,0 +1,92 @@
+//! What outlives a run.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::counts::Counts;
+use crate::words::id::Id;
+
+/// What outlives a run: achievements, and an [`Account`] for each looter id.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Resource, bevy_reflect::Reflect),
+    reflect(Resource)
+)]
+#[serde(default)]
+pub struct Profile {
+    pub(crate) achievements: BTreeSet<Id>,
+    pub(crate) accounts: BTreeMap<Id, Account>,
+    pub(crate) runs_started: u64,
+    /// The runs that have ended, so that an old save of one cannot bank again.
+    pub(crate) banked_runs: BTreeSet<u64>,
+}
+
+impl Profile {
+    /// Whether an achievement was earned. Tables see it as a flag.
+    pub fn has_achievement(&self, id: impl Into<Id>) -> bool {
+        self.achievements.contains(&id.into())
+    }
+
+    /// The achievements earned, by id.
+    pub fn achievements(&self) -> impl Iterator<Item = Id> {
+        self.achievements.iter().copied()
+    }
+
+    /// What the looter with this id has put by.
+    pub fn account(&self, looter: impl Into<Id>) -> Option<&Account> {
+        self.accounts.get(&looter.into())
+    }
+
+    /// Each account, by looter id.
+    pub fn accounts(&self) -> impl Iterator<Item = (Id, &Account)> {
+        self.accounts.iter().map(|(id, account)| (*id, account))
+    }
+
+    /// How many runs have ended.
+    pub fn runs_banked(&self) -> usize {
+        self.banked_runs.len()
+    }
+
+    pub(crate) fn account_mut(&mut self, looter: Id) -> &mut Account {
+        self.accounts.entry(looter).or_default()
+    }
+}
+
+/// One looter's part of the profile. The looter brings its currencies and items into each run.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub struct Account {
+    pub(crate) lasting: Lasting,
+    pub(crate) pity: Counts,
+}
+
+impl Account {
+    /// The banked currencies.
+    pub fn currencies(&self) -> &Counts {
+        &self.lasting.currencies
+    }
+
+    /// The kept items.
+    pub fn items(&self) -> &Counts {
+        &self.lasting.items
+    }
+
+    /// Misses since the last hit, for each pity id whose scope is the profile.
+    pub fn pity(&self) -> &Counts {
+        &self.pity
+    }
+}
+
+/// The part of a looter's holdings that goes to the profile.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub(crate) struct Lasting {
+    pub(crate) currencies: Counts,
+    pub(crate) items: Counts,
+}

@@ -1,0 +1,222 @@
+//! Stats and their modifiers.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::words::{id::Id, source::Source};
+
+/// How a stat's modifiers combine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub enum StatKind {
+    /// (base + flat sum) x (1 + percent sum / 100), rounded to nearest.
+    #[default]
+    Value,
+    /// Percentage points: base + flat sum + percent sum.
+    Ratio,
+}
+
+/// How long a modifier or a curio lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub enum Life {
+    /// Until the run ends.
+    #[default]
+    Run,
+    /// Until the looter's next fight ends.
+    NextFight,
+    /// While its source, such as an item, is held.
+    Held,
+}
+
+/// A change to one stat, with its source and its life.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub struct Modifier {
+    /// Added to the base.
+    pub flat: i64,
+    /// Added to the percent sum.
+    pub percent: i64,
+    /// Where it came from.
+    pub source: Source,
+    /// How long it lasts.
+    pub life: Life,
+}
+
+impl Modifier {
+    /// A flat modifier that lasts for the run.
+    pub fn flat(flat: i64, source: Source) -> Self {
+        Self {
+            flat,
+            percent: 0,
+            source,
+            life: Life::Run,
+        }
+    }
+
+    /// A percentage modifier that lasts for the run.
+    pub fn percent(percent: i64, source: Source) -> Self {
+        Self {
+            flat: 0,
+            percent,
+            source,
+            life: Life::Run,
+        }
+    }
+
+    /// This, with another life.
+    #[must_use]
+    pub fn lasting(self, life: Life) -> Self {
+        Self { life, ..self }
+    }
+}
+
+/// What the tables say of a stat.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub(crate) struct StatRule {
+    pub(crate) kind: StatKind,
+    pub(crate) base: i64,
+    pub(crate) min: Option<i64>,
+    pub(crate) max: Option<i64>,
+}
+
+/// One stat of one looter.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub struct Stat {
+    rule: StatRule,
+    own_base: Option<i64>,
+    modifiers: Vec<Modifier>,
+}
+
+impl Stat {
+    /// How its modifiers combine.
+    pub fn kind(&self) -> StatKind {
+        self.rule.kind
+    }
+
+    /// The looter's own base, or else the tables'.
+    pub fn base(&self) -> i64 {
+        self.own_base.unwrap_or(self.rule.base)
+    }
+
+    /// Its modifiers, one for each source and life.
+    pub fn modifiers(&self) -> &[Modifier] {
+        &self.modifiers
+    }
+
+    /// The effective value, within the stat's bounds.
+    #[inline]
+    pub fn value(&self) -> i64 {
+        let (mut flat, mut percent) = (self.base(), 0_i64);
+        for modifier in &self.modifiers {
+            flat = flat.saturating_add(modifier.flat);
+            percent = percent.saturating_add(modifier.percent);
+        }
+        let value = if percent == 0 || self.rule.kind == StatKind::Ratio {
+            flat.saturating_add(percent)
+        } else {
+            let scaled = (i128::from(flat) * (100 + i128::from(percent)) + 50).div_euclid(100);
+            scaled.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+        };
+        value
+            .min(self.rule.max.unwrap_or(i64::MAX))
+            .max(self.rule.min.unwrap_or(i64::MIN))
+    }
+}
+
+/// A looter's stats. A game may set bases and add modifiers of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(transparent)]
+pub struct Stats(BTreeMap<Id, Stat>);
+
+impl Stats {
+    /// These, with the looter's own base for a stat.
+    #[must_use]
+    pub fn with_base(mut self, stat: impl Into<Id>, base: i64) -> Self {
+        self.set_base(stat, base);
+        self
+    }
+
+    /// A stat's effective value; 0 for one that is unknown.
+    #[inline]
+    pub fn get(&self, stat: impl Into<Id>) -> i64 {
+        self.stat(stat).map_or(0, Stat::value)
+    }
+
+    /// A stat, with its base and its modifiers.
+    #[inline]
+    pub fn stat(&self, stat: impl Into<Id>) -> Option<&Stat> {
+        self.0.get(&stat.into())
+    }
+
+    /// Each stat, by id.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &Stat)> {
+        self.0.iter().map(|(id, stat)| (*id, stat))
+    }
+
+    /// Gives the looter its own base for a stat, in place of the tables'. It outlives the run.
+    pub fn set_base(&mut self, stat: impl Into<Id>, base: i64) {
+        self.0.entry(stat.into()).or_default().own_base = Some(base);
+    }
+
+    /// Adds a modifier. It merges with one of the same source and life.
+    pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
+        let modifiers = &mut self.0.entry(stat.into()).or_default().modifiers;
+        let twin = |old: &&mut Modifier| (old.source, old.life) == (modifier.source, modifier.life);
+        match modifiers.iter_mut().find(twin) {
+            Some(old) => {
+                old.flat = old.flat.saturating_add(modifier.flat);
+                old.percent = old.percent.saturating_add(modifier.percent);
+            }
+            None => modifiers.push(modifier),
+        }
+    }
+
+    /// Removes every modifier from a source.
+    pub fn remove(&mut self, source: Source) {
+        self.retain(|modifier| modifier.source != source);
+    }
+
+    pub(crate) fn retain(&mut self, keep: impl Fn(&Modifier) -> bool) {
+        for stat in self.0.values_mut() {
+            stat.modifiers.retain(&keep);
+        }
+    }
+
+    pub(crate) fn any(&self, test: impl Fn(&Modifier) -> bool) -> bool {
+        self.0.values().flat_map(Stat::modifiers).any(test)
+    }
+
+    pub(crate) fn has_own_base(&self, stat: Id) -> bool {
+        self.stat(stat).is_some_and(|stat| stat.own_base.is_some())
+    }
+
+    pub(crate) fn set_rule(&mut self, stat: Id, rule: StatRule) {
+        self.0.entry(stat).or_default().rule = rule;
+    }
+
+    /// Only the looter's own bases.
+    pub(crate) fn bases(&self) -> Self {
+        let own = self
+            .iter()
+            .filter_map(|(id, stat)| Some((id, stat.own_base?)));
+        own.fold(Self::default(), |stats, (id, base)| {
+            stats.with_base(id, base)
+        })
+    }
+}

@@ -1,0 +1,442 @@
+//! From written nodes to the flat form.
+
+use std::fmt::Display;
+
+use super::{
+    amount::{Amount, Probability},
+    condition::Condition,
+    finder::{Search, read_tiers},
+    link,
+    node::{Entries, Entry, Limit, Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
+    pity::{EvenSteps, PityRule, PityScope, WrittenRule},
+    variable::{HUGE, Per, Supplier, Variable},
+    weights::Weights,
+    written::{WrittenEntry, WrittenNode},
+};
+use crate::{
+    holdings::{catalog::Catalog, counts::Counts},
+    reading::{
+        checker::{Checker, Noun},
+        graph::Edge,
+        spanned::{Map, Name, Raw, Span},
+        syntax::too_deep,
+    },
+    words::{
+        id::{Id, IdIndex},
+        limit,
+        reward::{Reward, RewardKind},
+    },
+};
+
+/// The node that every absent branch shares.
+const NOTHING: NodeId = NodeId(0);
+
+/// The name of the table that a curio rolls when it is gained.
+pub(crate) fn curio_table(curio: Id) -> Id {
+    format!("curios.{}.gives", curio.as_str()).into()
+}
+
+/// Builds a set's [`Loot`]. The sections that hold nodes add theirs as tables.
+pub(crate) struct Compiler {
+    pub(crate) check: Checker,
+    pub(crate) loot: Loot,
+    /// For each table: where it is named, and the tables that rolling or granting it leads to.
+    pub(super) spans: Vec<Span>,
+    pub(super) edges: Vec<Vec<Edge>>,
+    /// The first `TokenOffer`'s table, and the first `Find`'s.
+    pub(crate) token_offer: Option<Span>,
+    pub(crate) find: Option<Span>,
+    pity: Vec<(Id, PityInfo)>,
+    pity_scopes: IdIndex<PityScope>,
+    even_steps: EvenSteps,
+    limit_keys: Counts,
+    current: usize,
+    depth: u32,
+}
+
+impl Compiler {
+    pub(crate) fn new(check: Checker) -> Self {
+        Self {
+            check,
+            loot: Loot {
+                nodes: vec![Node::Nothing],
+                ..Loot::default()
+            },
+            spans: Vec::new(),
+            edges: Vec::new(),
+            token_offer: None,
+            find: None,
+            pity: Vec::new(),
+            pity_scopes: IdIndex::default(),
+            even_steps: EvenSteps::default(),
+            limit_keys: Counts::default(),
+            current: 0,
+            depth: 0,
+        }
+    }
+
+    /// Makes room for a table, so that nodes can refer to it before it is defined.
+    pub(crate) fn reserve(&mut self, Name { id, span }: Name) -> TableId {
+        let table = TableId(self.loot.tables.len() as u32);
+        if let Some(earlier) = self.loot.index.insert(id, table) {
+            self.check.twice(
+                format_args!("table `{id}`"),
+                span,
+                self.spans[earlier.0 as usize],
+            );
+        }
+        self.loot.tables.push(Table {
+            name: id,
+            root: NOTHING,
+        });
+        self.spans.push(span);
+        self.edges.push(Vec::new());
+        table
+    }
+
+    pub(crate) fn define(&mut self, table: TableId, node: &WrittenNode) {
+        self.current = table.0 as usize;
+        self.loot.tables[self.current].root = self.node(node);
+    }
+
+    /// Compiles a node of another section as a table, named for its place.
+    pub(crate) fn inline(&mut self, name: impl Display, span: Span, node: &WrittenNode) -> Id {
+        let id = Id::from(name.to_string());
+        // A name given twice is reported by its own section.
+        if self.check.errors() == 0 || !self.loot.contains(id) {
+            let table = self.reserve(Name { id, span });
+            self.define(table, node);
+        }
+        id
+    }
+
+    /// Links the tables, once all are defined.
+    pub(crate) fn finish(mut self, catalog: &Catalog) -> (Loot, Checker) {
+        for node in &mut self.loot.nodes {
+            if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
+                entries.prepare(catalog);
+            }
+        }
+        link::link(&mut self);
+        self.loot.pity = self.pity.into_iter().collect();
+        (self.loot, self.check)
+    }
+
+    fn here(&self) -> Span {
+        self.spans[self.current]
+    }
+
+    fn node(&mut self, written: &WrittenNode) -> NodeId {
+        if self.depth == limit::TABLE_DEPTH {
+            let span = self.here();
+            self.check
+                .error(span, too_deep())
+                .help("move the inner part to a table of its own");
+            return NOTHING;
+        }
+        self.depth += 1;
+        let node = self.branch(written).unwrap_or_else(|| self.leaf(written));
+        self.depth -= 1;
+        self.loot.nodes.push(node);
+        NodeId(self.loot.nodes.len() as u32 - 1)
+    }
+
+    fn optional(&mut self, written: Option<&WrittenNode>) -> NodeId {
+        written.map_or(NOTHING, |written| self.node(written))
+    }
+
+    /// Compiles a node that has children.
+    fn branch(&mut self, written: &WrittenNode) -> Option<Node> {
+        use WrittenNode as Written;
+        Some(match written {
+            Written::All(all) => Node::All(all.iter().map(|node| self.node(node)).collect()),
+            Written::OneOf(entries) => Node::OneOf(self.entries(entries)),
+            Written::Distinct(count, entries) => {
+                Node::Distinct(self.count(*count), self.entries(entries))
+            }
+            Written::Repeat(times, node) => Node::Repeat(self.count(*times), self.node(node)),
+            Written::Chance(raw, node) => {
+                let chance = Probability::read(&mut self.check, *raw);
+                if chance.base <= 0.0 && chance.per.is_empty() {
+                    self.check
+                        .warn(raw.0, "this can never drop: its chance is 0");
+                }
+                Node::Chance(chance, self.node(node))
+            }
+            Written::If(condition, then, otherwise) => {
+                let condition = Condition::read(&mut self.check, condition);
+                Node::If(
+                    condition,
+                    self.node(then),
+                    self.optional(otherwise.as_deref()),
+                )
+            }
+            Written::Shuffle(node) => Node::Shuffle(self.node(node)),
+            Written::Pity {
+                id,
+                rule,
+                hit,
+                miss,
+                scope,
+            } => {
+                let (rule, scope) = (self.pity_rule(*id, rule, *scope), *scope);
+                let (hit, miss) = (self.node(hit), self.optional(miss.as_deref()));
+                Node::Pity(Box::new(Pity {
+                    id: id.id,
+                    scope,
+                    rule,
+                    hit,
+                    miss,
+                }))
+            }
+            Written::With(bindings, node) => Node::With(self.bindings(bindings), self.node(node)),
+            Written::Unique(node) => Node::Unique(self.node(node)),
+            Written::First(count, node) => Node::First(self.count(*count), self.node(node)),
+            _ => return None,
+        })
+    }
+
+    /// Compiles a node that has none. It is apart from [`Self::branch`] to keep its stack frame
+    /// out of the recursion.
+    #[inline(never)]
+    fn leaf(&mut self, written: &WrittenNode) -> Node {
+        use WrittenNode as Written;
+        let check = &mut self.check;
+        let (reward, amount) = match *written {
+            Written::Item(name, count) => (Reward::item(check.mention(Noun::ITEM, name), 1), count),
+            Written::Building(name, count) => (
+                Reward::building(check.mention(Noun::BUILDING, name), 1),
+                count,
+            ),
+            Written::Custom(name, count) => (Reward::custom(name.id, 1), count),
+            Written::Curio(name, ranks) => {
+                let id = check.mention(Noun::CURIO, name);
+                self.lead_to(Name {
+                    id: curio_table(id),
+                    ..name
+                });
+                (Reward::curio(id), ranks)
+            }
+            Written::Currency(name, amount) => (
+                Reward::currency(check.mention(Noun::CURRENCY, name), 1),
+                Some(amount),
+            ),
+            Written::Exp(amount) => (Reward::exp(1), Some(amount)),
+            Written::Heal(amount) => (Reward::heal(1), Some(amount)),
+            Written::HealPercent(amount) => (Reward::heal_percent(1), Some(amount)),
+            Written::Stat(name, amount) => (
+                Reward::stat(check.mention(Noun::STAT, name), 1),
+                Some(amount),
+            ),
+            Written::StatPercent(name, amount) => (
+                Reward::stat_percent(check.mention(Noun::STAT, name), 1),
+                Some(amount),
+            ),
+            Written::Offer(name) => (Reward::offer(check.refer(Noun::TABLE, name)), None),
+            Written::TokenOffer => {
+                self.token_offer = self.token_offer.or(Some(self.here()));
+                (Reward::token_offer(), None)
+            }
+            Written::Find {
+                tier,
+                min_affinity,
+                ref tags,
+                fallback,
+            } => {
+                let (bottom, top) = tier.map_or((1, u32::MAX), |tier| read_tiers(check, tier));
+                let least = min_affinity.map_or(1.0, |raw| check.not_negative("an affinity", raw));
+                let tags = tags
+                    .iter()
+                    .map(|tag| check.refer(Noun("tag"), *tag))
+                    .collect();
+                let fallback = fallback.map(|item| check.mention(Noun::ITEM, item));
+                self.find = self.find.or(Some(self.here()));
+                let search = Search {
+                    bottom,
+                    top,
+                    min_affinity: least,
+                    tags,
+                    fallback,
+                };
+                return Node::Find(Box::new(search));
+            }
+            Written::Table(name) => {
+                check.refer(Noun::TABLE, name);
+                return self.lead_to(name).map_or(Node::Nothing, Node::Table);
+            }
+            Written::AddCounter(name, amount) => {
+                return Node::AddCounter(
+                    Variable::counter(name.id),
+                    Amount::read_signed(check, amount),
+                );
+            }
+            Written::SetCounter(name, amount) => {
+                return Node::SetCounter(
+                    Variable::counter(name.id),
+                    Amount::read_signed(check, amount),
+                );
+            }
+            _ => return Node::Nothing,
+        };
+        let amount = match amount {
+            None => Amount::Fixed(1),
+            Some(raw) if reward.kind().is_signed() => Amount::read_signed(&mut self.check, raw),
+            Some(raw) => self.count(raw),
+        };
+        match amount {
+            Amount::Fixed(fixed) if fixed != 0 => Node::Fixed(reward.with_amount(fixed)),
+            amount => Node::Varying(reward, amount),
+        }
+    }
+
+    fn lead_to(&mut self, name: Name) -> Option<TableId> {
+        let table = *self.loot.index.get(&name.id)?;
+        self.edges[self.current].push(Edge {
+            to: table.0 as usize,
+            span: name.span,
+        });
+        Some(table)
+    }
+
+    fn count(&mut self, raw: Raw) -> Amount {
+        let amount = Amount::read(&mut self.check, raw);
+        if amount.written_max() == 0 && amount.per().is_none() {
+            self.check
+                .warn(raw.0, "this can never drop: its amount is 0");
+        }
+        amount
+    }
+
+    fn bindings(&mut self, written: &Map<Raw>) -> Box<[(Variable, Amount)]> {
+        let check = &mut self.check;
+        let pairs = check.pairs(Noun::VARIABLE, written).iter();
+        pairs
+            .map(|(name, raw)| {
+                let variable = Variable::read(check, *name);
+                if matches!(variable.supplier, Supplier::Counter(_)) {
+                    check
+                        .error(name.span, "`With` cannot set a counter")
+                        .help("use `SetCounter`");
+                }
+                (variable, Amount::read_signed(check, *raw))
+            })
+            .collect()
+    }
+
+    fn pity_rule(&mut self, name: Name, rule: &WrittenRule, scope: PityScope) -> PityRule {
+        let rule = PityRule::read(&mut self.check, rule, &mut self.even_steps);
+        match self.pity_scopes.insert(name.id, scope) {
+            None => self.pity.push((name.id, PityInfo { scope, rule })),
+            Some(first) if first != scope => {
+                let message = format!("pity `{}` has the scope {first:?} elsewhere", name.id);
+                self.check
+                    .error(name.span, message)
+                    .help("give both one scope, or two ids");
+            }
+            Some(_) => {}
+        }
+        rule
+    }
+
+    fn entries(&mut self, written: &[WrittenEntry]) -> Box<Entries> {
+        let list: Box<[_]> = written.iter().map(|entry| self.entry(entry)).collect();
+        let weightless = |entry: &Entry| entry.weight == 0.0 && entry.per.is_empty();
+        if list.iter().all(weightless) {
+            let (span, message) = match written.first() {
+                Some(first) => (first.weight.0, "every weight in this list is 0"),
+                None => (self.here(), "this table has a list without entries"),
+            };
+            self.check
+                .error(span, message)
+                .help("give an entry a weight, or write `Nothing`");
+        } else {
+            for (entry, written) in list.iter().zip(written) {
+                if let Some(reason) = entry.never_eligible() {
+                    let message = format_args!("this entry can never drop: {reason}");
+                    self.check.warn(written.weight.0, message);
+                }
+            }
+        }
+        Box::new(Entries { list, fixed: None })
+    }
+
+    fn entry(&mut self, written: &WrittenEntry) -> Entry {
+        let node = self.node(&written.drop);
+        self.entry_of(node, written)
+    }
+
+    #[inline(never)]
+    fn entry_of(&mut self, node: NodeId, written: &WrittenEntry) -> Entry {
+        let subject = self.loot.node(node).subject();
+        let limit = written.limit.map(|raw| {
+            let named = subject.map_or_else(|| self.loot.describe(node), |it| it.to_string());
+            let stem = Id::from(format!("{}/{named}", self.loot.tables[self.current].name));
+            self.limit_keys.add(stem, 1);
+            let key = match self.limit_keys.get(stem) {
+                1 => stem,
+                twin => format!("{stem}#{twin}").into(),
+            };
+            Limit {
+                key,
+                draws: self.check.within("a limit", raw, 0..=i64::MAX),
+            }
+        });
+        let check = &mut self.check;
+        Entry {
+            weight: check.not_negative("a weight", written.weight).min(HUGE),
+            per: Per::read(check, &written.per),
+            when: Condition::read_if(check, written.when.as_deref()),
+            max_rank: None,
+            node,
+            limit,
+            subject,
+        }
+    }
+}
+
+impl Entry {
+    fn never_eligible(&self) -> Option<&'static str> {
+        if self.weight == 0.0 && self.per.is_empty() {
+            Some("its weight is 0")
+        } else if self.limit.is_some_and(|limit| limit.draws == 0) {
+            Some("its limit is 0")
+        } else {
+            self.when
+                .as_ref()
+                .filter(|when| when.never_holds())
+                .map(|_| "its condition cannot hold")
+        }
+    }
+}
+
+impl Entries {
+    /// Notes the curios' highest ranks, and prepares the fast draw where nothing can vary.
+    fn prepare(&mut self, catalog: &Catalog) {
+        for entry in &mut self.list {
+            let curio = entry
+                .subject
+                .filter(|subject| subject.kind == RewardKind::Curio);
+            entry.max_rank = curio.and_then(|curio| {
+                let id = curio.id?;
+                let max_rank = i64::try_from(catalog.curios.get(id)?.max_rank?).ok()?;
+                Some((
+                    Variable::parse(format!("held:{}", id.as_str()).into())?,
+                    max_rank,
+                ))
+            });
+        }
+        let is_fixed = |entry: &Entry| {
+            let open = entry.when.is_none() && entry.limit.is_none() && entry.max_rank.is_none();
+            open && entry.per.is_empty()
+        };
+        if self.list.iter().all(is_fixed) {
+            self.fixed = Weights::new(
+                &self
+                    .list
+                    .iter()
+                    .map(|entry| entry.weight)
+                    .collect::<Vec<_>>(),
+            );
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The compiled form of loot tables, which rolls and odds both read.
+
+use super::{
+    amount::{Amount, Probability},
+    condition::Condition,
+    finder::{Finder, Search},
+    pity::{PityRule, PityScope},
+    variable::{Per, Variable},
+    weights::Weights,
+};
+use crate::{
+    holdings::catalog::Listing,
+    words::{
+        id::{Id, IdIndex},
+        refusal::Refusal,
+        reward::{Reward, Subject},
+    },
+};
+
+/// A node's place in [`Loot::nodes`]. Children come before their parent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct NodeId(pub(crate) u32);
+
+/// A table's place in [`Loot::tables`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct TableId(pub(crate) u32);
+
+#[derive(Clone, Debug)]
+#[repr(u8)]
+pub(crate) enum Node {
+    Nothing,
+    /// A leaf with a fixed amount that is not 0.
+    Fixed(Reward),
+    /// A leaf: the reward, in the amount drawn.
+    Varying(Reward, Amount),
+    Find(Box<Search>),
+    Table(TableId),
+    All(Box<[NodeId]>),
+    OneOf(Box<Entries>),
+    Distinct(Amount, Box<Entries>),
+    Repeat(Amount, NodeId),
+    Chance(Probability, NodeId),
+    If(Condition, NodeId, NodeId),
+    Shuffle(NodeId),
+    Pity(Box<Pity>),
+    /// The amounts are drawn in written order, and each sees those before it.
+    With(Box<[(Variable, Amount)]>, NodeId),
+    Unique(NodeId),
+    First(Amount, NodeId),
+    AddCounter(Variable, Amount),
+    SetCounter(Variable, Amount),
+}
+
+impl Node {
+    /// The nodes right under this one in its own table.
+    pub(crate) fn children(&self) -> Vec<NodeId> {
+        match self {
+            Self::All(all) => all.to_vec(),
+            Self::OneOf(entries) | Self::Distinct(_, entries) => {
+                entries.list.iter().map(|entry| entry.node).collect()
+            }
+            Self::Repeat(_, node)
+            | Self::Chance(_, node)
+            | Self::Shuffle(node)
+            | Self::With(_, node)
+            | Self::Unique(node)
+            | Self::First(_, node) => vec![*node],
+            Self::If(_, then, otherwise) => vec![*then, *otherwise],
+            Self::Pity(pity) => vec![pity.hit, pity.miss],
+            Self::Nothing
+            | Self::Fixed(_)
+            | Self::Varying(..)
+            | Self::Find(_)
+            | Self::Table(_)
+            | Self::AddCounter(..)
+            | Self::SetCounter(..) => Vec::new(),
+        }
+    }
+
+    /// What a leaf drops.
+    pub(crate) fn subject(&self) -> Option<Subject> {
+        match self {
+            Self::Fixed(reward) | Self::Varying(reward, _) => Some(reward.subject()),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entries {
+    pub(crate) list: Box<[Entry]>,
+    /// Present where no entry's weight depends on the context.
+    pub(crate) fixed: Option<Weights>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    pub(crate) node: NodeId,
+    pub(crate) weight: f64,
+    pub(crate) per: Per,
+    pub(crate) when: Option<Condition>,
+    pub(crate) limit: Option<Limit>,
+    /// What it names directly, for `Unique` and for banishing.
+    pub(crate) subject: Option<Subject>,
+    /// For a curio with a highest rank: its `held:` variable, and that rank.
+    pub(crate) max_rank: Option<(Variable, i64)>,
+}
+
+/// How often an entry may be drawn in a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    /// Made from the table's name and what the entry names, so that it survives edits around it.
+    pub(crate) key: Id,
+    pub(crate) draws: i64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Pity {
+    pub(crate) id: Id,
+    pub(crate) scope: PityScope,
+    pub(crate) rule: PityRule,
+    pub(crate) hit: NodeId,
+    pub(crate) miss: NodeId,
+}
+
+/// A pity counter that the tables use.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct PityInfo {
+    /// How long the counter lasts.
+    pub scope: PityScope,
+    /// The rule of the first node that uses it.
+    pub rule: PityRule,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Table {
+    pub(crate) name: Id,
+    pub(crate) root: NodeId,
+}
+
+/// Every loot table of a set, compiled.
+///
+/// A node that is written inside another section is a table too, named for its place, such as
+/// `levels.gives` or `services.blacksmith.upgrade`.
+#[derive(Clone, Debug, Default)]
+pub struct Loot {
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) index: IdIndex<TableId>,
+    /// Each table after all that it refers to.
+    pub(crate) leaves_first: Vec<TableId>,
+    pub(crate) finder: Finder,
+    pub(crate) pity: Listing<PityInfo>,
+}
+
+impl Loot {
+    /// Each table's name: those of the `loot` section in written order, then the others.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = Id> + Clone {
+        self.tables.iter().map(|table| table.name)
+    }
+
+    /// Whether there is a table of this name.
+    pub fn contains(&self, table: impl Into<Id>) -> bool {
+        self.index.contains_key(&table.into())
+    }
+
+    /// The pity counters that the tables use.
+    pub fn pity(&self) -> &Listing<PityInfo> {
+        &self.pity
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn table(&self, id: TableId) -> Table {
+        self.tables[id.0 as usize]
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, name: Id) -> Result<TableId, Refusal> {
+        let found = self.index.get(&name).copied();
+        found.ok_or_else(|| Refusal::unknown("table", name, self.names()))
+    }
+}

@@ -1,0 +1,89 @@
+//! Tables in words, for traces and tools.
+
+use super::node::{Entry, Loot, Node, NodeId};
+use crate::words::{id::Id, refusal::Refusal};
+
+/// One node of a table, for showing the table as a tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct OutlineRow {
+    /// How many nodes it lies under.
+    pub depth: u32,
+    /// How its parent reaches it, such as an entry's weight or "otherwise"; may be empty.
+    pub branch: String,
+    /// The node, in a few words.
+    pub node: String,
+    /// The table that it refers to.
+    pub link: Option<Id>,
+}
+
+impl Loot {
+    /// A table's nodes, depth first. Tables that it refers to are linked, not expanded.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table.
+    pub fn outline(&self, table: impl Into<Id>) -> Result<Vec<OutlineRow>, Refusal> {
+        let mut rows = Vec::new();
+        let mut todo = vec![(self.table(self.find(table.into())?).root, 0, String::new())];
+        while let Some((id, depth, branch)) = todo.pop() {
+            let node = self.node(id);
+            let link = match node {
+                Node::Table(table) => Some(self.table(*table).name),
+                _ => None,
+            };
+            rows.push(OutlineRow {
+                depth,
+                branch,
+                node: self.describe(id),
+                link,
+            });
+            let branch = |at: usize| match node {
+                Node::OneOf(entries) | Node::Distinct(_, entries) => entries.list[at].describe(),
+                Node::If(..) => ["then", "otherwise"][at].to_owned(),
+                Node::Pity(_) => ["hit", "miss"][at].to_owned(),
+                _ => String::new(),
+            };
+            let children = node.children().into_iter().enumerate().rev();
+            todo.extend(children.map(|(at, child)| (child, depth + 1, branch(at))));
+        }
+        Ok(rows)
+    }
+
+    pub(crate) fn describe(&self, id: NodeId) -> String {
+        match self.node(id) {
+            Node::Nothing => "nothing".into(),
+            Node::Fixed(reward) => reward.to_string(),
+            Node::Varying(reward, amount) => format!("{} ({amount})", reward.subject()),
+            Node::Find(search) => format!("find an item of {search}"),
+            Node::Table(table) => format!("table {}", self.table(*table).name),
+            Node::All(all) => format!("all of {}", all.len()),
+            Node::OneOf(entries) => format!("one of {}", entries.list.len()),
+            Node::Distinct(count, entries) => format!("{count} distinct of {}", entries.list.len()),
+            Node::Repeat(times, _) => format!("repeat {times}"),
+            Node::Chance(chance, _) => format!("chance {chance}"),
+            Node::If(condition, ..) => format!("if {condition}"),
+            Node::Shuffle(_) => "shuffle".into(),
+            Node::Pity(pity) => format!("pity {} ({})", pity.id, pity.rule),
+            Node::With(bindings, _) => {
+                let set = bindings
+                    .iter()
+                    .map(|(variable, to)| format!("{} = {to}", variable.name));
+                format!("with {}", set.collect::<Vec<_>>().join(", "))
+            }
+            Node::Unique(_) => "unique".into(),
+            Node::First(count, _) => format!("first {count}"),
+            Node::AddCounter(counter, amount) => format!("add {amount} to {}", counter.name),
+            Node::SetCounter(counter, amount) => format!("set {} to {amount}", counter.name),
+        }
+    }
+}
+
+impl Entry {
+    fn describe(&self) -> String {
+        let when = self.when.as_ref().map(|when| format!(", when {when}"));
+        let limit = self.limit.map(|limit| format!(", limit {}", limit.draws));
+        let (when, limit) = (when.unwrap_or_default(), limit.unwrap_or_default());
+        format!("weight {}{}{when}{limit}", self.weight, self.per)
+    }
+}

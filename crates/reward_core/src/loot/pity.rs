@@ -1,0 +1,171 @@
+//! Chances that rise with each miss.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::Deserialize;
+
+use crate::reading::{checker::Checker, spanned::Raw};
+
+/// Solving `Even` takes time in inverse proportion to its rate.
+const LOWEST_EVEN_RATE: f64 = 0.0001;
+
+#[derive(Debug, Deserialize)]
+#[serde(rename = "Rule", deny_unknown_fields)]
+pub(crate) enum WrittenRule {
+    Ramp { chance: Raw, after: Raw, step: Raw },
+    Hard { chance: Raw, at: Raw },
+    Even { rate: Raw },
+}
+
+/// How long a pity counter lasts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[serde(rename = "Scope")]
+#[non_exhaustive]
+pub enum PityScope {
+    /// Until the run ends.
+    #[default]
+    Run,
+    /// Across runs.
+    Profile,
+}
+
+/// The chance of a hit, by the number of the try since the last hit.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PityRule {
+    /// `chance + step x max(0, try - after)`.
+    #[non_exhaustive]
+    Ramp {
+        /// The chance up to try `after`.
+        chance: f64,
+        /// The last try at the plain chance.
+        after: u64,
+        /// What each later try adds.
+        step: f64,
+    },
+    /// `chance`, and certain from try `at` on.
+    #[non_exhaustive]
+    Hard {
+        /// The chance before try `at`.
+        chance: f64,
+        /// The first try that is certain.
+        at: u64,
+    },
+    /// `step x try`, which hits at `rate` in the long run.
+    #[non_exhaustive]
+    Even {
+        /// The long-run share of hits.
+        rate: f64,
+        /// The constant that gives that rate.
+        step: f64,
+    },
+}
+
+/// The steps solved so far, by the bits of their rate.
+#[derive(Default)]
+pub(crate) struct EvenSteps(BTreeMap<u64, f64>);
+
+impl PityRule {
+    pub(crate) fn read(check: &mut Checker, written: &WrittenRule, solved: &mut EvenSteps) -> Self {
+        match *written {
+            WrittenRule::Ramp {
+                chance,
+                after,
+                step,
+            } => Self::Ramp {
+                chance: check.chance(chance),
+                after: check.count("`after`", after),
+                step: check.chance(step),
+            },
+            WrittenRule::Hard { chance, at } => Self::Hard {
+                chance: check.chance(chance),
+                at: check.within("`at`", at, 1..=i64::MAX).unsigned_abs(),
+            },
+            WrittenRule::Even { rate: raw } => {
+                let mut rate = check.chance(raw);
+                if rate > 0.0 && rate < LOWEST_EVEN_RATE {
+                    check
+                        .error(
+                            raw.0,
+                            format_args!("an even rate starts at {LOWEST_EVEN_RATE}"),
+                        )
+                        .help("use `Ramp` or `Hard` for something this rare");
+                    rate = 1.0;
+                }
+                let step = *solved
+                    .0
+                    .entry(rate.to_bits())
+                    .or_insert_with(|| even_step(rate));
+                Self::Even { rate, step }
+            }
+        }
+    }
+
+    /// The chance of a hit on the try that follows `misses` misses.
+    #[inline]
+    pub fn chance_after(&self, misses: u64) -> f64 {
+        let this_try = misses.saturating_add(1);
+        match *self {
+            Self::Ramp {
+                chance,
+                after,
+                step,
+            } => (chance + step * this_try.saturating_sub(after) as f64).min(1.0),
+            Self::Hard { at, .. } if this_try >= at => 1.0,
+            Self::Hard { chance, .. } => chance,
+            Self::Even { step, .. } => (step * this_try as f64).min(1.0),
+        }
+    }
+}
+
+/// Bisects for the step whose mean number of tries is 1 / `rate`.
+fn even_step(rate: f64) -> f64 {
+    if rate <= 0.0 || rate >= 1.0 {
+        return rate;
+    }
+    // The step lies between these at every rate, and the lower end bounds the work of a sum.
+    let (mut low, mut high) = (rate * rate, (2.0 * rate * rate).min(rate));
+    for _ in 0..56 {
+        let step = low.midpoint(high);
+        let (mut tries, mut still_missing, mut this_try) = (0.0, 1.0, 1.0);
+        while still_missing > 1e-18 {
+            tries += still_missing;
+            still_missing *= 1.0 - (step * this_try).min(1.0);
+            this_try += 1.0;
+        }
+        *(if tries * rate > 1.0 {
+            &mut low
+        } else {
+            &mut high
+        }) = step;
+    }
+    high
+}
+
+impl fmt::Display for PityRule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Ramp {
+                chance,
+                after,
+                step,
+            } => {
+                write!(f, "{chance}, then +{step} a try after {after}")
+            }
+            Self::Hard { chance, at } => write!(f, "{chance}, certain at try {at}"),
+            Self::Even { rate, .. } => write!(f, "even at {rate}"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_even_step_matches_the_constant_published_for_dota() {
+        assert!((even_step(0.25) - 0.084_744_091_852_317).abs() < 1e-14);
+        // Above one half, the second try is certain: 1 / rate = 2 - step.
+        assert!((even_step(0.8) - 0.75).abs() < 1e-14);
+    }
+}

@@ -1,0 +1,135 @@
+//! Rolling a table, and what a roll leaves behind.
+
+use std::{collections::BTreeSet, ops::Range};
+
+use super::{
+    context::{Claim, Context, Slot},
+    node::{Loot, NodeId},
+    roller::Roller,
+    trace::Trace,
+};
+use crate::words::{
+    id::Id,
+    refusal::Refusal,
+    reward::{Reward, Subject},
+    stream::Stream,
+};
+
+/// The result of a roll. Reuse one, and rolling allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Roll {
+    pub(crate) drops: Vec<Reward>,
+    /// The new value of each slot that changed, sorted by slot. The context itself stays as it was.
+    pub(crate) changes: Vec<(Slot, i64)>,
+    pub(crate) trace: Option<Trace>,
+    /// For an offer: each claim in the order made, and each choice's share of drops and claims.
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) choices: Vec<ChoiceRange>,
+    // The rest is the roller's scratch space.
+    pub(super) carried: Vec<(Slot, i64)>,
+    pub(super) weights: Vec<f64>,
+    pub(super) bindings: Vec<(Id, i64)>,
+    pub(super) seen: Vec<Subject>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ChoiceRange {
+    pub(crate) drops: Range<usize>,
+    pub(crate) claims: Range<usize>,
+}
+
+impl Roll {
+    /// An empty result.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// An empty result that will record each roll's path. That is slow, and changes no drop.
+    pub fn traced() -> Self {
+        Self {
+            trace: Some(Trace::default()),
+            ..Self::default()
+        }
+    }
+
+    /// The drops, in order.
+    #[inline]
+    pub fn drops(&self) -> &[Reward] {
+        &self.drops
+    }
+
+    /// The path, if this is [`traced`](Self::traced).
+    pub fn trace(&self) -> Option<&Trace> {
+        self.trace.as_ref()
+    }
+}
+
+impl Loot {
+    /// Rolls a table into `roll`. Counters start from the context, which does not change.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, or a variable pushed the roll past the limit on node visits.
+    #[inline]
+    pub fn roll(
+        &self,
+        table: impl Into<Id>,
+        context: &Context,
+        stream: &mut Stream,
+        roll: &mut Roll,
+    ) -> Result<(), Refusal> {
+        roll.changes.clear();
+        self.run(table.into(), context, stream, roll, None)
+    }
+
+    /// As [`roll`](Self::roll), but pity, counters and limits go on from where the last roll into
+    /// `roll` left them.
+    ///
+    /// # Errors
+    ///
+    /// As for [`roll`](Self::roll); the counters then stay as they were.
+    pub fn roll_on(
+        &self,
+        table: impl Into<Id>,
+        context: &Context,
+        stream: &mut Stream,
+        roll: &mut Roll,
+    ) -> Result<(), Refusal> {
+        roll.carried.clone_from(&roll.changes);
+        self.run(table.into(), context, stream, roll, None)
+            .inspect_err(|_| roll.changes.clone_from(&roll.carried))
+    }
+
+    /// Rolls a table as an offer: each top-level pick is a choice, and nothing `banished` drops.
+    pub(crate) fn roll_choices(
+        &self,
+        table: Id,
+        context: &Context,
+        stream: &mut Stream,
+        roll: &mut Roll,
+        banished: &BTreeSet<Subject>,
+    ) -> Result<(), Refusal> {
+        roll.changes.clear();
+        roll.claims.clear();
+        roll.choices.clear();
+        self.run(table, context, stream, roll, Some(banished))
+    }
+
+    #[inline]
+    fn run(
+        &self,
+        table: Id,
+        context: &Context,
+        stream: &mut Stream,
+        roll: &mut Roll,
+        banished: Option<&BTreeSet<Subject>>,
+    ) -> Result<(), Refusal> {
+        roll.drops.clear();
+        let root: NodeId = self.table(self.find(table)?).root;
+        if Roller::new(self, context, stream, roll, banished).run(table, root) {
+            return Ok(());
+        }
+        roll.drops.clear();
+        Err(Refusal::RollTooLong(table))
+    }
+}

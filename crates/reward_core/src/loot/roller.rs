@@ -1,0 +1,381 @@
+//! The walk over the compiled nodes that makes one roll.
+
+mod draws;
+
+use std::collections::BTreeSet;
+
+use super::{
+    amount::Amount,
+    context::{Claim, Context, Slot},
+    node::{Loot, Node, NodeId, Pity},
+    roll::{ChoiceRange, Roll},
+    trace::{Step, Trace},
+    variable::{Scope, Variable},
+};
+use crate::words::{
+    id::Id,
+    limit,
+    reward::{Reward, Subject},
+    stream::Stream,
+};
+
+pub(super) struct Roller<'a> {
+    loot: &'a Loot,
+    context: &'a Context<'a>,
+    stream: &'a mut Stream,
+    out: &'a mut Roll,
+    /// Present in an offer.
+    banished: Option<&'a BTreeSet<Subject>>,
+    /// Below 0, the roll has passed the limit.
+    visits_left: i64,
+    /// The number of drops at which the innermost `First` stops.
+    stop_at: usize,
+    /// Where the outermost `Unique` began among the drops.
+    unique_from: Option<usize>,
+    /// Whether this is neither traced nor an offer, so that a node needs no bookkeeping.
+    plain: bool,
+    /// In an offer: whether no choice has begun yet on the way down to this node.
+    at_top: bool,
+    depth: u32,
+}
+
+/// What a roll in progress reads: its own bindings and changes over the context.
+pub(super) struct View<'a> {
+    context: &'a Context<'a>,
+    roll: &'a Roll,
+}
+
+impl View<'_> {
+    fn slot(&self, slot: Slot) -> i64 {
+        match self
+            .roll
+            .changes
+            .binary_search_by_key(&slot, |(slot, _)| *slot)
+        {
+            Ok(at) => self.roll.changes[at].1,
+            Err(_) => self.context.slot(slot),
+        }
+    }
+}
+
+impl Scope for View<'_> {
+    fn variable(&self, variable: Variable) -> i64 {
+        let bound = self
+            .roll
+            .bindings
+            .iter()
+            .rfind(|(name, _)| *name == variable.name);
+        match (bound, Slot::of(variable)) {
+            (Some((_, value)), _) => *value,
+            (None, Some(slot)) => self.slot(slot),
+            (None, None) => self.context.variable(variable),
+        }
+    }
+
+    fn flag(&self, name: Id) -> bool {
+        self.context.flag(name)
+    }
+}
+
+impl<'a> Roller<'a> {
+    #[inline]
+    pub(super) fn new(
+        loot: &'a Loot,
+        context: &'a Context<'a>,
+        stream: &'a mut Stream,
+        out: &'a mut Roll,
+        banished: Option<&'a BTreeSet<Subject>>,
+    ) -> Self {
+        Self {
+            plain: out.trace.is_none() && banished.is_none(),
+            at_top: banished.is_some(),
+            visits_left: limit::ROLL_VISITS as i64,
+            stop_at: usize::MAX,
+            unique_from: None,
+            depth: 0,
+            loot,
+            context,
+            stream,
+            out,
+            banished,
+        }
+    }
+
+    /// Rolls a table, and says whether that stayed within the limit on visits.
+    #[inline]
+    pub(super) fn run(mut self, table: Id, root: NodeId) -> bool {
+        if let Some(trace) = &mut self.out.trace {
+            *trace = Trace::default();
+            trace.push(|| Step::new(0, format_args!("table {table}")));
+        }
+        self.visit(root);
+        self.visits_left >= 0
+    }
+
+    #[inline]
+    fn stopped(&self) -> bool {
+        self.visits_left < 0 || self.out.drops.len() >= self.stop_at
+    }
+
+    fn visit(&mut self, mut id: NodeId) {
+        // A node that ends in one child hands it back, so that most rolls never recurse.
+        while self.out.drops.len() < self.stop_at {
+            self.visits_left -= 1;
+            if self.visits_left < 0 {
+                return;
+            }
+            if !self.plain {
+                return self.visit_and_record(id);
+            }
+            id = match self.loot.node(id) {
+                Node::Fixed(reward) if self.unique_from.is_none() => {
+                    return self.out.drops.push(reward.clone());
+                }
+                Node::Table(table) => self.loot.table(*table).root,
+                Node::OneOf(entries)
+                    if let (Some(weights), None) = (&entries.fixed, self.unique_from) =>
+                {
+                    entries.list[weights.draw(self.stream)].node
+                }
+                node => match self.step(node) {
+                    Some(next) => next,
+                    None => return,
+                },
+            };
+        }
+    }
+
+    /// Visits a node with its step in the trace and its place among an offer's choices.
+    #[inline(never)]
+    fn visit_and_record(&mut self, id: NodeId) {
+        let (node, loot) = (self.loot.node(id), self.loot);
+        self.depth += 1;
+        if let Some(trace) = &mut self.out.trace {
+            trace.push(|| Step::new(self.depth, loot.describe(id)));
+        }
+        let is_choice = self.at_top && !holds_choices(node);
+        self.at_top &= !is_choice;
+        let (drops, claims) = (self.out.drops.len(), self.out.claims.len());
+        if let Some(next) = self.step(node) {
+            self.visit(next);
+        }
+        if is_choice {
+            self.at_top = true;
+            self.end_choice(drops, claims);
+        }
+        self.depth -= 1;
+    }
+
+    fn end_choice(&mut self, drops: usize, claims: usize) {
+        let (drops, claims) = (drops..self.out.drops.len(), claims..self.out.claims.len());
+        if !drops.is_empty() {
+            self.out.choices.push(ChoiceRange { drops, claims });
+        }
+    }
+
+    /// Does a node's work, and returns the child that it ends in.
+    #[inline(never)]
+    fn step(&mut self, node: &'a Node) -> Option<NodeId> {
+        match node {
+            Node::Nothing => {}
+            Node::Fixed(reward) => self.give(reward.clone()),
+            Node::Varying(reward, amount) => {
+                let amount = self.amount(amount);
+                if amount > 0 || (amount < 0 && reward.kind().is_signed()) {
+                    self.give(reward.clone().with_amount(amount));
+                }
+            }
+            Node::Find(search) => self.find(search),
+            Node::Table(table) => return Some(self.loot.table(*table).root),
+            Node::All(all) => all.iter().for_each(|node| self.visit(*node)),
+            Node::OneOf(entries) => return self.one_of(entries),
+            Node::Distinct(count, entries) => self.distinct(count, entries),
+            Node::Repeat(times, node) => {
+                for _ in 0..self.amount(times) {
+                    if self.stopped() {
+                        break;
+                    }
+                    self.visit(*node);
+                }
+            }
+            Node::Chance(chance, node) => {
+                let chance = chance.value(&self.view());
+                return self.gate(chance).then_some(*node);
+            }
+            Node::If(condition, then, otherwise) => {
+                let holds = condition.holds(&self.view());
+                self.note(|_| (if holds { "yes" } else { "no" }.into(), None));
+                return Some(if holds { *then } else { *otherwise });
+            }
+            Node::Shuffle(node) => self.shuffle(*node),
+            Node::Pity(pity) => return Some(self.pity(pity)),
+            Node::With(bindings, node) => self.with(bindings, *node),
+            Node::Unique(node) if self.unique_from.is_some() => return Some(*node),
+            Node::Unique(node) => {
+                self.unique_from = Some(self.out.drops.len());
+                self.out.seen.clear();
+                self.visit(*node);
+                self.unique_from = None;
+            }
+            Node::First(count, node) => {
+                let count = usize::try_from(self.amount(count).max(0)).unwrap_or(usize::MAX);
+                let outer = self.stop_at;
+                self.stop_at = outer.min(self.out.drops.len().saturating_add(count));
+                self.visit(*node);
+                self.stop_at = outer;
+            }
+            Node::AddCounter(counter, amount) => {
+                let (slot, amount) = (Slot::of(*counter)?, self.amount(amount));
+                self.set(slot, self.view().slot(slot).saturating_add(amount));
+            }
+            Node::SetCounter(counter, amount) => {
+                let (slot, amount) = (Slot::of(*counter)?, self.amount(amount));
+                self.set(slot, amount);
+            }
+        }
+        None
+    }
+
+    fn view(&self) -> View<'_> {
+        View {
+            context: self.context,
+            roll: self.out,
+        }
+    }
+
+    /// Fills in the current step's choice and its chance.
+    #[inline]
+    fn note(&mut self, choice: impl FnOnce(&Loot) -> (String, Option<f64>)) {
+        if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
+            let (choice, chance) = choice(self.loot);
+            (step.choice, step.chance) = (Some(choice), chance);
+        }
+    }
+
+    #[inline]
+    fn amount(&mut self, amount: &Amount) -> i64 {
+        if let Amount::Fixed(fixed) = amount {
+            return *fixed;
+        }
+        let drawn = amount.draw(
+            &View {
+                context: self.context,
+                roll: self.out,
+            },
+            self.stream,
+        );
+        self.note(|_| (drawn.to_string(), amount.chance_of_each()));
+        drawn
+    }
+
+    fn gate(&mut self, chance: f64) -> bool {
+        let hit = self.stream.chance(chance);
+        let (word, chance) = if hit {
+            ("hit", chance)
+        } else {
+            ("miss", 1.0 - chance)
+        };
+        self.note(|_| (word.into(), Some(chance)));
+        hit
+    }
+
+    fn give(&mut self, reward: Reward) {
+        let subject = reward.subject();
+        if self
+            .banished
+            .is_some_and(|banished| banished.contains(&subject))
+        {
+            return;
+        }
+        self.see(subject);
+        self.out.drops.push(reward);
+    }
+
+    fn see(&mut self, subject: Subject) {
+        if self.unique_from.is_some()
+            && let Err(at) = self.out.seen.binary_search(&subject)
+        {
+            self.out.seen.insert(at, subject);
+        }
+    }
+
+    fn set(&mut self, slot: Slot, value: i64) {
+        match self
+            .out
+            .changes
+            .binary_search_by_key(&slot, |(slot, _)| *slot)
+        {
+            Ok(at) => self.out.changes[at].1 = value,
+            Err(at) => self.out.changes.insert(at, (slot, value)),
+        }
+    }
+
+    fn claim(&mut self, claim: Claim) {
+        let slot = Slot::Claim(claim);
+        self.set(slot, self.view().slot(slot).saturating_add(1));
+        if self.banished.is_some() {
+            self.out.claims.push(claim);
+        }
+    }
+
+    fn pity(&mut self, pity: &Pity) -> NodeId {
+        let slot = Slot::Pity(pity.scope, pity.id);
+        let misses = self.view().slot(slot);
+        let hit = self.gate(pity.rule.chance_after(misses.unsigned_abs()));
+        self.set(slot, if hit { 0 } else { misses.saturating_add(1) });
+        if hit { pity.hit } else { pity.miss }
+    }
+
+    fn with(&mut self, bindings: &[(Variable, Amount)], node: NodeId) {
+        let outer = self.out.bindings.len();
+        for (variable, amount) in bindings {
+            let value = self.amount(amount);
+            self.out.bindings.push((variable.name, value));
+        }
+        self.visit(node);
+        self.out.bindings.truncate(outer);
+    }
+
+    /// Runs the whole node even inside a `First`, which then keeps a random few.
+    fn shuffle(&mut self, node: NodeId) {
+        let (drops, choices) = (self.out.drops.len(), self.out.choices.len());
+        let stop_at = std::mem::replace(&mut self.stop_at, usize::MAX);
+        self.visit(node);
+        self.stop_at = stop_at;
+        if self.at_top {
+            self.stream.shuffle(&mut self.out.choices[choices..]);
+            let mut room = stop_at - drops;
+            let fits = |choice: &&ChoiceRange| {
+                let fits = room > 0;
+                room = room.saturating_sub(choice.drops.len());
+                fits
+            };
+            let kept = self.out.choices[choices..].iter().take_while(fits).count();
+            return self.out.choices.truncate(choices + kept);
+        }
+        self.stream.shuffle(&mut self.out.drops[drops..]);
+        if self.out.drops.len() > stop_at {
+            self.out.drops.truncate(stop_at);
+            self.out.seen.clear();
+            for at in self.unique_from.unwrap_or(stop_at)..stop_at {
+                self.see(self.out.drops[at].subject());
+            }
+        }
+    }
+}
+
+/// Whether an offer looks through this node for its choices.
+fn holds_choices(node: &Node) -> bool {
+    matches!(
+        node,
+        Node::All(_)
+            | Node::Distinct(..)
+            | Node::Repeat(..)
+            | Node::Table(_)
+            | Node::If(..)
+            | Node::With(..)
+            | Node::Unique(_)
+            | Node::Shuffle(_)
+            | Node::First(..)
+    )
+}

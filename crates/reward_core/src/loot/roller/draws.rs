@@ -1,0 +1,250 @@
+//! The nodes that draw by weight: `OneOf`, `Distinct` and `Find`.
+
+use super::{Roller, View};
+use crate::{
+    loot::{
+        amount::Amount,
+        condition::Condition,
+        context::{Claim, Slot},
+        finder::{Findable, Search},
+        node::{Entries, Entry, NodeId},
+        trace::{Exclusion, LeftOut, Trace},
+        variable::Scope,
+        weights::scan,
+    },
+    words::reward::{Reward, Subject},
+};
+
+/// Marks an entry that a `Distinct` has picked. It adds nothing to the total, and its sign
+/// tells it from an entry that was never eligible.
+const PICKED: f64 = -0.0;
+
+/// An [`Exclusion`] that is not yet put in words.
+enum Bar<'a> {
+    Condition(&'a Condition),
+    Other(Exclusion),
+}
+
+impl Bar<'_> {
+    fn left_out(self, entry: String) -> LeftOut {
+        let reason = match self {
+            Self::Condition(condition) => Exclusion::Condition(condition.to_string()),
+            Self::Other(reason) => reason,
+        };
+        LeftOut { entry, reason }
+    }
+}
+
+fn unless<'a>(barred: bool, reason: Exclusion) -> Result<(), Bar<'a>> {
+    if barred {
+        Err(Bar::Other(reason))
+    } else {
+        Ok(())
+    }
+}
+
+fn allowed<'c>(when: Option<&'c Condition>, view: &View) -> Result<(), Bar<'c>> {
+    when.filter(|when| !when.holds(view))
+        .map_or(Ok(()), |when| Err(Bar::Condition(when)))
+}
+
+impl<'a> Roller<'a> {
+    fn may_drop(&self, subject: Subject) -> Result<(), Bar<'a>> {
+        let seen = self.unique_from.is_some() && self.out.seen.binary_search(&subject).is_ok();
+        unless(seen, Exclusion::AlreadyDropped)?;
+        unless(
+            self.banished.is_some_and(|all| all.contains(&subject)),
+            Exclusion::Banished,
+        )
+    }
+
+    fn entry_weight(&self, entry: &'a Entry) -> Result<f64, Bar<'a>> {
+        let view = self.view();
+        allowed(entry.when.as_ref(), &view)?;
+        if let Some(limit) = entry.limit {
+            unless(
+                view.slot(Slot::Claim(Claim::Draw(limit.key))) >= limit.draws,
+                Exclusion::Limit,
+            )?;
+        }
+        if let Some((held, max_rank)) = entry.max_rank {
+            unless(view.variable(held) >= max_rank, Exclusion::HighestRank)?;
+        }
+        if let Some(subject) = entry.subject {
+            self.may_drop(subject)?;
+        }
+        let weight = entry.weight + entry.per.sum(&view);
+        unless(weight <= 0.0, Exclusion::NoWeight).map(|()| weight)
+    }
+
+    /// Pushes a weight on the scratch stack; 0, with a note in the trace, for what is barred.
+    fn push_weight(&mut self, weight: Result<f64, Bar>, name: impl FnOnce() -> String) {
+        let weight = weight.unwrap_or_else(|bar| {
+            if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
+                step.left_out.push(bar.left_out(name()));
+            }
+            0.0
+        });
+        self.out.weights.push(weight);
+    }
+
+    /// Pushes each entry's weight on the scratch stack, and returns where they start.
+    fn weigh(&mut self, entries: &'a Entries) -> usize {
+        let (from, loot) = (self.out.weights.len(), self.loot);
+        for entry in &entries.list {
+            self.push_weight(self.entry_weight(entry), || loot.describe(entry.node));
+        }
+        from
+    }
+
+    /// The share that one weight has of all on the stack since `from`.
+    fn share(&self, from: usize, at: usize) -> f64 {
+        self.out.weights[from + at] / self.out.weights[from..].iter().sum::<f64>()
+    }
+
+    fn take(&mut self, entry: &Entry) -> NodeId {
+        if let Some(limit) = entry.limit {
+            self.claim(Claim::Draw(limit.key));
+        }
+        entry.node
+    }
+
+    pub(super) fn one_of(&mut self, entries: &'a Entries) -> Option<NodeId> {
+        let from = self.weigh(entries);
+        let nothing_banished = self.banished.is_none_or(|banished| banished.is_empty());
+        let picked = match &entries.fixed {
+            // The same draw as on the plain path, so that tracing changes no drop.
+            Some(weights) if self.unique_from.is_none() && nothing_banished => {
+                Some(weights.draw(self.stream))
+            }
+            _ => scan(&self.out.weights[from..], self.stream.unit()),
+        };
+        if self.out.trace.is_some() {
+            let chance = picked.map(|at| self.share(from, at));
+            let node = picked.map(|at| entries.list[at].node);
+            self.note(|loot| {
+                (
+                    node.map_or("nothing".into(), |node| loot.describe(node)),
+                    chance,
+                )
+            });
+        }
+        self.out.weights.truncate(from);
+        picked.map(|at| self.take(&entries.list[at]))
+    }
+
+    pub(super) fn distinct(&mut self, count: &Amount, entries: &'a Entries) {
+        let count = usize::try_from(self.amount(count).max(0)).unwrap_or(usize::MAX);
+        let from = self.weigh(entries);
+        let eligible = self.out.weights[from..]
+            .iter()
+            .filter(|weight| **weight > 0.0)
+            .count();
+        let mut picks = Vec::new();
+        if count >= eligible {
+            let weights = self.out.weights[from..].iter_mut();
+            weights
+                .filter(|weight| **weight > 0.0)
+                .for_each(|weight| *weight = PICKED);
+            self.note(|_| (format!("all {eligible} that are eligible"), None));
+        } else {
+            for _ in 0..count {
+                let Some(at) = scan(&self.out.weights[from..], self.stream.unit()) else {
+                    break;
+                };
+                if self.out.trace.is_some() {
+                    picks.push((entries.list[at].node, self.share(from, at)));
+                }
+                self.out.weights[from + at] = PICKED;
+            }
+            self.note(|loot| {
+                let names: Vec<_> = picks.iter().map(|(node, _)| loot.describe(*node)).collect();
+                (
+                    names.join(", then "),
+                    Some(picks.iter().map(|(_, share)| share).product()),
+                )
+            });
+        }
+        for (at, entry) in entries.list.iter().enumerate() {
+            if self.out.weights[from + at].is_sign_negative() && !self.stopped() {
+                self.visit_entry(entry);
+            }
+        }
+        self.out.weights.truncate(from);
+    }
+
+    /// In an offer, each entry of a top-level `Distinct` is one choice, whatever it holds.
+    fn visit_entry(&mut self, entry: &Entry) {
+        let at_top = std::mem::take(&mut self.at_top);
+        let (drops, claims) = (self.out.drops.len(), self.out.claims.len());
+        let node = self.take(entry);
+        self.visit(node);
+        if at_top {
+            self.at_top = true;
+            self.end_choice(drops, claims);
+        }
+    }
+
+    fn is_capped(&self, item: &Findable) -> bool {
+        item.cap
+            .is_some_and(|cap| self.view().slot(Slot::Claim(Claim::Find(item.id))) >= cap)
+    }
+
+    /// An item's weight in a search, leaving its cap aside.
+    fn item_weight(
+        &self,
+        item: &'a Findable,
+        search: &Search,
+        class: Option<usize>,
+    ) -> Result<f64, Bar<'a>> {
+        unless(!item.has_tags(search), Exclusion::Tags)?;
+        allowed(item.when.as_ref(), &self.view())?;
+        unless(
+            item.affinity(class) < search.min_affinity,
+            Exclusion::Affinity,
+        )?;
+        self.may_drop(Reward::item(item.id, 1).subject())?;
+        Ok(item.weight(class))
+    }
+
+    pub(super) fn find(&mut self, search: &Search) {
+        let finder = &self.loot.finder;
+        let class = finder.class(&self.view());
+        let weight = |roller: &Self, item| roller.item_weight(item, search, class);
+        let items = finder.reach(search, |item| {
+            !self.is_capped(item) && weight(self, item).is_ok()
+        });
+        let from = self.out.weights.len();
+        for item in items {
+            self.push_weight(weight(self, item), || item.id.to_string());
+        }
+        // Both words are always drawn, and caps only turn a draw away. So an item that runs out
+        // changes no find but those that would have given it, and the odds are still exact.
+        let (first, second) = (self.stream.unit(), self.stream.unit());
+        let wanted = scan(&self.out.weights[from..], first);
+        for (at, item) in items.iter().enumerate() {
+            if self.out.weights[from + at] > 0.0 && self.is_capped(item) {
+                self.push_weight(Err(Bar::Other(Exclusion::Limit)), || item.id.to_string());
+                self.out.weights.swap_remove(from + at);
+            }
+        }
+        let found = wanted.filter(|at| self.out.weights[from + at] > 0.0);
+        let found = found.or_else(|| scan(&self.out.weights[from..], second));
+        let id = found.map(|at| items[at].id).or(search.fallback);
+        if self.out.trace.is_some() {
+            let chance = found.map(|at| self.share(from, at));
+            self.note(|_| match (id, found) {
+                (Some(id), Some(_)) => (id.to_string(), chance),
+                (Some(id), None) => (format!("no candidate, so {id}"), None),
+                (None, _) => ("no candidate".into(), None),
+            });
+        }
+        self.out.weights.truncate(from);
+        if let Some(item) = found.map(|at| &items[at]).filter(|item| item.cap.is_some()) {
+            self.claim(Claim::Find(item.id));
+        }
+        if let Some(id) = id {
+            self.give(Reward::item(id, 1));
+        }
+    }
+}

@@ -1,0 +1,373 @@
+//! Collects every mistake of meaning in a set of files.
+//!
+//! Each check reports what is wrong and returns a harmless stand-in, so that checking goes on.
+
+use std::{
+    collections::{BTreeMap, hash_map::Entry},
+    fmt::Display,
+    ops::{Range, RangeInclusive},
+    sync::Arc,
+};
+
+use serde::de::DeserializeOwned;
+
+use super::{
+    scan,
+    spanned::{Map, Name, Raw, Span},
+    syntax,
+};
+use crate::words::{
+    diagnostic::{Diagnostic, Diagnostics, Place, Severity, cut_short},
+    id::{Id, IdIndex},
+};
+
+/// How many errors, and how many warnings, a report holds.
+const MOST_REPORTED: usize = 50;
+
+/// What a family of ids is called in messages, such as "item".
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Noun(pub(crate) &'static str);
+
+impl Noun {
+    pub(crate) const BUILDING: Self = Self("building");
+    pub(crate) const CLASS: Self = Self("class");
+    pub(crate) const CURIO: Self = Self("curio");
+    pub(crate) const CURRENCY: Self = Self("currency");
+    pub(crate) const FLAG: Self = Self("flag");
+    pub(crate) const ITEM: Self = Self("item");
+    pub(crate) const STAT: Self = Self("stat");
+    pub(crate) const TABLE: Self = Self("table");
+    pub(crate) const VARIABLE: Self = Self("variable");
+}
+
+struct File {
+    path: String,
+    text: Arc<str>,
+}
+
+#[derive(Default)]
+pub(crate) struct Checker {
+    /// By the address of their text, which is how a [`Span`] finds its file.
+    files: BTreeMap<usize, File>,
+    declared: BTreeMap<Noun, IdIndex<Span>>,
+    report: Diagnostics,
+    errors: usize,
+    warnings: usize,
+}
+
+/// A diagnostic that can still be given its fix; nothing, once the report is full.
+pub(crate) struct Reported<'a>(Option<&'a mut Diagnostic>);
+
+impl Reported<'_> {
+    pub(crate) fn help(self, help: impl Display) {
+        if let Some(diagnostic) = self.0 {
+            *diagnostic = diagnostic.clone().with_help(help);
+        }
+    }
+}
+
+impl Checker {
+    /// Keeps a file's text, so that spans into it can be told.
+    pub(crate) fn add_file(&mut self, path: &str, text: Arc<str>) {
+        let path = path.to_owned();
+        self.files
+            .insert(Span::of(&text).address, File { path, text });
+    }
+
+    fn locate(&self, span: Span) -> Option<(&File, Range<usize>)> {
+        let (address, file) = self.files.range(..=span.address).next_back()?;
+        let bytes = span.address - address..span.address - address + span.len;
+        (bytes.end <= file.text.len()).then_some((file, bytes))
+    }
+
+    fn place(&self, span: Span) -> Option<Place> {
+        self.locate(span)
+            .map(|(file, bytes)| Place::new(&file.path, &file.text, bytes))
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &str {
+        self.locate(span)
+            .and_then(|(file, bytes)| file.text.get(bytes))
+            .unwrap_or_default()
+    }
+
+    /// Where the file that spans `whole` names one of its sections.
+    pub(crate) fn section(&self, whole: Span, name: &str) -> Span {
+        let text = self.text(whole);
+        let at = scan::field(text, name);
+        Span::of(at.map_or(&text[..0], |at| &text[at..at + name.len()]))
+    }
+
+    fn record(
+        &mut self,
+        severity: Severity,
+        make: impl FnOnce(&Self) -> Diagnostic,
+    ) -> Reported<'_> {
+        let count = match severity {
+            Severity::Error => &mut self.errors,
+            Severity::Warning => &mut self.warnings,
+        };
+        *count += 1;
+        if *count > MOST_REPORTED {
+            self.report.omitted += 1;
+            return Reported(None);
+        }
+        self.report.list.push(Diagnostic {
+            severity,
+            ..make(self)
+        });
+        Reported(self.report.list.last_mut())
+    }
+
+    fn at(&self, span: Span, message: impl Display) -> Diagnostic {
+        Diagnostic {
+            place: self.place(span),
+            ..Diagnostic::error(message)
+        }
+    }
+
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        self.record(diagnostic.severity, |_| diagnostic);
+    }
+
+    pub(crate) fn error(&mut self, span: Span, message: impl Display) -> Reported<'_> {
+        self.record(Severity::Error, |checker| checker.at(span, message))
+    }
+
+    pub(crate) fn warn(&mut self, span: Span, message: impl Display) -> Reported<'_> {
+        self.record(Severity::Warning, |checker| checker.at(span, message))
+    }
+
+    /// Reports that `what` is given at `span` and at `earlier` too.
+    pub(crate) fn twice(&mut self, what: impl Display, span: Span, earlier: Span) {
+        self.record(Severity::Error, |checker| Diagnostic {
+            earlier: checker.place(earlier),
+            ..checker.at(span, format_args!("{what} is given twice"))
+        })
+        .help("remove one of them, or rename it");
+    }
+
+    /// How many errors there have been. A check that builds on others compares this before and
+    /// after them, so as not to report what follows from a stand-in.
+    pub(crate) fn errors(&self) -> usize {
+        self.errors
+    }
+
+    pub(crate) fn finish(mut self) -> Diagnostics {
+        self.report.list.sort_by_cached_key(|one| {
+            let place = one.place.as_ref();
+            (
+                one.severity,
+                place.map(|place| (place.file.clone(), place.line, place.column)),
+            )
+        });
+        self.report
+    }
+
+    fn index(&mut self, noun: Noun, names: impl IntoIterator<Item = Name>) -> IdIndex<Span> {
+        let mut index = IdIndex::default();
+        for Name { id, span } in names {
+            match index.entry(id) {
+                Entry::Occupied(first) => {
+                    self.twice(format_args!("{} `{id}`", noun.0), span, *first.get());
+                }
+                Entry::Vacant(free) => _ = free.insert(span),
+            }
+        }
+        index
+    }
+
+    /// Makes `names` the only ids of their kind, and reports any given twice.
+    pub(crate) fn declare(&mut self, noun: Noun, names: impl IntoIterator<Item = Name>) {
+        let index = self.index(noun, names);
+        self.declared.insert(noun, index);
+    }
+
+    /// Declares the keys of a section, if the files have that section.
+    pub(crate) fn declare_keys<T>(&mut self, noun: Noun, section: Option<&Map<T>>) {
+        if let Some(section) = section {
+            self.declare(noun, section.0.iter().map(|(name, _)| *name));
+        }
+    }
+
+    /// The pairs of a map, after reporting any key given twice.
+    pub(crate) fn pairs<'m, T>(&mut self, noun: Noun, map: &'m Map<T>) -> &'m [(Name, T)] {
+        if map.0.len() > 1 {
+            self.index(noun, map.0.iter().map(|(name, _)| *name));
+        }
+        &map.0
+    }
+
+    /// Whether `id` is declared; `None` where its kind is free-form.
+    pub(crate) fn knows(&self, noun: Noun, id: Id) -> Option<bool> {
+        self.declared.get(&noun).map(|ids| ids.contains_key(&id))
+    }
+
+    /// An id that must be in its catalogue, if there is one.
+    pub(crate) fn mention(&mut self, noun: Noun, name: Name) -> Id {
+        if self.knows(noun, name.id) == Some(false) {
+            self.unknown(noun, name);
+        }
+        name.id
+    }
+
+    /// An id that must be declared.
+    pub(crate) fn refer(&mut self, noun: Noun, name: Name) -> Id {
+        if self.knows(noun, name.id) != Some(true) {
+            self.unknown(noun, name);
+        }
+        name.id
+    }
+
+    fn unknown(&mut self, noun: Noun, Name { id, span }: Name) {
+        self.record(Severity::Error, |checker| {
+            let known = checker
+                .declared
+                .get(&noun)
+                .into_iter()
+                .flat_map(IdIndex::keys);
+            let help = match id.nearest(known.copied()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None => format!("define this {}, or include the file that does", noun.0),
+            };
+            checker
+                .at(span, format_args!("unknown {} `{id}`", noun.0))
+                .with_help(help)
+        });
+    }
+
+    /// Whether a raw value is a bracketed list of fields rather than a number.
+    pub(crate) fn has_fields(&self, raw: Raw) -> bool {
+        self.text(raw.0).starts_with('(')
+    }
+
+    /// Reads a raw value as a struct.
+    pub(crate) fn fields<T: DeserializeOwned>(&mut self, raw: Raw) -> Option<T> {
+        let fault = match syntax::parse(self.text(raw.0)) {
+            Ok(fields) => return Some(fields),
+            Err(fault) => fault,
+        };
+        let len = fault
+            .bytes
+            .end
+            .min(raw.0.len)
+            .saturating_sub(fault.bytes.start);
+        let span = Span {
+            address: raw.0.address + fault.bytes.start,
+            len,
+        };
+        let reported = self.error(span, &fault.message);
+        if let Some(help) = &fault.help {
+            reported.help(help);
+        }
+        None
+    }
+
+    /// A finite number, or `None` after an error.
+    pub(crate) fn try_number(&mut self, raw: Raw) -> Option<f64> {
+        let text = self.text(raw.0);
+        let number = text
+            .parse()
+            .ok()
+            .or_else(|| ron::from_str::<f64>(text).ok());
+        if let Some(number) = number.filter(|number: &f64| number.is_finite()) {
+            return Some(number);
+        }
+        let text = cut_short(text, 40);
+        if let Some((min, max)) = text.split_once("..").filter(|_| !text.ends_with("...")) {
+            let (min, max) = (min.trim(), max.trim_start_matches('=').trim());
+            self.error(raw.0, format_args!("the range `{text}` is not an amount"))
+                .help(format_args!(
+                    "write `(min: {min}, max: {max})`, which includes both ends"
+                ));
+        } else if text.starts_with('"') {
+            self.error(raw.0, format_args!("{text} is text, not a number"))
+                .help("write the number without quotes");
+        } else {
+            self.error(raw.0, format_args!("`{text}` is not a finite number"));
+        }
+        None
+    }
+
+    /// A finite number.
+    pub(crate) fn number(&mut self, raw: Raw) -> f64 {
+        self.try_number(raw).unwrap_or(1.0)
+    }
+
+    /// A finite number that is not negative.
+    pub(crate) fn not_negative(&mut self, what: &str, raw: Raw) -> f64 {
+        let number = self.number(raw);
+        if number < 0.0 {
+            self.error(
+                raw.0,
+                format_args!("{what} is {number}, and cannot be negative"),
+            );
+        }
+        number.abs()
+    }
+
+    /// A probability.
+    pub(crate) fn chance(&mut self, raw: Raw) -> f64 {
+        let chance = self.number(raw);
+        if (0.0..=1.0).contains(&chance) {
+            return chance;
+        }
+        let error = self.error(
+            raw.0,
+            format_args!("a chance runs from 0 to 1, not {chance}"),
+        );
+        if (1.0..=100.0).contains(&chance) {
+            error.help(format_args!("for {chance}%, write `{}`", chance / 100.0));
+        }
+        1.0
+    }
+
+    /// A whole number, or `None` after an error. `4.0` is 4.
+    pub(crate) fn try_whole(&mut self, raw: Raw) -> Option<i64> {
+        if let Ok(whole) = self.text(raw.0).parse() {
+            return Some(whole);
+        }
+        let number = self.try_number(raw)?;
+        if number.abs() >= i64::MAX as f64 {
+            self.error(
+                raw.0,
+                format_args!("this number is too large; the most is {}", i64::MAX),
+            );
+        } else if number.fract() != 0.0 {
+            self.error(raw.0, format_args!("{number} is not a whole number"));
+        } else {
+            return Some(number as i64);
+        }
+        None
+    }
+
+    /// A whole number.
+    pub(crate) fn whole(&mut self, raw: Raw) -> i64 {
+        self.try_whole(raw).unwrap_or(1)
+    }
+
+    /// A whole number within `range`.
+    pub(crate) fn within(&mut self, what: &str, raw: Raw, range: RangeInclusive<i64>) -> i64 {
+        let (min, max) = range.into_inner();
+        let Some(whole) = self.try_whole(raw) else {
+            return min;
+        };
+        if whole < min && max == i64::MAX {
+            self.error(
+                raw.0,
+                format_args!("{what} is {whole}, and must be at least {min}"),
+            );
+        } else if whole < min || whole > max {
+            self.error(
+                raw.0,
+                format_args!("{what} is {whole}, and must be from {min} to {max}"),
+            );
+        }
+        whole.min(max).max(min)
+    }
+
+    /// A whole number that is not negative.
+    pub(crate) fn count(&mut self, what: &str, raw: Raw) -> u64 {
+        self.within(what, raw, 0..=i64::MAX).unsigned_abs()
+    }
+}

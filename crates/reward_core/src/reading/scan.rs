@@ -1,0 +1,97 @@
+//! A look at RON text that needs no recursion, for what must be known before or beside parsing.
+
+/// A character of RON text that is outside strings and comments.
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    pub(crate) at: usize,
+    pub(crate) char: char,
+    /// How many brackets are open, counting this one if it opens.
+    pub(crate) depth: usize,
+}
+
+/// Every character outside strings and comments. A string shows as its opening quote.
+pub(crate) fn marks(text: &str) -> impl Iterator<Item = Mark> {
+    let (mut next, mut depth) = (0, 0_usize);
+    std::iter::from_fn(move || {
+        loop {
+            let (at, rest) = (next, &text[next..]);
+            let char = rest.chars().next()?;
+            if let Some(length) = comment_length(rest) {
+                next += length;
+                continue;
+            }
+            next += literal_length(rest).unwrap_or(char.len_utf8());
+            match char {
+                '(' | '[' | '{' => depth += 1,
+                ')' | ']' | '}' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            return Some(Mark { at, char, depth });
+        }
+    })
+}
+
+fn comment_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        [b'/', b'/', ..] => Some(text.find('\n').unwrap_or(text.len())),
+        bytes @ [b'/', b'*', ..] => {
+            let (mut at, mut open) = (2, 1);
+            while open > 0 && at < bytes.len() {
+                match bytes[at..] {
+                    [b'/', b'*', ..] => (at, open) = (at + 2, open + 1),
+                    [b'*', b'/', ..] => (at, open) = (at + 2, open - 1),
+                    _ => at += 1,
+                }
+            }
+            Some(at)
+        }
+        _ => None,
+    }
+}
+
+fn literal_length(text: &str) -> Option<usize> {
+    match text.as_bytes() {
+        bytes @ [quote @ (b'"' | b'\''), ..] => {
+            let mut at = 1;
+            while at < bytes.len() && bytes[at] != *quote {
+                at += if bytes[at] == b'\\' { 2 } else { 1 };
+            }
+            Some(bytes.len().min(at + 1))
+        }
+        [b'r', b'"' | b'#', ..] => {
+            let body = text[1..].trim_start_matches('#');
+            let hashes = &text[1..text.len() - body.len()];
+            let body = body.strip_prefix('"')?;
+            let end = body.find(&format!("\"{hashes}"));
+            Some(end.map_or(text.len(), |end| end + 3 + 2 * hashes.len()))
+        }
+        _ => None,
+    }
+}
+
+/// Where the outermost struct names its field `name`.
+pub(crate) fn field(text: &str, name: &str) -> Option<usize> {
+    let mut previous = ' ';
+    marks(text)
+        .filter(|mark| !mark.char.is_whitespace())
+        .find_map(|mark| {
+            let starts = matches!(std::mem::replace(&mut previous, mark.char), '(' | ',');
+            let rest = text[mark.at..]
+                .strip_prefix(name)
+                .filter(|_| starts && mark.depth == 1)?;
+            rest.trim_start().starts_with(':').then_some(mark.at)
+        })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn brackets_in_strings_and_comments_do_not_count() {
+        let text = r##"(a: "(\"(", /* ( /* ( */ ( */ b: r#"("("#, c: '(' // (
+            , d: [()])"##;
+        assert_eq!(marks(text).map(|mark| mark.depth).max(), Some(3));
+        assert_eq!(field(text, "d"), text.find("d:"));
+    }
+}

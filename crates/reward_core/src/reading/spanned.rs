@@ -1,0 +1,115 @@
+//! The leaves of a file, each with its place.
+//!
+//! ron gives no positions for values that parse. It does lend a raw value as a slice of the file's
+//! text, and the slice's address says where it is.
+
+use std::{fmt, marker::PhantomData};
+
+use ron::value::RawValue;
+use serde::{
+    Deserialize, Deserializer,
+    de::{Error, MapAccess, Visitor},
+};
+
+use crate::words::{diagnostic::cut_short, id::Id};
+
+/// A stretch of one of the files that a [`Checker`](super::checker::Checker) holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub(super) address: usize,
+    pub(super) len: usize,
+}
+
+impl Span {
+    pub(crate) fn of(slice: &str) -> Self {
+        Self {
+            address: slice.as_ptr().addr(),
+            len: slice.len(),
+        }
+    }
+}
+
+fn raw_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'de str, D::Error> {
+    let raw = <&RawValue>::deserialize(deserializer)?;
+    // Trimming parses again, so it is kept for values that have a comment beside them.
+    let raw = if raw.get_ron().contains('/') {
+        raw.trim()
+    } else {
+        raw
+    };
+    Ok(raw.get_ron().trim())
+}
+
+/// A number or an amount, left as text. The checker reads it, so that one bad value does not hide
+/// the next.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Raw(pub(crate) Span);
+
+impl<'de> Deserialize<'de> for Raw {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        raw_text(deserializer).map(|text| Self(Span::of(text)))
+    }
+}
+
+/// An id as written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Name {
+    pub(crate) id: Id,
+    pub(crate) span: Span,
+}
+
+impl<'de> Deserialize<'de> for Name {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let text = raw_text(deserializer)?;
+        let quoted = text
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'));
+        let id = match quoted {
+            Some(plain) if !plain.contains('\\') => Id::new(plain),
+            _ => ron::from_str(text).map_err(|_| {
+                let text = cut_short(text, 40);
+                D::Error::custom(format_args!(
+                    "expected an id in double quotes, found `{text}`"
+                ))
+            })?,
+        };
+        Ok(Self {
+            id,
+            span: Span::of(text),
+        })
+    }
+}
+
+/// A map that keeps its written order and its repeated keys, for the checker to report.
+#[derive(Debug)]
+pub(crate) struct Map<T>(pub(crate) Vec<(Name, T)>);
+
+impl<T> Default for Map<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Map<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Pairs<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Pairs<T> {
+            type Value = Map<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("a map such as {\"id\": value}")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Map<T>, A::Error> {
+                let mut pairs = Vec::new();
+                while let Some(pair) = map.next_entry()? {
+                    pairs.push(pair);
+                }
+                Ok(Map(pairs))
+            }
+        }
+
+        deserializer.deserialize_map(Pairs(PhantomData))
+    }
+}

@@ -1,0 +1,247 @@
+//! Parsing RON, and saying what a syntax error most likely means.
+
+use std::ops::Range;
+
+use ron::{Error, Options, error::SpannedError, extensions::Extensions};
+use serde::de::DeserializeOwned;
+
+use super::{encoding::decode, scan};
+use crate::words::{
+    diagnostic::{Diagnostic, Diagnostics, Place},
+    id::nearest,
+    limit,
+};
+
+/// A `OneOf` opens three brackets a level; the sections around a table and its leaf open the rest.
+const DEEPEST_BRACKET: usize = 3 * limit::TABLE_DEPTH as usize + 10;
+
+/// A syntax error in some text.
+pub(crate) struct Fault {
+    pub(crate) bytes: Range<usize>,
+    pub(crate) message: String,
+    pub(crate) help: Option<String>,
+    /// What to put in place of `bytes`, where that is clear enough to read on with.
+    pub(crate) repair: Option<&'static str>,
+}
+
+impl Fault {
+    fn new(bytes: Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self {
+            bytes,
+            message: message.into(),
+            help: Some(help.into()),
+            repair: None,
+        }
+    }
+
+    pub(crate) fn diagnostic(&self, place: Place) -> Diagnostic {
+        let diagnostic = Diagnostic::error(&self.message).at(place);
+        match &self.help {
+            Some(help) => diagnostic.with_help(help),
+            None => diagnostic,
+        }
+    }
+}
+
+/// Reads any RON file as table files are read: in the same encodings, with optional values written
+/// bare, and with the same kind of report on a mistake. It is meant for a game's own data.
+///
+/// # Errors
+///
+/// The first mistake, with its line and likely fix. `file` only names the file in that report.
+pub fn read_ron<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, Diagnostics> {
+    let text = decode(file, bytes).map_err(|error| *error)?;
+    parse(&text).map_err(|fault| {
+        let place = Place::new(file, &text, fault.bytes.clone());
+        fault.diagnostic(place).into()
+    })
+}
+
+pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
+    look_over(text)?;
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        // `look_over` has bounded the depth.
+        .without_recursion_limit()
+        .from_str(text)
+        .map_err(|error| explain(text, &error))
+}
+
+/// Finds what the parser would misreport or could not survive.
+fn look_over(text: &str) -> Result<(), Fault> {
+    let mut empty = true;
+    for scan::Mark { at, char, depth } in scan::marks(text) {
+        let bytes = at..at + char.len_utf8();
+        empty &= char.is_whitespace();
+        if depth > DEEPEST_BRACKET {
+            return Err(Fault::new(
+                bytes,
+                too_deep(),
+                "move the inner part to a table of its own",
+            ));
+        }
+        if let Some(twin) = plain_twin(char) {
+            let message = format!(
+                "`{char}` (U+{:04X}) is not RON punctuation",
+                u32::from(char)
+            );
+            return Err(Fault::new(
+                bytes,
+                message,
+                format!("write the plain `{twin}`"),
+            ));
+        }
+        if char == '\'' && text[at..].chars().nth(2) != Some('\'') && !text[at..].starts_with("'\\")
+        {
+            return Err(Fault::new(
+                bytes,
+                "text is in single quotes",
+                "write it in `\"` quotes",
+            ));
+        }
+    }
+    if empty {
+        let help = "a table set starts as `(version: 1, loot: {})`";
+        return Err(Fault::new(0..0, "the file is empty", help));
+    }
+    Ok(())
+}
+
+pub(crate) fn too_deep() -> String {
+    format!(
+        "this passes the depth limit of {} nodes in one table",
+        limit::TABLE_DEPTH
+    )
+}
+
+/// What a word processor or an input method was asked for when it typed `c`.
+fn plain_twin(c: char) -> Option<char> {
+    match c {
+        '\u{2018}'..='\u{201f}' | '«' | '»' | '「' | '」' => Some('"'),
+        '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
+        '\u{a0}' | '\u{2007}' | '\u{200b}' | '\u{202f}' | '\u{3000}' | '\u{feff}' => Some(' '),
+        '、' => Some(','),
+        '。' => Some('.'),
+        '【' => Some('['),
+        '】' => Some(']'),
+        '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
+        _ => None,
+    }
+}
+
+fn explain(text: &str, error: &SpannedError) -> Fault {
+    let end = offset(text, error.span.end);
+    match &error.code {
+        Error::NoSuchStructField {
+            expected, found, ..
+        } => unknown_word("field", text, end, found, expected),
+        Error::NoSuchEnumVariant {
+            expected,
+            found,
+            outer,
+        } => {
+            let noun = outer.as_deref().map_or("name".into(), str::to_lowercase);
+            unknown_word(&noun, text, end, found, expected)
+        }
+        code => misspelt_number(text, end).unwrap_or_else(|| {
+            let (bytes, help) = match code {
+                Error::Message(_) | Error::DuplicateStructField { .. } => {
+                    (offset(text, error.span.start).min(end)..end, None)
+                }
+                _ if text[end..].trim().is_empty() => {
+                    let last = text.trim_end().len();
+                    (
+                        last..last,
+                        Some("the file ends too soon; is a bracket or quote left open?"),
+                    )
+                }
+                Error::ExpectedComma => (end..end + 1, Some("add a `,` after the value before")),
+                Error::ExpectedMap => (end..end + 1, Some("write `{\"id\": value, ...}`")),
+                Error::ExpectedArray => (end..end + 1, Some("write `[first, second, ...]`")),
+                Error::ExpectedNamedStructLike(_) | Error::ExpectedDifferentStructName { .. } => {
+                    let message = "expected named fields in round brackets";
+                    return Fault::new(end..end + 1, message, "write `(field: value, ...)`");
+                }
+                _ => (end..end + 1, None),
+            };
+            let message = match code {
+                Error::MissingStructField { field, .. } => format!("`{field}` is missing here"),
+                Error::DuplicateStructField { field, .. } => format!("`{field}` is given twice"),
+                _ => lower_first(&code.to_string()),
+            };
+            Fault {
+                bytes,
+                message,
+                help: help.map(Into::into),
+                repair: None,
+            }
+        }),
+    }
+}
+
+fn unknown_word(
+    noun: &str,
+    text: &str,
+    end: usize,
+    found: &str,
+    expected: &'static [&'static str],
+) -> Fault {
+    let start = text[..end].rfind(found);
+    let near = nearest(found, expected.iter().copied());
+    let help = match near {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("expected one of: {}", expected.join(", ")),
+    };
+    let bytes = start.map_or(end..end, |start| start..start + found.len());
+    let fault = Fault::new(bytes, format!("unknown {noun} `{found}`"), help);
+    Fault {
+        repair: start.and(near),
+        ..fault
+    }
+}
+
+/// Recognises `10%` and `0,5` around the byte where parsing stopped.
+fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
+    let part = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '%');
+    let start = text[..at].trim_end_matches(part).len();
+    let end = text.len() - text[at..].trim_start_matches(part).len();
+    let written = text[start..end].trim_end_matches(',');
+    let bytes = start..start + written.len();
+    if let Some(percent) = written.strip_suffix('%') {
+        let chance = percent.parse::<f64>().ok()? / 100.0;
+        let help = format!("write a chance as `{chance}`, and a percentage as `{percent}`");
+        return Some(Fault::new(bytes, "numbers take no `%` sign", help));
+    }
+    let (whole, rest) = written.split_once(',')?;
+    whole.parse::<u64>().and(rest.parse::<u64>()).ok()?;
+    let help = match (whole, rest.len()) {
+        ("0", _) | (_, ..3 | 4..) => format!("write `{whole}.{rest}`"),
+        _ => format!("write `{whole}{rest}`, or `{whole}.{rest}` for a decimal"),
+    };
+    Some(Fault::new(
+        bytes,
+        format!("`{written}` has a comma inside a number"),
+        help,
+    ))
+}
+
+fn offset(text: &str, position: ron::error::Position) -> usize {
+    let lines = text
+        .split_inclusive('\n')
+        .take(position.line.saturating_sub(1));
+    let start: usize = lines.map(str::len).sum();
+    let column = text[start..]
+        .char_indices()
+        .nth(position.col.saturating_sub(1));
+    column.map_or(text.len(), |(at, _)| start + at)
+}
+
+fn lower_first(message: &str) -> String {
+    let mut chars = message.chars();
+    chars
+        .next()
+        .into_iter()
+        .flat_map(char::to_lowercase)
+        .chain(chars)
+        .collect()
+}

@@ -1,0 +1,12 @@
+//! The ground floor: the vocabulary that every other module speaks.
+
+pub(crate) mod diagnostic;
+pub(crate) mod id;
+pub(crate) mod key;
+pub(crate) mod limit;
+pub(crate) mod refusal;
+pub(crate) mod reward;
+pub(crate) mod rounding;
+pub(crate) mod source;
+pub(crate) mod stream;
+pub(crate) mod vars;

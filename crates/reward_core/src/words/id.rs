@@ -1,0 +1,237 @@
+//! Interned names.
+
+use std::{
+    cmp::Ordering,
+    collections::HashMap,
+    fmt::{self, Write},
+    hash::{BuildHasherDefault, Hash, Hasher},
+    sync::{LazyLock, PoisonError, RwLock},
+};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::stream::hash_text;
+
+/// The name of an item, currency, stat, table or anything else: any Unicode text.
+///
+/// Ids are interned, so they are `Copy` and compare in one instruction. They sort, hash and save
+/// by their text, so they mean the same in every process and every version of the tables. The text
+/// of each distinct id stays in memory until the process ends.
+///
+/// `Display` escapes control characters; [`Id::as_str`] gives the text as written.
+#[derive(Clone, Copy)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Clone, Debug, Hash, PartialEq)
+)]
+pub struct Id(&'static Interned);
+
+struct Interned {
+    text: &'static str,
+    hash: u64,
+}
+
+static IDS: LazyLock<RwLock<HashMap<&'static str, Id>>> = LazyLock::new(RwLock::default);
+
+impl Id {
+    /// The id with this text.
+    pub fn new(text: &str) -> Self {
+        if let Some(id) = IDS.read().unwrap_or_else(PoisonError::into_inner).get(text) {
+            return *id;
+        }
+        let mut ids = IDS.write().unwrap_or_else(PoisonError::into_inner);
+        if let Some(id) = ids.get(text) {
+            return *id;
+        }
+        let text: &'static str = Box::leak(text.into());
+        let hash = hash_text(text);
+        let id = Self(Box::leak(Box::new(Interned { text, hash })));
+        ids.insert(text, id);
+        id
+    }
+
+    /// The text, as written.
+    pub fn as_str(self) -> &'static str {
+        self.0.text
+    }
+
+    /// A hash of the text that is the same on every platform.
+    #[inline]
+    pub(crate) fn portable_hash(self) -> u64 {
+        self.0.hash
+    }
+
+    /// The candidate that this id is most likely a misspelling of.
+    pub fn nearest(self, candidates: impl IntoIterator<Item = Id>) -> Option<Id> {
+        nearest(self.as_str(), candidates.into_iter().map(Id::as_str)).map(Id::new)
+    }
+}
+
+/// The candidate that `text` is most likely a misspelling of, ignoring case.
+pub(crate) fn nearest<'a>(text: &str, all: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Edit distance is quadratic, and nobody misspells a paragraph.
+    const LONGEST: usize = 200;
+    let text = text.to_lowercase();
+    let allowed = text.chars().count().div_ceil(3).max(1);
+    all.into_iter()
+        .filter(|name| name.len() <= LONGEST && text.len() <= LONGEST)
+        .map(|name| (strsim::osa_distance(&text, &name.to_lowercase()), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// Displays any text with its control and direction characters escaped, so that a terminal shows
+/// it instead of obeying it.
+#[derive(Clone, Copy, Debug)]
+pub struct Escaped<'a>(pub &'a str);
+
+pub(crate) fn is_unprintable(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if !self.0.contains(is_unprintable) {
+            return f.pad(self.0);
+        }
+        self.0.chars().try_for_each(|c| {
+            if is_unprintable(c) {
+                write!(f, "{}", c.escape_default())
+            } else {
+                f.write_char(c)
+            }
+        })
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Escaped(self.as_str()).fmt(f)
+    }
+}
+
+impl fmt::Debug for Id {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl PartialEq for Id {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.0, other.0)
+    }
+}
+
+impl Eq for Id {}
+
+impl PartialEq<&str> for Id {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Ord for Id {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        if self == other {
+            return Ordering::Equal;
+        }
+        let (a, b) = (self.as_str().as_bytes(), other.as_str().as_bytes());
+        a.first().cmp(&b.first()).then_with(|| a.cmp(b))
+    }
+}
+
+impl PartialOrd for Id {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Id {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.hash);
+    }
+}
+
+impl From<&str> for Id {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<&String> for Id {
+    fn from(text: &String) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<String> for Id {
+    fn from(text: String) -> Self {
+        Self::new(&text)
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer).map(Self::from)
+    }
+}
+
+/// A look-up table. Never iterate one toward a result: its order is arbitrary.
+pub(crate) type IdIndex<V> = HashMap<Id, V, BuildHasherDefault<IdHasher>>;
+
+/// Passes an id's ready-made hash through.
+#[derive(Default)]
+pub(crate) struct IdHasher(u64);
+
+impl Hasher for IdHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.write_u64(u64::from(*byte));
+        }
+    }
+
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        self.0 = self.0.rotate_left(7) ^ word;
+    }
+
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ids_sort_by_text_whatever_order_they_were_made_in() {
+        let mut ids = ["zinc", "", "apple", "ant"].map(Id::new);
+        ids.sort();
+        assert_eq!(ids.map(Id::as_str), ["", "ant", "apple", "zinc"]);
+    }
+
+    #[test]
+    fn display_escapes_what_a_terminal_would_obey() {
+        assert_eq!(Id::new("a\u{1b}[2J\n").to_string(), r"a\u{1b}[2J\n");
+    }
+
+    #[test]
+    fn a_far_name_is_not_suggested() {
+        assert_eq!(nearest("GLOD", ["gold", "gems"]), Some("gold"));
+        assert_eq!(nearest("sword", ["gold", "gems"]), None);
+    }
+}

@@ -1,0 +1,108 @@
+//! What a roll is known by.
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::stream::{Domain, hash_text, mix};
+
+/// What a monster, chest, shop or service is known by: it decides the thing's rolls, and finds its
+/// state again after a load.
+///
+/// Choose keys from what your game already knows, such as `RollKey::new("cellar").and(3)`. An
+/// entity without one is numbered when it is inserted. That replays well, but an entity that you
+/// spawn again after a load gets a new number unless you saved its key and put it back.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(opaque, Component, Clone, Debug, Hash, PartialEq)
+)]
+pub struct RollKey(Key);
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+enum Key {
+    #[default]
+    Unset,
+    Chosen(u64),
+    Counted(u64, u64),
+}
+
+impl RollKey {
+    /// The key with this name.
+    pub const fn new(name: &str) -> Self {
+        Self(Key::Chosen(hash_text(name)))
+    }
+
+    /// The key of a floor's building, by its place in the floor's list.
+    pub const fn building(floor: u32, slot: u32) -> Self {
+        Self::new("building").and(floor as u64).and(slot as u64)
+    }
+
+    /// A key under this one.
+    #[must_use]
+    pub const fn and(self, number: u64) -> Self {
+        Self(Key::Chosen(mix(self.hash(), number)))
+    }
+
+    /// The key that a domain's counter hands out as its `number`th.
+    pub const fn counted(domain: Domain, number: u64) -> Self {
+        Self(Key::Counted(domain.0, number))
+    }
+
+    /// The number of a key that was [counted](Self::counted) in `domain`.
+    pub const fn number_in(self, domain: Domain) -> Option<u64> {
+        match self.0 {
+            Key::Counted(of, number) if of == domain.0 => Some(number),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) const fn hash(self) -> u64 {
+        match self.0 {
+            Key::Unset => 0,
+            Key::Chosen(hash) => hash,
+            Key::Counted(domain, number) => mix(domain, number),
+        }
+    }
+}
+
+impl From<u64> for RollKey {
+    fn from(number: u64) -> Self {
+        Self::default().and(number)
+    }
+}
+
+impl From<&str> for RollKey {
+    fn from(name: &str) -> Self {
+        Self::new(name)
+    }
+}
+
+/// Saves a map with [`RollKey`]s as a list of pairs, since JSON has only text keys.
+pub(crate) mod as_pairs {
+    use std::collections::BTreeMap;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub(crate) fn serialize<K: Serialize, V: Serialize, S: Serializer>(
+        map: &BTreeMap<K, V>,
+        serializer: S,
+    ) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(map)
+    }
+
+    pub(crate) fn deserialize<'de, K, V, D>(deserializer: D) -> Result<BTreeMap<K, V>, D::Error>
+    where
+        K: Deserialize<'de> + Ord,
+        V: Deserialize<'de>,
+        D: Deserializer<'de>,
+    {
+        Vec::<(K, V)>::deserialize(deserializer).map(BTreeMap::from_iter)
+    }
+}

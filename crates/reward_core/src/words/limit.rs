@@ -1,0 +1,19 @@
+//! The limits on a table set. Past one, loading stops with its name.
+
+/// The most bytes in all files of a set.
+pub const SET_BYTES: usize = 16 << 20;
+
+/// The most files in a set.
+pub const SET_FILES: usize = 256;
+
+/// How deep nodes may nest in one table.
+pub const TABLE_DEPTH: u32 = 64;
+
+/// How deep nodes may nest through references to other tables.
+pub const REFERENCE_DEPTH: u32 = 256;
+
+/// The most nodes that one roll may visit.
+pub const ROLL_VISITS: u64 = 1_000_000;
+
+/// How many requests may follow from one another through observers.
+pub const CHAIN_DEPTH: u32 = 64;

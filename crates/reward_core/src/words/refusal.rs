@@ -1,0 +1,106 @@
+//! Why a request was not met.
+
+use thiserror::Error;
+
+use super::{id::Id, limit, reward::Subject};
+
+/// Why a request was not met. A refused request has changed nothing.
+#[derive(Clone, Debug, PartialEq, Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The entity was despawned, or never had a `Looter`.
+    #[error("the looter is gone, or the entity is no looter")]
+    NoLooter,
+    /// The entity was despawned, or lacks the component that is named.
+    #[error("the entity is gone, or has no `{0}`")]
+    NotA(&'static str),
+    /// The tables lack the section that is named.
+    #[error("the tables have no `{0}` section")]
+    MissingSection(&'static str),
+    /// The tables do not define an id.
+    #[error("the tables have no {what} `{id}`{}", suggestion(*.nearest))]
+    #[non_exhaustive]
+    Unknown {
+        /// What was looked for, such as "table".
+        what: &'static str,
+        /// The id asked for.
+        id: Id,
+        /// A defined id that is spelt much the same.
+        nearest: Option<Id>,
+    },
+    /// A multiplier is negative, infinite or not a number.
+    #[error("`{name}` is {value}; it must be finite and not negative")]
+    #[non_exhaustive]
+    BadMultiplier {
+        /// The component's name.
+        name: &'static str,
+        /// Its value.
+        value: f32,
+    },
+    /// A number in the request is outside what the rules allow.
+    #[error("there is no {what} {value}")]
+    #[non_exhaustive]
+    OutOfRange {
+        /// What the number counts, such as "floor".
+        what: &'static str,
+        /// The number.
+        value: u64,
+    },
+    /// The looter holds too little.
+    #[error("it takes {needed} of {subject}, and the looter has {held}")]
+    #[non_exhaustive]
+    CannotAfford {
+        /// The currency, item or curio.
+        subject: Subject,
+        /// The cost.
+        needed: u64,
+        /// What the looter has.
+        held: u64,
+    },
+    /// Only currencies, items, curios and experience can be spent.
+    #[error("{0} cannot be spent")]
+    CannotSpend(Subject),
+    /// It has paid already: a monster defeated, a chest opened, a ware sold, a service used up.
+    #[error("it has paid already")]
+    AlreadyPaid,
+    /// The offer was picked from or skipped.
+    #[error("the offer is no longer open")]
+    OfferClosed,
+    /// The service only heals, and there is nothing to heal.
+    #[error("the looter's health is full")]
+    FullHealth,
+    /// The tables' condition for this does not hold.
+    #[error("its condition does not hold: {0}")]
+    Locked(String),
+    /// The looter has the curio at its highest rank.
+    #[error("`{0}` is at its highest rank")]
+    HighestRank(Id),
+    /// A shop rolled a ware that has no price.
+    #[error("{0} has no price; give it one in its catalogue or in the shop's `prices`")]
+    NoPrice(Subject),
+    /// The run has ended, and no other has started.
+    #[error("the run has ended")]
+    RunOver,
+    /// A variable pushed the roll of this table past the limit on node visits.
+    #[error("rolling `{0}` would pass the limit of {visits} node visits", visits = limit::ROLL_VISITS)]
+    RollTooLong(Id),
+    /// Observers kept answering outcomes with requests.
+    #[error("the request ends a chain of {depth} that observers made", depth = limit::CHAIN_DEPTH)]
+    ChainTooDeep,
+}
+
+impl Refusal {
+    pub(crate) fn unknown(what: &'static str, id: Id, known: impl IntoIterator<Item = Id>) -> Self {
+        let nearest = id.nearest(known);
+        Self::Unknown { what, id, nearest }
+    }
+
+    pub(crate) fn out_of_range(what: &'static str, value: impl TryInto<u64>) -> Self {
+        let value = value.try_into().unwrap_or(u64::MAX);
+        Self::OutOfRange { what, value }
+    }
+}
+
+fn suggestion(nearest: Option<Id>) -> String {
+    nearest.map_or_else(String::new, |id| format!("; did you mean `{id}`?"))
+}

@@ -1,0 +1,368 @@
+//! What a roll gives.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    id::Id,
+    stream::{hash_text, mix},
+};
+
+/// One drop, with its amount.
+///
+/// Variants may gain fields, so match them with `..` and make them with the constructors.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub enum Reward {
+    /// Goes to the inventory.
+    #[non_exhaustive]
+    Item {
+        /// Which item.
+        id: Id,
+        /// How many.
+        count: u64,
+    },
+    /// Something for the game to place. It lands in no holding.
+    #[non_exhaustive]
+    Building {
+        /// Which building.
+        id: Id,
+        /// How many.
+        count: u64,
+    },
+    /// Something that only the game understands. It lands in no holding.
+    #[non_exhaustive]
+    Custom {
+        /// The game's name for it.
+        id: Id,
+        /// How many.
+        count: u64,
+    },
+    /// Goes to the wallet.
+    #[non_exhaustive]
+    Currency {
+        /// Which currency.
+        id: Id,
+        /// How much.
+        amount: u64,
+    },
+    /// Experience points.
+    #[non_exhaustive]
+    Exp {
+        /// How many.
+        amount: u64,
+    },
+    /// Health points.
+    #[non_exhaustive]
+    Heal {
+        /// How many.
+        amount: u64,
+    },
+    /// A share of maximum health. A looter with health is granted the [`Heal`](Self::Heal) that
+    /// this comes to.
+    #[non_exhaustive]
+    HealPercent {
+        /// 20 means 20%.
+        percent: u64,
+    },
+    /// A flat modifier to a stat, for the rest of the run.
+    #[non_exhaustive]
+    Stat {
+        /// Which stat.
+        id: Id,
+        /// How much; may be negative.
+        amount: i64,
+    },
+    /// A percentage modifier to a stat, for the rest of the run.
+    #[non_exhaustive]
+    StatPercent {
+        /// Which stat.
+        id: Id,
+        /// 20 means 20%; may be negative.
+        percent: i64,
+    },
+    /// A relic, boon or upgrade that lasts for the run. Gaining it again raises its rank.
+    #[non_exhaustive]
+    Curio {
+        /// Which curio.
+        id: Id,
+        /// How many ranks.
+        ranks: u64,
+    },
+    /// Opens a choice.
+    #[non_exhaustive]
+    Offer {
+        /// The loot table that gives the choices, or `None` for the token pool.
+        table: Option<Id>,
+    },
+}
+
+/// Which variant a [`Reward`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is the variant of `Reward` with its name")]
+pub enum RewardKind {
+    // In alphabetical order, which is the order of rows of odds.
+    Building,
+    Curio,
+    Currency,
+    Custom,
+    Exp,
+    Heal,
+    HealPercent,
+    Item,
+    Offer,
+    Stat,
+    StatPercent,
+}
+
+/// A reward without its amount: what a row of odds is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub struct Subject {
+    /// The kind of reward.
+    pub kind: RewardKind,
+    /// Its id, for the kinds that have one.
+    pub id: Option<Id>,
+}
+
+impl Reward {
+    /// `count` of an item.
+    pub fn item(id: impl Into<Id>, count: u64) -> Self {
+        Self::Item {
+            id: id.into(),
+            count,
+        }
+    }
+
+    /// `count` of a building.
+    pub fn building(id: impl Into<Id>, count: u64) -> Self {
+        Self::Building {
+            id: id.into(),
+            count,
+        }
+    }
+
+    /// `count` of something that only the game understands.
+    pub fn custom(id: impl Into<Id>, count: u64) -> Self {
+        Self::Custom {
+            id: id.into(),
+            count,
+        }
+    }
+
+    /// An amount of a currency.
+    pub fn currency(id: impl Into<Id>, amount: u64) -> Self {
+        Self::Currency {
+            id: id.into(),
+            amount,
+        }
+    }
+
+    /// Experience points.
+    pub fn exp(amount: u64) -> Self {
+        Self::Exp { amount }
+    }
+
+    /// Health points.
+    pub fn heal(amount: u64) -> Self {
+        Self::Heal { amount }
+    }
+
+    /// A percentage of maximum health.
+    pub fn heal_percent(percent: u64) -> Self {
+        Self::HealPercent { percent }
+    }
+
+    /// A flat modifier to a stat.
+    pub fn stat(id: impl Into<Id>, amount: i64) -> Self {
+        Self::Stat {
+            id: id.into(),
+            amount,
+        }
+    }
+
+    /// A percentage modifier to a stat.
+    pub fn stat_percent(id: impl Into<Id>, percent: i64) -> Self {
+        Self::StatPercent {
+            id: id.into(),
+            percent,
+        }
+    }
+
+    /// One rank of a curio.
+    pub fn curio(id: impl Into<Id>) -> Self {
+        Self::Curio {
+            id: id.into(),
+            ranks: 1,
+        }
+    }
+
+    /// An offer whose choices come from a loot table.
+    pub fn offer(table: impl Into<Id>) -> Self {
+        Self::Offer {
+            table: Some(table.into()),
+        }
+    }
+
+    /// An offer from the token pool.
+    pub fn token_offer() -> Self {
+        Self::Offer { table: None }
+    }
+
+    /// Which variant this is.
+    #[inline]
+    pub fn kind(&self) -> RewardKind {
+        self.subject().kind
+    }
+
+    /// The id, for the kinds that have one.
+    #[inline]
+    pub fn id(&self) -> Option<Id> {
+        self.subject().id
+    }
+
+    /// The kind and the id.
+    #[inline]
+    pub fn subject(&self) -> Subject {
+        let (kind, id) = match *self {
+            Self::Item { id, .. } => (RewardKind::Item, Some(id)),
+            Self::Building { id, .. } => (RewardKind::Building, Some(id)),
+            Self::Custom { id, .. } => (RewardKind::Custom, Some(id)),
+            Self::Currency { id, .. } => (RewardKind::Currency, Some(id)),
+            Self::Exp { .. } => (RewardKind::Exp, None),
+            Self::Heal { .. } => (RewardKind::Heal, None),
+            Self::HealPercent { .. } => (RewardKind::HealPercent, None),
+            Self::Stat { id, .. } => (RewardKind::Stat, Some(id)),
+            Self::StatPercent { id, .. } => (RewardKind::StatPercent, Some(id)),
+            Self::Curio { id, .. } => (RewardKind::Curio, Some(id)),
+            Self::Offer { table } => (RewardKind::Offer, table),
+        };
+        Subject { kind, id }
+    }
+
+    /// The count, amount, percentage or ranks, saturating; 1 for an offer.
+    #[inline]
+    pub fn amount(&self) -> i64 {
+        match *self {
+            Self::Item { count: n, .. }
+            | Self::Building { count: n, .. }
+            | Self::Custom { count: n, .. }
+            | Self::Currency { amount: n, .. }
+            | Self::Exp { amount: n }
+            | Self::Heal { amount: n }
+            | Self::HealPercent { percent: n }
+            | Self::Curio { ranks: n, .. } => i64::try_from(n).unwrap_or(i64::MAX),
+            Self::Stat { amount: n, .. } | Self::StatPercent { percent: n, .. } => n,
+            Self::Offer { .. } => 1,
+        }
+    }
+
+    /// The same reward in another amount. Only stats can be negative; the others stop at 0.
+    #[inline]
+    #[must_use]
+    pub fn with_amount(mut self, amount: i64) -> Self {
+        match &mut self {
+            Self::Item { count: n, .. }
+            | Self::Building { count: n, .. }
+            | Self::Custom { count: n, .. }
+            | Self::Currency { amount: n, .. }
+            | Self::Exp { amount: n }
+            | Self::Heal { amount: n }
+            | Self::HealPercent { percent: n }
+            | Self::Curio { ranks: n, .. } => *n = amount.max(0).unsigned_abs(),
+            Self::Stat { amount: n, .. } | Self::StatPercent { percent: n, .. } => *n = amount,
+            Self::Offer { .. } => {}
+        }
+        self
+    }
+
+    /// A hash that is the same on every platform, for digests.
+    #[inline]
+    pub(crate) fn portable_hash(&self) -> u64 {
+        let Subject { kind, id } = self.subject();
+        let name = kind.portable_hash() ^ id.map_or(0, Id::portable_hash);
+        mix(name, self.amount().cast_unsigned())
+    }
+}
+
+/// Gives each kind its name and that name's hash, which is worked out at compile time.
+macro_rules! kind_names {
+    ($($kind:ident $name:literal)*) => {
+        impl RewardKind {
+            /// The name in snake case, as JSON has it.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$kind => $name,)* }
+            }
+
+            #[inline]
+            const fn portable_hash(self) -> u64 {
+                match self { $(Self::$kind => const { hash_text($name) },)* }
+            }
+        }
+    };
+}
+
+kind_names! {
+    Building "building"
+    Curio "curio"
+    Currency "currency"
+    Custom "custom"
+    Exp "exp"
+    Heal "heal"
+    HealPercent "heal_percent"
+    Item "item"
+    Offer "offer"
+    Stat "stat"
+    StatPercent "stat_percent"
+}
+
+impl RewardKind {
+    /// Whether the amount may be negative.
+    #[inline]
+    pub(crate) fn is_signed(self) -> bool {
+        matches!(self, Self::Stat | Self::StatPercent)
+    }
+}
+
+impl fmt::Display for RewardKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.id {
+            Some(id) => write!(f, "{} {id}", self.kind),
+            None => self.kind.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Reward {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Item { id, count }
+            | Self::Building { id, count }
+            | Self::Custom { id, count }
+            | Self::Curio { id, ranks: count } => match count {
+                1 => write!(f, "{id}"),
+                _ => write!(f, "{count} x {id}"),
+            },
+            Self::Currency { id, amount } => write!(f, "{amount} {id}"),
+            Self::Exp { amount } => write!(f, "{amount} exp"),
+            Self::Heal { amount } => write!(f, "heal {amount}"),
+            Self::HealPercent { percent } => write!(f, "heal {percent}%"),
+            Self::Stat { id, amount } => write!(f, "{amount:+} {id}"),
+            Self::StatPercent { id, percent } => write!(f, "{percent:+}% {id}"),
+            Self::Offer { table: Some(table) } => write!(f, "an offer from {table}"),
+            Self::Offer { table: None } => f.write_str("an offer of tokens"),
+        }
+    }
+}

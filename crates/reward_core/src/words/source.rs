@@ -1,0 +1,69 @@
+//! Where a reward came from.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::id::Id;
+
+/// Where a reward, a cost or a stat modifier came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[non_exhaustive]
+pub enum Source {
+    /// The game asked for it.
+    Game,
+    /// The game asked for it, and gave this reason.
+    Named(Id),
+    /// The game had this table rolled.
+    Table(Id),
+    /// A monster's death.
+    Kill,
+    /// The chest that a monster left instead of gold.
+    MonsterChest,
+    /// Something collected from the ground.
+    Pickup,
+    /// A level gained.
+    LevelUp,
+    /// A floor cleared.
+    FloorCleared,
+    /// A chest filled from this table.
+    Chest(Id),
+    /// This kind of shop.
+    Shop(Id),
+    /// This service.
+    Service(Id),
+    /// An offer from the token pool.
+    Token,
+    /// An offer from this table.
+    Offer(Id),
+    /// Holding this item.
+    Item(Id),
+    /// Gaining or holding this curio.
+    Curio(Id),
+    /// Earning this achievement.
+    Achievement(Id),
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Game => f.write_str("the game"),
+            Self::Named(id) => write!(f, "{id}"),
+            Self::Table(id) => write!(f, "table {id}"),
+            Self::Kill => f.write_str("kill"),
+            Self::MonsterChest => f.write_str("monster's chest"),
+            Self::Pickup => f.write_str("pickup"),
+            Self::LevelUp => f.write_str("level-up"),
+            Self::FloorCleared => f.write_str("floor cleared"),
+            Self::Chest(id) => write!(f, "chest ({id})"),
+            Self::Shop(id) => write!(f, "shop ({id})"),
+            Self::Service(id) => write!(f, "service ({id})"),
+            Self::Token => f.write_str("token"),
+            Self::Offer(id) => write!(f, "offer ({id})"),
+            Self::Item(id) => write!(f, "item {id}"),
+            Self::Curio(id) => write!(f, "curio {id}"),
+            Self::Achievement(id) => write!(f, "achievement {id}"),
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! The variables and flags that conditions read.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::id::Id;
+
+/// Whole-number variables and flags, for the conditions and `per` terms of tables.
+///
+/// A roll looks in the request's, then in the looter's, then in the run's. On a monster, chest,
+/// shop or service, this component counts as the request's.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    reflect(Component)
+)]
+#[serde(default)]
+pub struct Vars {
+    numbers: BTreeMap<Id, i64>,
+    flags: BTreeMap<Id, bool>,
+}
+
+impl Vars {
+    /// No variables and no flags.
+    pub const fn new() -> Self {
+        Self {
+            numbers: BTreeMap::new(),
+            flags: BTreeMap::new(),
+        }
+    }
+
+    /// These, with a variable set.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<Id>, value: i64) -> Self {
+        self.set(name, value);
+        self
+    }
+
+    /// These, with a flag on.
+    #[must_use]
+    pub fn with_flag(mut self, name: impl Into<Id>) -> Self {
+        self.set_flag(name, true);
+        self
+    }
+
+    /// Sets a variable.
+    pub fn set(&mut self, name: impl Into<Id>, value: i64) {
+        self.numbers.insert(name.into(), value);
+    }
+
+    /// Sets a flag. One that is set off hides the same flag further out.
+    pub fn set_flag(&mut self, name: impl Into<Id>, on: bool) {
+        self.flags.insert(name.into(), on);
+    }
+
+    /// Unsets the variable and the flag of this name.
+    pub fn unset(&mut self, name: impl Into<Id>) {
+        let name = name.into();
+        self.numbers.remove(&name);
+        self.flags.remove(&name);
+    }
+
+    /// Sets all that `other` sets.
+    pub fn merge(&mut self, other: &Self) {
+        self.numbers.extend(&other.numbers);
+        self.flags.extend(&other.flags);
+    }
+
+    /// A variable, if it is set.
+    pub fn get(&self, name: impl Into<Id>) -> Option<i64> {
+        self.numbers.get(&name.into()).copied()
+    }
+
+    /// A flag, if it is set.
+    pub fn flag(&self, name: impl Into<Id>) -> Option<bool> {
+        self.flags.get(&name.into()).copied()
+    }
+
+    /// The variables that are set, by name.
+    pub fn numbers(&self) -> impl Iterator<Item = (Id, i64)> {
+        self.numbers.iter().map(|(name, value)| (*name, *value))
+    }
+
+    /// The flags that are set, by name.
+    pub fn flags(&self) -> impl Iterator<Item = (Id, bool)> {
+        self.flags.iter().map(|(name, on)| (*name, *on))
+    }
+}
