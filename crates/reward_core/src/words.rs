@@ -3,7 +3,7 @@
 pub(crate) mod diagnostic;
 pub(crate) mod id;
 pub(crate) mod key;
-pub(crate) mod limit;
+pub mod limit;
 pub(crate) mod refusal;
 pub(crate) mod reward;
 pub(crate) mod rounding;

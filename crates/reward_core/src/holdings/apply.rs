@@ -58,15 +58,21 @@ impl Catalog {
     }
 
     /// The points that a heal would give; `None` for another reward, or a looter without health.
-    pub(crate) fn heal_points(&self, to: &dyn Holder, reward: &Reward) -> Option<u64> {
+    fn heal_points(&self, to: &dyn Holder, reward: &Reward) -> Option<u64> {
         let health = to.health()?;
-        let points = match *reward {
-            Reward::Heal { amount } => amount,
-            Reward::HealPercent { percent } => percent_of(health.max(), percent),
-            _ => return None,
-        };
+        let points = health.points_of(reward)?;
         let gain = to.stats().get(self.heal_gain).saturating_add(100).max(0);
         Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
+    }
+
+    /// Refuses a curio that is at its highest rank, so that nobody pays for nothing.
+    pub(crate) fn has_room(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
+        match *reward {
+            Reward::Curio { id, .. } if to.curios().rank(id) >= self.max_rank(id) => {
+                Err(Refusal::HighestRank(id))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Refuses a cost that the holdings cannot cover.

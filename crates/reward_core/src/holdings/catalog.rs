@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::stats::{Life, StatRule};
 use crate::words::{
     id::{Id, IdIndex},
+    refusal::Refusal,
     reward::{RewardKind, Subject},
 };
 
@@ -35,6 +36,19 @@ impl<T> Listing<T> {
     /// Whether it defines nothing.
     pub fn is_empty(&self) -> bool {
         self.list.is_empty()
+    }
+
+    /// The definition that a request needs: a `what` of the tables' `section`.
+    pub(crate) fn require(
+        &self,
+        section: &'static str,
+        what: &'static str,
+        id: Id,
+    ) -> Result<&T, Refusal> {
+        self.get(id).ok_or_else(|| match self.is_empty() {
+            true => Refusal::MissingSection(section),
+            false => Refusal::unknown(what, id, self.ids()),
+        })
     }
 
     #[inline]

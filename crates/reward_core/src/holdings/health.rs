@@ -4,6 +4,8 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::words::{reward::Reward, rounding::percent_of};
+
 /// A looter's health. It is opt-in: without it, heals are reported and the game applies them.
 ///
 /// The maximum follows the tables' health stat, `max_hp` by default. `Health::default()` starts
@@ -60,6 +62,15 @@ impl Health {
         let healed = points.min(self.missing());
         self.current += healed;
         healed
+    }
+
+    /// The points that a heal is worth; `None` for another reward.
+    pub(crate) fn points_of(&self, reward: &Reward) -> Option<u64> {
+        match *reward {
+            Reward::Heal { amount } => Some(amount),
+            Reward::HealPercent { percent } => Some(percent_of(self.max, percent)),
+            _ => None,
+        }
     }
 
     /// A higher maximum raises health by as much; a lower one pulls it down, but never to 0.

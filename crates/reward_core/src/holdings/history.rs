@@ -20,6 +20,8 @@ use crate::words::{id::Id, reward::Subject};
 pub struct History {
     /// What it brought from the profile; `None` until it has joined the run.
     pub(crate) brought: Option<Lasting>,
+    /// Whether any request was served for it since then, so that a new run must reset it.
+    pub(crate) played: bool,
     pub(crate) in_fight: bool,
     pub(crate) kills: u64,
     pub(crate) picks: u64,
@@ -27,6 +29,7 @@ pub struct History {
     pub(crate) picked: Counts,
     pub(crate) pity: Counts,
     pub(crate) counters: BTreeMap<Id, i64>,
+    pub(crate) cleared: BTreeSet<u32>,
     pub(crate) paid_uses: Counts,
     pub(crate) banished: BTreeSet<Subject>,
     /// How often each table was rolled without a key, which is the next such roll's use number.

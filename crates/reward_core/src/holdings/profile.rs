@@ -90,3 +90,12 @@ pub(crate) struct Lasting {
     pub(crate) currencies: Counts,
     pub(crate) items: Counts,
 }
+
+impl Lasting {
+    /// Changes this by as much as `before` changed to become `after`.
+    pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
+        self.currencies
+            .follow(&before.currencies, &after.currencies);
+        self.items.follow(&before.items, &after.items);
+    }
+}

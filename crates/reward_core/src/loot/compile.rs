@@ -43,7 +43,7 @@ pub(crate) struct Compiler {
     /// For each table: where it is named, and the tables that rolling or granting it leads to.
     pub(super) spans: Vec<Span>,
     pub(super) edges: Vec<Vec<Edge>>,
-    /// The first `TokenOffer`'s table, and the first `Find`'s.
+    /// The first table with a `TokenOffer`, and the first with a `Find`.
     pub(crate) token_offer: Option<Span>,
     pub(crate) find: Option<Span>,
     pity: Vec<(Id, PityInfo)>,

@@ -215,7 +215,7 @@ fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
     let (whole, rest) = written.split_once(',')?;
     whole.parse::<u64>().and(rest.parse::<u64>()).ok()?;
     let help = match (whole, rest.len()) {
-        ("0", _) | (_, ..3 | 4..) => format!("write `{whole}.{rest}`"),
+        ("0", _) | (_, ..=2 | 4..) => format!("write `{whole}.{rest}`"),
         _ => format!("write `{whole}{rest}`, or `{whole}.{rest}` for a decimal"),
     };
     Some(Fault::new(

@@ -1,0 +1,73 @@
+//! An adventure: floors on one life, with a rest between them.
+
+use serde::Deserialize;
+
+use super::{
+    desk::Desk,
+    outcome::{Outcome, Traced},
+    token::section::WrittenRange,
+};
+use crate::{
+    loot::{compile::Compiler, written::WrittenNode},
+    reading::spanned::{Raw, Span},
+    words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Adventure", deny_unknown_fields)]
+pub(crate) struct WrittenAdventure {
+    floors: Raw,
+    clear_heal: Option<Raw>,
+    clear_heal_range: Option<WrittenRange>,
+    clear_gives: Option<WrittenNode>,
+}
+
+/// The `adventure` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Adventure {
+    /// How many floors it has.
+    pub floors: u32,
+    /// The percentage of maximum health that clearing a floor heals, the last aside.
+    pub clear_heal: u64,
+    /// The table that clearing a floor pays, the last aside.
+    pub clear_gives: Option<Id>,
+}
+
+impl WrittenAdventure {
+    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> Adventure {
+        let check = &mut compiler.check;
+        let heals = WrittenRange::read(check, self.clear_heal_range.as_ref(), 0..=i64::MAX);
+        let heal = self
+            .clear_heal
+            .map_or(0, |raw| check.within("the clear heal", raw, heals));
+        Adventure {
+            floors: check.within("`floors`", self.floors, 1..=u32::MAX.into()) as u32,
+            clear_heal: heal.unsigned_abs(),
+            clear_gives: (self.clear_gives.as_ref())
+                .map(|node| compiler.inline("adventure.clear_gives", span, node)),
+        }
+    }
+}
+
+impl Adventure {
+    pub(crate) fn clear(&self, floor: u32, desk: &mut Desk) -> Result<(), Refusal> {
+        if !(1..=self.floors).contains(&floor) {
+            return Err(Refusal::out_of_range("floor", floor));
+        }
+        if desk.looter.history().cleared.contains(&floor) {
+            return Err(Refusal::AlreadyPaid);
+        }
+        desk.looter.history_mut().cleared.insert(floor);
+        let last = floor == self.floors;
+        desk.report(Outcome::FloorCleared { floor, last });
+        if !last && self.clear_heal > 0 {
+            let heal = Reward::heal_percent(self.clear_heal);
+            desk.grant(heal, Source::FloorCleared, &Traced::default());
+        }
+        if let Some(gives) = self.clear_gives.filter(|_| !last) {
+            desk.follow_up(gives, Source::FloorCleared);
+        }
+        Ok(())
+    }
+}

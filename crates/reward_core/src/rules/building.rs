@@ -1,0 +1,72 @@
+//! Buildings: what each id of a floor's list stands for.
+
+use serde::Deserialize;
+
+use crate::{
+    holdings::catalog::Label,
+    reading::{
+        checker::{Checker, Noun},
+        spanned::Name,
+    },
+    words::id::Id,
+};
+
+pub(crate) const MONSTER: Noun = Noun("monster");
+pub(crate) const SERVICE: Noun = Noun("service");
+pub(crate) const SHOP: Noun = Noun("shop");
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Building", default, deny_unknown_fields)]
+pub(crate) struct WrittenBuilding {
+    name: Option<String>,
+    about: Option<String>,
+    is: Option<WrittenRole>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Role")]
+enum WrittenRole {
+    Chest(Name),
+    Shop(Name),
+    Service(Name),
+    Monster(Name),
+}
+
+/// What a building does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Role {
+    /// It is a chest, filled from this table.
+    Chest(Id),
+    /// It is this entry of the `shops` section.
+    Shop(Id),
+    /// It is this entry of the `services` section.
+    Service(Id),
+    /// It is this entry of the `monsters` section.
+    Monster(Id),
+}
+
+/// An entry of the `buildings` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BuildingInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// What it does; `None` if that is up to the game.
+    pub role: Option<Role>,
+}
+
+impl WrittenBuilding {
+    pub(crate) fn read(&self, check: &mut Checker, id: Id) -> BuildingInfo {
+        let role = self.is.as_ref().map(|role| match *role {
+            WrittenRole::Chest(table) => Role::Chest(check.refer(Noun::TABLE, table)),
+            WrittenRole::Shop(shop) => Role::Shop(check.refer(SHOP, shop)),
+            WrittenRole::Service(service) => Role::Service(check.refer(SERVICE, service)),
+            WrittenRole::Monster(monster) => Role::Monster(check.refer(MONSTER, monster)),
+        });
+        BuildingInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            role,
+        }
+    }
+}

@@ -1,0 +1,318 @@
+//! Reads the sections that say what exists: currencies, stats, items and curios.
+
+use serde::Deserialize;
+
+use crate::{
+    holdings::{
+        catalog::{
+            Catalog, CurioCategory, CurioInfo, CurrencyInfo, Effect, ItemInfo, Label, Listing,
+            StatInfo,
+        },
+        stats::{Life, StatKind, StatRule},
+    },
+    loot::{
+        compile::{Compiler, curio_table},
+        condition::{Condition, WrittenCondition},
+        finder::{Findable, read_tier},
+        variable::HUGE,
+        written::WrittenNode,
+    },
+    reading::{
+        checker::{Checker, Noun},
+        spanned::{Map, Name, Raw},
+    },
+    words::id::{Id, IdIndex},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Currency", default, deny_unknown_fields)]
+pub(crate) struct WrittenCurrency {
+    name: Option<String>,
+    about: Option<String>,
+    start: Option<Raw>,
+    max: Option<Raw>,
+    kept: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Stat", default, deny_unknown_fields)]
+pub(crate) struct WrittenStat {
+    name: Option<String>,
+    about: Option<String>,
+    kind: StatKind,
+    base: Option<Raw>,
+    min: Option<Raw>,
+    max: Option<Raw>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Health", default, deny_unknown_fields)]
+pub(crate) struct WrittenHealth {
+    max: Option<Name>,
+    gain: Option<Name>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Item", default, deny_unknown_fields)]
+pub(crate) struct WrittenItem {
+    name: Option<String>,
+    about: Option<String>,
+    tier: Option<Raw>,
+    price: Option<Raw>,
+    affinity: Map<Raw>,
+    cap: Option<Raw>,
+    when: Option<WrittenCondition>,
+    tags: Vec<Name>,
+    stats: Map<Raw>,
+    percent: Map<Raw>,
+    flags: Vec<Name>,
+    kept: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Curio", default, deny_unknown_fields)]
+pub(crate) struct WrittenCurio {
+    name: Option<String>,
+    about: Option<String>,
+    category: CurioCategory,
+    price: Option<Raw>,
+    tags: Vec<Name>,
+    stats: Map<Raw>,
+    percent: Map<Raw>,
+    flags: Vec<Name>,
+    life: Life,
+    max_rank: Option<Raw>,
+    gives: Option<WrittenNode>,
+}
+
+/// The sections that make a [`Catalog`].
+pub(crate) struct WrittenCatalog<'a> {
+    pub(crate) currencies: Option<&'a Map<WrittenCurrency>>,
+    pub(crate) stats: Option<&'a Map<WrittenStat>>,
+    pub(crate) health: Option<&'a WrittenHealth>,
+    pub(crate) classes: &'a [Name],
+    pub(crate) items: Option<&'a Map<WrittenItem>>,
+    pub(crate) curios: Option<&'a Map<WrittenCurio>>,
+}
+
+/// Reads each entry of a section, if the files have it.
+pub(crate) fn read_each<W, T>(
+    section: Option<&Map<W>>,
+    mut read: impl FnMut(Name, &W) -> T,
+) -> Listing<T> {
+    let entries = section.iter().flat_map(|section| &section.0);
+    entries
+        .map(|(name, written)| (name.id, read(*name, written)))
+        .collect()
+}
+
+/// A setting that names something, or its default.
+pub(crate) fn id_or(check: &mut Checker, noun: Noun, name: Option<Name>, default: &str) -> Id {
+    name.map_or_else(|| default.into(), |name| check.mention(noun, name))
+}
+
+pub(crate) fn read_effects(
+    check: &mut Checker,
+    flat: &Map<Raw>,
+    percent: &Map<Raw>,
+) -> Vec<Effect> {
+    let mut effects = Vec::new();
+    for (written, is_flat) in [(flat, true), (percent, false)] {
+        for (name, raw) in check.pairs(Noun::STAT, written) {
+            let (stat, amount) = (check.mention(Noun::STAT, *name), check.whole(*raw));
+            let (flat, percent) = if is_flat { (amount, 0) } else { (0, amount) };
+            effects.push(Effect {
+                stat,
+                flat,
+                percent,
+            });
+        }
+    }
+    effects
+}
+
+fn ids(names: &[Name]) -> Vec<Id> {
+    names.iter().map(|name| name.id).collect()
+}
+
+fn flags(check: &mut Checker, names: &[Name]) -> Vec<Id> {
+    names
+        .iter()
+        .map(|name| check.mention(Noun::FLAG, *name))
+        .collect()
+}
+
+impl WrittenCatalog<'_> {
+    pub(crate) fn declare(&self, check: &mut Checker) {
+        check.declare_keys(Noun::CURRENCY, self.currencies);
+        check.declare_keys(Noun::STAT, self.stats);
+        check.declare_keys(Noun::ITEM, self.items);
+        check.declare_keys(Noun::CURIO, self.curios);
+        check.declare(Noun::CLASS, self.classes.iter().copied());
+        let items = self.items.iter().flat_map(|items| &items.0);
+        let tags: IdIndex<_> = items
+            .flat_map(|(_, item)| &item.tags)
+            .map(|tag| (tag.id, *tag))
+            .collect();
+        check.declare(Noun("tag"), tags.into_values());
+    }
+
+    pub(crate) fn read(&self, compiler: &mut Compiler) -> Catalog {
+        // All are reserved first, since one curio may give another.
+        let curios = self.curios.iter().flat_map(|curios| &curios.0);
+        let mut gifts = Vec::new();
+        for (name, curio) in curios {
+            let table = Name {
+                id: curio_table(name.id),
+                ..*name
+            };
+            if let Some(gives) = curio
+                .gives
+                .as_ref()
+                .filter(|_| !compiler.loot.contains(table.id))
+            {
+                gifts.push((compiler.reserve(table), gives));
+            }
+        }
+        for (table, gives) in gifts {
+            compiler.define(table, gives);
+        }
+
+        let (check, finder) = (&mut compiler.check, &mut compiler.loot.finder);
+        finder.classes = ids(self.classes);
+        let items = read_each(self.items, |name, item| {
+            let findable = item.findable(check, name.id, &finder.classes);
+            let tier = findable.as_ref().map(|findable| findable.tier);
+            finder.items.extend(findable);
+            item.read(check, name.id, tier)
+        });
+        finder.items.sort_by_key(|item| item.tier);
+        let curios = read_each(self.curios, |name, curio| curio.read(check, name.id));
+
+        let mut flag_givers = IdIndex::<Vec<Id>>::default();
+        let item_flags = items.iter().map(|(id, item)| (id, &item.flags));
+        for (id, flags) in item_flags.chain(curios.iter().map(|(id, curio)| (id, &curio.flags))) {
+            flags
+                .iter()
+                .for_each(|flag| flag_givers.entry(*flag).or_default().push(id));
+        }
+        Catalog {
+            currencies: read_each(self.currencies, |name, currency| {
+                currency.read(check, name.id)
+            }),
+            stats: read_each(self.stats, |name, stat| stat.read(check, name.id)),
+            max_health: id_or(
+                check,
+                Noun::STAT,
+                self.health.and_then(|it| it.max),
+                "max_hp",
+            ),
+            heal_gain: id_or(
+                check,
+                Noun::STAT,
+                self.health.and_then(|it| it.gain),
+                "heal_gain",
+            ),
+            items,
+            curios,
+            flag_givers,
+        }
+    }
+}
+
+impl WrittenCurrency {
+    fn read(&self, check: &mut Checker, id: Id) -> CurrencyInfo {
+        if let Some(start) = self.start.filter(|_| self.kept) {
+            check.error(
+                start.0,
+                "a kept currency cannot have a `start`: each run would add it again",
+            );
+        }
+        let max = self.max.map_or(u64::MAX, |max| check.count("`max`", max));
+        let most = i64::try_from(max).unwrap_or(i64::MAX);
+        CurrencyInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            start: self.start.map_or(0, |raw| {
+                check.within("`start`", raw, 0..=most).unsigned_abs()
+            }),
+            max,
+            kept: self.kept,
+        }
+    }
+}
+
+impl WrittenStat {
+    fn read(&self, check: &mut Checker, id: Id) -> StatInfo {
+        let min = self.min.map(|min| check.whole(min));
+        let max = self
+            .max
+            .map(|max| check.within("`max`", max, min.unwrap_or(i64::MIN)..=i64::MAX));
+        let base = self.base.map_or(0, |base| check.whole(base));
+        StatInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            rule: StatRule {
+                kind: self.kind,
+                base,
+                min,
+                max,
+            },
+        }
+    }
+}
+
+impl WrittenItem {
+    fn findable(&self, check: &mut Checker, id: Id, classes: &[Id]) -> Option<Findable> {
+        let mut affinity: Box<[f64]> = classes.iter().map(|_| 1.0).collect();
+        for (class, raw) in check.pairs(Noun::CLASS, &self.affinity) {
+            let (class, value) = (
+                check.refer(Noun::CLASS, *class),
+                check.not_negative("an affinity", *raw),
+            );
+            if let Some(at) = classes.iter().position(|known| *known == class) {
+                affinity[at] = value.min(HUGE);
+            }
+        }
+        let cap = self.cap.map(|cap| check.within("`cap`", cap, 0..=i64::MAX));
+        let when = Condition::read_if(check, self.when.as_ref());
+        let tier = read_tier(check, self.tier?);
+        Some(Findable {
+            id,
+            tier,
+            affinity,
+            cap,
+            when,
+            tags: ids(&self.tags),
+        })
+    }
+
+    fn read(&self, check: &mut Checker, id: Id, tier: Option<u32>) -> ItemInfo {
+        ItemInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            tier,
+            price: self.price.map(|price| check.count("a price", price)),
+            tags: ids(&self.tags),
+            effects: read_effects(check, &self.stats, &self.percent),
+            flags: flags(check, &self.flags),
+            kept: self.kept,
+        }
+    }
+}
+
+impl WrittenCurio {
+    fn read(&self, check: &mut Checker, id: Id) -> CurioInfo {
+        let max_rank = self
+            .max_rank
+            .map(|raw| check.within("`max_rank`", raw, 1..=i64::MAX));
+        CurioInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            category: self.category,
+            price: self.price.map(|price| check.count("a price", price)),
+            tags: ids(&self.tags),
+            effects: read_effects(check, &self.stats, &self.percent),
+            flags: flags(check, &self.flags),
+            life: self.life,
+            max_rank: max_rank.map(i64::unsigned_abs),
+            gives: self.gives.as_ref().map(|_| curio_table(id)),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Chests: a table that pays once.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    desk::{Desk, Site},
+    outcome::{Outcome, Traced},
+};
+use crate::words::{
+    key::{RollKey, as_pairs},
+    refusal::Refusal,
+    reward::Reward,
+    source::Source,
+    stream::Domain,
+};
+
+const CHEST: Domain = Domain::new("chest");
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+enum Chest {
+    Filled {
+        rewards: Vec<Reward>,
+        #[serde(skip)]
+        trace: Traced,
+    },
+    Opened,
+}
+
+/// The chests of a run that were filled or opened.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Chests(#[serde(with = "as_pairs")] BTreeMap<RollKey, Chest>);
+
+impl Chests {
+    pub(crate) fn is_opened(&self, key: RollKey) -> bool {
+        self.0.get(&key) == Some(&Chest::Opened)
+    }
+
+    /// Rolls a chest's contents, unless it has some or was opened.
+    pub(crate) fn fill(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
+        if !self.0.contains_key(&site.key) {
+            let drawn = desk.draw(site.id, &mut desk.stream(CHEST, site.key, 0))?;
+            desk.keep(&drawn);
+            let (rewards, trace) = (drawn.roll.drops().to_vec(), drawn.trace.clone());
+            self.0.insert(site.key, Chest::Filled { rewards, trace });
+            desk.recycle(drawn);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn open(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
+        self.fill(site, desk)?;
+        let Some(Chest::Filled { rewards, trace }) = self.0.insert(site.key, Chest::Opened) else {
+            return Err(Refusal::AlreadyPaid);
+        };
+        desk.report(Outcome::ChestOpened {
+            rewards: rewards.clone(),
+        });
+        desk.grant_all(&rewards, Source::Chest(site.id), &trace);
+        Ok(())
+    }
+
+    pub(crate) fn forget(&mut self, key: RollKey) {
+        self.0.remove(&key);
+    }
+}

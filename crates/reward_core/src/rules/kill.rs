@@ -1,0 +1,428 @@
+//! What a monster's death pays.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    catalog::id_or,
+    desk::{Desk, Drawn},
+    outcome::{Outcome, Traced},
+    pickup::Ground,
+};
+use crate::{
+    holdings::catalog::{Label, Listing},
+    loot::{amount::Amount, compile::Compiler, trace::Step, written::WrittenNode},
+    reading::{
+        checker::Noun,
+        spanned::{Name, Raw},
+    },
+    words::{
+        id::Id,
+        key::RollKey,
+        refusal::Refusal,
+        reward::{Reward, RewardKind},
+        rounding::{floor, half_up, truncate},
+        source::Source,
+        stream::{Domain, Stream},
+    },
+};
+
+const KILL: Domain = Domain::new("kill");
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Kills", default, deny_unknown_fields)]
+pub(crate) struct WrittenKills {
+    levels: Vec<WrittenPayout>,
+    currency: Option<Name>,
+    spread: Option<Raw>,
+    min: Option<Raw>,
+    rounding: Rounding,
+    exp_gain: Option<Name>,
+    gold_gain: Option<Name>,
+    chest: Option<WrittenStoredChest>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Level", deny_unknown_fields)]
+struct WrittenPayout {
+    exp: Raw,
+    gold: Raw,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Chest", deny_unknown_fields)]
+struct WrittenStoredChest {
+    chance: Raw,
+    table: Name,
+    announcement: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Monster", default, deny_unknown_fields)]
+pub(crate) struct WrittenMonster {
+    name: Option<String>,
+    about: Option<String>,
+    level: Option<Raw>,
+    gold: Option<Raw>,
+    exp: Option<Raw>,
+    loot: Option<Name>,
+    bonus: Option<WrittenNode>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+enum Rounding {
+    #[default]
+    Nearest,
+    Down,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Payout {
+    exp: f64,
+    gold: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct StoredChest {
+    chance: f64,
+    table: Id,
+    announcement: Id,
+}
+
+/// The `kills` section, or its defaults: a monster with its own loot table needs no levels.
+#[derive(Clone, Debug)]
+pub(crate) struct Kills {
+    levels: Vec<Payout>,
+    currency: Id,
+    spread: f64,
+    min: i64,
+    rounding: Rounding,
+    exp_gain: Id,
+    gold_gain: Id,
+    chest: Option<StoredChest>,
+}
+
+/// An entry of the `monsters` section: a kind of monster, such as a boss or a mimic.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MonsterInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// Multiplies its gold, on top of the monster's own multiplier.
+    pub gold: f64,
+    /// Multiplies its experience, on top of the monster's own multiplier.
+    pub exp: f64,
+    /// The table that it pays in place of the level payout.
+    pub loot: Option<Id>,
+    /// The table that it pays on top.
+    pub bonus: Option<Id>,
+    pub(crate) level: Amount,
+}
+
+impl WrittenKills {
+    pub(crate) fn read(&self, compiler: &mut Compiler) -> Kills {
+        let check = &mut compiler.check;
+        let payout = |level: &WrittenPayout| Payout {
+            exp: check.not_negative("experience", level.exp),
+            gold: check.not_negative("gold", level.gold),
+        };
+        Kills {
+            levels: self.levels.iter().map(payout).collect(),
+            currency: id_or(check, Noun::CURRENCY, self.currency, "gold"),
+            spread: self
+                .spread
+                .map_or(0.0, |raw| check.not_negative("the spread", raw)),
+            min: self
+                .min
+                .map_or(0, |raw| check.within("`min`", raw, 0..=i64::MAX)),
+            rounding: self.rounding,
+            exp_gain: id_or(check, Noun::STAT, self.exp_gain, "exp_gain"),
+            gold_gain: id_or(check, Noun::STAT, self.gold_gain, "gold_gain"),
+            chest: self.chest.as_ref().map(|chest| StoredChest {
+                chance: check.chance(chest.chance),
+                table: check.refer(Noun::TABLE, chest.table),
+                announcement: chest.announcement.as_deref().unwrap_or("a chest").into(),
+            }),
+        }
+    }
+}
+
+impl WrittenMonster {
+    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> MonsterInfo {
+        let check = &mut compiler.check;
+        MonsterInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            level: self
+                .level
+                .map_or(Amount::Fixed(1), |raw| Amount::read(check, raw)),
+            gold: self
+                .gold
+                .map_or(1.0, |raw| check.not_negative("a multiplier", raw)),
+            exp: self
+                .exp
+                .map_or(1.0, |raw| check.not_negative("a multiplier", raw)),
+            loot: self.loot.map(|table| check.refer(Noun::TABLE, table)),
+            bonus: (self.bonus.as_ref())
+                .map(|node| compiler.inline(format_args!("monsters.{id}.bonus"), span, node)),
+        }
+    }
+}
+
+/// All that a settlement needs of a monster, so that the monster itself may be gone.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Kill {
+    /// What the monster is known by.
+    pub key: RollKey,
+    /// How often a monster with this key was armed before.
+    pub life: u32,
+    /// Its level.
+    pub level: u32,
+    /// Its entry in the `monsters` section.
+    pub kind: Option<Id>,
+    /// Its own table, in place of the level payout.
+    pub loot: Option<Id>,
+    /// Multiplies its gold.
+    pub gold_mult: f32,
+    /// Multiplies its experience.
+    pub exp_mult: f32,
+    /// Whether it may leave a chest instead of gold.
+    pub has_chest: bool,
+    /// That chest's table, in place of the one in the `kills` section.
+    pub chest_table: Option<Id>,
+    /// Where its pickups fall.
+    pub position: [f32; 3],
+}
+
+impl Kill {
+    /// The death of a plain monster.
+    pub fn new(key: impl Into<RollKey>, level: u32) -> Self {
+        Self {
+            key: key.into(),
+            life: 0,
+            level,
+            kind: None,
+            loot: None,
+            gold_mult: 1.0,
+            exp_mult: 1.0,
+            has_chest: false,
+            chest_table: None,
+            position: [0.0; 3],
+        }
+    }
+
+    /// Checks what can be checked without tables.
+    ///
+    /// # Errors
+    ///
+    /// A multiplier is negative, infinite or not a number.
+    #[inline]
+    pub fn check(&self) -> Result<(), Refusal> {
+        for (name, value) in [("GoldMult", self.gold_mult), ("ExpMult", self.exp_mult)] {
+            if !(value >= 0.0 && value.is_finite()) {
+                return Err(Refusal::BadMultiplier { name, value });
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Where a kill's rewards go: to the looter, or for the chosen kinds to the ground.
+pub(crate) struct Delivery<'a> {
+    pub(crate) pickups: &'a [RewardKind],
+    pub(crate) ground: &'a mut Ground,
+    pub(crate) position: [f32; 3],
+}
+
+impl Delivery<'_> {
+    #[inline]
+    fn deliver(&mut self, desk: &mut Desk, reward: Reward, source: Source, trace: &Traced) {
+        if reward.amount() == 0 {
+            return;
+        }
+        if self.pickups.contains(&reward.kind()) {
+            self.ground.drop(desk, reward, self.position, trace);
+        } else {
+            desk.grant(reward, source, trace);
+        }
+    }
+
+    fn pay(
+        &mut self,
+        desk: &mut Desk,
+        drawn: Drawn,
+        source: Source,
+        scale: impl Fn(&Reward) -> Reward,
+    ) {
+        desk.keep(&drawn);
+        for reward in drawn.roll.drops() {
+            self.deliver(desk, scale(reward), source, &drawn.trace);
+        }
+        desk.recycle(drawn);
+    }
+}
+
+/// A multiplier of the monster's, and then a gain of the looter's.
+#[derive(Clone, Copy)]
+struct Scale {
+    multiplier: f64,
+    gain: i64,
+}
+
+impl Scale {
+    #[inline]
+    fn mean(self, value: f64) -> f64 {
+        let gain = self.gain.saturating_add(100).max(0) as f64 / 100.0;
+        truncate(value * self.multiplier) as f64 * gain
+    }
+
+    #[inline]
+    fn whole(self, value: f64) -> i64 {
+        truncate(self.mean(value))
+    }
+
+    fn step(self, what: &str, level: u32, value: f64) -> Step {
+        let Self { multiplier, gain } = self;
+        let node = format!("level {level} {what}: {value} x {multiplier:.2}, {gain:+}% gain");
+        Step::new(0, node).chose(self.mean(value), None)
+    }
+}
+
+impl Kills {
+    pub(crate) fn settle(
+        &self,
+        kinds: &Listing<MonsterInfo>,
+        kill: &Kill,
+        desk: &mut Desk,
+        mut to: Delivery,
+    ) -> Result<(), Refusal> {
+        kill.check()?;
+        let kind = kill
+            .kind
+            .map(|id| kinds.require("monsters", "monster", id))
+            .transpose()?;
+        let scale = |own: f32, of_kind: Option<f64>, gain: Id| Scale {
+            multiplier: f64::from(own) * of_kind.unwrap_or(1.0),
+            gain: desk.looter.stats().get(gain),
+        };
+        let gold = scale(kill.gold_mult, kind.map(|kind| kind.gold), self.gold_gain);
+        let exp = scale(kill.exp_mult, kind.map(|kind| kind.exp), self.exp_gain);
+        let mut stream = desk.stream(KILL, kill.key, kill.life.into());
+
+        if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
+            let drawn = desk.draw(table, &mut stream)?;
+            record(kill, desk);
+            to.pay(desk, drawn, Source::Kill, |reward| match *reward {
+                Reward::Exp { amount } => reward.clone().with_amount(exp.whole(amount as f64)),
+                Reward::Currency { id, amount } if id == self.currency => {
+                    reward.clone().with_amount(gold.whole(amount as f64))
+                }
+                _ => reward.clone(),
+            });
+        } else {
+            self.pay_by_level(kill, exp, gold, &mut stream, desk, &mut to)?;
+        }
+        match kind
+            .and_then(|kind| kind.bonus)
+            .map(|bonus| desk.draw(bonus, &mut stream))
+        {
+            Some(Ok(drawn)) => to.pay(desk, drawn, Source::Kill, Reward::clone),
+            Some(Err(refusal)) => desk.report(Outcome::Refused(refusal)),
+            None => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn pay_by_level(
+        &self,
+        kill: &Kill,
+        exp: Scale,
+        gold: Scale,
+        stream: &mut Stream,
+        desk: &mut Desk,
+        to: &mut Delivery,
+    ) -> Result<(), Refusal> {
+        let level = kill.level.min(self.levels.len() as u32).max(1);
+        let payout = self
+            .levels
+            .get(level as usize - 1)
+            .ok_or(Refusal::MissingSection("kills"))?;
+        let chest = self
+            .chest
+            .filter(|_| kill.has_chest && gold.multiplier == 1.0);
+        let dropped = chest.filter(|chest| stream.chance(chest.chance));
+        let contents =
+            dropped.map(|chest| desk.draw(kill.chest_table.unwrap_or(chest.table), stream));
+        let contents = contents.transpose()?;
+        let chest_step = |chest: StoredChest| match dropped {
+            Some(_) => Step::new(0, "stored chest").chose("dropped", Some(chest.chance)),
+            None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chest.chance)),
+        };
+
+        record(kill, desk);
+        let trace = desk.explain(|| [exp.step("experience", level, payout.exp)]);
+        to.deliver(
+            desk,
+            Reward::exp(exp.whole(payout.exp).unsigned_abs()),
+            Source::Kill,
+            &trace,
+        );
+
+        if let (Some(chest), Some(mut contents)) = (dropped, contents) {
+            desk.report(Outcome::ChestDropped {
+                announcement: chest.announcement,
+            });
+            let mut trace = desk.explain(|| [chest_step(chest)]);
+            if let (Some(outer), Some(inner)) = (&mut trace.0, &contents.trace.0) {
+                Arc::make_mut(outer).nest(inner);
+            }
+            contents.trace = trace;
+            to.pay(desk, contents, Source::MonsterChest, Reward::clone);
+            return Ok(());
+        }
+        let drawn = gold.mean(payout.gold) * (1.0 + self.spread * stream.normal());
+        let amount = match self.rounding {
+            Rounding::Nearest => half_up(drawn),
+            Rounding::Down => floor(drawn),
+        };
+        let amount = amount.max(self.min).unsigned_abs();
+        let trace = desk.explain(|| {
+            let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
+            let steps = [
+                gold.step("gold mean", level, payout.gold),
+                draw.chose(amount, None),
+            ];
+            chest.map(chest_step).into_iter().chain(steps)
+        });
+        to.deliver(
+            desk,
+            Reward::currency(self.currency, amount),
+            Source::Kill,
+            &trace,
+        );
+        Ok(())
+    }
+}
+
+/// Counts the kill. The first kill begins a fight.
+#[inline]
+fn record(kill: &Kill, desk: &mut Desk) {
+    let history = desk.looter.history_mut();
+    history.kills = history.kills.saturating_add(1);
+    history.in_fight = true;
+    desk.report(Outcome::KillSettled { level: kill.level });
+}
+
+/// Ends the looter's fight, and with it what lasted for one.
+pub(crate) fn end_fight(desk: &mut Desk) {
+    if !desk.looter.history().in_fight {
+        return;
+    }
+    desk.looter.history_mut().in_fight = false;
+    for cost in desk.catalog.end_fight(desk.looter) {
+        let source = cost.id().map_or(Source::Game, Source::Curio);
+        desk.report(Outcome::Spent { cost, source });
+    }
+}

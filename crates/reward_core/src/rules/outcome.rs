@@ -1,0 +1,94 @@
+//! What a request led to.
+
+use std::sync::Arc;
+
+use super::{
+    offer::{Choice, Offer},
+    pickup::Pickup,
+    shop::Ware,
+};
+use crate::{
+    loot::trace::Trace,
+    words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
+};
+
+/// One thing that a request led to, for the looter that made it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's line tells its fields")]
+pub enum Outcome {
+    /// As much of a reward as fitted went to the looter, by the path in `trace` if traces are on.
+    #[non_exhaustive]
+    Granted {
+        reward: Reward,
+        source: Source,
+        trace: Option<Arc<Trace>>,
+    },
+    /// A cost left the looter's holdings, or a curio ran out.
+    #[non_exhaustive]
+    Spent { cost: Reward, source: Source },
+    /// The request, or a roll that followed from it, was not met.
+    Refused(Refusal),
+    /// A monster of `level` was paid for.
+    #[non_exhaustive]
+    KillSettled { level: u32 },
+    /// The monster left a chest instead of gold. Its grants follow.
+    #[non_exhaustive]
+    ChestDropped { announcement: Id },
+    /// The looter reached `level`. That level's grants follow.
+    #[non_exhaustive]
+    LeveledUp { level: u32 },
+    /// A reward fell to the ground instead of being granted.
+    PickupDropped(Pickup),
+    /// The pickup with this number was granted.
+    #[non_exhaustive]
+    PickupCollected { number: u64 },
+    /// A table was rolled on request. Its grants follow, if they were asked for.
+    #[non_exhaustive]
+    Rolled {
+        table: Id,
+        rewards: Vec<Reward>,
+        trace: Option<Arc<Trace>>,
+    },
+    /// A chest was opened. Its grants follow.
+    #[non_exhaustive]
+    ChestOpened { rewards: Vec<Reward> },
+    /// A shop has these wares left.
+    #[non_exhaustive]
+    ShopStocked { wares: Vec<Ware> },
+    /// A ware was sold at `price`. The spend and the grant follow.
+    #[non_exhaustive]
+    Bought { ware: Box<Ware>, price: u64 },
+    /// A service's option was used at `price`. The spend and the grants follow.
+    #[non_exhaustive]
+    ServiceUsed { service: Id, option: Id, price: u64 },
+    /// An offer was drawn, or drawn again by a reroll or a banishing.
+    OfferOpened(Box<Offer>),
+    /// The offer with this number was picked from, or skipped. The pick's grants follow.
+    #[non_exhaustive]
+    OfferClosed {
+        number: u64,
+        picked: Option<Box<Choice>>,
+    },
+    /// An offer had no choices. Its fallback's grants follow.
+    #[non_exhaustive]
+    OfferEmpty { table: Option<Id> },
+    /// A floor was cleared, and was the `last` of the adventure or not. Its grants follow.
+    #[non_exhaustive]
+    FloorCleared { floor: u32, last: bool },
+    /// An achievement was earned. Its grants follow.
+    #[non_exhaustive]
+    Achieved { id: Id },
+}
+
+/// The path of the roll that made something. It is not saved, and plays no part in equality.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Traced(pub(crate) Option<Arc<Trace>>);
+
+impl PartialEq for Traced {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Traced {}

@@ -1,0 +1,80 @@
+//! Rewards that lie on the ground until they are collected.
+
+use std::collections::BTreeMap;
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    desk::Desk,
+    outcome::{Outcome, Traced},
+};
+use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
+
+/// A reward that a monster left on the ground. It is granted to whoever collects it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Component, bevy_reflect::Reflect),
+    component(immutable),
+    reflect(opaque, Component, Clone, Debug)
+)]
+#[non_exhaustive]
+pub struct Pickup {
+    /// What it is known by within the run.
+    pub number: u64,
+    /// What it holds.
+    pub reward: Reward,
+    /// The id of the looter that it was rolled for.
+    pub owner: Id,
+    /// Where the monster was.
+    pub position: [f32; 3],
+    #[serde(skip)]
+    trace: Traced,
+}
+
+/// The pickups of a run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Ground {
+    dropped: u64,
+    pub(crate) lying: BTreeMap<u64, Pickup>,
+}
+
+impl Ground {
+    pub(crate) fn drop(
+        &mut self,
+        desk: &mut Desk,
+        reward: Reward,
+        position: [f32; 3],
+        trace: &Traced,
+    ) {
+        let (number, owner) = (self.dropped, desk.looter.id());
+        self.dropped = number.wrapping_add(1);
+        let pickup = Pickup {
+            number,
+            reward,
+            owner,
+            position,
+            trace: trace.clone(),
+        };
+        self.lying.insert(number, pickup.clone());
+        desk.report(Outcome::PickupDropped(pickup));
+    }
+
+    pub(crate) fn collect(&mut self, desk: &mut Desk, number: u64) -> Result<(), Refusal> {
+        let pickup = self.lying.remove(&number).ok_or(Refusal::AlreadyPaid)?;
+        desk.report(Outcome::PickupCollected { number });
+        desk.grant(pickup.reward, Source::Pickup, &pickup.trace);
+        Ok(())
+    }
+
+    /// Clears the ground. Numbers go on, so that a stale one never names a new pickup.
+    pub(crate) fn swept(&self) -> Self {
+        Self {
+            dropped: self.dropped,
+            lying: BTreeMap::new(),
+        }
+    }
+}

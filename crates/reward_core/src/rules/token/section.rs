@@ -1,0 +1,206 @@
+//! The `tokens` section, and its checks.
+
+use std::ops::RangeInclusive;
+
+use serde::Deserialize;
+
+use super::{Token, TokenCell};
+use crate::{
+    holdings::catalog::{Label, Listing},
+    loot::{compile::Compiler, written::WrittenNode},
+    reading::{
+        checker::{Checker, Noun},
+        spanned::{Map, Name, Raw, Span},
+    },
+    words::{id::Id, reward::Reward},
+};
+
+const TIER: Noun = Noun("token tier");
+
+#[derive(Deserialize)]
+#[serde(rename = "Tokens", deny_unknown_fields)]
+pub(crate) struct WrittenTokens {
+    offer_size: Raw,
+    #[serde(default)]
+    distinct_kinds: bool,
+    tiers: Map<Raw>,
+    kinds: Map<WrittenKind>,
+    #[serde(default)]
+    ranges: WrittenRanges,
+    fallback: Option<WrittenNode>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Ranges", default, deny_unknown_fields)]
+struct WrittenRanges {
+    count: Option<WrittenRange>,
+    value: Option<WrittenRange>,
+    offer_size: Option<WrittenRange>,
+}
+
+/// The values that a designer means a number to keep to.
+#[derive(Deserialize)]
+#[serde(rename = "Range", deny_unknown_fields)]
+pub(crate) struct WrittenRange {
+    min: Raw,
+    max: Raw,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Kind", deny_unknown_fields)]
+struct WrittenKind {
+    name: Option<String>,
+    about: Option<String>,
+    gives: WrittenGift,
+    tokens: Map<WrittenCell>,
+    value_range: Option<WrittenRange>,
+}
+
+/// A leaf without its amount, which is the token's value.
+#[derive(Deserialize)]
+#[serde(rename = "Reward")]
+enum WrittenGift {
+    Stat(Name),
+    StatPercent(Name),
+    Currency(Name),
+    Item(Name),
+    Curio(Name),
+    Custom(Name),
+    Exp,
+    Heal,
+    HealPercent,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Cell", deny_unknown_fields)]
+struct WrittenCell {
+    count: Raw,
+    value: Raw,
+}
+
+/// The `tokens` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TokenRules {
+    /// How many tokens an offer holds, while the pool has that many.
+    pub offer_size: usize,
+    /// Whether the tokens of one offer differ in kind.
+    pub distinct_kinds: bool,
+    /// The tiers, commonest first.
+    pub tiers: Vec<Id>,
+    /// The kinds, with their names.
+    pub kinds: Listing<Label>,
+    /// The table that an offer from an exhausted pool pays.
+    pub fallback: Option<Id>,
+    pub(super) cells: Vec<TokenCell>,
+}
+
+impl WrittenRange {
+    /// The written range, which must lie inside `widest`; or `widest`.
+    pub(crate) fn read(
+        check: &mut Checker,
+        range: Option<&Self>,
+        widest: RangeInclusive<i64>,
+    ) -> RangeInclusive<i64> {
+        range.map_or(widest.clone(), |range| {
+            let min = check.within("`min`", range.min, widest.clone());
+            min..=check.within("`max`", range.max, min..=*widest.end())
+        })
+    }
+}
+
+impl WrittenGift {
+    fn read(&self, check: &mut Checker) -> Reward {
+        match *self {
+            Self::Stat(name) => Reward::stat(check.mention(Noun::STAT, name), 1),
+            Self::StatPercent(name) => Reward::stat_percent(check.mention(Noun::STAT, name), 1),
+            Self::Currency(name) => Reward::currency(check.mention(Noun::CURRENCY, name), 1),
+            Self::Item(name) => Reward::item(check.mention(Noun::ITEM, name), 1),
+            Self::Curio(name) => Reward::curio(check.mention(Noun::CURIO, name)),
+            Self::Custom(name) => Reward::custom(name.id, 1),
+            Self::Exp => Reward::exp(1),
+            Self::Heal => Reward::heal(1),
+            Self::HealPercent => Reward::heal_percent(1),
+        }
+    }
+}
+
+impl WrittenTokens {
+    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> TokenRules {
+        let check = &mut compiler.check;
+        check.declare_keys(TIER, Some(&self.tiers));
+        let tiers: Listing<_> = self
+            .tiers
+            .0
+            .iter()
+            .map(|(name, total)| (name.id, *total))
+            .collect();
+        let counts = WrittenRange::read(check, self.ranges.count.as_ref(), 0..=1_000_000);
+        let values = WrittenRange::read(check, self.ranges.value.as_ref(), i64::MIN..=i64::MAX);
+        let sizes = WrittenRange::read(check, self.ranges.offer_size.as_ref(), 1..=64);
+
+        let (mut cells, mut sums) = (Vec::new(), vec![0_i64; self.tiers.0.len()]);
+        for (name, kind) in check.pairs(Noun("token kind"), &self.kinds) {
+            let gift = kind.gives.read(check);
+            let values = WrittenRange::read(check, kind.value_range.as_ref(), values.clone());
+            let least = if gift.kind().is_signed() {
+                *values.start()
+            } else {
+                (*values.start()).max(0)
+            };
+            for (tier, cell) in check.pairs(TIER, &kind.tokens) {
+                let errors = check.errors();
+                let count = check.within("this count", cell.count, counts.clone());
+                // The sum is of what was written, so that a count out of range is one fault.
+                let written = match check.errors() == errors {
+                    true => count,
+                    false => check.text(cell.count.0).parse().unwrap_or(count),
+                };
+                let value = check.within("this value", cell.value, least..=*values.end());
+                let Some(rarity) = tiers.position(check.refer(TIER, *tier)) else {
+                    continue;
+                };
+                sums[rarity] = sums[rarity].saturating_add(written);
+                let token = Token {
+                    kind: name.id,
+                    tier: tier.id,
+                    rarity: rarity as u32,
+                };
+                cells.push(TokenCell::new(
+                    token,
+                    gift.clone().with_amount(value),
+                    count as u32,
+                ));
+            }
+        }
+        for ((tier, raw), sum) in tiers.iter().zip(sums) {
+            if let Some(total) = check.try_whole(*raw).filter(|total| *total != sum) {
+                check
+                    .error(
+                        raw.0,
+                        format_args!("the `{tier}` tokens add up to {sum}, not {total}"),
+                    )
+                    .help(format_args!(
+                        "if the pool's size is meant to change, write {sum} here"
+                    ));
+            }
+        }
+        let label = |(name, kind): &(Name, WrittenKind)| {
+            (
+                name.id,
+                Label::new(name.id, kind.name.as_deref(), kind.about.as_deref()),
+            )
+        };
+        TokenRules {
+            offer_size: check.within("the offer size", self.offer_size, sizes) as usize,
+            distinct_kinds: self.distinct_kinds,
+            tiers: tiers.ids().collect(),
+            kinds: self.kinds.0.iter().map(label).collect(),
+            fallback: self
+                .fallback
+                .as_ref()
+                .map(|node| compiler.inline("tokens.fallback", span, node)),
+            cells,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Joining a run, ending it, and starting the next.
+
+use super::{Session, run::Run};
+use crate::{
+    holdings::{
+        catalog::Catalog,
+        counts::Counts,
+        health::Health,
+        holder::{HolderMut, Holdings},
+        profile::Lasting,
+    },
+    rules::{level, token::TokenPool},
+    words::{id::Id, refusal::Refusal, reward::Reward, vars::Vars},
+};
+
+/// One looter's run, as it ended.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// All that it held. Its history has the kills, the picks and what was earned.
+    pub holdings: Holdings,
+    /// What went to the profile. It is empty if an earlier copy of this run was banked already.
+    pub banked: Vec<Reward>,
+}
+
+impl Session<'_> {
+    /// Brings the token pool in line with the tables. Call it, and [`join`](Self::join) for each
+    /// looter, after the tables change or a save is loaded.
+    pub fn adopt_tables(&mut self) {
+        self.pool.adopt(self.tables.tokens());
+        self.profile.runs_started = self.profile.runs_started.max(self.run.number);
+    }
+
+    /// Brings a looter in line with the tables and with its account. A new one gets the starting
+    /// currencies. These are not grants, and report nothing.
+    pub fn join(&mut self, looter: &mut dyn HolderMut) {
+        let catalog = self.tables.catalog();
+        let brought = looter.history().brought.clone();
+        if brought.is_none() {
+            for (id, currency) in catalog.currencies.iter() {
+                looter
+                    .wallet_mut()
+                    .0
+                    .add_up_to(id, currency.start, currency.max);
+            }
+        }
+        // The account has an old copy's gains already, so that copy keeps what it brought.
+        if brought.is_none() || self.may_bank() {
+            let account = self.profile.account(looter.id());
+            let lasting = account
+                .map(|it| kept(catalog, it.currencies(), it.items()))
+                .unwrap_or_default();
+            let mut brought = brought.unwrap_or_default();
+            let before = kept(catalog, &brought.currencies, &brought.items);
+            looter
+                .wallet_mut()
+                .0
+                .follow(&before.currencies, &lasting.currencies);
+            looter
+                .inventory_mut()
+                .items
+                .follow(&before.items, &lasting.items);
+            before
+                .items
+                .iter()
+                .for_each(|(id, _)| catalog.refresh_item(looter, id));
+            brought.follow(&before, &lasting);
+            looter.history_mut().brought = Some(brought);
+        }
+        catalog.adopt(looter);
+        level::adopt(self.tables.levels(), looter);
+    }
+
+    /// Drops the offers of a looter that is gone; its tokens go back to the pool.
+    pub fn leave(&mut self, looter: Id) {
+        if let Some(line) = self.run.offers.get_mut(&looter) {
+            line.abandon(self.pool, &mut self.run.shared);
+        }
+    }
+
+    /// Ends the run: banks what lasts, once, and clears the rest. Until the next run starts,
+    /// looters hold what their accounts do, and what they gain or spend of that is banked at once.
+    ///
+    /// # Errors
+    ///
+    /// The run has ended already.
+    pub fn end_run(&mut self, looters: &mut [&mut dyn HolderMut]) -> Result<Vec<Summary>, Refusal> {
+        if self.run.over {
+            return Err(Refusal::RunOver);
+        }
+        let summary = |looter: &mut &mut dyn HolderMut| Summary {
+            holdings: Holdings::of(*looter),
+            banked: self.bank(*looter),
+        };
+        let summaries = looters.iter_mut().map(summary).collect();
+        self.profile.banked_runs.insert(self.run.identity());
+        let Run {
+            seed,
+            number,
+            digest,
+            ..
+        } = *self.run;
+        self.replace_run(Run {
+            seed,
+            number,
+            digest,
+            over: true,
+            ..Run::default()
+        });
+        looters.iter_mut().for_each(|looter| self.reset(*looter));
+        Ok(summaries)
+    }
+
+    /// Starts a run with this seed and these variables. A run that was still on is banked first.
+    /// A looter that has done nothing yet keeps what the game gave it.
+    pub fn start_run(&mut self, seed: u64, vars: Vars, looters: &mut [&mut dyn HolderMut]) {
+        let mut played: Vec<_> = looters
+            .iter_mut()
+            .filter(|looter| looter.history().played)
+            .collect();
+        played.iter_mut().for_each(|looter| _ = self.bank(**looter));
+        if !played.is_empty() {
+            self.profile.banked_runs.insert(self.run.identity());
+        }
+        let run = Run::new(seed, self.profile);
+        self.replace_run(run);
+        self.run.shared.vars = vars;
+        played.into_iter().for_each(|looter| self.reset(*looter));
+    }
+
+    fn replace_run(&mut self, run: Run) {
+        *self.run = Run {
+            ground: self.run.ground.swept(),
+            ..run
+        };
+        *self.pool = TokenPool::default();
+        self.adopt_tables();
+    }
+
+    /// Leaves a looter only what the game gave it for good, and what its account holds.
+    fn reset(&mut self, looter: &mut dyn HolderMut) {
+        let fresh = Holdings {
+            stats: looter.stats().bases(),
+            vars: looter.vars().clone(),
+            health: Some(Health::default()),
+            ..Holdings::new(looter.id())
+        };
+        fresh.store_in(looter);
+        self.join(looter);
+    }
+
+    fn may_bank(&self) -> bool {
+        self.run.over || !self.profile.banked_runs.contains(&self.run.identity())
+    }
+
+    /// Changes a looter's account by as much as its lasting holdings changed since it brought
+    /// them, and returns the gains.
+    pub(super) fn bank(&mut self, looter: &mut dyn HolderMut) -> Vec<Reward> {
+        let catalog = self.tables.catalog();
+        let brought = looter.history().brought.clone().unwrap_or_default();
+        let brought = kept(catalog, &brought.currencies, &brought.items);
+        let held = kept(catalog, &looter.wallet().0, &looter.inventory().items);
+        if held == brought || !self.may_bank() {
+            return Vec::new();
+        }
+        self.profile
+            .account_mut(looter.id())
+            .lasting
+            .follow(&brought, &held);
+        looter
+            .history_mut()
+            .brought
+            .get_or_insert_default()
+            .follow(&brought, &held);
+
+        let currencies = held.currencies.iter();
+        let currencies = currencies
+            .map(|(id, n)| Reward::currency(id, n.saturating_sub(brought.currencies.get(id))));
+        let items = held
+            .items
+            .iter()
+            .map(|(id, n)| Reward::item(id, n.saturating_sub(brought.items.get(id))));
+        currencies
+            .chain(items)
+            .filter(|gain| gain.amount() > 0)
+            .collect()
+    }
+}
+
+/// The part of some currencies and items that these tables mark as kept. The rest of an account
+/// belongs to other tables: it stays there, and is neither brought nor changed.
+fn kept(catalog: &Catalog, currencies: &Counts, items: &Counts) -> Lasting {
+    let currency = |(id, _): &(Id, u64)| catalog.currencies.get(*id).is_some_and(|it| it.kept);
+    let item = |(id, _): &(Id, u64)| catalog.items.get(*id).is_some_and(|it| it.kept);
+    Lasting {
+        currencies: currencies.iter().filter(currency).collect(),
+        items: items.iter().filter(item).collect(),
+    }
+}

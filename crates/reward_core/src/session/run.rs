@@ -1,0 +1,129 @@
+//! The state of one run, apart from its looters and its token pool.
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    holdings::{holder::Holdings, profile::Profile},
+    loot::context::Shared,
+    rules::{
+        chest::Chests,
+        offer::{Line, Lines, Offer},
+        pickup::{Ground, Pickup},
+        service::Uses,
+        shop::{Stocks, Ware},
+    },
+    words::{id::Id, key::RollKey, stream::mix, vars::Vars},
+};
+
+/// The state of the run: its seed, its variables, and what has been opened, stocked, used and
+/// offered. Requests change it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Resource, bevy_reflect::Reflect),
+    reflect(opaque, Resource, Clone, Debug)
+)]
+#[serde(default)]
+pub struct Run {
+    pub(super) seed: u64,
+    /// Its place among the profile's runs, which tells it from another with the same seed.
+    pub(super) number: u64,
+    pub(super) over: bool,
+    pub(super) digest: u64,
+    pub(super) shared: Shared,
+    pub(super) chests: Chests,
+    pub(super) shops: Stocks,
+    pub(super) services: Uses,
+    pub(super) offers: Lines,
+    pub(super) ground: Ground,
+    /// Keeps the counters of rolls that are made for no looter.
+    pub(super) nobody: Option<Box<Holdings>>,
+}
+
+impl Run {
+    /// A run that has just begun, and is the next of `profile`.
+    pub fn new(seed: u64, profile: &mut Profile) -> Self {
+        let mut run = Self {
+            seed,
+            ..Self::default()
+        };
+        run.enrol(profile);
+        run
+    }
+
+    /// Makes this the next run of `profile`: for when a profile is loaded under a run that began
+    /// without it.
+    pub fn enrol(&mut self, profile: &mut Profile) {
+        profile.runs_started = profile.runs_started.wrapping_add(1);
+        self.number = profile.runs_started;
+    }
+
+    /// The seed that every roll derives from.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Whether it has ended, and the next has not begun.
+    pub fn is_over(&self) -> bool {
+        self.over
+    }
+
+    /// A hash of every grant so far, in order. Two plays that were paid the same have the same.
+    pub fn digest(&self) -> u64 {
+        self.digest
+    }
+
+    /// The run's variables and flags.
+    pub fn vars(&self) -> &Vars {
+        &self.shared.vars
+    }
+
+    /// Whether the chest with this key was opened.
+    pub fn is_opened(&self, chest: RollKey) -> bool {
+        self.chests.is_opened(chest)
+    }
+
+    /// What the shop with this key has left; `None` until it is stocked.
+    pub fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
+        self.shops.0.get(&shop).map(Vec::as_slice)
+    }
+
+    /// How often the service with this key was used.
+    pub fn uses(&self, service: RollKey) -> u64 {
+        self.services.of(service)
+    }
+
+    /// The offer that is open for the looter with this id.
+    pub fn offer(&self, looter: impl Into<Id>) -> Option<&Offer> {
+        self.offers.get(&looter.into())?.open.as_ref()
+    }
+
+    /// How many more offers wait behind it.
+    pub fn offers_waiting(&self, looter: impl Into<Id>) -> usize {
+        self.offers.get(&looter.into()).map_or(0, Line::waiting)
+    }
+
+    /// The pickups on the ground, oldest first.
+    pub fn pickups(&self) -> impl Iterator<Item = &Pickup> {
+        self.ground.lying.values()
+    }
+
+    /// Forgets a chest, shop or service whose key will never be used again.
+    pub fn forget_site(&mut self, key: RollKey) {
+        self.chests.forget(key);
+        self.shops.0.remove(&key);
+        self.services.0.remove(&key);
+    }
+
+    /// Forgets a pickup that will never be collected.
+    pub fn forget_pickup(&mut self, number: u64) {
+        self.ground.lying.remove(&number);
+    }
+
+    /// What the profile remembers it by.
+    pub(super) fn identity(&self) -> u64 {
+        mix(mix(0, self.number), self.seed)
+    }
+}

@@ -1,0 +1,100 @@
+//! The sections that a file may hold, and how several files' sections merge.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use crate::{
+    loot::written::WrittenNode,
+    reading::{
+        checker::Checker,
+        spanned::{Map, Name, Raw, Span},
+    },
+    rules::{
+        achievement::WrittenAchievement,
+        adventure::WrittenAdventure,
+        building::WrittenBuilding,
+        catalog::{WrittenCurio, WrittenCurrency, WrittenHealth, WrittenItem, WrittenStat},
+        kill::{WrittenKills, WrittenMonster},
+        level::WrittenLevels,
+        offer::WrittenOffers,
+        service::WrittenService,
+        shop::WrittenShop,
+        token::section::WrittenTokens,
+    },
+};
+
+/// Sections with ids gather from every file; one without may be given only once.
+macro_rules! sections {
+    (with_ids { $($map:ident: $entry:ty,)* } without_ids { $($single:ident: $type:ty,)* }) => {
+        #[derive(Default, Deserialize)]
+        #[serde(rename = "Tables", default, deny_unknown_fields)]
+        pub(super) struct WrittenFile {
+            pub(super) version: Option<Raw>,
+            pub(super) include: Vec<Name>,
+            $(pub(super) $map: Option<Map<$entry>>,)*
+            $(pub(super) $single: Option<$type>,)*
+        }
+
+        impl Merged {
+            /// Adds the sections of the file that spans `whole`.
+            pub(super) fn add(&mut self, check: &mut Checker, file: WrittenFile, whole: Span) {
+                $(if let Some(Map(entries)) = file.$map {
+                    self.all.$map.get_or_insert_default().0.extend(entries);
+                })*
+                $(if let Some(section) = file.$single {
+                    self.note(check, stringify!($single), whole);
+                    self.all.$single.get_or_insert(section);
+                })*
+            }
+        }
+    };
+}
+
+sections! {
+    with_ids {
+        loot: WrittenNode,
+        variables: String,
+        flags: String,
+        currencies: WrittenCurrency,
+        stats: WrittenStat,
+        items: WrittenItem,
+        curios: WrittenCurio,
+        buildings: WrittenBuilding,
+        monsters: WrittenMonster,
+        shops: WrittenShop,
+        services: WrittenService,
+        achievements: WrittenAchievement,
+    }
+    without_ids {
+        classes: Vec<Name>,
+        health: WrittenHealth,
+        kills: WrittenKills,
+        levels: WrittenLevels,
+        offers: WrittenOffers,
+        tokens: WrittenTokens,
+        adventure: WrittenAdventure,
+    }
+}
+
+/// Every file's sections together.
+#[derive(Default)]
+pub(super) struct Merged {
+    pub(super) all: WrittenFile,
+    spans: BTreeMap<&'static str, Span>,
+}
+
+impl Merged {
+    fn note(&mut self, check: &mut Checker, section: &'static str, whole: Span) {
+        let span = check.section(whole, section);
+        match self.spans.get(section) {
+            Some(earlier) => check.twice(format_args!("the section `{section}`"), span, *earlier),
+            None => _ = self.spans.insert(section, span),
+        }
+    }
+
+    /// Where a section without ids is named.
+    pub(super) fn span(&self, section: &str) -> Span {
+        self.spans.get(section).copied().unwrap_or_default()
+    }
+}

@@ -1,0 +1,68 @@
+//! The table sets that are built in.
+
+use std::{fmt, sync::OnceLock};
+
+use super::Tables;
+
+/// A table set that is built in, so that a game needs no files to start.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Preset {
+    /// Three floors of monsters, chests, shops and services, with a pool of 98 tokens.
+    #[default]
+    Dungeon,
+}
+
+macro_rules! embed {
+    ($folder:literal: $($file:literal),*) => {
+        &[$(($file, include_str!(concat!("../../presets/", $folder, "/", $file)))),*]
+    };
+}
+
+impl Preset {
+    /// Every preset.
+    pub const ALL: &[Self] = &[Self::Dungeon];
+
+    /// Its name in lower case, which is also its folder's.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Dungeon => "dungeon",
+        }
+    }
+
+    /// Each file's name and text, the root first.
+    pub fn files(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Dungeon => embed!(
+                "dungeon": "game.rewards.ron", "floors.ron", "kills.ron", "buildings.ron",
+                "tokens.ron", "items.ron", "curios.ron"
+            ),
+        }
+    }
+
+    /// Its tables, which are compiled once in a process.
+    pub fn tables(self) -> Tables {
+        static COMPILED: [OnceLock<Tables>; Preset::ALL.len()] = [const { OnceLock::new() }; _];
+        let compile = || Tables::from_files(self.files()).expect("a test checks every preset");
+        COMPILED[self as usize].get_or_init(compile).clone()
+    }
+}
+
+impl fmt::Display for Preset {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_preset_loads_without_a_warning() {
+        for preset in Preset::ALL {
+            let tables = preset.tables();
+            assert!(tables.warnings().is_empty(), "{}", tables.warnings());
+        }
+    }
+}

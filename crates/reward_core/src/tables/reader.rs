@@ -1,0 +1,272 @@
+//! Gathers the files of a set, without doing any input itself.
+
+use std::{fmt::Display, sync::Arc};
+
+use super::{
+    Tables,
+    file::{Merged, WrittenFile},
+};
+use crate::{
+    reading::{
+        checker::Checker,
+        encoding::decode,
+        graph::{Edge, leaves_first},
+        scan,
+        spanned::{Name, Span},
+        syntax,
+    },
+    words::{
+        diagnostic::{Diagnostic, Diagnostics, Place},
+        limit,
+    },
+};
+
+/// The newest version of the table format.
+const VERSION: i64 = 1;
+
+/// Reading on after a misspelt word parses its file again; this bounds the bytes spent so.
+const REPAIR_BYTES: usize = 1 << 20;
+
+/// Reads a table set from files that the caller fetches, from a disk, an archive or an asset server.
+///
+/// ```
+/// # use reward_core::TableReader;
+/// let mut reader = TableReader::new("loot/game.rewards.ron");
+/// while let Some(path) = reader.wanted() {
+///     let bytes = match path {
+///         "loot/game.rewards.ron" => Ok(r#"(version: 1, include: ["more.ron"])"#),
+///         "loot/more.ron" => Ok(r#"(loot: {"rat": Item("tail")})"#),
+///         _ => Err("no such file"),
+///     };
+///     reader.supply(bytes);
+/// }
+/// assert!(reader.finish().unwrap().loot().contains("rat"));
+/// ```
+pub struct TableReader {
+    /// The root's folder, with its final separator.
+    folder: String,
+    files: Vec<File>,
+    includes: Vec<Vec<Edge>>,
+    read: usize,
+    bytes: usize,
+    /// A file is missing or does not parse, so checks of meaning would only mislead.
+    incomplete: bool,
+    check: Checker,
+    merged: Merged,
+}
+
+struct File {
+    path: String,
+    /// Where it is first included; nothing for the root.
+    included_at: Option<Span>,
+}
+
+impl TableReader {
+    /// Starts with the root file at this path.
+    pub fn new(root: &str) -> Self {
+        Self {
+            folder: root[..root.rfind(['/', '\\']).map_or(0, |at| at + 1)].to_owned(),
+            files: vec![File {
+                path: root.to_owned(),
+                included_at: None,
+            }],
+            includes: vec![Vec::new()],
+            read: 0,
+            bytes: 0,
+            incomplete: false,
+            check: Checker::default(),
+            merged: Merged::default(),
+        }
+    }
+
+    /// The path of the next file to [`supply`](Self::supply), or `None` when there is no more.
+    pub fn wanted(&self) -> Option<&str> {
+        self.files.get(self.read).map(|file| file.path.as_str())
+    }
+
+    /// Takes the wanted file's bytes, or the reason why it cannot be read.
+    pub fn supply(&mut self, bytes: Result<impl AsRef<[u8]>, impl Display>) {
+        let Some(File { path, included_at }) = self.files.get(self.read) else {
+            return;
+        };
+        let (index, path, span) = (self.read, path.clone(), included_at.unwrap_or_default());
+        self.read += 1;
+        let bytes = match &bytes {
+            Ok(bytes) => bytes.as_ref(),
+            Err(cause) => {
+                self.incomplete = true;
+                self.check
+                    .error(span, format_args!("cannot read `{path}`: {cause}"));
+                return;
+            }
+        };
+        self.bytes = self.bytes.saturating_add(bytes.len());
+        if self.bytes > limit::SET_BYTES {
+            let most = limit::SET_BYTES >> 20;
+            return self.stop(
+                span,
+                format_args!("`{path}` takes the set past the size limit of {most} MiB"),
+            );
+        }
+        match self.parse(&path, bytes) {
+            Some((file, whole)) => self.add(index, file, whole),
+            None => self.incomplete = true,
+        }
+    }
+
+    /// Checks and compiles the set.
+    ///
+    /// # Errors
+    ///
+    /// Every mistake that was found, with any warnings.
+    pub fn finish(mut self) -> Result<Tables, Diagnostics> {
+        while self.wanted().is_some() {
+            self.supply(Err::<&[u8], _>("it was not supplied"));
+        }
+        for cycle in leaves_first(&self.includes).err().unwrap_or_default() {
+            let names = cycle.spell(|file| &self.files[file].path[self.folder.len()..]);
+            self.check
+                .error(
+                    cycle.span,
+                    format_args!("these files include each other in a cycle: {names}"),
+                )
+                .help("remove one of the includes; every file sees all ids of the set anyway");
+        }
+        if self.incomplete {
+            return Err(self.check.finish());
+        }
+        Tables::compile(
+            &self.merged,
+            self.check,
+            self.files.into_iter().map(|file| file.path).collect(),
+        )
+    }
+
+    fn stop(&mut self, span: Span, message: impl Display) {
+        self.check.error(span, message);
+        self.incomplete = true;
+        self.read = self.files.len();
+    }
+
+    /// Parses a file. A word with an obvious correction is reported and corrected, so that one
+    /// report can hold the mistakes after it too.
+    fn parse(&mut self, path: &str, bytes: &[u8]) -> Option<(WrittenFile, Span)> {
+        let text = decode(path, bytes)
+            .map_err(|error| self.check.push(*error))
+            .ok()?;
+        let mut text: Arc<str> = text.into();
+        let mut repairs = REPAIR_BYTES / text.len().max(REPAIR_BYTES / 50);
+        if let Some(newer) = newer_version(path, &text) {
+            self.check.push(newer);
+            return None;
+        }
+        loop {
+            let fault = match syntax::parse(&text) {
+                Ok(file) => {
+                    self.check.add_file(path, text.clone());
+                    return Some((file, Span::of(&text)));
+                }
+                Err(fault) => fault,
+            };
+            self.check
+                .push(fault.diagnostic(Place::new(path, &text, fault.bytes.clone())));
+            repairs = repairs.checked_sub(1)?;
+            text = [
+                &text[..fault.bytes.start.min(text.len())],
+                fault.repair?,
+                &text[fault.bytes.end..],
+            ]
+            .concat()
+            .into();
+        }
+    }
+
+    fn add(&mut self, index: usize, mut file: WrittenFile, whole: Span) {
+        match file.version {
+            Some(version) => _ = self.check.within("`version`", version, 1..=VERSION),
+            None if index == 0 => {
+                let start = self.check.section(whole, "version");
+                self.check
+                    .error(start, "the root file does not state its `version`")
+                    .help(format_args!("add `version: {VERSION},` as its first field"));
+            }
+            None => {}
+        }
+        for name in std::mem::take(&mut file.include) {
+            if !self.include(index, name) {
+                let most = limit::SET_FILES;
+                return self.stop(
+                    name.span,
+                    format_args!("this passes the limit of {most} files in a set"),
+                );
+            }
+        }
+        self.merged.add(&mut self.check, file, whole);
+    }
+
+    /// Notes an include, and says whether the set is still within its limit of files.
+    fn include(&mut self, from: usize, Name { id, span }: Name) -> bool {
+        let Some(path) = resolve(&self.files[from].path[self.folder.len()..], id.as_str()) else {
+            self.incomplete = true;
+            self.check
+                .error(
+                    span,
+                    format_args!("`{id}` is not a file inside the root file's folder"),
+                )
+                .help("write a path relative to the including file");
+            return true;
+        };
+        let path = format!("{}{path}", self.folder);
+        let to = self
+            .files
+            .iter()
+            .position(|file| file.path == path)
+            .unwrap_or(self.files.len());
+        if to == limit::SET_FILES {
+            return false;
+        }
+        if to == self.files.len() {
+            self.files.push(File {
+                path,
+                included_at: Some(span),
+            });
+            self.includes.push(Vec::new());
+        }
+        self.includes[from].push(Edge { to, span });
+        true
+    }
+}
+
+/// The path of `include` from the root's folder, given that of the including file. `None` if it
+/// leaves that folder.
+fn resolve(including: &str, include: &str) -> Option<String> {
+    if include.starts_with(['/', '\\']) || include.contains(':') {
+        return None;
+    }
+    let mut parts: Vec<_> = including.split('/').collect();
+    parts.pop();
+    for part in include.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            _ => parts.push(part),
+        }
+    }
+    (!parts.is_empty()).then(|| parts.join("/"))
+}
+
+/// A newer format is told before parsing, which would only stumble over its new fields.
+fn newer_version(path: &str, text: &str) -> Option<Diagnostic> {
+    let at = scan::field(text, "version")?;
+    let value = text[at..].split_once(':')?.1.trim_start();
+    let digits = value.len() - value.trim_start_matches(|c: char| c.is_ascii_digit()).len();
+    let version = value[..digits]
+        .parse::<i64>()
+        .ok()
+        .filter(|version| *version > VERSION)?;
+    let start = text.len() - value.len();
+    let message =
+        format!("this file has format version {version}, and this release reads up to {VERSION}");
+    let error = Diagnostic::error(message).at(Place::new(path, text, start..start + digits));
+    Some(error.with_help("update the reward crates"))
+}
