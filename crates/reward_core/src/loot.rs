@@ -7,6 +7,7 @@ pub(crate) mod context;
 pub(crate) mod finder;
 pub(crate) mod link;
 pub(crate) mod node;
+pub(crate) mod odds;
 pub(crate) mod outline;
 pub(crate) mod pity;
 pub(crate) mod roll;

@@ -13,7 +13,7 @@ use crate::words::{id::Id, vars::Vars};
 
 /// Reads a looter's holdings, whether they are an owned [`Holdings`] or an entity's components.
 #[expect(missing_docs, reason = "each method gives the holding with its name")]
-pub trait Holder {
+pub trait Holder: Sync {
     /// The looter's stable id.
     fn id(&self) -> Id;
     fn wallet(&self) -> &Wallet;

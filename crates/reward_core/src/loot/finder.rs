@@ -115,6 +115,11 @@ impl Findable {
             .unwrap_or(1.0)
     }
 
+    /// Whether it has the tags and the affinity that a search asks for.
+    pub(crate) fn suits(&self, search: &Search, class: Option<usize>) -> bool {
+        self.has_tags(search) && self.affinity(class) >= search.min_affinity
+    }
+
     pub(crate) fn has_tags(&self, search: &Search) -> bool {
         search.tags.iter().all(|tag| self.tags.contains(tag))
     }

@@ -1,6 +1,9 @@
 //! The compiled form of loot tables, which rolls and odds both read.
 
+use std::sync::OnceLock;
+
 use super::{
+    odds::survey::Survey,
     amount::{Amount, Probability},
     condition::Condition,
     finder::{Finder, Search},
@@ -152,6 +155,8 @@ pub struct Loot {
     pub(crate) leaves_first: Vec<TableId>,
     pub(crate) finder: Finder,
     pub(crate) pity: Listing<PityInfo>,
+    /// Made when odds are first asked for.
+    pub(crate) survey: OnceLock<Survey>,
 }
 
 impl Loot {

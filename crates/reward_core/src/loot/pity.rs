@@ -116,6 +116,48 @@ impl PityRule {
             Self::Even { step, .. } => (step * this_try as f64).min(1.0),
         }
     }
+
+    /// The mean number of tries from one hit to the next; `None` where a hit never comes.
+    pub fn mean_tries(&self) -> Option<f64> {
+        let tries = match *self {
+            Self::Ramp { chance, step, .. } if step <= 0.0 => 1.0 / chance,
+            Self::Ramp {
+                chance,
+                after,
+                step,
+            } => {
+                let (tries, still_missing) = stretch(chance, after as f64);
+                tries + still_missing * tries_on_ramp(chance, step)
+            }
+            Self::Hard { chance, at } => stretch(chance, at as f64).0,
+            Self::Even { rate, .. } => 1.0 / rate,
+        };
+        tries.is_finite().then_some(tries)
+    }
+}
+
+/// For up to `length` tries at one chance: how many are made on average, and the chance that all
+/// miss.
+fn stretch(chance: f64, length: f64) -> (f64, f64) {
+    if chance <= 0.0 || length == 0.0 {
+        return (length, 1.0);
+    }
+    let log = length * libm::log1p(-chance.min(1.0));
+    (-libm::expm1(log) / chance.min(1.0), libm::exp(log))
+}
+
+/// The mean tries where the nth has the chance `chance + step x n`.
+fn tries_on_ramp(chance: f64, step: f64) -> f64 {
+    // A ramp that takes millions of tries to matter is summed in stretches of nearly equal chance.
+    let length = (1e-5 / step.sqrt()).min(1e-5 / chance).floor().max(1.0);
+    let (mut tries, mut still_missing, mut middle) = (0.0, 1.0, length.midpoint(1.0));
+    while still_missing > 1e-18 {
+        let (made, missed) = stretch(chance + step * middle, length);
+        tries += still_missing * made;
+        still_missing *= missed;
+        middle += length;
+    }
+    tries
 }
 
 /// Bisects for the step whose mean number of tries is 1 / `rate`.

@@ -25,6 +25,8 @@ pub struct Roll {
     /// For an offer: each claim in the order made, and each choice's share of drops and claims.
     pub(crate) claims: Vec<Claim>,
     pub(crate) choices: Vec<ChoiceRange>,
+    /// How many more nodes the roll could have visited.
+    pub(super) visits_left: i64,
     // The rest is the roller's scratch space.
     pub(super) carried: Vec<(Slot, i64)>,
     pub(super) weights: Vec<f64>,

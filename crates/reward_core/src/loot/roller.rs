@@ -109,6 +109,7 @@ impl<'a> Roller<'a> {
             trace.push(|| Step::new(0, format_args!("table {table}")));
         }
         self.visit(root);
+        self.out.visits_left = self.visits_left;
         self.visits_left >= 0
     }
 

@@ -1,0 +1,286 @@
+//! The odds of a table, from the same compiled nodes that roll it.
+//!
+//! [`stateless`] handles the nodes whose parts are independent, and [`stateful`] walks the rest.
+//! Past the [`budget`], [`sample`] estimates.
+
+pub(crate) mod budget;
+mod chances;
+pub(crate) mod distribution;
+mod law;
+mod picks;
+mod reach;
+pub(crate) mod sample;
+mod scene;
+mod state;
+mod stateful;
+mod stateless;
+pub(crate) mod survey;
+
+use self::{
+    budget::Effort,
+    chances::Chances,
+    reach::{Focus, Reach},
+    sample::{Counter, roll_for_estimate},
+    scene::Scene,
+    stateful::Walk,
+    stateless::{Row, Stateless},
+    survey::Survey,
+};
+use super::{
+    context::{Context, Slot},
+    node::{Loot, Pity, Table},
+    pity::PityRule,
+};
+use crate::words::{id::Id, limit, refusal::Refusal, reward::Subject};
+
+/// A sum of chances this close to 1 is 1, less its rounding.
+const CERTAIN: f64 = 1.0 - 1e-13;
+
+/// How many full budgets a question about all tables may use before each further table gets less.
+const FULL_EFFORTS: u64 = 4;
+
+/// The odds of one roll of a table.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Odds {
+    /// One row for each subject that can drop, sorted by kind and id.
+    pub drops: Vec<DropOdds>,
+    /// One row for each pity counter that the roll can reach, sorted by id.
+    pub pity: Vec<PityOdds>,
+}
+
+/// The odds of one subject, over all the leaves that give it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DropOdds {
+    /// What drops.
+    pub subject: Subject,
+    /// The chance of getting any.
+    pub chance: f64,
+    /// The expected total.
+    pub mean: f64,
+    /// Present where the figures come from rolls, and are not exact.
+    pub intervals: Option<Intervals>,
+}
+
+/// The 95% confidence intervals of observed odds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Intervals {
+    /// For the chance.
+    pub chance: Interval,
+    /// For the mean.
+    pub mean: Interval,
+}
+
+/// A range that a true figure is likely to lie in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interval {
+    /// Its lower end.
+    pub low: f64,
+    /// Its upper end.
+    pub high: f64,
+}
+
+/// A pity counter, as the context has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PityOdds {
+    /// The counter's id.
+    pub id: Id,
+    /// The rule of the table's first node that uses it.
+    pub rule: PityRule,
+    /// The mean number of tries from one hit to the next; `None` where a hit never comes.
+    pub mean_tries: Option<f64>,
+    /// The misses since the last hit.
+    pub misses: u64,
+    /// The chance that the next try hits.
+    pub next_chance: f64,
+}
+
+/// A table that can drop something.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DropSource {
+    /// The table's name.
+    pub table: Id,
+    /// The odds in one roll of it.
+    pub odds: DropOdds,
+}
+
+impl Odds {
+    /// The row of a subject, if it can drop.
+    pub fn of(&self, subject: Subject) -> Option<&DropOdds> {
+        let at = self.drops.binary_search_by_key(&subject, |row| row.subject);
+        at.ok().map(|at| &self.drops[at])
+    }
+
+    /// The chance of getting any of a subject; 0 if it cannot drop.
+    pub fn chance(&self, subject: Subject) -> f64 {
+        self.of(subject).map_or(0.0, |row| row.chance)
+    }
+
+    /// Whether every row is exact.
+    pub fn is_exact(&self) -> bool {
+        self.drops.iter().all(DropOdds::is_exact)
+    }
+}
+
+impl DropOdds {
+    /// Whether the figures are computed, rather than observed over rolls.
+    pub fn is_exact(&self) -> bool {
+        self.intervals.is_none()
+    }
+
+    /// How many rolls at this chance give at least one drop with the given `confidence`, such as
+    /// 0.9; `None` if no number does. Pity that carries from roll to roll is not counted.
+    pub fn rolls_for(&self, confidence: f64) -> Option<u64> {
+        if self.chance >= 1.0 {
+            return Some(1);
+        }
+        let rolls = libm::log1p(-confidence) / libm::log1p(-self.chance);
+        // Two rolls at 0.9 do reach 0.99, though the logarithms may say 2.0000000000000004.
+        let rolls = (rolls * (1.0 - 1e-12)).ceil();
+        (rolls < u64::MAX as f64).then_some((rolls as u64).max(1))
+    }
+
+    fn computed(survey: &Survey, row: Row) -> Self {
+        Self {
+            subject: survey.subjects[row.subject as usize],
+            chance: if row.any > CERTAIN { 1.0 } else { row.any },
+            mean: row.mean,
+            intervals: None,
+        }
+    }
+}
+
+impl Interval {
+    /// Whether a figure lies within it.
+    pub fn contains(&self, figure: f64) -> bool {
+        (self.low..=self.high).contains(&figure)
+    }
+}
+
+impl Loot {
+    fn survey(&self) -> &Survey {
+        self.survey.get_or_init(|| Survey::new(self))
+    }
+
+    /// All that the tables name as a drop, sorted by kind and id.
+    pub fn subjects(&self) -> &[Subject] {
+        &self.survey().subjects
+    }
+
+    /// Each drop's chance and mean in one roll of a table, from the context's counters.
+    ///
+    /// Rows are exact within [`ODDS_STATES`](budget::ODDS_STATES) states. Past that, those that
+    /// depend on the state are estimated from a fixed seed, and carry their intervals.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, or a variable pushes its rolls past the limit on node visits.
+    pub fn odds(&self, table: impl Into<Id>, context: &Context) -> Result<Odds, Refusal> {
+        let table = self.table(self.find(table.into())?);
+        let scene = Scene::new(self, context, Effort::FULL.states);
+        let pity = pity_rows(&scene, table);
+        let chances = Chances::new(&scene, None);
+        let drops = match computed(&mut Walk::new(scene, chances), table) {
+            Some(drops) => drops,
+            None => self.estimate(table, context, Effort::FULL, None)?,
+        };
+        Ok(Odds { drops, pity })
+    }
+
+    /// Every table that can drop a subject, with the highest chance first. A table whose roll
+    /// would be refused in this context is left out.
+    pub fn sources_of(&self, subject: Subject, context: &Context) -> Vec<DropSource> {
+        let Some(focus) = Focus::new(self, subject) else {
+            return Vec::new();
+        };
+        let scene = Scene::new(self, context, 0);
+        let chances = Chances::new(&scene, Some(&focus));
+        let (mut walk, mut sources) = (Walk::new(scene, chances), Vec::new());
+        let mut spent = 0;
+        let tables = self.leaves_first.iter().map(|table| self.table(*table));
+        for table in tables.filter(|table| focus.may_give(table.root)) {
+            let effort = match spent / Effort::FULL.states {
+                ..FULL_EFFORTS => Effort::FULL,
+                _ => Effort::SLIGHT,
+            };
+            walk.scene.budget.0 = effort.states;
+            let rows = computed(&mut walk, table).or_else(|| {
+                walk.scene.budget.0 = 0;
+                self.estimate(table, context, effort, Some(&focus)).ok()
+            });
+            spent += (effort.states - walk.scene.budget.0).saturating_sub(Effort::SLIGHT.states);
+            let (table, rows) = (table.name, rows.into_iter().flatten());
+            sources.extend(rows.map(|odds| DropSource { table, odds }));
+        }
+        sources.sort_by(|a, b| {
+            (b.odds.chance.total_cmp(&a.odds.chance))
+                .then(b.odds.mean.total_cmp(&a.odds.mean))
+                .then(a.table.cmp(&b.table))
+        });
+        sources
+    }
+
+    /// Observed rows for the subjects that depend on a costly node, and exact rows for the others.
+    fn estimate(
+        &self,
+        table: Table,
+        context: &Context,
+        effort: Effort,
+        focus: Option<&Focus>,
+    ) -> Result<Vec<DropOdds>, Refusal> {
+        let mut scene = Scene::new(self, context, effort.states);
+        let mut stateless = Stateless::new(&scene, focus);
+        stateless.skipped = Some(Vec::new());
+        let (rows, skipped) = match stateless.rows(&mut scene, table.root) {
+            Ok((rows, ..=limit::ROLL_VISITS)) => (rows, stateless.skipped.unwrap_or_default()),
+            _ => (Vec::new(), vec![table.root]),
+        };
+        let mut counter = Counter::new(scene.survey);
+        roll_for_estimate(self, table.name, context, effort, |it| counter.count(it))?;
+        let sample = counter.finish();
+
+        let mut observed = Reach::new(&scene, skipped).subjects;
+        let is_computed = |at: &u32| rows.binary_search_by_key(at, |row| row.subject).is_ok();
+        let seen = sample.drops.iter().filter_map(|it| scene.survey.place(it.subject));
+        observed.extend(seen.filter(|at| !is_computed(at)));
+        observed.retain(|at| focus.is_none_or(|focus| focus.subject == *at));
+        let exact = rows.iter().filter(|row| !observed.contains(&row.subject));
+        let mut drops: Vec<_> = (exact.map(|row| DropOdds::computed(scene.survey, *row)))
+            .chain((observed.iter()).map(|at| sample.of(scene.survey.subjects[*at as usize])))
+            .collect();
+        drops.sort_by_key(|row| row.subject);
+        Ok(drops)
+    }
+}
+
+/// A table's exact rows, unless they pass the budget.
+fn computed(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
+    let (tally, survey) = (walk.tally(table.root).ok()?, walk.scene.survey);
+    let rows = tally.rows.into_iter().filter(|row| row.any > 0.0);
+    // The mass is 1 but for rounding, which the rows share.
+    let odds = |row: Row| DropOdds::computed(survey, row.times(1.0 / tally.mass));
+    Some(rows.map(odds).collect())
+}
+
+fn pity_rows(scene: &Scene, table: Table) -> Vec<PityOdds> {
+    if !scene.survey.footprint(table.root).pity {
+        return Vec::new();
+    }
+    let nodes = Reach::new(scene, vec![table.root]).pity.into_values();
+    let row = |pity: &Pity| {
+        let misses = scene.context.slot(Slot::Pity(pity.scope, pity.id));
+        PityOdds {
+            id: pity.id,
+            rule: pity.rule,
+            mean_tries: pity.rule.mean_tries(),
+            misses: misses.unsigned_abs(),
+            next_chance: pity.rule.chance_after(misses.unsigned_abs()),
+        }
+    };
+    nodes.map(row).collect()
+}

@@ -1,0 +1,107 @@
+//! The measure behind rows of odds: each subject's chance and mean.
+
+use std::cmp::Ordering;
+
+use super::{
+    budget::{Budget, Spent},
+    law::Law,
+    reach::Focus,
+    scene::Scene,
+    stateful::{Measure, Tally},
+    stateless::{Row, Stateless, Visits},
+};
+use crate::loot::node::NodeId;
+
+/// A row holds the chance of going one of these ways and getting any.
+#[derive(Clone)]
+pub(super) struct Rows {
+    /// The chance of going one of these ways.
+    pub(super) mass: f64,
+    /// Sorted by subject.
+    pub(super) rows: Vec<Row>,
+}
+
+/// Pairs the rows of each subject, with a row of zeros for the side that lacks it.
+fn join(mut a: &[Row], mut b: &[Row], both: impl Fn(Row, Row) -> (f64, f64)) -> Vec<Row> {
+    let mut rows = Vec::with_capacity(a.len().max(b.len()) + 1);
+    loop {
+        let (x, y) = match (a.first(), b.first()) {
+            (None, None) => return rows,
+            (Some(x), Some(y)) => match x.subject.cmp(&y.subject) {
+                Ordering::Less => (a.split_off_first(), None),
+                Ordering::Equal => (a.split_off_first(), b.split_off_first()),
+                Ordering::Greater => (None, b.split_off_first()),
+            },
+            _ => (a.split_off_first(), b.split_off_first()),
+        };
+        if let Some(row) = x.or(y) {
+            let zero = row.times(0.0);
+            let (any, mean) = both(*x.unwrap_or(&zero), *y.unwrap_or(&zero));
+            rows.push(Row { any, mean, ..*row });
+        }
+    }
+}
+
+impl Tally for Rows {
+    fn empty() -> Self {
+        let rows = Vec::new();
+        Self { mass: 1.0, rows }
+    }
+
+    fn size(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn scale(&mut self, chance: f64) {
+        self.mass *= chance;
+        self.rows.iter_mut().for_each(|row| *row = row.times(chance));
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.mass += other.mass;
+        if !other.rows.is_empty() {
+            self.rows = join(&self.rows, &other.rows, |a, b| (a.any + b.any, a.mean + b.mean));
+        }
+    }
+
+    fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, Spent> {
+        let rows = join(&self.rows, &next.rows, |a, b| {
+            let any = a.any * next.mass + (self.mass - a.any) * b.any;
+            (any, a.mean * next.mass + self.mass * b.mean)
+        });
+        let mass = self.mass * next.mass;
+        Ok(Self { mass, rows })
+    }
+}
+
+pub(super) struct Chances<'a> {
+    focus: Option<&'a Focus>,
+    stateless: Stateless<'a>,
+}
+
+impl<'a> Chances<'a> {
+    /// With a focus, only that subject gets a row.
+    pub(super) fn new(scene: &Scene, focus: Option<&'a Focus>) -> Self {
+        let stateless = Stateless::new(scene, focus);
+        Self { focus, stateless }
+    }
+}
+
+impl Measure for Chances<'_> {
+    type Tally = Rows;
+
+    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Rows, Spent> {
+        let mut tally = Rows::empty();
+        if self.focus.is_none_or(|focus| focus.subject == subject) {
+            let drop = amount.as_drop(scene.survey.is_signed(subject));
+            let (any, mean) = (1.0, drop.mean / drop.hit);
+            tally.rows.push(Row { subject, any, mean });
+        }
+        Ok(tally)
+    }
+
+    fn shortcut(&mut self, scene: &mut Scene, node: NodeId) -> Result<Option<(Rows, Visits)>, Spent> {
+        let (rows, visits) = self.stateless.rows(scene, node)?;
+        Ok(Some((Rows { mass: 1.0, rows }, visits)))
+    }
+}

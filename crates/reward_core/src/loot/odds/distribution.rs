@@ -1,0 +1,175 @@
+//! How likely each total of one subject is.
+
+use std::collections::BTreeMap;
+
+use super::{
+    budget::{Budget, Effort, Spent},
+    law::Law,
+    reach::Focus,
+    sample::roll_for_estimate,
+    scene::Scene,
+    stateful::{Measure, Tally, Walk},
+    stateless::Visits,
+};
+use crate::{
+    loot::{
+        context::Context,
+        node::{Loot, NodeId},
+    },
+    words::{
+        id::Id,
+        refusal::Refusal,
+        reward::{Reward, Subject},
+    },
+};
+
+/// How likely each total of one subject is, in one roll.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Distribution {
+    /// Each total that can come about, in rising order. A roll without the subject counts as 0.
+    pub totals: Vec<Total>,
+    /// Whether the chances are computed, rather than estimated from rolls.
+    pub exact: bool,
+}
+
+/// One total of a [`Distribution`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Total {
+    /// The sum of the amounts dropped.
+    pub amount: i64,
+    /// The chance of exactly that.
+    pub chance: f64,
+}
+
+impl Distribution {
+    /// The chance of a total of `amount` or more.
+    pub fn at_least(&self, amount: i64) -> f64 {
+        let enough = self.totals.iter().filter(|total| total.amount >= amount);
+        enough.fold(0.0, |sum, total| sum + total.chance).min(1.0)
+    }
+
+    /// The lowest total that `share` of all rolls do not pass: 0.5 gives the median.
+    pub fn percentile(&self, share: f64) -> i64 {
+        let mut so_far = 0.0;
+        let reached = self.totals.iter().find(|total| {
+            so_far += total.chance;
+            so_far >= share - 1e-12
+        });
+        (reached.or(self.totals.last())).map_or(0, |total| total.amount)
+    }
+}
+
+impl Loot {
+    /// How likely each total of `subject` is in one roll of a table.
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn distribution(
+        &self,
+        table: impl Into<Id>,
+        subject: Subject,
+        context: &Context,
+    ) -> Result<Distribution, Refusal> {
+        let table = self.table(self.find(table.into())?);
+        let computed = match Focus::new(self, subject) {
+            Some(focus) => {
+                let scene = Scene::new(self, context, Effort::FULL.states);
+                Walk::new(scene, focus).tally(table.root)
+            }
+            None => Ok(Totals::empty()),
+        };
+        if let Ok(Totals(mut totals)) = computed {
+            totals.retain(|total| total.chance > 0.0);
+            return Ok(Distribution { totals, exact: true });
+        }
+        let mut counts = BTreeMap::<i64, f64>::new();
+        let rolls = roll_for_estimate(self, table.name, context, Effort::FULL, |drops| {
+            let own = drops.iter().filter(|drop| drop.subject() == subject);
+            let total = own.map(Reward::amount).fold(0, i64::saturating_add);
+            *counts.entry(total).or_default() += 1.0;
+        })?;
+        let total = |(amount, count): (i64, f64)| Total {
+            amount,
+            chance: count / rolls as f64,
+        };
+        let totals = counts.into_iter().map(total).collect();
+        Ok(Distribution { totals, exact: false })
+    }
+}
+
+/// So many pairs of totals count as one state.
+const PAIRS_A_STATE: u64 = 4;
+
+/// Sorted by amount.
+#[derive(Clone)]
+pub(super) struct Totals(Vec<Total>);
+
+impl Totals {
+    fn tidy(&mut self) {
+        self.0.sort_by_key(|total| total.amount);
+        self.0.dedup_by(|next, first| {
+            let same = next.amount == first.amount;
+            first.chance += if same { next.chance } else { 0.0 };
+            same
+        });
+    }
+}
+
+impl Tally for Totals {
+    fn empty() -> Self {
+        let (amount, chance) = (0, 1.0);
+        Self(vec![Total { amount, chance }])
+    }
+
+    fn size(&self) -> usize {
+        self.0.len()
+    }
+
+    fn scale(&mut self, chance: f64) {
+        self.0.iter_mut().for_each(|total| total.chance *= chance);
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.0.extend(&other.0);
+        self.tidy();
+    }
+
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, Spent> {
+        budget.spend(self.size() as u64 * next.size() as u64 / PAIRS_A_STATE)?;
+        let pairs = next.0.iter().flat_map(|b| {
+            self.0.iter().map(|a| Total {
+                amount: a.amount.saturating_add(b.amount),
+                chance: a.chance * b.chance,
+            })
+        });
+        let mut sums = Self(pairs.collect());
+        sums.tidy();
+        Ok(sums)
+    }
+}
+
+impl Measure for Focus {
+    type Tally = Totals;
+
+    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Totals, Spent> {
+        if subject != self.subject {
+            return Ok(Totals::empty());
+        }
+        scene.budget.spend(amount.width())?;
+        let signed = scene.survey.is_signed(subject);
+        let hit = amount.as_drop(signed).hit;
+        let dropped = (amount.values()).filter(|(amount, _)| *amount > 0 || (signed && *amount < 0));
+        let total = |(amount, chance): (i64, f64)| Total {
+            amount,
+            chance: chance / hit,
+        };
+        Ok(Totals(dropped.map(total).collect()))
+    }
+
+    fn shortcut(&mut self, scene: &mut Scene, node: NodeId) -> Result<Option<(Totals, Visits)>, Spent> {
+        Ok(self.ignores(scene, node).then(|| (Totals::empty(), 1)))
+    }
+}

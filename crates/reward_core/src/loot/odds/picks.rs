@@ -1,0 +1,73 @@
+//! The chance of each set of picks, when drawing by weight without replacement.
+
+use std::collections::BTreeMap;
+
+use super::{
+    budget::{Budget, Spent},
+    law::Law,
+};
+
+/// Some entries of one weight, which need not be told apart.
+#[derive(Clone, Copy)]
+pub(super) struct Class {
+    pub(super) weight: f64,
+    pub(super) size: u32,
+}
+
+/// A class's place, and how many of it were picked.
+pub(super) type Picked = (u32, u32);
+
+/// Each set that `count` draws can end in, sorted by class, with its chance.
+pub(super) fn picks(
+    classes: &[Class],
+    count: Law,
+    budget: &mut Budget,
+) -> Result<Vec<(Vec<Picked>, f64)>, Spent> {
+    let entries: i64 = classes.iter().map(|class| i64::from(class.size)).sum();
+    let (mut sets, mut drawn) = (BTreeMap::from([(Vec::new(), 1.0)]), 0);
+    let mut ends = Vec::new();
+    for (count, chance) in count.held_within(0, entries) {
+        if count == entries {
+            let all = (0..).zip(classes.iter().map(|class| class.size));
+            ends.push((all.collect(), chance));
+            break;
+        }
+        while drawn < count {
+            sets = one_more(classes, &sets, budget)?;
+            drawn += 1;
+        }
+        ends.extend(sets.iter().map(|(set, of)| (set.clone(), of * chance)));
+    }
+    Ok(ends)
+}
+
+fn one_more(
+    classes: &[Class],
+    sets: &BTreeMap<Vec<Picked>, f64>,
+    budget: &mut Budget,
+) -> Result<BTreeMap<Vec<Picked>, f64>, Spent> {
+    budget.spend((sets.len() as u64).saturating_mul(classes.len() as u64))?;
+    let (mut next, mut left, mut grown) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for (set, chance) in sets {
+        left.clear();
+        left.extend(classes.iter().map(|it| it.weight * f64::from(it.size)));
+        for &(at, picked) in set {
+            let class = classes[at as usize];
+            left[at as usize] = class.weight * f64::from(class.size - picked);
+        }
+        let total: f64 = left.iter().sum();
+        for (class, weight) in (0..).zip(&left).filter(|(_, weight)| **weight > 0.0) {
+            grown.clone_from(set);
+            match grown.binary_search_by_key(&class, |(class, _)| *class) {
+                Ok(at) => grown[at].1 += 1,
+                Err(at) => grown.insert(at, (class, 1)),
+            }
+            let chance = chance * (weight / total);
+            match next.get_mut(&grown) {
+                Some(sum) => *sum += chance,
+                None => _ = next.insert(grown.clone(), chance),
+            }
+        }
+    }
+    Ok(next)
+}

@@ -1,0 +1,140 @@
+//! What lies under a node, without working out how likely it is.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    scene::Scene,
+    survey::item,
+};
+use crate::{
+    loot::{
+        condition::Condition,
+        finder::{Findable, Search},
+        node::{Entry, Loot, Node, NodeId, Pity},
+    },
+    words::{id::Id, reward::Subject},
+};
+
+/// One subject, and the nodes that may give it.
+pub(super) struct Focus {
+    pub(super) subject: u32,
+    gives: Vec<bool>,
+}
+
+impl Focus {
+    /// `None` if no table names the subject.
+    pub(super) fn new(loot: &Loot, subject: Subject) -> Option<Self> {
+        let mut focus = Self {
+            subject: loot.survey().place(subject)?,
+            gives: vec![false; loot.nodes.len()],
+        };
+        let findable = loot.finder.items.iter().find(|it| item(it.id) == subject);
+        let finds = |search: &Search| {
+            search.fallback.map(item) == Some(subject)
+                || findable.is_some_and(|it| it.tier <= search.top && it.has_tags(search))
+        };
+        let gives = |node: &Node| match node {
+            Node::Find(search) => finds(search),
+            node => node.subject() == Some(subject),
+        };
+        for table in &loot.leaves_first {
+            focus.mark(loot, loot.table(*table).root, &gives);
+        }
+        Some(focus)
+    }
+
+    fn mark(&mut self, loot: &Loot, id: NodeId, leaf: &impl Fn(&Node) -> bool) -> bool {
+        let mut gives = match loot.node(id) {
+            Node::Table(table) => self.may_give(loot.table(*table).root),
+            node => leaf(node),
+        };
+        for child in loot.node(id).children() {
+            gives |= self.mark(loot, child, leaf);
+        }
+        self.gives[id.0 as usize] = gives;
+        gives
+    }
+
+    pub(super) fn may_give(&self, node: NodeId) -> bool {
+        self.gives[node.0 as usize]
+    }
+
+    /// Whether a stateless node makes no difference to the subject.
+    pub(super) fn ignores(&self, scene: &Scene, node: NodeId) -> bool {
+        !self.may_give(node) && !scene.survey.footprint(node).open_ended
+    }
+}
+
+/// The subjects and pity nodes under some nodes, less those that the context plainly rules out.
+#[derive(Default)]
+pub(super) struct Reach<'a> {
+    pub(super) subjects: BTreeSet<u32>,
+    /// The first node of each id.
+    pub(super) pity: BTreeMap<Id, &'a Pity>,
+}
+
+impl<'a> Reach<'a> {
+    pub(super) fn new(scene: &Scene<'a>, mut todo: Vec<NodeId>) -> Self {
+        let (loot, survey) = (scene.loot, scene.survey);
+        let scoped = todo.iter().any(|node| survey.footprint(*node).scoped);
+        let (mut reach, mut tables) = (Self::default(), BTreeSet::new());
+        while let Some(id) = todo.pop() {
+            match loot.node(id) {
+                Node::Fixed(_) | Node::Varying(..) => _ = reach.subjects.insert(survey.leaf(id)),
+                Node::Find(search) => reach.find(scene, search, scoped),
+                Node::Table(table) if tables.insert(*table) => todo.push(loot.table(*table).root),
+                Node::OneOf(entries) | Node::Distinct(_, entries) => {
+                    let open = entries.list.iter().filter(|entry| may_draw(scene, entry));
+                    todo.extend(open.rev().map(|entry| entry.node));
+                }
+                Node::If(condition, then, otherwise)
+                    if let Some(holds) = settled(scene, Some(condition)) =>
+                {
+                    todo.push(if holds { *then } else { *otherwise });
+                }
+                Node::Chance(chance, _)
+                    if survey.of_per(&chance.per).is_constant()
+                        && chance.value(scene.context) <= 0.0 => {}
+                node => {
+                    if let Node::Pity(pity) = node {
+                        reach.pity.entry(pity.id).or_insert(pity);
+                    }
+                    todo.extend(node.children().into_iter().rev());
+                }
+            }
+        }
+        reach
+    }
+
+    fn find(&mut self, scene: &Scene, search: &Search, scoped: bool) {
+        let finder = &scene.loot.finder;
+        let class = finder.class(scene.context);
+        let open = |it: &Findable| match it.suits(search, class) {
+            true => settled(scene, it.when.as_ref()),
+            false => Some(false),
+        };
+        // An item that is always there keeps the search from going lower, but for a `Unique`.
+        let is_sure = |it: &Findable| !scoped && it.cap.is_none() && open(it) == Some(true);
+        let (items, fallback) =
+            match finder.reach(search, is_sure) {
+                [] => (finder.tiers(1, search.top), search.fallback),
+                items => (items, None),
+            };
+        let ids = items.iter().filter(|it| open(it) != Some(false));
+        let ids = ids.map(|it| it.id).chain(fallback);
+        let survey = scene.survey;
+        self.subjects.extend(ids.filter_map(|id| survey.place(item(id))));
+    }
+}
+
+/// Whether a condition holds, if nothing in a roll can change that.
+fn settled(scene: &Scene, when: Option<&Condition>) -> Option<bool> {
+    let is_constant = scene.survey.of_when(when).is_constant();
+    is_constant.then(|| when.is_none_or(|when| when.holds(scene.context)))
+}
+
+fn may_draw(scene: &Scene, entry: &Entry) -> bool {
+    let may_weigh = !scene.survey.of_per(&entry.per).is_constant()
+        || entry.weight + entry.per.sum(scene.context) > 0.0;
+    may_weigh && settled(scene, entry.when.as_ref()) != Some(false)
+}

@@ -1,0 +1,204 @@
+//! What a node reads, and the weights that it makes of that.
+
+use super::{
+    budget::{Budget, Spent},
+    law::Law,
+    state::State,
+    survey::{Footprint, Survey, item},
+};
+use crate::{
+    loot::{
+        amount::Amount,
+        context::{Claim, Context, Slot},
+        finder::{Findable, Search},
+        node::{Entry, Loot, NodeId},
+        variable::{Scope, Variable},
+    },
+    words::{id::Id, reward::Subject},
+};
+
+/// The variables that enclosing `With` nodes have set, outermost first.
+pub(super) type Bindings = Vec<(Id, i64)>;
+
+/// One question's tables and context, and how far its walk has come.
+pub(super) struct Scene<'a> {
+    pub(super) loot: &'a Loot,
+    pub(super) survey: &'a Survey,
+    pub(super) context: &'a Context<'a>,
+    pub(super) bindings: Bindings,
+    pub(super) budget: Budget,
+}
+
+/// A scene in one state.
+#[derive(Clone, Copy)]
+pub(super) struct View<'v, 'a> {
+    scene: &'v Scene<'a>,
+    state: &'v State,
+}
+
+/// One result of a `Find`.
+pub(super) struct Found {
+    /// Absent where there is no candidate and no fallback.
+    pub(super) subject: Option<u32>,
+    pub(super) chance: f64,
+    pub(super) claim: Option<Claim>,
+}
+
+impl<'a> Scene<'a> {
+    pub(super) fn new(loot: &'a Loot, context: &'a Context<'a>, states: u64) -> Self {
+        Self {
+            survey: loot.survey(),
+            bindings: Vec::new(),
+            budget: Budget(states),
+            loot,
+            context,
+        }
+    }
+
+    #[inline]
+    pub(super) fn view<'v>(&'v self, state: &'v State) -> View<'v, 'a> {
+        View { scene: self, state }
+    }
+
+    /// The bindings that a node can read: the innermost of each name, sorted.
+    pub(super) fn bindings_for(&self, footprint: Footprint) -> Bindings {
+        let read = |(name, _): &(Id, i64)| self.survey.binding(*name) & footprint.bound != 0;
+        let mut bindings: Vec<_> = self.bindings.iter().rev().copied().filter(read).collect();
+        bindings.sort_by_key(|(name, _)| *name);
+        bindings.dedup_by_key(|(name, _)| *name);
+        bindings
+    }
+
+    /// Each set of values that a `With` can give `node`, with its chance.
+    pub(super) fn ways_to_bind(
+        &mut self,
+        state: &State,
+        bindings: &[(Variable, Amount)],
+        node: NodeId,
+    ) -> Result<Vec<(Bindings, f64)>, Spent> {
+        let amounts = bindings.iter().map(|it| self.survey.of_amount(&it.1).bound);
+        let read = amounts.fold(self.survey.footprint(node).bound, |a, b| a | b);
+        let (outer, mut ways) = (self.bindings.len(), vec![(Vec::new(), 1.0)]);
+        for (variable, amount) in bindings {
+            if self.survey.binding(variable.name) & read == 0 {
+                continue;
+            }
+            for (bound, chance) in std::mem::take(&mut ways) {
+                self.bindings.extend(&bound);
+                let law = Law::of(amount, &self.view(state));
+                self.bindings.truncate(outer);
+                let others = law.width() - 1;
+                self.budget.spend(others.saturating_mul(1 + bound.len() as u64))?;
+                ways.extend(law.values().map(|(value, of)| {
+                    let bound = bound.iter().copied().chain([(variable.name, value)]);
+                    (bound.collect::<Bindings>(), chance * of)
+                }));
+            }
+        }
+        Ok(ways)
+    }
+
+    /// `state`, with a slot changed.
+    pub(super) fn changed(&self, state: &State, slot: Slot, to: impl Fn(i64) -> i64) -> State {
+        let value = to(self.view(state).slot(slot));
+        let mut state = state.clone();
+        if let Some(number) = self.survey.slot(slot) {
+            state.slots.retain(|(other, _)| *other != number);
+            if value != self.context.slot(slot) {
+                let at = state.slots.partition_point(|(other, _)| *other < number);
+                state.slots.insert(at, (number, value));
+            }
+        }
+        state
+    }
+
+    /// `state`, with one more use of a claim.
+    pub(super) fn claimed(&self, state: &State, claim: Option<Claim>) -> State {
+        match claim {
+            Some(claim) => self.changed(state, Slot::Claim(claim), |n| n.saturating_add(1)),
+            None => state.clone(),
+        }
+    }
+}
+
+impl Scope for View<'_, '_> {
+    fn variable(&self, variable: Variable) -> i64 {
+        let mut bindings = self.scene.bindings.iter();
+        let bound = bindings.rfind(|(name, _)| *name == variable.name);
+        match (bound, Slot::of(variable)) {
+            (Some((_, value)), _) => *value,
+            (None, Some(slot)) => self.slot(slot),
+            (None, None) => self.scene.context.variable(variable),
+        }
+    }
+
+    fn flag(&self, name: Id) -> bool {
+        self.scene.context.flag(name)
+    }
+}
+
+impl View<'_, '_> {
+    pub(super) fn slot(&self, slot: Slot) -> i64 {
+        let slots = &self.state.slots;
+        let changed = self.scene.survey.slot(slot).and_then(|number| {
+            let at = slots.binary_search_by_key(&number, |(slot, _)| *slot);
+            at.ok().map(|at| slots[at].1)
+        });
+        changed.unwrap_or_else(|| self.scene.context.slot(slot))
+    }
+
+    fn has_seen(&self, subject: Subject) -> bool {
+        self.state.seen.as_ref().is_some_and(|seen| {
+            let place = self.scene.survey.place(subject);
+            place.is_some_and(|place| seen.binary_search(&place).is_ok())
+        })
+    }
+
+    fn is_used_up(&self, claim: Claim, most: i64) -> bool {
+        self.slot(Slot::Claim(claim)) >= most
+    }
+
+    /// An entry's weight; 0 if it is not eligible.
+    #[inline]
+    pub(super) fn weight(&self, entry: &Entry) -> f64 {
+        let barred = entry.when.as_ref().is_some_and(|when| !when.holds(self))
+            || (entry.limit).is_some_and(|it| self.is_used_up(Claim::Draw(it.key), it.draws))
+            || (entry.max_rank).is_some_and(|(held, most)| self.variable(held) >= most)
+            || entry.subject.is_some_and(|subject| self.has_seen(subject));
+        if barred {
+            0.0
+        } else {
+            (entry.weight + entry.per.sum(self)).max(0.0)
+        }
+    }
+
+    /// All that a search can come to. The chances add up to 1.
+    pub(super) fn find(&self, search: &Search) -> Vec<Found> {
+        let (finder, survey) = (&self.scene.loot.finder, self.scene.survey);
+        let class = finder.class(self);
+        let eligible = |it: &Findable| {
+            it.suits(search, class)
+                && it.when.as_ref().is_none_or(|when| when.holds(self))
+                && !(it.cap).is_some_and(|cap| self.is_used_up(Claim::Find(it.id), cap))
+                && !self.has_seen(item(it.id))
+        };
+        let reached = finder.reach(search, eligible).iter();
+        let mut found: Vec<_> = (reached.filter(|it| eligible(it)))
+            .map(|it| Found {
+                subject: survey.place(item(it.id)),
+                chance: it.weight(class),
+                claim: it.cap.map(|_| Claim::Find(it.id)),
+            })
+            .collect();
+        let total: f64 = found.iter().map(|one| one.chance).sum();
+        found.iter_mut().for_each(|one| one.chance /= total);
+        if found.is_empty() {
+            found.push(Found {
+                subject: search.fallback.and_then(|id| survey.place(item(id))),
+                chance: 1.0,
+                claim: None,
+            });
+        }
+        found
+    }
+}

@@ -1,0 +1,400 @@
+//! The walk that follows a roll through every state that it can reach.
+//!
+//! A node takes one state to several, each with a tally of the ways that lead there. A state
+//! forgets whatever the rest of the roll cannot read (all but `live`), so that ways merge again.
+
+mod cut;
+mod outcomes;
+
+use std::collections::BTreeMap;
+
+use self::outcomes::Outcomes;
+pub(super) use self::outcomes::Tally;
+use super::{
+    budget::Spent,
+    law::Law,
+    picks::{Class, picks},
+    scene::{Bindings, Scene},
+    state::State,
+    stateless::Visits,
+    survey::{Mask, SEEN, bit},
+};
+use crate::{
+    loot::{
+        amount::Amount,
+        context::{Claim, Slot},
+        finder::Search,
+        node::{Entries, Entry, Node, NodeId, Pity},
+        variable::Variable,
+    },
+    words::limit,
+};
+
+/// What a question wants to know of the drops.
+pub(super) trait Measure {
+    type Tally: Tally;
+
+    /// The tally of one drop, given that its amount makes one.
+    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Self::Tally, Spent>;
+
+    /// The tally of a stateless node, where there is a quicker way to it.
+    fn shortcut(
+        &mut self,
+        scene: &mut Scene,
+        node: NodeId,
+    ) -> Result<Option<(Self::Tally, Visits)>, Spent>;
+}
+
+type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, Spent>;
+
+pub(super) struct Walk<'a, M: Measure> {
+    pub(super) scene: Scene<'a>,
+    measure: M,
+    known: BTreeMap<(NodeId, Mask, State, Bindings), Outcomes<M::Tally>>,
+}
+
+impl<'a, M: Measure> Walk<'a, M> {
+    pub(super) fn new(scene: Scene<'a>, measure: M) -> Self {
+        Self {
+            scene,
+            measure,
+            known: BTreeMap::new(),
+        }
+    }
+
+    /// The tally of a whole roll. Where a roll may be refused for its length, there is none.
+    pub(super) fn tally(&mut self, root: NodeId) -> Result<M::Tally, Spent> {
+        self.scene.bindings.clear();
+        let outcomes = self.step(root, State::START, 0);
+        let outcomes = outcomes.inspect_err(|_| self.known.clear())?;
+        if self.scene.survey.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
+            return Err(Spent);
+        }
+        outcomes.ways.into_values().next().ok_or(Spent)
+    }
+
+    fn touches(&self, node: NodeId) -> Mask {
+        self.scene.survey.footprint(node).slots
+    }
+
+    fn visit(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+        if state.is_stopped() {
+            Ok(Outcomes::stay(state, live))
+        } else if self.scene.survey.footprint(id).is_stateless() && !state.watches_drops() {
+            self.recall(id, state, live)
+        } else {
+            self.step(id, state, live)
+        }
+    }
+
+    /// Walks a node once for each state of the slots that it can touch.
+    #[inline(never)]
+    fn recall(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let footprint = self.scene.survey.footprint(id);
+        let inner_live = live & (footprint.slots | SEEN);
+        let inner = state.clone().keeping(footprint.slots | inner_live);
+        let key = (id, inner_live, inner, self.scene.bindings_for(footprint));
+        let aside = |(slot, _): &&(u32, i64)| bit(*slot) & live & !footprint.slots != 0;
+        let aside: Vec<_> = state.slots.iter().filter(aside).copied().collect();
+        if let Some(known) = self.known.get(&key) {
+            return known.beside(&aside, &mut self.scene.budget);
+        }
+        let outcomes = self.step(id, &key.2, inner_live)?;
+        let result = outcomes.beside(&aside, &mut self.scene.budget);
+        self.known.insert(key, outcomes);
+        result
+    }
+
+    fn step(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let mut outcomes = match self.shortcut(id, state, live)? {
+            Some(outcomes) => return Ok(outcomes),
+            None => self.node(id, state, live)?,
+        };
+        outcomes.visits = outcomes.visits.saturating_add(1);
+        Ok(outcomes)
+    }
+
+    #[inline(never)]
+    fn shortcut(
+        &mut self,
+        id: NodeId,
+        state: &State,
+        live: Mask,
+    ) -> Result<Option<Outcomes<M::Tally>>, Spent> {
+        if !self.scene.survey.footprint(id).is_stateless() || state.watches_drops() {
+            return Ok(None);
+        }
+        let quick = self.measure.shortcut(&mut self.scene, id)?;
+        Ok(quick.map(|(tally, visits)| Outcomes {
+            visits,
+            ..Outcomes::one(state.clone().keeping(live), tally)
+        }))
+    }
+
+    fn node(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let loot = self.scene.loot;
+        match loot.node(id) {
+            Node::Nothing => Ok(Outcomes::stay(state, live)),
+            Node::Fixed(reward) => self.leaf(id, &Amount::Fixed(reward.amount()), state, live),
+            Node::Varying(_, amount) => self.leaf(id, amount, state, live),
+            Node::Find(search) => self.find(search, state, live),
+            Node::Table(table) => self.recall(loot.table(*table).root, state, live),
+            Node::All(all) => self.each(all.iter().map(|node| (*node, None)), state, live),
+            Node::OneOf(entries) => self.one_of(entries, state, live),
+            Node::Distinct(count, entries) => self.distinct(count, entries, state, live),
+            Node::Repeat(times, node) => self.repeat(times, *node, state, live),
+            Node::Chance(chance, node) => {
+                self.chance(chance.value(&self.scene.view(state)), *node, state, live)
+            }
+            Node::If(condition, then, otherwise) => {
+                let holds = condition.holds(&self.scene.view(state));
+                self.visit(if holds { *then } else { *otherwise }, state, live)
+            }
+            Node::Shuffle(node) => self.shuffle(*node, state, live),
+            Node::Pity(pity) => self.pity(pity, state, live),
+            Node::With(bindings, node) => self.with(bindings, *node, state, live),
+            Node::Unique(node) => self.unique(*node, state, live),
+            Node::First(count, node) => self.first(count, *node, state, live),
+            Node::AddCounter(name, by) => self.count(*name, by, i64::saturating_add, state, live),
+            Node::SetCounter(name, to) => self.count(*name, to, |_, to| to, state, live),
+        }
+    }
+
+    /// Adds the outcomes of a node that is reached with `chance`.
+    fn branch(
+        &mut self,
+        all: &mut Outcomes<M::Tally>,
+        chance: f64,
+        node: NodeId,
+        state: &State,
+        live: Mask,
+    ) -> Result<(), Spent> {
+        if chance <= 0.0 {
+            return Ok(());
+        }
+        let outcomes = self.visit(node, state, live)?;
+        all.mix(outcomes, chance, &mut self.scene.budget)
+    }
+
+    /// Adds a way that ends in `state` with no drop.
+    fn end(
+        &mut self,
+        all: &mut Outcomes<M::Tally>,
+        chance: f64,
+        state: State,
+    ) -> Result<(), Spent> {
+        all.add(state, M::Tally::empty(), chance, &mut self.scene.budget)
+    }
+
+    /// Follows each of some outcomes with `next`.
+    fn then(
+        &mut self,
+        before: Outcomes<M::Tally>,
+        mut next: impl FnMut(&mut Self, &State) -> Walked<M>,
+    ) -> Walked<M> {
+        let mut all = Outcomes::default();
+        for (state, tally) in &before.ways {
+            let after = next(self, state)?;
+            all.follow(tally, after, &mut self.scene.budget)?;
+        }
+        all.visits = all.visits.saturating_add(before.visits);
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn leaf(&mut self, id: NodeId, amount: &Amount, state: &State, live: Mask) -> Walked<M> {
+        let (subject, mut all) = (self.scene.survey.leaf(id), Outcomes::default());
+        let law = Law::of(amount, &self.scene.view(state));
+        let drop = law.as_drop(self.scene.survey.is_signed(subject));
+        if drop.hit > 0.0 {
+            let mut state = state.clone().keeping(live);
+            let tally = self.give(&mut state, subject, law)?;
+            all.add(state, tally, drop.hit, &mut self.scene.budget)?;
+        }
+        self.end(&mut all, drop.miss, state.clone().keeping(live))?;
+        Ok(all)
+    }
+
+    fn give(&mut self, state: &mut State, subject: u32, amount: Law) -> Result<M::Tally, Spent> {
+        state.room = state.room.map(|room| room - 1);
+        if let Some(seen) = &mut state.seen
+            && self.scene.survey.named[subject as usize]
+            && let Err(at) = seen.binary_search(&subject)
+        {
+            seen.insert(at, subject);
+        }
+        let Some(pending) = &mut state.pending else {
+            return self.measure.drop(&mut self.scene, subject, amount);
+        };
+        let at = pending.partition_point(|other| *other < (subject, amount));
+        pending.insert(at, (subject, amount));
+        Ok(M::Tally::empty())
+    }
+
+    #[inline(never)]
+    fn find(&mut self, search: &Search, state: &State, live: Mask) -> Walked<M> {
+        let mut all = Outcomes::default();
+        for found in self.scene.view(state).find(search) {
+            let mut state = self.scene.claimed(state, found.claim).keeping(live);
+            let tally = match found.subject {
+                Some(subject) => self.give(&mut state, subject, Law::fixed(1))?,
+                None => M::Tally::empty(),
+            };
+            all.add(state, tally, found.chance, &mut self.scene.budget)?;
+        }
+        Ok(all)
+    }
+
+    /// Runs nodes in order, each after making its claim.
+    #[inline(never)]
+    fn each(
+        &mut self,
+        nodes: impl DoubleEndedIterator<Item = (NodeId, Option<Claim>)>,
+        state: &State,
+        mut live: Mask,
+    ) -> Walked<M> {
+        let mut steps = Vec::new();
+        for (node, claim) in nodes.rev() {
+            steps.push((node, claim, live));
+            let claimed = claim.and_then(|claim| self.scene.survey.slot(Slot::Claim(claim)));
+            live |= self.touches(node) | claimed.map_or(0, bit);
+        }
+        let mut so_far = Outcomes::stay(state, live);
+        for (node, claim, live) in steps.into_iter().rev() {
+            so_far = self.then(so_far, |walk, state| {
+                let claim = claim.filter(|_| !state.is_stopped());
+                walk.visit(node, &walk.scene.claimed(state, claim), live)
+            })?;
+        }
+        Ok(so_far)
+    }
+
+    /// The eligible entries, with their weights.
+    fn eligible<'e>(
+        &mut self,
+        entries: &'e Entries,
+        state: &State,
+    ) -> Result<Vec<(&'e Entry, f64)>, Spent> {
+        self.scene.budget.carry(entries.list.len())?;
+        let view = self.scene.view(state);
+        let weighed = entries.list.iter().map(|entry| (entry, view.weight(entry)));
+        Ok(weighed.filter(|(_, weight)| *weight > 0.0).collect())
+    }
+
+    #[inline(never)]
+    fn one_of(&mut self, entries: &Entries, state: &State, live: Mask) -> Walked<M> {
+        let eligible = self.eligible(entries, state)?;
+        if eligible.is_empty() {
+            return Ok(Outcomes::stay(state, live));
+        }
+        let total: f64 = eligible.iter().map(|(_, weight)| weight).sum();
+        let mut all = Outcomes::default();
+        for (entry, weight) in eligible {
+            let state = self.scene.claimed(state, claim_of(entry));
+            self.branch(&mut all, weight / total, entry.node, &state, live)?;
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn distinct(&mut self, count: &Amount, entries: &Entries, state: &State, live: Mask) -> Walked<M> {
+        let count = Law::of(count, &self.scene.view(state));
+        let eligible = self.eligible(entries, state)?;
+        let classes = eligible.iter().map(|&(_, weight)| Class { weight, size: 1 });
+        let mut all = Outcomes::default();
+        for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.scene.budget)? {
+            let picked = set.iter().map(|(at, _)| eligible[*at as usize].0);
+            let outcomes = self.each(picked.map(|it| (it.node, claim_of(it))), state, live)?;
+            all.mix(outcomes, chance, &mut self.scene.budget)?;
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn repeat(&mut self, times: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let times = Law::of(times, &self.scene.view(state));
+        let between_rounds = live | self.touches(node);
+        let (mut all, mut so_far) = (Outcomes::default(), Outcomes::stay(state, between_rounds));
+        for round in 0_i64.. {
+            let is_last = round >= times.max || so_far.ways.keys().all(State::is_stopped);
+            let from = if round == 0 { i64::MIN } else { round };
+            let chance = times.between(from, if is_last { i64::MAX } else { round });
+            all.mix_keeping(&so_far, chance, live, &mut self.scene.budget)?;
+            if is_last {
+                break;
+            }
+            let live = if round + 1 < times.max { between_rounds } else { live };
+            so_far = self.then(so_far, |walk, state| match state.is_stopped() {
+                true => Ok(Outcomes::stay(state, live)),
+                false => walk.recall(node, state, live),
+            })?;
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn chance(&mut self, chance: f64, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let mut all = Outcomes::default();
+        self.branch(&mut all, chance, node, state, live)?;
+        self.end(&mut all, 1.0 - chance, state.clone().keeping(live))?;
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn pity(&mut self, pity: &Pity, state: &State, live: Mask) -> Walked<M> {
+        let (slot, mut all) = (Slot::Pity(pity.scope, pity.id), Outcomes::default());
+        let misses = self.scene.view(state).slot(slot);
+        let chance = pity.rule.chance_after(misses.unsigned_abs());
+        for (chance, node, misses) in [
+            (chance, pity.hit, 0),
+            (1.0 - chance, pity.miss, misses.saturating_add(1)),
+        ] {
+            let state = self.scene.changed(state, slot, |_| misses);
+            self.branch(&mut all, chance, node, &state, live)?;
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn with(
+        &mut self,
+        bindings: &[(Variable, Amount)],
+        node: NodeId,
+        state: &State,
+        live: Mask,
+    ) -> Walked<M> {
+        let (outer, mut all) = (self.scene.bindings.len(), Outcomes::default());
+        for (bound, chance) in self.scene.ways_to_bind(state, bindings, node)? {
+            self.scene.bindings.extend(bound);
+            self.branch(&mut all, chance, node, state, live)?;
+            self.scene.bindings.truncate(outer);
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    fn count(
+        &mut self,
+        counter: Variable,
+        amount: &Amount,
+        change: fn(i64, i64) -> i64,
+        state: &State,
+        live: Mask,
+    ) -> Walked<M> {
+        let is_live = |slot: &Slot| self.scene.survey.slot(*slot).map_or(0, bit) & live != 0;
+        let Some(slot) = Slot::of(counter).filter(is_live) else {
+            return Ok(Outcomes::stay(state, live));
+        };
+        let (law, mut all) = (Law::of(amount, &self.scene.view(state)), Outcomes::default());
+        self.scene.budget.spend(law.width())?;
+        for (amount, chance) in law.values() {
+            let state = self.scene.changed(state, slot, |old| change(old, amount));
+            self.end(&mut all, chance, state.keeping(live))?;
+        }
+        Ok(all)
+    }
+}
+
+fn claim_of(entry: &Entry) -> Option<Claim> {
+    entry.limit.map(|limit| Claim::Draw(limit.key))
+}

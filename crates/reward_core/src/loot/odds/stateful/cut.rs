@@ -1,0 +1,88 @@
+//! The nodes that watch what drops: `Unique`, `First`, and a `Shuffle` that a `First` cuts.
+
+use super::{Measure, Outcomes, Tally, Walk, Walked};
+use crate::loot::{
+    amount::Amount,
+    node::NodeId,
+    odds::{
+        law::Law,
+        picks::{Class, picks},
+        state::State,
+        survey::{Mask, SEEN},
+    },
+};
+
+impl<M: Measure> Walk<'_, M> {
+    #[inline(never)]
+    pub(super) fn unique(&mut self, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        if state.seen.is_some() || self.touches(node) & SEEN == 0 {
+            return self.visit(node, state, live);
+        }
+        let inner = State {
+            seen: Some(Vec::new()),
+            ..state.clone()
+        };
+        self.visit(node, &inner, live & !SEEN)
+    }
+
+    #[inline(never)]
+    pub(super) fn first(&mut self, count: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let count = Law::of(count, &self.scene.view(state));
+        let mut all = Outcomes::default();
+        for (room, chance) in count.held_within(0, state.room.map_or(i64::MAX, u64::cast_signed)) {
+            let room = room.unsigned_abs();
+            let inner = State {
+                room: Some(room),
+                ..state.clone()
+            };
+            let outcomes = self.visit(node, &inner, live)?;
+            all.visits = all.visits.max(outcomes.visits);
+            for (mut after, tally) in outcomes.ways {
+                let dropped = room - after.room.unwrap_or(room);
+                after.room = state.room.map(|outer| outer - dropped);
+                all.add(after, tally, chance, &mut self.scene.budget)?;
+            }
+        }
+        Ok(all)
+    }
+
+    #[inline(never)]
+    pub(super) fn shuffle(&mut self, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        let Some(room) = state.room else {
+            return self.visit(node, state, live);
+        };
+        let inner = State {
+            room: None,
+            pending: Some(Vec::new()),
+            ..state.clone()
+        };
+        let whole = self.visit(node, &inner, live)?;
+        self.then(whole, |walk, after| walk.cut(room, state, after, live))
+    }
+
+    /// Keeps a random `room` of the drops that were made between two states.
+    #[inline(never)]
+    fn cut(&mut self, room: u64, before: &State, after: &State, live: Mask) -> Walked<M> {
+        let drops = after.pending.as_deref().unwrap_or_default();
+        let alike: Vec<_> = drops.chunk_by(|a, b| a == b).collect();
+        let class = |drops: &&[_]| Class {
+            weight: 1.0,
+            size: drops.len() as u32,
+        };
+        let classes: Vec<_> = alike.iter().map(class).collect();
+        let (kept, mut all) = (Law::fixed(room.cast_signed()), Outcomes::default());
+        for (set, chance) in picks(&classes, kept, &mut self.scene.budget)? {
+            let slots = after.slots.clone();
+            let mut state = State { slots, ..before.clone() }.keeping(live);
+            let mut tally = M::Tally::empty();
+            for (class, picked) in set {
+                for &(subject, amount) in &alike[class as usize][..picked as usize] {
+                    let drop = self.give(&mut state, subject, amount)?;
+                    tally = tally.then(&drop, &mut self.scene.budget)?;
+                }
+            }
+            all.add(state, tally, chance, &mut self.scene.budget)?;
+        }
+        Ok(all)
+    }
+}

@@ -1,0 +1,361 @@
+//! Chances and means where no part of a roll can change the odds of another.
+//!
+//! Every subject is then on its own, so a node comes to one row for each. Rows are kept on a stack:
+//! a node pushes those of its children and merges them in place.
+
+mod distinct;
+
+use std::{collections::BTreeMap, ops::Range};
+
+use super::{
+    budget::{FREE_ENTRIES, NUMBERS_A_STATE, Spent},
+    law::Law,
+    reach::Focus,
+    scene::{Bindings, Scene},
+    state::State,
+};
+use crate::{
+    loot::{
+        amount::Amount,
+        finder::Search,
+        node::{Entries, Entry, Node, NodeId, TableId},
+        variable::Variable,
+    },
+    words::limit,
+};
+
+/// The most nodes that a roll of something can visit.
+pub(super) type Visits = u64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub(super) subject: u32,
+    /// The chance of getting any.
+    pub(super) any: f64,
+    pub(super) mean: f64,
+}
+
+impl Row {
+    #[inline]
+    pub(super) fn times(self, share: f64) -> Self {
+        Self {
+            subject: self.subject,
+            any: self.any * share,
+            mean: self.mean * share,
+        }
+    }
+}
+
+/// The chance of at least one of two independent events. It keeps tiny chances precise.
+#[inline]
+fn either(a: f64, b: f64) -> f64 {
+    a + b * (1.0 - a)
+}
+
+#[inline]
+fn exclusive(a: f64, b: f64) -> f64 {
+    a + b
+}
+
+#[derive(Clone)]
+struct Known {
+    rows: Range<usize>,
+    visits: Visits,
+}
+
+pub(super) struct Stateless<'a> {
+    focus: Option<&'a Focus>,
+    stack: Vec<Row>,
+    /// For each subject, where it was last seen on the stack. It may be stale.
+    places: Vec<u32>,
+    /// The rows of the tables that were worked out, by table and by the bindings that it read.
+    kept: Vec<Row>,
+    unbound: Vec<Option<Known>>,
+    bound: BTreeMap<(TableId, Bindings), Known>,
+    /// How many nodes and rows have been handled.
+    work: usize,
+    /// If present, nodes that may be costly give nothing and are listed here.
+    pub(super) skipped: Option<Vec<NodeId>>,
+}
+
+impl<'a> Stateless<'a> {
+    pub(super) fn new(scene: &Scene, focus: Option<&'a Focus>) -> Self {
+        Self {
+            focus,
+            stack: Vec::new(),
+            places: vec![0; scene.survey.subjects.len()],
+            kept: Vec::new(),
+            unbound: vec![None; scene.loot.tables.len()],
+            bound: BTreeMap::new(),
+            work: 0,
+            skipped: None,
+        }
+    }
+
+    /// A node's rows, sorted by subject.
+    pub(super) fn rows(&mut self, scene: &mut Scene, id: NodeId) -> Result<(Vec<Row>, Visits), Spent> {
+        self.stack.clear();
+        let visits = self.whole(scene, id)?;
+        self.stack.sort_unstable_by_key(|row| row.subject);
+        Ok((self.stack.clone(), visits))
+    }
+
+    /// Pushes a node's rows, one for each subject.
+    #[inline]
+    fn whole(&mut self, scene: &mut Scene, id: NodeId) -> Result<Visits, Spent> {
+        let from = self.stack.len();
+        let visits = self.pour(scene, id, 1.0)?;
+        self.merge(from, exclusive);
+        Ok(visits)
+    }
+
+    /// Pushes the rows of a node that is reached with chance `share`. A subject may get several,
+    /// which then exclude each other.
+    fn pour(&mut self, scene: &mut Scene, id: NodeId, share: f64) -> Result<Visits, Spent> {
+        self.work += 1;
+        if share <= 0.0 || self.passes_over(scene, id) {
+            return Ok(0);
+        }
+        let below = match scene.loot.node(id) {
+            // Only reached when they are skipped, or hold nothing that they could change.
+            Node::Nothing
+            | Node::Pity(_)
+            | Node::First(..)
+            | Node::AddCounter(..)
+            | Node::SetCounter(..) => 0,
+            Node::Fixed(reward) => {
+                self.push(scene.survey.leaf(id), 1.0, reward.amount() as f64, share)
+            }
+            Node::Varying(_, amount) => self.varying(scene, id, amount, share),
+            Node::Find(search) => self.find(scene, search, share),
+            Node::Table(table) => self.table(scene, *table, share)?,
+            Node::All(all) => self.all(scene, all, share)?,
+            Node::OneOf(entries) => self.one_of(scene, entries, share)?,
+            Node::Distinct(count, entries) => self.distinct(scene, count, entries, share)?,
+            Node::Repeat(times, node) => self.repeat(scene, times, *node, share)?,
+            Node::Chance(chance, node) => {
+                let chance = chance.value(&scene.view(State::START));
+                self.pour(scene, *node, share * chance)?
+            }
+            Node::If(condition, then, otherwise) => {
+                let holds = condition.holds(&scene.view(State::START));
+                self.pour(scene, if holds { *then } else { *otherwise }, share)?
+            }
+            Node::Shuffle(node) | Node::Unique(node) => self.pour(scene, *node, share)?,
+            Node::With(bindings, node) => self.with(scene, bindings, *node, share)?,
+        };
+        Ok(below.saturating_add(1))
+    }
+
+    #[inline]
+    fn passes_over(&mut self, scene: &Scene, id: NodeId) -> bool {
+        if self.focus.is_some_and(|focus| focus.ignores(scene, id)) {
+            return true;
+        }
+        let Some(skipped) = &mut self.skipped else {
+            return false;
+        };
+        let costly = match scene.loot.node(id) {
+            Node::Distinct(_, entries) => entries.list.len() > FREE_ENTRIES,
+            Node::With(bindings, _) => !bindings.iter().all(|it| matches!(it.1, Amount::Fixed(_))),
+            _ => false,
+        };
+        let skip = costly || scene.survey.is_stateful_itself(id);
+        skipped.extend(skip.then_some(id));
+        skip
+    }
+
+    #[inline]
+    fn push(&mut self, subject: u32, any: f64, mean: f64, share: f64) -> Visits {
+        if any > 0.0 && self.focus.is_none_or(|focus| focus.subject == subject) {
+            self.stack.push(Row { subject, any, mean }.times(share));
+        }
+        0
+    }
+
+    /// Leaves one row for each subject among those since `from`.
+    #[inline]
+    fn merge(&mut self, from: usize, chance: impl Fn(f64, f64) -> f64) {
+        if self.stack.len() < from + 2 {
+            return;
+        }
+        self.work += self.stack.len() - from;
+        let mut end = from;
+        for at in from..self.stack.len() {
+            let row = self.stack[at];
+            let place = &mut self.places[row.subject as usize];
+            match self.stack[..end].get_mut(*place as usize) {
+                Some(first) if *place as usize >= from && first.subject == row.subject => {
+                    first.any = chance(first.any, row.any);
+                    first.mean += row.mean;
+                }
+                _ => {
+                    (self.stack[end], *place) = (row, end as u32);
+                    end += 1;
+                }
+            }
+        }
+        self.stack.truncate(end);
+    }
+
+    #[inline]
+    fn scale(&mut self, from: usize, share: f64) {
+        for row in &mut self.stack[from..] {
+            *row = row.times(share);
+        }
+    }
+
+    /// Merges the rows since `from` once there must be many repeats among them.
+    #[inline]
+    fn keep_short(&mut self, from: usize, chance: impl Fn(f64, f64) -> f64) {
+        if self.stack.len() - from > 4 * self.places.len() {
+            self.merge(from, chance);
+        }
+    }
+
+    #[inline(never)]
+    fn varying(&mut self, scene: &Scene, id: NodeId, amount: &Amount, share: f64) -> Visits {
+        let subject = scene.survey.leaf(id);
+        let law = Law::of(amount, &scene.view(State::START));
+        let drop = law.as_drop(scene.survey.is_signed(subject));
+        self.push(subject, drop.hit, drop.mean, share)
+    }
+
+    #[inline(never)]
+    fn find(&mut self, scene: &Scene, search: &Search, share: f64) -> Visits {
+        for found in scene.view(State::START).find(search) {
+            self.work += 1;
+            if let Some(subject) = found.subject {
+                self.push(subject, found.chance, found.chance, share);
+            }
+        }
+        0
+    }
+
+    fn table(&mut self, scene: &mut Scene, table: TableId, share: f64) -> Result<Visits, Spent> {
+        let (root, at) = (scene.loot.table(table).root, table.0 as usize);
+        // With a focus, every table is asked about, and keeping one costs a single row.
+        if self.focus.is_none() && scene.survey.references[at] < 2 {
+            return self.pour(scene, root, share);
+        }
+        let bindings = match scene.survey.footprint(root) {
+            footprint if footprint.bound == 0 => Vec::new(),
+            footprint => scene.bindings_for(footprint),
+        };
+        let key = (table, bindings);
+        let known = match key.1.is_empty() {
+            true => self.unbound[at].as_ref(),
+            false => self.bound.get(&key),
+        };
+        if let Some(Known { rows, visits }) = known {
+            let rows = self.kept[rows.clone()].iter();
+            self.stack.extend(rows.map(|row| row.times(share)));
+            return Ok(*visits);
+        }
+        let (from, start) = (self.stack.len(), self.kept.len());
+        let visits = self.whole(scene, root)?;
+        self.kept.extend_from_slice(&self.stack[from..]);
+        self.scale(from, share);
+        let rows = start..self.kept.len();
+        if key.1.is_empty() {
+            self.unbound[at] = Some(Known { rows, visits });
+        } else {
+            scene.budget.carry(rows.len())?;
+            self.bound.insert(key, Known { rows, visits });
+        }
+        Ok(visits)
+    }
+
+    fn all(&mut self, scene: &mut Scene, all: &[NodeId], share: f64) -> Result<Visits, Spent> {
+        let (from, mut visits) = (self.stack.len(), 0_u64);
+        for node in all {
+            visits = visits.saturating_add(self.whole(scene, *node)?);
+            self.keep_short(from, either);
+        }
+        self.merge(from, either);
+        self.scale(from, share);
+        Ok(visits)
+    }
+
+    fn one_of(&mut self, scene: &mut Scene, entries: &Entries, share: f64) -> Result<Visits, Spent> {
+        let weight = |scene: &Scene, entry: &Entry| match entries.fixed {
+            Some(_) => entry.weight,
+            None => scene.view(State::START).weight(entry),
+        };
+        let total: f64 = entries.list.iter().map(|entry| weight(scene, entry)).sum();
+        let (from, mut visits) = (self.stack.len(), 0);
+        for entry in entries.list.iter().filter(|_| total > 0.0) {
+            let share = share * (weight(scene, entry) / total);
+            visits = visits.max(self.pour(scene, entry.node, share)?);
+            self.keep_short(from, exclusive);
+        }
+        Ok(visits)
+    }
+
+    #[inline(never)]
+    fn repeat(
+        &mut self,
+        scene: &mut Scene,
+        times: &Amount,
+        node: NodeId,
+        share: f64,
+    ) -> Result<Visits, Spent> {
+        let times = Law::of(times, &scene.view(State::START));
+        let most = times.max.max(0).unsigned_abs();
+        if most == 0 {
+            return Ok(0);
+        } else if most > limit::ROLL_VISITS {
+            return Err(Spent);
+        }
+        let from = self.stack.len();
+        let visits = self.whole(scene, node)?;
+        let counts: Vec<_> = times.held_within(0, i64::MAX).collect();
+        let mean = times.as_drop(false).mean;
+        self.work += counts.len() * (self.stack.len() - from);
+        for row in &mut self.stack[from..] {
+            let (mut any, mut sum) = (in_any_of(counts[0].0, row.any), 0.0);
+            for (_, chance) in &counts {
+                sum += chance * any;
+                any = either(any, row.any);
+            }
+            (row.any, row.mean) = (sum * share, row.mean * mean * share);
+        }
+        Ok(visits.saturating_mul(most))
+    }
+
+    #[inline(never)]
+    fn with(
+        &mut self,
+        scene: &mut Scene,
+        bindings: &[(Variable, Amount)],
+        node: NodeId,
+        share: f64,
+    ) -> Result<Visits, Spent> {
+        let ways = scene.ways_to_bind(State::START, bindings, node)?;
+        let (outer, from, mut visits) = (scene.bindings.len(), self.stack.len(), 0);
+        for (at, (bound, chance)) in ways.into_iter().enumerate() {
+            let work = self.work;
+            scene.bindings.extend(bound);
+            visits = visits.max(self.pour(scene, node, share * chance)?);
+            scene.bindings.truncate(outer);
+            self.keep_short(from, exclusive);
+            if at > 0 {
+                let states = (self.work - work) / NUMBERS_A_STATE;
+                scene.budget.spend(states as u64)?;
+            }
+        }
+        Ok(visits)
+    }
+}
+
+/// The chance of at least one success in so many tries, by squaring.
+fn in_any_of(mut tries: i64, mut chance: f64) -> f64 {
+    let mut any = 0.0;
+    while tries > 0 {
+        if tries & 1 == 1 {
+            any = either(any, chance);
+        }
+        (tries, chance) = (tries >> 1, either(chance, chance));
+    }
+    any
+}

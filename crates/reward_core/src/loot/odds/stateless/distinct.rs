@@ -1,0 +1,134 @@
+//! `Distinct`, where its entries cannot change each other's odds.
+
+use std::collections::BTreeMap;
+
+use super::{Row, Stateless, Visits, either};
+use crate::loot::{
+    amount::Amount,
+    node::Entries,
+    odds::{
+        budget::{Budget, FREE_ENTRIES, Spent},
+        law::Law,
+        picks::{Class, Picked, picks},
+        scene::Scene,
+        state::State,
+    },
+};
+
+impl Stateless<'_> {
+    #[inline(never)]
+    pub(super) fn distinct(
+        &mut self,
+        scene: &mut Scene,
+        count: &Amount,
+        entries: &Entries,
+        share: f64,
+    ) -> Result<Visits, Spent> {
+        let count = Law::of(count, &scene.view(State::START));
+        if count.max <= 0 {
+            return Ok(0);
+        }
+        let mut draw = Draw::default();
+        let (from, mut visits) = (self.stack.len(), Vec::new());
+        for entry in &entries.list {
+            let weight = scene.view(State::START).weight(entry);
+            if weight > 0.0 {
+                visits.push(self.whole(scene, entry.node)?);
+                draw.add(weight, self.stack.drain(from..));
+            }
+        }
+        let mut free = Budget(u64::MAX);
+        let budget = match visits.len() {
+            ..=FREE_ENTRIES => &mut free,
+            _ => &mut scene.budget,
+        };
+        draw.finish(count, budget, &mut self.stack)?;
+        self.work += (u64::MAX - free.0) as usize;
+        self.scale(from, share);
+        visits.sort_unstable();
+        let picked = usize::try_from(count.max).unwrap_or(usize::MAX);
+        let longest = visits.into_iter().rev().take(picked);
+        Ok(longest.fold(0, u64::saturating_add))
+    }
+}
+
+/// The eligible entries of a `Distinct`.
+#[derive(Default)]
+struct Draw {
+    classes: Vec<Class>,
+    by_weight: BTreeMap<u64, usize>,
+    /// Each entry's rows, with its class.
+    rows: Vec<(usize, Row)>,
+}
+
+impl Draw {
+    fn add(&mut self, weight: f64, rows: impl Iterator<Item = Row>) {
+        let class = *self.by_weight.entry(weight.to_bits()).or_insert_with(|| {
+            self.classes.push(Class { weight, size: 0 });
+            self.classes.len() - 1
+        });
+        self.classes[class].size += 1;
+        self.rows.extend(rows.map(|row| (class, row)));
+    }
+
+    #[inline(never)]
+    fn finish(&mut self, count: Law, budget: &mut Budget, out: &mut Vec<Row>) -> Result<(), Spent> {
+        if self.rows.is_empty() {
+            return Ok(());
+        }
+        let sets = picks(&self.classes, count, budget)?;
+        // For each class: the chance that one given entry of it is picked, and the most that are.
+        let mut included = vec![0.0; self.classes.len()];
+        let mut most = vec![0; self.classes.len()];
+        for (set, chance) in &sets {
+            for &(class, picked) in set {
+                let class = class as usize;
+                included[class] += chance * f64::from(picked) / f64::from(self.classes[class].size);
+                most[class] = picked.max(most[class]);
+            }
+        }
+        self.rows.sort_by_key(|(class, row)| (row.subject, *class));
+        for givers in self.rows.chunk_by(|a, b| a.1.subject == b.1.subject) {
+            let (class, first) = givers[0];
+            let any = match givers.len() {
+                1 => first.any * included[class],
+                _ => self.any_of(givers, &sets, &most, budget)?,
+            };
+            let means = givers.iter().map(|(at, row)| row.mean * included[*at]);
+            let mean = means.sum();
+            out.push(Row { any, mean, ..first });
+        }
+        Ok(())
+    }
+
+    /// The chance of a subject that several entries can give.
+    fn any_of(
+        &self,
+        givers: &[(usize, Row)],
+        sets: &[(Vec<Picked>, f64)],
+        most: &[u32],
+        budget: &mut Budget,
+    ) -> Result<f64, Spent> {
+        // For each class, by how many of it are picked: the chance that they give any.
+        let mut by_class = vec![Vec::new(); self.classes.len()];
+        for givers in givers.chunk_by(|a, b| a.0 == b.0) {
+            let class = givers[0].0;
+            budget.carry(givers.len().saturating_mul(most[class] as usize))?;
+            let mut any = vec![0.0; most[class] as usize + 1];
+            // The givers join the others one at a time, and each is either picked or not.
+            let others = self.classes[class].size as usize - givers.len();
+            for (size, (_, row)) in (others + 1..).zip(givers) {
+                for picked in (1..any.len().min(size + 1)).rev() {
+                    let is_in = picked as f64 / size as f64;
+                    any[picked] =
+                        is_in * either(any[picked - 1], row.any) + (1.0 - is_in) * any[picked];
+                }
+            }
+            by_class[class] = any;
+        }
+        budget.carry(sets.len() + self.classes.len())?;
+        let of_class = |&(class, picked): &Picked| by_class[class as usize].get(picked as usize);
+        let of_set = |set: &[Picked]| set.iter().filter_map(of_class).copied().fold(0.0, either);
+        Ok(sets.iter().map(|(set, chance)| chance * of_set(set)).sum())
+    }
+}

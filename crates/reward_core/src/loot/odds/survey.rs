@@ -1,0 +1,331 @@
+//! What each node can read and change, worked out once for a set of tables.
+
+use std::{
+    collections::HashMap,
+    hash::BuildHasherDefault,
+    ops::{BitOr, BitOrAssign},
+};
+
+use crate::{
+    loot::{
+        amount::Amount,
+        condition::Condition,
+        context::{Claim, Slot},
+        node::{Entries, Loot, Node, NodeId},
+        variable::{Per, Variable},
+    },
+    words::{
+        id::{Id, IdHasher, IdIndex},
+        reward::{Reward, Subject},
+    },
+};
+
+type Index<K> = HashMap<K, u32, BuildHasherDefault<IdHasher>>;
+
+/// A set of slots. In a set of tables with very many, several share a bit, which only makes a
+/// state remember more than it needs.
+pub(super) type Mask = u128;
+
+/// The bit for what has dropped inside a `Unique`.
+pub(super) const SEEN: Mask = 1 << 127;
+
+pub(super) fn bit(slot: u32) -> Mask {
+    1 << (slot % 127)
+}
+
+/// What a node and all under it depend on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Footprint {
+    /// The slots that it reads or changes.
+    pub(super) slots: Mask,
+    /// The variables that it reads, of those that some `With` sets.
+    pub(super) bound: u64,
+    /// Whether it holds a `First`, or a `Unique` that can turn something away.
+    pub(super) scoped: bool,
+    pub(super) pity: bool,
+    /// Whether a variable can push it past the limit on node visits.
+    pub(super) open_ended: bool,
+}
+
+impl Footprint {
+    /// Whether no part of it can change the odds of another.
+    pub(super) fn is_stateless(self) -> bool {
+        self.slots & !SEEN == 0 && !self.scoped
+    }
+
+    /// Whether it reads the same wherever in a roll it stands.
+    pub(super) fn is_constant(self) -> bool {
+        self.slots == 0 && self.bound == 0
+    }
+
+    fn of_slots(slots: Mask) -> Self {
+        Self {
+            slots,
+            ..Self::default()
+        }
+    }
+}
+
+impl BitOr for Footprint {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self {
+            slots: self.slots | other.slots,
+            bound: self.bound | other.bound,
+            scoped: self.scoped | other.scoped,
+            pity: self.pity | other.pity,
+            open_ended: self.open_ended | other.open_ended,
+        }
+    }
+}
+
+impl BitOrAssign for Footprint {
+    fn bitor_assign(&mut self, other: Self) {
+        *self = *self | other;
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Survey {
+    /// All that any table can drop, sorted. Odds know a subject by its place here.
+    pub(super) subjects: Vec<Subject>,
+    places: Index<Subject>,
+    /// For each subject: whether a `Unique` can turn it away.
+    pub(super) named: Vec<bool>,
+    /// For each node that is a leaf, its subject.
+    leaves: Vec<u32>,
+    footprints: Vec<Footprint>,
+    /// For each node: whether it keeps or reads state itself, rather than through a child.
+    stateful: Vec<bool>,
+    /// For each table: how many nodes refer to it.
+    pub(super) references: Vec<u32>,
+    /// Every slot that some node changes.
+    slots: Index<Slot>,
+    bound: IdIndex<u32>,
+    /// For each item of the finder: the footprint of it and all before it.
+    finds: Vec<Footprint>,
+}
+
+pub(super) fn item(id: Id) -> Subject {
+    Reward::item(id, 1).subject()
+}
+
+impl Survey {
+    pub(super) fn new(loot: &Loot) -> Self {
+        let mut survey = Self {
+            footprints: vec![Footprint::default(); loot.nodes.len()],
+            stateful: vec![false; loot.nodes.len()],
+            references: vec![0; loot.tables.len()],
+            ..Self::default()
+        };
+        survey.list_subjects(loot);
+        survey.list_state(loot);
+        let mut so_far = Footprint::of_slots(SEEN);
+        for item in &loot.finder.items {
+            so_far |= survey.of_slot(Slot::Claim(Claim::Find(item.id)));
+            so_far |= survey.of_when(item.when.as_ref());
+            survey.finds.push(so_far);
+        }
+        for table in &loot.leaves_first {
+            survey.trace(loot, loot.table(*table).root);
+        }
+        survey
+    }
+
+    fn list_subjects(&mut self, loot: &Loot) {
+        let mut named: Vec<_> = loot.finder.items.iter().map(|it| item(it.id)).collect();
+        for node in &loot.nodes {
+            match node {
+                Node::OneOf(entries) | Node::Distinct(_, entries) => {
+                    named.extend(entries.list.iter().filter_map(|entry| entry.subject));
+                }
+                Node::Find(search) => self.subjects.extend(search.fallback.map(item)),
+                node => self.subjects.extend(node.subject()),
+            }
+        }
+        self.subjects.extend(&named);
+        self.subjects.sort_unstable();
+        self.subjects.dedup();
+        self.places = self.subjects.iter().copied().zip(0..).collect();
+        self.named = vec![false; self.subjects.len()];
+        for subject in named {
+            self.named[self.places[&subject] as usize] = true;
+        }
+        let leaf = |node: &Node| node.subject().map_or(0, |subject| self.places[&subject]);
+        self.leaves = loot.nodes.iter().map(leaf).collect();
+    }
+
+    fn list_state(&mut self, loot: &Loot) {
+        let capped = loot.finder.items.iter().filter(|item| item.cap.is_some());
+        let mut slots: Vec<_> = capped.map(|it| Slot::Claim(Claim::Find(it.id))).collect();
+        for node in &loot.nodes {
+            match node {
+                Node::OneOf(entries) | Node::Distinct(_, entries) => {
+                    let limits = entries.list.iter().filter_map(|entry| entry.limit);
+                    slots.extend(limits.map(|limit| Slot::Claim(Claim::Draw(limit.key))));
+                }
+                Node::Pity(pity) => slots.push(Slot::Pity(pity.scope, pity.id)),
+                Node::AddCounter(counter, _) | Node::SetCounter(counter, _) => {
+                    slots.extend(Slot::of(*counter));
+                }
+                Node::With(bindings, _) => {
+                    for (variable, _) in bindings {
+                        let next = self.bound.len() as u32;
+                        self.bound.entry(variable.name).or_insert(next);
+                    }
+                }
+                Node::Table(table) => self.references[table.0 as usize] += 1,
+                _ => {}
+            }
+        }
+        for slot in slots {
+            let next = self.slots.len() as u32;
+            self.slots.entry(slot).or_insert(next);
+        }
+    }
+
+    fn trace(&mut self, loot: &Loot, id: NodeId) -> Footprint {
+        let node = loot.node(id);
+        let mut below = match node {
+            Node::Table(table) => self.footprint(loot.table(*table).root),
+            _ => Footprint::default(),
+        };
+        for child in node.children() {
+            below |= self.trace(loot, child);
+        }
+        let own = self.own(loot, node, below);
+        self.stateful[id.0 as usize] = !own.is_stateless();
+        self.footprints[id.0 as usize] = own | below;
+        own | below
+    }
+
+    #[inline(never)]
+    fn own(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
+        let none = Footprint::default();
+        let count = |amount: &Amount| Footprint {
+            open_ended: amount.per().is_some(),
+            ..self.of_amount(amount)
+        };
+        match node {
+            Node::Nothing | Node::Fixed(_) | Node::Table(_) | Node::All(_) | Node::Shuffle(_) => {
+                none
+            }
+            Node::Varying(_, amount) => self.of_amount(amount),
+            Node::Find(search) => {
+                let last = loot.finder.tiers(1, search.top).len().checked_sub(1);
+                last.map_or(none, |last| self.finds[last])
+            }
+            Node::OneOf(entries) => self.of_entries(entries),
+            Node::Distinct(amount, entries) => count(amount) | self.of_entries(entries),
+            Node::Repeat(times, _) => count(times),
+            Node::Chance(chance, _) => self.of_per(&chance.per),
+            Node::If(condition, ..) => self.of_condition(condition),
+            Node::Pity(pity) => Footprint {
+                pity: true,
+                ..self.of_slot(Slot::Pity(pity.scope, pity.id))
+            },
+            Node::With(bindings, _) => {
+                let amounts = bindings.iter().map(|(_, amount)| self.of_amount(amount));
+                amounts.fold(none, BitOr::bitor)
+            }
+            Node::Unique(_) => Footprint {
+                scoped: below.slots & SEEN != 0,
+                ..none
+            },
+            Node::First(amount, _) => Footprint {
+                scoped: true,
+                ..self.of_amount(amount)
+            },
+            Node::AddCounter(counter, amount) | Node::SetCounter(counter, amount) => {
+                self.of_variable(*counter) | self.of_amount(amount)
+            }
+        }
+    }
+
+    fn of_slot(&self, slot: Slot) -> Footprint {
+        Footprint::of_slots(self.slot(slot).map_or(0, bit))
+    }
+
+    fn of_variable(&self, variable: Variable) -> Footprint {
+        Footprint {
+            bound: self.binding(variable.name),
+            ..Slot::of(variable).map_or_else(Footprint::default, |slot| self.of_slot(slot))
+        }
+    }
+
+    pub(super) fn of_per(&self, per: &Per) -> Footprint {
+        let terms = per.0.iter().map(|(name, _)| self.of_variable(*name));
+        terms.fold(Footprint::default(), BitOr::bitor)
+    }
+
+    pub(super) fn of_amount(&self, amount: &Amount) -> Footprint {
+        amount.per().map(|per| self.of_per(per)).unwrap_or_default()
+    }
+
+    pub(super) fn of_condition(&self, condition: &Condition) -> Footprint {
+        match condition {
+            Condition::Flag(_) => Footprint::default(),
+            Condition::AtLeast(name, _) | Condition::AtMost(name, _) => self.of_variable(*name),
+            Condition::Not(inner) => self.of_condition(inner),
+            Condition::And(all) | Condition::Or(all) => {
+                let parts = all.iter().map(|one| self.of_condition(one));
+                parts.fold(Footprint::default(), BitOr::bitor)
+            }
+        }
+    }
+
+    pub(super) fn of_when(&self, when: Option<&Condition>) -> Footprint {
+        when.map(|when| self.of_condition(when)).unwrap_or_default()
+    }
+
+    fn of_entries(&self, entries: &Entries) -> Footprint {
+        let mut all = Footprint::default();
+        for entry in &entries.list {
+            all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
+            if let Some(limit) = entry.limit {
+                all |= self.of_slot(Slot::Claim(Claim::Draw(limit.key)));
+            }
+            if let Some((held, _)) = entry.max_rank {
+                all |= self.of_variable(held);
+            }
+            if entry.subject.is_some() {
+                all.slots |= SEEN;
+            }
+        }
+        all
+    }
+
+    #[inline]
+    pub(super) fn footprint(&self, node: NodeId) -> Footprint {
+        self.footprints[node.0 as usize]
+    }
+
+    pub(super) fn is_stateful_itself(&self, node: NodeId) -> bool {
+        self.stateful[node.0 as usize]
+    }
+
+    #[inline]
+    pub(super) fn leaf(&self, node: NodeId) -> u32 {
+        self.leaves[node.0 as usize]
+    }
+
+    #[inline]
+    pub(super) fn place(&self, subject: Subject) -> Option<u32> {
+        self.places.get(&subject).copied()
+    }
+
+    pub(super) fn is_signed(&self, subject: u32) -> bool {
+        self.subjects[subject as usize].kind.is_signed()
+    }
+
+    /// A slot's number; `None` if no node changes it.
+    pub(super) fn slot(&self, slot: Slot) -> Option<u32> {
+        self.slots.get(&slot).copied()
+    }
+
+    /// A variable's bit in [`Footprint::bound`]; 0 if no `With` sets it.
+    pub(super) fn binding(&self, name: Id) -> u64 {
+        self.bound.get(&name).map_or(0, |at| 1 << (at % 64))
+    }
+}
