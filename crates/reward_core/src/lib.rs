@@ -31,7 +31,10 @@ mod tables;
 
 mod session;
 
+mod balance;
+
 pub use self::{
+    balance::{Balance, Checkpoint, Metric, Spread, scenario::Scenario},
     holdings::{
         catalog::{
             Catalog, CurioCategory, CurioInfo, CurrencyInfo, Effect, ItemInfo, Label, Listing,
@@ -49,6 +52,12 @@ pub use self::{
     loot::{
         context::Context,
         node::{Loot, PityInfo},
+        odds::{
+            DropOdds, DropSource, Interval, Intervals, Odds, PityOdds,
+            budget::ODDS_STATES,
+            distribution::{Distribution, Total},
+            sample::Sample,
+        },
         outline::OutlineRow,
         pity::{PityRule, PityScope},
         roll::Roll,
@@ -68,7 +77,11 @@ pub use self::{
         pickup::Pickup,
         service::{Quote, ServiceInfo, ServiceOption},
         shop::{ShopInfo, Ware},
-        token::{Token, TokenCell, TokenPool, section::TokenRules},
+        token::{
+            Token, TokenCell, TokenPool,
+            odds::{OfferOdds, TokenOdds},
+            section::TokenRules,
+        },
     },
     session::{
         Session, Settings, Workspace, lifecycle::Summary, peek::Peek, request::Request, run::Run,
@@ -79,6 +92,7 @@ pub use self::{
         id::{Escaped, Id},
         key::RollKey,
         limit,
+        progress::Progress,
         refusal::Refusal,
         reward::{Reward, RewardKind, Subject},
         source::Source,

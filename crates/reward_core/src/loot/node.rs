@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 
 use super::{
-    odds::survey::Survey,
     amount::{Amount, Probability},
     condition::Condition,
     finder::{Finder, Search},
+    odds::survey::Survey,
     pity::{PityRule, PityScope},
     variable::{Per, Variable},
     weights::Weights,

@@ -16,6 +16,7 @@ mod stateful;
 mod stateless;
 pub(crate) mod survey;
 
+pub(crate) use self::stateless::distinct::without_replacement;
 use self::{
     budget::Effort,
     chances::Chances,
@@ -246,7 +247,10 @@ impl Loot {
 
         let mut observed = Reach::new(&scene, skipped).subjects;
         let is_computed = |at: &u32| rows.binary_search_by_key(at, |row| row.subject).is_ok();
-        let seen = sample.drops.iter().filter_map(|it| scene.survey.place(it.subject));
+        let seen = sample
+            .drops
+            .iter()
+            .filter_map(|it| scene.survey.place(it.subject));
         observed.extend(seen.filter(|at| !is_computed(at)));
         observed.retain(|at| focus.is_none_or(|focus| focus.subject == *at));
         let exact = rows.iter().filter(|row| !observed.contains(&row.subject));

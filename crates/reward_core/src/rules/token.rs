@@ -1,5 +1,6 @@
 //! The token pool: a bag of upgrades that never refills.
 
+pub(crate) mod odds;
 pub(crate) mod section;
 
 #[cfg(feature = "bevy")]

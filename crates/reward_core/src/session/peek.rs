@@ -1,5 +1,7 @@
 //! Looking at a run, which changes nothing.
 
+use std::collections::BTreeSet;
+
 use super::{Session, Settings, Workspace, request::Request, run::Run};
 use crate::{
     holdings::{
@@ -12,7 +14,7 @@ use crate::{
         outcome::Outcome,
         service::{Quote, Visit},
         shop::Ware,
-        token::TokenPool,
+        token::{TokenPool, odds::OfferOdds},
     },
     tables::Tables,
     words::{
@@ -66,6 +68,21 @@ impl<'a> Peek<'a> {
             catalog: Some(self.tables.catalog()),
             ..Context::new()
         }
+    }
+
+    /// The odds of the token pool's next offer, less what the looter has banished. Tokens in open
+    /// offers count as drawn.
+    ///
+    /// # Errors
+    ///
+    /// The tables have no `tokens` section.
+    pub fn offer_odds(&self, looter: Option<&dyn Holder>) -> Result<OfferOdds, Refusal> {
+        let rules = self
+            .tables
+            .tokens()
+            .ok_or(Refusal::MissingSection("tokens"))?;
+        let banished = looter.map(|looter| &looter.history().banished);
+        Ok(self.pool.odds(rules, banished.unwrap_or(&BTreeSet::new())))
     }
 
     /// What the context's looter would pay for a ware.

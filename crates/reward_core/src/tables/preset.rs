@@ -35,9 +35,16 @@ impl Preset {
         match self {
             Self::Dungeon => embed!(
                 "dungeon": "game.rewards.ron", "floors.ron", "kills.ron", "buildings.ron",
-                "tokens.ron", "items.ron", "curios.ron"
+                "tokens.ron", "items.ron", "curios.ron", "balance.scenario.ron"
             ),
         }
+    }
+
+    /// The text of the scenario that comes with it, for the balance simulator.
+    pub fn scenario(self) -> Option<&'static str> {
+        let mut files = self.files().iter();
+        let found = files.find(|(name, _)| name.ends_with(".scenario.ron"));
+        found.map(|(_, text)| *text)
     }
 
     /// Its tables, which are compiled once in a process.

@@ -155,8 +155,13 @@ impl Way<'_> {
             let barred = entry.when.as_ref().is_some_and(|when| !self.holds(when))
                 || (entry.limit).is_some_and(|(number, draws)| *self.count(number) >= draws)
                 || matches!(entry.drop, Node::Leaf(kind, id, _) if self.is_repeat((kind, id)))
-                || (matches!(entry.drop, Node::Leaf("Curio", ..)) && self.variable("held:ring") >= 2);
-            if barred { 0.0 } else { entry.weight + self.per(entry.per) }
+                || (matches!(entry.drop, Node::Leaf("Curio", ..))
+                    && self.variable("held:ring") >= 2);
+            if barred {
+                0.0
+            } else {
+                entry.weight + self.per(entry.per)
+            }
         };
         entries.iter().map(weight).collect()
     }
@@ -186,7 +191,8 @@ impl Way<'_> {
                 return self.drops.push((("Item", Some(FINDABLE[at].0)), 1));
             }
         }
-        self.drops.extend(fallback.then_some((("Item", Some("bread")), 1)));
+        self.drops
+            .extend(fallback.then_some((("Item", Some("bread")), 1)));
     }
 
     fn run(&mut self, node: &Node) {

@@ -12,7 +12,10 @@ fn plain_pity(id: &str, hit: &str) -> String {
 #[test]
 fn one_pity_under_100_repeats_and_two_under_30_are_exact() {
     let many = list(200, |n| format!(r#"(weight: 1, drop: Item("i{n}"))"#));
-    let (p, q) = (plain_pity("p", r#"Item("x")"#), plain_pity("q", &format!("OneOf([{many}])")));
+    let (p, q) = (
+        plain_pity("p", r#"Item("x")"#),
+        plain_pity("q", &format!("OneOf([{many}])")),
+    );
     let one = odds(&format!("Repeat(100, {p})"));
     assert_near(exact(&one, "x").chance, 1.0 - 0.99_f64.powi(100), 1e-12);
     let two = odds(&format!("Repeat(30, All([{p}, {q}]))"));
@@ -28,19 +31,26 @@ fn counters_that_nothing_reads_again_cost_nothing() {
 
 #[test]
 fn a_distinct_of_16_weights_or_of_many_equal_ones_is_exact() {
-    let entries = list(16, |n| format!(r#"(weight: {}, drop: Item("i{n}"))"#, n + 1));
+    let entries = list(16, |n| {
+        format!(r#"(weight: {}, drop: Item("i{n}"))"#, n + 1)
+    });
     let sixteen = odds(&format!("Distinct(8, [{entries}])"));
     assert!(sixteen.is_exact());
     assert_near(sixteen.drops.iter().map(|row| row.chance).sum(), 8.0, 1e-9);
 
     let entries = list(500, |n| format!(r#"(weight: 1, drop: Item("i{}"))"#, n / 2));
     let equal = odds(&format!("Distinct(100, [{entries}])"));
-    assert_near(exact(&equal, "i7").chance, 1.0 - 400.0 / 500.0 * 399.0 / 499.0, 1e-12);
+    assert_near(
+        exact(&equal, "i7").chance,
+        1.0 - 400.0 / 500.0 * 399.0 / 499.0,
+        1e-12,
+    );
 }
 
 #[test]
 fn huge_amounts_are_exact() {
-    let odds = odds(r#"All([Item("a", (mean: 1e12, spread: 0.1)), Item("b", (max: 1000000000000))])"#);
+    let odds =
+        odds(r#"All([Item("a", (mean: 1e12, spread: 0.1)), Item("b", (max: 1000000000000))])"#);
     assert_near(exact(&odds, "a").mean, 1e12, 1.0);
     assert_near(exact(&odds, "b").mean, 5e11, 1e-3);
 }
@@ -71,12 +81,17 @@ fn past_the_budget_only_the_rows_that_depend_on_the_state_are_estimates() {
 
 #[test]
 fn shared_tables_are_worked_out_once_however_many_paths_lead_to_them() {
-    for bottom in [r#"Chance(0.01, Item("x"))"#.into(), plain_pity("p", r#"Item("x")"#)] {
+    for bottom in [
+        r#"Chance(0.01, Item("x"))"#.into(),
+        plain_pity("p", r#"Item("x")"#),
+    ] {
         let layers = list(100, |n| {
             let next = format!(r#"(weight: 1, drop: Table("t{}"))"#, n + 1);
             format!(r#""t{n}": OneOf([{next}, {next}])"#)
         });
-        let tables = read(&format!(r#"(version: 1, loot: {{{layers}, "t100": {bottom}}})"#));
+        let tables = read(&format!(
+            r#"(version: 1, loot: {{{layers}, "t100": {bottom}}})"#
+        ));
         let odds = tables.loot().odds("t0", &Context::new()).unwrap();
         assert_near(exact(&odds, "x").chance, 0.01, 1e-15);
     }
@@ -110,8 +125,12 @@ fn the_deepest_tables_fit_a_stack_of_one_mebibyte() {
     for ((open, close), bottom) in wrappers.into_iter().flat_map(|it| bottoms.map(|b| (it, b))) {
         // Five tables of 49 wrappers and a reference each, and the bottom.
         let (open, close) = (open.repeat(49), close.repeat(49));
-        let chain = list(5, |n| format!(r#""t{n}": {open}Table("t{}"){close}"#, n + 1));
-        let tables = read(&format!(r#"(version: 1, loot: {{{chain}, "t5": {bottom}}})"#));
+        let chain = list(5, |n| {
+            format!(r#""t{n}": {open}Table("t{}"){close}"#, n + 1)
+        });
+        let tables = read(&format!(
+            r#"(version: 1, loot: {{{chain}, "t5": {bottom}}})"#
+        ));
         let ask = move || {
             let (loot, context) = (tables.loot(), Context::new());
             assert_eq!(exact(&loot.odds("t0", &context).unwrap(), "x").chance, 1.0);

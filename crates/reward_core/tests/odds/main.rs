@@ -1,7 +1,9 @@
 //! Odds and balance, through the public API.
 
+mod balance;
 mod brute_force;
 mod budget;
+mod offers;
 mod property;
 mod published;
 mod questions;

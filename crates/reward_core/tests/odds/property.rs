@@ -34,12 +34,18 @@ fn computed_odds_equal_an_enumeration_of_every_way() {
         let (tables, context) = (read(&forest.to_string()), Context::new().with_vars(&vars));
         let loot = tables.loot();
         let near = |what, got: f64, truth: f64| {
-            assert!((got - truth).abs() < 1e-9, "seed {seed}: {what} is {got}, not {truth}\n{forest}");
+            assert!(
+                (got - truth).abs() < 1e-9,
+                "seed {seed}: {what} is {got}, not {truth}\n{forest}"
+            );
         };
         let odds = loot.odds("t2", &context).unwrap();
         let mut names: Vec<_> = odds.drops.iter().map(|row| name(row.subject)).collect();
         names.sort();
-        assert!(odds.is_exact() && truths.keys().eq(&names), "seed {seed}: {odds:?}\n{forest}");
+        assert!(
+            odds.is_exact() && truths.keys().eq(&names),
+            "seed {seed}: {odds:?}\n{forest}"
+        );
         for row in &odds.drops {
             let truth = &truths[&name(row.subject)];
             near("a chance", row.chance, truth.chance);
@@ -50,9 +56,18 @@ fn computed_odds_equal_an_enumeration_of_every_way() {
             near("a source's chance", source.odds.chance, truth.chance);
 
             let spread = loot.distribution("t2", row.subject, &context).unwrap();
-            let totals: BTreeMap<_, _> = spread.totals.iter().map(|it| (it.amount, it.chance)).collect();
+            let totals: BTreeMap<_, _> = spread
+                .totals
+                .iter()
+                .map(|it| (it.amount, it.chance))
+                .collect();
             near("the sum of a distribution", totals.values().sum(), 1.0);
-            assert!(totals.keys().filter(|total| **total != 0).eq(truth.totals.keys()));
+            assert!(
+                totals
+                    .keys()
+                    .filter(|total| **total != 0)
+                    .eq(truth.totals.keys())
+            );
             for (total, chance) in &truth.totals {
                 near("a total's chance", totals[total], *chance);
             }
@@ -75,7 +90,12 @@ fn computed_odds_match_real_rolls() {
         ) else {
             panic!("seed {seed} is refused\n{forest}");
         };
-        assert!(sample.drops.iter().all(|seen| odds.of(seen.subject).is_some()));
+        assert!(
+            sample
+                .drops
+                .iter()
+                .all(|seen| odds.of(seen.subject).is_some())
+        );
         for row in odds.drops.iter().filter(|row| row.is_exact()) {
             let seen = sample.of(row.subject);
             let error = (row.chance * (1.0 - row.chance) / ROLLS).sqrt();

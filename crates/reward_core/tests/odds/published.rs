@@ -1,6 +1,6 @@
 //! Figures that others have published, or that follow from the rules by hand.
 
-use reward_core::PityRule;
+use reward_core::{Context, PityRule, Preset, RewardKind, Vars};
 
 use crate::{assert_near, exact, odds};
 
@@ -18,7 +18,11 @@ fn the_minecraft_armorers_chest_has_its_published_odds() {
             (weight: 1, drop: Item("helmet")),
         ]))"#,
     );
-    for (id, chance, mean) in [("bread", 0.806, 3.75), ("iron", 0.542, 1.5), ("emerald", 0.318, 0.375)] {
+    for (id, chance, mean) in [
+        ("bread", 0.806, 3.75),
+        ("iron", 0.542, 1.5),
+        ("emerald", 0.318, 0.375),
+    ] {
         assert_near(exact(&odds, id).chance, chance, 0.0005);
         assert_near(exact(&odds, id).mean, mean, 1e-12);
     }
@@ -54,7 +58,8 @@ fn mean_tries_hold_at_the_edges_of_each_rule() {
 
 #[test]
 fn hard_pity_within_one_roll_is_certain() {
-    let odds = odds(r#"Repeat(10, Pity(id: "p", rule: Hard(chance: 0.05, at: 10), hit: Item("x")))"#);
+    let odds =
+        odds(r#"Repeat(10, Pity(id: "p", rule: Hard(chance: 0.05, at: 10), hit: Item("x")))"#);
     assert_eq!(exact(&odds, "x").chance, 1.0);
 }
 
@@ -69,11 +74,36 @@ fn a_normal_amount_that_reaches_below_one_may_give_nothing() {
 fn a_gate_above_a_sure_drop_and_two_halves_have_their_plain_odds() {
     assert_eq!(exact(&odds(r#"Chance(0.1, Item("x"))"#), "x").chance, 0.1);
     let halves = odds(r#"All([Chance(0.5, Item("x")), Chance(0.5, Item("x"))])"#);
-    assert_eq!((exact(&halves, "x").chance, exact(&halves, "x").mean), (0.75, 1.0));
+    assert_eq!(
+        (exact(&halves, "x").chance, exact(&halves, "x").mean),
+        (0.75, 1.0)
+    );
 }
 
 #[test]
 fn a_tiny_chance_keeps_its_digits_through_repeats() {
-    let odds = odds(r#"Repeat(1000, OneOf([(weight: 1, drop: Item("x")), (weight: 1e18, drop: Nothing)]))"#);
+    let odds = odds(
+        r#"Repeat(1000, OneOf([(weight: 1, drop: Item("x")), (weight: 1e18, drop: Nothing)]))"#,
+    );
     assert_near(exact(&odds, "x").chance * 1e15, 1.0, 1e-9);
+}
+
+#[test]
+fn the_dungeons_chests_and_shops_are_exact() {
+    let (tables, vars) = (Preset::Dungeon.tables(), Vars::new().with("floor", 1));
+    let odds = |table| {
+        tables
+            .loot()
+            .odds(table, &Context::new().with_vars(&vars))
+            .unwrap()
+    };
+    assert!(tables.loot().names().all(|table| odds(table).is_exact()));
+    let items = |table: &str| {
+        let rows = odds(table.into()).drops.into_iter();
+        rows.filter(|row| row.subject.kind == RewardKind::Item)
+            .map(|row| row.mean)
+            .sum()
+    };
+    assert_near(items("chest"), 1.0 + (0.13 + 2.0 * 0.02) * 0.55, 1e-12);
+    assert_near(items("shops.shop.stock"), 3.0, 1e-12);
 }

@@ -18,17 +18,26 @@ fn the_rolls_needed_are_the_fewest_that_reach_the_confidence() {
 #[test]
 fn two_dice_have_their_triangle() {
     let tables = table(r#"Repeat(2, Item("pips", (min: 1, max: 6)))"#);
-    let dice = (tables.loot().distribution("t", item("pips"), &Context::new())).unwrap();
+    let dice = (tables
+        .loot()
+        .distribution("t", item("pips"), &Context::new()))
+    .unwrap();
     assert!(dice.exact && dice.totals.iter().map(|total| total.amount).eq(2..=12));
     assert_near(dice.totals[5].chance, 6.0 / 36.0, 1e-15);
     assert_near(dice.at_least(11), 3.0 / 36.0, 1e-15);
-    assert_eq!([0.0, 0.5, 1.0].map(|share| dice.percentile(share)), [2, 7, 12]);
+    assert_eq!(
+        [0.0, 0.5, 1.0].map(|share| dice.percentile(share)),
+        [2, 7, 12]
+    );
 }
 
 #[test]
 fn a_distribution_too_wide_to_list_is_an_estimate() {
     let tables = table(r#"Item("x", (min: 1, max: 1000000000))"#);
-    let wide = tables.loot().distribution("t", item("x"), &Context::new()).unwrap();
+    let wide = tables
+        .loot()
+        .distribution("t", item("x"), &Context::new())
+        .unwrap();
     assert!(!wide.exact);
     assert_near(wide.at_least(750_000_000), 0.25, 0.005);
 }
@@ -45,14 +54,27 @@ fn the_sources_of_a_drop_come_best_first_among_ten_thousand_tables() {
     let sources = tables.loot().sources_of(item("x"), &Context::new());
     assert_eq!(sources.len(), 6667);
     let best = sources.iter().map(|it| (it.table.as_str(), it.odds.chance));
-    assert!(best.take(3).eq([("gem", 1.0), ("t9998", 0.9998), ("t9997", 0.9997)]));
-    assert!(tables.loot().sources_of(item("z"), &Context::new()).is_empty());
+    assert!(
+        best.take(3)
+            .eq([("gem", 1.0), ("t9998", 0.9998), ("t9997", 0.9997)])
+    );
+    assert!(
+        tables
+            .loot()
+            .sources_of(item("z"), &Context::new())
+            .is_empty()
+    );
 }
 
 #[test]
 fn a_simulation_reports_its_progress_and_can_be_stopped() {
     let (tables, progress) = (table(r#"Item("x")"#), Progress::new());
-    let simulate = |rolls| (tables.loot().simulate("t", &Context::new(), 1, rolls, &progress)).unwrap();
+    let simulate = |rolls| {
+        (tables
+            .loot()
+            .simulate("t", &Context::new(), 1, rolls, &progress))
+        .unwrap()
+    };
     assert_eq!((simulate(5000).rolls, progress.fraction()), (5000, 1.0));
     std::thread::scope(|scope| {
         let endless = scope.spawn(|| simulate(u64::MAX));

@@ -216,7 +216,11 @@ impl Display for Forest {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let items = FINDABLE.map(|(id, tier, affinity, cap, locked)| {
             let cap = cap.map(|cap| format!("cap: {cap},")).unwrap_or_default();
-            let when = if locked { r#"when: AtLeast("v", 1)"# } else { "" };
+            let when = if locked {
+                r#"when: AtLeast("v", 1)"#
+            } else {
+                ""
+            };
             format!(r#"{id:?}: (tier: {tier}, affinity: {{"mage": {affinity}}}, {cap} {when})"#)
         });
         let tables = (self.0.iter().enumerate()).map(|(at, root)| format!("\n\"t{at}\": {root}"));
@@ -278,8 +282,15 @@ impl Display for Node {
             Self::Leaf(kind, Some(id), amount) => write!(f, "{kind}({id:?}, {amount})"),
             Self::Leaf(kind, None, amount) => write!(f, "{kind}({amount})"),
             Self::Find(min, max, least, fallback) => {
-                let fallback = if *fallback { r#"fallback: "bread""# } else { "" };
-                write!(f, "Find(tier: (min: {min}, max: {max}), min_affinity: {least}, {fallback})")
+                let fallback = if *fallback {
+                    r#"fallback: "bread""#
+                } else {
+                    ""
+                };
+                write!(
+                    f,
+                    "Find(tier: (min: {min}, max: {max}), min_affinity: {least}, {fallback})"
+                )
             }
             Self::Table(at) => write!(f, "Table(\"t{at}\")"),
             Self::All(all) => write!(f, "All([{}])", joined(all)),
@@ -297,7 +308,11 @@ impl Display for Node {
                     Rule::Hard(chance, at) => format!("Hard(chance: {chance}, at: {at})"),
                     Rule::Even => "Even(rate: 0.25)".into(),
                 };
-                write!(f, "Pity(id: {id:?}, rule: {rule}, hit: {}, miss: {})", both[0], both[1])
+                write!(
+                    f,
+                    "Pity(id: {id:?}, rule: {rule}, hit: {}, miss: {})",
+                    both[0], both[1]
+                )
             }
             Self::With(bindings, node) => {
                 let set = bindings.iter().map(|(name, to)| format!("{name:?}: {to}"));

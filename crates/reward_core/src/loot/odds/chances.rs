@@ -54,13 +54,17 @@ impl Tally for Rows {
 
     fn scale(&mut self, chance: f64) {
         self.mass *= chance;
-        self.rows.iter_mut().for_each(|row| *row = row.times(chance));
+        self.rows
+            .iter_mut()
+            .for_each(|row| *row = row.times(chance));
     }
 
     fn add(&mut self, other: &Self) {
         self.mass += other.mass;
         if !other.rows.is_empty() {
-            self.rows = join(&self.rows, &other.rows, |a, b| (a.any + b.any, a.mean + b.mean));
+            self.rows = join(&self.rows, &other.rows, |a, b| {
+                (a.any + b.any, a.mean + b.mean)
+            });
         }
     }
 
@@ -100,7 +104,11 @@ impl Measure for Chances<'_> {
         Ok(tally)
     }
 
-    fn shortcut(&mut self, scene: &mut Scene, node: NodeId) -> Result<Option<(Rows, Visits)>, Spent> {
+    fn shortcut(
+        &mut self,
+        scene: &mut Scene,
+        node: NodeId,
+    ) -> Result<Option<(Rows, Visits)>, Spent> {
         let (rows, visits) = self.stateless.rows(scene, node)?;
         Ok(Some((Rows { mass: 1.0, rows }, visits)))
     }

@@ -83,7 +83,10 @@ impl Loot {
         };
         if let Ok(Totals(mut totals)) = computed {
             totals.retain(|total| total.chance > 0.0);
-            return Ok(Distribution { totals, exact: true });
+            return Ok(Distribution {
+                totals,
+                exact: true,
+            });
         }
         let mut counts = BTreeMap::<i64, f64>::new();
         let rolls = roll_for_estimate(self, table.name, context, Effort::FULL, |drops| {
@@ -96,7 +99,10 @@ impl Loot {
             chance: count / rolls as f64,
         };
         let totals = counts.into_iter().map(total).collect();
-        Ok(Distribution { totals, exact: false })
+        Ok(Distribution {
+            totals,
+            exact: false,
+        })
     }
 }
 
@@ -161,7 +167,8 @@ impl Measure for Focus {
         scene.budget.spend(amount.width())?;
         let signed = scene.survey.is_signed(subject);
         let hit = amount.as_drop(signed).hit;
-        let dropped = (amount.values()).filter(|(amount, _)| *amount > 0 || (signed && *amount < 0));
+        let dropped =
+            (amount.values()).filter(|(amount, _)| *amount > 0 || (signed && *amount < 0));
         let total = |(amount, chance): (i64, f64)| Total {
             amount,
             chance: chance / hit,
@@ -169,7 +176,11 @@ impl Measure for Focus {
         Ok(Totals(dropped.map(total).collect()))
     }
 
-    fn shortcut(&mut self, scene: &mut Scene, node: NodeId) -> Result<Option<(Totals, Visits)>, Spent> {
+    fn shortcut(
+        &mut self,
+        scene: &mut Scene,
+        node: NodeId,
+    ) -> Result<Option<(Totals, Visits)>, Spent> {
         Ok(self.ignores(scene, node).then(|| (Totals::empty(), 1)))
     }
 }

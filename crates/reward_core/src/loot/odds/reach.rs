@@ -2,10 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{
-    scene::Scene,
-    survey::item,
-};
+use super::{scene::Scene, survey::item};
 use crate::{
     loot::{
         condition::Condition,
@@ -115,15 +112,15 @@ impl<'a> Reach<'a> {
         };
         // An item that is always there keeps the search from going lower, but for a `Unique`.
         let is_sure = |it: &Findable| !scoped && it.cap.is_none() && open(it) == Some(true);
-        let (items, fallback) =
-            match finder.reach(search, is_sure) {
-                [] => (finder.tiers(1, search.top), search.fallback),
-                items => (items, None),
-            };
+        let (items, fallback) = match finder.reach(search, is_sure) {
+            [] => (finder.tiers(1, search.top), search.fallback),
+            items => (items, None),
+        };
         let ids = items.iter().filter(|it| open(it) != Some(false));
         let ids = ids.map(|it| it.id).chain(fallback);
         let survey = scene.survey;
-        self.subjects.extend(ids.filter_map(|id| survey.place(item(id))));
+        self.subjects
+            .extend(ids.filter_map(|id| survey.place(item(id))));
     }
 }
 

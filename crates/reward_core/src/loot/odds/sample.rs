@@ -130,7 +130,11 @@ impl Sums {
             0 => chances.high,
             _ => Z95 * (variance / n).sqrt(),
         };
-        let lowest = if subject.kind.is_signed() { f64::MIN } else { 0.0 };
+        let lowest = if subject.kind.is_signed() {
+            f64::MIN
+        } else {
+            0.0
+        };
         let means = Interval {
             low: (mean - reach).max(lowest),
             high: mean + reach,

@@ -88,7 +88,8 @@ impl<'a> Scene<'a> {
                 let law = Law::of(amount, &self.view(state));
                 self.bindings.truncate(outer);
                 let others = law.width() - 1;
-                self.budget.spend(others.saturating_mul(1 + bound.len() as u64))?;
+                self.budget
+                    .spend(others.saturating_mul(1 + bound.len() as u64))?;
                 ways.extend(law.values().map(|(value, of)| {
                     let bound = bound.iter().copied().chain([(variable.name, value)]);
                     (bound.collect::<Bindings>(), chance * of)

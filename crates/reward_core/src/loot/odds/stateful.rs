@@ -297,10 +297,18 @@ impl<'a, M: Measure> Walk<'a, M> {
     }
 
     #[inline(never)]
-    fn distinct(&mut self, count: &Amount, entries: &Entries, state: &State, live: Mask) -> Walked<M> {
+    fn distinct(
+        &mut self,
+        count: &Amount,
+        entries: &Entries,
+        state: &State,
+        live: Mask,
+    ) -> Walked<M> {
         let count = Law::of(count, &self.scene.view(state));
         let eligible = self.eligible(entries, state)?;
-        let classes = eligible.iter().map(|&(_, weight)| Class { weight, size: 1 });
+        let classes = eligible
+            .iter()
+            .map(|&(_, weight)| Class { weight, size: 1 });
         let mut all = Outcomes::default();
         for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.scene.budget)? {
             let picked = set.iter().map(|(at, _)| eligible[*at as usize].0);
@@ -323,7 +331,11 @@ impl<'a, M: Measure> Walk<'a, M> {
             if is_last {
                 break;
             }
-            let live = if round + 1 < times.max { between_rounds } else { live };
+            let live = if round + 1 < times.max {
+                between_rounds
+            } else {
+                live
+            };
             so_far = self.then(so_far, |walk, state| match state.is_stopped() {
                 true => Ok(Outcomes::stay(state, live)),
                 false => walk.recall(node, state, live),
@@ -385,7 +397,10 @@ impl<'a, M: Measure> Walk<'a, M> {
         let Some(slot) = Slot::of(counter).filter(is_live) else {
             return Ok(Outcomes::stay(state, live));
         };
-        let (law, mut all) = (Law::of(amount, &self.scene.view(state)), Outcomes::default());
+        let (law, mut all) = (
+            Law::of(amount, &self.scene.view(state)),
+            Outcomes::default(),
+        );
         self.scene.budget.spend(law.width())?;
         for (amount, chance) in law.values() {
             let state = self.scene.changed(state, slot, |old| change(old, amount));

@@ -3,7 +3,7 @@
 //! Every subject is then on its own, so a node comes to one row for each. Rows are kept on a stack:
 //! a node pushes those of its children and merges them in place.
 
-mod distinct;
+pub(super) mod distinct;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -93,7 +93,11 @@ impl<'a> Stateless<'a> {
     }
 
     /// A node's rows, sorted by subject.
-    pub(super) fn rows(&mut self, scene: &mut Scene, id: NodeId) -> Result<(Vec<Row>, Visits), Spent> {
+    pub(super) fn rows(
+        &mut self,
+        scene: &mut Scene,
+        id: NodeId,
+    ) -> Result<(Vec<Row>, Visits), Spent> {
         self.stack.clear();
         let visits = self.whole(scene, id)?;
         self.stack.sort_unstable_by_key(|row| row.subject);
@@ -252,8 +256,9 @@ impl<'a> Stateless<'a> {
             self.stack.extend(rows.map(|row| row.times(share)));
             return Ok(*visits);
         }
-        let (from, start) = (self.stack.len(), self.kept.len());
+        let from = self.stack.len();
         let visits = self.whole(scene, root)?;
+        let start = self.kept.len();
         self.kept.extend_from_slice(&self.stack[from..]);
         self.scale(from, share);
         let rows = start..self.kept.len();
@@ -277,7 +282,12 @@ impl<'a> Stateless<'a> {
         Ok(visits)
     }
 
-    fn one_of(&mut self, scene: &mut Scene, entries: &Entries, share: f64) -> Result<Visits, Spent> {
+    fn one_of(
+        &mut self,
+        scene: &mut Scene,
+        entries: &Entries,
+        share: f64,
+    ) -> Result<Visits, Spent> {
         let weight = |scene: &Scene, entry: &Entry| match entries.fixed {
             Some(_) => entry.weight,
             None => scene.view(State::START).weight(entry),

@@ -26,7 +26,13 @@ impl<M: Measure> Walk<'_, M> {
     }
 
     #[inline(never)]
-    pub(super) fn first(&mut self, count: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+    pub(super) fn first(
+        &mut self,
+        count: &Amount,
+        node: NodeId,
+        state: &State,
+        live: Mask,
+    ) -> Walked<M> {
         let count = Law::of(count, &self.scene.view(state));
         let mut all = Outcomes::default();
         for (room, chance) in count.held_within(0, state.room.map_or(i64::MAX, u64::cast_signed)) {
@@ -73,7 +79,11 @@ impl<M: Measure> Walk<'_, M> {
         let (kept, mut all) = (Law::fixed(room.cast_signed()), Outcomes::default());
         for (set, chance) in picks(&classes, kept, &mut self.scene.budget)? {
             let slots = after.slots.clone();
-            let mut state = State { slots, ..before.clone() }.keeping(live);
+            let mut state = State {
+                slots,
+                ..before.clone()
+            }
+            .keeping(live);
             let mut tally = M::Tally::empty();
             for (class, picked) in set {
                 for &(subject, amount) in &alike[class as usize][..picked as usize] {

@@ -77,9 +77,15 @@ impl<T: Tally> Outcomes<T> {
     }
 
     /// Takes in outcomes that come about with `chance`.
-    pub(super) fn mix(&mut self, other: Self, chance: f64, budget: &mut Budget) -> Result<(), Spent> {
+    pub(super) fn mix(
+        &mut self,
+        other: Self,
+        chance: f64,
+        budget: &mut Budget,
+    ) -> Result<(), Spent> {
         self.visits = self.visits.max(other.visits);
-        (other.ways.into_iter()).try_for_each(|(state, tally)| self.add(state, tally, chance, budget))
+        (other.ways.into_iter())
+            .try_for_each(|(state, tally)| self.add(state, tally, chance, budget))
     }
 
     /// As [`mix`](Self::mix), forgetting all but `live`.
@@ -98,7 +104,12 @@ impl<T: Tally> Outcomes<T> {
     }
 
     /// Takes in the outcomes that come after the ways of `before`.
-    pub(super) fn follow(&mut self, before: &T, after: Self, budget: &mut Budget) -> Result<(), Spent> {
+    pub(super) fn follow(
+        &mut self,
+        before: &T,
+        after: Self,
+        budget: &mut Budget,
+    ) -> Result<(), Spent> {
         self.visits = self.visits.max(after.visits);
         for (state, tally) in after.ways {
             self.add(state, before.then(&tally, budget)?, 1.0, budget)?;

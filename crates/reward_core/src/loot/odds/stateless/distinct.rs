@@ -7,7 +7,7 @@ use crate::loot::{
     amount::Amount,
     node::Entries,
     odds::{
-        budget::{Budget, FREE_ENTRIES, Spent},
+        budget::{Budget, FREE_ENTRIES, ODDS_STATES, Spent},
         law::Law,
         picks::{Class, Picked, picks},
         scene::Scene,
@@ -50,6 +50,27 @@ impl Stateless<'_> {
         let longest = visits.into_iter().rev().take(picked);
         Ok(longest.fold(0, u64::saturating_add))
     }
+}
+
+/// For `count` picks among weighted entries that each give some rows with some chance: each row's
+/// chance and mean. `None` past the budget.
+pub(crate) fn without_replacement(
+    entries: impl Iterator<Item = (f64, BTreeMap<u32, f64>)>,
+    count: usize,
+) -> Option<impl Iterator<Item = (u32, f64, f64)>> {
+    let (mut draw, mut rows) = (Draw::default(), Vec::new());
+    for (weight, chances) in entries {
+        let row = |(subject, any)| Row {
+            subject,
+            any,
+            mean: any,
+        };
+        draw.add(weight, chances.into_iter().map(row));
+    }
+    let count = Law::fixed(i64::try_from(count).unwrap_or(i64::MAX));
+    draw.finish(count, &mut Budget(ODDS_STATES), &mut rows)
+        .ok()?;
+    Some(rows.into_iter().map(|row| (row.subject, row.any, row.mean)))
 }
 
 /// The eligible entries of a `Distinct`.

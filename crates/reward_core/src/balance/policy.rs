@@ -1,0 +1,151 @@
+//! How a simulated looter picks and spends.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet},
+};
+
+use serde::Deserialize;
+
+use crate::{
+    reading::{
+        checker::{Checker, Noun},
+        spanned::{Map, Name, Raw, Span},
+    },
+    rules::{building::SERVICE, offer::Offer, shop::Ware},
+    tables::Tables,
+    words::{id::Id, reward::Reward, stream::Stream},
+};
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Policy", default, deny_unknown_fields)]
+pub(super) struct WrittenPolicy {
+    pick: Pick,
+    buy: Buy,
+    prefer: Vec<Name>,
+    wares: Option<Raw>,
+    paid_uses: Option<Raw>,
+    keep: Option<Raw>,
+    options: Map<Name>,
+    avoid: Vec<Name>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+enum Pick {
+    #[default]
+    Rarest,
+    First,
+    Random,
+    Skip,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+enum Buy {
+    #[default]
+    Nothing,
+    Cheapest,
+    Dearest,
+}
+
+#[derive(Clone)]
+pub(super) struct Policy {
+    pick: Pick,
+    buy: Buy,
+    /// Token kinds and rewards' ids that go before all else, best first.
+    prefer: Vec<Id>,
+    /// The most wares bought in one shop.
+    pub(super) wares: u64,
+    /// The most paid uses of one building.
+    pub(super) paid_uses: u64,
+    /// What is never spent of any currency.
+    keep: u64,
+    /// The option chosen at each service; its first, if absent.
+    pub(super) options: BTreeMap<Id, Id>,
+    pub(super) avoid: Vec<Id>,
+}
+
+impl WrittenPolicy {
+    pub(super) fn read(&self, check: &mut Checker, tables: &Tables) -> Policy {
+        const REWARD: Noun = Noun("token kind or reward");
+        const OPTION: Noun = Noun("option");
+        let name = |id| Name {
+            id,
+            span: Span::default(),
+        };
+        let kinds = tables.tokens().into_iter().flat_map(|it| it.kinds.ids());
+        let drops = tables.loot().subjects().iter().filter_map(|it| it.id);
+        let known: BTreeSet<_> = kinds.chain(drops).collect();
+        check.declare(REWARD, known.into_iter().map(name));
+
+        let mut options = BTreeMap::new();
+        for (service, option) in check.pairs(SERVICE, &self.options) {
+            if let Some(info) = tables.services().get(check.refer(SERVICE, *service)) {
+                check.declare(OPTION, info.options.ids().map(name));
+                options.insert(service.id, check.refer(OPTION, *option));
+            }
+        }
+        let avoid = self.avoid.iter();
+        Policy {
+            pick: self.pick,
+            buy: self.buy,
+            prefer: self
+                .prefer
+                .iter()
+                .map(|it| check.refer(REWARD, *it))
+                .collect(),
+            wares: self
+                .wares
+                .map_or(u64::MAX, |raw| check.count("`wares`", raw)),
+            paid_uses: self
+                .paid_uses
+                .map_or(0, |raw| check.count("`paid_uses`", raw)),
+            keep: self.keep.map_or(0, |raw| check.count("`keep`", raw)),
+            avoid: avoid.map(|it| check.refer(Noun::BUILDING, *it)).collect(),
+            options,
+        }
+    }
+}
+
+impl Policy {
+    fn rank(&self, ids: impl Iterator<Item = Id>) -> Option<usize> {
+        let rank = |id| self.prefer.iter().position(|liked| *liked == id);
+        ids.filter_map(rank).min()
+    }
+
+    /// The choice to take; `None` skips the offer.
+    pub(super) fn choose(&self, offer: &Offer, stream: &mut Stream) -> Option<usize> {
+        let liked = offer.choices().iter().enumerate().filter_map(|(at, it)| {
+            let ids = it.rewards.iter().filter_map(Reward::id);
+            let rank = self.rank(ids.chain(it.token.map(|token| token.kind)))?;
+            Some((rank, Reverse(it.token.map(|token| token.rarity)), at))
+        });
+        liked.min().map(|(.., at)| at).or_else(|| match self.pick {
+            Pick::Rarest => Some(offer.rarest()),
+            Pick::First => Some(0),
+            Pick::Random => Some(stream.below(offer.choices().len() as u64) as usize),
+            Pick::Skip => None,
+        })
+    }
+
+    pub(super) fn can_pay(&self, price: u64, held: u64) -> bool {
+        price <= held.saturating_sub(self.keep)
+    }
+
+    /// The ware to buy next, of some that the looter can pay for at these prices.
+    pub(super) fn ware<'w>(
+        &self,
+        wares: impl Iterator<Item = (&'w Ware, u64)>,
+    ) -> Option<&'w Ware> {
+        let wanted = wares.filter_map(|(ware, price)| {
+            let rank = self.rank(ware.reward.id().into_iter());
+            let cost = if self.buy == Buy::Dearest {
+                !price
+            } else {
+                price
+            };
+            let order = (rank.unwrap_or(usize::MAX), cost);
+            (rank.is_some() || self.buy != Buy::Nothing).then_some((order, ware))
+        });
+        wanted.min_by_key(|(order, _)| *order).map(|(_, ware)| ware)
+    }
+}
