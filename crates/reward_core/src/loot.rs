@@ -1,10 +1,12 @@
 //! The loot tree: read, compiled to a flat form, and rolled.
 
 pub(crate) mod amount;
+pub(crate) mod bands;
 pub(crate) mod compile;
 pub(crate) mod condition;
 pub(crate) mod context;
 pub(crate) mod finder;
+pub(crate) mod gear;
 pub(crate) mod link;
 pub(crate) mod node;
 pub(crate) mod odds;

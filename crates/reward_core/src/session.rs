@@ -13,11 +13,15 @@ use crate::{
     },
     rules::{
         achievement::achieve,
+        contract,
         desk::{Desk, Scratch},
+        gear,
         kill::{Delivery, end_fight},
-        level::level_up,
+        level::{die, level_up},
+        milestone::advance,
         offer::{Lines, dealer::Dealer},
         outcome::{Outcome, Traced},
+        quest,
         token::TokenPool,
     },
     tables::{Sections, Tables},
@@ -187,6 +191,7 @@ impl<'a> Session<'a> {
         let Workspace { settings, scratch } = self.workspace;
         let id = looter.id();
         scratch.follow_ups = 0;
+        let mut counted = scratch.outcomes.len();
         let desk = &mut Desk {
             catalog: &tables.catalog,
             loot: &tables.loot,
@@ -244,9 +249,40 @@ impl<'a> Session<'a> {
                     .clear(floor, desk)?;
             }
             Request::Achieve(id) => achieve(&tables.achievements, id, desk)?,
+            Request::Equip(piece) => gear::equip(piece, desk)?,
+            Request::Unequip(piece) => gear::unequip(piece, desk)?,
+            Request::Reforge(piece) => gear::reforge(piece, desk)?,
+            Request::Sell(piece) => gear::sell(piece, desk)?,
+            Request::Discard(piece) => gear::discard(piece, Source::Game, desk)?,
+            Request::Count { counter, by } => {
+                advance(
+                    &tables.milestones,
+                    counter,
+                    |now| now.saturating_add(by),
+                    desk,
+                );
+            }
+            Request::Reach { counter, value } => {
+                advance(&tables.milestones, counter, |_| value, desk)
+            }
+            Request::BeginDay(day) => quest::begin_day(day, desk),
+            Request::EnterFloor(_) | Request::Die if run.over => return Err(Refusal::RunOver),
+            Request::EnterFloor(floor) => {
+                let depth = tables.depth.as_ref();
+                (depth.ok_or(Refusal::MissingSection("depth"))?).enter(floor, desk)?;
+            }
+            Request::Die => die(
+                tables
+                    .levels
+                    .as_ref()
+                    .ok_or(Refusal::MissingSection("levels"))?,
+                desk,
+            )?,
+            Request::Sign(id) => contract::sign(id, desk)?,
+            Request::Release(id) => contract::release(id, desk)?,
         }
 
-        // A level may give an offer, and an empty offer's fallback may give a level.
+        // A level, an empty offer's fallback and a quest may each lead to the others.
         loop {
             let waits = desk.looter.history().in_fight && !settings.immediate_level_ups;
             if let Some(levels) = tables.levels.as_ref().filter(|_| !waits) {
@@ -256,7 +292,9 @@ impl<'a> Session<'a> {
                 offers.entry(id).or_default();
             }
             let dealer = dealer(tables, pool, offers, id);
-            if !dealer.is_ok_and(|mut dealer| dealer.advance(desk)) {
+            let dealt = dealer.is_ok_and(|mut dealer| dealer.advance(desk));
+            let quests = &tables.quests;
+            if !dealt && (quests.is_empty() || !quest::count(quests, &mut counted, desk)) {
                 return Ok(());
             }
         }

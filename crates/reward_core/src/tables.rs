@@ -12,7 +12,7 @@ use bevy_ecs::prelude::*;
 use self::{file::Merged, reader::TableReader};
 use crate::{
     holdings::catalog::{Catalog, Listing},
-    loot::{compile::Compiler, node::Loot},
+    loot::{compile::Compiler, gear::GearRules, node::Loot},
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name},
@@ -22,9 +22,12 @@ use crate::{
         adventure::Adventure,
         building::{self, BuildingInfo},
         catalog::{WrittenCatalog, read_each},
+        depth::Depth,
         kill::{Kills, MonsterInfo, WrittenKills},
         level::Levels,
+        milestone::MilestoneInfo,
         offer::{OfferRules, WrittenOffers},
+        quest::QuestInfo,
         service::ServiceInfo,
         shop::ShopInfo,
         token::section::TokenRules,
@@ -60,6 +63,9 @@ pub(crate) struct Sections {
     pub(crate) offers: OfferRules,
     pub(crate) tokens: Option<TokenRules>,
     pub(crate) adventure: Option<Adventure>,
+    pub(crate) milestones: Listing<MilestoneInfo>,
+    pub(crate) quests: Listing<QuestInfo>,
+    pub(crate) depth: Option<Depth>,
     files: Vec<String>,
     warnings: Diagnostics,
 }
@@ -126,11 +132,20 @@ impl Tables {
 
         let mut compiler = Compiler::new(check);
         let c = &mut compiler;
+        // These two come first, since `Gear` and `AtDepth` nodes are compiled from them.
+        let gear = all.gear.as_ref();
+        c.loot.gear = gear.map(|it| Arc::new(it.read(&mut c.check, merged.span("gear"))));
+        let depth = (all.depth.as_ref()).map(|it| it.read(&mut c.check, merged.span("depth")));
+        c.bands = depth.as_ref().map(Depth::bands);
         let written = all.loot.iter().flat_map(|loot| &loot.0);
         let reserved: Vec<_> = written
             .map(|(name, node)| (c.reserve(*name), node))
             .collect();
-        let catalog = written_catalog.read(c);
+        let mut catalog = written_catalog.read(c);
+        catalog.keeps.gear = gear.is_some_and(|gear| gear.kept);
+        if let Some(contracts) = &all.contracts {
+            contracts.read(&mut c.check, &mut catalog);
+        }
         for (table, node) in reserved {
             c.define(table, node);
         }
@@ -166,11 +181,16 @@ impl Tables {
                 .adventure
                 .as_ref()
                 .map(|it| it.read(c, merged.span("adventure"))),
+            milestones: read_each(all.milestones.as_ref(), |name, it| it.read(c, name)),
+            quests: read_each(all.quests.as_ref(), |name, it| it.read(c, name)),
             loot: Loot::default(),
             warnings: Diagnostics::default(),
+            depth,
             catalog,
             files,
         };
+        let kept_levels = sections.levels.as_ref().filter(|levels| levels.is_kept());
+        sections.catalog.keeps.levels = kept_levels.map(Levels::last);
         if let Some(span) = c.token_offer.filter(|_| all.tokens.is_none()) {
             c.check.error(
                 span,
@@ -262,6 +282,26 @@ impl Tables {
         self.0.adventure.as_ref()
     }
 
+    /// The `gear` section.
+    pub fn gear(&self) -> Option<&GearRules> {
+        self.0.loot.gear.as_deref()
+    }
+
+    /// The `milestones` section.
+    pub fn milestones(&self) -> &Listing<MilestoneInfo> {
+        &self.0.milestones
+    }
+
+    /// The `quests` section.
+    pub fn quests(&self) -> &Listing<QuestInfo> {
+        &self.0.quests
+    }
+
+    /// The `depth` section.
+    pub fn depth(&self) -> Option<&Depth> {
+        self.0.depth.as_ref()
+    }
+
     /// The path of each file, the root first.
     pub fn files(&self) -> &[String] {
         &self.0.files
@@ -301,6 +341,8 @@ fn declare(merged: &Merged, check: &mut Checker) {
     check.declare_keys(building::SHOP, all.shops.as_ref());
     check.declare_keys(building::SERVICE, all.services.as_ref());
     check.declare_keys(Noun("achievement"), all.achievements.as_ref());
+    check.declare_keys(Noun("milestone"), all.milestones.as_ref());
+    check.declare_keys(Noun("quest"), all.quests.as_ref());
     if let Some(flags) = &all.flags {
         check.pairs(Noun::FLAG, flags);
         let implied = all

@@ -26,7 +26,9 @@ impl Catalog {
                 self.refresh_item(to, id);
                 Reward::Item { id, count }
             }
+            Reward::Gear { piece } => Reward::gear(to.inventory_mut().gear.add(piece)),
             Reward::Curio { id, ranks } => {
+                let ranks = self.has_slot(to, id).map_or(0, |()| ranks);
                 let ranks = to
                     .curios_mut()
                     .ranks
@@ -65,12 +67,13 @@ impl Catalog {
         Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
     }
 
-    /// Refuses a curio that is at its highest rank, so that nobody pays for nothing.
+    /// Refuses a curio that is at its highest rank or has no slot, so that nobody pays for nothing.
     pub(crate) fn has_room(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
         match *reward {
             Reward::Curio { id, .. } if to.curios().rank(id) >= self.max_rank(id) => {
                 Err(Refusal::HighestRank(id))
             }
+            Reward::Curio { id, .. } => self.has_slot(to, id),
             _ => Ok(()),
         }
     }
@@ -82,6 +85,9 @@ impl Catalog {
             Reward::Item { id, count } => (count, from.inventory().count(id)),
             Reward::Curio { id, ranks } => (ranks, from.curios().rank(id)),
             Reward::Exp { amount } => (amount, from.experience().progress()),
+            Reward::Gear { ref piece } => {
+                return from.inventory().gear.require(piece.id()).map(drop);
+            }
             _ => return Err(Refusal::CannotSpend(cost.subject())),
         };
         if needed > held {
@@ -112,6 +118,10 @@ impl Catalog {
                 self.refresh_curio(from, id);
             }
             Reward::Exp { amount } => from.experience_mut().lose(amount),
+            Reward::Gear { ref piece } => {
+                from.inventory_mut().gear.remove(piece.id());
+                self.refresh_gear(from);
+            }
             _ => {}
         }
         Ok(())
@@ -163,6 +173,7 @@ impl Catalog {
             }
         }
         self.follow_stats(holder);
+        self.refresh_gear(holder);
     }
 
     pub(crate) fn refresh_item(&self, holder: &mut dyn HolderMut, id: Id) {
@@ -172,7 +183,7 @@ impl Catalog {
         self.follow_stats(holder);
     }
 
-    fn refresh_curio(&self, holder: &mut dyn HolderMut, id: Id) {
+    pub(crate) fn refresh_curio(&self, holder: &mut dyn HolderMut, id: Id) {
         let effects = self.curios.get(id).map_or(&[][..], |info| &info.effects);
         let ranks = holder.curios().active(id);
         set_effects(holder, Source::Curio(id), effects, ranks);

@@ -2,7 +2,11 @@
 
 use serde::Deserialize;
 
-use super::stats::{Life, StatRule};
+use super::{
+    contract_slots::ContractRules,
+    lasting::Keeps,
+    stats::{Life, StatRule},
+};
 use crate::words::{
     id::{Id, IdIndex},
     refusal::Refusal,
@@ -49,6 +53,15 @@ impl<T> Listing<T> {
             true => Refusal::MissingSection(section),
             false => Refusal::unknown(what, id, self.ids()),
         })
+    }
+
+    pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
+        self.position(id).map(|at| &mut self.list[at].1)
+    }
+
+    /// The definition at a place in the written order.
+    pub(crate) fn at(&self, position: usize) -> &T {
+        &self.list[position].1
     }
 
     #[inline]
@@ -200,6 +213,9 @@ pub struct Catalog {
     pub items: Listing<ItemInfo>,
     /// The `curios` section.
     pub curios: Listing<CurioInfo>,
+    /// The `contracts` section.
+    pub contracts: Option<ContractRules>,
+    pub(crate) keeps: Keeps,
     /// The stat that maximum health follows.
     pub(crate) max_health: Id,
     /// The gain stat that scales heals.

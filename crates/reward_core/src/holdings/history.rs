@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{counts::Counts, profile::Lasting};
+use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog};
 use crate::words::{id::Id, reward::Subject};
 
 /// What a looter has done in this run: its tallies, and the counters that its rolls read.
@@ -34,6 +34,10 @@ pub struct History {
     pub(crate) banished: BTreeSet<Subject>,
     /// How often each table was rolled without a key, which is the next such roll's use number.
     pub(crate) rolls: Counts,
+    pub(crate) milestones: BTreeSet<Id>,
+    pub(crate) quests: QuestLog,
+    pub(crate) deepest_floor: u32,
+    pub(crate) exp_lost: u64,
 }
 
 impl History {
@@ -70,6 +74,32 @@ impl History {
     /// The variables `counter:ID`, by id.
     pub fn counters(&self) -> impl Iterator<Item = (Id, i64)> {
         self.counters.iter().map(|(id, value)| (*id, *value))
+    }
+
+    /// One counter; 0 if it is unset or negative.
+    pub fn counter(&self, id: impl Into<Id>) -> u64 {
+        let value = self.counters.get(&id.into());
+        value.map_or(0, |value| value.max(&0).unsigned_abs())
+    }
+
+    /// Whether it has reached a milestone.
+    pub fn has_reached(&self, milestone: impl Into<Id>) -> bool {
+        self.milestones.contains(&milestone.into())
+    }
+
+    /// The latest day that has begun for it, in this run or before.
+    pub fn day(&self) -> Option<u64> {
+        self.quests.day
+    }
+
+    /// The deepest floor that it entered; 0 if none.
+    pub fn deepest_floor(&self) -> u32 {
+        self.deepest_floor
+    }
+
+    /// The experience that dying cost it.
+    pub fn exp_lost(&self) -> u64 {
+        self.exp_lost
     }
 
     /// What it banished from its offers.

@@ -4,7 +4,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::counts::Counts;
+use super::{counts::Counts, wardrobe::Wardrobe};
 use crate::words::id::Id;
 
 /// A looter's money, by currency. Grants and spends change it, so that the ledger misses nothing.
@@ -36,7 +36,7 @@ impl Wallet {
     }
 }
 
-/// A looter's items.
+/// A looter's items and gear.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -46,6 +46,7 @@ impl Wallet {
 #[serde(default)]
 pub struct Inventory {
     pub(crate) items: Counts,
+    pub(crate) gear: Wardrobe,
 }
 
 impl Inventory {
@@ -64,6 +65,11 @@ impl Inventory {
     /// Each item that it holds, by id, with its count.
     pub fn iter(&self) -> impl Iterator<Item = (Id, u64)> {
         self.items.iter()
+    }
+
+    /// The gear that it holds and wears.
+    pub fn gear(&self) -> &Wardrobe {
+        &self.gear
     }
 }
 

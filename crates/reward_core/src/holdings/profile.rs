@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::counts::Counts;
+use super::{counts::Counts, lasting::Lasting, wardrobe::Wardrobe};
 use crate::words::id::Id;
 
 /// What outlives a run: achievements, and an [`Account`] for each looter id.
@@ -56,7 +56,7 @@ impl Profile {
     }
 }
 
-/// One looter's part of the profile. The looter brings its currencies and items into each run.
+/// One looter's part of the profile. The looter brings what it holds into each run.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[serde(default)]
@@ -76,26 +76,18 @@ impl Account {
         &self.lasting.items
     }
 
+    /// The kept gear.
+    pub fn gear(&self) -> &Wardrobe {
+        &self.lasting.gear
+    }
+
+    /// The kept level; 1 if none was banked.
+    pub fn level(&self) -> u32 {
+        self.lasting.standing.levels_gained.saturating_add(1)
+    }
+
     /// Misses since the last hit, for each pity id whose scope is the profile.
     pub fn pity(&self) -> &Counts {
         &self.pity
-    }
-}
-
-/// The part of a looter's holdings that goes to the profile.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
-pub(crate) struct Lasting {
-    pub(crate) currencies: Counts,
-    pub(crate) items: Counts,
-}
-
-impl Lasting {
-    /// Changes this by as much as `before` changed to become `after`.
-    pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
-        self.currencies
-            .follow(&before.currencies, &after.currencies);
-        self.items.follow(&before.items, &after.items);
     }
 }

@@ -1,9 +1,10 @@
 //! From written nodes to the flat form.
 
-use std::fmt::Display;
+use std::{collections::BTreeMap, fmt::Display};
 
 use super::{
     amount::{Amount, Probability},
+    bands::Bands,
     condition::Condition,
     finder::{Search, read_tiers},
     link,
@@ -46,6 +47,10 @@ pub(crate) struct Compiler {
     /// The first table with a `TokenOffer`, and the first with a `Find`.
     pub(crate) token_offer: Option<Span>,
     pub(crate) find: Option<Span>,
+    /// What `AtDepth` sets, if there is a `depth` section.
+    pub(crate) bands: Option<Bands>,
+    /// Each `Gear` node so far, by the places of its slot and its rarity.
+    pub(super) gear_nodes: BTreeMap<(Option<usize>, Option<usize>), Node>,
     pity: Vec<(Id, PityInfo)>,
     pity_scopes: IdIndex<PityScope>,
     even_steps: EvenSteps,
@@ -66,6 +71,8 @@ impl Compiler {
             edges: Vec::new(),
             token_offer: None,
             find: None,
+            bands: None,
+            gear_nodes: BTreeMap::new(),
             pity: Vec::new(),
             pity_scopes: IdIndex::default(),
             even_steps: EvenSteps::default(),
@@ -122,7 +129,7 @@ impl Compiler {
         (self.loot, self.check)
     }
 
-    fn here(&self) -> Span {
+    pub(super) fn here(&self) -> Span {
         self.spans[self.current]
     }
 
@@ -137,6 +144,10 @@ impl Compiler {
         self.depth += 1;
         let node = self.branch(written).unwrap_or_else(|| self.leaf(written));
         self.depth -= 1;
+        self.push(node)
+    }
+
+    pub(super) fn push(&mut self, node: Node) -> NodeId {
         self.loot.nodes.push(node);
         NodeId(self.loot.nodes.len() as u32 - 1)
     }
@@ -260,6 +271,8 @@ impl Compiler {
                 };
                 return Node::Find(Box::new(search));
             }
+            Written::Gear { slot, rarity } => return self.gear(slot, rarity),
+            Written::AtDepth(table) => return self.at_depth(table),
             Written::Table(name) => {
                 check.refer(Noun::TABLE, name);
                 return self.lead_to(name).map_or(Node::Nothing, Node::Table);
@@ -289,7 +302,7 @@ impl Compiler {
         }
     }
 
-    fn lead_to(&mut self, name: Name) -> Option<TableId> {
+    pub(super) fn lead_to(&mut self, name: Name) -> Option<TableId> {
         let table = *self.loot.index.get(&name.id)?;
         self.edges[self.current].push(Edge {
             to: table.0 as usize,

@@ -1,11 +1,12 @@
 //! The compiled form of loot tables, which rolls and odds both read.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::{
     amount::{Amount, Probability},
     condition::Condition,
     finder::{Finder, Search},
+    gear::{GearLeaf, GearRules},
     odds::survey::Survey,
     pity::{PityRule, PityScope},
     variable::{Per, Variable},
@@ -37,6 +38,7 @@ pub(crate) enum Node {
     /// A leaf: the reward, in the amount drawn.
     Varying(Reward, Amount),
     Find(Box<Search>),
+    Gear(GearLeaf),
     Table(TableId),
     All(Box<[NodeId]>),
     OneOf(Box<Entries>),
@@ -74,6 +76,7 @@ impl Node {
             | Self::Fixed(_)
             | Self::Varying(..)
             | Self::Find(_)
+            | Self::Gear(_)
             | Self::Table(_)
             | Self::AddCounter(..)
             | Self::SetCounter(..) => Vec::new(),
@@ -84,6 +87,7 @@ impl Node {
     pub(crate) fn subject(&self) -> Option<Subject> {
         match self {
             Self::Fixed(reward) | Self::Varying(reward, _) => Some(reward.subject()),
+            Self::Gear(leaf) => Some(leaf.subject()),
             _ => None,
         }
     }
@@ -154,6 +158,7 @@ pub struct Loot {
     /// Each table after all that it refers to.
     pub(crate) leaves_first: Vec<TableId>,
     pub(crate) finder: Finder,
+    pub(crate) gear: Option<Arc<GearRules>>,
     pub(crate) pity: Listing<PityInfo>,
     /// Made when odds are first asked for.
     pub(crate) survey: OnceLock<Survey>,

@@ -56,6 +56,7 @@ impl Loot {
             Node::Fixed(reward) => reward.to_string(),
             Node::Varying(reward, amount) => format!("{} ({amount})", reward.subject()),
             Node::Find(search) => format!("find an item of {search}"),
+            Node::Gear(leaf) => leaf.subject().to_string(),
             Node::Table(table) => format!("table {}", self.table(*table).name),
             Node::All(all) => format!("all of {}", all.len()),
             Node::OneOf(entries) => format!("one of {}", entries.list.len()),

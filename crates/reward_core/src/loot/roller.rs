@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::{
     amount::Amount,
     context::{Claim, Context, Slot},
+    gear::GearLeaf,
     node::{Loot, Node, NodeId, Pity},
     roll::{ChoiceRange, Roll},
     trace::{Step, Trace},
@@ -187,6 +188,7 @@ impl<'a> Roller<'a> {
                 }
             }
             Node::Find(search) => self.find(search),
+            Node::Gear(leaf) => self.gear(*leaf),
             Node::Table(table) => return Some(self.loot.table(*table).root),
             Node::All(all) => all.iter().for_each(|node| self.visit(*node)),
             Node::OneOf(entries) => return self.one_of(entries),
@@ -278,6 +280,18 @@ impl<'a> Roller<'a> {
         };
         self.note(|_| (word.into(), Some(chance)));
         hit
+    }
+
+    #[inline(never)]
+    fn gear(&mut self, leaf: GearLeaf) {
+        let Some(rules) = &self.loot.gear else { return };
+        let (trace, depth) = (&mut self.out.trace, self.depth + 1);
+        let piece = rules.cast(&rules.moulds[leaf.mould], self.stream, |step| {
+            trace
+                .iter_mut()
+                .for_each(|trace| trace.push(|| step(depth)));
+        });
+        self.give(Reward::gear(piece));
     }
 
     fn give(&mut self, reward: Reward) {

@@ -31,7 +31,12 @@ pub(crate) enum WrittenNode {
         tags: Vec<Name>,
         fallback: Option<Name>,
     },
+    Gear {
+        slot: Option<Name>,
+        rarity: Option<Name>,
+    },
     Table(Name),
+    AtDepth(Name),
     All(Vec<Self>),
     OneOf(Vec<WrittenEntry>),
     Distinct(Raw, Vec<WrittenEntry>),

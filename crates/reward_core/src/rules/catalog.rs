@@ -8,6 +8,7 @@ use crate::{
             Catalog, CurioCategory, CurioInfo, CurrencyInfo, Effect, ItemInfo, Label, Listing,
             StatInfo,
         },
+        lasting::Keeps,
         stats::{Life, StatKind, StatRule},
     },
     loot::{
@@ -216,6 +217,8 @@ impl WrittenCatalog<'_> {
             items,
             curios,
             flag_givers,
+            contracts: None,
+            keeps: Keeps::default(),
         }
     }
 }

@@ -412,7 +412,10 @@ fn record(kill: &Kill, desk: &mut Desk) {
     let history = desk.looter.history_mut();
     history.kills = history.kills.saturating_add(1);
     history.in_fight = true;
-    desk.report(Outcome::KillSettled { level: kill.level });
+    desk.report(Outcome::KillSettled {
+        level: kill.level,
+        kind: kill.kind,
+    });
 }
 
 /// Ends the looter's fight, and with it what lasted for one.

@@ -1,13 +1,16 @@
 //! Levels: what each costs, and what it pays.
 
+mod growth;
+
 use serde::Deserialize;
 
-use super::{curve::Curve, desk::Desk, outcome::Outcome};
+use self::growth::{Growth, WrittenPoint};
+use super::{curve::Curve, desk::Desk, kill::end_fight, outcome::Outcome};
 use crate::{
-    holdings::{experience::NextLevel, holder::HolderMut},
+    holdings::{apply::set_effects, catalog::Catalog, experience::NextLevel, holder::HolderMut},
     loot::{compile::Compiler, written::WrittenNode},
-    reading::spanned::{Raw, Span},
-    words::{id::Id, source::Source},
+    reading::spanned::{Map, Raw, Span},
+    words::{id::Id, refusal::Refusal, reward::Reward, rounding::percent_of, source::Source},
 };
 
 /// Each level is an outcome of its own, so one grant must not be worth endless levels.
@@ -20,6 +23,9 @@ pub(crate) struct WrittenLevels {
     then: Option<Raw>,
     last: Option<Raw>,
     gives: Option<WrittenNode>,
+    growth: Map<Vec<WrittenPoint>>,
+    death_loss: Option<Raw>,
+    kept: bool,
 }
 
 /// The `levels` section.
@@ -29,6 +35,9 @@ pub struct Levels {
     then: Curve,
     last: u32,
     gives: Option<Id>,
+    growth: Growth,
+    death_loss: u64,
+    kept: bool,
 }
 
 impl WrittenLevels {
@@ -51,6 +60,11 @@ impl WrittenLevels {
             last: self.last.map_or(reach, |last| {
                 check.within("`last`", last, 1..=reach.into()) as u32
             }),
+            growth: Growth::read(check, &self.growth),
+            death_loss: self.death_loss.map_or(0, |raw| {
+                check.within("`death_loss`", raw, 0..=100).unsigned_abs()
+            }),
+            kept: self.kept,
             gives: self
                 .gives
                 .as_ref()
@@ -72,10 +86,18 @@ impl Levels {
     pub fn last(&self) -> u32 {
         self.last
     }
+
+    /// Whether the level and its progress go to the profile when the run ends.
+    pub fn is_kept(&self) -> bool {
+        self.kept
+    }
 }
 
-/// Tells a looter's experience what its next level costs.
-pub(crate) fn adopt(levels: Option<&Levels>, looter: &mut dyn HolderMut) {
+/// Tells a looter's experience what its next level costs, and gives it its level's growth.
+pub(crate) fn adopt(levels: Option<&Levels>, catalog: &Catalog, looter: &mut dyn HolderMut) {
+    let growth = levels.map(|levels| levels.growth.at(looter.experience().level));
+    set_effects(looter, Source::LevelUp, &growth.unwrap_or_default(), 1);
+    catalog.follow_stats(looter);
     let experience = looter.experience_mut();
     experience.next = match levels.map(|levels| levels.cost_after(experience.level)) {
         None => NextLevel::Unknown,
@@ -98,10 +120,22 @@ pub(crate) fn level_up(levels: &Levels, desk: &mut Desk) {
         } else {
             0
         };
-        adopt(Some(levels), desk.looter);
+        adopt(Some(levels), desk.catalog, desk.looter);
         desk.report(Outcome::LeveledUp { level });
         if let Some(gives) = levels.gives {
             desk.follow_up(gives, Source::LevelUp);
         }
     }
+}
+
+/// Takes what a death costs. Levels that were paid for come first, so that it never costs one.
+pub(crate) fn die(levels: &Levels, desk: &mut Desk) -> Result<(), Refusal> {
+    end_fight(desk);
+    level_up(levels, desk);
+    let exp_lost = percent_of(desk.looter.experience().progress(), levels.death_loss);
+    desk.spend(Reward::exp(exp_lost), Source::Death)?;
+    let history = desk.looter.history_mut();
+    history.exp_lost = history.exp_lost.saturating_add(exp_lost);
+    desk.report(Outcome::DeathSettled { exp_lost });
+    Ok(())
 }

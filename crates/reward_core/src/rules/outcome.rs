@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     loot::trace::Trace,
-    words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
+    words::{id::Id, piece::Piece, refusal::Refusal, reward::Reward, source::Source},
 };
 
 /// One thing that a request led to, for the looter that made it.
@@ -29,9 +29,9 @@ pub enum Outcome {
     Spent { cost: Reward, source: Source },
     /// The request, or a roll that followed from it, was not met.
     Refused(Refusal),
-    /// A monster of `level` was paid for.
+    /// A monster of `level`, and of a `kind` in the `monsters` section or none, was paid for.
     #[non_exhaustive]
-    KillSettled { level: u32 },
+    KillSettled { level: u32, kind: Option<Id> },
     /// The monster left a chest instead of gold. Its grants follow.
     #[non_exhaustive]
     ChestDropped { announcement: Id },
@@ -79,6 +79,34 @@ pub enum Outcome {
     /// An achievement was earned. Its grants follow.
     #[non_exhaustive]
     Achieved { id: Id },
+    /// A piece was put on.
+    Equipped(Piece),
+    /// A piece was taken off.
+    Unequipped(Piece),
+    /// A piece that was `before` is now `piece`. The spend came first.
+    #[non_exhaustive]
+    Reforged { before: Piece, piece: Piece },
+    /// A `counter` rose `by` so much, to `value`. Its milestones follow.
+    #[non_exhaustive]
+    CounterAdvanced { counter: Id, value: u64, by: u64 },
+    /// The milestone that stands `at` this value of a `counter` was reached. Its grants follow.
+    #[non_exhaustive]
+    MilestoneReached { id: Id, counter: Id, at: u64 },
+    /// A day later than all before began, and the daily quests with it.
+    #[non_exhaustive]
+    DayBegan { day: u64 },
+    /// A quest has come to `count` of its `goal`.
+    #[non_exhaustive]
+    QuestAdvanced { id: Id, count: u64, goal: u64 },
+    /// A quest was completed. Its grants follow.
+    #[non_exhaustive]
+    QuestCompleted { id: Id },
+    /// The looter entered a `floor` of this `tier`.
+    #[non_exhaustive]
+    FloorEntered { floor: u32, tier: u32 },
+    /// The looter died, and lost this much experience.
+    #[non_exhaustive]
+    DeathSettled { exp_lost: u64 },
 }
 
 /// The path of the roll that made something. It is not saved, and plays no part in equality.

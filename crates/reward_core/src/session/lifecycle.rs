@@ -3,11 +3,9 @@
 use super::{Session, run::Run};
 use crate::{
     holdings::{
-        catalog::Catalog,
-        counts::Counts,
         health::Health,
         holder::{HolderMut, Holdings},
-        profile::Lasting,
+        lasting::Lasting,
     },
     rules::{level, token::TokenPool},
     words::{id::Id, refusal::Refusal, reward::Reward, vars::Vars},
@@ -47,28 +45,15 @@ impl Session<'_> {
         // The account has an old copy's gains already, so that copy keeps what it brought.
         if brought.is_none() || self.may_bank() {
             let account = self.profile.account(looter.id());
-            let lasting = account
-                .map(|it| kept(catalog, it.currencies(), it.items()))
-                .unwrap_or_default();
-            let mut brought = brought.unwrap_or_default();
-            let before = kept(catalog, &brought.currencies, &brought.items);
-            looter
-                .wallet_mut()
-                .0
-                .follow(&before.currencies, &lasting.currencies);
-            looter
-                .inventory_mut()
-                .items
-                .follow(&before.items, &lasting.items);
-            before
-                .items
-                .iter()
-                .for_each(|(id, _)| catalog.refresh_item(looter, id));
-            brought.follow(&before, &lasting);
+            let lasting = account.map(|it| it.lasting.clone().kept(catalog));
+            let (lasting, mut brought) = (lasting.unwrap_or_default(), brought.unwrap_or_default());
+            let before = brought.clone().kept(catalog);
+            catalog.bring(looter, &before, &lasting);
+            brought.follow(&before, &lasting, catalog);
             looter.history_mut().brought = Some(brought);
         }
         catalog.adopt(looter);
-        level::adopt(self.tables.levels(), looter);
+        level::adopt(self.tables.levels(), catalog, looter);
     }
 
     /// Drops the offers of a looter that is gone; its tokens go back to the pool.
@@ -158,42 +143,24 @@ impl Session<'_> {
     pub(super) fn bank(&mut self, looter: &mut dyn HolderMut) -> Vec<Reward> {
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone().unwrap_or_default();
-        let brought = kept(catalog, &brought.currencies, &brought.items);
-        let held = kept(catalog, &looter.wallet().0, &looter.inventory().items);
+        let brought = brought.kept(catalog);
+        let held = Lasting::held_by(looter, catalog);
         if held == brought || !self.may_bank() {
             return Vec::new();
         }
         self.profile
             .account_mut(looter.id())
             .lasting
-            .follow(&brought, &held);
+            .follow(&brought, &held, catalog);
         looter
             .history_mut()
             .brought
             .get_or_insert_default()
-            .follow(&brought, &held);
+            .follow(&brought, &held, catalog);
 
-        let currencies = held.currencies.iter();
-        let currencies = currencies
-            .map(|(id, n)| Reward::currency(id, n.saturating_sub(brought.currencies.get(id))));
-        let items = held
-            .items
-            .iter()
-            .map(|(id, n)| Reward::item(id, n.saturating_sub(brought.items.get(id))));
-        currencies
-            .chain(items)
-            .filter(|gain| gain.amount() > 0)
-            .collect()
-    }
-}
-
-/// The part of some currencies and items that these tables mark as kept. The rest of an account
-/// belongs to other tables: it stays there, and is neither brought nor changed.
-fn kept(catalog: &Catalog, currencies: &Counts, items: &Counts) -> Lasting {
-    let currency = |(id, _): &(Id, u64)| catalog.currencies.get(*id).is_some_and(|it| it.kept);
-    let item = |(id, _): &(Id, u64)| catalog.items.get(*id).is_some_and(|it| it.kept);
-    Lasting {
-        currencies: currencies.iter().filter(currency).collect(),
-        items: items.iter().filter(item).collect(),
+        let mut gains = held.gains_since(&brought);
+        let exp = looter.experience().total();
+        gains.extend((held.standing != brought.standing && exp > 0).then(|| Reward::exp(exp)));
+        gains
     }
 }

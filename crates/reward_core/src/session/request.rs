@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     rules::{desk::Site, kill::Kill},
-    words::{id::Id, key::RollKey, reward::Reward, source::Source, vars::Vars},
+    words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
 /// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can be saved.
@@ -55,4 +55,28 @@ pub enum Request {
     ClearFloor(u32),
     /// Earn an achievement, once for the profile.
     Achieve(Id),
+    /// Put a piece on, in place of any other in its slot.
+    Equip(PieceId),
+    /// Take a piece off.
+    Unequip(PieceId),
+    /// Pay to have a piece's affixes rolled again.
+    Reforge(PieceId),
+    /// Give a piece up for its rarity's `sell` price.
+    Sell(PieceId),
+    /// Give a piece up for nothing.
+    Discard(PieceId),
+    /// Raise a `counter` `by` so much, and pay the milestones that it reaches.
+    Count { counter: Id, by: u64 },
+    /// Raise a `counter` to `value` unless it is higher, and pay the milestones that it reaches.
+    Reach { counter: Id, value: u64 },
+    /// Begin the day with this number, unless it or a later one has begun.
+    BeginDay(u64),
+    /// Enter a floor that is open at the looter's level, and pay for any that are passed over.
+    EnterFloor(u32),
+    /// Take a contract into a free slot.
+    Sign(Id),
+    /// Give a contract up.
+    Release(Id),
+    /// End the fight, and take what a death costs. The run goes on until it is ended.
+    Die,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::{
-    loot::written::WrittenNode,
+    loot::{gear::section::WrittenGear, written::WrittenNode},
     reading::{
         checker::Checker,
         spanned::{Map, Name, Raw, Span},
@@ -15,9 +15,13 @@ use crate::{
         adventure::WrittenAdventure,
         building::WrittenBuilding,
         catalog::{WrittenCurio, WrittenCurrency, WrittenHealth, WrittenItem, WrittenStat},
+        contract::WrittenContracts,
+        depth::section::WrittenDepth,
         kill::{WrittenKills, WrittenMonster},
         level::WrittenLevels,
+        milestone::WrittenMilestone,
         offer::WrittenOffers,
+        quest::WrittenQuest,
         service::WrittenService,
         shop::WrittenShop,
         token::section::WrittenTokens,
@@ -65,6 +69,8 @@ sections! {
         shops: WrittenShop,
         services: WrittenService,
         achievements: WrittenAchievement,
+        milestones: WrittenMilestone,
+        quests: WrittenQuest,
     }
     without_ids {
         classes: Vec<Name>,
@@ -74,6 +80,9 @@ sections! {
         offers: WrittenOffers,
         tokens: WrittenTokens,
         adventure: WrittenAdventure,
+        gear: WrittenGear,
+        depth: WrittenDepth,
+        contracts: WrittenContracts,
     }
 }
 

@@ -11,6 +11,8 @@ pub enum Preset {
     /// Three floors of monsters, chests, shops and services, with a pool of 98 tokens.
     #[default]
     Dungeon,
+    /// An endless descent with gear, waves, quests and contracts, and a level that is kept.
+    Abyss,
 }
 
 macro_rules! embed {
@@ -21,12 +23,13 @@ macro_rules! embed {
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] = &[Self::Dungeon];
+    pub const ALL: &[Self] = &[Self::Dungeon, Self::Abyss];
 
     /// Its name in lower case, which is also its folder's.
     pub fn name(self) -> &'static str {
         match self {
             Self::Dungeon => "dungeon",
+            Self::Abyss => "abyss",
         }
     }
 
@@ -36,6 +39,10 @@ impl Preset {
             Self::Dungeon => embed!(
                 "dungeon": "game.rewards.ron", "floors.ron", "kills.ron", "buildings.ron",
                 "tokens.ron", "items.ron", "curios.ron", "balance.scenario.ron"
+            ),
+            Self::Abyss => embed!(
+                "abyss": "game.rewards.ron", "depth.ron", "kills.ron", "levels.ron", "gear.ron",
+                "waves.ron", "quests.ron", "contracts.ron", "talents.ron"
             ),
         }
     }

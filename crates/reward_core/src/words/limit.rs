@@ -17,3 +17,15 @@ pub const ROLL_VISITS: u64 = 1_000_000;
 
 /// How many requests may follow from one another through observers.
 pub const CHAIN_DEPTH: u32 = 64;
+
+/// The most slots, and the most rarities, in the `gear` section.
+pub const GEAR_KINDS: usize = 32;
+
+/// The most affixes in the `gear` section.
+pub const AFFIXES: usize = 256;
+
+/// The most affixes on one piece.
+pub const PIECE_AFFIXES: u32 = 16;
+
+/// The most tiers in the `depth` section.
+pub const TIERS: u32 = 100;

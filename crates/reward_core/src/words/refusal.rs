@@ -2,7 +2,7 @@
 
 use thiserror::Error;
 
-use super::{id::Id, limit, reward::Subject};
+use super::{id::Id, limit, piece::PieceId, reward::Subject};
 
 /// Why a request was not met. A refused request has changed nothing.
 #[derive(Clone, Debug, PartialEq, Error)]
@@ -57,7 +57,7 @@ pub enum Refusal {
         /// What the looter has.
         held: u64,
     },
-    /// Only currencies, items, curios and experience can be spent.
+    /// Only currencies, items, gear, curios and experience can be spent.
     #[error("{0} cannot be spent")]
     CannotSpend(Subject),
     /// It has paid already: a monster defeated, a chest opened, a ware sold, a service used up.
@@ -78,6 +78,28 @@ pub enum Refusal {
     /// A shop rolled a ware that has no price.
     #[error("{0} has no price; give it one in its catalogue or in the shop's `prices`")]
     NoPrice(Subject),
+    /// The looter holds no piece of gear with this id.
+    #[error("the looter has no piece {0}")]
+    NoPiece(PieceId),
+    /// The rarity that is named has no `reforge` price.
+    #[error("gear of rarity `{0}` cannot be reforged")]
+    CannotReforge(Id),
+    /// Each of the looter's contract slots is taken.
+    #[error("no contract slot is free; the looter has {slots}")]
+    #[non_exhaustive]
+    NoFreeSlot {
+        /// How many slots it has.
+        slots: u64,
+    },
+    /// The looter's level is too low for the floor.
+    #[error("floor {floor} is closed; at the looter's level the deepest is {deepest}")]
+    #[non_exhaustive]
+    FloorClosed {
+        /// The floor asked for.
+        floor: u32,
+        /// The deepest that is open.
+        deepest: u32,
+    },
     /// The run has ended, and no other has started.
     #[error("the run has ended")]
     RunOver,

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     id::Id,
+    piece::Piece,
     stream::{hash_text, mix},
 };
 
@@ -97,7 +98,16 @@ pub enum Reward {
         /// The loot table that gives the choices, or `None` for the token pool.
         table: Option<Id>,
     },
+    /// A piece of gear. It goes to the inventory, and is not equipped.
+    #[non_exhaustive]
+    Gear {
+        /// The piece.
+        piece: Piece,
+    },
 }
+
+// Rolls move rewards about by value.
+const _: () = assert!(size_of::<Reward>() <= 24);
 
 /// Which variant a [`Reward`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -112,6 +122,7 @@ pub enum RewardKind {
     Currency,
     Custom,
     Exp,
+    Gear,
     Heal,
     HealPercent,
     Item,
@@ -215,6 +226,19 @@ impl Reward {
         Self::Offer { table: None }
     }
 
+    /// A piece of gear.
+    pub fn gear(piece: Piece) -> Self {
+        Self::Gear { piece }
+    }
+
+    /// The piece, if this is gear.
+    pub fn piece(&self) -> Option<&Piece> {
+        match self {
+            Self::Gear { piece } => Some(piece),
+            _ => None,
+        }
+    }
+
     /// Which variant this is.
     #[inline]
     pub fn kind(&self) -> RewardKind {
@@ -242,11 +266,12 @@ impl Reward {
             Self::StatPercent { id, .. } => (RewardKind::StatPercent, Some(id)),
             Self::Curio { id, .. } => (RewardKind::Curio, Some(id)),
             Self::Offer { table } => (RewardKind::Offer, table),
+            Self::Gear { ref piece } => (RewardKind::Gear, Some(piece.kind())),
         };
         Subject { kind, id }
     }
 
-    /// The count, amount, percentage or ranks, saturating; 1 for an offer.
+    /// The count, amount, percentage or ranks, saturating; 1 for an offer or a piece of gear.
     #[inline]
     pub fn amount(&self) -> i64 {
         match *self {
@@ -259,7 +284,7 @@ impl Reward {
             | Self::HealPercent { percent: n }
             | Self::Curio { ranks: n, .. } => i64::try_from(n).unwrap_or(i64::MAX),
             Self::Stat { amount: n, .. } | Self::StatPercent { percent: n, .. } => n,
-            Self::Offer { .. } => 1,
+            Self::Offer { .. } | Self::Gear { .. } => 1,
         }
     }
 
@@ -277,7 +302,7 @@ impl Reward {
             | Self::HealPercent { percent: n }
             | Self::Curio { ranks: n, .. } => *n = amount.max(0).unsigned_abs(),
             Self::Stat { amount: n, .. } | Self::StatPercent { percent: n, .. } => *n = amount,
-            Self::Offer { .. } => {}
+            Self::Offer { .. } | Self::Gear { .. } => {}
         }
         self
     }
@@ -287,7 +312,8 @@ impl Reward {
     pub(crate) fn portable_hash(&self) -> u64 {
         let Subject { kind, id } = self.subject();
         let name = kind.portable_hash() ^ id.map_or(0, Id::portable_hash);
-        mix(name, self.amount().cast_unsigned())
+        let amount = self.amount().cast_unsigned();
+        mix(name, self.piece().map_or(amount, |piece| piece.0.seed))
     }
 }
 
@@ -314,6 +340,7 @@ kind_names! {
     Currency "currency"
     Custom "custom"
     Exp "exp"
+    Gear "gear"
     Heal "heal"
     HealPercent "heal_percent"
     Item "item"
@@ -363,6 +390,7 @@ impl fmt::Display for Reward {
             Self::StatPercent { id, percent } => write!(f, "{percent:+}% {id}"),
             Self::Offer { table: Some(table) } => write!(f, "an offer from {table}"),
             Self::Offer { table: None } => f.write_str("an offer of tokens"),
+            Self::Gear { piece } => piece.fmt(f),
         }
     }
 }

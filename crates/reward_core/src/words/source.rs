@@ -43,6 +43,22 @@ pub enum Source {
     Curio(Id),
     /// Earning this achievement.
     Achievement(Id),
+    /// Wearing a piece in this slot.
+    Gear(Id),
+    /// Reforging a piece.
+    Reforge,
+    /// Selling a piece.
+    Sale,
+    /// Reaching this milestone.
+    Milestone(Id),
+    /// Completing this quest.
+    Quest(Id),
+    /// Signing or releasing a contract.
+    Contract,
+    /// Passing floors over.
+    Depth,
+    /// The looter's own death.
+    Death,
 }
 
 impl fmt::Display for Source {
@@ -64,6 +80,14 @@ impl fmt::Display for Source {
             Self::Item(id) => write!(f, "item {id}"),
             Self::Curio(id) => write!(f, "curio {id}"),
             Self::Achievement(id) => write!(f, "achievement {id}"),
+            Self::Gear(slot) => write!(f, "gear ({slot})"),
+            Self::Reforge => f.write_str("reforge"),
+            Self::Sale => f.write_str("sale"),
+            Self::Milestone(id) => write!(f, "milestone {id}"),
+            Self::Quest(id) => write!(f, "quest {id}"),
+            Self::Contract => f.write_str("contract"),
+            Self::Depth => f.write_str("depth"),
+            Self::Death => f.write_str("death"),
         }
     }
 }

@@ -77,7 +77,9 @@ impl<'a> Reach<'a> {
         let (mut reach, mut tables) = (Self::default(), BTreeSet::new());
         while let Some(id) = todo.pop() {
             match loot.node(id) {
-                Node::Fixed(_) | Node::Varying(..) => _ = reach.subjects.insert(survey.leaf(id)),
+                Node::Fixed(_) | Node::Varying(..) | Node::Gear(_) => {
+                    _ = reach.subjects.insert(survey.leaf(id))
+                }
                 Node::Find(search) => reach.find(scene, search, scoped),
                 Node::Table(table) if tables.insert(*table) => todo.push(loot.table(*table).root),
                 Node::OneOf(entries) | Node::Distinct(_, entries) => {

@@ -137,6 +137,7 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::Nothing => Ok(Outcomes::stay(state, live)),
             Node::Fixed(reward) => self.leaf(id, &Amount::Fixed(reward.amount()), state, live),
             Node::Varying(_, amount) => self.leaf(id, amount, state, live),
+            Node::Gear(_) => self.leaf(id, &Amount::Fixed(1), state, live),
             Node::Find(search) => self.find(search, state, live),
             Node::Table(table) => self.recall(loot.table(*table).root, state, live),
             Node::All(all) => self.each(all.iter().map(|node| (*node, None)), state, live),

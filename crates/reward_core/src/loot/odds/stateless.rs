@@ -131,6 +131,7 @@ impl<'a> Stateless<'a> {
                 self.push(scene.survey.leaf(id), 1.0, reward.amount() as f64, share)
             }
             Node::Varying(_, amount) => self.varying(scene, id, amount, share),
+            Node::Gear(_) => self.push(scene.survey.leaf(id), 1.0, 1.0, share),
             Node::Find(search) => self.find(scene, search, share),
             Node::Table(table) => self.table(scene, *table, share)?,
             Node::All(all) => self.all(scene, all, share)?,

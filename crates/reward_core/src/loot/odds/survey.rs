@@ -211,6 +211,7 @@ impl Survey {
             Node::Nothing | Node::Fixed(_) | Node::Table(_) | Node::All(_) | Node::Shuffle(_) => {
                 none
             }
+            Node::Gear(_) => none,
             Node::Varying(_, amount) => self.of_amount(amount),
             Node::Find(search) => {
                 let last = loot.finder.tiers(1, search.top).len().checked_sub(1);

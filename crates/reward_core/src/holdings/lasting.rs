@@ -1,0 +1,151 @@
+//! The part of a looter's holdings that goes to the profile.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    catalog::Catalog,
+    counts::Counts,
+    holder::{Holder, HolderMut},
+    quest_log::QuestLog,
+    wardrobe::Wardrobe,
+};
+use crate::words::{id::Id, reward::Reward};
+
+/// What an account holds, or what a looter brought from it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub(crate) struct Lasting {
+    pub(crate) currencies: Counts,
+    pub(crate) items: Counts,
+    pub(crate) contracts: Counts,
+    pub(crate) gear: Wardrobe,
+    pub(crate) standing: Standing,
+    pub(crate) quests: QuestLog,
+}
+
+/// A level, and the points toward the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub(crate) struct Standing {
+    /// One less than the level.
+    pub(crate) levels_gained: u32,
+    pub(crate) progress: u64,
+}
+
+/// Which of the sections without ids say `kept`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Keeps {
+    pub(crate) gear: bool,
+    pub(crate) contracts: bool,
+    /// The last level, if levels are kept.
+    pub(crate) levels: Option<u32>,
+}
+
+impl Standing {
+    fn of(holder: &dyn Holder) -> Self {
+        Self {
+            levels_gained: holder.experience().level().saturating_sub(1),
+            progress: holder.experience().progress(),
+        }
+    }
+
+    /// Gains on both sides add up, but not past the `last` level.
+    fn follow(&mut self, before: Self, after: Self, last: Option<u32>) {
+        let Some(last) = last else { return };
+        let most = (last - 1).max(self.levels_gained).max(after.levels_gained);
+        let levels = self.levels_gained.saturating_add(after.levels_gained);
+        self.levels_gained = levels.saturating_sub(before.levels_gained).min(most);
+        let progress = self.progress.saturating_add(after.progress);
+        self.progress = progress.saturating_sub(before.progress);
+    }
+}
+
+impl Lasting {
+    /// What a looter holds of all that these tables keep.
+    pub(crate) fn held_by(holder: &dyn Holder, catalog: &Catalog) -> Self {
+        let all = Self {
+            currencies: holder.wallet().0.clone(),
+            items: holder.inventory().items.clone(),
+            contracts: holder.curios().ranks.clone(),
+            gear: holder.inventory().gear.clone(),
+            standing: Standing::of(holder),
+            quests: holder.history().quests.clone(),
+        };
+        all.kept(catalog)
+    }
+
+    /// The part that these tables keep. The rest of an account belongs to other tables: it stays
+    /// there, and is neither brought nor changed.
+    pub(crate) fn kept(self, catalog: &Catalog) -> Self {
+        let keeps = catalog.keeps;
+        let currency = |(id, _): &(Id, u64)| catalog.currencies.get(*id).is_some_and(|it| it.kept);
+        let item = |(id, _): &(Id, u64)| catalog.items.get(*id).is_some_and(|it| it.kept);
+        let contract = |(id, _): &(Id, u64)| keeps.contracts && catalog.is_contract(*id);
+        Self {
+            currencies: self.currencies.iter().filter(currency).collect(),
+            items: self.items.iter().filter(item).collect(),
+            contracts: self.contracts.iter().filter(contract).collect(),
+            gear: keeps.gear.then_some(self.gear).unwrap_or_default(),
+            standing: keeps.levels.map(|_| self.standing).unwrap_or_default(),
+            quests: self.quests,
+        }
+    }
+
+    /// Changes this by as much as `before` changed to become `after`.
+    pub(crate) fn follow(&mut self, before: &Self, after: &Self, catalog: &Catalog) {
+        self.currencies
+            .follow(&before.currencies, &after.currencies);
+        self.items.follow(&before.items, &after.items);
+        self.contracts.follow(&before.contracts, &after.contracts);
+        self.gear.follow(&before.gear, &after.gear);
+        self.standing
+            .follow(before.standing, after.standing, catalog.keeps.levels);
+        self.quests.follow(&before.quests, &after.quests);
+    }
+
+    /// What this has that `before` lacked.
+    pub(crate) fn gains_since(&self, before: &Self) -> Vec<Reward> {
+        let currencies = (self.currencies.iter())
+            .map(|(id, n)| Reward::currency(id, n.saturating_sub(before.currencies.get(id))));
+        let items = (self.items.iter())
+            .map(|(id, n)| Reward::item(id, n.saturating_sub(before.items.get(id))));
+        let gear = (self.gear.pieces()).filter(|piece| before.gear.get(piece.id()).is_none());
+        currencies
+            .chain(items)
+            .chain(gear.cloned().map(Reward::gear))
+            .filter(|gain| gain.amount() > 0)
+            .collect()
+    }
+}
+
+impl Catalog {
+    /// Changes a looter's holdings by as much as its account changed from `before` to `after`.
+    pub(crate) fn bring(&self, to: &mut dyn HolderMut, before: &Lasting, after: &Lasting) {
+        let wallet = &mut to.wallet_mut().0;
+        wallet.follow(&before.currencies, &after.currencies);
+        let inventory = to.inventory_mut();
+        inventory.items.follow(&before.items, &after.items);
+        inventory.gear.follow(&before.gear, &after.gear);
+        let ranks = &mut to.curios_mut().ranks;
+        ranks.follow(&before.contracts, &after.contracts);
+        for (id, _) in after.contracts.iter() {
+            ranks.set(id, ranks.get(id).min(1));
+        }
+        let quests = &mut to.history_mut().quests;
+        quests.follow(&before.quests, &after.quests);
+        let mut standing = Standing::of(to);
+        standing.follow(before.standing, after.standing, self.keeps.levels);
+        let experience = to.experience_mut();
+        experience.level = standing.levels_gained.saturating_add(1);
+        experience.progress = standing.progress;
+
+        for (id, _) in before.items.iter() {
+            self.refresh_item(to, id);
+        }
+        for (id, _) in before.contracts.iter() {
+            self.refresh_curio(to, id);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! The gear that a looter holds and wears.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    apply::set_effects,
+    catalog::{Catalog, Effect},
+    health::Health,
+    holder::HolderMut,
+};
+use crate::words::{
+    id::Id,
+    piece::{Piece, PieceId},
+    refusal::Refusal,
+    source::Source,
+};
+
+/// A looter's gear: every piece that it holds, and which of them it wears.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(default)]
+pub struct Wardrobe {
+    pieces: BTreeMap<PieceId, Piece>,
+    /// By slot.
+    worn: BTreeMap<Id, PieceId>,
+    /// The highest id given out. None is used twice, so a stale one never names a new piece.
+    numbered: u64,
+}
+
+impl Wardrobe {
+    /// Each piece, worn or not, oldest first.
+    pub fn pieces(&self) -> impl DoubleEndedIterator<Item = &Piece> + ExactSizeIterator {
+        self.pieces.values()
+    }
+
+    /// The piece with this id.
+    pub fn get(&self, id: PieceId) -> Option<&Piece> {
+        self.pieces.get(&id)
+    }
+
+    /// The piece that is worn in a slot.
+    pub fn equipped(&self, slot: impl Into<Id>) -> Option<&Piece> {
+        self.get(*self.worn.get(&slot.into())?)
+    }
+
+    /// Whether the piece with this id is worn.
+    pub fn is_equipped(&self, id: PieceId) -> bool {
+        self.worn.values().any(|worn| *worn == id)
+    }
+
+    pub(crate) fn require(&self, id: PieceId) -> Result<&Piece, Refusal> {
+        self.get(id).ok_or(Refusal::NoPiece(id))
+    }
+
+    /// Takes a piece in under the next id, and returns it so numbered.
+    pub(crate) fn add(&mut self, mut piece: Piece) -> Piece {
+        self.numbered = self.numbered.wrapping_add(1);
+        piece.0.id = PieceId(self.numbered);
+        self.put(piece.clone());
+        piece
+    }
+
+    /// Stores a piece under its own id.
+    pub(crate) fn put(&mut self, piece: Piece) {
+        self.pieces.insert(piece.id(), piece);
+    }
+
+    pub(crate) fn remove(&mut self, id: PieceId) -> Option<Piece> {
+        self.worn.retain(|_, worn| *worn != id);
+        self.pieces.remove(&id)
+    }
+
+    pub(crate) fn wear(&mut self, slot: Id, piece: Option<PieceId>) {
+        match piece.filter(|id| self.pieces.contains_key(id)) {
+            Some(id) => self.worn.insert(slot, id),
+            None => self.worn.remove(&slot),
+        };
+    }
+
+    /// Changes this as `before` changed to become `after`.
+    pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
+        self.numbered = self.numbered.max(after.numbered);
+        for id in before.pieces.keys().filter(|id| after.get(**id).is_none()) {
+            self.remove(*id);
+        }
+        for piece in after.pieces() {
+            match before.get(piece.id()) {
+                None => self.make_way(piece.id()),
+                Some(old) if old != piece && self.get(piece.id()).is_some() => {}
+                Some(_) => continue,
+            }
+            self.put(piece.clone());
+        }
+        for slot in before.worn.keys().chain(after.worn.keys()) {
+            if before.worn.get(slot) != after.worn.get(slot) {
+                self.wear(*slot, after.worn.get(slot).copied());
+            }
+        }
+    }
+
+    /// Renumbers the piece with this id, which another run of the same looter gave out too.
+    fn make_way(&mut self, id: PieceId) {
+        let was_worn = self.is_equipped(id);
+        if let Some(piece) = self.remove(id).map(|piece| self.add(piece))
+            && was_worn
+        {
+            self.wear(piece.slot(), Some(piece.id()));
+        }
+    }
+}
+
+impl Catalog {
+    /// Makes the modifiers from gear those of the pieces that are worn. As much health is missing
+    /// afterwards as before, short of the last point, so changing gear is no way to heal.
+    pub(crate) fn refresh_gear(&self, holder: &mut dyn HolderMut) {
+        let gear = holder.inventory().gear();
+        let worn = gear.worn.keys().filter_map(|slot| gear.equipped(*slot));
+        let worn: Vec<_> = worn.map(|piece| (piece.slot(), effects(piece))).collect();
+        let from_gear = |source| matches!(source, Source::Gear(_));
+        if worn.is_empty() && !holder.stats().any(|it| from_gear(it.source)) {
+            return;
+        }
+        let missing = holder.health().map_or(0, Health::missing);
+        holder.stats_mut().retain(|it| !from_gear(it.source));
+        for (slot, effects) in worn {
+            set_effects(holder, Source::Gear(slot), &effects, 1);
+        }
+        self.follow_stats(holder);
+        if let Some(health) = holder.health_mut() {
+            let healed = missing.saturating_sub(health.missing());
+            health.damage(healed.min(health.current().saturating_sub(1)));
+        }
+    }
+}
+
+fn effects(piece: &Piece) -> Vec<Effect> {
+    let affixes = piece.affixes().iter();
+    affixes
+        .map(|affix| Effect {
+            stat: affix.stat,
+            flat: affix.flat,
+            percent: affix.percent,
+        })
+        .collect()
+}

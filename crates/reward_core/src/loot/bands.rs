@@ -1,0 +1,43 @@
+//! Compiles an `AtDepth` node into `If` and `With` nodes, which odds and traces already know.
+
+use super::{
+    amount::Amount, compile::Compiler, condition::Condition, node::Node, variable::Variable,
+};
+use crate::reading::{checker::Noun, spanned::Name};
+
+/// The variables that each stretch of a variable's values sets.
+#[derive(Clone)]
+pub(crate) struct Bands {
+    pub(crate) variable: Variable,
+    /// How many values each band but the last spans. The first ends at this value.
+    pub(crate) width: i64,
+    pub(crate) bindings: Vec<Box<[(Variable, Amount)]>>,
+}
+
+impl Compiler {
+    pub(super) fn at_depth(&mut self, table: Name) -> Node {
+        self.check.refer(Noun::TABLE, table);
+        let Some(bands) = self.bands.clone() else {
+            let message = "this is an `AtDepth`, but the tables have no `depth` section";
+            self.check.error(table.span, message);
+            return Node::Nothing;
+        };
+        let table = self.lead_to(table).map_or(Node::Nothing, Node::Table);
+        self.split(&bands, 0, bands.bindings.len(), &table)
+    }
+
+    /// Halves the bands from `first` up to `end` until one is left.
+    fn split(&mut self, bands: &Bands, first: usize, end: usize, table: &Node) -> Node {
+        if end - first <= 1 {
+            let bindings = bands.bindings.get(first).cloned().unwrap_or_default();
+            return Node::With(bindings, self.push(table.clone()));
+        }
+        let middle = first.midpoint(end);
+        let [low, high] = [(first, middle), (middle, end)].map(|(first, end)| {
+            let node = self.split(bands, first, end, table);
+            self.push(node)
+        });
+        let top = bands.width.saturating_mul(middle as i64);
+        Node::If(Condition::AtMost(bands.variable, top), low, high)
+    }
+}

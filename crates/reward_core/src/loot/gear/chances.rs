@@ -1,0 +1,149 @@
+//! How likely a piece is to have each affix.
+
+use super::{GearRules, Mould};
+use crate::words::{id::Id, refusal::Refusal};
+
+/// The odds of one affix on a piece of one slot and rarity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AffixOdds {
+    /// The affix.
+    pub id: Id,
+    /// The chance that a new or reforged piece has it.
+    pub chance: f64,
+    /// The mean cost of reforging until it appears; `None` if the piece cannot be reforged.
+    pub reforge_cost: Option<f64>,
+}
+
+impl GearRules {
+    /// The odds of each affix that a piece of this slot and rarity can have, in written order.
+    ///
+    /// # Errors
+    ///
+    /// There is no such slot or rarity.
+    pub fn affix_odds(
+        &self,
+        slot: impl Into<Id>,
+        rarity: impl Into<Id>,
+    ) -> Result<Vec<AffixOdds>, Refusal> {
+        Ok(self.odds_in(self.mould(slot.into(), rarity.into())?))
+    }
+
+    pub(crate) fn odds_in(&self, mould: &Mould) -> Vec<AffixOdds> {
+        // Drawing an affix removes its group, so groups are drawn, each by its members' sum.
+        let (groups, places) = self.groups(&mould.pool);
+        let counts = mould.info.affixes.clone();
+        let (least, most) = (*counts.start() as usize, *counts.end() as usize);
+        let drawn: Vec<_> = (0..groups.len())
+            .map(|group| {
+                let within = chances_within(&groups, group, most);
+                within[least..].iter().sum::<f64>() / (most - least + 1) as f64
+            })
+            .collect();
+        let row = |(at, group): (&usize, usize)| {
+            let info = self.affixes.at(*at);
+            let chance = mould.info.affix_chance * drawn[group] * (info.weight / groups[group]);
+            AffixOdds {
+                id: info.levels[0].id,
+                chance,
+                reforge_cost: mould.info.reforge.map(|price| price as f64 / chance),
+            }
+        };
+        let rows = mould.pool.iter().zip(places).map(row);
+        rows.filter(|row| row.chance > 0.0).collect()
+    }
+
+    /// The weight of each group in a pool, and each affix's group. One without is its own.
+    pub(super) fn groups(&self, pool: &[usize]) -> (Vec<f64>, Vec<usize>) {
+        let (mut names, mut weights, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        for info in pool.iter().map(|at| self.affixes.at(*at)) {
+            let known = info
+                .group
+                .and_then(|_| names.iter().position(|it| *it == info.group));
+            let place = known.unwrap_or_else(|| {
+                names.push(info.group);
+                weights.push(0.0);
+                names.len() - 1
+            });
+            weights[place] += info.weight;
+            places.push(place);
+        }
+        (weights, places)
+    }
+}
+
+/// For each k up to `most`, the chance that `wanted` is among k weighted draws without replacement.
+///
+/// Such draws come in the order in which exponential clocks ring, each at the rate of its weight.
+/// So this integrates, over the time at which `wanted` rings, the chance that fewer than k others
+/// have. Over the logarithm of time the trapezoid rule converges to floating-point error, and
+/// unlike a sum over subsets it stays quick for any pool.
+fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
+    const STEP: f64 = 0.125;
+    let total: f64 = weights.iter().sum();
+    let (own, mut within) = (weights[wanted], vec![0.0; most + 1]);
+    // Outside these times lies less than one part in 10^17 of the result.
+    let (first, last) = (-40.0 - libm::log(total), 4.0 - libm::log(own));
+    let mut rung = vec![0.0; most + 1];
+    for step in 0..((last - first) / STEP) as u32 {
+        let time = libm::exp(first + f64::from(step) * STEP);
+        rung.fill(0.0);
+        rung[0] = 1.0;
+        for (_, weight) in weights.iter().enumerate().filter(|(at, _)| *at != wanted) {
+            let silent = libm::exp(-weight * time);
+            for others in (1..most).rev() {
+                rung[others] = rung[others] * silent + rung[others - 1] * (1.0 - silent);
+            }
+            rung[0] *= silent;
+        }
+        let (density, mut fewer) = (own * time * libm::exp(-own * time) * STEP, 0.0);
+        for draws in 1..=most {
+            fewer += rung[draws - 1];
+            within[draws] += density * fewer;
+        }
+    }
+    within
+        .iter_mut()
+        .skip(weights.len())
+        .for_each(|all| *all = 1.0);
+    within
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Follows every order of draws.
+    fn by_hand(weights: &[f64], wanted: usize, draws: usize) -> f64 {
+        let total: f64 = weights.iter().sum();
+        let after = |at: usize| {
+            let mut rest = weights.to_vec();
+            rest[at] = 0.0;
+            if at == wanted {
+                1.0
+            } else {
+                by_hand(&rest, wanted, draws - 1)
+            }
+        };
+        let open = (0..weights.len()).filter(|at| draws > 0 && weights[*at] > 0.0);
+        open.map(|at| weights[at] / total * after(at)).sum()
+    }
+
+    #[test]
+    fn the_integral_equals_the_sum_over_every_order_of_draws() {
+        for weights in [
+            &[20.0, 24.0, 14.0, 12.0, 18.0, 12.0, 12.0][..],
+            &[1.0, 1e9, 0.5, 3.0],
+        ] {
+            for wanted in 0..weights.len() {
+                for (draws, chance) in chances_within(weights, wanted, 4).into_iter().enumerate() {
+                    let expected = by_hand(weights, wanted, draws);
+                    assert!(
+                        (chance - expected).abs() <= expected * 1e-12,
+                        "{chance} {expected}"
+                    );
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! Compiles a `Gear` node. A slot or rarity that is left open becomes a plain weighted list, so
+//! that odds, traces and offers need to know only the leaf.
+
+use super::{
+    GearLeaf, GearRules,
+    section::{RARITY, SLOT},
+};
+use crate::{
+    loot::{
+        compile::Compiler,
+        node::{Entries, Entry, Node},
+        variable::Per,
+    },
+    reading::spanned::Name,
+};
+
+impl Compiler {
+    pub(in crate::loot) fn gear(&mut self, slot: Option<Name>, rarity: Option<Name>) -> Node {
+        let Some(rules) = self.loot.gear.clone() else {
+            let span = self.here();
+            self.check.error(
+                span,
+                "this has a `Gear`, but the tables have no `gear` section",
+            );
+            return Node::Nothing;
+        };
+        let slot = slot.map(|name| rules.slots.position(self.check.refer(SLOT, name)));
+        let rarity = rarity.map(|name| rules.rarities.position(self.check.refer(RARITY, name)));
+        if slot == Some(None) || rarity == Some(None) {
+            return Node::Nothing;
+        }
+        let key = (slot.flatten(), rarity.flatten());
+        if !self.gear_nodes.contains_key(&key) {
+            let node = self.expand(&rules, key.0, key.1);
+            self.gear_nodes.insert(key, node);
+        }
+        self.gear_nodes[&key].clone()
+    }
+
+    fn expand(&mut self, rules: &GearRules, slot: Option<usize>, rarity: Option<usize>) -> Node {
+        let ways: Vec<_> = match (slot, rarity) {
+            (Some(slot), Some(rarity)) => {
+                let mould = slot * rules.rarities.ids().len() + rarity;
+                let kind = rules.moulds[mould].kind;
+                return Node::Gear(GearLeaf { mould, kind });
+            }
+            (_, None) => (rules.rarities.iter().enumerate())
+                .map(|(at, (_, it))| (it.weight, it.per.clone(), slot, Some(at)))
+                .collect(),
+            (None, _) => (rules.slots.iter().enumerate())
+                .map(|(at, (_, it))| (it.weight, Per::default(), Some(at), rarity))
+                .collect(),
+        };
+        let entry = |(weight, per, slot, rarity)| {
+            let node = self.expand(rules, slot, rarity);
+            Entry {
+                subject: node.subject(),
+                node: self.push(node),
+                when: None,
+                limit: None,
+                max_rank: None,
+                weight,
+                per,
+            }
+        };
+        let list = ways.into_iter().map(entry).collect();
+        Node::OneOf(Box::new(Entries { list, fixed: None }))
+    }
+}

@@ -1,0 +1,64 @@
+//! Contracts: curios that a looter takes and gives up at will, in a few slots.
+
+use serde::Deserialize;
+
+use super::{desk::Desk, outcome::Traced};
+use crate::{
+    holdings::{catalog::Catalog, contract_slots::ContractRules},
+    reading::{
+        checker::{Checker, Noun},
+        spanned::Name,
+    },
+    words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Contracts", deny_unknown_fields)]
+pub(crate) struct WrittenContracts {
+    curios: Vec<Name>,
+    slots: Name,
+    #[serde(default)]
+    kept: bool,
+}
+
+impl WrittenContracts {
+    /// Adds the section to the catalogue, where each contract has one rank.
+    pub(crate) fn read(&self, check: &mut Checker, catalog: &mut Catalog) {
+        check.declare(Noun("contract"), self.curios.iter().copied());
+        for name in &self.curios {
+            let Some(curio) = catalog.curios.get_mut(check.refer(Noun::CURIO, *name)) else {
+                continue;
+            };
+            curio.max_rank = Some(1);
+            if curio.gives.is_some() {
+                let message = "a contract cannot have `gives`: each signing would pay it again";
+                check.error(name.span, message);
+            }
+        }
+        catalog.keeps.contracts = self.kept;
+        catalog.contracts = Some(ContractRules {
+            curios: self.curios.iter().map(|name| name.id).collect(),
+            slots: check.refer(Noun::STAT, self.slots),
+        });
+    }
+}
+
+fn contract(id: Id, catalog: &Catalog) -> Result<Reward, Refusal> {
+    let rules = catalog.contracts.as_ref();
+    let all = &rules.ok_or(Refusal::MissingSection("contracts"))?.curios;
+    match all.contains(&id) {
+        true => Ok(Reward::curio(id)),
+        false => Err(Refusal::unknown("contract", id, all.iter().copied())),
+    }
+}
+
+pub(crate) fn sign(id: Id, desk: &mut Desk) -> Result<(), Refusal> {
+    let contract = contract(id, desk.catalog)?;
+    desk.catalog.has_room(desk.looter, &contract)?;
+    desk.grant(contract, Source::Contract, &Traced::default());
+    Ok(())
+}
+
+pub(crate) fn release(id: Id, desk: &mut Desk) -> Result<(), Refusal> {
+    desk.spend(contract(id, desk.catalog)?, Source::Contract)
+}

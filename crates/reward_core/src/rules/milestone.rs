@@ -1,0 +1,93 @@
+//! Counters that the game advances, and the milestones on them.
+
+use serde::Deserialize;
+
+use super::{desk::Desk, outcome::Outcome};
+use crate::{
+    holdings::{
+        catalog::{Label, Listing},
+        history::History,
+    },
+    loot::{compile::Compiler, written::WrittenNode},
+    reading::spanned::{Name, Raw},
+    words::{id::Id, source::Source},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Milestone", deny_unknown_fields)]
+pub(crate) struct WrittenMilestone {
+    name: Option<String>,
+    about: Option<String>,
+    counter: Name,
+    at: Raw,
+    gives: Option<WrittenNode>,
+}
+
+/// An entry of the `milestones` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct MilestoneInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// The counter that it stands on.
+    pub counter: Id,
+    /// The value at which it is reached.
+    pub at: u64,
+    /// The table that reaching it pays.
+    pub gives: Option<Id>,
+}
+
+impl WrittenMilestone {
+    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> MilestoneInfo {
+        let at = compiler.check.within("`at`", self.at, 1..=i64::MAX);
+        MilestoneInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            counter: self.counter.id,
+            at: at.unsigned_abs(),
+            gives: (self.gives.as_ref())
+                .map(|node| compiler.inline(format_args!("milestones.{id}.gives"), span, node)),
+        }
+    }
+}
+
+/// Raises a counter to what `raise` makes of it, and pays each milestone that is then due, lowest
+/// first. A counter never falls by this.
+pub(crate) fn advance(
+    milestones: &Listing<MilestoneInfo>,
+    counter: Id,
+    raise: impl FnOnce(u64) -> u64,
+    desk: &mut Desk,
+) {
+    let before = desk.looter.history().counter(counter);
+    let value = raise(before).clamp(before, i64::MAX.unsigned_abs());
+    if value > before {
+        let counters = &mut desk.looter.history_mut().counters;
+        counters.insert(counter, value.cast_signed());
+        desk.report(Outcome::CounterAdvanced {
+            counter,
+            value,
+            by: value - before,
+        });
+    }
+    for (id, milestone) in due(milestones, counter, desk.looter.history()) {
+        desk.looter.history_mut().milestones.insert(id);
+        let at = milestone.at;
+        desk.report(Outcome::MilestoneReached { id, counter, at });
+        if let Some(gives) = milestone.gives {
+            desk.follow_up(gives, Source::Milestone(id));
+        }
+    }
+}
+
+fn due<'a>(
+    milestones: &'a Listing<MilestoneInfo>,
+    counter: Id,
+    history: &History,
+) -> Vec<(Id, &'a MilestoneInfo)> {
+    let value = history.counter(counter);
+    let mut due: Vec<_> = (milestones.iter())
+        .filter(|(id, it)| it.counter == counter && it.at <= value && !history.has_reached(*id))
+        .collect();
+    due.sort_by_key(|(_, milestone)| milestone.at);
+    due
+}

@@ -1,0 +1,245 @@
+//! Quests: goals that count outcomes, and pay once or once a day.
+
+use serde::Deserialize;
+
+use super::{building::MONSTER, desk::Desk, outcome::Outcome};
+use crate::{
+    holdings::{
+        catalog::{Label, Listing},
+        history::History,
+    },
+    loot::{compile::Compiler, written::WrittenNode},
+    reading::{
+        checker::{Checker, Noun},
+        spanned::{Name, Raw},
+    },
+    words::{id::Id, reward::Reward, source::Source},
+};
+
+#[derive(Deserialize)]
+#[serde(rename = "Quest", deny_unknown_fields)]
+pub(crate) struct WrittenQuest {
+    name: Option<String>,
+    about: Option<String>,
+    #[serde(default)]
+    kind: QuestKind,
+    counts: Deed<Name>,
+    goal: Option<Raw>,
+    gives: WrittenNode,
+}
+
+/// How often a quest pays, and where a game lists it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename = "Kind")]
+#[non_exhaustive]
+pub enum QuestKind {
+    /// Once for each looter of a profile.
+    #[default]
+    Once,
+    /// Once too; the game shows it to a new player.
+    Tutorial,
+    /// Once on each day that the game begins.
+    Daily,
+}
+
+/// What a quest counts. It is read with names, and kept with ids.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename = "Counts")]
+enum Deed<N> {
+    Kills,
+    KillsOf(N),
+    Levels,
+    Chests,
+    Purchases,
+    Picks,
+    FloorsCleared,
+    DeepestFloor,
+    Pieces,
+    Equips,
+    Reforges,
+    Days,
+    Currency(N),
+    Item(N),
+    Counter(N),
+    Highest(N),
+}
+
+/// An entry of the `quests` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct QuestInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// How often it pays.
+    pub kind: QuestKind,
+    /// The count that completes it.
+    pub goal: u64,
+    /// The table that completing it pays.
+    pub gives: Id,
+    id: Id,
+    counts: Deed<Id>,
+}
+
+/// How far a looter has come with a quest; for a daily one, today.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct QuestProgress {
+    /// What has been counted, up to the goal.
+    pub count: u64,
+    /// The count that completes it.
+    pub goal: u64,
+    /// Whether it has paid.
+    pub done: bool,
+}
+
+impl WrittenQuest {
+    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> QuestInfo {
+        let check = &mut compiler.check;
+        let goal = (self.goal).map_or(1, |raw| check.within("`goal`", raw, 1..=i64::MAX));
+        if self.kind == QuestKind::Daily && matches!(self.counts, Deed::Days) && goal > 1 {
+            check.error(span, "a daily quest that counts `Days` never gets past 1");
+        }
+        QuestInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            kind: self.kind,
+            goal: goal.unsigned_abs(),
+            counts: self.counts.read(check),
+            gives: compiler.inline(format_args!("quests.{id}.gives"), span, &self.gives),
+            id,
+        }
+    }
+}
+
+impl Deed<Name> {
+    fn read(self, check: &mut Checker) -> Deed<Id> {
+        match self {
+            Self::Kills => Deed::Kills,
+            Self::KillsOf(name) => Deed::KillsOf(check.refer(MONSTER, name)),
+            Self::Levels => Deed::Levels,
+            Self::Chests => Deed::Chests,
+            Self::Purchases => Deed::Purchases,
+            Self::Picks => Deed::Picks,
+            Self::FloorsCleared => Deed::FloorsCleared,
+            Self::DeepestFloor => Deed::DeepestFloor,
+            Self::Pieces => Deed::Pieces,
+            Self::Equips => Deed::Equips,
+            Self::Reforges => Deed::Reforges,
+            Self::Days => Deed::Days,
+            Self::Currency(name) => Deed::Currency(check.mention(Noun::CURRENCY, name)),
+            Self::Item(name) => Deed::Item(check.mention(Noun::ITEM, name)),
+            Self::Counter(name) => Deed::Counter(name.id),
+            Self::Highest(name) => Deed::Highest(name.id),
+        }
+    }
+}
+
+impl Deed<Id> {
+    /// What `count` becomes by an outcome; `None` if the outcome is nothing to this deed.
+    fn after(self, outcome: &Outcome, count: u64) -> Option<u64> {
+        let more = match (self, outcome) {
+            (Self::Kills, Outcome::KillSettled { .. })
+            | (Self::Levels, Outcome::LeveledUp { .. })
+            | (Self::Chests, Outcome::ChestOpened { .. } | Outcome::ChestDropped { .. })
+            | (Self::Purchases, Outcome::Bought { .. })
+            | (
+                Self::Picks,
+                Outcome::OfferClosed {
+                    picked: Some(_), ..
+                },
+            )
+            | (Self::FloorsCleared, Outcome::FloorCleared { .. })
+            | (Self::Equips, Outcome::Equipped(_))
+            | (Self::Reforges, Outcome::Reforged { .. })
+            | (Self::Days, Outcome::DayBegan { .. }) => 1,
+            (Self::KillsOf(id), Outcome::KillSettled { kind, .. }) if *kind == Some(id) => 1,
+            (Self::Counter(id), Outcome::CounterAdvanced { counter, by, .. }) if *counter == id => {
+                *by
+            }
+            (Self::Highest(id), Outcome::CounterAdvanced { counter, value, .. })
+                if *counter == id =>
+            {
+                value.saturating_sub(count)
+            }
+            (Self::DeepestFloor, Outcome::FloorEntered { floor, .. }) => {
+                u64::from(*floor).saturating_sub(count)
+            }
+            (_, Outcome::Granted { reward, .. }) => match (self, reward) {
+                (Self::Pieces, Reward::Gear { .. }) => 1,
+                (Self::Currency(wanted), Reward::Currency { id, amount: n })
+                | (Self::Item(wanted), Reward::Item { id, count: n })
+                    if *id == wanted =>
+                {
+                    *n
+                }
+                _ => 0,
+            },
+            _ => 0,
+        };
+        (more > 0).then(|| count.saturating_add(more))
+    }
+}
+
+impl QuestInfo {
+    /// How far the looter with this history has come.
+    pub fn progress(&self, history: &History) -> QuestProgress {
+        let page = match self.kind {
+            QuestKind::Daily => &history.quests.daily,
+            _ => &history.quests.once,
+        };
+        let (goal, done) = (self.goal, page.paid.contains(&self.id));
+        let count = if done {
+            goal
+        } else {
+            page.counts.get(self.id).min(goal)
+        };
+        QuestProgress { count, goal, done }
+    }
+
+    /// Counts the outcome at this place, and pays if that completes the quest.
+    fn note(&self, outcome: usize, desk: &mut Desk) {
+        let (id, goal, is_daily) = (self.id, self.goal, self.kind == QuestKind::Daily);
+        let (history, outcome) = (desk.looter.history(), &desk.scratch.outcomes[outcome]);
+        // Until a day has begun there is no telling whether a daily quest has paid on it.
+        if self.counts.after(outcome, 0).is_none() || (is_daily && history.day().is_none()) {
+            return;
+        }
+        let before = self.progress(history);
+        let count = self.counts.after(outcome, before.count.min(goal - 1));
+        let Some(count) = count.filter(|_| !before.done).map(|it| it.min(goal)) else {
+            return;
+        };
+        let log = &mut desk.looter.history_mut().quests;
+        let page = if is_daily {
+            &mut log.daily
+        } else {
+            &mut log.once
+        };
+        page.counts.set(id, count);
+        if count == goal {
+            page.paid.insert(id);
+        }
+        desk.report(Outcome::QuestAdvanced { id, count, goal });
+        if count == goal {
+            desk.report(Outcome::QuestCompleted { id });
+            desk.follow_up(self.gives, Source::Quest(id));
+        }
+    }
+}
+
+/// Shows the quests each outcome from `seen` on, those of their own rewards included, and says
+/// whether there were any.
+pub(crate) fn count(quests: &Listing<QuestInfo>, seen: &mut usize, desk: &mut Desk) -> bool {
+    let from = *seen;
+    while *seen < desk.scratch.outcomes.len() {
+        quests.iter().for_each(|(_, quest)| quest.note(*seen, desk));
+        *seen += 1;
+    }
+    *seen > from
+}
+
+/// Begins a day, if it is later than every day before.
+pub(crate) fn begin_day(day: u64, desk: &mut Desk) {
+    if desk.looter.history_mut().quests.turn_to(Some(day)) {
+        desk.report(Outcome::DayBegan { day });
+    }
+}
