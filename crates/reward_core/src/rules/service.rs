@@ -21,6 +21,7 @@ use crate::{
         context::Context,
         node::Loot,
         roll::Roll,
+        variable::{Scope, Variable},
         written::WrittenNode,
     },
     reading::{
@@ -47,6 +48,7 @@ pub(crate) struct WrittenService {
     options: Map<WrittenOption>,
     currency: Option<Name>,
     price: Option<Raw>,
+    price_by: Option<Name>,
     #[serde(default)]
     per_point: bool,
     free_uses: Option<Raw>,
@@ -79,6 +81,8 @@ pub struct ServiceInfo {
     /// Whether the price is for each point healed.
     pub per_point: bool,
     price: Curve,
+    /// What the price rises with, in place of the looter's paid uses in this run.
+    price_by: Option<Variable>,
 }
 
 /// One thing that a service does.
@@ -122,6 +126,7 @@ impl WrittenService {
             price: self
                 .price
                 .map_or(Curve::FREE, |raw| Curve::read(check, raw)),
+            price_by: self.price_by.map(|name| Variable::read(check, name)),
             options,
         }
     }
@@ -194,9 +199,10 @@ impl Visit<'_> {
         let is_free_use = self.used < service.free_uses;
         let mut price = match is_free_use {
             true => 0,
-            false => service
-                .price
-                .at(looter.history().paid_uses.get(self.site.id)),
+            false => service.price.at(match service.price_by {
+                Some(variable) => context.variable(variable).max(0).unsigned_abs(),
+                None => looter.history().paid_uses.get(self.site.id),
+            }),
         };
         if service.per_point && price > 0 {
             let affordable = (looter.wallet().get(service.currency) / price).max(1);
