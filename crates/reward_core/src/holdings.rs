@@ -1,6 +1,7 @@
 //! What a looter has, and the one function that adds to it.
 
 pub(crate) mod apply;
+pub(crate) mod bounty;
 pub(crate) mod catalog;
 pub(crate) mod contract_slots;
 pub(crate) mod counts;

@@ -33,6 +33,22 @@ mod session;
 
 mod balance;
 
+/// Doors that show the reward behind them, for a game that is played room by room.
+pub mod door {
+    pub use crate::{
+        holdings::bounty::Bounty,
+        rules::door::{
+            Door, DoorOutcome, DoorRequest,
+            odds::DoorOdds,
+            route::{Passage, Room, Route},
+            section::{
+                BagEntry, DoorRewardInfo, DoorRules, PatronInfo, RegionInfo, RoomInfo, StoreInfo,
+            },
+            steering::{Steering, Tally},
+        },
+    };
+}
+
 pub use self::{
     balance::{Balance, Checkpoint, Metric, Spread, scenario::Scenario},
     holdings::{

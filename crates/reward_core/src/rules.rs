@@ -9,6 +9,7 @@ pub(crate) mod contract;
 pub(crate) mod curve;
 pub(crate) mod depth;
 pub(crate) mod desk;
+pub(crate) mod door;
 pub(crate) mod gear;
 pub(crate) mod kill;
 pub(crate) mod level;

@@ -15,6 +15,7 @@ use crate::{
         achievement::achieve,
         contract,
         desk::{Desk, Scratch},
+        door::porter::Porter,
         gear,
         kill::{Delivery, end_fight},
         level::{die, level_up},
@@ -239,6 +240,11 @@ impl<'a> Session<'a> {
             Request::Reroll { offer } => dealer(tables, pool, offers, id)?.reroll(offer, desk)?,
             Request::Banish { offer, choice } => {
                 dealer(tables, pool, offers, id)?.banish(offer, choice, desk)?
+            }
+            Request::Door(_) if run.over => return Err(Refusal::RunOver),
+            Request::Door(ref request) => {
+                let (rules, route) = (self.tables.require_doors()?, &mut run.route);
+                Porter { rules, route }.serve(request, desk)?;
             }
             Request::Collect(number) => run.ground.collect(desk, number)?,
             Request::ClearFloor(floor) => {

@@ -23,6 +23,7 @@ use crate::{
         building::{self, BuildingInfo},
         catalog::{WrittenCatalog, read_each},
         depth::Depth,
+        door::section::DoorRules,
         kill::{Kills, MonsterInfo, WrittenKills},
         level::Levels,
         milestone::MilestoneInfo,
@@ -36,6 +37,7 @@ use crate::{
         diagnostic::Diagnostics,
         id::{Id, IdIndex},
         limit,
+        refusal::Refusal,
     },
 };
 
@@ -61,6 +63,7 @@ pub(crate) struct Sections {
     pub(crate) kills: Kills,
     pub(crate) levels: Option<Levels>,
     pub(crate) offers: OfferRules,
+    doors: Option<DoorRules>,
     pub(crate) tokens: Option<TokenRules>,
     pub(crate) adventure: Option<Adventure>,
     pub(crate) milestones: Listing<MilestoneInfo>,
@@ -173,6 +176,7 @@ impl Tables {
                 .as_ref()
                 .unwrap_or(&WrittenOffers::default())
                 .read(c, merged.span("offers")),
+            doors: (all.doors.as_ref()).map(|it| it.read(c, merged.span("doors"))),
             tokens: all
                 .tokens
                 .as_ref()
@@ -270,6 +274,15 @@ impl Tables {
     /// The `offers` section, or its defaults.
     pub fn offers(&self) -> &OfferRules {
         &self.0.offers
+    }
+
+    /// The `doors` section.
+    pub fn doors(&self) -> Option<&DoorRules> {
+        self.0.doors.as_ref()
+    }
+
+    pub(crate) fn require_doors(&self) -> Result<&DoorRules, Refusal> {
+        self.doors().ok_or(Refusal::MissingSection("doors"))
     }
 
     /// The `tokens` section.

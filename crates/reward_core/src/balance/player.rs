@@ -8,7 +8,10 @@ use super::scenario::{Fights, Scenario, Step};
 use crate::{
     holdings::{health::Health, holder::Holdings, profile::Profile},
     loot::{amount::Amount, context::Context},
-    rules::{building::Role, desk::Site, kill::Kill, outcome::Outcome, token::TokenPool},
+    rules::{
+        building::Role, desk::Site, door::DoorRequest, kill::Kill, outcome::Outcome,
+        token::TokenPool,
+    },
     session::{Session, Workspace, peek::Peek, request::Request, run::Run},
     words::{
         diagnostic::Diagnostics,
@@ -170,8 +173,21 @@ impl<'a> Player<'a> {
                 let floor = narrow(self.amount(floor));
                 self.ask(&Request::ClearFloor(floor))
             }
+            Step::Door(region, rooms) => self.door(*region, rooms.clone()),
             Step::Checkpoint(_) => Ok(()),
         }
+    }
+
+    /// Goes through one of the doors to `rooms`, and claims all that is there.
+    fn door(&mut self, region: Id, rooms: Vec<Id>) -> Result<(), Fault> {
+        self.ask(&Request::Door(DoorRequest::Show { region, rooms }))?;
+        if let Some(door) = self.scenario.policy.door(self.run.route().doors()) {
+            self.ask(&Request::Door(DoorRequest::Take(door.number)))?;
+        }
+        while (self.run.route().room()).is_some_and(|room| room.owes(self.hero.id)) {
+            self.ask(&Request::Door(DoorRequest::Claim { patron: None }))?;
+        }
+        Ok(())
     }
 
     fn set(&mut self, name: Id, base: i64, amount: &Amount) -> Result<(), Fault> {

@@ -12,7 +12,7 @@ use crate::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
-    rules::{building::SERVICE, offer::Offer, shop::Ware},
+    rules::{building::SERVICE, door::Door, offer::Offer, shop::Ware},
     tables::Tables,
     words::{id::Id, reward::Reward, stream::Stream},
 };
@@ -51,7 +51,7 @@ enum Buy {
 pub(super) struct Policy {
     pick: Pick,
     buy: Buy,
-    /// Token kinds and rewards' ids that go before all else, best first.
+    /// Token kinds, patrons and rewards' ids that go before all else, best first.
     prefer: Vec<Id>,
     /// The most wares bought in one shop.
     pub(super) wares: u64,
@@ -74,7 +74,9 @@ impl WrittenPolicy {
         };
         let kinds = tables.tokens().into_iter().flat_map(|it| it.kinds.ids());
         let drops = tables.loot().subjects().iter().filter_map(|it| it.id);
-        let known: BTreeSet<_> = kinds.chain(drops).collect();
+        let doors = tables.doors().into_iter();
+        let doors = doors.flat_map(|it| it.rewards.ids().chain(it.patrons.ids()));
+        let known: BTreeSet<_> = kinds.chain(drops).chain(doors).collect();
         check.declare(REWARD, known.into_iter().map(name));
 
         let mut options = BTreeMap::new();
@@ -124,6 +126,14 @@ impl Policy {
             Pick::First => Some(0),
             Pick::Random => Some(stream.below(offer.choices().len() as u64) as usize),
             Pick::Skip => None,
+        })
+    }
+
+    /// The door that shows what is most preferred, or else the leftmost.
+    pub(super) fn door<'d>(&self, doors: &'d [Door]) -> Option<&'d Door> {
+        doors.iter().min_by_key(|door| {
+            let shown = door.patrons.iter().copied().chain(door.reward);
+            self.rank(shown).unwrap_or(usize::MAX)
         })
     }
 

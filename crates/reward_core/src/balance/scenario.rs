@@ -13,7 +13,10 @@ use crate::{
         spanned::{Map, Name, Raw, Span},
         syntax,
     },
-    rules::building::{MONSTER, SERVICE},
+    rules::{
+        building::{MONSTER, SERVICE},
+        door::written::{REGION, ROOM},
+    },
     tables::Tables,
     words::{
         diagnostic::{Diagnostic, Diagnostics, Place},
@@ -56,6 +59,10 @@ enum WrittenStep {
     Roll(Name),
     Use(Name),
     ClearFloor(Raw),
+    Door {
+        region: Name,
+        rooms: Vec<Name>,
+    },
     Repeat(Raw, Vec<Self>),
     Checkpoint(Name),
 }
@@ -69,6 +76,8 @@ pub(super) enum Step {
     Roll(Id),
     Use(Id),
     ClearFloor(Amount),
+    /// A region, and the kind of room behind each door.
+    Door(Id, Vec<Id>),
     Checkpoint(Id),
 }
 
@@ -221,6 +230,10 @@ fn declare(check: &mut Checker, tables: &Tables) {
     declare(Noun::STAT, tables.catalog().stats.ids().collect());
     declare(MONSTER, tables.monsters().ids().collect());
     declare(SERVICE, tables.services().ids().collect());
+    if let Some(doors) = tables.doors() {
+        declare(REGION, doors.regions.ids().collect());
+        declare(ROOM, doors.rooms.ids().collect());
+    }
     if !tables.flags().is_empty() {
         let flags = tables.flags().ids().chain(tables.achievements().ids());
         declare(
@@ -280,6 +293,10 @@ impl Reader {
                 WrittenStep::Roll(name) => (Step::Roll(check.refer(Noun::TABLE, name)), name.span),
                 WrittenStep::Use(name) => (Step::Use(check.refer(Noun::BUILDING, name)), name.span),
                 WrittenStep::ClearFloor(raw) => (Step::ClearFloor(Amount::read(check, raw)), raw.0),
+                WrittenStep::Door { region, ref rooms } => {
+                    let rooms = rooms.iter().map(|it| check.refer(ROOM, *it)).collect();
+                    (Step::Door(check.refer(REGION, region), rooms), region.span)
+                }
                 WrittenStep::Checkpoint(name) => (Step::Checkpoint(name.id), name.span),
             };
             self.steps.push((step, span));

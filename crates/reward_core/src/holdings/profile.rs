@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{counts::Counts, lasting::Lasting, wardrobe::Wardrobe};
+use super::{bounty::Bounty, counts::Counts, lasting::Lasting, wardrobe::Wardrobe};
 use crate::words::id::Id;
 
 /// What outlives a run: achievements, and an [`Account`] for each looter id.
@@ -20,6 +20,7 @@ use crate::words::id::Id;
 pub struct Profile {
     pub(crate) achievements: BTreeSet<Id>,
     pub(crate) accounts: BTreeMap<Id, Account>,
+    pub(crate) bounties: BTreeSet<Bounty>,
     pub(crate) runs_started: u64,
     /// The runs that have ended, so that an old save of one cannot bank again.
     pub(crate) banked_runs: BTreeSet<u64>,
@@ -34,6 +35,11 @@ impl Profile {
     /// The achievements earned, by id.
     pub fn achievements(&self) -> impl Iterator<Item = Id> {
         self.achievements.iter().copied()
+    }
+
+    /// The bounties won in runs that have ended.
+    pub fn bounties(&self) -> impl Iterator<Item = &Bounty> {
+        self.bounties.iter()
     }
 
     /// What the looter with this id has put by.

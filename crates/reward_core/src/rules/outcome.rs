@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    door::DoorOutcome,
     offer::{Choice, Offer},
     pickup::Pickup,
     shop::Ware,
@@ -73,6 +74,8 @@ pub enum Outcome {
     /// An offer had no choices. Its fallback's grants follow.
     #[non_exhaustive]
     OfferEmpty { table: Option<Id> },
+    /// Something happened at the doors.
+    Door(DoorOutcome),
     /// A floor was cleared, and was the `last` of the adventure or not. Its grants follow.
     #[non_exhaustive]
     FloorCleared { floor: u32, last: bool },

@@ -78,7 +78,7 @@ impl Session<'_> {
             banked: self.bank(*looter),
         };
         let summaries = looters.iter_mut().map(summary).collect();
-        self.profile.banked_runs.insert(self.run.identity());
+        self.close_books();
         let Run {
             seed,
             number,
@@ -105,12 +105,19 @@ impl Session<'_> {
             .collect();
         played.iter_mut().for_each(|looter| _ = self.bank(**looter));
         if !played.is_empty() {
-            self.profile.banked_runs.insert(self.run.identity());
+            self.close_books();
         }
         let run = Run::new(seed, self.profile);
         self.replace_run(run);
         self.run.shared.vars = vars;
         played.into_iter().for_each(|looter| self.reset(*looter));
+    }
+
+    /// Marks the run as banked. Its bounties count as won only if what they paid was banked too.
+    fn close_books(&mut self) {
+        if self.profile.banked_runs.insert(self.run.identity()) {
+            self.profile.bounties.append(&mut self.run.route.bounties);
+        }
     }
 
     fn replace_run(&mut self, run: Run) {

@@ -11,6 +11,7 @@ use crate::{
     loot::{context::Context, roll::Roll},
     rules::{
         desk::Site,
+        door::odds::DoorOdds,
         outcome::Outcome,
         service::{Quote, Visit},
         shop::Ware,
@@ -112,6 +113,21 @@ impl<'a> Peek<'a> {
             option,
         };
         visit.plan(self.tables.loot(), context, &mut Roll::new())
+    }
+
+    /// What doors to these kinds of room in a region could show, if they were drawn now.
+    ///
+    /// # Errors
+    ///
+    /// Why they could not be drawn.
+    pub fn door_odds(
+        &self,
+        region: impl Into<Id>,
+        rooms: &[Id],
+        context: &Context,
+    ) -> Result<DoorOdds, Refusal> {
+        let rules = self.tables.require_doors()?;
+        DoorOdds::of(rules, &self.run.route, region.into(), rooms, context)
     }
 
     /// The level of the monster with this key and this entry in the `monsters` section.

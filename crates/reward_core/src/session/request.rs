@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{desk::Site, kill::Kill},
+    rules::{desk::Site, door::DoorRequest, kill::Kill},
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
@@ -49,6 +49,8 @@ pub enum Request {
     Reroll { offer: u64 },
     /// Rule a choice's reward out of the looter's offers for the run, and draw another.
     Banish { offer: u64, choice: usize },
+    /// Show, reroll or take a door, or settle the room behind it.
+    Door(DoorRequest),
     /// Grant the pickup with this number.
     Collect(u64),
     /// Pay for clearing a floor, once.

@@ -9,6 +9,7 @@ use crate::{
     loot::context::Shared,
     rules::{
         chest::Chests,
+        door::route::Route,
         offer::{Line, Lines, Offer},
         pickup::{Ground, Pickup},
         service::Uses,
@@ -37,6 +38,7 @@ pub struct Run {
     pub(super) shops: Stocks,
     pub(super) services: Uses,
     pub(super) offers: Lines,
+    pub(super) route: Route,
     pub(super) ground: Ground,
     /// Keeps the counters of rolls that are made for no looter.
     pub(super) nobody: Option<Box<Holdings>>,
@@ -103,6 +105,11 @@ impl Run {
     /// How many more offers wait behind it.
     pub fn offers_waiting(&self, looter: impl Into<Id>) -> usize {
         self.offers.get(&looter.into()).map_or(0, Line::waiting)
+    }
+
+    /// Its way through the doors.
+    pub fn route(&self) -> &Route {
+        &self.route
     }
 
     /// The pickups on the ground, oldest first.

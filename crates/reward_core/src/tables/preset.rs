@@ -11,6 +11,8 @@ pub enum Preset {
     /// Three floors of monsters, chests, shops and services, with a pool of 98 tokens.
     #[default]
     Dungeon,
+    /// Four regions of rooms whose doors show their rewards, with boons and lasting talents.
+    Gauntlet,
     /// An endless descent with gear, waves, quests and contracts, and a level that is kept.
     Abyss,
 }
@@ -23,13 +25,14 @@ macro_rules! embed {
 
 impl Preset {
     /// Every preset.
-    pub const ALL: &[Self] = &[Self::Dungeon, Self::Abyss];
+    pub const ALL: &[Self] = &[Self::Dungeon, Self::Gauntlet, Self::Abyss];
 
     /// Its name in lower case, which is also its folder's.
     pub fn name(self) -> &'static str {
         match self {
             Self::Dungeon => "dungeon",
             Self::Abyss => "abyss",
+            Self::Gauntlet => "gauntlet",
         }
     }
 
@@ -43,6 +46,10 @@ impl Preset {
             Self::Abyss => embed!(
                 "abyss": "game.rewards.ron", "depth.ron", "kills.ron", "levels.ron", "gear.ron",
                 "waves.ron", "quests.ron", "contracts.ron", "talents.ron"
+            ),
+            Self::Gauntlet => embed!(
+                "gauntlet": "game.rewards.ron", "doors.ron", "boons.ron", "hammers.ron",
+                "rooms.ron", "camp.ron", "balance.scenario.ron"
             ),
         }
     }

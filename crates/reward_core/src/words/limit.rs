@@ -29,3 +29,6 @@ pub const PIECE_AFFIXES: u32 = 16;
 
 /// The most tiers in the `depth` section.
 pub const TIERS: u32 = 100;
+
+/// The most doors that one room may have.
+pub const DOORS: usize = 16;

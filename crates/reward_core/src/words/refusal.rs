@@ -66,6 +66,27 @@ pub enum Refusal {
     /// The offer was picked from or skipped.
     #[error("the offer is no longer open")]
     OfferClosed,
+    /// The door or a sibling was taken.
+    #[error("the door is no longer open")]
+    DoorClosed,
+    /// The door's room allows no reroll.
+    #[error("the door's reward is fixed")]
+    DoorFixed,
+    /// A room was given this many doors.
+    #[error("a room has from 1 to {most} doors, not {0}", most = limit::DOORS)]
+    DoorCount(usize),
+    /// A reroll could only repeat what the doors show.
+    #[error("the door has nothing else to show")]
+    NothingElseToShow,
+    /// Leaving the room would lose its reward.
+    #[error("the room's reward is neither claimed nor forfeited")]
+    RoomUnclaimed,
+    /// No door was taken yet, the room has no reward, or the looter forfeited it.
+    #[error("the room has nothing to claim")]
+    NothingToClaim,
+    /// The room's door did not show this patron.
+    #[error("`{0}` is not a patron of this room")]
+    NotThePatron(Id),
     /// The service only heals, and there is nothing to heal.
     #[error("the looter's health is full")]
     FullHealth,

@@ -37,6 +37,8 @@ pub enum Source {
     Token,
     /// An offer from this table.
     Offer(Id),
+    /// A door that showed this reward.
+    Door(Id),
     /// Holding this item.
     Item(Id),
     /// Gaining or holding this curio.
@@ -77,6 +79,7 @@ impl fmt::Display for Source {
             Self::Service(id) => write!(f, "service ({id})"),
             Self::Token => f.write_str("token"),
             Self::Offer(id) => write!(f, "offer ({id})"),
+            Self::Door(id) => write!(f, "door ({id})"),
             Self::Item(id) => write!(f, "item {id}"),
             Self::Curio(id) => write!(f, "curio {id}"),
             Self::Achievement(id) => write!(f, "achievement {id}"),

@@ -1,0 +1,303 @@
+//! Showing, rerolling and taking doors, and paying for the rooms behind them.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
+
+use super::{
+    Door, DoorOutcome, DoorRequest,
+    draw::{Pool, Supply, Terms},
+    route::{Passage, Room, Route},
+    section::{DoorRules, RoomInfo, Shows},
+};
+use crate::{
+    loot::trace::{Step, Trace},
+    rules::{
+        desk::Desk,
+        outcome::{Outcome, Traced},
+    },
+    words::{
+        id::Id,
+        key::RollKey,
+        refusal::Refusal,
+        reward::Reward,
+        source::Source,
+        stream::{Domain, Stream},
+    },
+};
+
+const DOOR: Domain = Domain::new("door");
+const ROOM: Domain = Domain::new("room");
+const STORE: Domain = Domain::new("door store");
+
+/// Serves a run's doors.
+pub(crate) struct Porter<'a> {
+    pub(crate) rules: &'a DoorRules,
+    pub(crate) route: &'a mut Route,
+}
+
+impl Porter<'_> {
+    pub(crate) fn serve(&mut self, request: &DoorRequest, desk: &mut Desk) -> Result<(), Refusal> {
+        match *request {
+            DoorRequest::Show { region, ref rooms } => self.show(region, rooms, desk),
+            DoorRequest::Reroll(number) => self.reroll(number, desk),
+            DoorRequest::Take(number) => self.take(number, desk),
+            DoorRequest::Claim { patron } => self.claim(patron, desk),
+            DoorRequest::Forfeit => self.forfeit(desk),
+        }
+    }
+
+    fn show(&mut self, region: Id, rooms: &[Id], desk: &mut Desk) -> Result<(), Refusal> {
+        if self.route.doors.is_empty() {
+            self.route.doors = self.draw(region, rooms, desk)?;
+        }
+        desk.report(Outcome::Door(DoorOutcome::Shown(self.route.doors.clone())));
+        Ok(())
+    }
+
+    fn draw(&mut self, region: Id, rooms: &[Id], desk: &Desk) -> Result<Vec<Door>, Refusal> {
+        let (rules, first, context) = (self.rules, self.route.shown, desk.context());
+        let terms = Terms::new(rules, region, &context)?;
+        let exits = terms.exits(rooms, self.route)?;
+        let chance = exits.steering.chance();
+        let (store, chance) = match exits.forced {
+            Some(store) => (store, None),
+            None if Stream::keyed(desk.seed, STORE, first.into(), None, 0).chance(chance) => {
+                (rules.steered, Some(chance))
+            }
+            None => (rules.otherwise, Some(1.0 - chance)),
+        };
+
+        let (mut doors, mut shown) = (Vec::new(), Vec::new());
+        for exit in &exits.list {
+            let supply = exit.supply(store);
+            let mut door = Door {
+                number: first.wrapping_add(exit.slot as u64),
+                region,
+                room: exit.room,
+                reward: None,
+                patrons: Vec::new(),
+                times: 1,
+                store: match supply {
+                    Supply::Bag(store) => Some(store),
+                    _ => None,
+                },
+                bounty: exit.bounty.clone(),
+                steered: false,
+                rerollable: false,
+                rerolls: 0,
+                trace: Traced::default(),
+            };
+            if let Some(pool) = terms.pool(supply, &self.route.bags, &shown) {
+                let why = || {
+                    let follows = matches!(exit.info.shows, Shows::Rolled | Shows::Force(_));
+                    let node = match chance {
+                        Some(_) => format!("store, by {}", exits.steering),
+                        None => "store, forced".to_owned(),
+                    };
+                    (follows && door.bounty.is_none())
+                        .then(|| Step::new(0, node).chose(store, chance))
+                };
+                door.trace = desk.explain(why);
+                door.rerollable = exit.info.reroll && door.bounty.is_none();
+                self.fill(&mut door, exit.info, &pool, &terms, &doors, desk);
+                shown.extend(door.reward);
+            }
+            doors.push(door);
+        }
+        doors.sort_by_key(|door| door.number.wrapping_sub(first));
+        self.route.shown = first.wrapping_add(doors.len() as u64);
+        Ok(doors)
+    }
+
+    /// Draws what `door` shows, and takes that out of its bag.
+    fn fill(
+        &mut self,
+        door: &mut Door,
+        room: &RoomInfo,
+        pool: &Pool,
+        terms: &Terms,
+        beside: &[Door],
+        desk: &Desk,
+    ) {
+        let mut stream = Stream::keyed(desk.seed, DOOR, door.number.into(), None, door.rerolls);
+        let (reward, chance) = pool.draw(&mut stream);
+        self.route.bags.take(pool, reward);
+        let alike = beside.iter().filter(|other| other.reward == Some(reward));
+        let shown: Vec<_> = alike.flat_map(|other| &other.patrons).copied().collect();
+        door.reward = Some(reward);
+        door.patrons = terms.patrons(reward, &shown, self.route, &mut stream);
+        door.times = room.times.get(reward).copied().unwrap_or(1);
+        door.steered = self.rules.is_steered(reward, door.store);
+        door.trace = desk.explain(|| {
+            let node = match (door.store, door.rerolls) {
+                (_, 1..) => "reroll".to_owned(),
+                (Some(store), 0) => format!("bag {store}"),
+                (None, 0) => format!("room {}", door.room),
+            };
+            let earlier = door.trace.0.iter().flat_map(|trace| trace.steps()).cloned();
+            earlier.chain([Step::new(0, node).chose(reward, Some(chance))])
+        });
+    }
+
+    fn slot(&self, number: u64) -> Result<usize, Refusal> {
+        let mut doors = self.route.doors.iter();
+        doors
+            .position(|door| door.number == number)
+            .ok_or(Refusal::DoorClosed)
+    }
+
+    fn reroll(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+        let slot = self.slot(number)?;
+        let beside = self.route.doors.clone();
+        let mut door = beside[slot].clone();
+        let room = self.rules.room(door.room)?;
+        let supply = match (door.store, &room.shows) {
+            _ if !door.rerollable => return Err(Refusal::DoorFixed),
+            (Some(store), _) => Supply::Bag(store),
+            (None, Shows::Fixed(rewards)) => Supply::Fixed(rewards),
+            (None, _) => Supply::Nothing,
+        };
+        let cost = Reward::currency(self.rules.reroll, 1);
+        desk.afford(&cost)?;
+        let context = desk.context();
+        let terms = Terms::new(self.rules, door.region, &context)?;
+        let shown: Vec<_> = beside.iter().filter_map(|door| door.reward).collect();
+        let pool = terms.novel(supply, &self.route.bags, &shown);
+        let pool = pool.ok_or(Refusal::NothingElseToShow)?;
+
+        let source = Source::Door(door.reward.unwrap_or(door.room));
+        door.rerolls = door.rerolls.wrapping_add(1);
+        self.fill(&mut door, room, &pool, &terms, &beside, desk);
+        self.route.doors[slot] = door.clone();
+        desk.report(Outcome::Door(DoorOutcome::Rerolled(Box::new(door))));
+        desk.spend(cost, source)
+    }
+
+    fn take(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+        let slot = self.slot(number)?;
+        let (rules, route, context) = (self.rules, &mut *self.route, desk.context());
+        if route
+            .room
+            .as_ref()
+            .is_some_and(|it| it.owes(desk.looter.id()))
+        {
+            return Err(Refusal::RoomUnclaimed);
+        }
+        let door = route.doors.swap_remove(slot);
+        route.doors.clear();
+
+        // A door that is showing stands even if the tables have lost its room or its region.
+        let counts = rules.rooms.get(door.room).is_none_or(|room| room.counts);
+        route.tally.rooms = route.tally.rooms.saturating_add(counts.into());
+        route.tally.steered = route.tally.steered.saturating_add(door.steered.into());
+        if let [patron] = door.patrons[..]
+            && rules.favours(patron, route, &context)
+        {
+            route.favours.insert(patron);
+        }
+        let region = rules.regions.get(door.region);
+        route.remember(Passage {
+            region: door.region,
+            room: door.room,
+            reward: door.reward,
+            tally: route.tally,
+            target: region.map_or(0.0, |it| rules.steering(it, route.tally, &context).target),
+        });
+        let gives = |reward| {
+            rules
+                .rewards
+                .get(reward)
+                .is_none_or(|it| it.gives.is_some())
+        };
+        route.room = Some(Room {
+            pays: door.reward.is_some_and(gives)
+                || !door.patrons.is_empty()
+                || door.bounty.is_some(),
+            door: door.clone(),
+            claims: BTreeMap::new(),
+            forfeits: BTreeSet::new(),
+        });
+        desk.report(Outcome::Door(DoorOutcome::Taken(Box::new(door))));
+        Ok(())
+    }
+
+    fn claim(&mut self, patron: Option<Id>, desk: &mut Desk) -> Result<(), Refusal> {
+        let (rules, looter) = (self.rules, desk.looter.id());
+        let room = owing(&mut self.route.room, looter)?;
+        let door = room.door.clone();
+        let mut unpaid: Vec<_> = room.unpaid_patrons(looter).collect();
+        let patron = match patron {
+            Some(named) if unpaid.contains(&named) => Some(named),
+            Some(named) if door.patrons.contains(&named) => return Err(Refusal::AlreadyPaid),
+            Some(named) => return Err(Refusal::NotThePatron(named)),
+            None => unpaid.first().copied(),
+        };
+        unpaid.retain(|other| Some(*other) != patron);
+
+        // What the tables have lost since the door was shown pays the fallback.
+        let gives = |reward| rules.rewards.get(reward).map(|info| info.gives);
+        let fallback = gives(rules.fallback).flatten();
+        let reward = door.reward.unwrap_or(rules.fallback);
+        let own = gives(reward).unwrap_or(fallback);
+        let own = own.filter(|_| !room.claims.contains_key(&looter));
+        let gift =
+            patron.and_then(|id| rules.patrons.get(id).map_or(fallback, |it| Some(it.gives)));
+        let tables = (0..door.times).flat_map(|_| own.into_iter().chain(gift));
+        let key = RollKey::from(door.number);
+        let key = key.and(patron.map_or(0, Id::portable_hash));
+        let mut rolls = tables.zip(0..);
+        let draw =
+            |desk: &mut Desk, (table, uses)| desk.draw(table, &mut desk.stream(ROOM, key, uses));
+        let mut next = rolls.next().map(|roll| draw(desk, roll)).transpose()?;
+
+        room.claims.entry(looter).or_default().extend(patron);
+        self.route.bounties.extend(door.bounty.clone());
+        desk.report(Outcome::Door(DoorOutcome::Claimed {
+            door: Box::new(door.clone()),
+            patron,
+            spurned: unpaid,
+        }));
+        // Each roll sees what the one before it paid, so only the first can refuse the request.
+        while let Some(mut drawn) = next {
+            drawn.trace = under(&door.trace, drawn.trace);
+            desk.pay(drawn, Source::Door(reward));
+            let drawn = rolls.next().map(|roll| draw(desk, roll)).transpose();
+            next = drawn.unwrap_or_else(|refusal| {
+                desk.report(Outcome::Refused(refusal));
+                None
+            });
+        }
+        Ok(())
+    }
+
+    fn forfeit(&mut self, desk: &mut Desk) -> Result<(), Refusal> {
+        let room = owing(&mut self.route.room, desk.looter.id())?;
+        room.forfeits.insert(desk.looter.id());
+        let door = Box::new(room.door.clone());
+        desk.report(Outcome::Door(DoorOutcome::Forfeited(door)));
+        Ok(())
+    }
+}
+
+/// The room, if it owes `looter` anything.
+fn owing(room: &mut Option<Room>, looter: Id) -> Result<&mut Room, Refusal> {
+    let room = room
+        .as_mut()
+        .filter(|it| it.pays && !it.is_forfeited(looter));
+    let room = room.ok_or(Refusal::NothingToClaim)?;
+    room.owes(looter)
+        .then_some(room)
+        .ok_or(Refusal::AlreadyPaid)
+}
+
+/// A roll's path under that of the door which led to it.
+fn under(door: &Traced, roll: Traced) -> Traced {
+    let (Some(door), Some(inner)) = (&door.0, &roll.0) else {
+        return roll;
+    };
+    let mut trace = Trace::clone(door);
+    trace.nest(inner);
+    Traced(Some(Arc::new(trace)))
+}

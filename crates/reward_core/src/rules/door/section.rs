@@ -1,0 +1,159 @@
+//! The `doors` section.
+
+use crate::{
+    holdings::{
+        bounty::Bounty,
+        catalog::{Label, Listing},
+    },
+    loot::{
+        condition::Condition,
+        context::Context,
+        variable::{Per, Scope, Variable},
+    },
+    words::{id::Id, refusal::Refusal},
+};
+
+/// The `doors` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DoorRules {
+    /// The store whose share of rooms is steered toward each region's target.
+    pub steered: Id,
+    /// The store that the roll picks otherwise.
+    pub otherwise: Id,
+    /// How hard a share that is off its target pulls the chance the other way.
+    pub pull: f64,
+    /// The currency of which a reroll costs one.
+    pub reroll: Id,
+    /// The reward of a door that has nothing else to show.
+    pub fallback: Id,
+    /// The regions.
+    pub regions: Listing<RegionInfo>,
+    /// The stores.
+    pub stores: Listing<StoreInfo>,
+    /// What a door can show.
+    pub rewards: Listing<DoorRewardInfo>,
+    /// Those whose rewards they are, such as gods.
+    pub patrons: Listing<PatronInfo>,
+    /// The kinds of room.
+    pub rooms: Listing<RoomInfo>,
+    /// What is taken off every target, and the most that it comes to.
+    pub(super) lower: (Per, f64),
+}
+
+/// An entry of `doors.regions`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RegionInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// The share of rooms that should be of the steered store, before it is lowered.
+    pub target: f64,
+    /// The rewards that no bag gives here.
+    pub without: Vec<Id>,
+}
+
+/// An entry of `doors.stores`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StoreInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// The rewards in a fresh bag.
+    pub bag: Listing<BagEntry>,
+}
+
+/// One reward of a store's bag.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BagEntry {
+    /// How many of it a fresh bag has.
+    pub copies: u64,
+    pub(super) when: Option<Condition>,
+}
+
+/// An entry of `doors.rewards`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DoorRewardInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// The table that it pays, besides its patrons' tables.
+    pub gives: Option<Id>,
+    /// How many patrons a door shows with it.
+    pub patrons: usize,
+}
+
+/// An entry of `doors.patrons`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct PatronInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// The table that it pays.
+    pub gives: Id,
+    pub(super) when: Option<Condition>,
+    pub(super) favoured: Option<Condition>,
+}
+
+/// An entry of `doors.rooms`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RoomInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// Whether entering it adds to the number of rooms.
+    pub counts: bool,
+    pub(super) shows: Shows,
+    pub(super) reroll: bool,
+    pub(super) times: Listing<u32>,
+    pub(super) bounty: Option<BountyRule>,
+}
+
+/// Where a kind of room gets its reward.
+#[derive(Clone, Debug)]
+pub(super) enum Shows {
+    Rolled,
+    Store(Id),
+    Force(Id),
+    Fixed(Vec<Id>),
+    Nothing,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct BountyRule {
+    pub(super) reward: Id,
+    pub(super) by: Vec<Variable>,
+}
+
+impl BountyRule {
+    pub(super) fn under(&self, region: Id, room: Id, context: &Context) -> Bounty {
+        let term = |variable: &Variable| (variable.name, context.variable(*variable));
+        Bounty {
+            region,
+            room,
+            terms: self.by.iter().map(term).collect(),
+        }
+    }
+}
+
+impl DoorRules {
+    pub(super) fn region(&self, id: Id) -> Result<&RegionInfo, Refusal> {
+        self.regions.require("doors", "region", id)
+    }
+
+    pub(super) fn room(&self, id: Id) -> Result<&RoomInfo, Refusal> {
+        self.rooms.require("doors", "room", id)
+    }
+
+    pub(super) fn patrons_of(&self, reward: Id) -> usize {
+        self.rewards.get(reward).map_or(0, |info| info.patrons)
+    }
+
+    /// Whether a reward from this store, or a fixed one, adds to the steered share.
+    pub(super) fn is_steered(&self, reward: Id, store: Option<Id>) -> bool {
+        let steered = self.stores.get(self.steered);
+        store.is_none_or(|store| store == self.steered)
+            && steered.is_some_and(|store| store.bag.get(reward).is_some())
+    }
+}
