@@ -5,6 +5,9 @@ pub(crate) mod peek;
 pub(crate) mod request;
 pub(crate) mod run;
 
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+
 use self::{peek::Peek, request::Request, run::Run};
 use crate::{
     holdings::{
@@ -41,6 +44,11 @@ const KEYED_ROLL: Domain = Domain::new("roll");
 
 /// How a game wants its requests served. None of it is saved.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Resource, bevy_reflect::Reflect),
+    reflect(Resource)
+)]
 #[non_exhaustive]
 pub struct Settings {
     /// Whether levels are gained at once, without waiting for a fight to end.

@@ -231,15 +231,13 @@ impl<'a> Player<'a> {
     fn use_building(&mut self, building: Id) -> Result<(), Fault> {
         self.act()?;
         let (info, key) = (self.scenario.tables.buildings().get(building), self.key());
-        let used = match info.and_then(|info| info.role) {
+        match info.and_then(|info| info.role) {
             Some(Role::Chest(table)) => self.ask(&Request::OpenChest(Site::new(key, table))),
             Some(Role::Shop(shop)) => self.shop(Site::new(key, shop)),
             Some(Role::Service(service)) => self.service(Site::new(key, service)),
             Some(Role::Monster(kind)) => self.kill(Some(kind), None, false),
             None => Ok(()),
-        };
-        self.run.forget_site(key);
-        used
+        }
     }
 
     fn shop(&mut self, site: Site) -> Result<(), Fault> {

@@ -41,6 +41,11 @@ pub struct History {
 }
 
 impl History {
+    /// Whether any request was served for it.
+    pub fn has_played(&self) -> bool {
+        self.played
+    }
+
     /// Whether a fight is on, so that level-ups wait.
     pub fn in_fight(&self) -> bool {
         self.in_fight

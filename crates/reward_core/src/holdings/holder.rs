@@ -88,6 +88,16 @@ impl Holdings {
         }
     }
 
+    /// What `holder` would hold with no run behind it: only its variables and its own stat bases.
+    pub fn fresh(holder: &dyn Holder) -> Self {
+        Self {
+            stats: holder.stats().bases(),
+            vars: holder.vars().clone(),
+            health: holder.health().map(|_| Health::default()),
+            ..Self::new(holder.id())
+        }
+    }
+
     /// Replaces what `holder` holds with these. Health is replaced only where both have it.
     pub fn store_in(self, holder: &mut dyn HolderMut) {
         *holder.wallet_mut() = self.wallet;

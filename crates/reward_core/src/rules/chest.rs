@@ -61,8 +61,4 @@ impl Chests {
         desk.grant_all(&rewards, Source::Chest(site.id), &trace);
         Ok(())
     }
-
-    pub(crate) fn forget(&mut self, key: RollKey) {
-        self.0.remove(&key);
-    }
 }

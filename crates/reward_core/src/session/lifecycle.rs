@@ -3,7 +3,6 @@
 use super::{Session, run::Run};
 use crate::{
     holdings::{
-        health::Health,
         holder::{HolderMut, Holdings},
         lasting::Lasting,
     },
@@ -131,13 +130,7 @@ impl Session<'_> {
 
     /// Leaves a looter only what the game gave it for good, and what its account holds.
     fn reset(&mut self, looter: &mut dyn HolderMut) {
-        let fresh = Holdings {
-            stats: looter.stats().bases(),
-            vars: looter.vars().clone(),
-            health: Some(Health::default()),
-            ..Holdings::new(looter.id())
-        };
-        fresh.store_in(looter);
+        Holdings::fresh(looter).store_in(looter);
         self.join(looter);
     }
 

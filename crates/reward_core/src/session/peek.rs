@@ -10,6 +10,7 @@ use crate::{
     },
     loot::{context::Context, roll::Roll},
     rules::{
+        building::Role,
         desk::Site,
         door::odds::DoorOdds,
         outcome::Outcome,
@@ -128,6 +129,18 @@ impl<'a> Peek<'a> {
     ) -> Result<DoorOdds, Refusal> {
         let rules = self.tables.require_doors()?;
         DoorOdds::of(rules, &self.run.route, region.into(), rooms, context)
+    }
+
+    /// What a building does; `None` if that is up to the game.
+    ///
+    /// # Errors
+    ///
+    /// The tables list their buildings, and this is not one of them.
+    pub fn role(&self, building: Id) -> Result<Option<Role>, Refusal> {
+        match self.tables.buildings() {
+            all if all.is_empty() => Ok(None),
+            all => Ok(all.require("buildings", "building", building)?.role),
+        }
     }
 
     /// The level of the monster with this key and this entry in the `monsters` section.

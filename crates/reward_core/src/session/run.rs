@@ -117,13 +117,6 @@ impl Run {
         self.ground.lying.values()
     }
 
-    /// Forgets a chest, shop or service whose key will never be used again.
-    pub fn forget_site(&mut self, key: RollKey) {
-        self.chests.forget(key);
-        self.shops.0.remove(&key);
-        self.services.0.remove(&key);
-    }
-
     /// Forgets a pickup that will never be collected.
     pub fn forget_pickup(&mut self, number: u64) {
         self.ground.lying.remove(&number);

@@ -1,0 +1,85 @@
+//! Buildings: entities that the tables turn into chests, shops, services and monsters.
+
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use reward_core::{Id, Peek, Refusal, Role, RollKey, Tables, Vars};
+
+use crate::{
+    chest::Chest,
+    key::{self, Keyed},
+    monster::Monster,
+    queue::{self, Job, Origin, Queue, Task},
+    service::Service,
+    shop::Shop,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(key::assign::<Building>)
+        .add_observer(place);
+}
+
+/// An entry of the `buildings` section, as a floor's list names it. The plugin adds the [`Chest`],
+/// [`Shop`], [`Service`] or [`Monster`] that the tables say it is.
+///
+/// Spawn it with [`RollKey::building`], and it finds its state again after a load.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[component(immutable)]
+#[reflect(Component)]
+#[require(RollKey)]
+#[non_exhaustive]
+pub struct Building {
+    /// Which entry.
+    pub id: Id,
+}
+
+impl Building {
+    /// The building with this id in the tables.
+    pub fn new(id: impl Into<Id>) -> Self {
+        Self { id: id.into() }
+    }
+}
+
+impl Keyed for Building {
+    const DOMAIN: &'static str = "building";
+}
+
+fn place(insert: On<Insert, Building>, mut commands: Commands) {
+    let entity = insert.entity;
+    commands.queue(move |world: &mut World| {
+        // At once if that can be, so that the next command can already use it. Otherwise the queue
+        // waits for the tables, or tells the refusal.
+        if !world.resource::<Queue>().open || furnish(world, entity).is_err() {
+            let origin = Origin {
+                target: Some(entity),
+                ..Origin::named("Building")
+            };
+            queue::submit(
+                &mut DeferredWorld::from(&mut *world),
+                Job::new(Task::Furnish, origin),
+            );
+        }
+    });
+}
+
+pub(crate) fn furnish(world: &mut World, entity: Entity) -> Result<(), Refusal> {
+    let building = world
+        .get::<Building>(entity)
+        .zip(world.get::<RollKey>(entity));
+    let (Some((building, key)), Some(tables)) = (building, world.get_resource::<Tables>()) else {
+        return Ok(());
+    };
+    let peek = Peek::new(tables, world.resource(), world.resource(), world.resource());
+    match peek.role(building.id)? {
+        Some(Role::Chest(table)) => _ = world.entity_mut(entity).insert(Chest::new(table)),
+        Some(Role::Shop(id)) => _ = world.entity_mut(entity).insert(Shop::new(id)),
+        Some(Role::Service(id)) => _ = world.entity_mut(entity).insert(Service::new(id)),
+        Some(Role::Monster(kind)) => {
+            let vars = world.get::<Vars>(entity).cloned().unwrap_or_default();
+            let level = peek.monster_level(kind, *key, &peek.context(None).with_vars(&vars))?;
+            world
+                .entity_mut(entity)
+                .insert(Monster::new(level).of_kind(kind));
+        }
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,125 @@
+//! Chests.
+
+use bevy::prelude::*;
+use reward_core::{Id, Request, Reward, RollKey, Run};
+
+use crate::{
+    key::Keyed,
+    request::{Asked, RewardRequest, receive},
+    site::{self, SiteKind},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<ChestOpened>()
+        .add_observer(receive::<OpenChest>)
+        .add_observer(receive::<FillChest>);
+}
+
+/// A loot table that pays once, on [`OpenChest`]. The default is the table `chest`.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[require(RollKey)]
+#[non_exhaustive]
+pub struct Chest {
+    /// What it is filled from.
+    pub table: Id,
+}
+
+impl Chest {
+    /// A chest that is filled from this table.
+    pub fn new(table: impl Into<Id>) -> Self {
+        Self {
+            table: table.into(),
+        }
+    }
+}
+
+impl Default for Chest {
+    fn default() -> Self {
+        Self::new("chest")
+    }
+}
+
+impl Keyed for Chest {
+    const DOMAIN: &'static str = "chest";
+}
+
+impl SiteKind for Chest {
+    fn id(&self) -> Id {
+        self.table
+    }
+}
+
+/// The plugin puts this on a [`Chest`] that was opened.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component)]
+pub struct Opened;
+
+/// Pays a chest to a looter, once.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenChest {
+    /// Which chest.
+    pub chest: Entity,
+    /// Who opens it.
+    pub looter: Entity,
+}
+
+impl OpenChest {
+    /// Has `looter` open `chest`.
+    pub fn new(chest: Entity, looter: Entity) -> Self {
+        Self { chest, looter }
+    }
+}
+
+impl RewardRequest for OpenChest {
+    fn resolve(&self, world: &World) -> Asked {
+        let site = site::find::<Chest>(world, self.chest);
+        Asked::about(world, self.chest, self.looter, site.map(Request::OpenChest))
+    }
+}
+
+/// Rolls a chest's contents now instead of when it is opened. They then stay the same whatever
+/// happens to pity, spawn caps, the looter or the tables.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct FillChest {
+    /// Which chest.
+    pub chest: Entity,
+    /// Whom it is rolled for.
+    pub looter: Entity,
+}
+
+impl FillChest {
+    /// Fills `chest` for `looter`.
+    pub fn new(chest: Entity, looter: Entity) -> Self {
+        Self { chest, looter }
+    }
+}
+
+impl RewardRequest for FillChest {
+    fn resolve(&self, world: &World) -> Asked {
+        let site = site::find::<Chest>(world, self.chest);
+        Asked::about(world, self.chest, self.looter, site.map(Request::FillChest))
+    }
+}
+
+/// A chest was opened. Its [`Granted`](crate::Granted) events follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ChestOpened {
+    /// Who opened it.
+    #[event_target]
+    pub looter: Entity,
+    /// The chest; `None` if the request came from a save.
+    pub chest: Option<Entity>,
+    /// All that it held.
+    pub rewards: Vec<Reward>,
+}
+
+pub(crate) fn mirror(world: &mut World, entity: Entity) {
+    if let Ok(site) = site::find::<Chest>(world, entity) {
+        let opened = world.resource::<Run>().is_opened(site.key);
+        site::mark::<Opened>(world, entity, opened);
+    }
+}

@@ -1,0 +1,141 @@
+//! Giving and taking.
+
+use std::sync::Arc;
+
+use bevy::prelude::*;
+use reward_core::{Id, Request, Reward, Source, Trace};
+
+use crate::request::{Asked, RewardRequest, receive};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Granted>()
+        .add_message::<Spent>()
+        .add_observer(receive::<Grant>)
+        .add_observer(receive::<Spend>);
+}
+
+/// Gives a looter any reward, through the same step as every drop.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Grant {
+    /// Who gets it.
+    pub looter: Entity,
+    /// What.
+    pub reward: Reward,
+    /// What the ledger, and any stat modifier, gives as its source.
+    pub source: Source,
+}
+
+impl Grant {
+    /// Gives `looter` this reward.
+    pub fn new(looter: Entity, reward: Reward) -> Self {
+        Self {
+            looter,
+            reward,
+            source: Source::Game,
+        }
+    }
+
+    /// This, with a reason as its source.
+    #[must_use]
+    pub fn because(self, reason: impl Into<Id>) -> Self {
+        Self {
+            source: Source::Named(reason.into()),
+            ..self
+        }
+    }
+}
+
+impl RewardRequest for Grant {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(
+            self.looter,
+            Request::Grant {
+                reward: self.reward.clone(),
+                source: self.source,
+            },
+        )
+    }
+}
+
+/// Takes currencies, items, curios or experience points from a looter: all of them, or none.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Spend {
+    /// Who pays.
+    pub looter: Entity,
+    /// What.
+    pub costs: Vec<Reward>,
+    /// What the ledger gives as the source.
+    pub source: Source,
+}
+
+impl Spend {
+    /// Takes this cost from `looter`.
+    pub fn new(looter: Entity, cost: Reward) -> Self {
+        Self {
+            looter,
+            costs: vec![cost],
+            source: Source::Game,
+        }
+    }
+
+    /// This, with one more cost.
+    #[must_use]
+    pub fn and(mut self, cost: Reward) -> Self {
+        self.costs.push(cost);
+        self
+    }
+
+    /// This, with a reason as its source, by which an observer of [`Spent`] can know it.
+    #[must_use]
+    pub fn because(self, reason: impl Into<Id>) -> Self {
+        Self {
+            source: Source::Named(reason.into()),
+            ..self
+        }
+    }
+}
+
+impl RewardRequest for Spend {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(
+            self.looter,
+            Request::Spend {
+                costs: self.costs.clone(),
+                source: self.source,
+            },
+        )
+    }
+}
+
+/// A reward went to a looter, from whatever source. It is sent once the holdings have changed, and
+/// also for a reward that has no component to land in.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Granted {
+    /// Who got it.
+    #[event_target]
+    pub looter: Entity,
+    /// As much of the reward as fitted: a full wallet or full health makes it less, down to 0.
+    pub reward: Reward,
+    /// Where it came from.
+    pub source: Source,
+    /// The monster, chest, shop or other entity that the request was about. It may be despawned.
+    pub from: Option<Entity>,
+    /// The path of its roll, if [traces](crate::RewardPlugin::with_traces) are on.
+    pub trace: Option<Arc<Trace>>,
+}
+
+/// A cost left a looter's holdings, or a curio that lasts one fight ran out.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Spent {
+    /// Who paid.
+    #[event_target]
+    pub looter: Entity,
+    /// What.
+    pub cost: Reward,
+    /// What for.
+    pub source: Source,
+}

@@ -1,0 +1,105 @@
+//! The latest grants, spends and refusals.
+
+use std::{collections::VecDeque, sync::Arc};
+
+use bevy::prelude::*;
+use reward_core::{Id, Refusal, Reward, Source, Trace};
+
+use crate::queue::Origin;
+
+/// The latest grants, spends and refusals, in a ring of bounded size. It is not saved.
+#[derive(Resource, Reflect, Clone, Debug)]
+#[reflect(opaque, Resource, Clone, Debug)]
+pub struct Ledger {
+    entries: VecDeque<LedgerEntry>,
+    capacity: usize,
+    recorded: u64,
+}
+
+/// One line of the [`Ledger`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LedgerEntry {
+    /// How many were recorded before it.
+    pub number: u64,
+    /// The looter's id, if there was one.
+    pub looter: Option<Id>,
+    /// Whether it follows from a [`DebugRequest`](crate::DebugRequest).
+    pub debug: bool,
+    /// What happened.
+    pub event: LedgerEvent,
+}
+
+/// What a [`LedgerEntry`] records.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(
+    missing_docs,
+    reason = "the fields are those of the event with the same name"
+)]
+pub enum LedgerEvent {
+    /// A [`Granted`](crate::Granted).
+    #[non_exhaustive]
+    Granted {
+        reward: Reward,
+        source: Source,
+        trace: Option<Arc<Trace>>,
+    },
+    /// A [`Spent`](crate::Spent).
+    #[non_exhaustive]
+    Spent { cost: Reward, source: Source },
+    /// A [`Refused`](crate::Refused).
+    #[non_exhaustive]
+    Refused {
+        request: &'static str,
+        reason: Refusal,
+    },
+}
+
+impl Ledger {
+    pub(crate) const DEFAULT_CAPACITY: usize = 1024;
+
+    pub(crate) fn new(capacity: usize) -> Self {
+        Self {
+            entries: VecDeque::new(),
+            capacity,
+            recorded: 0,
+        }
+    }
+
+    /// The entries that are kept, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &LedgerEntry> + ExactSizeIterator {
+        self.entries.iter()
+    }
+
+    /// The entry with this number, while it is kept.
+    pub fn get(&self, number: u64) -> Option<&LedgerEntry> {
+        let at = number.checked_sub(self.entries.front()?.number)?;
+        self.entries.get(usize::try_from(at).ok()?)
+    }
+
+    /// How many entries were ever recorded, which is the next one's number.
+    pub fn recorded(&self) -> u64 {
+        self.recorded
+    }
+
+    /// How many entries it keeps.
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    #[inline]
+    pub(crate) fn record(&mut self, origin: &Origin, event: LedgerEvent) {
+        let number = self.recorded;
+        self.recorded += 1;
+        if self.entries.len() == self.capacity && self.entries.pop_front().is_none() {
+            return;
+        }
+        self.entries.push_back(LedgerEntry {
+            number,
+            looter: origin.id,
+            debug: origin.debug,
+            event,
+        });
+    }
+}

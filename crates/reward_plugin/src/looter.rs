@@ -1,0 +1,262 @@
+//! Whoever is paid.
+
+use std::collections::BTreeMap;
+
+use bevy::{
+    ecs::{query::QueryData, world::DeferredWorld},
+    prelude::*,
+};
+use reward_core::{
+    Curios, Experience, Health, History, Holder, HolderMut, Holdings, Id, Inventory, Stats, Tables,
+    Vars, Wallet,
+};
+
+use crate::{
+    offer,
+    queue::{
+        self, Job, Order, Origin, Task,
+        serve::{Party, with_session},
+    },
+};
+
+const DEFAULT_ID: &str = "looter";
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Looters>()
+        .add_observer(arrive)
+        .add_observer(depart)
+        .add_observer(keep_winnings);
+}
+
+/// Whoever is paid: a hero, a player or a party. It brings a wallet, experience, stats, an
+/// inventory, curios, variables and a history; add [`Health`] if the plugin should keep that too.
+///
+/// Its id goes into each of its rolls, and finds its holdings in a save and its account in the
+/// profile. The default takes the first that is free of `looter`, `looter 2` and so on.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component, Default)]
+#[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars)]
+pub struct Looter {
+    id: Id,
+}
+
+impl Default for Looter {
+    fn default() -> Self {
+        Self::new(DEFAULT_ID)
+    }
+}
+
+impl Looter {
+    /// The looter with this id. If another has it, a number is added.
+    pub fn new(id: impl Into<Id>) -> Self {
+        Self { id: id.into() }
+    }
+
+    /// Its id.
+    #[inline]
+    pub fn id(&self) -> Id {
+        self.id
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Looters {
+    pub(crate) present: BTreeMap<Id, Entity>,
+    /// Those of a loaded save that the game has not spawned yet.
+    pub(crate) dormant: BTreeMap<Id, Dormant>,
+    /// Those that were despawned in this run. What they won for the profile is banked at its end.
+    pub(crate) departed: Vec<Holdings>,
+}
+
+pub(crate) struct Dormant {
+    pub(crate) holdings: Holdings,
+    /// Its requests that were in the saved queue.
+    pub(crate) jobs: Vec<Job>,
+}
+
+impl Looters {
+    pub(crate) fn absent_mut(&mut self) -> impl Iterator<Item = &mut Holdings> {
+        self.dormant
+            .values_mut()
+            .map(|dormant| &mut dormant.holdings)
+            .chain(&mut self.departed)
+    }
+
+    fn free_id(&self, wanted: Id) -> Id {
+        let (mut id, mut number) = (wanted, 1);
+        while self.present.contains_key(&id) {
+            number += 1;
+            id = format!("{} {number}", wanted.as_str()).into();
+        }
+        id
+    }
+}
+
+#[derive(QueryData)]
+pub(crate) struct Holding {
+    looter: &'static Looter,
+    wallet: &'static Wallet,
+    experience: &'static Experience,
+    stats: &'static Stats,
+    inventory: &'static Inventory,
+    curios: &'static Curios,
+    history: &'static History,
+    vars: &'static Vars,
+    health: Option<&'static Health>,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct HoldingMut {
+    looter: &'static Looter,
+    wallet: &'static mut Wallet,
+    experience: &'static mut Experience,
+    stats: &'static mut Stats,
+    inventory: &'static mut Inventory,
+    curios: &'static mut Curios,
+    history: &'static mut History,
+    vars: &'static mut Vars,
+    health: Option<&'static mut Health>,
+}
+
+macro_rules! holders {
+    ($($field:ident $field_mut:ident $type:ty,)*) => {
+        impl Holder for HoldingItem<'_, '_> {
+            fn id(&self) -> Id { self.looter.id }
+            fn health(&self) -> Option<&Health> { self.health }
+            $(fn $field(&self) -> &$type { self.$field })*
+        }
+
+        impl Holder for HoldingMutItem<'_, '_> {
+            fn id(&self) -> Id { self.looter.id }
+            fn health(&self) -> Option<&Health> { self.health.as_deref() }
+            $(fn $field(&self) -> &$type { &self.$field })*
+        }
+
+        impl HolderMut for HoldingMutItem<'_, '_> {
+            fn health_mut(&mut self) -> Option<&mut Health> { self.health.as_deref_mut() }
+            $(fn $field_mut(&mut self) -> &mut $type { &mut self.$field })*
+        }
+    };
+}
+
+holders! {
+    wallet wallet_mut Wallet,
+    experience experience_mut Experience,
+    stats stats_mut Stats,
+    inventory inventory_mut Inventory,
+    curios curios_mut Curios,
+    history history_mut History,
+    vars vars_mut Vars,
+}
+
+/// A copy of an entity's holdings.
+pub(crate) fn holdings(world: &World, looter: Entity) -> Option<Holdings> {
+    Some(Holdings::of(
+        &world
+            .get_entity(looter)
+            .ok()?
+            .get_components::<Holding>()
+            .ok()?,
+    ))
+}
+
+/// Makes `holdings` an entity's own.
+pub(crate) fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdings) {
+    if let (Some(health), None) = (&holdings.health, world.get::<Health>(looter)) {
+        world.commands().entity(looter).try_insert(health.clone());
+    }
+    if let Ok(mut entity) = world.get_entity_mut(looter)
+        && let Ok(mut holding) = entity.get_components_mut::<HoldingMut>()
+    {
+        holdings.store_in(&mut holding);
+    }
+}
+
+fn origin(looter: Entity, id: Id) -> Origin {
+    Origin {
+        looter: Some(looter),
+        id: Some(id),
+        ..Origin::named("Looter")
+    }
+}
+
+fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
+    let entity = insert.entity;
+    let Some(wanted) = world.get::<Looter>(entity).map(Looter::id) else {
+        return;
+    };
+    let mut looters = world.resource_mut::<Looters>();
+    let id = looters.free_id(wanted);
+    looters.present.insert(id, entity);
+    let dormant = looters.dormant.remove(&id);
+    if id != wanted && wanted != DEFAULT_ID {
+        warn!("another looter has the id `{wanted}`, so {entity} is `{id}`");
+    }
+    if let Some(mut looter) = world.get_mut::<Looter>(entity) {
+        looter.id = id;
+    }
+    queue::submit(&mut world, Job::new(Task::Join, origin(entity, id)));
+    if let Some(Dormant { holdings, jobs }) = dormant {
+        restore(&mut world, entity, holdings);
+        for mut job in jobs {
+            job.origin.looter = Some(entity);
+            queue::submit(&mut world, job);
+        }
+    }
+}
+
+fn depart(discard: On<Discard, Looter>, mut world: DeferredWorld) {
+    let Some(id) = world.get::<Looter>(discard.entity).map(Looter::id) else {
+        return;
+    };
+    world.resource_mut::<Looters>().present.remove(&id);
+    queue::submit(
+        &mut world,
+        Job::new(Task::Order(Order::Leave), origin(discard.entity, id)),
+    );
+}
+
+/// Keeps the holdings of a looter that is gone for good; one whose `Looter` is only replaced keeps
+/// them itself.
+fn keep_winnings(
+    remove: On<Remove, Looter>,
+    holdings: Query<Holding>,
+    mut looters: ResMut<Looters>,
+) {
+    let played = holdings
+        .get(remove.entity)
+        .ok()
+        .filter(|it| it.history.has_played());
+    looters
+        .departed
+        .extend(played.map(|holding| Holdings::of(&holding)));
+}
+
+pub(crate) fn join(world: &mut World, origin: Origin) {
+    let Some(looter) = origin.looter else { return };
+    with_session(world, Party::One(looter), |session, party| {
+        party.iter_mut().for_each(|it| session.join(*it))
+    });
+    offer::mirror(world, looter);
+}
+
+pub(crate) fn leave(world: &mut World, origin: Origin) {
+    if let Some(id) = origin.id {
+        with_session(world, Party::Nobody, |session, _| session.leave(id));
+    }
+    if let Some(looter) = origin.looter {
+        offer::mirror(world, looter);
+    }
+}
+
+pub(crate) fn follow_stats(
+    tables: Option<Res<Tables>>,
+    mut looters: Query<HoldingMut, (With<Health>, Or<(Changed<Stats>, Changed<Health>)>)>,
+) {
+    if let Some(tables) = tables {
+        looters
+            .iter_mut()
+            .for_each(|mut looter| tables.catalog().follow_stats(&mut looter));
+    }
+}

@@ -1,0 +1,298 @@
+//! Offers: a choice that is open for a looter.
+
+use bevy::prelude::*;
+use reward_core::{Choice, Id, Offer, Refusal, Request, Reward, Run, Source, Vars};
+
+use crate::{
+    looter::Looter,
+    outcome::emit,
+    request::{Asked, RewardRequest, receive},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<OfferOpened>()
+        .add_message::<OfferClosed>()
+        .add_message::<OfferEmpty>()
+        .add_observer(receive::<OpenOffer>)
+        .add_observer(receive::<Pick>)
+        .add_observer(receive::<Skip>)
+        .add_observer(receive::<Reroll>)
+        .add_observer(receive::<Banish>)
+        .add_observer(respawn);
+}
+
+/// The looter that this [`Offer`] is open for.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[relationship(relationship_target = CurrentOffer)]
+#[reflect(Component)]
+pub struct OfferedTo(pub Entity);
+
+/// The entity of a looter's open [`Offer`]. Only [`Pick`] and [`Skip`] end an offer: if the game
+/// despawns the entity, it comes back with the same choices.
+#[derive(Component, Reflect, Debug, Deref)]
+#[relationship_target(relationship = OfferedTo, linked_spawn)]
+#[reflect(Component)]
+pub struct CurrentOffer(Entity);
+
+/// Gives a looter an offer. If one is open, this one waits its turn and is drawn then.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct OpenOffer {
+    /// Who chooses.
+    pub looter: Entity,
+    /// The table whose top-level picks are the choices, or `None` for the token pool.
+    pub table: Option<Id>,
+    /// The request's own variables and flags, which its rerolls read too.
+    pub vars: Vars,
+}
+
+impl OpenOffer {
+    /// An offer from the token pool.
+    pub fn tokens(looter: Entity) -> Self {
+        Self {
+            looter,
+            table: None,
+            vars: Vars::new(),
+        }
+    }
+
+    /// An offer from a loot table.
+    pub fn table(looter: Entity, table: impl Into<Id>) -> Self {
+        Self {
+            table: Some(table.into()),
+            ..Self::tokens(looter)
+        }
+    }
+
+    /// This, with these variables and flags.
+    #[must_use]
+    pub fn with_vars(self, vars: Vars) -> Self {
+        Self { vars, ..self }
+    }
+}
+
+impl RewardRequest for OpenOffer {
+    fn resolve(&self, _: &World) -> Asked {
+        let reward = self.table.map_or_else(Reward::token_offer, Reward::offer);
+        Asked::new(
+            self.looter,
+            Request::Grant {
+                reward,
+                source: Source::Game,
+            },
+        )
+        .with_vars(&self.vars)
+    }
+}
+
+fn about(world: &World, offer: Entity, request: impl FnOnce(u64) -> Request) -> Asked {
+    let number = world
+        .get::<Offer>(offer)
+        .map(Offer::number)
+        .ok_or(Refusal::OfferClosed);
+    Asked::about(
+        world,
+        offer,
+        world.get::<OfferedTo>(offer).map(|to| to.0),
+        number.map(request),
+    )
+}
+
+/// Takes one of an offer's choices. The others go back.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Pick {
+    /// The entity with the [`Offer`].
+    pub offer: Entity,
+    /// Which choice, from 0.
+    pub choice: usize,
+}
+
+impl Pick {
+    /// Takes this choice of `offer`.
+    pub fn new(offer: Entity, choice: usize) -> Self {
+        Self { offer, choice }
+    }
+}
+
+impl RewardRequest for Pick {
+    fn resolve(&self, world: &World) -> Asked {
+        about(world, self.offer, |offer| Request::Pick {
+            offer,
+            choice: self.choice,
+        })
+    }
+}
+
+/// Ends an offer without taking anything. All its choices go back.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Skip {
+    /// The entity with the [`Offer`].
+    pub offer: Entity,
+}
+
+impl Skip {
+    /// Skips `offer`.
+    pub fn new(offer: Entity) -> Self {
+        Self { offer }
+    }
+}
+
+impl RewardRequest for Skip {
+    fn resolve(&self, world: &World) -> Asked {
+        about(world, self.offer, |offer| Request::Skip { offer })
+    }
+}
+
+/// Spends one of the looter's rerolls, returns an offer's choices and draws anew.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Reroll {
+    /// The entity with the [`Offer`].
+    pub offer: Entity,
+}
+
+impl Reroll {
+    /// Rerolls `offer`.
+    pub fn new(offer: Entity) -> Self {
+        Self { offer }
+    }
+}
+
+impl RewardRequest for Reroll {
+    fn resolve(&self, world: &World) -> Asked {
+        about(world, self.offer, |offer| Request::Reroll { offer })
+    }
+}
+
+/// Rules a choice's (first) reward out of the looter's offers for the rest of the run, and draws
+/// another choice in its place.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Banish {
+    /// The entity with the [`Offer`].
+    pub offer: Entity,
+    /// Which choice, from 0.
+    pub choice: usize,
+}
+
+impl Banish {
+    /// Banishes this choice of `offer`.
+    pub fn new(offer: Entity, choice: usize) -> Self {
+        Self { offer, choice }
+    }
+}
+
+impl RewardRequest for Banish {
+    fn resolve(&self, world: &World) -> Asked {
+        about(world, self.offer, |offer| Request::Banish {
+            offer,
+            choice: self.choice,
+        })
+    }
+}
+
+/// An offer was drawn, or drawn again by a [`Reroll`] or a [`Banish`]. Its entity is in place.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OfferOpened {
+    /// Who chooses.
+    #[event_target]
+    pub looter: Entity,
+    /// The entity with the [`Offer`].
+    pub offer: Entity,
+    /// Its choices.
+    pub choices: Vec<Choice>,
+}
+
+/// An offer was picked from or skipped, and its entity despawned. The pick's grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OfferClosed {
+    /// Who chose.
+    #[event_target]
+    pub looter: Entity,
+    /// The entity that it had; `None` if the request came from a save.
+    pub offer: Option<Entity>,
+    /// What was picked.
+    pub picked: Option<Choice>,
+}
+
+/// An offer had no choices: the pool is exhausted, or nothing in its table is eligible. Its
+/// fallback's grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct OfferEmpty {
+    /// Whom it was for.
+    #[event_target]
+    pub looter: Entity,
+    /// Its table, or `None` for the token pool.
+    pub table: Option<Id>,
+}
+
+pub(crate) fn opened(world: &mut World, looter: Entity, opened: Offer) {
+    if let Some(offer) = mirror(world, looter) {
+        emit(
+            world,
+            OfferOpened {
+                looter,
+                offer,
+                choices: opened.choices().to_vec(),
+            },
+        );
+    }
+}
+
+pub(crate) fn closed(
+    world: &mut World,
+    looter: Entity,
+    offer: Option<Entity>,
+    picked: Option<Choice>,
+) {
+    mirror(world, looter);
+    emit(
+        world,
+        OfferClosed {
+            looter,
+            offer,
+            picked,
+        },
+    );
+}
+
+fn respawn(remove: On<Remove, CurrentOffer>, mut commands: Commands) {
+    let looter = remove.entity;
+    commands.queue(move |world: &mut World| _ = mirror(world, looter));
+}
+
+/// Makes a looter's offer entity show what the run has open for it, and returns that entity.
+pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
+    let open = world
+        .get::<Looter>(looter)
+        .and_then(|it| world.resource::<Run>().offer(it.id()))
+        .cloned();
+    let entity = world.get::<CurrentOffer>(looter).map(|current| current.0);
+    match (
+        entity.and_then(|entity| Some((entity, world.get::<Offer>(entity)?))),
+        open,
+    ) {
+        (Some((entity, shown)), Some(open)) if shown.number() == open.number() => {
+            if *shown != open {
+                world.entity_mut(entity).insert(open);
+            }
+            Some(entity)
+        }
+        (Some((entity, _)), _) => {
+            // `respawn` brings the next offer in.
+            world.despawn(entity);
+            world.flush();
+            world.get::<CurrentOffer>(looter).map(|current| current.0)
+        }
+        (None, open) => Some(
+            world
+                .spawn((Name::new("Offer"), open?, OfferedTo(looter)))
+                .id(),
+        ),
+    }
+}

@@ -1,0 +1,234 @@
+//! Turns the core's outcomes into events and messages.
+
+use bevy::prelude::*;
+use reward_core::{Outcome, Refusal};
+
+use crate::{
+    adventure::{Achieved, FloorCleared},
+    chest::ChestOpened,
+    fight::LeveledUp,
+    grant::{Granted, Spent},
+    ledger::{Ledger, LedgerEvent},
+    monster::{self, ChestDropped, KillSettled},
+    offer::{self, OfferEmpty},
+    pickup,
+    queue::Origin,
+    roll::Rolled,
+    service::ServiceUsed,
+    shop::{self, Bought},
+    site,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Refused>();
+}
+
+/// A request was not met, and changed nothing. It is sent in the request's turn.
+#[derive(Event, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// The request's name, such as `Buy`.
+    pub request: &'static str,
+    /// The looter that it was made for, if it named one.
+    pub looter: Option<Entity>,
+    /// The monster, chest, ware or other entity that it was about.
+    pub target: Option<Entity>,
+    /// Why.
+    pub reason: Refusal,
+}
+
+/// An outcome that is not announced yet.
+pub(crate) struct Report {
+    pub(crate) origin: Origin,
+    pub(crate) outcome: Outcome,
+}
+
+/// Writes an outcome as a message, triggers it, and applies what its observers command.
+#[inline]
+pub(crate) fn emit<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(
+    world: &mut World,
+    event: E,
+) {
+    world.write_message(event.clone());
+    world.trigger(event);
+    world.flush();
+}
+
+pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
+    let target = origin.target;
+    // Only rolls and refusals come without a looter, and they say so.
+    let looter = origin.looter.unwrap_or(Entity::PLACEHOLDER);
+    match outcome {
+        Outcome::Granted {
+            reward,
+            source,
+            trace,
+            ..
+        } => {
+            let event = LedgerEvent::Granted {
+                reward: reward.clone(),
+                source,
+                trace: trace.clone(),
+            };
+            world.resource_mut::<Ledger>().record(&origin, event);
+            emit(
+                world,
+                Granted {
+                    looter,
+                    reward,
+                    source,
+                    from: target,
+                    trace,
+                },
+            );
+        }
+        Outcome::Spent { cost, source, .. } => {
+            world.resource_mut::<Ledger>().record(
+                &origin,
+                LedgerEvent::Spent {
+                    cost: cost.clone(),
+                    source,
+                },
+            );
+            emit(
+                world,
+                Spent {
+                    looter,
+                    cost,
+                    source,
+                },
+            );
+        }
+        Outcome::Refused(reason) => refuse(world, &origin, reason),
+        Outcome::KillSettled { level, .. } => emit(
+            world,
+            KillSettled {
+                looter,
+                monster: target,
+                level,
+            },
+        ),
+        Outcome::ChestDropped { announcement, .. } => {
+            emit(
+                world,
+                ChestDropped {
+                    looter,
+                    monster: target,
+                    announcement,
+                },
+            );
+        }
+        Outcome::LeveledUp { level, .. } => emit(world, LeveledUp { looter, level }),
+        Outcome::PickupDropped(pickup) => pickup::dropped(world, looter, pickup),
+        Outcome::PickupCollected { number, .. } => pickup::collected(world, looter, number),
+        Outcome::Rolled {
+            table,
+            rewards,
+            trace,
+            ..
+        } => {
+            emit(
+                world,
+                Rolled {
+                    looter: origin.looter,
+                    table,
+                    rewards,
+                    trace,
+                },
+            );
+        }
+        Outcome::ChestOpened { rewards, .. } => {
+            site::mirror_or_all(world, target);
+            emit(
+                world,
+                ChestOpened {
+                    looter,
+                    chest: target,
+                    rewards,
+                },
+            );
+        }
+        Outcome::ShopStocked { wares, .. } => shop::stocked(world, looter, target, wares),
+        Outcome::Bought { ware, price, .. } => {
+            site::mirror_or_all(world, target);
+            emit(
+                world,
+                Bought {
+                    looter,
+                    shop: target,
+                    ware: *ware,
+                    price,
+                },
+            );
+        }
+        Outcome::ServiceUsed {
+            service,
+            option,
+            price,
+            ..
+        } => {
+            site::mirror_or_all(world, target);
+            emit(
+                world,
+                ServiceUsed {
+                    looter,
+                    building: target,
+                    service,
+                    option,
+                    price,
+                },
+            );
+        }
+        Outcome::OfferOpened(opened) => offer::opened(world, looter, *opened),
+        Outcome::OfferClosed { picked, .. } => {
+            offer::closed(world, looter, target, picked.map(|it| *it))
+        }
+        Outcome::OfferEmpty { table, .. } => emit(world, OfferEmpty { looter, table }),
+        Outcome::FloorCleared { floor, last, .. } => emit(
+            world,
+            FloorCleared {
+                looter,
+                floor,
+                last,
+            },
+        ),
+        Outcome::Achieved { id, .. } => emit(world, Achieved { looter, id }),
+        other => warn!("this release has no event for {other:?}"),
+    }
+}
+
+fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
+    let Origin {
+        name: request,
+        looter,
+        target,
+        ..
+    } = *origin;
+    // What a player can bring about is routine; the rest is a mistake in the game or its tables.
+    match reason {
+        Refusal::CannotAfford { .. }
+        | Refusal::AlreadyPaid
+        | Refusal::OfferClosed
+        | Refusal::FullHealth
+        | Refusal::Locked(_)
+        | Refusal::HighestRank(_) => debug!("refused `{request}`: {reason}"),
+        _ => warn!("refused `{request}`: {reason}"),
+    }
+    monster::revive_if_unpaid(world, origin, &reason);
+    world.resource_mut::<Ledger>().record(
+        origin,
+        LedgerEvent::Refused {
+            request,
+            reason: reason.clone(),
+        },
+    );
+    emit(
+        world,
+        Refused {
+            request,
+            looter,
+            target,
+            reason,
+        },
+    );
+}

@@ -1,0 +1,144 @@
+//! Rewards that lie on the ground.
+
+use bevy::{platform::collections::HashMap, prelude::*};
+use reward_core::{Pickup, Refusal, Request, Reward, Run};
+
+use crate::{
+    outcome::emit,
+    queue::{Job, Order, Origin, Queue, Task},
+    request::{Asked, RewardRequest, receive},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<PickupEntities>()
+        .add_message::<PickupDropped>()
+        .add_message::<PickupCollected>()
+        .add_observer(receive::<Collect>)
+        .add_observer(forget);
+}
+
+/// Each pickup's entity, by its number.
+#[derive(Resource, Default)]
+struct PickupEntities(HashMap<u64, Entity>);
+
+/// Grants a [`Pickup`] to a looter, once, and despawns it. Any looter may collect any pickup; check
+/// its `owner` first if your game forbids that. Despawning a pickup yourself discards it.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Collect {
+    /// The entity with the [`Pickup`].
+    pub pickup: Entity,
+    /// Who collects it.
+    pub looter: Entity,
+}
+
+impl Collect {
+    /// Has `looter` collect `pickup`.
+    pub fn new(pickup: Entity, looter: Entity) -> Self {
+        Self { pickup, looter }
+    }
+}
+
+impl RewardRequest for Collect {
+    fn resolve(&self, world: &World) -> Asked {
+        let pickup = world
+            .get::<Pickup>(self.pickup)
+            .ok_or(Refusal::NotA("Pickup"));
+        Asked::about(
+            world,
+            self.pickup,
+            self.looter,
+            pickup.map(|it| Request::Collect(it.number)),
+        )
+    }
+}
+
+/// A kill left a reward on the ground: an entity with a [`Pickup`] and a `Transform`. To give
+/// pickups a look, observe `On<Add, Pickup>` instead, which also sees those of a loaded save.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PickupDropped {
+    /// Whom it was rolled for.
+    #[event_target]
+    pub looter: Entity,
+    /// Its entity.
+    pub pickup: Entity,
+    /// What it holds.
+    pub reward: Reward,
+}
+
+/// A pickup was collected. Its entity is despawned after this event's observers have run, and its
+/// [`Granted`](crate::Granted) follows.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PickupCollected {
+    /// Who collected it.
+    #[event_target]
+    pub looter: Entity,
+    /// Its entity, unless the game has despawned it.
+    pub pickup: Option<Entity>,
+}
+
+fn spawn(world: &mut World, pickup: Pickup) -> Entity {
+    let (number, transform) = (
+        pickup.number,
+        Transform::from_translation(pickup.position.into()),
+    );
+    let entity = world.spawn((Name::new("Pickup"), pickup, transform)).id();
+    world
+        .resource_mut::<PickupEntities>()
+        .0
+        .insert(number, entity);
+    entity
+}
+
+pub(crate) fn dropped(world: &mut World, looter: Entity, pickup: Pickup) {
+    let reward = pickup.reward.clone();
+    let pickup = spawn(world, pickup);
+    emit(
+        world,
+        PickupDropped {
+            looter,
+            pickup,
+            reward,
+        },
+    );
+}
+
+pub(crate) fn collected(world: &mut World, looter: Entity, number: u64) {
+    let pickup = world.resource_mut::<PickupEntities>().0.remove(&number);
+    emit(world, PickupCollected { looter, pickup });
+    if let Some(pickup) = pickup {
+        _ = world.try_despawn(pickup);
+    }
+}
+
+/// The plugin takes a pickup off its list before despawning it, so one still there is the game's doing.
+fn forget(
+    remove: On<Remove, Pickup>,
+    pickups: Query<&Pickup>,
+    mut entities: ResMut<PickupEntities>,
+    mut queue: ResMut<Queue>,
+) {
+    if let Ok(pickup) = pickups.get(remove.entity)
+        && entities.0.get(&pickup.number) == Some(&remove.entity)
+    {
+        entities.0.remove(&pickup.number);
+        queue.push(Job::new(
+            Task::Order(Order::ForgetPickup(pickup.number)),
+            Origin::named("Pickup"),
+        ));
+    }
+}
+
+/// Replaces every pickup entity with those of the run.
+pub(crate) fn mirror_all(world: &mut World) {
+    let mut old: Vec<_> = world.resource_mut::<PickupEntities>().0.drain().collect();
+    old.sort();
+    old.into_iter()
+        .for_each(|(_, entity)| _ = world.try_despawn(entity));
+    let lying: Vec<_> = world.resource::<Run>().pickups().cloned().collect();
+    lying
+        .into_iter()
+        .for_each(|pickup| _ = spawn(world, pickup));
+}

@@ -1,0 +1,183 @@
+//! The plugin, and its place in the frame.
+
+use bevy::{
+    asset::AssetPath,
+    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    prelude::*,
+};
+use reward_core::{Preset, Profile, RewardKind, Run, Settings, Tables, TokenPool};
+
+use crate::{
+    adventure, building, chest, fight, grant, key,
+    ledger::Ledger,
+    looter, monster, offer, outcome, pickup, queue, roll, run, save, service, shop, site,
+    tables::{self, TableSource},
+};
+
+/// The plugin's systems, in the order in which they run: in `PostUpdate`, unless
+/// [`RewardPlugin::in_schedule`] says otherwise.
+///
+/// Other requests need no system: each is served when its command is applied.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RewardSystems {
+    /// Takes up tables that have loaded, and makes health follow stats that the game has changed.
+    Refresh,
+    /// Pays the kills that were reported, up to the first fight's end.
+    Settle,
+    /// Ends fights and gives their level-ups, and serves all that waited behind them.
+    LevelUp,
+}
+
+/// Adds loot, shops, offers and level-ups to an app.
+///
+/// The default plays by the embedded dungeon preset with a random seed. It is ready at once, and
+/// needs no other plugin.
+#[derive(Clone, Debug)]
+pub struct RewardPlugin {
+    source: TableSource,
+    seed: Option<u64>,
+    settings: Settings,
+    ledger: usize,
+    schedule: InternedScheduleLabel,
+}
+
+impl Default for RewardPlugin {
+    fn default() -> Self {
+        Self::new(Preset::Dungeon)
+    }
+}
+
+impl RewardPlugin {
+    /// Plays by a [`Preset`], by [`Tables`] that are compiled already, or by any other source.
+    pub fn new(source: impl Into<TableSource>) -> Self {
+        Self {
+            source: source.into(),
+            seed: None,
+            settings: Settings::default(),
+            ledger: Ledger::DEFAULT_CAPACITY,
+            schedule: PostUpdate.intern(),
+        }
+    }
+
+    /// Loads the root file at this asset path, and reloads the set when any of its files changes
+    /// (given Bevy's `file_watcher` feature). Add it after `DefaultPlugins` or `AssetPlugin`.
+    pub fn from_path(path: impl Into<AssetPath<'static>>) -> Self {
+        Self::new(TableSource::Path(path.into()))
+    }
+
+    /// Plays by one file's text. A mistake in it gives the failed state.
+    pub fn from_ron(text: &str) -> Self {
+        Self::new(Tables::from_ron(text).map_or_else(TableSource::Broken, TableSource::Tables))
+    }
+
+    /// Seeds the first run. Without this, a random seed is logged.
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self {
+            seed: Some(seed),
+            ..self
+        }
+    }
+
+    /// Gives levels at once, for a game without fights.
+    #[must_use]
+    pub fn with_immediate_level_ups(mut self) -> Self {
+        self.settings.immediate_level_ups = true;
+        self
+    }
+
+    /// Has kills leave these kinds of reward on the ground, as [`Pickup`](crate::Pickup) entities.
+    #[must_use]
+    pub fn with_pickups(mut self, kinds: impl IntoIterator<Item = RewardKind>) -> Self {
+        self.settings.pickups.extend(kinds);
+        self
+    }
+
+    /// Records the path of every roll, for [`Granted::trace`](crate::Granted::trace) and the ledger.
+    #[must_use]
+    pub fn with_traces(mut self) -> Self {
+        self.settings.traces = true;
+        self
+    }
+
+    /// Has the [`Ledger`] keep this many entries in place of 1,024; 0 turns it off.
+    #[must_use]
+    pub fn with_ledger_capacity(self, entries: usize) -> Self {
+        Self {
+            ledger: entries,
+            ..self
+        }
+    }
+
+    /// Runs the [`RewardSystems`] in this schedule.
+    #[must_use]
+    pub fn in_schedule(self, schedule: impl ScheduleLabel) -> Self {
+        Self {
+            schedule: schedule.intern(),
+            ..self
+        }
+    }
+}
+
+impl Plugin for RewardPlugin {
+    fn build(&self, app: &mut App) {
+        let mut profile = Profile::default();
+        app.insert_resource(Run::new(
+            self.seed.unwrap_or_else(run::random_seed),
+            &mut profile,
+        ))
+        .insert_resource(profile)
+        .insert_resource(self.settings.clone())
+        .insert_resource(Ledger::new(self.ledger))
+        .init_resource::<TokenPool>()
+        .add_plugins((
+            queue::plugin,
+            outcome::plugin,
+            key::plugin,
+            looter::plugin,
+            site::plugin,
+        ))
+        .add_plugins((
+            grant::plugin,
+            roll::plugin,
+            monster::plugin,
+            fight::plugin,
+            pickup::plugin,
+        ))
+        .add_plugins((chest::plugin, shop::plugin, service::plugin, offer::plugin))
+        .add_plugins((
+            building::plugin,
+            adventure::plugin,
+            run::plugin,
+            save::plugin,
+        ));
+
+        let sets = (
+            RewardSystems::Refresh,
+            RewardSystems::Settle,
+            RewardSystems::LevelUp,
+        );
+        let refresh = (
+            tables::asset::poll.run_if(tables::asset::is_watching),
+            looter::follow_stats,
+        );
+        app.configure_sets(
+            self.schedule,
+            sets.chain().before(TransformSystems::Propagate),
+        )
+        .add_systems(
+            self.schedule,
+            (
+                refresh.chain().in_set(RewardSystems::Refresh),
+                queue::settle_kills
+                    .run_if(queue::has_work)
+                    .in_set(RewardSystems::Settle),
+                queue::level_up
+                    .run_if(queue::has_work)
+                    .in_set(RewardSystems::LevelUp),
+            ),
+        );
+        tables::build(app, self.source.clone());
+    }
+}

@@ -1,0 +1,152 @@
+//! Lends the world's resources and components to the core's [`Session`].
+
+use bevy::{
+    ecs::system::{SystemParam, SystemState},
+    prelude::*,
+};
+use reward_core::{
+    HolderMut, Outcome, Profile, Refusal, Request, Run, Session, Settings, Tables, TokenPool,
+    Workspace,
+};
+
+use super::{Job, Order, Queue, Reach, Task};
+use crate::{
+    looter::{HoldingMut, Looters},
+    outcome::{self, Report},
+};
+
+/// Kills that follow one another are paid in batches of this many, and then reported in order.
+/// One borrow of the world serves them all, and the reports stay in the cache.
+const BATCH: usize = 128;
+
+/// Buffers that are reused, so that a warm kill allocates nothing.
+#[derive(Resource, Default)]
+pub(crate) struct Bench {
+    workspace: Workspace,
+    reports: Vec<Report>,
+}
+
+#[derive(SystemParam)]
+struct Parts<'w> {
+    tables: Res<'w, Tables>,
+    settings: Res<'w, Settings>,
+    run: ResMut<'w, Run>,
+    pool: ResMut<'w, TokenPool>,
+    profile: ResMut<'w, Profile>,
+    bench: ResMut<'w, Bench>,
+}
+
+impl Parts<'_> {
+    /// The session, and the list of reports. It leaves marking the pool as changed to the caller.
+    fn open(&mut self) -> (Session<'_>, &mut Vec<Report>) {
+        let Bench { workspace, reports } = &mut *self.bench;
+        if workspace.settings != *self.settings {
+            workspace.settings.clone_from(&self.settings);
+        }
+        let pool = self.pool.bypass_change_detection();
+        (
+            Session::new(
+                &self.tables,
+                &mut self.run,
+                pool,
+                &mut self.profile,
+                workspace,
+            ),
+            reports,
+        )
+    }
+}
+
+/// Serves the request at the head of the queue, or a batch of kills, and announces the outcomes.
+pub(super) fn next(world: &mut World, reach: Reach) {
+    if let Err(error) = world.run_system_cached_with(serve_batch, reach) {
+        error!("reward requests wait, since a resource of the plugin was removed: {error}");
+        world.resource_mut::<Queue>().open = false;
+        return;
+    }
+    let mut reports = std::mem::take(&mut world.resource_mut::<Bench>().reports);
+    let mut depth = None;
+    for report in reports.drain(..) {
+        if depth.replace(report.origin.depth) != Some(report.origin.depth) {
+            world.resource_mut::<Queue>().depth = report.origin.depth + 1;
+        }
+        outcome::announce(world, report);
+    }
+    world.resource_mut::<Bench>().reports = reports;
+}
+
+fn serve_batch(
+    In(reach): In<Reach>,
+    mut queue: ResMut<Queue>,
+    mut parts: Parts,
+    mut looters: Query<HoldingMut>,
+) {
+    let is_kill = |job: &Job| matches!(job.task, Task::Order(Order::Serve(Request::Kill(_))));
+    let (mut session, reports) = parts.open();
+    for _ in 0..BATCH {
+        let Some(job) = queue.pop() else { break };
+        let (Task::Order(Order::Serve(request)), origin) = (&job.task, job.origin) else {
+            break;
+        };
+        match origin
+            .looter
+            .map(|looter| looters.get_mut(looter))
+            .transpose()
+        {
+            // A refusal is among the outcomes too.
+            Ok(mut looter) => {
+                _ = session.serve(looter.as_mut().map(|it| it as _), request, &job.vars)
+            }
+            Err(_) => reports.push(Report {
+                origin,
+                outcome: Outcome::Refused(Refusal::NoLooter),
+            }),
+        }
+        reports.extend(session.outcomes().map(|outcome| Report { origin, outcome }));
+        if !(is_kill(&job) && queue.next(reach).is_some_and(is_kill)) {
+            break;
+        }
+    }
+    let moves_tokens = |it: &Report| {
+        matches!(
+            it.outcome,
+            Outcome::OfferOpened(_) | Outcome::OfferClosed { .. }
+        )
+    };
+    if reports.iter().any(moves_tokens) {
+        parts.pool.set_changed();
+    }
+}
+
+/// Which looters a piece of work is about.
+#[derive(Clone, Copy)]
+pub(crate) enum Party {
+    Nobody,
+    One(Entity),
+    /// Those with an entity.
+    Present,
+    /// Also those that were loaded and not spawned yet, and those that were despawned.
+    Everyone,
+}
+
+/// Runs `work` on the session and a party of looters, sorted by id. `None` without tables.
+pub(crate) fn with_session<T>(
+    world: &mut World,
+    party: Party,
+    work: impl FnOnce(&mut Session, &mut [&mut dyn HolderMut]) -> T,
+) -> Option<T> {
+    let mut state = SystemState::<(Parts, Query<HoldingMut>, ResMut<Looters>)>::new(world);
+    let (mut parts, mut query, mut looters) = state.get_mut(world).ok()?;
+    let mut present: Vec<_> = match party {
+        Party::Nobody => Vec::new(),
+        Party::One(entity) => query.get_mut(entity).into_iter().collect(),
+        Party::Present | Party::Everyone => query.iter_mut().collect(),
+    };
+    let mut holders: Vec<&mut dyn HolderMut> = present.iter_mut().map(|it| it as _).collect();
+    if matches!(party, Party::Everyone) {
+        holders.extend(looters.absent_mut().map(|it| it as &mut dyn HolderMut));
+    }
+    holders.sort_by_key(|holder| holder.id());
+    parts.pool.set_changed();
+    Some(work(&mut parts.open().0, &mut holders))
+}

@@ -1,0 +1,320 @@
+//! The run and the profile as values that a game can put in its own save.
+
+#[cfg(feature = "save_files")]
+pub(crate) mod folder;
+
+use std::collections::BTreeMap;
+
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use reward_core::{Holdings, Id, Profile, RollKey, Run, TokenPool, Vars};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    key::{self, KeyCounters},
+    looter::{self, Dormant, Holding, Looters},
+    monster::{self, Life},
+    outcome::emit,
+    queue::{self, Job, Order, Origin, Queue, Task},
+    run, tables,
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<SaveLoaded>()
+        .init_resource::<RunWasLoaded>()
+        .add_observer(ask_load);
+}
+
+/// The save format's version. It is each value's first field, so that a newer save is told as such
+/// before any of its fields can fail to read.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+struct Version;
+
+const VERSION: u32 = 1;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        VERSION
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+
+    fn try_from(version: u32) -> Result<Self, String> {
+        match version {
+            1..=VERSION => Ok(Self),
+            0 => Err("this save has version 0, which never existed".into()),
+            _ => Err(format!(
+                "this save has version {version}, newer than this release's {VERSION}"
+            )),
+        }
+    }
+}
+
+/// The whole run as a serde value: looters, pool, sites, offers, pickups and waiting requests.
+///
+/// It holds no `Entity`, table index or type path. Reading one of a newer version fails, with a
+/// message that says so.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct RunSave {
+    version: Version,
+    run: Run,
+    pool: TokenPool,
+    looters: Vec<Holdings>,
+    departed: Vec<Holdings>,
+    keys: KeyCounters,
+    monsters: Vec<(RollKey, Life)>,
+    queue: Vec<SavedJob>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedJob {
+    looter: Option<Id>,
+    order: Order,
+    vars: Vars,
+}
+
+impl RunSave {
+    /// The run as it stands. This can be called at any moment, also between a kill's report and its
+    /// settlement.
+    ///
+    /// # Panics
+    ///
+    /// The world has no [`RewardPlugin`](crate::RewardPlugin).
+    pub fn capture(world: &World) -> Self {
+        let Looters {
+            present,
+            dormant,
+            departed,
+        } = world.resource();
+        let present_holdings = present
+            .values()
+            .filter_map(|entity| looter::holdings(world, *entity));
+        let mut looters: Vec<_> = present_holdings
+            .chain(dormant.values().map(|it| it.holdings.clone()))
+            .collect();
+        looters.sort_by_key(|holdings| holdings.id);
+        let saved = |job: &Job| {
+            let Task::Order(order) = &job.task else {
+                return None;
+            };
+            // The request of a looter that is gone would be refused, and must not go to a namesake.
+            let is_gone = job
+                .origin
+                .looter
+                .is_some_and(|entity| world.get::<looter::Looter>(entity).is_none());
+            (!is_gone || *order == Order::Leave).then(|| SavedJob {
+                looter: job.origin.id,
+                order: order.clone(),
+                vars: job.vars.clone(),
+            })
+        };
+        let jobs = dormant
+            .values()
+            .flat_map(|it| &it.jobs)
+            .chain(world.resource::<Queue>().jobs());
+        Self {
+            version: Version,
+            run: world.resource::<Run>().clone(),
+            pool: world.resource::<TokenPool>().clone(),
+            departed: departed.clone(),
+            keys: world.resource::<KeyCounters>().clone(),
+            monsters: monster::capture(world),
+            queue: jobs.filter_map(saved).collect(),
+            looters,
+        }
+    }
+
+    /// The run's seed, variables and sites, for a Continue button.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// What each looter holds, by id.
+    pub fn looters(&self) -> &[Holdings] {
+        &self.looters
+    }
+
+    fn restore(self, world: &mut World) {
+        *world.resource_mut::<Run>() = self.run;
+        *world.resource_mut::<TokenPool>() = self.pool;
+        key::restore(world, self.keys);
+        monster::restore(world, self.monsters);
+        world.resource_mut::<Queue>().drop_orders();
+
+        let dormant = |holdings: Holdings| {
+            (
+                holdings.id,
+                Dormant {
+                    holdings,
+                    jobs: Vec::new(),
+                },
+            )
+        };
+        let mut dormant: BTreeMap<_, _> = self.looters.into_iter().map(dormant).collect();
+        let present = world.resource::<Looters>().present.clone();
+        for (id, entity) in &present {
+            let fresh = || {
+                Some(Holdings::fresh(
+                    &world.entity(*entity).get_components::<Holding>().ok()?,
+                ))
+            };
+            if let Some(holdings) = dormant.remove(id).map(|it| it.holdings).or_else(fresh) {
+                looter::restore(&mut DeferredWorld::from(&mut *world), *entity, holdings);
+            }
+        }
+        for SavedJob {
+            looter: id,
+            order,
+            vars,
+        } in self.queue
+        {
+            let looter = id.and_then(|id| present.get(&id).copied());
+            let waiting = id
+                .and_then(|id| dormant.get_mut(&id))
+                .filter(|_| order != Order::Leave);
+            let job = Job {
+                task: Task::Order(order),
+                origin: Origin {
+                    looter,
+                    id,
+                    ..Origin::named("LoadSave")
+                },
+                vars,
+            };
+            match waiting {
+                Some(dormant) => dormant.jobs.push(job),
+                None => _ = world.resource_mut::<Queue>().push(job),
+            }
+        }
+        *world.resource_mut::<Looters>() = Looters {
+            present,
+            dormant,
+            departed: self.departed,
+        };
+    }
+}
+
+/// The profile as a serde value. Reading one of a newer version fails, with a message that says so.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProfileSave {
+    version: Version,
+    profile: Profile,
+}
+
+impl ProfileSave {
+    /// The profile as it stands.
+    ///
+    /// # Panics
+    ///
+    /// The world has no [`RewardPlugin`](crate::RewardPlugin).
+    pub fn capture(world: &World) -> Self {
+        world.resource::<Profile>().clone().into()
+    }
+
+    /// The profile.
+    pub fn profile(&self) -> &Profile {
+        &self.profile
+    }
+}
+
+impl From<Profile> for ProfileSave {
+    fn from(profile: Profile) -> Self {
+        Self {
+            version: Version,
+            profile,
+        }
+    }
+}
+
+impl Default for ProfileSave {
+    fn default() -> Self {
+        Profile::default().into()
+    }
+}
+
+/// Replaces the run, the profile or both with saved ones. It takes effect at once, even while tables
+/// load.
+///
+/// Offers, stock and pickups are spawned again. Looters regain their holdings by id, and monsters,
+/// chests, shops and services their state by [`RollKey`], whether the game spawns them before the
+/// load or after it.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct LoadSave {
+    /// The run to go on with.
+    pub run: Option<Box<RunSave>>,
+    /// The profile to go on with.
+    pub profile: Option<ProfileSave>,
+}
+
+impl LoadSave {
+    /// Loads a run and its profile.
+    pub fn new(run: RunSave, profile: ProfileSave) -> Self {
+        Self {
+            run: Some(Box::new(run)),
+            profile: Some(profile),
+        }
+    }
+
+    /// Loads a run under the present profile.
+    pub fn run(run: RunSave) -> Self {
+        Self {
+            run: Some(Box::new(run)),
+            profile: None,
+        }
+    }
+
+    /// Loads a profile under the present run. Looters bring its banked currencies and kept items.
+    pub fn profile(profile: ProfileSave) -> Self {
+        Self {
+            run: None,
+            profile: Some(profile),
+        }
+    }
+}
+
+/// A [`LoadSave`] has taken effect.
+#[derive(Event, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SaveLoaded {
+    /// Whether it replaced the run.
+    pub run: bool,
+    /// Whether it replaced the profile.
+    pub profile: bool,
+}
+
+/// Whether the run came from a save, and so has its place in a profile already.
+#[derive(Resource, Default)]
+pub(crate) struct RunWasLoaded(pub(crate) bool);
+
+fn ask_load(event: On<LoadSave>, mut commands: Commands) {
+    let save = event.clone();
+    commands.queue(|world: &mut World| load(world, save));
+}
+
+fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
+    // What was asked for earlier is served by the state that it was asked of.
+    queue::level_up(world);
+    let loaded = SaveLoaded {
+        run: run.is_some(),
+        profile: profile.is_some(),
+    };
+    world.resource_mut::<RunWasLoaded>().0 |= loaded.run;
+    if let Some(ProfileSave { mut profile, .. }) = profile {
+        if !world.resource::<RunWasLoaded>().0 {
+            world.resource_mut::<Run>().enrol(&mut profile);
+        }
+        *world.resource_mut::<Profile>() = profile;
+    }
+    if let Some(run) = run {
+        run.restore(world);
+    }
+    tables::adopt(world);
+    if loaded.run {
+        run::mirror_all(world);
+    }
+    queue::serve_urgent(world);
+    emit(world, loaded);
+}

@@ -1,0 +1,121 @@
+//! Services: buildings that do something for a price.
+
+use bevy::prelude::*;
+use reward_core::{Id, Request, RollKey, Run, Tables};
+
+use crate::{
+    key::Keyed,
+    request::{Asked, RewardRequest, receive},
+    site::{self, SiteKind},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<ServiceUsed>()
+        .add_observer(receive::<UseService>);
+}
+
+/// An entry of the `services` section, such as a blacksmith. Each entity has its own uses.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Component)]
+#[require(RollKey)]
+#[non_exhaustive]
+pub struct Service {
+    /// Which entry.
+    pub id: Id,
+}
+
+impl Service {
+    /// The service with this id in the tables.
+    pub fn new(id: impl Into<Id>) -> Self {
+        Self { id: id.into() }
+    }
+}
+
+impl Keyed for Service {
+    const DOMAIN: &'static str = "service";
+}
+
+impl SiteKind for Service {
+    fn id(&self) -> Id {
+        self.id
+    }
+}
+
+/// The plugin puts this on a [`Service`] that has no uses left.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component)]
+pub struct UsedUp;
+
+/// Uses a service, at the price that [`LooterView::quote`](crate::LooterView::quote) tells.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct UseService {
+    /// The entity with the [`Service`].
+    pub building: Entity,
+    /// Who uses it.
+    pub looter: Entity,
+    /// Which option; `None` is the first.
+    pub option: Option<Id>,
+}
+
+impl UseService {
+    /// Has `looter` use the first option of `building`.
+    pub fn new(building: Entity, looter: Entity) -> Self {
+        Self {
+            building,
+            looter,
+            option: None,
+        }
+    }
+
+    /// This, for another option.
+    #[must_use]
+    pub fn with_option(self, option: impl Into<Id>) -> Self {
+        Self {
+            option: Some(option.into()),
+            ..self
+        }
+    }
+}
+
+impl RewardRequest for UseService {
+    fn resolve(&self, world: &World) -> Asked {
+        let site = site::find::<Service>(world, self.building);
+        let request = site.map(|site| Request::UseService {
+            site,
+            option: self.option,
+        });
+        Asked::about(world, self.building, self.looter, request)
+    }
+}
+
+/// A service was used. Its [`Spent`](crate::Spent) and [`Granted`](crate::Granted) events follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ServiceUsed {
+    /// Who used it.
+    #[event_target]
+    pub looter: Entity,
+    /// Its entity; `None` if the request came from a save.
+    pub building: Option<Entity>,
+    /// Its id in the tables.
+    pub service: Id,
+    /// The option chosen.
+    pub option: Id,
+    /// What was paid.
+    pub price: u64,
+}
+
+pub(crate) fn mirror(world: &mut World, entity: Entity) {
+    if let (Ok(site), Some(tables)) = (
+        site::find::<Service>(world, entity),
+        world.get_resource::<Tables>(),
+    ) {
+        let uses = tables
+            .services()
+            .get(site.id)
+            .and_then(|service| service.uses);
+        let used_up = uses.is_some_and(|uses| world.resource::<Run>().uses(site.key) >= uses);
+        site::mark::<UsedUp>(world, entity, used_up);
+    }
+}

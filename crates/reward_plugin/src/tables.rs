@@ -1,0 +1,238 @@
+//! Which tables are in force, and whether they have loaded.
+
+pub(crate) mod asset;
+
+use bevy::{
+    asset::AssetPath,
+    ecs::world::DeferredWorld,
+    prelude::*,
+    state::{app::StatesPlugin, state::StateTransition},
+};
+use reward_core::{Diagnostics, Preset, Tables};
+
+use crate::{
+    outcome::emit,
+    queue::{
+        self, Job, Origin, Queue, Task,
+        serve::{Party, with_session},
+    },
+    site,
+};
+
+/// Whether there are tables to play by. Until there are, requests wait.
+#[derive(States, Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RewardState {
+    /// The files are being read.
+    Loading,
+    /// The [`Tables`] resource is there. A bad edit from now on leaves it, and this state, as is.
+    Ready,
+    /// The tables never loaded; [`TableStatus::errors`] says why. Fixing the files loads them.
+    Failed,
+}
+
+/// Where tables come from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum TableSource {
+    /// A set that is built in.
+    Preset(Preset),
+    /// The root file at an asset path.
+    Path(AssetPath<'static>),
+    /// A set that the game has compiled.
+    Tables(Tables),
+    /// A set that the game failed to compile.
+    Broken(Diagnostics),
+}
+
+impl From<Preset> for TableSource {
+    fn from(preset: Preset) -> Self {
+        Self::Preset(preset)
+    }
+}
+
+impl From<Tables> for TableSource {
+    fn from(tables: Tables) -> Self {
+        Self::Tables(tables)
+    }
+}
+
+/// How loading the tables has gone.
+#[derive(Resource, Reflect, Clone, Debug)]
+#[reflect(opaque, Resource, Clone, Debug)]
+pub struct TableStatus {
+    source: TableSource,
+    loads: u32,
+    errors: Option<Diagnostics>,
+}
+
+impl TableStatus {
+    /// Where the tables come from.
+    pub fn source(&self) -> &TableSource {
+        &self.source
+    }
+
+    /// How often this source has loaded well: 1 at first, and one more for each reload.
+    pub fn loads(&self) -> u32 {
+        self.loads
+    }
+
+    /// What is wrong with the files, if the last attempt to load them failed.
+    pub fn errors(&self) -> Option<&Diagnostics> {
+        self.errors.as_ref()
+    }
+}
+
+/// Switches to another table set, in its turn among the requests. Those after it wait while the
+/// files load. Holdings, open offers and stock stand, as they do through a reload.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct SwitchTables {
+    /// Where the new tables come from.
+    pub source: TableSource,
+}
+
+impl SwitchTables {
+    /// Switches to a [`Preset`], to [`Tables`] that are compiled already, or to any other source.
+    pub fn new(source: impl Into<TableSource>) -> Self {
+        Self {
+            source: source.into(),
+        }
+    }
+
+    /// Switches to the root file at this asset path.
+    pub fn from_path(path: impl Into<AssetPath<'static>>) -> Self {
+        Self::new(TableSource::Path(path.into()))
+    }
+}
+
+/// Tables have loaded, and are in force.
+#[derive(Event, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TablesLoaded {
+    /// Whether they replace an earlier version of the same files.
+    pub is_reload: bool,
+}
+
+/// Tables failed to load.
+#[derive(Event, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TablesFailed {
+    /// Every mistake; `Display` gives the report that was logged.
+    pub diagnostics: Diagnostics,
+    /// Whether play goes on with the last good version of the same files.
+    pub is_reload: bool,
+}
+
+pub(crate) fn build(app: &mut App, source: TableSource) {
+    if app.get_schedule(StateTransition).is_none() {
+        // Built, not added: a game that adds `StatesPlugin` later would otherwise panic.
+        StatesPlugin.build(app);
+    }
+    app.insert_resource(TableStatus {
+        source: source.clone(),
+        loads: 0,
+        errors: None,
+    })
+    .add_message::<TablesLoaded>()
+    .add_message::<TablesFailed>()
+    .add_observer(ask_switch);
+    asset::build(app, matches!(source, TableSource::Path(_)));
+    switch(app.world_mut(), source);
+    let status = app.world().resource::<TableStatus>();
+    app.insert_state(match (status.loads, &status.errors) {
+        (0, None) => RewardState::Loading,
+        (0, Some(_)) => RewardState::Failed,
+        _ => RewardState::Ready,
+    });
+}
+
+fn ask_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
+    let source = event.source.clone();
+    if world.resource::<Queue>().open {
+        let task = Task::Switch(Box::new(source));
+        queue::submit(&mut world, Job::new(task, Origin::named("SwitchTables")));
+    } else {
+        // The queue waits for tables that may never come, so this cannot wait in it.
+        world
+            .commands()
+            .queue(|world: &mut World| switch(world, source));
+    }
+}
+
+fn enter(world: &mut World, state: RewardState) {
+    if let Some(next) = world.get_resource_mut::<NextState<RewardState>>() {
+        NextState::set_if_neq(next.into_inner(), state);
+    }
+}
+
+pub(crate) fn switch(world: &mut World, source: TableSource) {
+    *world.resource_mut::<TableStatus>() = TableStatus {
+        source: source.clone(),
+        loads: 0,
+        errors: None,
+    };
+    world.resource_mut::<Queue>().open = false;
+    world.remove_resource::<asset::Watch>();
+    match source {
+        TableSource::Preset(preset) => install(world, Ok(preset.tables())),
+        TableSource::Tables(tables) => install(world, Ok(tables)),
+        TableSource::Broken(diagnostics) => install(world, Err(diagnostics)),
+        TableSource::Path(path) => {
+            enter(world, RewardState::Loading);
+            asset::watch(world, path);
+        }
+    }
+}
+
+/// Puts loaded tables in force, or reports why they did not load.
+fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
+    let mut status = world.resource_mut::<TableStatus>();
+    let is_reload = status.loads > 0;
+    status.errors = loaded.as_ref().err().cloned();
+    status.loads += u32::from(loaded.is_ok());
+    let tables = match loaded {
+        Ok(tables) => tables,
+        Err(diagnostics) => {
+            let consequence = if is_reload {
+                "the last good ones stay"
+            } else {
+                "requests wait"
+            };
+            error!("the reward tables did not load, so {consequence}:\n{diagnostics}");
+            if !is_reload {
+                enter(world, RewardState::Failed);
+            }
+            return emit(
+                world,
+                TablesFailed {
+                    diagnostics,
+                    is_reload,
+                },
+            );
+        }
+    };
+    if !tables.warnings().is_empty() {
+        warn!(
+            "the reward tables loaded with warnings:\n{}",
+            tables.warnings()
+        );
+    }
+    world.insert_resource(tables);
+    world.resource_mut::<Queue>().open = true;
+    adopt(world);
+    enter(world, RewardState::Ready);
+    queue::serve_urgent(world);
+    emit(world, TablesLoaded { is_reload });
+}
+
+/// Brings the pool, the looters and the sites in line with the tables in force.
+pub(crate) fn adopt(world: &mut World) {
+    if world.resource::<Queue>().open {
+        with_session(world, Party::Present, |session, looters| {
+            session.adopt_tables();
+            looters.iter_mut().for_each(|looter| session.join(*looter));
+        });
+        site::mirror_all(world);
+    }
+}

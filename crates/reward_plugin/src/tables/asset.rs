@@ -1,0 +1,251 @@
+//! Tables as an asset: the first load, and every reload after it.
+
+use std::{
+    io,
+    path::PathBuf,
+    sync::{Arc, Weak},
+};
+
+use bevy::{
+    asset::{
+        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadState,
+        ReadAssetBytesError,
+        io::{AssetReaderError, Reader},
+    },
+    prelude::*,
+};
+use bevy_asset_loader::prelude::*;
+use reward_core::{Diagnostic, Diagnostics, TableReader, Tables, limit};
+
+use super::install;
+
+/// A whole set. Bad content loads as its diagnostics, so that every file stays watched.
+#[derive(Asset, TypePath)]
+struct TableSet(Arc<Loaded>);
+
+struct Loaded {
+    tables: Result<Tables, Diagnostics>,
+    /// Includes that could not be read. Bevy watches only those that could.
+    missing: Vec<AssetPath<'static>>,
+}
+
+#[derive(Default, TypePath)]
+struct TableSetLoader;
+
+impl AssetLoader for TableSetLoader {
+    type Asset = TableSet;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        root: &mut dyn Reader,
+        _: &(),
+        context: &mut LoadContext<'_>,
+    ) -> io::Result<TableSet> {
+        let mut reader = TableReader::new(&context.path().path().to_string_lossy());
+        let mut bytes = Vec::new();
+        root.take(limit::SET_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .await?;
+        reader.supply(Ok::<_, io::Error>(bytes));
+        let mut missing = Vec::new();
+        while let Some(wanted) = reader.wanted() {
+            let source = context.path().source().clone_owned();
+            let path = AssetPath::from_path_buf(PathBuf::from(wanted)).with_source(source);
+            let bytes = context
+                .read_asset_bytes(path.clone())
+                .await
+                .inspect_err(|_| missing.push(path));
+            reader.supply(bytes.map_err(|error| match error {
+                ReadAssetBytesError::AssetReaderError(error) => cause(&error),
+                other => other.to_string(),
+            }));
+        }
+        Ok(TableSet(Arc::new(Loaded {
+            tables: reader.finish(),
+            missing,
+        })))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["rewards.ron"]
+    }
+}
+
+fn cause(error: &AssetReaderError) -> String {
+    match error {
+        AssetReaderError::NotFound(path) => format!("there is no file at {}", path.display()),
+        other => other.to_string(),
+    }
+}
+
+/// The files that the tables come from, and which of their loads was seen last.
+#[derive(Resource)]
+pub(crate) struct Watch {
+    path: AssetPath<'static>,
+    root: Handle<TableSet>,
+    /// A handle to each missing include: one that loads says that its file has appeared.
+    missing: Vec<Handle<TableSet>>,
+    seen: Weak<Loaded>,
+    seen_failure: Weak<AssetLoadError>,
+}
+
+/// Gates the first load. `bevy_asset_loader` cannot leave a failure behind, so the public state is
+/// the plugin's own.
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum FirstLoad {
+    #[default]
+    Loading,
+    Over,
+}
+
+/// The plugin's own collection. Two loading states cannot wait for one type at once.
+#[derive(Resource)]
+struct FirstTables;
+
+impl AssetCollection for FirstTables {
+    fn create(_: &mut World) -> Self {
+        Self
+    }
+
+    fn load(world: &mut World) -> Vec<UntypedHandle> {
+        RewardAssets::load(world)
+    }
+}
+
+/// Lets a game's own `bevy_asset_loader` loading state wait for the reward tables. When it goes on,
+/// [`RewardState`](super::RewardState) is ready, or failed if the files have mistakes.
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use bevy_asset_loader::prelude::*;
+/// # use reward_plugin::RewardAssets;
+/// # #[derive(States, Clone, Debug, PartialEq, Eq, Hash)]
+/// # enum Screen { Loading, Title }
+/// # App::new()
+/// .add_loading_state(
+///     LoadingState::new(Screen::Loading)
+///         .continue_to_state(Screen::Title)
+///         .load_collection::<RewardAssets>(),
+/// );
+/// ```
+#[derive(Resource, Reflect, Debug)]
+#[reflect(Resource)]
+#[non_exhaustive]
+pub struct RewardAssets {}
+
+impl AssetCollection for RewardAssets {
+    fn create(world: &mut World) -> Self {
+        poll(world);
+        Self {}
+    }
+
+    fn load(world: &mut World) -> Vec<UntypedHandle> {
+        world
+            .get_resource::<Watch>()
+            .map(|watch| watch.root.clone().untyped())
+            .into_iter()
+            .collect()
+    }
+}
+
+pub(super) fn build(app: &mut App, starts_with_files: bool) {
+    if !app.world().contains_resource::<AssetServer>() {
+        return;
+    }
+    app.init_asset::<TableSet>()
+        .init_asset_loader::<TableSetLoader>();
+    if starts_with_files {
+        app.init_state::<FirstLoad>().add_loading_state(
+            LoadingState::new(FirstLoad::Loading)
+                .continue_to_state(FirstLoad::Over)
+                .on_failure_continue_to_state(FirstLoad::Over)
+                .load_collection::<FirstTables>(),
+        );
+    }
+}
+
+pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
+    let server = world
+        .get_resource::<AssetServer>()
+        .filter(|_| world.contains_resource::<Assets<TableSet>>());
+    let unreadable = |cause: &str| Diagnostic::error(format_args!("cannot read `{path}`: {cause}"));
+    let root = match server.map(|server| server.load(path.clone())) {
+        Some(root) if root.is_strong() => Ok(root),
+        Some(_) => Err(unreadable("it is outside the asset folder")
+            .with_help("point `AssetPlugin::file_path` at its folder")),
+        None => Err(
+            unreadable("there was no asset server when `RewardPlugin` was added")
+                .with_help("add `DefaultPlugins` or `AssetPlugin` before `RewardPlugin`"),
+        ),
+    };
+    match root {
+        Ok(root) => {
+            let (missing, seen, seen_failure) = default();
+            world.insert_resource(Watch {
+                path,
+                root,
+                missing,
+                seen,
+                seen_failure,
+            });
+        }
+        Err(error) => install(world, Err(error.into())),
+    }
+}
+
+pub(crate) fn is_watching(watch: Option<Res<Watch>>, first: Option<Res<State<FirstLoad>>>) -> bool {
+    watch.is_some() && first.is_none_or(|first| *first.get() == FirstLoad::Over)
+}
+
+/// Takes up a load that has finished, well or badly, since the last look.
+pub(crate) fn poll(world: &mut World) {
+    let news = world.try_resource_scope(|world, mut watch: Mut<Watch>| {
+        watch.news(world.resource(), world.resource())
+    });
+    if let Some(loaded) = news.flatten() {
+        install(world, loaded);
+    }
+}
+
+impl Watch {
+    fn news(
+        &mut self,
+        server: &AssetServer,
+        sets: &Assets<TableSet>,
+    ) -> Option<Result<Tables, Diagnostics>> {
+        if self.missing.iter().any(|file| sets.contains(file)) {
+            self.missing.clear();
+            server.reload(self.path.clone());
+        }
+        if let Some(TableSet(loaded)) = sets.get(&self.root)
+            && !self.seen.ptr_eq(&Arc::downgrade(loaded))
+        {
+            self.seen = Arc::downgrade(loaded);
+            self.missing = loaded
+                .missing
+                .iter()
+                .map(|path| server.load(path.clone()))
+                .collect();
+            return Some(loaded.tables.clone());
+        }
+        let LoadState::Failed(error) = server.load_state(&self.root) else {
+            return None;
+        };
+        if std::mem::replace(&mut self.seen_failure, Arc::downgrade(&error))
+            .ptr_eq(&self.seen_failure)
+        {
+            return None;
+        }
+        let cause = match &*error {
+            AssetLoadError::AssetReaderError(error) => cause(error),
+            other => other.to_string(),
+        };
+        Some(Err(Diagnostic::error(format_args!(
+            "cannot read `{}`: {cause}",
+            self.path
+        ))
+        .into()))
+    }
+}
