@@ -1,0 +1,3 @@
+//! Integration tests over the public API. They are one binary, so that Bevy is linked once.
+
+mod game;
