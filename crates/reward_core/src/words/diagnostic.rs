@@ -156,8 +156,16 @@ impl Diagnostic {
             let note = Group::with_title(Level::NOTE.secondary_title("first given here"));
             groups.push(earlier.show(note, AnnotationKind::Context));
         }
-        renderer.render(&groups)
+        let text = renderer.render(&groups);
+        let lines: Vec<_> = text.lines().filter(|line| !is_bare_marker(line)).collect();
+        lines.join("\n")
     }
+}
+
+/// Whether a line is the `:::` that the renderer puts above a snippet without a path, in any colour.
+fn is_bare_marker(line: &str) -> bool {
+    let is_styling = |c: char| c.is_ascii_digit() || "\u{1b}[;m :".contains(c);
+    line.contains(":::") && line.chars().all(is_styling)
 }
 
 fn tidy(message: impl fmt::Display) -> String {
