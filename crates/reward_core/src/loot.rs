@@ -5,6 +5,7 @@ pub(crate) mod bands;
 pub(crate) mod compile;
 pub(crate) mod condition;
 pub(crate) mod context;
+mod dead_ends;
 pub(crate) mod finder;
 pub(crate) mod gear;
 pub(crate) mod link;

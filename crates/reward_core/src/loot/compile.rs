@@ -6,6 +6,7 @@ use super::{
     amount::{Amount, Probability},
     bands::Bands,
     condition::Condition,
+    dead_ends,
     finder::{Search, read_tiers},
     link,
     node::{Entries, Entry, Limit, Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
@@ -44,6 +45,8 @@ pub(crate) struct Compiler {
     /// For each table: where it is named, and the tables that rolling or granting it leads to.
     pub(super) spans: Vec<Span>,
     pub(super) edges: Vec<Vec<Edge>>,
+    /// For each node: the first name or number in it, or else its table's name.
+    pub(super) places: Vec<Span>,
     /// The first table with a `TokenOffer`, and the first with a `Find`.
     pub(crate) token_offer: Option<Span>,
     pub(crate) find: Option<Span>,
@@ -69,6 +72,7 @@ impl Compiler {
             },
             spans: Vec::new(),
             edges: Vec::new(),
+            places: vec![Span::default()],
             token_offer: None,
             find: None,
             bands: None,
@@ -125,6 +129,7 @@ impl Compiler {
             }
         }
         link::link(&mut self);
+        dead_ends::warn(&mut self);
         self.loot.pity = self.pity.into_iter().collect();
         (self.loot, self.check)
     }
@@ -144,11 +149,16 @@ impl Compiler {
         self.depth += 1;
         let node = self.branch(written).unwrap_or_else(|| self.leaf(written));
         self.depth -= 1;
-        self.push(node)
+        let id = self.push(node);
+        if let Some(place) = written.place() {
+            self.places[id.0 as usize] = place;
+        }
+        id
     }
 
     pub(super) fn push(&mut self, node: Node) -> NodeId {
         self.loot.nodes.push(node);
+        self.places.push(self.here());
         NodeId(self.loot.nodes.len() as u32 - 1)
     }
 

@@ -6,7 +6,7 @@ use super::{
     condition::WrittenCondition,
     pity::{PityScope, WrittenRule},
 };
-use crate::reading::spanned::{Map, Name, Raw};
+use crate::reading::spanned::{Map, Name, Raw, Span};
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Node", deny_unknown_fields)]
@@ -61,6 +61,49 @@ pub(crate) enum WrittenNode {
     First(Raw, Box<Self>),
     AddCounter(Name, Raw),
     SetCounter(Name, Raw),
+}
+
+impl WrittenNode {
+    /// A name or number near its start, since a node has no place of its own.
+    pub(crate) fn place(&self) -> Option<Span> {
+        match self {
+            Self::Item(name, _)
+            | Self::Building(name, _)
+            | Self::Custom(name, _)
+            | Self::Curio(name, _)
+            | Self::Currency(name, _)
+            | Self::Stat(name, _)
+            | Self::StatPercent(name, _)
+            | Self::Offer(name)
+            | Self::Table(name)
+            | Self::Pity { id: name, .. }
+            | Self::AddCounter(name, _)
+            | Self::SetCounter(name, _) => Some(name.span),
+            Self::Exp(raw)
+            | Self::Heal(raw)
+            | Self::HealPercent(raw)
+            | Self::Distinct(raw, _)
+            | Self::Repeat(raw, _)
+            | Self::Chance(raw, _)
+            | Self::First(raw, _) => Some(raw.0),
+            Self::Find {
+                tier,
+                min_affinity,
+                tags,
+                ..
+            } => {
+                let number = tier.or(*min_affinity).map(|raw| raw.0);
+                number.or(tags.first().map(|tag| tag.span))
+            }
+            Self::All(all) => all.first()?.place(),
+            Self::OneOf(entries) => entries.first().map(|entry| entry.weight.0),
+            Self::If(_, node, _)
+            | Self::Shuffle(node)
+            | Self::With(_, node)
+            | Self::Unique(node) => node.place(),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Debug, Deserialize)]

@@ -1,0 +1,181 @@
+//! Warnings for nodes that can never drop because of what stands around them.
+
+use super::{
+    amount::Amount,
+    compile::Compiler,
+    condition::Condition,
+    finder::{Findable, Search},
+    node::{Loot, Node, NodeId},
+    pity::PityRule,
+    variable::Supplier,
+};
+use crate::{
+    reading::{checker::Checker, spanned::Span},
+    words::id::Id,
+};
+
+/// Comparing bounds is quadratic, and real conditions are short.
+const MOST_BOUNDS: usize = 64;
+
+/// How many items the searches of a set are held against in all.
+const MOST_ITEMS_TRIED: usize = 10_000_000;
+
+/// What a condition says of one variable or flag. A flag is 0 or 1.
+#[derive(Clone, Copy)]
+struct Bound {
+    name: Id,
+    is_flag: bool,
+    low: i128,
+    high: i128,
+}
+
+struct Inspector<'a> {
+    loot: &'a Loot,
+    places: &'a [Span],
+    check: &'a mut Checker,
+    /// What must hold for the current node to be reached.
+    bounds: Vec<Bound>,
+    items_tried: usize,
+}
+
+pub(super) fn warn(compiler: &mut Compiler) {
+    // After an error, nodes hold stand-ins.
+    if compiler.check.errors() > 0 {
+        return;
+    }
+    let mut inspector = Inspector {
+        loot: &compiler.loot,
+        places: &compiler.places,
+        check: &mut compiler.check,
+        bounds: Vec::new(),
+        items_tried: 0,
+    };
+    for table in &compiler.loot.tables {
+        inspector.node(table.root);
+    }
+}
+
+impl Inspector<'_> {
+    fn warn(&mut self, node: NodeId, reason: &str, help: &str) {
+        if !matches!(self.loot.node(node), Node::Nothing) {
+            let message = format_args!("this can never drop: {reason}");
+            (self.check.warn(self.places[node.0 as usize], message)).help(help);
+        }
+    }
+
+    fn node(&mut self, id: NodeId) {
+        let node = self.loot.node(id);
+        match node {
+            Node::If(condition, then, otherwise) => {
+                self.given(condition, true, *then);
+                return self.given(condition, false, *otherwise);
+            }
+            Node::OneOf(entries) | Node::Distinct(_, entries) => {
+                for entry in &entries.list {
+                    match &entry.when {
+                        // The entry has a warning of its own.
+                        Some(when) if when.never_holds() => {}
+                        Some(when) => self.given(when, true, entry.node),
+                        None => self.node(entry.node),
+                    }
+                }
+                return;
+            }
+            Node::With(_, inner) => {
+                let outer = std::mem::take(&mut self.bounds);
+                self.node(*inner);
+                self.bounds = outer;
+                return;
+            }
+            Node::Find(search) if !self.can_find(search) => {
+                let reason = "no item has the tier, tags and affinity that this `Find` asks for";
+                self.warn(id, reason, "widen the search, or add such an item");
+            }
+            Node::Pity(pity) if never_hits(pity.rule) => {
+                let help = "give the rule a chance or a step";
+                self.warn(pity.hit, "its pity rule never hits", help);
+            }
+            Node::First(Amount::Fixed(room @ 1..), inner) => self.first(*room, *inner),
+            _ => {}
+        }
+        node.children()
+            .into_iter()
+            .for_each(|child| self.node(child));
+    }
+
+    /// Inspects a node that is only reached where a condition comes out as `holds`.
+    fn given(&mut self, condition: &Condition, holds: bool, node: NodeId) {
+        let outer = self.bounds.len();
+        if self.assume(condition, holds) && !(holds && condition.never_holds()) {
+            self.node(node);
+        } else {
+            let reason = "the conditions that lead here cannot all be met";
+            self.warn(node, reason, "compare them with each other");
+        }
+        self.bounds.truncate(outer);
+    }
+
+    /// Notes what follows from a condition, and says whether that fits what is known.
+    fn assume(&mut self, condition: &Condition, holds: bool) -> bool {
+        let (name, is_flag, low, high) = match (condition, holds) {
+            (Condition::Not(inner), _) => return self.assume(inner, !holds),
+            (Condition::And(all), true) | (Condition::Or(all), false) => {
+                return all.iter().all(|one| self.assume(one, holds));
+            }
+            (Condition::And(_) | Condition::Or(_), _) => return true,
+            // A counter may change between two looks.
+            (Condition::AtLeast(variable, _) | Condition::AtMost(variable, _), _)
+                if matches!(variable.supplier, Supplier::Counter(_)) =>
+            {
+                return true;
+            }
+            (Condition::Flag(name), _) => (*name, true, holds.into(), holds.into()),
+            (Condition::AtLeast(it, n), true) => (it.name, false, (*n).into(), i128::MAX),
+            (Condition::AtLeast(it, n), false) => (it.name, false, i128::MIN, i128::from(*n) - 1),
+            (Condition::AtMost(it, n), true) => (it.name, false, i128::MIN, (*n).into()),
+            (Condition::AtMost(it, n), false) => (it.name, false, i128::from(*n) + 1, i128::MAX),
+        };
+        let mut same = (self.bounds.iter()).filter(|it| (it.name, it.is_flag) == (name, is_flag));
+        let fits = same.all(|known| known.low <= high && low <= known.high);
+        if self.bounds.len() < MOST_BOUNDS {
+            self.bounds.push(Bound {
+                name,
+                is_flag,
+                low,
+                high,
+            });
+        }
+        fits
+    }
+
+    fn can_find(&mut self, search: &Search) -> bool {
+        let finder = &self.loot.finder;
+        let is_candidate = |item: &Findable| {
+            self.items_tried += 1;
+            let mut classes = (0..finder.classes.len()).map(Some).chain([None]);
+            self.items_tried > MOST_ITEMS_TRIED
+                || (classes.any(|class| item.suits(search, class))
+                    && item.cap != Some(0)
+                    && !item.when.as_ref().is_some_and(Condition::never_holds))
+        };
+        finder.tiers(1, search.top).iter().any(is_candidate)
+    }
+
+    fn first(&mut self, mut room: i64, inner: NodeId) {
+        let Node::All(all) = self.loot.node(inner) else {
+            return;
+        };
+        for node in all {
+            if room == 0 {
+                let reason = "sure drops before it fill the `First`";
+                self.warn(*node, reason, "move it ahead of them, or raise the count");
+            } else if matches!(self.loot.node(*node), Node::Fixed(_)) {
+                room -= 1;
+            }
+        }
+    }
+}
+
+fn never_hits(rule: PityRule) -> bool {
+    rule.chance_after(u64::MAX) <= 0.0
+}
