@@ -1,0 +1,62 @@
+//! `rewards check`: every error and warning.
+
+use std::path::Path;
+
+use reward_core::{Diagnostic, Diagnostics, Escaped, Severity, Tables};
+use serde::Serialize;
+
+use crate::{
+    failure::{Failure, show},
+    output::{BOLD, Field, Format, Output, figures::counted},
+};
+
+#[derive(Serialize)]
+struct Report<'a> {
+    ok: bool,
+    diagnostics: Vec<&'a Diagnostic>,
+    omitted: usize,
+}
+
+pub fn run(file: &Path, out: &mut Output) -> Result<(), Failure> {
+    let tables = Tables::from_path(file);
+    let report = tables
+        .as_ref()
+        .map_or_else(|errors| errors, Tables::warnings);
+    show(report);
+    let written = match (out.format, &tables) {
+        (Format::Json, _) => out.json(&Report {
+            ok: tables.is_ok(),
+            diagnostics: report.iter().collect(),
+            omitted: report.omitted(),
+        }),
+        (Format::Csv, _) => csv(report, out),
+        (Format::Text, Ok(tables)) => out.line(format_args!(
+            "{BOLD}{}{BOLD:#} is fine: {} in {}, {}",
+            Escaped(&file.to_string_lossy()),
+            counted(tables.loot().names().len() as u64, "table"),
+            counted(tables.files().len() as u64, "file"),
+            counted((report.iter().len() + report.omitted()) as u64, "warning"),
+        )),
+        (Format::Text, Err(_)) => Ok(()),
+    };
+    // Bad tables decide the status, even if nobody reads the output.
+    tables.map_err(|_| Failure::Checked).and(written)
+}
+
+fn csv(report: &Diagnostics, out: &mut Output) -> Result<(), Failure> {
+    out.header("severity,file,line,column,message,help")?;
+    report.iter().try_for_each(|one| {
+        let place = one.place.as_ref();
+        out.record([
+            Field::plain(match one.severity {
+                Severity::Warning => "warning",
+                _ => "error",
+            }),
+            Field::text(place.map_or("", |place| &place.file)),
+            Field::optional(place.map(|place| place.line)),
+            Field::optional(place.map(|place| place.column)),
+            Field::text(&one.message),
+            Field::text(one.help.as_deref().unwrap_or_default()),
+        ])
+    })
+}

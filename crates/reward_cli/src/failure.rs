@@ -1,0 +1,73 @@
+//! Why a command ends early, and how that is told.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
+
+use anstyle::{AnsiColor, Style};
+use reward_core::{Diagnostics, Escaped, Id, Refusal};
+use thiserror::Error;
+
+#[derive(Debug, Error)]
+pub enum Failure {
+    #[error(transparent)]
+    Files(#[from] Diagnostics),
+    /// The mistakes have been shown already.
+    #[error("the tables do not load")]
+    Checked,
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error("the tables name nothing called `{id}`{}", suggestion(*.nearest))]
+    UnknownDrop { id: Id, nearest: Option<Id> },
+    #[error("`{}` exists already, so nothing was written; choose another folder", .0.display())]
+    Exists(PathBuf),
+    #[error("cannot write `{}`: {}", .0.display(), .1)]
+    Write(PathBuf, io::Error),
+    #[error("cannot start the threads: {0}")]
+    Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    pub fn report(self) -> ExitCode {
+        match self {
+            // The reader has all that it wants, as with `| head`.
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
+            Self::Files(report) => show(&report),
+            failure => tell("error", AnsiColor::BrightRed, failure),
+        }
+        ExitCode::FAILURE
+    }
+}
+
+pub fn suggestion(nearest: Option<Id>) -> String {
+    nearest.map_or_else(String::new, |id| format!("; did you mean `{id}`?"))
+}
+
+pub fn show(report: &Diagnostics) {
+    if !report.is_empty() {
+        _ = writeln!(anstream::stderr(), "{}\n", report.colored());
+    }
+}
+
+pub fn warn(message: impl Display) {
+    tell("warning", AnsiColor::Yellow, message);
+}
+
+fn tell(severity: &str, color: AnsiColor, message: impl Display) {
+    let (style, message) = (
+        Style::new().bold().fg_color(Some(color.into())),
+        message.to_string(),
+    );
+    _ = writeln!(
+        anstream::stderr(),
+        "{style}{severity}{style:#}: {}",
+        Escaped(&message)
+    );
+}

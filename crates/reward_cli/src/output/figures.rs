@@ -1,0 +1,70 @@
+//! Numbers as people read them.
+
+use indicatif::HumanCount;
+
+/// A chance, with as many digits as keep it from looking like 0% or 100% when it is not.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        0.0 => "0%".into(),
+        100.0 => "100%".into(),
+        percent @ ..0.0001 => format!("{percent:.1e}%"),
+        percent @ ..0.1 => format!("{}%", significant(percent, 2)),
+        99.995.. => ">99.99%".into(),
+        percent => format!("{percent:.2}%"),
+    }
+}
+
+/// A mean, to four significant digits.
+pub fn mean(mean: f64) -> String {
+    match mean.abs() {
+        0.0 => "0".into(),
+        ..0.000_01 | 1e15.. => format!("{mean:.2e}"),
+        _ => significant(mean, 4),
+    }
+}
+
+fn significant(value: f64, digits: i32) -> String {
+    let decimals = (digits - 1 - value.abs().log10().floor() as i32).max(0) as usize;
+    let text = format!("{value:.decimals$}");
+    match decimals {
+        0 => text,
+        _ => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+    }
+}
+
+/// A count and its noun, such as `1 file` or `10,000 rolls`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        HumanCount(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+/// A bar for a share from 0 to 1. Any share above 0 shows.
+pub fn bar(share: f64) -> String {
+    const CELLS: f64 = 12.0;
+    const PARTS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = ((share * CELLS * 8.0).round() as usize).max(usize::from(share > 0.0));
+    "█".repeat(eighths / 8) + PARTS[eighths % 8]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_certain_and_the_impossible_read_as_such() {
+        let read = [0.0, 1e-9, 0.000_123, 0.764_8, 0.999_999, 1.0].map(percent);
+        assert_eq!(
+            read,
+            ["0%", "1.0e-7%", "0.012%", "76.48%", ">99.99%", "100%"]
+        );
+    }
+
+    #[test]
+    fn a_mean_keeps_four_digits_and_no_idle_zeros() {
+        let read = [3.450_000_1, 100.0, -0.012_345_6, 123_456.7].map(mean);
+        assert_eq!(read, ["3.45", "100", "-0.01235", "123457"]);
+    }
+}
