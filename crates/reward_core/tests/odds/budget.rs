@@ -73,10 +73,10 @@ fn past_the_budget_only_the_rows_that_depend_on_the_state_are_estimates() {
     assert_eq!(exact(&estimate, "sure").chance, 0.3);
     assert_eq!(estimate.of(item("never")), None);
     let interval = |id: &str| estimate.of(item(id)).unwrap().intervals.unwrap().chance;
-    assert!(interval("rare").contains(1e-12) && interval("rare").high < 1e-4);
+    assert!(interval("rare").contains(1e-12) && interval("rare").high < 3e-4);
     let covered = (0..60).filter(|n| interval(&format!("i{n}")).contains(0.5));
     assert!(covered.count() >= 53);
-    assert_near(interval("i0").high - interval("i0").low, 0.0062, 0.0001);
+    assert_near(interval("i0").high - interval("i0").low, 0.014, 0.001);
 }
 
 #[test]

@@ -32,7 +32,8 @@ impl Budget {
 pub(super) struct Effort {
     pub(super) states: u64,
     pub(super) rolls: u64,
-    /// An estimate stops early once its rolls have visited so many nodes.
+    /// An estimate stops early once its rolls have visited so many nodes. A visit counts for
+    /// more in a table with long lists.
     pub(super) visits: u64,
 }
 
@@ -40,7 +41,7 @@ impl Effort {
     pub(super) const FULL: Self = Self {
         states: ODDS_STATES,
         rolls: 100_000,
-        visits: 50_000_000,
+        visits: 10_000_000,
     };
 
     /// For each further table, in a question about all tables that has used several full efforts.

@@ -22,6 +22,9 @@ const ROLLS_A_JOB: u64 = 4096;
 /// An estimate makes this many rolls, however long they are.
 const FEWEST_ROLLS: u64 = 100;
 
+/// Weighing so many entries takes about as long as visiting a node.
+const ENTRIES_A_VISIT: u64 = 8;
+
 const SIMULATE: Domain = Domain::new("simulate");
 const ESTIMATE: Domain = Domain::new("estimate");
 
@@ -91,12 +94,14 @@ pub(super) fn roll_for_estimate(
     mut each: impl FnMut(&[Reward]),
 ) -> Result<u64, Refusal> {
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
+    let root = loot.table(loot.find(table)?).root;
+    let weight = 1 + loot.survey().footprint(root).widest as u64 / ENTRIES_A_VISIT;
     let (mut roll, mut rolls, mut visits) = (Roll::new(), 0, 0);
     while rolls < FEWEST_ROLLS || (rolls < effort.rolls && visits < effort.visits) {
         loot.roll(table, context, &mut stream, &mut roll)?;
         each(roll.drops());
         rolls += 1;
-        visits += limit::ROLL_VISITS - roll.visits_left.unsigned_abs();
+        visits += (limit::ROLL_VISITS - roll.visits_left.unsigned_abs()) * weight;
     }
     Ok(rolls)
 }

@@ -45,6 +45,8 @@ pub(super) struct Footprint {
     pub(super) pity: bool,
     /// Whether a variable can push it past the limit on node visits.
     pub(super) open_ended: bool,
+    /// The most entries or items that one of its nodes chooses among.
+    pub(super) widest: usize,
 }
 
 impl Footprint {
@@ -76,6 +78,7 @@ impl BitOr for Footprint {
             scoped: self.scoped | other.scoped,
             pity: self.pity | other.pity,
             open_ended: self.open_ended | other.open_ended,
+            widest: self.widest.max(other.widest),
         }
     }
 }
@@ -125,6 +128,7 @@ impl Survey {
         for item in &loot.finder.items {
             so_far |= survey.of_slot(Slot::Claim(Claim::Find(item.id)));
             so_far |= survey.of_when(item.when.as_ref());
+            so_far.widest += 1;
             survey.finds.push(so_far);
         }
         for table in &loot.leaves_first {
@@ -281,7 +285,10 @@ impl Survey {
     }
 
     fn of_entries(&self, entries: &Entries) -> Footprint {
-        let mut all = Footprint::default();
+        let mut all = Footprint {
+            widest: entries.list.len(),
+            ..Footprint::default()
+        };
         for entry in &entries.list {
             all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
             if let Some(limit) = entry.limit {
