@@ -18,12 +18,12 @@ fn the_minecraft_armorers_chest_has_its_published_odds() {
             (weight: 1, drop: Item("helmet")),
         ]))"#,
     );
-    for (id, chance, mean) in [
-        ("bread", 0.806, 3.75),
-        ("iron", 0.542, 1.5),
-        ("emerald", 0.318, 0.375),
+    for (id, percent, mean) in [
+        ("bread", 80.6, 3.75),
+        ("iron", 54.2, 1.5),
+        ("emerald", 31.8, 0.375),
     ] {
-        assert_near(exact(&odds, id).chance, chance, 0.0005);
+        assert_near(exact(&odds, id).chance * 100.0, percent, 0.05);
         assert_near(exact(&odds, id).mean, mean, 1e-12);
     }
 }

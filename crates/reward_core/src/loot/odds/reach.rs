@@ -78,7 +78,7 @@ impl<'a> Reach<'a> {
         while let Some(id) = todo.pop() {
             match loot.node(id) {
                 Node::Fixed(_) | Node::Varying(..) | Node::Gear(_) => {
-                    _ = reach.subjects.insert(survey.leaf(id))
+                    reach.subjects.insert(survey.leaf(id));
                 }
                 Node::Find(search) => reach.find(scene, search, scoped),
                 Node::Table(table) if tables.insert(*table) => todo.push(loot.table(*table).root),
