@@ -72,7 +72,7 @@ pub use self::{
         gear::{AffixInfo, GearRules, GearSlotInfo, RarityInfo, ReforgeQuote, chances::AffixOdds},
         node::{Loot, PityInfo},
         odds::{
-            DropOdds, DropSource, Interval, Intervals, Odds, PityOdds,
+            DropOdds, affixes::DroppedAffix, DropSource, Interval, Intervals, Odds, PityOdds,
             budget::ODDS_STATES,
             distribution::{Distribution, Total},
             sample::Sample,

@@ -3,6 +3,7 @@
 //! [`stateless`] handles the nodes whose parts are independent, and [`stateful`] walks the rest.
 //! Past the [`budget`], [`sample`] estimates.
 
+pub(crate) mod affixes;
 pub(crate) mod budget;
 mod chances;
 pub(crate) mod distribution;
@@ -18,6 +19,7 @@ pub(crate) mod survey;
 
 pub(crate) use self::stateless::distinct::without_replacement;
 use self::{
+    affixes::DroppedAffix,
     budget::Effort,
     chances::Chances,
     reach::{Focus, Reach},
@@ -48,6 +50,8 @@ pub struct Odds {
     pub drops: Vec<DropOdds>,
     /// One row for each pity counter that the roll can reach, sorted by id.
     pub pity: Vec<PityOdds>,
+    /// One row for each affix that the roll's gear can have, sorted by id.
+    pub affixes: Vec<DroppedAffix>,
 }
 
 /// The odds of one subject, over all the leaves that give it.
@@ -124,7 +128,7 @@ impl Odds {
 
     /// Whether every row is exact.
     pub fn is_exact(&self) -> bool {
-        self.drops.iter().all(DropOdds::is_exact)
+        self.drops.iter().all(DropOdds::is_exact) && self.affixes.iter().all(|row| row.exact)
     }
 }
 
@@ -190,7 +194,8 @@ impl Loot {
             Some(drops) => drops,
             None => self.estimate(table, context, Effort::FULL, None)?,
         };
-        Ok(Odds { drops, pity })
+        let affixes = self.affix_rows(table, context, drops.iter().map(|row| row.subject))?;
+        Ok(Odds { drops, pity, affixes })
     }
 
     /// Every table that can drop a subject, with the highest chance first. A table whose roll

@@ -29,7 +29,13 @@ impl GearRules {
         Ok(self.odds_in(self.mould(slot.into(), rarity.into())?))
     }
 
-    pub(crate) fn odds_in(&self, mould: &Mould) -> Vec<AffixOdds> {
+    /// The same, for a [kind](crate::Piece::kind) of piece; empty if there is no such kind.
+    pub fn affix_odds_of_kind(&self, kind: Id) -> Vec<AffixOdds> {
+        let mould = self.moulds.iter().find(|mould| mould.kind == kind);
+        mould.map(|mould| self.odds_in(mould)).unwrap_or_default()
+    }
+
+    fn odds_in(&self, mould: &Mould) -> Vec<AffixOdds> {
         // Drawing an affix removes its group, so groups are drawn, each by its members' sum.
         let (groups, places) = self.groups(&mould.pool);
         let counts = mould.info.affixes.clone();

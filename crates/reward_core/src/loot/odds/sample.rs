@@ -1,6 +1,6 @@
 //! Odds as observed over many rolls.
 
-use super::{DropOdds, Interval, Intervals, budget::Effort, survey::Survey};
+use super::{DropOdds, Interval, Intervals, affixes::{AffixCounter, DroppedAffix}, budget::Effort, survey::Survey};
 use crate::{
     loot::{context::Context, node::Loot, roll::Roll},
     words::{
@@ -36,6 +36,8 @@ pub struct Sample {
     pub rolls: u64,
     /// The observed odds of all that dropped, sorted by kind and id.
     pub drops: Vec<DropOdds>,
+    /// The observed odds of the affixes on the gear that dropped, sorted by id.
+    pub affixes: Vec<DroppedAffix>,
 }
 
 impl Sample {
@@ -163,6 +165,7 @@ pub(super) struct Counter<'a> {
     sums: Vec<Sums>,
     /// The subjects of the roll being counted.
     dropped: Vec<usize>,
+    affixes: AffixCounter,
 }
 
 impl<'a> Counter<'a> {
@@ -172,11 +175,13 @@ impl<'a> Counter<'a> {
             rolls: 0,
             sums: vec![Sums::default(); survey.subjects.len()],
             dropped: Vec::new(),
+            affixes: AffixCounter::default(),
         }
     }
 
     pub(super) fn count(&mut self, drops: &[Reward]) {
         self.rolls += 1;
+        self.affixes.count(drops);
         for drop in drops {
             if let Some(at) = self.survey.place(drop.subject()) {
                 *self.sums[at as usize].current.get_or_insert_with(|| {
@@ -196,6 +201,7 @@ impl<'a> Counter<'a> {
 
     fn merge(&mut self, other: &Self) {
         self.rolls += other.rolls;
+        self.affixes.merge(&other.affixes);
         for (sums, more) in self.sums.iter_mut().zip(&other.sums) {
             sums.hits += more.hits;
             sums.sum += more.sum;
@@ -210,6 +216,7 @@ impl<'a> Counter<'a> {
         Sample {
             rolls: self.rolls,
             drops: drops.collect(),
+            affixes: self.affixes.finish(self.rolls),
         }
     }
 }
