@@ -72,7 +72,8 @@ pub use self::{
         gear::{AffixInfo, GearRules, GearSlotInfo, RarityInfo, ReforgeQuote, chances::AffixOdds},
         node::{Loot, PityInfo},
         odds::{
-            DropOdds, affixes::DroppedAffix, DropSource, Interval, Intervals, Odds, PityOdds,
+            DropOdds, DropSource, Interval, Intervals, Odds, PityOdds,
+            affixes::DroppedAffix,
             budget::ODDS_STATES,
             distribution::{Distribution, Total},
             sample::Sample,

@@ -6,12 +6,16 @@ use reward_core::{Outcome, Refusal};
 use crate::{
     adventure::{Achieved, FloorCleared},
     chest::ChestOpened,
+    depth::{DeathSettled, FloorEntered},
     fight::LeveledUp,
+    gear::{Equipped, Reforged, Unequipped},
     grant::{Granted, Spent},
     ledger::{Ledger, LedgerEvent},
+    milestones::{CounterAdvanced, MilestoneReached},
     monster::{self, ChestDropped, KillSettled},
     offer::{self, OfferEmpty},
     pickup,
+    quests::{DayBegan, QuestAdvanced, QuestCompleted},
     queue::Origin,
     roll::Rolled,
     service::ServiceUsed,
@@ -193,6 +197,60 @@ pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
             },
         ),
         Outcome::Achieved { id, .. } => emit(world, Achieved { looter, id }),
+        Outcome::Equipped(piece) => emit(world, Equipped { looter, piece }),
+        Outcome::Unequipped(piece) => emit(world, Unequipped { looter, piece }),
+        Outcome::Reforged { before, piece, .. } => emit(
+            world,
+            Reforged {
+                looter,
+                before,
+                piece,
+            },
+        ),
+        Outcome::CounterAdvanced {
+            counter, value, by, ..
+        } => emit(
+            world,
+            CounterAdvanced {
+                looter,
+                counter,
+                value,
+                by,
+            },
+        ),
+        Outcome::MilestoneReached {
+            id, counter, at, ..
+        } => emit(
+            world,
+            MilestoneReached {
+                looter,
+                id,
+                counter,
+                at,
+            },
+        ),
+        Outcome::DayBegan { day, .. } => emit(world, DayBegan { looter, day }),
+        Outcome::QuestAdvanced {
+            id, count, goal, ..
+        } => emit(
+            world,
+            QuestAdvanced {
+                looter,
+                id,
+                count,
+                goal,
+            },
+        ),
+        Outcome::QuestCompleted { id, .. } => emit(world, QuestCompleted { looter, id }),
+        Outcome::FloorEntered { floor, tier, .. } => emit(
+            world,
+            FloorEntered {
+                looter,
+                floor,
+                tier,
+            },
+        ),
+        Outcome::DeathSettled { exp_lost, .. } => emit(world, DeathSettled { looter, exp_lost }),
         other => warn!("this release has no event for {other:?}"),
     }
 }
@@ -211,6 +269,8 @@ fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
         | Refusal::OfferClosed
         | Refusal::FullHealth
         | Refusal::Locked(_)
+        | Refusal::NoFreeSlot { .. }
+        | Refusal::FloorClosed { .. }
         | Refusal::HighestRank(_) => debug!("refused `{request}`: {reason}"),
         _ => warn!("refused `{request}`: {reason}"),
     }

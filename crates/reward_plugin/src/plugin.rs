@@ -8,9 +8,10 @@ use bevy::{
 use reward_core::{Preset, Profile, RewardKind, Run, Settings, Tables, TokenPool};
 
 use crate::{
-    adventure, building, chest, fight, grant, key,
+    adventure, building, chest, contracts, depth, fight, gear, grant, key,
     ledger::Ledger,
-    looter, monster, offer, outcome, pickup, queue, roll, run, save, service, shop, site,
+    looter, milestones, monster, offer, outcome, pickup, quests, queue, roll, run, save, service,
+    shop, site,
     tables::{self, TableSource},
 };
 
@@ -151,6 +152,13 @@ impl Plugin for RewardPlugin {
             adventure::plugin,
             run::plugin,
             save::plugin,
+        ))
+        .add_plugins((
+            gear::plugin,
+            milestones::plugin,
+            quests::plugin,
+            depth::plugin,
+            contracts::plugin,
         ));
 
         let sets = (

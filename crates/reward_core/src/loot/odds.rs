@@ -195,7 +195,11 @@ impl Loot {
             None => self.estimate(table, context, Effort::FULL, None)?,
         };
         let affixes = self.affix_rows(table, context, drops.iter().map(|row| row.subject))?;
-        Ok(Odds { drops, pity, affixes })
+        Ok(Odds {
+            drops,
+            pity,
+            affixes,
+        })
     }
 
     /// Every table that can drop a subject, with the highest chance first. A table whose roll

@@ -74,13 +74,16 @@ impl Measure for Affixes<'_> {
 
 fn of_piece(rules: &GearRules, subject: Subject) -> Option<Vec<Row>> {
     let kind = subject.id.filter(|_| subject.kind == RewardKind::Gear)?;
-    let rows = rules.affix_odds_of_kind(kind).into_iter().filter_map(|odds| {
-        Some(Row {
-            subject: rules.affixes.position(odds.id)? as u32,
-            any: odds.chance,
-            mean: odds.chance,
-        })
-    });
+    let rows = rules
+        .affix_odds_of_kind(kind)
+        .into_iter()
+        .filter_map(|odds| {
+            Some(Row {
+                subject: rules.affixes.position(odds.id)? as u32,
+                any: odds.chance,
+                mean: odds.chance,
+            })
+        });
     Some(rows.collect())
 }
 

@@ -1,6 +1,11 @@
 //! Odds as observed over many rolls.
 
-use super::{DropOdds, Interval, Intervals, affixes::{AffixCounter, DroppedAffix}, budget::Effort, survey::Survey};
+use super::{
+    DropOdds, Interval, Intervals,
+    affixes::{AffixCounter, DroppedAffix},
+    budget::Effort,
+    survey::Survey,
+};
 use crate::{
     loot::{context::Context, node::Loot, roll::Roll},
     words::{

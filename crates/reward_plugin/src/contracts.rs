@@ -1,0 +1,88 @@
+//! Contracts: gains with curses, which a looter takes and gives up at will.
+//!
+//! A contract is a curio that the `contracts` section lists. A looter holds as many as one of its stats
+//! says, so levels, gear or anything else can open slots. Signing is a [`Granted`](crate::Granted) and
+//! releasing a [`Spent`](crate::Spent), both with [`Source::Contract`](crate::Source::Contract).
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! use reward_plugin::{
+//!     contracts::{ReleaseContract, SignContract},
+//!     prelude::*,
+//! };
+//!
+//! fn toggle_greed(hero: Single<(Entity, &Curios)>, mut commands: Commands) {
+//!     let (hero, curios) = *hero;
+//!     match curios.has("greed") {
+//!         true => commands.trigger(ReleaseContract::new(hero, "greed")),
+//!         false => commands.trigger(SignContract::new(hero, "greed")),
+//!     }
+//! }
+//! ```
+//!
+//! The limit holds for every source: a contract that drops for a looter without a free slot is not
+//! gained. [`Catalog::contracts`](reward_core::Catalog::contracts) lists them, and
+//! `docs/progression.md` has the section's format.
+
+use bevy::prelude::*;
+pub use reward_core::ContractRules;
+use reward_core::{Id, Request};
+
+use crate::request::{Asked, RewardRequest, receive};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(receive::<SignContract>)
+        .add_observer(receive::<ReleaseContract>);
+}
+
+/// Takes a contract into a free slot.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct SignContract {
+    /// Who signs.
+    pub looter: Entity,
+    /// Which contract.
+    pub contract: Id,
+}
+
+impl SignContract {
+    /// Has `looter` sign this contract.
+    pub fn new(looter: Entity, contract: impl Into<Id>) -> Self {
+        Self {
+            looter,
+            contract: contract.into(),
+        }
+    }
+}
+
+impl RewardRequest for SignContract {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(self.looter, Request::Sign(self.contract))
+    }
+}
+
+/// Gives a contract up, with its gain and its curse.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ReleaseContract {
+    /// Who holds it.
+    pub looter: Entity,
+    /// Which contract.
+    pub contract: Id,
+}
+
+impl ReleaseContract {
+    /// Has `looter` give this contract up.
+    pub fn new(looter: Entity, contract: impl Into<Id>) -> Self {
+        Self {
+            looter,
+            contract: contract.into(),
+        }
+    }
+}
+
+impl RewardRequest for ReleaseContract {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(self.looter, Request::Release(self.contract))
+    }
+}

@@ -1,0 +1,129 @@
+//! Depth: how monsters grow with the floor, which floors are open, and what a descent risks.
+//!
+//! The `depth` section is a table of tiers. [`Depth::figures`] gives a monster's health, attack, armour
+//! and drop rates for a floor, a party size and a rank; it is a plain question, and changes nothing.
+//!
+//! [`EnterFloor`] refuses a floor that the looter's level has not opened, charges for passing floors
+//! over, and sets the run's variable `floor`. Kills then pay by that floor's tier, through the tables'
+//! `AtDepth` nodes.
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! use reward_plugin::{depth::FloorEntered, prelude::*};
+//!
+//! #[derive(Component)]
+//! struct Fighter {
+//!     health: u64,
+//!     attack: u64,
+//! }
+//!
+//! fn populate(entered: On<FloorEntered>, tables: Res<Tables>, mut commands: Commands) -> Result {
+//!     let depth = tables.depth().ok_or("the tables have no `depth`")?;
+//!     let rank = if depth.is_boss_floor(entered.floor) { "boss" } else { "ordinary" };
+//!     let figures = depth.figures(entered.floor, 1, rank)?;
+//!     commands.spawn((
+//!         Monster::new(entered.tier).of_kind(rank),
+//!         Fighter { health: figures.health, attack: figures.attack },
+//!     ));
+//!     Ok(())
+//! }
+//! ```
+//!
+//! # A descent
+//!
+//! | The player | The game triggers |
+//! |---|---|
+//! | leaves the camp | [`StartRun`](crate::StartRun), then [`EnterFloor`] |
+//! | goes deeper | [`ClearFloor`](crate::ClearFloor), then [`EnterFloor`] |
+//! | retreats | [`EndRun`](crate::EndRun) |
+//! | dies | [`Died`], then [`EndRun`](crate::EndRun) |
+//!
+//! Ending the run banks what the tables mark as `kept`, once, and drops the rest. Its
+//! [`Summary`](crate::Summary) has what was banked, and a history with what was earned, the deepest
+//! floor and what dying cost. To offer only the floors that will be granted, a camp asks
+//! [`Depth::deepest_open`] and [`Depth::toll`].
+//!
+//! `docs/progression.md` has the section's format.
+
+use bevy::prelude::*;
+use reward_core::Request;
+pub use reward_core::{Depth, Figures, Tier};
+
+use crate::request::{Asked, RewardRequest, receive};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<FloorEntered>()
+        .add_message::<DeathSettled>()
+        .add_observer(receive::<EnterFloor>)
+        .add_observer(receive::<Died>);
+}
+
+/// Takes a looter to a floor. It is refused for floor 0, for a floor that the looter's level has not
+/// opened, without the price of any floors passed over, and between runs.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct EnterFloor {
+    /// Who enters.
+    pub looter: Entity,
+    /// Which floor, from 1.
+    pub floor: u32,
+}
+
+impl EnterFloor {
+    /// Has `looter` enter `floor`.
+    pub fn new(looter: Entity, floor: u32) -> Self {
+        Self { looter, floor }
+    }
+}
+
+impl RewardRequest for EnterFloor {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(self.looter, Request::EnterFloor(self.floor))
+    }
+}
+
+/// An [`EnterFloor`] was served, and the run's variable `floor` is set.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FloorEntered {
+    /// Who entered.
+    #[event_target]
+    pub looter: Entity,
+    /// Which floor.
+    pub floor: u32,
+    /// That floor's tier.
+    pub tier: u32,
+}
+
+/// Says that a looter died. Its fight ends, it gains the levels that it has paid for, and then it loses
+/// the `levels` section's `death_loss`. The run goes on until the game ends it.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Died {
+    /// Who died.
+    pub looter: Entity,
+}
+
+impl Died {
+    /// Says that `looter` died.
+    pub fn new(looter: Entity) -> Self {
+        Self { looter }
+    }
+}
+
+impl RewardRequest for Died {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(self.looter, Request::Die)
+    }
+}
+
+/// A [`Died`] was served.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DeathSettled {
+    /// Who died.
+    #[event_target]
+    pub looter: Entity,
+    /// The experience that it cost.
+    pub exp_lost: u64,
+}

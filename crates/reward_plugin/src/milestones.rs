@@ -1,0 +1,146 @@
+//! Counters that the game advances, such as the wave, and the milestones on them.
+//!
+//! The plugin reads no clock. The game says how far it has come, by [`ReachCount`] or [`AddCount`], and
+//! each entry of the `milestones` section that is then due pays: once in a run for each looter, lowest
+//! first, also when values were skipped. A milestone tells the game what to spawn with a `Custom` drop.
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! use reward_plugin::{milestones::ReachCount, prelude::*};
+//!
+//! fn count_waves(time: Res<Time>, hero: Single<(Entity, &History)>, mut commands: Commands) {
+//!     let (hero, history) = *hero;
+//!     let wave = 1 + time.elapsed().as_secs() / 10;
+//!     if wave > history.counter("wave") {
+//!         commands.trigger(ReachCount::new(hero, "wave", wave));
+//!     }
+//! }
+//!
+//! fn spawn_bosses(granted: On<Granted>, mut commands: Commands) {
+//!     if granted.reward == Reward::custom("boss", 1) {
+//!         commands.spawn(Monster::new(1).of_kind("elite"));
+//!     }
+//! }
+//! ```
+//!
+//! A counter needs no declaration, and ends with the run. Tables read it as the variable `counter:ID`,
+//! and [quests](crate::quests) can count it. For a track of what is ahead, list
+//! [`Tables::milestones`](crate::Tables::milestones) beside
+//! [`History::has_reached`](crate::History::has_reached).
+//!
+//! `docs/progression.md` has the section's format, and `cargo run --example waves_and_quests` shows it
+//! at work.
+
+use bevy::prelude::*;
+pub use reward_core::MilestoneInfo;
+use reward_core::{Id, Request};
+
+use crate::request::{Asked, RewardRequest, receive};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<CounterAdvanced>()
+        .add_message::<MilestoneReached>()
+        .add_observer(receive::<AddCount>)
+        .add_observer(receive::<ReachCount>);
+}
+
+/// Adds to one of a looter's counters, and pays the milestones that it reaches.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct AddCount {
+    /// Whose counter it is.
+    pub looter: Entity,
+    /// Which counter.
+    pub counter: Id,
+    /// How much to add.
+    pub by: u64,
+}
+
+impl AddCount {
+    /// Adds `by` to `looter`'s counter.
+    pub fn new(looter: Entity, counter: impl Into<Id>, by: u64) -> Self {
+        Self {
+            looter,
+            counter: counter.into(),
+            by,
+        }
+    }
+}
+
+impl RewardRequest for AddCount {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(
+            self.looter,
+            Request::Count {
+                counter: self.counter,
+                by: self.by,
+            },
+        )
+    }
+}
+
+/// Raises one of a looter's counters to a value, and pays the milestones that it reaches. A counter
+/// that is higher already stays as it is.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct ReachCount {
+    /// Whose counter it is.
+    pub looter: Entity,
+    /// Which counter.
+    pub counter: Id,
+    /// The value reached.
+    pub value: u64,
+}
+
+impl ReachCount {
+    /// Says that `looter`'s counter has reached `value`.
+    pub fn new(looter: Entity, counter: impl Into<Id>, value: u64) -> Self {
+        Self {
+            looter,
+            counter: counter.into(),
+            value,
+        }
+    }
+}
+
+impl RewardRequest for ReachCount {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(
+            self.looter,
+            Request::Reach {
+                counter: self.counter,
+                value: self.value,
+            },
+        )
+    }
+}
+
+/// A counter rose. The milestones that it reached follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CounterAdvanced {
+    /// Whose counter it is.
+    #[event_target]
+    pub looter: Entity,
+    /// Which counter.
+    pub counter: Id,
+    /// Its new value.
+    pub value: u64,
+    /// How much it rose.
+    pub by: u64,
+}
+
+/// A milestone was reached. Its grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MilestoneReached {
+    /// Who reached it.
+    #[event_target]
+    pub looter: Entity,
+    /// Which milestone.
+    pub id: Id,
+    /// The counter that it stands on.
+    pub counter: Id,
+    /// The value that it stands at, which the counter may have passed.
+    pub at: u64,
+}

@@ -1,0 +1,108 @@
+//! Quests: goals that pay once, or once a day.
+//!
+//! Each entry of the `quests` section counts one thing: kills, reforges and other outcomes of the
+//! plugin's, or a [counter](crate::milestones) of the game's. Nothing needs to be accepted or claimed.
+//! A quest pays within the request that completes it, after that request's own outcomes.
+//!
+//! The plugin reads no clock, so the game numbers the days and says when one begins. Daily quests
+//! count from the first [`BeginDay`] on, and a login reward is a daily quest that counts `Days`. A day
+//! that is not later than every day before changes nothing, so turning the clock back pays nothing.
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! use std::time::{SystemTime, UNIX_EPOCH};
+//!
+//! use reward_plugin::{prelude::*, quests::BeginDay};
+//!
+//! fn log_in(hero: Single<Entity, With<Looter>>, mut commands: Commands) {
+//!     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
+//!     commands.trigger(BeginDay::new(*hero, now.as_secs() / 86_400));
+//! }
+//!
+//! fn journal(tables: Res<Tables>, history: Single<&History, Changed<History>>) {
+//!     for (_, quest) in tables.quests().iter() {
+//!         let progress = quest.progress(&history);
+//!         info!("{}: {} of {}", quest.label.name, progress.count, progress.goal);
+//!     }
+//! }
+//! ```
+//!
+//! Progress is each looter's own, and outlives the run. It goes to the [`Profile`](crate::Profile)
+//! together with what the quests paid, so a save never holds one without the other.
+//!
+//! `docs/progression.md` lists all that a quest can count, and `cargo run --example waves_and_quests`
+//! shows some.
+
+use bevy::prelude::*;
+use reward_core::{Id, Request};
+pub use reward_core::{QuestInfo, QuestKind, QuestProgress};
+
+use crate::request::{Asked, RewardRequest, receive};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<DayBegan>()
+        .add_message::<QuestAdvanced>()
+        .add_message::<QuestCompleted>()
+        .add_observer(receive::<BeginDay>);
+}
+
+/// Begins a day for a looter, and with it the daily quests. If that day or a later one has begun,
+/// nothing happens, so a game can send this whenever it starts.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct BeginDay {
+    /// Whose day it is.
+    pub looter: Entity,
+    /// The day's number, counted from any day that the game likes.
+    pub day: u64,
+}
+
+impl BeginDay {
+    /// Says that it is `day` for `looter`.
+    pub fn new(looter: Entity, day: u64) -> Self {
+        Self { looter, day }
+    }
+}
+
+impl RewardRequest for BeginDay {
+    fn resolve(&self, _: &World) -> Asked {
+        Asked::new(self.looter, Request::BeginDay(self.day))
+    }
+}
+
+/// A day later than all before began, and the daily quests are at 0.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DayBegan {
+    /// Whose day it is.
+    #[event_target]
+    pub looter: Entity,
+    /// The day's number.
+    pub day: u64,
+}
+
+/// A quest came nearer to its goal, or reached it.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct QuestAdvanced {
+    /// Whose quest it is.
+    #[event_target]
+    pub looter: Entity,
+    /// Which quest.
+    pub id: Id,
+    /// What has been counted, up to the goal.
+    pub count: u64,
+    /// The count that completes it.
+    pub goal: u64,
+}
+
+/// A quest was completed. Its grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct QuestCompleted {
+    /// Who completed it.
+    #[event_target]
+    pub looter: Entity,
+    /// Which quest.
+    pub id: Id,
+}
