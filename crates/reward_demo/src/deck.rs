@@ -1,0 +1,165 @@
+//! The hero's cards: gained as items, and changed by two `Custom` rewards.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Key, vec2},
+};
+use reward_plugin::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    fight::{Card, card_face},
+    focus::{Attention, Focus},
+    hero::Hero,
+    run::{Playthrough, Tone},
+    ui::{
+        Gui, Layer,
+        choice::{self, Choice, Picking},
+        widgets::{self, Dialog},
+    },
+};
+
+/// The most cards that one reward adds or changes, whatever a table says.
+const MOST_AT_ONCE: u64 = 20;
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(receive).add_observer(obey);
+}
+
+pub fn screen_plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Dialog));
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Deck {
+    pub cards: Vec<Card>,
+    /// Changes that are paid for, and wait for the player to name a card.
+    pub owed: Vec<CardWork>,
+    /// Whether the player is leafing through it.
+    #[serde(skip)]
+    pub open: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum CardWork {
+    Upgrade,
+    Remove,
+}
+
+impl CardWork {
+    pub fn of(reward: &Reward) -> Option<Self> {
+        match reward {
+            Reward::Custom { id, .. } if *id == "upgrade_card" => Some(Self::Upgrade),
+            Reward::Custom { id, .. } if *id == "remove_card" => Some(Self::Remove),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Event, Clone, Copy)]
+pub enum DeckInput {
+    Open,
+    /// Puts the deck away. Work that is owed is given up.
+    Close,
+    /// Has the work that is owed done on this card.
+    Choose(usize),
+}
+
+fn receive(granted: On<Granted>, mut run: If<ResMut<Playthrough>>) {
+    let count = granted.reward.amount().unsigned_abs().min(MOST_AT_ONCE) as usize;
+    if let Some(work) = CardWork::of(&granted.reward) {
+        run.deck.owed.extend(std::iter::repeat_n(work, count));
+    } else if let Reward::Item { id, .. } = granted.reward
+        && let Some(card) = Card::new(id.as_str())
+    {
+        run.deck.cards.extend(std::iter::repeat_n(card, count));
+    }
+}
+
+fn obey(input: On<DeckInput>, mut run: ResMut<Playthrough>) {
+    let deck = &mut run.deck;
+    match *input {
+        DeckInput::Open => deck.open = true,
+        DeckInput::Close => {
+            deck.open = false;
+            deck.owed.pop();
+        }
+        DeckInput::Choose(index) if index < deck.cards.len() => {
+            let name = deck.cards[index].name();
+            match deck.owed.pop() {
+                Some(CardWork::Upgrade) => {
+                    deck.cards[index] = deck.cards[index].upgraded();
+                    run.note(Tone::Good, format!("{name} upgraded"));
+                }
+                Some(CardWork::Remove) => {
+                    deck.cards.remove(index);
+                    run.note(Tone::Good, format!("{name} removed"));
+                }
+                None => {}
+            }
+        }
+        DeckInput::Choose(_) => {}
+    }
+}
+
+fn draw(
+    gui: Res<Gui>,
+    attention: Attention,
+    run: Res<Playthrough>,
+    hero: Hero,
+    mut commands: Commands,
+) {
+    if attention.focus() != Focus::Deck {
+        return;
+    }
+    let work = run.deck.owed.last();
+    let count = format!("{} cards, as they would play now.", run.deck.cards.len());
+    let (icon, title, subtitle) = match work {
+        None => ("card", "Your deck", count.as_str()),
+        Some(CardWork::Upgrade) => (
+            "blacksmith",
+            "Upgrade a card",
+            "Choose one. Its bottom line is what it becomes.",
+        ),
+        Some(CardWork::Remove) => (
+            "monastery",
+            "Remove a card",
+            "Choose one. A thin deck draws its best cards more often.",
+        ),
+    };
+    let (mut body, mut buttons) = Dialog {
+        icon,
+        title,
+        subtitle,
+        size: vec2(920.0, 680.0),
+    }
+    .show(&gui);
+    let powers = hero.powers();
+    let face = |card: &Card| {
+        let upgraded = card.upgraded().lines(&powers).into_iter().next();
+        let footer = upgraded
+            .filter(|_| work == Some(&CardWork::Upgrade))
+            .unwrap_or_default();
+        Choice {
+            footer,
+            ..card_face(card, &powers)
+        }
+    };
+    let faces: Vec<_> = run.deck.cards.iter().map(face).collect();
+    let pick = if work.is_some() {
+        Picking::ByClickOrKey
+    } else {
+        Picking::Never
+    };
+    if let Some(index) = choice::grid(&mut body, &faces, vec2(134.0, 164.0), pick) {
+        commands.trigger(DeckInput::Choose(index));
+    }
+    let closed = match work {
+        None => widgets::button(&mut buttons, "Close", Key::Escape, true),
+        Some(_) => widgets::button(&mut buttons, "Change none", Key::N, true),
+    };
+    if closed {
+        commands.trigger(DeckInput::Close);
+    }
+}

@@ -1,0 +1,104 @@
+//! The classes, difficulties and floors of `dungeon.ron`.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::{
+    art::terrain::Look,
+    content,
+    fight::{Card, FoeKind},
+};
+
+pub static PLAN: LazyLock<Plan> =
+    LazyLock::new(|| content::parse("dungeon/dungeon.ron", include_str!("dungeon.ron")));
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Plan {
+    pub classes: Vec<Class>,
+    pub difficulties: Vec<Difficulty>,
+    pub floors: Vec<FloorPlan>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Class {
+    pub id: String,
+    pub name: String,
+    pub about: String,
+    deck: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Difficulty {
+    pub id: String,
+    pub name: String,
+    pub about: String,
+    pub strength: i32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct FloorPlan {
+    pub name: String,
+    pub look: Look,
+    pub monsters: Vec<FoeKind>,
+    /// Near the start, and furthest from it.
+    pub levels: (u32, u32),
+    pub boss: FoeKind,
+    pub boss_level: u32,
+}
+
+impl Class {
+    pub fn deck(&self) -> Vec<Card> {
+        self.deck.iter().filter_map(|id| Card::new(id)).collect()
+    }
+
+    pub fn deck_in_words(&self) -> String {
+        let count = |same: &[Card]| format!("{}\u{a0}{}", same.len(), same[0].name());
+        self.deck()
+            .chunk_by(|a, b| a == b)
+            .map(count)
+            .collect::<Vec<_>>()
+            .join(", ")
+    }
+}
+
+impl Plan {
+    /// Floors count from 1.
+    pub fn floor(&self, number: u32) -> &FloorPlan {
+        &self.floors[(number as usize).clamp(1, self.floors.len()) - 1]
+    }
+
+    /// The class with this id, or else the first.
+    pub fn class(&self, id: Option<&str>) -> &Class {
+        let named = self
+            .classes
+            .iter()
+            .find(|class| Some(class.id.as_str()) == id);
+        named.unwrap_or(&self.classes[0])
+    }
+
+    /// The difficulty with this id, or else the first.
+    pub fn difficulty(&self, id: Option<&str>) -> &Difficulty {
+        let named = self
+            .difficulties
+            .iter()
+            .find(|it| Some(it.id.as_str()) == id);
+        named.unwrap_or(&self.difficulties[0])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_starting_card_exists() {
+        for class in &PLAN.classes {
+            assert_eq!(class.deck().len(), class.deck.len(), "{}", class.id);
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Cards, and what they do.
+
+use std::{collections::BTreeMap, sync::LazyLock};
+
+use serde::{Deserialize, Serialize};
+
+use super::Powers;
+use crate::content;
+
+static RULES: LazyLock<BTreeMap<String, CardRule>> =
+    LazyLock::new(|| content::parse("fight/cards.ron", include_str!("cards.ron")));
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CardRule {
+    name: String,
+    pub icon: String,
+    pub cost: i32,
+    #[serde(default)]
+    pub mana: i32,
+    effects: Vec<Effect>,
+    upgrade: i32,
+    #[serde(default)]
+    pub once: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+pub enum Effect {
+    Strike(i32),
+    Pierce(i32),
+    Spell(i32),
+    Block(i32),
+    Heal(i32),
+    Poison(i32),
+    Draw(i32),
+    Actions(i32),
+    Mana(i32),
+    Rage(i32),
+    Stun,
+}
+
+impl Effect {
+    fn raised(mut self, by: i32) -> Self {
+        use Effect::*;
+        if let Strike(n) | Pierce(n) | Spell(n) | Block(n) | Heal(n) | Poison(n) | Draw(n)
+        | Actions(n) | Mana(n) | Rage(n) = &mut self
+        {
+            *n += by;
+        }
+        self
+    }
+
+    fn text(self) -> String {
+        match self {
+            Self::Strike(n) => format!("{n} damage"),
+            Self::Pierce(n) => format!("{n} piercing"),
+            Self::Spell(n) => format!("{n} magic"),
+            Self::Block(n) => format!("Block {n}"),
+            Self::Heal(n) => format!("Heal {n}"),
+            Self::Poison(n) => format!("Poison {n}"),
+            Self::Draw(n) => format!("Draw {n}"),
+            Self::Actions(n) => format!("+{n} action"),
+            Self::Mana(n) => format!("+{n} mana"),
+            Self::Rage(n) => format!("+{n} attack"),
+            Self::Stun => "Stun".into(),
+        }
+    }
+}
+
+/// The id of a card that exists.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+struct CardId(String);
+
+impl From<CardId> for String {
+    fn from(id: CardId) -> Self {
+        id.0
+    }
+}
+
+impl TryFrom<String> for CardId {
+    type Error = String;
+
+    fn try_from(id: String) -> Result<Self, String> {
+        if RULES.contains_key(&id) {
+            Ok(Self(id))
+        } else {
+            Err(format!("there is no card {id:?}"))
+        }
+    }
+}
+
+/// One card in a deck.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Card {
+    id: CardId,
+    pub upgrades: i32,
+}
+
+impl Card {
+    pub fn new(id: &str) -> Option<Self> {
+        let id = CardId::try_from(id.to_owned()).ok()?;
+        Some(Self { id, upgrades: 0 })
+    }
+
+    pub fn upgraded(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            upgrades: self.upgrades + 1,
+        }
+    }
+
+    pub fn rule(&self) -> &'static CardRule {
+        &RULES[&self.id.0]
+    }
+
+    pub fn name(&self) -> String {
+        match self.upgrades {
+            0 => self.rule().name.clone(),
+            upgrades => format!("{} +{upgrades}", self.rule().name),
+        }
+    }
+
+    /// What it does in these hands, with upgrades and the hero's attack counted in.
+    pub fn effects(&self, powers: &Powers) -> impl Iterator<Item = Effect> + use<> {
+        let rule = self.rule();
+        let (upgrade, powers) = (rule.upgrade * self.upgrades, *powers);
+        rule.effects.iter().map(move |&effect| {
+            let power = match effect {
+                Effect::Strike(_) | Effect::Pierce(_) => powers.attack,
+                Effect::Spell(_) => powers.magic_attack,
+                _ => 0,
+            };
+            effect.raised(
+                power
+                    + if effect == rule.effects[0] {
+                        upgrade
+                    } else {
+                        0
+                    },
+            )
+        })
+    }
+
+    /// A line for each effect, with repeats folded into one.
+    pub fn lines(&self, powers: &Powers) -> Vec<String> {
+        let effects: Vec<_> = self.effects(powers).collect();
+        let line = |run: &[Effect]| match run.len() {
+            1 => run[0].text(),
+            times => format!("{times} × {}", run[0].text()),
+        };
+        let mut lines: Vec<_> = effects.chunk_by(|a, b| a == b).map(line).collect();
+        lines.extend(self.rule().once.then(|| "Once a fight".to_owned()));
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn attack_and_upgrades_count_for_every_hit() {
+        let powers = Powers {
+            attack: 3,
+            ..Powers::default()
+        };
+        let fangs = Card::new("twin_fangs").unwrap().upgraded();
+        assert_eq!(fangs.lines(&powers), ["2 × 7 damage"]);
+    }
+
+    #[test]
+    fn every_card_has_a_sprite() {
+        assert!(RULES.values().all(|rule| crate::art::exists(&rule.icon)));
+    }
+}

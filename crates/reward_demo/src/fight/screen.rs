@@ -1,0 +1,322 @@
+//! The fight as the player sees it: two fighters above, and the hand below.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, UiBuilder, pos2, vec2},
+};
+
+use super::{Arena, Card, Ending, Fight, FightInput, Powers};
+use crate::{
+    hero::Hero,
+    run::Playthrough,
+    ui::{
+        Gui, Layer,
+        choice::{self, Choice, Picking},
+        floating::{Anchor, Anchors, Float, News},
+        lettering, theme, widgets,
+    },
+};
+
+const HAND_HEIGHT: f32 = 262.0;
+const CARD: egui::Vec2 = vec2(132.0, 176.0);
+/// Seconds that a fighter reels from a blow.
+const REEL: f32 = 0.35;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Blows>()
+        .add_observer(note_blow)
+        .add_systems(
+            EguiPrimaryContextPass,
+            (draw_fighters, draw_hand)
+                .chain()
+                .in_set(Layer::Fight)
+                .run_if(resource_exists::<Fight>),
+        );
+}
+
+/// When each side was last hurt.
+#[derive(Resource, Default)]
+struct Blows {
+    hero: Option<f32>,
+    foe: Option<f32>,
+}
+
+fn note_blow(float: On<Float>, time: Res<Time>, mut blows: ResMut<Blows>) {
+    if matches!(float.news, News::HealthLost(1..) | News::CriticalHit(_)) {
+        let now = Some(time.elapsed_secs());
+        match float.over {
+            Anchor::Hero => blows.hero = now,
+            Anchor::Foe => blows.foe = now,
+        }
+    }
+}
+
+/// A card as it would play in these hands.
+pub fn card_face(card: &Card, powers: &Powers) -> Choice {
+    let rule = card.rule();
+    let accent = match rule.icon.as_str() {
+        _ if rule.mana > 0 => theme::PURPLE,
+        "sword" | "flame" => theme::RED,
+        "shield" => theme::BLUE,
+        "heal" | "poison" => theme::GREEN,
+        _ => theme::GOLD,
+    };
+    Choice {
+        lines: card.lines(powers),
+        cost: [rule.cost, rule.mana],
+        accent,
+        ..Choice::new(&rule.icon, card.name())
+    }
+}
+
+struct Fighter<'a> {
+    sprite: &'a str,
+    name: String,
+    scale: f32,
+    health: (i32, i32),
+    /// An icon and a figure for each of armour, block and the like. Zeroes are left out.
+    marks: Vec<(&'static str, &'static str, i32)>,
+    /// From 1 just after a blow down to 0.
+    reel: f32,
+}
+
+impl Fighter<'_> {
+    /// Returns the place that its floating text rises from.
+    fn paint(&self, painter: &egui::Painter, feet: Pos2, now: f32) -> Pos2 {
+        let (health, max_health) = self.health;
+        let bob = if health > 0 {
+            (now * 3.0 + feet.x).sin() * 3.0
+        } else {
+            0.0
+        };
+        let center = feet
+            + vec2(
+                (now * 60.0).sin() * 10.0 * self.reel,
+                bob - self.scale * 6.5,
+            );
+        // Toward the middle of the arena, where nothing else is drawn.
+        let side_of_head =
+            (feet.x - painter.clip_rect().center().x).signum() * (self.scale * 7.0 + 70.0);
+        let shadow = vec2(self.scale * 6.0, 14.0);
+        painter.add(egui::Shape::ellipse_filled(
+            feet,
+            shadow,
+            Color32::from_black_alpha(90),
+        ));
+        let tint = if health > 0 {
+            Color32::WHITE
+        } else {
+            Color32::from_black_alpha(110)
+        };
+        widgets::sprite(
+            painter,
+            self.sprite,
+            center,
+            self.scale,
+            tint.lerp_to_gamma(Color32::RED, self.reel),
+        );
+
+        widgets::outlined(
+            painter,
+            feet + vec2(0.0, 30.0),
+            &self.name,
+            18.0,
+            theme::TEXT,
+        );
+        let bar = Rect::from_center_size(feet + vec2(0.0, 57.0), vec2(230.0, 24.0));
+        let text = format!("{health} / {max_health}");
+        widgets::paint_bar(
+            painter,
+            bar,
+            health as f32 / max_health as f32,
+            theme::BLOOD,
+            &text,
+        );
+        let marks: Vec<_> = self
+            .marks
+            .iter()
+            .filter(|mark| mark.2 > 0 && health > 0)
+            .collect();
+        for (index, (icon, name, value)) in marks.iter().enumerate() {
+            let x = (index as f32 - (marks.len() - 1) as f32 / 2.0) * 108.0;
+            let chip = Rect::from_center_size(feet + vec2(x, 88.0), vec2(104.0, 26.0));
+            painter.rect_filled(chip, 4, Color32::from_black_alpha(170));
+            widgets::sprite(
+                painter,
+                icon,
+                chip.left_center() + vec2(14.0, 0.0),
+                1.5,
+                Color32::WHITE,
+            );
+            let at = chip.left_center() + vec2(29.0, 0.0);
+            painter.text(
+                at,
+                Align2::LEFT_CENTER,
+                format!("{name} {value}"),
+                FontId::proportional(14.0),
+                theme::TEXT,
+            );
+        }
+        feet - vec2(side_of_head, self.scale * 9.0)
+    }
+}
+
+fn draw_fighters(
+    gui: Res<Gui>,
+    fight: Res<Fight>,
+    arena: Res<Arena>,
+    run: Res<Playthrough>,
+    hero: Hero,
+    time: Res<Time>,
+    blows: Res<Blows>,
+    mut anchors: ResMut<Anchors>,
+) {
+    let scene = gui.stage().with_max_y(gui.stage().bottom() - HAND_HEIGHT);
+    let ui = gui.panel("arena", scene);
+    let painter = ui.painter();
+    widgets::backdrop(painter, scene, arena.look, Color32::from_gray(190));
+    let now = time.elapsed_secs();
+    let reel = |blow: Option<f32>| blow.map_or(0.0, |at| (1.0 - (now - at) / REEL).max(0.0));
+    let feet = |side: f32| pos2(scene.center().x + side * 250.0, scene.bottom() - 116.0);
+
+    anchors.hero = Fighter {
+        sprite: &run.class,
+        name: "You".into(),
+        scale: 12.0,
+        health: (hero.health(), hero.max_health()),
+        marks: vec![
+            ("shield", "Armour", fight.powers.armor),
+            ("shield", "Block", fight.block),
+        ],
+        reel: reel(blows.hero),
+    }
+    .paint(painter, feet(-1.0), now);
+
+    let (foe, rule) = (&fight.foe, fight.foe.kind.rule());
+    let scale = if arena.boss { 16.0 } else { 12.0 };
+    anchors.foe = Fighter {
+        sprite: foe.kind.id(),
+        name: format!("{}, level {}", rule.name, foe.level),
+        scale,
+        health: (foe.health, foe.max_health),
+        marks: vec![
+            ("shield", "Armour", rule.armor),
+            ("shield", "Block", foe.block),
+            ("poison", "Poison", foe.poison),
+            ("star", "Rage", foe.rage),
+        ],
+        reel: reel(blows.foe),
+    }
+    .paint(painter, feet(1.0), now);
+
+    let (title, color) = match arena.ending {
+        None => (format!("Round {}", fight.round), theme::TEXT),
+        Some(Ending::Won) => ("Victory!".into(), theme::GOLD),
+        Some(Ending::Lost) => ("You fall".into(), theme::RED),
+        Some(Ending::Escaped) => ("It got away".into(), theme::TEXT),
+    };
+    let pixel = if arena.ending.is_some() { 8.0 } else { 4.0 };
+    lettering::paint(
+        painter,
+        scene.center_top() + vec2(0.0, 28.0),
+        Align2::CENTER_TOP,
+        &title,
+        pixel,
+        color,
+    );
+    if arena.ending.is_none() {
+        let intent = foe.intent();
+        let (icon, text) = if foe.stunned {
+            ("star", "Stunned".into())
+        } else {
+            (intent.icon(), intent.text())
+        };
+        let galley = painter.layout_no_wrap(text, FontId::proportional(17.0), theme::TEXT);
+        let center = feet(1.0) - vec2(0.0, scale * 14.0 + 26.0);
+        let bubble = Rect::from_center_size(center, vec2(galley.size().x + 60.0, 40.0));
+        widgets::plate(painter, bubble, theme::PANEL, theme::BLOOD);
+        widgets::sprite(
+            painter,
+            icon,
+            bubble.left_center() + vec2(24.0, 0.0),
+            2.0,
+            Color32::WHITE,
+        );
+        painter.galley(
+            bubble.left_center() + vec2(46.0, -galley.size().y / 2.0),
+            galley,
+            theme::TEXT,
+        );
+    }
+}
+
+fn draw_hand(
+    gui: Res<Gui>,
+    fight: Res<Fight>,
+    arena: Res<Arena>,
+    hero: Hero,
+    mut commands: Commands,
+) {
+    let table = gui.stage().with_min_y(gui.stage().bottom() - HAND_HEIGHT);
+    let panel = gui.panel("table", table);
+    panel.painter().rect_filled(table, 0, theme::NIGHT);
+    panel
+        .painter()
+        .hline(table.x_range(), table.top(), (2.0, theme::EDGE));
+    let inner = table.shrink(16.0);
+    let strip = UiBuilder::new().max_rect(inner.with_max_y(inner.top() + 36.0));
+    let mut left = gui.ui(
+        "means",
+        strip.clone().layout(Layout::left_to_right(Align::Center)),
+    );
+    let mut right = gui.ui("round", strip.layout(Layout::right_to_left(Align::Center)));
+    let mut cards = gui.ui(
+        "hand",
+        UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - CARD.y)),
+    );
+
+    if let Some(ending) = arena.ending {
+        if ending == Ending::Won {
+            lettering::heading(&mut left, "Spoils", 4.0, theme::GOLD);
+        }
+        let spoils: Vec<_> = arena
+            .spoils
+            .iter()
+            .map(|reward| hero.describe(reward))
+            .collect();
+        choice::row(&mut cards, &spoils, vec2(170.0, CARD.y), Picking::Never);
+        if widgets::button(&mut right, "Continue", Key::Space, true) {
+            commands.trigger(FightInput::Leave);
+        }
+        return;
+    }
+
+    widgets::figure(
+        &mut left,
+        "action",
+        format!("Actions {}", fight.actions),
+        theme::GOLD,
+        120.0,
+    );
+    let mana = format!("Mana {} / {}", fight.mana, fight.powers.max_mana);
+    widgets::figure(&mut left, "mana", mana, theme::BLUE, 140.0)
+        .on_hover_text("One point comes back each round.");
+    let piles = format!(
+        "{} to draw, {} discarded",
+        fight.draw_pile.len(),
+        fight.discards.len()
+    );
+    widgets::figure(&mut left, "card", piles, theme::FAINT, 240.0);
+    let face = |card| Choice {
+        enabled: fight.can_play(card),
+        ..card_face(card, &fight.powers)
+    };
+    let hand: Vec<_> = fight.hand.iter().map(face).collect();
+    if let Some(slot) = choice::row(&mut cards, &hand, CARD, Picking::ByClickOrKey) {
+        commands.trigger(FightInput::Play(slot));
+    }
+    if widgets::button(&mut right, "End round", Key::Space, true) {
+        commands.trigger(FightInput::EndRound);
+    }
+}

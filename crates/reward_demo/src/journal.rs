@@ -1,0 +1,100 @@
+//! Tells the player what the plugin did, in the log and in floating text.
+
+use bevy::prelude::*;
+use reward_plugin::prelude::*;
+
+use crate::{
+    fight::Card,
+    hero,
+    run::{Playthrough, Tone},
+    ui::floating::{Float, News},
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(granted)
+        .add_observer(spent)
+        .add_observer(leveled_up)
+        .add_observer(chest_dropped)
+        .add_observer(picked)
+        .add_observer(nothing_to_pick)
+        .add_observer(achieved)
+        .add_observer(refused);
+}
+
+type Log<'w> = If<ResMut<'w, Playthrough>>;
+
+fn granted(granted: On<Granted>, tables: Res<Tables>, mut run: Log, mut commands: Commands) {
+    let (reward, amount) = (&granted.reward, granted.reward.amount());
+    let name = hero::name(reward, tables.catalog());
+    let id = reward.id().map_or("", Id::as_str);
+    let (tone, line, news) = match reward.kind() {
+        _ if amount == 0 => return,
+        RewardKind::Offer | RewardKind::Custom => return,
+        RewardKind::Heal => (Tone::Good, format!("Healed {amount}"), News::Healed(amount)),
+        RewardKind::Stat if id == "attack" && amount > 0 => {
+            (Tone::Good, name, News::AttackUp(amount))
+        }
+        RewardKind::Stat if id == "max_hp" && amount > 0 => {
+            (Tone::Good, name, News::MaxHealthUp(amount))
+        }
+        RewardKind::Stat | RewardKind::StatPercent => (Tone::Good, name.clone(), News::Loot(name)),
+        RewardKind::Item if Card::new(id).is_some() => (
+            Tone::Loot,
+            format!("New card: {name}"),
+            News::SkillGained(name),
+        ),
+        RewardKind::Item | RewardKind::Curio => {
+            (Tone::Loot, format!("Gained: {name}"), News::Loot(name))
+        }
+        _ => (
+            Tone::Loot,
+            format!("+{name}"),
+            News::Loot(format!("+{name}")),
+        ),
+    };
+    run.note(tone, line);
+    commands.trigger(Float::hero(news));
+}
+
+fn spent(spent: On<Spent>, tables: Res<Tables>, mut run: Log) {
+    let name = hero::name(&spent.cost, tables.catalog());
+    match spent.cost.kind() {
+        RewardKind::Curio => run.note(Tone::Plain, format!("{name} is used up")),
+        _ if spent.cost.amount() > 0 => run.note(Tone::Plain, format!("Spent {name}")),
+        _ => {}
+    }
+}
+
+fn leveled_up(up: On<LeveledUp>, mut run: Log, mut commands: Commands) {
+    run.note(Tone::Good, format!("You reach level {}!", up.level));
+    commands.trigger(Float::hero(News::LevelUp(up.level)));
+}
+
+fn chest_dropped(dropped: On<ChestDropped>, mut run: Log, mut commands: Commands) {
+    run.note(Tone::Loot, format!("It leaves {}", dropped.announcement));
+    commands.trigger(Float::foe(News::Loot(dropped.announcement.to_string())));
+}
+
+fn picked(closed: On<OfferClosed>, mut run: Log) {
+    run.picks.extend(
+        closed
+            .picked
+            .as_ref()
+            .and_then(|choice| choice.rewards.first().cloned()),
+    );
+}
+
+fn nothing_to_pick(_: On<OfferEmpty>, mut run: Log) {
+    run.note(Tone::Plain, "There is nothing left to choose from");
+}
+
+fn achieved(achieved: On<Achieved>, tables: Res<Tables>, mut run: Log) {
+    let info = tables.achievements().get(achieved.id);
+    let name = info.map_or(achieved.id.as_str(), |info| &info.label.name);
+    run.note(Tone::Loot, format!("Achievement: {name}"));
+    run.achievements.push(name.to_owned());
+}
+
+fn refused(refused: On<Refused>, mut run: Log) {
+    run.note(Tone::Bad, hero::excuse(&refused.reason));
+}

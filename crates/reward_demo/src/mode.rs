@@ -1,0 +1,46 @@
+//! The games on offer, and the screen that is showing.
+
+use bevy::prelude::*;
+use reward_plugin::Preset;
+use serde::{Deserialize, Serialize};
+
+use crate::{art::terrain::Look, dungeon};
+
+/// Each mode lives in the folder of its name, and has a table set and saves of its own.
+#[derive(
+    Resource, clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Mode {
+    /// Three floors of card fights, chests and shops.
+    #[default]
+    Dungeon,
+}
+
+/// What the shared screens need to know of a mode.
+pub struct ModeInfo {
+    /// Names its folder under `assets/rewards/` and its save.
+    pub id: &'static str,
+    pub preset: Preset,
+    pub name: &'static str,
+    pub tagline: &'static str,
+    /// The title screen's backdrop.
+    pub look: fn() -> Look,
+}
+
+impl Mode {
+    pub fn info(self) -> &'static ModeInfo {
+        match self {
+            Self::Dungeon => &dungeon::INFO,
+        }
+    }
+}
+
+#[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Screen {
+    /// Waiting for the mode's tables.
+    #[default]
+    Loading,
+    Title,
+    Playing,
+}

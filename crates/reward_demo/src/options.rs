@@ -1,0 +1,60 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use clap::{Parser, builder::PossibleValuesParser};
+
+use crate::{dungeon::PLAN, mode::Mode};
+
+/// A small game whose every reward comes from `reward_plugin`.
+#[derive(Parser, Resource, Clone, Debug, Default)]
+#[command(version)]
+pub struct Options {
+    /// Which game to play.
+    #[arg(long, value_enum, default_value_t)]
+    pub mode: Mode,
+    /// Start a run with this seed, and skip the title screen.
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The hero's class.
+    #[arg(long, value_parser = PossibleValuesParser::new(PLAN.classes.iter().map(|it| it.id.as_str())))]
+    pub class: Option<String>,
+    /// How strong the monsters are.
+    #[arg(long, value_parser = PossibleValuesParser::new(PLAN.difficulties.iter().map(|it| it.id.as_str())))]
+    pub difficulty: Option<String>,
+    /// Continue the saved run, and skip the title screen.
+    #[arg(long = "continue", conflicts_with_all = ["seed", "class", "difficulty"])]
+    pub resume: bool,
+    /// Let a bot play one run.
+    #[arg(long)]
+    pub autoplay: bool,
+    /// Open no window, and let the bot play at full speed.
+    #[arg(long)]
+    pub headless: bool,
+    /// Print the run's result as one JSON object, and quit.
+    #[arg(long)]
+    pub json: bool,
+    /// Open the inspector at the start. F1 toggles it.
+    #[arg(long, conflicts_with = "headless")]
+    pub inspector: bool,
+    /// Keep saves here. The default is your data folder, or none when the bot plays.
+    #[arg(long, value_name = "DIR")]
+    pub save_dir: Option<PathBuf>,
+    /// Read the reward tables from DIR/rewards/MODE/. The default is ./assets, or else the built-in tables.
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
+    /// Use the built-in reward tables, even where there are files.
+    #[arg(long, conflicts_with = "assets")]
+    pub builtin: bool,
+}
+
+impl Options {
+    pub fn bot_plays(&self) -> bool {
+        self.autoplay || self.headless
+    }
+
+    pub fn skips_title(&self) -> bool {
+        self.seed.is_some() || self.resume || self.bot_plays()
+    }
+}

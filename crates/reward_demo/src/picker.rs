@@ -1,0 +1,125 @@
+//! The picker: the screen of an open offer, from the token pool or from a table.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Key, vec2},
+};
+use reward_plugin::prelude::*;
+
+use crate::{
+    focus::{Attention, Focus},
+    hero::Hero,
+    ui::{
+        Gui, Layer,
+        choice::{self, Choice, Picking},
+        theme,
+        widgets::{self, Dialog},
+    },
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(obey);
+}
+
+pub fn screen_plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Dialog));
+}
+
+#[derive(Event, Clone, Copy)]
+pub enum PickerInput {
+    Pick(usize),
+    Skip,
+    Reroll,
+}
+
+fn obey(input: On<PickerInput>, attention: Attention, mut commands: Commands) {
+    let Focus::Picker(offer) = attention.focus() else {
+        return;
+    };
+    match *input {
+        PickerInput::Pick(index) => commands.trigger(Pick::new(offer, index)),
+        PickerInput::Skip => commands.trigger(Skip::new(offer)),
+        PickerInput::Reroll => commands.trigger(Reroll::new(offer)),
+    }
+}
+
+fn draw(
+    gui: Res<Gui>,
+    attention: Attention,
+    offers: Query<&Offer>,
+    hero: Hero,
+    pool: Res<TokenPool>,
+    mut commands: Commands,
+) {
+    let Focus::Picker(offer) = attention.focus() else {
+        return;
+    };
+    let Ok(offer) = offers.get(offer) else { return };
+    let (title, subtitle) = match offer.table() {
+        Some(_) => ("Choose one", "The others are lost.".to_owned()),
+        None => (
+            "Choose a token",
+            format!(
+                "{} tokens left. The one you take leaves the pool for good.",
+                pool.remaining()
+            ),
+        ),
+    };
+    let faces: Vec<_> = offer
+        .choices()
+        .iter()
+        .map(|choice| face(choice, &hero, &pool))
+        .collect();
+    let size = vec2(
+        (faces.len() as f32 * 220.0 + 34.0).clamp(694.0, 940.0),
+        400.0,
+    );
+    let (mut body, mut buttons) = Dialog {
+        icon: "reward_node",
+        title,
+        subtitle: &subtitle,
+        size,
+    }
+    .show(&gui);
+    if let Some(index) = choice::row(&mut body, &faces, vec2(210.0, 230.0), Picking::ByClickOrKey) {
+        commands.trigger(PickerInput::Pick(index));
+    }
+    if widgets::button(&mut buttons, "Skip", Key::X, true) {
+        commands.trigger(PickerInput::Skip);
+    }
+    let rerolls = hero.wallet().get(hero.tables.offers().reroll);
+    if widgets::button(
+        &mut buttons,
+        &format!("Reroll ({rerolls} left)"),
+        Key::R,
+        rerolls > 0,
+    ) {
+        commands.trigger(PickerInput::Reroll);
+    }
+}
+
+fn face(choice: &reward_plugin::core::Choice, hero: &Hero, pool: &TokenPool) -> Choice {
+    let mut parts = choice.rewards.iter().map(|reward| hero.describe(reward));
+    let mut face = parts
+        .next()
+        .unwrap_or_else(|| Choice::new("unknown", "Nothing"));
+    face.lines.extend(
+        choice
+            .rewards
+            .first()
+            .and_then(|reward| hero.change(reward)),
+    );
+    face.lines
+        .extend(parts.map(|part| format!("and {}", part.title)));
+    if let Some(token) = choice.token {
+        let cell = pool.cells().iter().find(|cell| cell.token == token);
+        let alike = cell.map_or(0, |cell| cell.count.saturating_sub(cell.taken));
+        face.accent = theme::tier(token.tier.as_str());
+        face.footer = format!(
+            "{}, {alike} in the pool",
+            token.tier.as_str().to_uppercase()
+        );
+    }
+    face
+}

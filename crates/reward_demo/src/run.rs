@@ -1,0 +1,143 @@
+//! One run, whatever its mode: how it begins, what it keeps, and how it ends.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use reward_plugin::{Summary, prelude::*};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    deck::Deck,
+    dice::Dice,
+    fight::{Arena, Card, Fight},
+    mode::Screen,
+};
+
+const LOG_LINES: usize = 40;
+
+pub fn plugin(app: &mut App) {
+    app.add_observer(finish)
+        .add_observer(keep_summary)
+        .add_systems(OnExit(Screen::Playing), clear);
+}
+
+/// Asks the current mode for a new run.
+#[derive(Event)]
+pub struct NewRun {
+    /// Random if none is given.
+    pub seed: Option<u64>,
+}
+
+impl NewRun {
+    pub fn seed(&self) -> u64 {
+        use std::hash::{BuildHasher, RandomState};
+        // Short enough to read off the screen and type again.
+        self.seed
+            .unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000)
+    }
+}
+
+/// Ends the run, which banks what is kept and shows the summary.
+#[derive(Event)]
+pub struct Finish(pub Outcome);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Victory,
+    Death,
+    Retreat,
+}
+
+#[derive(Resource, Clone, Serialize, Deserialize)]
+pub struct Playthrough {
+    pub seed: u64,
+    /// The hero's sprite.
+    pub class: String,
+    /// Who the hero is, for the HUD.
+    pub title: String,
+    pub floor: u32,
+    pub deck: Deck,
+    pub dice: Dice,
+    /// What was taken from offers.
+    pub picks: Vec<Reward>,
+    /// The names of the achievements that this run earned.
+    pub achievements: Vec<String>,
+    pub log: VecDeque<(Tone, String)>,
+    pub outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Tone {
+    Plain,
+    Good,
+    Loot,
+    Bad,
+}
+
+/// How the hero stood when the run ended. By then the plugin has cleared the looter's own holdings.
+#[derive(Resource)]
+pub struct Ended(pub Summary);
+
+impl Playthrough {
+    pub fn new(seed: u64, class: &str, title: String, cards: Vec<Card>) -> Self {
+        Self {
+            seed,
+            class: class.to_owned(),
+            title,
+            floor: 1,
+            deck: Deck { cards, ..default() },
+            dice: Dice::new(seed, 0),
+            picks: Vec::new(),
+            achievements: Vec::new(),
+            log: VecDeque::new(),
+            outcome: None,
+        }
+    }
+
+    /// Starts the plugin's run too, with these flags and variables, and spawns the hero.
+    pub fn begin(self, vars: Vars, commands: &mut Commands) -> Entity {
+        commands.trigger(StartRun::new(self.seed).with_vars(vars));
+        commands.insert_resource(self);
+        commands.set_state(Screen::Playing);
+        commands.spawn(hero_bundle()).id()
+    }
+
+    /// Adds a line to the log.
+    pub fn note(&mut self, tone: Tone, text: impl Into<String>) {
+        let text = text.into();
+        debug!("{text}");
+        self.log.push_front((tone, text));
+        self.log.truncate(LOG_LINES);
+    }
+}
+
+pub fn hero_bundle() -> impl Bundle {
+    (
+        Name::new("Hero"),
+        Looter::new(crate::hero::ID),
+        Health::default(),
+        DespawnOnExit(Screen::Playing),
+    )
+}
+
+fn finish(finish: On<Finish>, mut run: ResMut<Playthrough>, mut commands: Commands) {
+    if run.outcome.is_none() {
+        run.outcome = Some(finish.0);
+        commands.trigger(EndRun::new());
+    }
+}
+
+fn keep_summary(ended: On<RunEnded>, mut commands: Commands) {
+    if let Some(summary) = ended.summary(crate::hero::ID) {
+        commands.insert_resource(Ended(summary.clone()));
+        commands.trigger(crate::save::SaveNow);
+    }
+}
+
+fn clear(mut commands: Commands) {
+    commands.remove_resource::<Ended>();
+    commands.remove_resource::<Playthrough>();
+    commands.remove_resource::<Fight>();
+    commands.remove_resource::<Arena>();
+}

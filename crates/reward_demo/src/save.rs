@@ -1,0 +1,235 @@
+//! Saves the game as it goes: one file for each mode, so that its profile and its run are never out of step.
+
+use std::time::Duration;
+
+use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use reward_plugin::{SaveFolder, prelude::*};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::{
+    fight::{Arena, Fight},
+    mode::{Mode, Screen},
+    options::Options,
+    run::{self, NewRun, Playthrough},
+    ui::notice::Notice,
+};
+
+const INTERVAL: Duration = Duration::from_millis(500);
+
+pub fn plugin(app: &mut App) {
+    let options = app.world().resource::<Options>();
+    let folder = match &options.save_dir {
+        Some(dir) => Some(SaveFolder::new(dir)),
+        None if options.bot_plays() => None,
+        None => SaveFolder::for_game("reward_demo"),
+    };
+    app.insert_resource(Saves {
+        folder,
+        ..default()
+    })
+    .add_systems(Update, skip_title.run_if(in_state(Screen::Title)))
+    .add_systems(
+        Last,
+        autosave
+            .in_set(SaveSystems)
+            .run_if(on_real_timer(INTERVAL).or_else(on_message::<AppExit>)),
+    );
+}
+
+/// Saves and continues the runs of one mode, and drops its state when a run is left.
+pub fn mode_plugin<S: ModeState>(app: &mut App) {
+    let current = || resource_equals(S::MODE);
+    app.add_systems(OnEnter(Screen::Title), read::<S>.run_if(current()))
+        .add_systems(OnExit(Screen::Playing), |mut commands: Commands| {
+            commands.remove_resource::<S>()
+        })
+        .add_observer(resume::<S>.run_if(current()))
+        .add_observer(
+            (|_: On<SaveNow>, mut commands: Commands| commands.queue(write::<S>)).run_if(current()),
+        );
+}
+
+/// A mode's own part of a run.
+pub trait ModeState: Resource + Clone + Serialize + DeserializeOwned {
+    const MODE: Mode;
+}
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SaveSystems;
+
+#[derive(Event)]
+pub struct SaveNow;
+
+/// Goes on with the saved run.
+#[derive(Event)]
+pub struct Continue;
+
+/// The saved run's resources and hero are back. The mode now spawns its own entities again.
+#[derive(Event)]
+pub struct Resumed;
+
+#[derive(Resource, Default)]
+pub struct Saves {
+    folder: Option<SaveFolder>,
+    /// Whether this mode's file was read, or found missing. One that cannot be read is never written over.
+    writable: bool,
+    /// A few words on the run that can be continued.
+    saved_run: Option<String>,
+    /// Whether the last attempt to write failed, and the player has been told.
+    failing: bool,
+}
+
+impl Saves {
+    pub fn enabled(&self) -> bool {
+        self.writable
+    }
+
+    pub fn saved_run(&self) -> Option<&str> {
+        self.saved_run.as_deref()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct SaveFile<S> {
+    profile: ProfileSave,
+    run: Option<SavedRun<S>>,
+}
+
+#[derive(Resource, Serialize, Deserialize)]
+struct SavedRun<S> {
+    rewards: RunSave,
+    shared: Playthrough,
+    fight: Option<(Fight, Arena)>,
+    mode: S,
+}
+
+/// Loads the run too, continued or not: starting another then banks what this one earned.
+fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut commands: Commands) {
+    saves.saved_run = None;
+    commands.remove_resource::<SavedRun<S>>();
+    let Some(folder) = &saves.folder else { return };
+    let file = folder.read::<SaveFile<S>>(S::MODE.info().id);
+    saves.writable = file.is_ok();
+    match file {
+        Ok(Some(SaveFile {
+            profile,
+            run: Some(run),
+        })) => {
+            saves.saved_run = Some(format!("{}, floor {}", run.shared.title, run.shared.floor));
+            commands.trigger(LoadSave::new(run.rewards.clone(), profile));
+            commands.insert_resource(run);
+        }
+        Ok(file) => commands.trigger(LoadSave::profile(
+            file.map(|file| file.profile).unwrap_or_default(),
+        )),
+        Err(error) => {
+            error!("{error}");
+            let title = "The save cannot be read. It is left as it is, and nothing new is saved.";
+            commands.trigger(Notice::BadSave {
+                title,
+                details: error.to_string(),
+            });
+            if options.headless {
+                commands.write_message(AppExit::error());
+            }
+        }
+    }
+}
+
+fn resume<S: ModeState>(_: On<Continue>, mut commands: Commands) {
+    commands.queue(|world: &mut World| {
+        let Some(saved) = world.remove_resource::<SavedRun<S>>() else {
+            return;
+        };
+        world.insert_resource(saved.shared);
+        world.insert_resource(saved.mode);
+        if let Some((fight, arena)) = saved.fight {
+            world.insert_resource(fight);
+            world.insert_resource(arena);
+        }
+        world.spawn(run::hero_bundle());
+        let mut commands = world.commands();
+        commands.trigger(Resumed);
+        commands.set_state(Screen::Playing);
+    });
+}
+
+/// Acts on `--seed`, `--continue` and the like, the first time that the title would show.
+fn skip_title(
+    options: Res<Options>,
+    saves: Res<Saves>,
+    mut done: Local<bool>,
+    mut commands: Commands,
+) {
+    if std::mem::replace(&mut *done, true) || !options.skips_title() {
+        return;
+    }
+    if !options.resume {
+        commands.trigger(NewRun { seed: options.seed });
+    } else if saves.saved_run.is_some() {
+        commands.trigger(Continue);
+    } else if options.headless {
+        if saves.writable {
+            error!("there is no saved run to continue");
+        }
+        commands.write_message(AppExit::error());
+    }
+}
+
+/// Saves if the plugin or the shared state changed. A mode that changed only its own state marks the
+/// [`Playthrough`] as changed.
+fn autosave(
+    rewards: Res<Run>,
+    profile: Res<Profile>,
+    run: Option<Res<Playthrough>>,
+    fight: Option<Res<Fight>>,
+    mut commands: Commands,
+) {
+    let playing = run.is_some_and(|run| run.is_changed() || rewards.is_changed())
+        || fight.is_some_and(|fight| fight.is_changed());
+    if playing || profile.is_changed() {
+        commands.trigger(SaveNow);
+    }
+}
+
+fn write<S: ModeState>(world: &mut World) {
+    let saves = world.resource::<Saves>();
+    let settled = *world.resource::<State<Screen>>() != Screen::Loading;
+    let Some(folder) = saves.folder.as_ref().filter(|_| saves.writable && settled) else {
+        return;
+    };
+    let playing = world
+        .get_resource::<Playthrough>()
+        .zip(world.get_resource::<S>());
+    let fight = world
+        .get_resource::<Fight>()
+        .cloned()
+        .zip(world.get_resource::<Arena>().cloned());
+    let parts = match (playing, world.get_resource::<SavedRun<S>>()) {
+        (Some((shared, _)), _) if shared.outcome.is_some() => None,
+        (Some((shared, mode)), _) => Some((shared, mode, fight)),
+        (None, waiting) => waiting.map(|run| (&run.shared, &run.mode, run.fight.clone())),
+    };
+    let run = parts.map(|(shared, mode, fight)| SavedRun {
+        rewards: RunSave::capture(world),
+        shared: shared.clone(),
+        fight,
+        mode: mode.clone(),
+    });
+    let written = folder.write(
+        S::MODE.info().id,
+        &SaveFile {
+            profile: ProfileSave::capture(world),
+            run,
+        },
+    );
+    let was_failing =
+        std::mem::replace(&mut world.resource_mut::<Saves>().failing, written.is_err());
+    if let (Err(error), false) = (written, was_failing) {
+        error!("cannot save: {error}");
+        world.trigger(Notice::BadSave {
+            title: "The game cannot be saved.",
+            details: error.to_string(),
+        });
+    }
+}

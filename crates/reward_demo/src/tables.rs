@@ -1,0 +1,111 @@
+//! Gives the plugin the current mode's tables: its files if they are there, or else its preset.
+
+use std::{env, path::PathBuf};
+
+use bevy::prelude::*;
+use reward_plugin::{TableSource, TableStatus, prelude::*};
+
+use crate::{
+    mode::{Mode, Screen},
+    options::Options,
+    ui::notice::Notice,
+};
+
+pub fn plugin(app: &mut App) {
+    let options = app.world().resource::<Options>();
+    // Each run brings its own seed. Traces let the inspector explain a drop.
+    let mut rewards = RewardPlugin::new(source(options, options.mode)).with_seed(0);
+    if !options.headless {
+        rewards = rewards.with_traces();
+    }
+    app.add_plugins(rewards)
+        .add_observer(switch)
+        .add_observer(tell_loaded)
+        .add_observer(tell_failed)
+        .add_systems(Update, await_tables.run_if(in_state(Screen::Loading)));
+}
+
+/// Goes to another mode's title screen.
+#[derive(Event)]
+pub struct SwitchMode(pub Mode);
+
+/// A mode's tables, within the asset folder.
+pub fn folder(mode: Mode) -> String {
+    format!("rewards/{}", mode.info().id)
+}
+
+/// The nearest `assets` folder with reward tables, from the working folder up.
+fn assets(options: &Options) -> Option<PathBuf> {
+    let here = env::current_dir().ok()?;
+    match &options.assets {
+        _ if options.builtin => None,
+        Some(assets) => Some(here.join(assets)),
+        None => here
+            .ancestors()
+            .map(|dir| dir.join("assets"))
+            .find(|dir| dir.join("rewards").is_dir()),
+    }
+}
+
+pub fn asset_plugin(options: &Options) -> AssetPlugin {
+    let assets = assets(options);
+    AssetPlugin {
+        watch_for_changes_override: Some(assets.is_some() && !options.headless),
+        file_path: assets.map_or_else(|| "assets".into(), |dir| dir.to_string_lossy().into_owned()),
+        ..default()
+    }
+}
+
+fn source(options: &Options, mode: Mode) -> TableSource {
+    match assets(options) {
+        Some(assets) if assets.join(folder(mode)).is_dir() => {
+            TableSource::Path(format!("{}/game.rewards.ron", folder(mode)).into())
+        }
+        _ => mode.info().preset.into(),
+    }
+}
+
+fn switch(
+    switch: On<SwitchMode>,
+    options: Res<Options>,
+    mut mode: ResMut<Mode>,
+    mut commands: Commands,
+) {
+    *mode = switch.0;
+    commands.trigger(SwitchTables::new(source(&options, switch.0)));
+    commands.set_state(Screen::Loading);
+}
+
+fn await_tables(
+    status: Res<TableStatus>,
+    options: Res<Options>,
+    mut exit: MessageWriter<AppExit>,
+    mut commands: Commands,
+) {
+    if status.loads() > 0 {
+        commands.set_state(Screen::Title);
+    } else if status.errors().is_some() && options.headless {
+        // The plugin has logged why.
+        exit.write(AppExit::error());
+    }
+}
+
+fn tell_loaded(loaded: On<TablesLoaded>, mut commands: Commands) {
+    commands.trigger(if loaded.is_reload {
+        Notice::Reloaded
+    } else {
+        Notice::Loaded
+    });
+}
+
+fn tell_failed(failed: On<TablesFailed>, mut commands: Commands) {
+    let title = if failed.is_reload {
+        "The tables have a mistake. Play goes on with the last good ones."
+    } else {
+        "The tables did not load. Fix them, and the game will start."
+    };
+    commands.trigger(Notice::BadTables {
+        title,
+        details: failed.diagnostics.to_string(),
+    });
+}

@@ -1,0 +1,113 @@
+use std::fs;
+
+use bevy::prelude::*;
+use reward_plugin::prelude::*;
+
+use super::{game, start};
+use crate::{report::Report, run::Outcome, save::SaveNow};
+
+/// Several times the length of the longest run.
+const PATIENCE: usize = 5_000;
+
+fn play(app: &mut App, frames: usize) -> Option<Report> {
+    (0..frames).find_map(|_| {
+        app.update();
+        Report::of(app.world())
+    })
+}
+
+fn whole_run(seed: u64) -> Report {
+    let mut app = game(&["--headless", "--seed", &seed.to_string()]);
+    play(&mut app, PATIENCE).unwrap_or_else(|| panic!("the bot stuck on seed {seed}"))
+}
+
+fn winning_seed() -> String {
+    (0..20)
+        .find(|&seed| whole_run(seed).outcome == Outcome::Victory)
+        .unwrap()
+        .to_string()
+}
+
+#[test]
+fn a_seed_gives_the_same_run_every_time() {
+    assert_eq!(whole_run(7), whole_run(7));
+    assert_ne!(whole_run(7).digest, whole_run(8).digest);
+}
+
+#[test]
+fn the_bot_ends_every_run_and_wins_30_to_70_of_100() {
+    let outcomes: Vec<_> = (0..100).map(|seed| whole_run(seed).outcome).collect();
+    let wins = outcomes
+        .iter()
+        .filter(|&&outcome| outcome == Outcome::Victory)
+        .count();
+    // The bot retreats only when it finds nothing to do.
+    assert!(!outcomes.contains(&Outcome::Retreat));
+    assert!((30..=70).contains(&wins), "{wins} wins");
+}
+
+#[test]
+fn a_run_that_is_saved_and_continued_again_and_again_equals_one_that_never_stopped() {
+    let seed = winning_seed();
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let mut app = game(&["--headless", "--save-dir", dir, "--seed", &seed]);
+    for stops in 0..PATIENCE {
+        if let Some(report) = play(&mut app, 11) {
+            assert!(stops > 20);
+            assert_eq!(report, whole_run(seed.parse().unwrap()));
+            return;
+        }
+        app.world_mut().trigger(SaveNow);
+        app.world_mut().flush();
+        app = game(&["--headless", "--save-dir", dir, "--continue"]);
+    }
+    panic!("the run never ended");
+}
+
+#[test]
+fn a_victory_reaches_the_next_run_through_the_profile() {
+    let folder = tempfile::tempdir().unwrap();
+    let args = [
+        "--headless",
+        "--save-dir",
+        folder.path().to_str().unwrap(),
+        "--seed",
+        &winning_seed(),
+    ];
+    play(&mut game(&args), PATIENCE).unwrap();
+    let mut next = game(&args);
+    start(&mut next);
+    assert!(
+        next.world()
+            .resource::<Profile>()
+            .has_achievement("DRAGON1")
+    );
+    let world = next.world_mut();
+    assert_eq!(
+        world
+            .query::<&Wallet>()
+            .single(world)
+            .unwrap()
+            .get("keystone"),
+        3
+    );
+}
+
+#[test]
+fn a_cut_off_save_is_an_error_and_stays_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let mut app = game(&["--headless", "--save-dir", dir, "--seed", "7"]);
+    play(&mut app, 30);
+    app.world_mut().trigger(SaveNow);
+    app.world_mut().flush();
+    let path = folder.path().join("dungeon.ron");
+    let mut bytes = fs::read(&path).unwrap();
+    bytes.truncate(bytes.len() / 2);
+    fs::write(&path, &bytes).unwrap();
+
+    let mut app = game(&["--headless", "--save-dir", dir, "--continue"]);
+    assert!(app.run().is_error());
+    assert_eq!(fs::read(&path).unwrap(), bytes);
+}

@@ -1,0 +1,139 @@
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Event, Key, Modifiers, PointerButton, Pos2, Rect},
+};
+use reward_plugin::prelude::*;
+
+use super::{game, start};
+use crate::{
+    app,
+    board::BoardView,
+    dungeon::Dungeon,
+    grid::Tile,
+    run::Playthrough,
+    ui::{self, Gui},
+};
+
+/// The real screens over a run, and a window above them as the inspector would be.
+struct Player {
+    app: App,
+    window: Option<Pos2>,
+    text: String,
+}
+
+impl Player {
+    fn new() -> Self {
+        let mut app = game(&["--seed", "7"]);
+        app::screens(&mut app);
+        app.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(
+            std::time::Duration::from_millis(100),
+        ));
+        start(&mut app);
+        let mut player = Self {
+            app,
+            window: None,
+            text: String::new(),
+        };
+        player.send([]);
+        player
+    }
+
+    /// One frame for each event, and a few more for its effects.
+    fn send<const N: usize>(&mut self, events: [Event; N]) {
+        let ctx = self.app.world().resource::<Gui>().ctx().clone();
+        for event in events.into_iter().map(Some).chain([None, None, None]) {
+            self.app.update();
+            let input = egui::RawInput {
+                screen_rect: Some(Rect::from_min_size(Pos2::ZERO, ui::SIZE)),
+                events: event.into_iter().collect(),
+                ..default()
+            };
+            let mut output = ctx.run_ui(input, |ui| {
+                self.app.world_mut().run_schedule(EguiPrimaryContextPass);
+                if let Some(at) = self.window {
+                    let window = egui::Window::new("Panel")
+                        .title_bar(false)
+                        .fixed_pos(at - egui::vec2(20.0, 14.0));
+                    window.show(ui.ctx(), |ui| ui.text_edit_singleline(&mut self.text));
+                }
+            });
+            output.textures_delta.clear();
+        }
+    }
+
+    fn click(&mut self, pos: Pos2) {
+        let button = |pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        };
+        self.send([Event::PointerMoved(pos), button(true), button(false)]);
+    }
+
+    fn type_one(&mut self) {
+        let key = |pressed| Event::Key {
+            key: Key::Num1,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: Modifiers::NONE,
+        };
+        self.send([key(true), Event::Text("1".into()), key(false)]);
+    }
+
+    fn open_window(&mut self, at: Option<Pos2>) {
+        self.window = at;
+        self.send([]);
+    }
+
+    fn hero_tile(&self) -> Tile {
+        self.app.world().resource::<Dungeon>().hero_tile()
+    }
+
+    fn picks(&self) -> usize {
+        self.app.world().resource::<Playthrough>().picks.len()
+    }
+}
+
+#[test]
+fn a_one_typed_in_a_text_box_picks_no_token() {
+    let mut player = Player::new();
+    let world = player.app.world_mut();
+    let hero = world
+        .query_filtered::<Entity, With<Looter>>()
+        .single(world)
+        .unwrap();
+    world.trigger(Grant::new(hero, Reward::token_offer()));
+    let text_box = egui::pos2(400.0, 60.0);
+    player.open_window(Some(text_box));
+    player.click(text_box);
+    player.type_one();
+    assert_eq!((player.text.as_str(), player.picks()), ("1", 0));
+
+    player.open_window(None);
+    player.type_one();
+    assert_eq!(player.picks(), 1);
+}
+
+#[test]
+fn a_click_on_a_panel_does_not_move_the_hero() {
+    let mut player = Player::new();
+    let start = player.hero_tile();
+    let goal = start + Tile::RIGHT;
+    let spot = player
+        .app
+        .world()
+        .resource::<BoardView>()
+        .rect(goal)
+        .center();
+    player.click(egui::pos2(150.0, spot.y));
+    player.open_window(Some(spot));
+    player.click(spot);
+    assert_eq!(player.hero_tile(), start);
+
+    player.open_window(None);
+    player.click(spot);
+    assert_eq!(player.hero_tile(), goal);
+}

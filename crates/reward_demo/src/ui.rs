@@ -1,0 +1,117 @@
+//! The egui screens that every mode shares, and what they are built from.
+
+pub mod choice;
+pub mod floating;
+pub mod hud;
+pub mod lettering;
+pub mod notice;
+pub mod summary;
+pub mod theme;
+pub mod title;
+pub mod widgets;
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiContexts, EguiPrimaryContextPass,
+    egui::{self, LayerId, Rect, Sense, Ui, UiBuilder},
+};
+
+use crate::mode::Screen;
+
+/// The layout's size in points. A larger window scales it up.
+pub const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
+const SIDEBAR: f32 = 296.0;
+
+pub fn plugin(app: &mut App) {
+    let playing = (Layer::Board, Layer::Fight, Layer::Dialog, Layer::Hud);
+    app.configure_sets(
+        EguiPrimaryContextPass,
+        (
+            Layer::Setup,
+            Layer::Title.run_if(in_state(Screen::Title)),
+            playing.chain().run_if(in_state(Screen::Playing)),
+            Layer::Overlay,
+        )
+            .chain(),
+    )
+    .init_resource::<Gui>()
+    .add_plugins((
+        floating::plugin,
+        hud::plugin,
+        notice::plugin,
+        summary::plugin,
+        title::plugin,
+    ));
+}
+
+/// Draws the screens in the window's egui context.
+pub fn window_plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, attach.in_set(Layer::Setup));
+}
+
+/// From the bottom up. All share egui's background layer, so windows such as the inspector lie on top.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Layer {
+    Setup,
+    Title,
+    Board,
+    Fight,
+    Dialog,
+    Hud,
+    Overlay,
+}
+
+/// The context that screens draw in, and its division into a sidebar and a stage.
+#[derive(Resource, Default)]
+pub struct Gui {
+    ctx: egui::Context,
+}
+
+impl Gui {
+    pub fn ctx(&self) -> &egui::Context {
+        &self.ctx
+    }
+
+    pub fn sidebar(&self) -> Rect {
+        self.ctx.viewport_rect().with_max_x(SIDEBAR)
+    }
+
+    /// Where the map, fights and dialogs go.
+    pub fn stage(&self) -> Rect {
+        self.ctx.viewport_rect().with_min_x(SIDEBAR)
+    }
+
+    pub fn painter(&self) -> egui::Painter {
+        self.ctx.layer_painter(LayerId::background())
+    }
+
+    pub fn ui(&self, id: &str, builder: UiBuilder) -> Ui {
+        let mut ui = Ui::new(
+            self.ctx.clone(),
+            egui::Id::new(id),
+            builder.layer_id(LayerId::background()),
+        );
+        theme::enlarge(ui.style_mut());
+        ui
+    }
+
+    /// A `Ui` over `rect` that keeps the pointer from whatever was drawn before it.
+    pub fn panel(&self, id: &str, rect: Rect) -> Ui {
+        let ui = self.ui(id, UiBuilder::new().max_rect(rect));
+        ui.interact(rect, ui.id().with("cover"), Sense::CLICK);
+        ui
+    }
+}
+
+fn attach(mut contexts: EguiContexts, mut gui: ResMut<Gui>, window: Single<&Window>) {
+    let Ok(ctx) = contexts.ctx_mut() else { return };
+    if gui.ctx != *ctx {
+        gui.ctx = ctx.clone();
+        theme::apply(ctx);
+    }
+    ctx.set_zoom_factor(
+        (window.width() / SIZE.x)
+            .min(window.height() / SIZE.y)
+            .max(0.25),
+    );
+}

@@ -1,0 +1,219 @@
+//! A card-shaped button: a token, a ware, a service, a class or a card in the hand.
+
+use bevy_egui::egui::{
+    self, Align, Align2, Color32, FontId, Key, Rect, Response, Sense, TextFormat, Ui, Vec2,
+    text::LayoutJob, vec2,
+};
+
+use super::{theme, widgets};
+
+const NUMBER_KEYS: [Key; 9] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+];
+const GAP: f32 = 10.0;
+
+#[derive(Clone)]
+pub struct Choice {
+    pub icon: String,
+    pub title: String,
+    /// What it does.
+    pub lines: Vec<String>,
+    /// Fainter words under those.
+    pub note: String,
+    /// A price or a tier, along the bottom.
+    pub footer: String,
+    /// The accent, if none is given.
+    pub footer_color: Option<Color32>,
+    /// Action points and mana, as rows of icons in the top corner.
+    pub cost: [i32; 2],
+    pub accent: Color32,
+    pub enabled: bool,
+    pub selected: bool,
+}
+
+impl Choice {
+    pub fn new(icon: impl Into<String>, title: impl Into<String>) -> Self {
+        Self {
+            icon: icon.into(),
+            title: title.into(),
+            lines: Vec::new(),
+            note: String::new(),
+            footer: String::new(),
+            footer_color: None,
+            cost: [0, 0],
+            accent: theme::FAINT,
+            enabled: true,
+            selected: false,
+        }
+    }
+
+    fn paint(&self, ui: &Ui, response: &Response, key: Option<usize>) {
+        let rect = response.rect;
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, self.enabled, &self.title)
+        });
+        let hovered = self.enabled && response.sense.senses_click() && response.hovered();
+        let mut painter = ui.painter().clone();
+        painter.multiply_opacity(if self.enabled { 1.0 } else { 0.5 });
+        let fill = if hovered || self.selected {
+            theme::HOVERED
+        } else {
+            theme::RAISED
+        };
+        let edge = match (self.selected, hovered) {
+            (true, _) => theme::GOLD,
+            (_, true) => theme::TEXT,
+            _ => self.accent.gamma_multiply(0.8),
+        };
+        widgets::plate(&painter, rect, fill, edge);
+
+        let large = rect.height() > 200.0;
+        let (scale, font) = if large { (5.0, 15.0) } else { (3.0, 14.0) };
+        let picture = rect
+            .shrink(2.0)
+            .with_max_y(rect.top() + scale * 14.0 + 16.0);
+        painter.rect_filled(picture, 2, self.accent.gamma_multiply(0.14));
+        widgets::sprite(
+            &painter,
+            &self.icon,
+            picture.center(),
+            scale,
+            Color32::WHITE,
+        );
+        if let Some(key) = key {
+            let at = rect.left_top() + vec2(9.0, 6.0);
+            painter.text(
+                at,
+                Align2::LEFT_TOP,
+                key,
+                FontId::proportional(font),
+                theme::GOLD,
+            );
+        }
+        for (row, (icon, count)) in ["action", "mana"].into_iter().zip(self.cost).enumerate() {
+            for pip in 0..count {
+                let at =
+                    rect.right_top() + vec2(-12.0 - pip as f32 * 11.0, 13.0 + row as f32 * 17.0);
+                widgets::sprite(&painter, icon, at, 1.0, Color32::WHITE);
+            }
+        }
+
+        let mut top = picture.bottom() + 6.0;
+        let body = self.lines.join("\n");
+        for (text, size, color) in [
+            (
+                &self.title,
+                font + if large { 5.0 } else { 2.0 },
+                self.accent.lerp_to_gamma(Color32::WHITE, 0.4),
+            ),
+            (&body, font, theme::TEXT),
+            (&self.note, font - 2.0, theme::FAINT),
+        ] {
+            if text.is_empty() {
+                continue;
+            }
+            let mut job = LayoutJob::single_section(
+                text.clone(),
+                TextFormat::simple(FontId::proportional(size), color),
+            );
+            job.wrap.max_width = rect.width() - 12.0;
+            job.halign = Align::Center;
+            let galley = painter.layout_job(job);
+            let height = galley.size().y;
+            painter
+                .with_clip_rect(rect)
+                .galley(egui::pos2(rect.center().x, top), galley, color);
+            top += height + if large { 8.0 } else { 3.0 };
+        }
+        let at = rect.center_bottom() - vec2(0.0, 9.0);
+        let color = if self.enabled {
+            self.footer_color.unwrap_or(self.accent)
+        } else {
+            theme::RED
+        };
+        painter.text(
+            at,
+            Align2::CENTER_BOTTOM,
+            &self.footer,
+            FontId::proportional(font + 1.0),
+            color,
+        );
+    }
+}
+
+/// Whether choices can be chosen, and how.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Picking {
+    /// They are only there to be read.
+    Never,
+    /// The first nine have number keys.
+    ByClickOrKey,
+}
+
+fn show_all(
+    ui: &Ui,
+    choices: &[Choice],
+    pick: Picking,
+    place: impl Fn(usize) -> Rect,
+) -> Option<usize> {
+    let mut chosen = None;
+    for (index, choice) in choices.iter().enumerate() {
+        let key = NUMBER_KEYS
+            .get(index)
+            .filter(|_| pick == Picking::ByClickOrKey);
+        let sense = if pick == Picking::Never {
+            Sense::hover()
+        } else {
+            Sense::CLICK
+        };
+        let response = ui.interact(place(index), ui.id().with(("choice", index)), sense);
+        choice.paint(ui, &response, key.map(|_| index + 1));
+        if choice.enabled
+            && (response.clicked() || key.is_some_and(|&key| widgets::pressed(ui.ctx(), key)))
+        {
+            chosen = Some(index);
+        }
+    }
+    chosen
+}
+
+/// A centred row, narrowed to fit. Returns the one that was chosen.
+pub fn row(ui: &mut Ui, choices: &[Choice], size: Vec2, pick: Picking) -> Option<usize> {
+    let (line, _) = ui.allocate_exact_size(vec2(ui.available_width(), size.y), Sense::hover());
+    let count = choices.len() as f32;
+    let stride = (size.x + GAP).min((line.width() + GAP) / count);
+    let start = line.center_top() - vec2((stride * count - GAP) / 2.0, 0.0);
+    show_all(ui, choices, pick, |index| {
+        Rect::from_min_size(
+            start + vec2(stride * index as f32, 0.0),
+            vec2(stride - GAP, size.y),
+        )
+    })
+}
+
+/// As many rows as it takes, scrolling if they do not fit. Returns the one that was chosen.
+pub fn grid(ui: &mut Ui, choices: &[Choice], size: Vec2, pick: Picking) -> Option<usize> {
+    let contents = |ui: &mut Ui| {
+        let stride = size + Vec2::splat(GAP);
+        let columns = (((ui.available_width() + GAP) / stride.x) as usize).max(1);
+        let height = stride.y * choices.len().div_ceil(columns).max(1) as f32 - GAP;
+        let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        let start = area.center_top() - vec2((stride.x * columns as f32 - GAP) / 2.0, 0.0);
+        show_all(ui, choices, pick, |index| {
+            let cell = vec2((index % columns) as f32, (index / columns) as f32);
+            Rect::from_min_size(start + cell * stride, size)
+        })
+    };
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, contents)
+        .inner
+}

@@ -1,0 +1,139 @@
+//! Words that rise from whoever they happened to.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiPrimaryContextPass, egui};
+
+use super::{Gui, Layer, theme, widgets};
+
+/// Seconds that a line stays up.
+const LIFE: f32 = 1.4;
+/// Seconds between lines that rise from one place, so that they do not overlap.
+const STAGGER: f32 = 0.36;
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Anchors>()
+        .add_observer(spawn)
+        .add_systems(Update, age)
+        .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Overlay));
+}
+
+/// Asks for a line of floating text. Without a window nothing listens.
+#[derive(Event, Clone)]
+pub struct Float {
+    pub over: Anchor,
+    pub news: News,
+}
+
+impl Float {
+    pub fn hero(news: News) -> Self {
+        Self {
+            over: Anchor::Hero,
+            news,
+        }
+    }
+
+    pub fn foe(news: News) -> Self {
+        Self {
+            over: Anchor::Foe,
+            news,
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Anchor {
+    Hero,
+    Foe,
+}
+
+/// Where the anchors are on screen, as set by whichever screen draws them.
+#[derive(Resource, Default)]
+pub struct Anchors {
+    pub hero: egui::Pos2,
+    pub foe: egui::Pos2,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum News {
+    HealthLost(i64),
+    Healed(i64),
+    SkillGained(String),
+    CriticalHit(i64),
+    SkillUsed(String),
+    LevelUp(u32),
+    AttackUp(i64),
+    MaxHealthUp(i64),
+    /// Any other gain.
+    Loot(String),
+}
+
+impl News {
+    fn style(&self) -> (String, egui::Color32, f32) {
+        match self {
+            Self::HealthLost(0) => ("Blocked".into(), theme::BLUE, 20.0),
+            Self::HealthLost(n) => (format!("-{n}"), theme::RED, 26.0),
+            Self::Healed(n) => (format!("+{n} health"), theme::GREEN, 20.0),
+            Self::SkillGained(name) => (format!("Learned {name}"), theme::BLUE, 20.0),
+            Self::CriticalHit(n) => (format!("Critical! -{n}"), theme::ORANGE, 30.0),
+            Self::SkillUsed(name) => (name.clone(), theme::TEXT, 18.0),
+            Self::LevelUp(level) => (format!("Level {level}!"), theme::PURPLE, 28.0),
+            Self::AttackUp(n) => (format!("+{n} attack"), theme::ORANGE, 20.0),
+            Self::MaxHealthUp(n) => (format!("+{n} max health"), theme::GREEN, 20.0),
+            Self::Loot(text) => (text.clone(), theme::GOLD, 20.0),
+        }
+    }
+}
+
+#[derive(Component)]
+struct Floater {
+    float: Float,
+    /// Negative while it waits its turn.
+    age: f32,
+}
+
+fn spawn(float: On<Float>, floaters: Query<&Floater>, mut commands: Commands) {
+    let ahead = floaters
+        .iter()
+        .filter(|other| other.float.over == float.over);
+    let age = ahead.map(|other| other.age - STAGGER).fold(0.0, f32::min);
+    // Text that would come long after its cause is only noise.
+    if age > -2.0 * LIFE {
+        let float = float.clone();
+        commands.spawn((Name::new("Floating text"), Floater { float, age }));
+    }
+}
+
+fn age(time: Res<Time>, floaters: Query<(Entity, &mut Floater)>, mut commands: Commands) {
+    for (entity, mut floater) in floaters {
+        floater.age += time.delta_secs();
+        if floater.age > LIFE {
+            commands.entity(entity).despawn();
+        }
+    }
+}
+
+fn draw(gui: Res<Gui>, anchors: Res<Anchors>, floaters: Query<&Floater>) {
+    let painter = gui.painter();
+    for Floater { float, age } in floaters.iter().filter(|floater| floater.age >= 0.0) {
+        let (text, color, size) = float.news.style();
+        let anchor = match float.over {
+            Anchor::Hero => anchors.hero,
+            Anchor::Foe => anchors.foe,
+        };
+        // Near the top of the stage there is no room to rise, so it sinks.
+        let direction = if anchor.y < gui.stage().top() + 110.0 {
+            1.0
+        } else {
+            -1.0
+        };
+        let at = anchor + egui::vec2(0.0, direction * (20.0 + age * 70.0));
+        let at = gui.stage().shrink2(egui::vec2(90.0, 14.0)).clamp(at);
+        widgets::outlined(
+            &painter,
+            at,
+            &text,
+            size,
+            color.gamma_multiply(((LIFE - age) * 3.0).min(1.0)),
+        );
+    }
+}

@@ -1,0 +1,236 @@
+//! The sidebar: the hero's health, level, money, stats and belongings, and the log.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
+};
+use reward_plugin::prelude::*;
+
+use super::{Gui, Layer, lettering, theme, widgets};
+use crate::{
+    deck::DeckInput,
+    fight::Card,
+    hero::{self, Hero},
+    mode::Screen,
+    run::{Finish, Outcome, Playthrough, Tone},
+    save::Saves,
+};
+
+const STATS: [&str; 6] = [
+    "attack",
+    "magic_attack",
+    "armor",
+    "ap",
+    "max_mana",
+    "crit_chance",
+];
+/// Three to a row.
+const CELL: f32 = 82.0;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Hud));
+}
+
+fn draw(
+    gui: Res<Gui>,
+    run: Res<Playthrough>,
+    hero: Hero,
+    saves: Res<Saves>,
+    mut commands: Commands,
+) {
+    let side = gui.sidebar();
+    let panel = gui.panel("sidebar", side);
+    panel.painter().rect_filled(side, 0, theme::PANEL);
+    panel
+        .painter()
+        .vline(side.right() - 1.0, side.y_range(), (2.0, theme::EDGE));
+    let inner = side.shrink(14.0);
+    let mut ui = gui.ui(
+        "hud",
+        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 44.0)),
+    );
+
+    ui.horizontal(|ui| {
+        widgets::icon(ui, &run.class, 4.0);
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            lettering::heading(
+                ui,
+                &format!("Level {}", hero.experience().level()),
+                4.0,
+                theme::GOLD,
+            );
+            ui.label(&run.title);
+            ui.label(RichText::new(format!("Seed {}", run.seed)).small().weak());
+        });
+    });
+    bars(&mut ui, &hero);
+    figures(&mut ui, &hero);
+    belongings(&mut ui, &hero);
+    ui.separator();
+    log(&mut ui, &run);
+
+    let foot = UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - 34.0));
+    let mut ui = gui.ui(
+        "hud buttons",
+        foot.layout(Layout::left_to_right(Align::Center)),
+    );
+    let playing = run.outcome.is_none();
+    let deck = format!("Deck ({})", run.deck.cards.len());
+    if widgets::button(&mut ui, &deck, Key::C, playing && run.deck.owed.is_empty()) {
+        commands.trigger(if run.deck.open {
+            DeckInput::Close
+        } else {
+            DeckInput::Open
+        });
+    }
+    ui.add_enabled_ui(playing, |ui| {
+        ui.menu_button("Leave", |ui| {
+            theme::enlarge(ui.style_mut());
+            if ui
+                .add_enabled(
+                    saves.enabled(),
+                    egui::Button::new("Save, and go to the title"),
+                )
+                .clicked()
+            {
+                commands.trigger(crate::save::SaveNow);
+                commands.set_state(Screen::Title);
+            }
+            if ui.button("Retreat, and end this run").clicked() {
+                commands.trigger(Finish(Outcome::Retreat));
+            }
+        });
+    });
+}
+
+fn bars(ui: &mut Ui, hero: &Hero) {
+    let (health, max) = (hero.health(), hero.max_health());
+    widgets::bar(
+        ui,
+        health as f32 / max.max(1) as f32,
+        theme::BLOOD,
+        &format!("Health {health} / {max}"),
+    );
+    let experience = hero.experience();
+    let points = experience.progress();
+    match experience.next_cost() {
+        _ if experience.is_level_up_pending() => {
+            widgets::bar(
+                ui,
+                1.0,
+                theme::GOLD.gamma_multiply(0.6),
+                "Level up after this fight!",
+            );
+        }
+        Some(cost) => widgets::bar(
+            ui,
+            points as f32 / cost as f32,
+            theme::VIOLET,
+            &format!("Experience {points} / {cost}"),
+        ),
+        None => widgets::bar(ui, 1.0, theme::VIOLET, "Highest level"),
+    }
+}
+
+fn figures(ui: &mut Ui, hero: &Hero) {
+    let catalog = hero.catalog();
+    ui.horizontal_wrapped(|ui| {
+        for (id, info) in catalog
+            .currencies
+            .iter()
+            .filter(|(id, _)| *id != "achievement_points")
+        {
+            let icon = hero::icon(&Reward::currency(id, 1));
+            widgets::figure(ui, icon, hero.wallet().get(id), theme::GOLD, CELL).on_hover_ui(|ui| {
+                widgets::tip(
+                    ui,
+                    &info.label.name,
+                    std::slice::from_ref(&info.label.about),
+                )
+            });
+        }
+    });
+    ui.separator();
+    ui.horizontal_wrapped(|ui| {
+        for (id, info) in STATS
+            .into_iter()
+            .filter_map(|id| Some((id, catalog.stats.get(id)?)))
+        {
+            let unit = if id == "crit_chance" { "%" } else { "" };
+            widgets::figure(
+                ui,
+                id,
+                format!("{}{unit}", hero.stat(id)),
+                theme::TEXT,
+                CELL,
+            )
+            .on_hover_ui(|ui| {
+                widgets::tip(
+                    ui,
+                    &info.label.name,
+                    std::slice::from_ref(&info.label.about),
+                )
+            });
+        }
+    });
+}
+
+/// Gear and curios. Cards are in the deck instead.
+fn belongings(ui: &mut Ui, hero: &Hero) {
+    let items = hero
+        .inventory()
+        .iter()
+        .filter(|(id, _)| Card::new(id.as_str()).is_none());
+    let curios = hero
+        .curios()
+        .iter()
+        .map(|(id, rank)| Reward::curio(id).with_amount(rank as i64));
+    let held: Vec<_> = items
+        .map(|(id, count)| Reward::item(id, count))
+        .chain(curios)
+        .collect();
+    if held.is_empty() {
+        return;
+    }
+    ui.separator();
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        for reward in &held {
+            widgets::icon(ui, hero::icon(reward), 2.0).on_hover_ui(|ui| {
+                let mut face = hero.describe(reward);
+                face.lines.push(face.note);
+                widgets::tip(ui, &face.title, &face.lines);
+            });
+        }
+    });
+}
+
+/// The newest lines first, as many as fit.
+fn log(ui: &mut Ui, run: &Playthrough) {
+    let room = ui.available_rect_before_wrap();
+    let mut top = room.top();
+    for (age, (tone, text)) in run.log.iter().enumerate() {
+        let color = match tone {
+            Tone::Plain => theme::TEXT,
+            Tone::Good => theme::GREEN,
+            Tone::Loot => theme::GOLD,
+            Tone::Bad => theme::RED,
+        };
+        let color = color.gamma_multiply((1.0 - age as f32 * 0.04).max(0.45));
+        let galley = ui.painter().layout(
+            text.clone(),
+            egui::FontId::proportional(14.0),
+            color,
+            room.width(),
+        );
+        let bottom = top + galley.size().y;
+        if bottom > room.bottom() {
+            break;
+        }
+        ui.painter()
+            .galley(egui::pos2(room.left(), top), galley, color);
+        top = bottom + 3.0;
+    }
+}

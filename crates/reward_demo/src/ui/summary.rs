@@ -1,0 +1,129 @@
+//! The closing summary.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Key, RichText, Ui, vec2},
+};
+use reward_plugin::prelude::*;
+
+use super::{
+    Gui, Layer, lettering, theme,
+    widgets::{self, Dialog},
+};
+use crate::{
+    hero,
+    mode::Screen,
+    run::{Ended, Outcome, Playthrough},
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Dialog));
+}
+
+fn draw(
+    gui: Res<Gui>,
+    run: Res<Playthrough>,
+    ended: If<Res<Ended>>,
+    tables: Res<Tables>,
+    mut commands: Commands,
+) {
+    let (icon, title) = match run.outcome {
+        None => return,
+        Some(Outcome::Victory) => ("trophy", "Victory!"),
+        Some(Outcome::Death) => ("skeleton", "You died"),
+        Some(Outcome::Retreat) => ("boots", "You retreated"),
+    };
+    let subtitle = &format!("{}. Seed {}.", run.title, run.seed);
+    let (mut ui, mut buttons) = Dialog {
+        icon,
+        title,
+        subtitle,
+        size: vec2(800.0, 560.0),
+    }
+    .show(&gui);
+    let Ended(summary) = &**ended;
+    let held = &summary.holdings;
+    ui.horizontal(|ui| {
+        widgets::figure(
+            ui,
+            "stairs",
+            format!("Floor {}", run.floor),
+            theme::TEXT,
+            140.0,
+        );
+        widgets::figure(
+            ui,
+            "star",
+            format!("Level {}", held.experience.level()),
+            theme::TEXT,
+            140.0,
+        );
+        widgets::figure(
+            ui,
+            "sword",
+            format!("Kills: {}", held.history.kills()),
+            theme::TEXT,
+            140.0,
+        );
+        let gold = format!(
+            "{} gold earned, {} left",
+            held.history.earned().get("gold"),
+            held.wallet.get("gold")
+        );
+        widgets::figure(ui, "gold", gold, theme::GOLD, 290.0);
+    });
+
+    let rows = |rewards: &[Reward]| {
+        let mut totals: Vec<Reward> = Vec::new();
+        for reward in rewards {
+            match totals
+                .iter_mut()
+                .find(|total| total.subject() == reward.subject())
+            {
+                Some(total) => {
+                    *total = total
+                        .clone()
+                        .with_amount(total.amount().saturating_add(reward.amount()))
+                }
+                None => totals.push(reward.clone()),
+            }
+        }
+        totals
+            .iter()
+            .map(|total| (hero::icon(total), hero::name(total, tables.catalog())))
+            .collect()
+    };
+    bevy_egui::egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(&mut ui, |ui| {
+            section(ui, &format!("Picks: {}", run.picks.len()), rows(&run.picks));
+            section(ui, "Banked", rows(&summary.banked));
+            section(
+                ui,
+                "Achievements",
+                run.achievements
+                    .iter()
+                    .map(|name| ("trophy", name.clone()))
+                    .collect(),
+            );
+        });
+    if widgets::button(&mut buttons, "Play again", Key::Enter, true) {
+        commands.set_state(Screen::Title);
+    }
+}
+
+fn section(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {
+    ui.add_space(8.0);
+    ui.separator();
+    ui.add_space(4.0);
+    lettering::heading(ui, title, 3.0, theme::FAINT);
+    if rows.is_empty() {
+        ui.label(RichText::new("None this time.").weak());
+    }
+    ui.horizontal_wrapped(|ui| {
+        for (icon, text) in rows {
+            widgets::figure(ui, icon, text, theme::TEXT, 240.0);
+        }
+    });
+}

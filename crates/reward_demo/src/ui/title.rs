@@ -1,0 +1,145 @@
+//! The title screen's frame: the mode, the seed, and the buttons. Each mode fills the page between.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Align, Align2, Color32, Key, Layout, Rect, RichText, Ui, UiBuilder, vec2},
+};
+use clap::ValueEnum;
+
+use super::{Gui, Layer, lettering, theme, widgets};
+use crate::{
+    mode::Mode,
+    run::NewRun,
+    save::{Continue, Saves},
+    tables::SwitchMode,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        EguiPrimaryContextPass,
+        draw.in_set(Layer::Title).before(TitlePage),
+    )
+    .configure_sets(EguiPrimaryContextPass, TitlePage.in_set(Layer::Title));
+}
+
+/// The set for the systems that draw in [`page`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct TitlePage;
+
+fn frame(gui: &Gui) -> Rect {
+    Rect::from_center_size(
+        gui.ctx().viewport_rect().center() + vec2(0.0, 72.0),
+        vec2(1000.0, 520.0),
+    )
+}
+
+/// The part of the title screen that is the mode's own, 952 by 412 points.
+pub fn page(gui: &Gui) -> Ui {
+    let inner = frame(gui).shrink(24.0);
+    gui.ui(
+        "title page",
+        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 60.0)),
+    )
+}
+
+fn draw(
+    gui: Res<Gui>,
+    mode: Res<Mode>,
+    saves: Res<Saves>,
+    mut seed: Local<String>,
+    mut commands: Commands,
+) {
+    let (painter, frame, info) = (gui.painter(), frame(&gui), mode.info());
+    widgets::backdrop(
+        &painter,
+        gui.ctx().viewport_rect(),
+        (info.look)(),
+        Color32::from_gray(110),
+    );
+    let top = frame.center_top();
+    lettering::paint(
+        &painter,
+        top - vec2(0.0, 140.0),
+        Align2::CENTER_TOP,
+        "Spoils below",
+        12.0,
+        theme::GOLD,
+    );
+    widgets::sprite(
+        &painter,
+        "chest",
+        top + vec2(-420.0, -114.0),
+        8.0,
+        Color32::WHITE,
+    );
+    widgets::sprite(
+        &painter,
+        "mimic",
+        top + vec2(420.0, -110.0),
+        8.0,
+        Color32::WHITE,
+    );
+    widgets::outlined(
+        &painter,
+        top - vec2(0.0, 54.0),
+        info.tagline,
+        18.0,
+        theme::TEXT,
+    );
+    widgets::plate(&painter, frame, theme::PANEL, theme::EDGE);
+
+    let tabs = Rect::from_min_size(frame.min - vec2(0.0, 34.0), vec2(frame.width(), 32.0));
+    let mut ui = gui.ui(
+        "modes",
+        UiBuilder::new()
+            .max_rect(tabs)
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    for &other in Mode::value_variants() {
+        if ui
+            .add(egui::Button::new(other.info().name).selected(other == *mode))
+            .clicked()
+            && other != *mode
+        {
+            commands.trigger(SwitchMode(other));
+        }
+    }
+
+    let inner = frame.shrink(24.0);
+    let foot = UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - 36.0));
+    painter.hline(inner.x_range(), inner.bottom() - 50.0, (1.0, theme::EDGE));
+    let mut left = gui.ui(
+        "seed",
+        foot.clone().layout(Layout::left_to_right(Align::Center)),
+    );
+    left.label("Seed");
+    left.add(
+        egui::TextEdit::singleline(&mut *seed)
+            .hint_text("random")
+            .desired_width(180.0)
+            .margin(6),
+    );
+    let parsed = Some(seed.trim())
+        .filter(|text| !text.is_empty())
+        .map(str::parse)
+        .transpose();
+    if parsed.is_err() {
+        left.label(RichText::new("A seed is a whole number.").color(theme::RED));
+    }
+
+    let mut right = gui.ui("start", foot.layout(Layout::right_to_left(Align::Center)));
+    // With a run waiting, Enter must not be the key that replaces it.
+    let mut key = Key::Enter;
+    if let Some(saved) = saves.saved_run() {
+        key = Key::N;
+        if widgets::button(&mut right, &format!("Continue: {saved}"), Key::Enter, true) {
+            commands.trigger(Continue);
+        }
+    }
+    if widgets::button(&mut right, "New run", key, parsed.is_ok()) {
+        commands.trigger(NewRun {
+            seed: parsed.unwrap_or_default(),
+        });
+    }
+}

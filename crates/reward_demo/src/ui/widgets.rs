@@ -1,0 +1,201 @@
+//! The pieces that every screen is built from.
+
+use bevy_egui::egui::{
+    self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Response, RichText, Sense,
+    Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
+};
+
+use super::{Gui, lettering, theme};
+use crate::{
+    art::{self, SPRITE, TILE, terrain::Look},
+    grid::{Map, Tile},
+};
+
+/// Whether `key` was just pressed, and not typed into a text box. One press serves one screen.
+pub fn pressed(ctx: &egui::Context, key: Key) -> bool {
+    let fresh = |event: &egui::Event| matches!(event, egui::Event::Key { key: down, pressed: true, repeat: false, .. } if *down == key);
+    !ctx.text_edit_focused()
+        && ctx.input_mut(|input| input.events.extract_if(.., |event| fresh(event)).count() > 0)
+}
+
+pub fn sprite(painter: &egui::Painter, name: &str, center: Pos2, scale: f32, tint: Color32) {
+    let rect = Rect::from_center_size(center.round(), Vec2::splat(SPRITE as f32 * scale));
+    let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
+    painter.image(art::texture(painter.ctx(), name), rect, whole, tint);
+}
+
+pub fn icon(ui: &mut Ui, name: &str, scale: f32) -> Response {
+    let (rect, response) =
+        ui.allocate_exact_size(Vec2::splat(SPRITE as f32 * scale), Sense::hover());
+    sprite(ui.painter(), name, rect.center(), scale, Color32::WHITE);
+    response
+}
+
+/// An icon and a figure beside it, in a cell of the given width.
+pub fn figure(
+    ui: &mut Ui,
+    icon: &str,
+    text: impl ToString,
+    color: Color32,
+    width: f32,
+) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 28.0), Sense::hover());
+    sprite(
+        ui.painter(),
+        icon,
+        rect.left_center() + vec2(14.0, 0.0),
+        2.0,
+        Color32::WHITE,
+    );
+    let at = rect.left_center() + vec2(32.0, 0.0);
+    ui.painter().text(
+        at,
+        Align2::LEFT_CENTER,
+        text,
+        FontId::proportional(17.0),
+        color,
+    );
+    response
+}
+
+/// Text with a dark edge, which reads over any picture.
+pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, color: Color32) {
+    let galley = painter.layout_no_wrap(text.to_owned(), FontId::proportional(size), color);
+    let corner = center - galley.size() / 2.0;
+    let edge = Color32::from_black_alpha(color.a());
+    for offset in [
+        vec2(-1.0, -1.0),
+        vec2(2.0, -1.0),
+        vec2(-1.0, 1.5),
+        vec2(2.0, 1.5),
+    ] {
+        painter.galley_with_override_text_color(corner + offset, galley.clone(), edge);
+    }
+    // Drawn twice, as the only typeface is a light one.
+    painter.galley(corner + vec2(1.0, 0.0), galley.clone(), color);
+    painter.galley(corner, galley, color);
+}
+
+pub fn plate(painter: &egui::Painter, rect: Rect, fill: Color32, edge: Color32) {
+    painter.rect(rect, 4, fill, Stroke::new(2.0, edge), StrokeKind::Inside);
+}
+
+pub fn paint_bar(painter: &egui::Painter, rect: Rect, share: f32, color: Color32, text: &str) {
+    painter.rect(
+        rect,
+        3,
+        theme::NIGHT,
+        Stroke::new(1.0, theme::EDGE),
+        StrokeKind::Inside,
+    );
+    let mut filled = rect.shrink(2.0);
+    filled.set_width(filled.width() * share.clamp(0.0, 1.0));
+    painter.rect_filled(filled, 2, color);
+    painter.text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        text,
+        FontId::proportional(14.0),
+        Color32::WHITE,
+    );
+}
+
+pub fn bar(ui: &mut Ui, share: f32, color: Color32, text: &str) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+    paint_bar(ui.painter(), rect, share, color, text);
+}
+
+/// A button that `key` presses too.
+pub fn button(ui: &mut Ui, text: &str, key: Key, enabled: bool) -> bool {
+    let name = if key == Key::Escape {
+        "Esc"
+    } else {
+        key.name()
+    };
+    let button =
+        egui::Button::new((text, RichText::new(name).small().color(theme::GOLD))).gap(10.0);
+    let clicked = ui.add_enabled(enabled, button).clicked();
+    enabled && (clicked || pressed(ui.ctx(), key))
+}
+
+/// A room seen close up, filling `rect`.
+pub fn backdrop(painter: &egui::Painter, rect: Rect, look: Look, tint: Color32) {
+    const SIZE: Tile = Tile::new(26, 16);
+    const SCALE: f32 = 6.0;
+    let texture = art::cached_texture(painter.ctx(), egui::Id::new(look), || {
+        look.paint(&Map::hall(SIZE))
+    });
+    let tiles = vec2(SIZE.x as f32, SIZE.y as f32);
+    let shown = rect.size() / (TILE as f32 * SCALE) / tiles;
+    let shown = shown / (shown.max_elem() / 0.9).max(1.0);
+    painter.image(
+        texture,
+        rect,
+        Rect::from_min_size(pos2(0.5 - shown.x / 2.0, 0.0), shown),
+        tint,
+    );
+}
+
+/// A tooltip's first line, and the lines under it.
+pub fn tip(ui: &mut Ui, title: &str, lines: &[String]) {
+    theme::enlarge(ui.style_mut());
+    ui.set_max_width(300.0);
+    ui.label(RichText::new(title).size(17.0).color(theme::GOLD));
+    for line in lines.iter().filter(|line| !line.is_empty()) {
+        ui.label(line);
+    }
+}
+
+/// A box in the middle of the stage. It dims the stage and takes its clicks.
+pub struct Dialog<'a> {
+    pub icon: &'a str,
+    pub title: &'a str,
+    pub subtitle: &'a str,
+    pub size: Vec2,
+}
+
+impl Dialog<'_> {
+    /// Returns a `Ui` for the body, and one for a row of buttons that fills from the right.
+    pub fn show(&self, gui: &Gui) -> (Ui, Ui) {
+        let veil = gui.panel("veil", gui.stage());
+        let painter = veil.painter();
+        painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(150));
+        let frame = Rect::from_center_size(gui.stage().center(), self.size);
+        plate(painter, frame, theme::PANEL, theme::EDGE);
+        let inner = frame.shrink(22.0);
+        sprite(
+            painter,
+            self.icon,
+            inner.min + vec2(28.0, 24.0),
+            4.0,
+            Color32::WHITE,
+        );
+        lettering::paint(
+            painter,
+            inner.min + vec2(70.0, 2.0),
+            Align2::LEFT_TOP,
+            self.title,
+            4.0,
+            theme::GOLD,
+        );
+        let font = FontId::proportional(15.0);
+        painter.text(
+            inner.min + vec2(70.0, 32.0),
+            Align2::LEFT_TOP,
+            self.subtitle,
+            font,
+            theme::FAINT,
+        );
+
+        let body = inner
+            .with_min_y(inner.top() + 70.0)
+            .with_max_y(inner.bottom() - 46.0);
+        let buttons = UiBuilder::new()
+            .max_rect(inner.with_min_y(inner.bottom() - 34.0))
+            .layout(Layout::right_to_left(Align::Center));
+        (
+            gui.ui("dialog", UiBuilder::new().max_rect(body)),
+            gui.ui("buttons", buttons),
+        )
+    }
+}
