@@ -30,7 +30,10 @@ impl Game {
 
     /// Spawns a hero with health in an app that has the plugin.
     pub fn of(mut app: App) -> Self {
-        let hero = app.world_mut().spawn((Looter::default(), Health::default())).id();
+        let hero = app
+            .world_mut()
+            .spawn((Looter::default(), Health::default()))
+            .id();
         let mut game = Self { app, hero };
         game.watch::<Granted>();
         game.watch::<Spent>();
@@ -43,7 +46,10 @@ impl Game {
     /// Records these events from now on, for [`Self::take`].
     pub fn watch<E: Event + Clone>(&mut self) {
         self.app.insert_resource(Seen::<E>(Vec::new()));
-        self.app.add_observer(|event: On<E>, mut seen: ResMut<Seen<E>>| seen.0.push(event.event().clone()));
+        self.app
+            .add_observer(|event: On<E>, mut seen: ResMut<Seen<E>>| {
+                seen.0.push(event.event().clone())
+            });
     }
 
     /// The events of a watched type since the last call.
@@ -53,12 +59,18 @@ impl Game {
 
     /// What was granted since the last call.
     pub fn grants(&mut self) -> Vec<Reward> {
-        self.take::<Granted>().into_iter().map(|granted| granted.reward).collect()
+        self.take::<Granted>()
+            .into_iter()
+            .map(|granted| granted.reward)
+            .collect()
     }
 
     /// Why requests were refused since the last call.
     pub fn refusals(&mut self) -> Vec<Refusal> {
-        self.take::<Refused>().into_iter().map(|refused| refused.reason).collect()
+        self.take::<Refused>()
+            .into_iter()
+            .map(|refused| refused.reason)
+            .collect()
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -105,7 +117,10 @@ impl Game {
 
     /// One of the hero's components.
     pub fn get<C: Component>(&self) -> &C {
-        self.app.world().get(self.hero).expect("the hero has this component")
+        self.app
+            .world()
+            .get(self.hero)
+            .expect("the hero has this component")
     }
 
     pub fn resource<R: Resource>(&self) -> &R {
@@ -128,7 +143,10 @@ impl Game {
     /// A looter's open offer, with its choices.
     pub fn offer_of(&self, looter: Entity) -> Option<(Entity, Vec<Choice>)> {
         let offer = **self.app.world().get::<CurrentOffer>(looter)?;
-        Some((offer, self.app.world().get::<Offer>(offer)?.choices().to_vec()))
+        Some((
+            offer,
+            self.app.world().get::<Offer>(offer)?.choices().to_vec(),
+        ))
     }
 
     /// The hero's open offer, with its choices.
@@ -139,13 +157,22 @@ impl Game {
     /// A shop's wares, in order.
     pub fn wares(&self, shop: Entity) -> Vec<(Entity, Ware)> {
         let world = self.app.world();
-        let stock = world.get::<Stock>(shop).map(|stock| stock.to_vec()).unwrap_or_default();
-        stock.into_iter().map(|ware| (ware, world.get::<Ware>(ware).unwrap().clone())).collect()
+        let stock = world
+            .get::<Stock>(shop)
+            .map(|stock| stock.to_vec())
+            .unwrap_or_default();
+        stock
+            .into_iter()
+            .map(|ware| (ware, world.get::<Ware>(ware).unwrap().clone()))
+            .collect()
     }
 
     /// All state of the run and the profile, for showing that something changed nothing.
     pub fn state(&self) -> (RunSave, ProfileSave) {
-        (RunSave::capture(self.app.world()), ProfileSave::capture(self.app.world()))
+        (
+            RunSave::capture(self.app.world()),
+            ProfileSave::capture(self.app.world()),
+        )
     }
 }
 

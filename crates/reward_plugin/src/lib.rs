@@ -13,6 +13,7 @@ mod ledger;
 mod looter;
 pub mod milestones;
 mod monster;
+mod odds;
 mod offer;
 mod outcome;
 mod pickup;
@@ -32,10 +33,10 @@ mod tables;
 /// The engine-free rules under the plugin, with every type that the tables hold.
 pub use reward_core as core;
 pub use reward_core::{
-    Choice, Context, Curios, Diagnostics, Experience, Health, History, Id, Inventory, Life,
-    Modifier, Offer, Outcome, Pickup, Preset, Profile, Quote, Refusal, Reward, RewardKind, RollKey,
-    Run, Settings as RewardSettings, Source, Stats, Summary, Tables, TokenPool, Trace, Vars,
-    Wallet, Ware,
+    Choice, Context, Curios, Diagnostics, Distribution, DropOdds, DropSource, Experience, Health,
+    History, Id, Inventory, Life, Modifier, Odds, Offer, OfferOdds, Outcome, Pickup, Preset,
+    Profile, Quote, Refusal, Reward, RewardKind, RollKey, Run, Settings as RewardSettings, Source,
+    Stats, Subject, Summary, Tables, TokenPool, Trace, Vars, Wallet, Ware,
 };
 
 #[cfg(feature = "save_files")]

@@ -1,0 +1,129 @@
+//! Odds for a looter as it stands.
+
+use reward_core::{Distribution, DropSource, Id, Odds, OfferOdds, Refusal, Subject};
+
+use crate::rewards::LooterView;
+
+/// A table with very many states takes far longer than a frame, so keep an answer while it is
+/// shown. To add a chest's own variables, ask [`Loot`](reward_core::Loot) with
+/// [`context`](Self::context) and [`with_vars`](reward_core::Context::with_vars).
+impl LooterView<'_> {
+    /// Each drop's chance and mean in its next roll of a table, and where its pity stands.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// fn tooltip(rewards: Rewards, hero: Single<Entity, With<Looter>>) {
+    ///     let Some(hero) = rewards.of(*hero) else { return };
+    ///     if let Ok(odds) = hero.odds("chest") {
+    ///         info!("{:.0}%", 100.0 * odds.chance(Reward::item("slash", 1).subject()));
+    ///     }
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, or its roll would be refused.
+    pub fn odds(&self, table: impl Into<Id>) -> Result<Odds, Refusal> {
+        self.peek.tables.loot().odds(table, &self.context())
+    }
+
+    /// How likely each total of `subject` is in its next roll of a table.
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn distribution(
+        &self,
+        table: impl Into<Id>,
+        subject: Subject,
+    ) -> Result<Distribution, Refusal> {
+        let loot = self.peek.tables.loot();
+        loot.distribution(table, subject, &self.context())
+    }
+
+    /// Every table that can give it `subject`, with the highest chance first.
+    pub fn sources_of(&self, subject: Subject) -> Vec<DropSource> {
+        self.peek.tables.loot().sources_of(subject, &self.context())
+    }
+
+    /// The odds of its next offer from the token pool. Tokens in open offers count as drawn.
+    ///
+    /// # Errors
+    ///
+    /// The tables have no `tokens` section.
+    pub fn offer_odds(&self) -> Result<OfferOdds, Refusal> {
+        self.peek.offer_odds(Some(self.holder()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::{ecs::system::RunSystemOnce, prelude::*};
+
+    use crate::{LooterView, prelude::*};
+
+    const TABLES: &str = r#"(version: 1, loot: {"box": All([
+        Chance((base: 0.1, per: {"stat:luck": 0.2}), Item("gem")),
+        Pity(id: "p", rule: Hard(chance: 0, at: 2), hit: Item("crown")),
+    ])})"#;
+
+    fn start(plugin: RewardPlugin) -> (App, Entity) {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, plugin.with_seed(7)));
+        let hero = app.world_mut().spawn(Looter::default()).id();
+        app.update();
+        (app, hero)
+    }
+
+    fn ask<T: 'static>(app: &mut App, hero: Entity, question: fn(LooterView) -> T) -> T {
+        let system = move |rewards: Rewards| vec![question(rewards.of(hero).unwrap())];
+        let mut answers: Vec<T> = app.world_mut().run_system_once(system).unwrap();
+        answers.remove(0)
+    }
+
+    #[test]
+    fn odds_follow_the_looters_luck_and_pity() {
+        let (mut app, hero) = start(RewardPlugin::from_ron(TABLES));
+        let percentages = |hero: LooterView| {
+            let odds = hero.odds("box").unwrap();
+            ["gem", "crown"].map(|id| (100.0 * odds.chance(Reward::item(id, 1).subject())).round())
+        };
+        assert_eq!(ask(&mut app, hero, percentages), [10.0, 0.0]);
+        let world = app.world_mut();
+        world.trigger(Grant::new(hero, Reward::stat("luck", 2)));
+        world.trigger(RollTable::new("box").granted_to(hero));
+        app.update();
+        assert_eq!(ask(&mut app, hero, percentages), [50.0, 100.0]);
+    }
+
+    #[test]
+    fn asking_changes_nothing() {
+        let play = |asks: bool| {
+            let (mut app, hero) = start(RewardPlugin::default());
+            for _ in 0..5 {
+                if asks {
+                    ask(&mut app, hero, |hero| {
+                        let slash = Reward::item("slash", 1).subject();
+                        assert!(hero.odds("chest").unwrap().chance(slash) > 0.0);
+                        assert!(hero.distribution("chest", slash).unwrap().exact);
+                        assert!(!hero.sources_of(slash).is_empty());
+                        assert!(hero.offer_odds().unwrap().tier("common") > 0.9);
+                    });
+                }
+                let world = app.world_mut();
+                world.trigger(RollTable::new("chest").granted_to(hero));
+                world.trigger(Grant::new(hero, Reward::token_offer()));
+                app.update();
+            }
+            let world = app.world();
+            (
+                world.resource::<Run>().clone(),
+                world.resource::<TokenPool>().clone(),
+            )
+        };
+        let unasked = play(false);
+        assert_ne!(unasked.0.digest(), 0);
+        assert_eq!(play(true), unasked);
+    }
+}
