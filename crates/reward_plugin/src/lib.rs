@@ -5,6 +5,7 @@ mod building;
 mod chest;
 pub mod contracts;
 pub mod depth;
+pub mod door;
 mod fight;
 pub mod gear;
 mod grant;

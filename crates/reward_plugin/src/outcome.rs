@@ -7,6 +7,7 @@ use crate::{
     adventure::{Achieved, FloorCleared},
     chest::ChestOpened,
     depth::{DeathSettled, FloorEntered},
+    door,
     fight::LeveledUp,
     gear::{Equipped, Reforged, Unequipped},
     grant::{Granted, Spent},
@@ -251,6 +252,7 @@ pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
             },
         ),
         Outcome::DeathSettled { exp_lost, .. } => emit(world, DeathSettled { looter, exp_lost }),
+        Outcome::Door(outcome) => door::announce(world, looter, outcome),
         other => warn!("this release has no event for {other:?}"),
     }
 }
@@ -267,6 +269,10 @@ fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
         Refusal::CannotAfford { .. }
         | Refusal::AlreadyPaid
         | Refusal::OfferClosed
+        | Refusal::DoorClosed
+        | Refusal::DoorFixed
+        | Refusal::NothingElseToShow
+        | Refusal::RoomUnclaimed
         | Refusal::FullHealth
         | Refusal::Locked(_)
         | Refusal::NoFreeSlot { .. }

@@ -8,7 +8,7 @@ use bevy::{
 use reward_core::{Preset, Profile, RewardKind, Run, Settings, Tables, TokenPool};
 
 use crate::{
-    adventure, building, chest, contracts, depth, fight, gear, grant, key,
+    adventure, building, chest, contracts, depth, door, fight, gear, grant, key,
     ledger::Ledger,
     looter, milestones, monster, offer, outcome, pickup, quests, queue, roll, run, save, service,
     shop, site,
@@ -158,6 +158,7 @@ impl Plugin for RewardPlugin {
             milestones::plugin,
             quests::plugin,
             depth::plugin,
+            door::plugin,
             contracts::plugin,
         ));
 

@@ -4,7 +4,7 @@ use bevy::{asset::uuid::Uuid, ecs::world::DeferredWorld, prelude::*};
 use reward_core::{Id, Refusal, Summary, Vars};
 
 use crate::{
-    key,
+    door, key,
     looter::Looters,
     monster, offer,
     outcome::emit,
@@ -168,4 +168,5 @@ pub(crate) fn mirror_all(world: &mut World) {
         .for_each(|looter| _ = offer::mirror(world, looter));
     site::mirror_all(world);
     pickup::mirror_all(world);
+    door::mirror(world);
 }
