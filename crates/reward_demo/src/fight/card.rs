@@ -128,7 +128,7 @@ impl Card {
         rule.effects.iter().map(move |&effect| {
             let power = match effect {
                 Effect::Strike(_) | Effect::Pierce(_) => powers.attack,
-                Effect::Spell(_) => powers.magic_attack,
+                Effect::Spell(_) => powers.magic_attack + powers.attack / 2,
                 _ => 0,
             };
             effect.raised(

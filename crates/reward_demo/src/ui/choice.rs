@@ -62,7 +62,7 @@ impl Choice {
         });
         let hovered = self.enabled && response.sense.senses_click() && response.hovered();
         let mut painter = ui.painter().clone();
-        painter.multiply_opacity(if self.enabled { 1.0 } else { 0.5 });
+        painter.multiply_opacity(if self.enabled { 1.0 } else { 0.65 });
         let fill = if hovered || self.selected {
             theme::HOVERED
         } else {
