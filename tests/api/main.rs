@@ -1,4 +1,20 @@
 //! Integration tests over the public API. They are one binary, so that Bevy is linked once.
 
+mod chests;
+mod curios;
 mod doors;
+mod floors;
 mod game;
+mod kills;
+mod levels;
+mod nodes;
+mod offers;
+mod pickups;
+mod plugin;
+mod queue;
+mod runs;
+mod sample;
+mod services;
+mod shops;
+mod stats;
+mod tokens;

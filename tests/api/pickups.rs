@@ -1,0 +1,52 @@
+//! Rewards that lie on the ground.
+
+use bevy::prelude::*;
+use reward_plugin::prelude::*;
+
+use crate::{game::Game, sample::text};
+
+fn dropped() -> (Game, Entity) {
+    let mut game = Game::new(
+        RewardPlugin::default()
+            .with_seed(7)
+            .with_pickups([RewardKind::Exp]),
+    );
+    game.watch::<PickupDropped>();
+    game.kill((Monster::new(3), Transform::from_xyz(4.0, 5.0, 6.0)));
+    game.end_fight();
+    let pickup = game.take::<PickupDropped>()[0].pickup;
+    (game, pickup)
+}
+
+#[test]
+fn a_chosen_kind_lies_where_the_monster_was_and_is_paid_once_when_collected() {
+    let (mut game, pickup) = dropped();
+    assert_eq!(
+        game.grants().iter().map(Reward::kind).collect::<Vec<_>>(),
+        [RewardKind::Currency]
+    );
+    assert_eq!(
+        game.world().get::<Transform>(pickup).unwrap().translation,
+        Vec3::new(4.0, 5.0, 6.0)
+    );
+    game.send(Collect::new(pickup, game.hero));
+    game.send(Collect::new(pickup, game.hero));
+    assert_eq!(text(&game.grants()), ["3 exp", "+2 max_hp", "heal 0"]);
+    assert_eq!(game.refusals(), [Refusal::NotA("Pickup")]);
+}
+
+#[test]
+fn a_pickup_that_the_game_despawns_is_forgotten() {
+    let (mut game, pickup) = dropped();
+    assert_eq!(game.resource::<Run>().pickups().count(), 1);
+    game.world().despawn(pickup);
+    game.update();
+    assert_eq!(game.resource::<Run>().pickups().count(), 0);
+}
+
+#[test]
+fn the_runs_end_sweeps_the_ground() {
+    let (mut game, pickup) = dropped();
+    game.send(EndRun::new());
+    assert!(game.world().get_entity(pickup).is_err());
+}
