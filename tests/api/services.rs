@@ -1,6 +1,6 @@
 //! The dungeon's services.
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy::ecs::system::RunSystemOnce;
 use reward_plugin::prelude::*;
 
 use crate::{game::Game, sample::text};
