@@ -70,6 +70,7 @@ pub use self::{
     loot::{
         context::Context,
         gear::{AffixInfo, GearRules, GearSlotInfo, RarityInfo, ReforgeQuote, chances::AffixOdds},
+        inputs::Inputs,
         node::{Loot, PityInfo},
         odds::{
             DropOdds, DropSource, Interval, Intervals, Odds, PityOdds,

@@ -8,6 +8,7 @@ pub(crate) mod context;
 mod dead_ends;
 pub(crate) mod finder;
 pub(crate) mod gear;
+pub(crate) mod inputs;
 pub(crate) mod link;
 pub(crate) mod node;
 pub(crate) mod odds;

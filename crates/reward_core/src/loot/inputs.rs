@@ -1,0 +1,137 @@
+//! The variables and flags that a table reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{
+    amount::Amount,
+    condition::Condition,
+    node::{Loot, Node, NodeId},
+    variable::Per,
+};
+use crate::words::{id::Id, refusal::Refusal};
+
+/// The variables and flags that a table names, there or in the tables that it refers to.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inputs {
+    /// The variables, with supplied ones such as `stat:luck`.
+    pub variables: BTreeSet<Id>,
+    /// The flags, with the classes if the table finds items.
+    pub flags: BTreeSet<Id>,
+}
+
+impl Loot {
+    /// What a table reads from its context, for a tool that lets its user change that. A variable
+    /// that a `With` sets is left out, unless it is read outside that `With` too.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table.
+    pub fn inputs(&self, table: impl Into<Id>) -> Result<Inputs, Refusal> {
+        let root = self.table(self.find(table.into())?).root;
+        // Children first, and without recursion: tables may nest thousands of nodes deep.
+        let (mut known, mut todo) = (BTreeMap::<NodeId, Inputs>::new(), vec![root]);
+        while let Some(&id) = todo.last() {
+            let node = self.node(id);
+            let children = match node {
+                Node::Table(table) => vec![self.table(*table).root],
+                _ => node.children(),
+            };
+            let waiting = todo.len();
+            todo.extend(children.iter().filter(|it| !known.contains_key(it)));
+            if todo.len() == waiting {
+                let mut inputs = Inputs::default();
+                for child in children.iter().map(|child| &known[child]) {
+                    inputs.variables.extend(&child.variables);
+                    inputs.flags.extend(&child.flags);
+                }
+                inputs.node(node, self);
+                known.insert(id, inputs);
+                todo.pop();
+            }
+        }
+        Ok(known.remove(&root).unwrap_or_default())
+    }
+}
+
+impl Inputs {
+    /// Adds a node's own inputs to those of its children.
+    fn node(&mut self, node: &Node, loot: &Loot) {
+        match node {
+            Node::Varying(_, amount)
+            | Node::Distinct(amount, _)
+            | Node::Repeat(amount, _)
+            | Node::First(amount, _)
+            | Node::AddCounter(_, amount)
+            | Node::SetCounter(_, amount) => self.amount(amount),
+            Node::Chance(chance, _) => self.per(&chance.per),
+            Node::If(condition, ..) => self.condition(condition),
+            Node::With(bindings, _) => {
+                for (variable, amount) in bindings.iter().rev() {
+                    self.variables.remove(&variable.name);
+                    self.amount(amount);
+                }
+            }
+            Node::Find(search) => {
+                self.flags.extend(&loot.finder.classes);
+                let items = loot.finder.items.iter();
+                let items = items.filter(|item| (search.bottom..=search.top).contains(&item.tier));
+                items
+                    .flat_map(|item| &item.when)
+                    .for_each(|when| self.condition(when));
+            }
+            _ => {}
+        }
+        if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
+            for entry in &entries.list {
+                self.per(&entry.per);
+                entry.when.iter().for_each(|when| self.condition(when));
+            }
+        }
+    }
+
+    fn amount(&mut self, amount: &Amount) {
+        match amount {
+            Amount::Fixed(_) => {}
+            Amount::Uniform { per, .. } => self.per(per),
+            Amount::Normal(normal) => self.per(&normal.per),
+        }
+    }
+
+    fn per(&mut self, per: &Per) {
+        self.variables
+            .extend(per.0.iter().map(|(variable, _)| variable.name));
+    }
+
+    fn condition(&mut self, condition: &Condition) {
+        match condition {
+            Condition::Flag(name) => _ = self.flags.insert(*name),
+            Condition::AtLeast(variable, _) | Condition::AtMost(variable, _) => {
+                self.variables.insert(variable.name);
+            }
+            Condition::Not(inner) => self.condition(inner),
+            Condition::And(all) | Condition::Or(all) => {
+                all.iter().for_each(|it| self.condition(it))
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Tables;
+
+    #[test]
+    fn a_table_reads_what_its_links_read_less_what_it_sets() {
+        let tables = Tables::from_ron(
+            r#"(version: 1, loot: {
+                "purse": Currency("gold", (min: 1, max: 2, per: {"size": 1, "stat:luck": 1})),
+                "boss": If(Not(Flag("easy")), With({"size": (min: 1, max: 1, per: {"floor": 1})}, Table("purse"))),
+            })"#,
+        )
+        .unwrap();
+        let inputs = tables.loot().inputs("boss").unwrap();
+        assert_eq!(Vec::from_iter(inputs.variables), ["floor", "stat:luck"]);
+        assert_eq!(Vec::from_iter(inputs.flags), ["easy"]);
+    }
+}
