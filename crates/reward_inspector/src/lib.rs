@@ -1,1 +1,36 @@
-//! x
+//! A live egui inspector for [`reward_plugin`]. It answers "why did I get this?" and "what will I
+//! get?" while the game runs. Looking never changes a roll.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use bevy_egui::EguiPlugin;
+//! use reward_inspector::RewardInspectorPlugin;
+//! use reward_plugin::prelude::*;
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, EguiPlugin::default(), RewardPlugin::default()))
+//!     .add_plugins(RewardInspectorPlugin::default()) // F1 opens it.
+//!     .run();
+//! ```
+//!
+//! [`draw_inspector`] puts the panel into a game's own UI, and an [`InspectorTab`] adds to it.
+
+mod inspector;
+mod memo;
+mod panel;
+mod plugin;
+mod tab;
+mod tabs;
+mod view;
+mod widgets;
+
+/// The version of egui that the panel draws with.
+pub use bevy_egui::egui;
+
+pub use self::{
+    inspector::Inspector,
+    panel::draw_inspector,
+    plugin::RewardInspectorPlugin,
+    tab::{AddInspectorTab, InspectorTab},
+    view::{Revision, View},
+};

@@ -1,0 +1,181 @@
+//! The window around the panel, its key, and the traces that it needs.
+
+use bevy::{input::InputSystems, prelude::*};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+};
+use reward_plugin::RewardSettings;
+
+use crate::{
+    inspector::Inspector,
+    panel::draw_inspector,
+    tabs::{balance::GameScenario, status},
+    widgets::theme,
+};
+
+/// Leaves three fifths of a 1280 x 720 screen to the game.
+const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 640.0);
+const SCREEN_MARGIN: f32 = 8.0;
+
+/// Adds the inspector as a window that F1 toggles.
+///
+/// The game adds `RewardPlugin`, `EguiPlugin` and a camera, in any order; the log names any that is
+/// missing. Rolls are traced while the panel is in view. Closed, it only watches its key.
+#[derive(Clone, Debug)]
+pub struct RewardInspectorPlugin {
+    open: bool,
+    key: Option<KeyCode>,
+    window: bool,
+    scenario: Option<String>,
+}
+
+impl Default for RewardInspectorPlugin {
+    fn default() -> Self {
+        Self {
+            open: false,
+            key: Some(KeyCode::F1),
+            window: true,
+            scenario: None,
+        }
+    }
+}
+
+impl RewardInspectorPlugin {
+    /// Has no window and no key, for a game that calls [`draw_inspector`] in its own UI.
+    pub fn docked() -> Self {
+        Self {
+            key: None,
+            window: false,
+            ..Self::default()
+        }
+    }
+
+    /// Starts with the window open.
+    #[must_use]
+    pub fn open(self) -> Self {
+        Self { open: true, ..self }
+    }
+
+    /// Toggles the window with this key. With `None`, only [`Inspector::set_open`] does.
+    #[must_use]
+    pub fn with_key(self, key: impl Into<Option<KeyCode>>) -> Self {
+        Self {
+            key: key.into(),
+            ..self
+        }
+    }
+
+    /// Gives the Balance tab the text of the game's own scenario file.
+    #[must_use]
+    pub fn with_scenario(self, text: impl Into<String>) -> Self {
+        Self {
+            scenario: Some(text.into()),
+            ..self
+        }
+    }
+}
+
+impl Plugin for RewardInspectorPlugin {
+    fn build(&self, app: &mut App) {
+        app.world_mut()
+            .get_resource_or_init::<Inspector>()
+            .set_open(self.open);
+        app.init_resource::<BorrowedTraces>()
+            .add_plugins(status::plugin)
+            .add_systems(PreStartup, follow_with_traces)
+            .add_systems(PreUpdate, follow_with_traces.after(InputSystems));
+        if let Some(text) = &self.scenario {
+            app.insert_resource(GameScenario(text.clone()));
+        }
+        if let Some(key) = self.key {
+            let toggle = move |keys: If<Res<ButtonInput<KeyCode>>>, mut it: ResMut<Inspector>| {
+                if keys.just_pressed(key) {
+                    let open = it.is_open();
+                    it.set_open(!open);
+                }
+            };
+            app.add_systems(
+                PreUpdate,
+                toggle.after(InputSystems).before(follow_with_traces),
+            );
+        }
+        if self.window {
+            app.add_systems(PostStartup, require_egui)
+                .add_systems(EguiPrimaryContextPass, show_window.run_if(is_open))
+                .add_systems(Last, require_camera.run_if(is_open));
+        }
+    }
+}
+
+fn is_open(inspector: Res<Inspector>) -> bool {
+    inspector.is_open()
+}
+
+/// Whether traces are on only for the panel's sake. A game's own choice of traces stands.
+#[derive(Resource, Default)]
+struct BorrowedTraces(bool);
+
+fn follow_with_traces(
+    mut inspector: ResMut<Inspector>,
+    mut borrowed: ResMut<BorrowedTraces>,
+    mut settings: If<ResMut<RewardSettings>>,
+) {
+    let drawn = std::mem::take(&mut inspector.bypass_change_detection().drawn);
+    let wanted = drawn || inspector.is_open();
+    if wanted && !settings.traces {
+        (settings.traces, borrowed.0) = (true, true);
+    } else if !wanted && borrowed.0 {
+        (settings.traces, borrowed.0) = (false, false);
+    }
+}
+
+fn require_egui(world: &mut World) {
+    if !world.contains_resource::<EguiGlobalSettings>() {
+        error!(
+            "the reward inspector cannot draw without egui: \
+             add `bevy_egui::EguiPlugin::default()` to the app"
+        );
+    }
+}
+
+fn require_camera(
+    egui: Option<Res<EguiGlobalSettings>>,
+    contexts: Query<(), With<PrimaryEguiContext>>,
+    mut frames_without: Local<u32>,
+) {
+    /// A game may spawn its camera only after a loading screen's first frames.
+    const PATIENCE: u32 = 60;
+    let is_missing = egui.is_some() && contexts.is_empty();
+    *frames_without = frames_without.saturating_add(1) * u32::from(is_missing);
+    if *frames_without == PATIENCE {
+        warn!(
+            "the reward inspector is open but has no egui context to draw in: \
+             spawn a camera, or add `bevy_egui::PrimaryEguiContext` to one"
+        );
+    }
+}
+
+fn show_window(
+    world: &mut World,
+    contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
+) {
+    let Ok(mut context) = contexts.single_mut(world) else {
+        return;
+    };
+    let context = context.get_mut().clone();
+    let screen = context.content_rect().shrink(SCREEN_MARGIN);
+    let size = WINDOW_SIZE.min(screen.size());
+    let mut open = true;
+    egui::Window::new(theme::title("Rewards"))
+        .id(egui::Id::new("reward inspector"))
+        .open(&mut open)
+        .frame(theme::window_frame())
+        .title_frame(theme::title_frame())
+        .default_pos(screen.right_top() - egui::vec2(size.x, 0.0))
+        .default_size(size)
+        .min_size(egui::vec2(420.0, 240.0))
+        .show(&context, |ui| draw_inspector(ui, world));
+    if !open {
+        world.resource_mut::<Inspector>().set_open(false);
+    }
+}

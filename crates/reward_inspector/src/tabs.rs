@@ -1,0 +1,24 @@
+//! The tabs that come with the inspector.
+
+pub(crate) mod balance;
+mod ledger;
+mod looters;
+mod pool;
+pub(crate) mod status;
+mod tables;
+mod world;
+
+use crate::tab::InspectorTab;
+
+/// In the order of the tab bar.
+pub(crate) fn built_in() -> Vec<Box<dyn InspectorTab>> {
+    vec![
+        Box::<ledger::LedgerTab>::default(),
+        Box::<looters::LootersTab>::default(),
+        Box::<pool::PoolTab>::default(),
+        Box::<tables::TablesTab>::default(),
+        Box::<world::WorldTab>::default(),
+        Box::<balance::BalanceTab>::default(),
+        Box::new(status::StatusTab),
+    ]
+}

@@ -1,0 +1,264 @@
+//! What the selected looter holds, and where each part came from.
+
+mod grant;
+mod variables;
+
+use bevy_egui::egui::{ProgressBar, Ui};
+use reward_core::{Catalog, Counts, Holder, Id, Label, Life, Modifier, PityScope, Stat, StatKind};
+
+use self::{grant::GrantForm, variables::VariableForm};
+use crate::{
+    memo::Memo,
+    tab::InspectorTab,
+    view::{Revision, View},
+    widgets::{
+        self,
+        sheet::{Cell, Column, Sheet},
+        theme,
+    },
+};
+
+#[derive(Default)]
+pub(super) struct LootersTab {
+    page: Page,
+    rows: Memo<Revision, Rows>,
+    grant: GrantForm,
+    variable: VariableForm,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Page {
+    #[default]
+    Stats,
+    Inventory,
+    Curios,
+    Pity,
+    Variables,
+}
+
+struct Rows {
+    wallet: Vec<(&'static str, String)>,
+    stats: Vec<[Cell; 3]>,
+    inventory: Vec<[Cell; 3]>,
+    curios: Vec<[Cell; 3]>,
+    pity: Vec<[Cell; 4]>,
+}
+
+impl InspectorTab for LootersTab {
+    fn title(&self) -> &str {
+        "Looters"
+    }
+
+    fn ui(&mut self, ui: &mut Ui, view: &View) {
+        let Some((looter, holder)) = view.looter().zip(view.holder()) else {
+            return widgets::notice(ui, widgets::NO_LOOTER);
+        };
+        let rows = self.rows.get(view.revision(), || Rows::of(view, holder));
+        widgets::figures(ui, &rows.wallet);
+        experience(ui, holder);
+        self.grant.ui(ui, view, looter);
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| {
+            for (page, name) in [
+                (Page::Stats, "Stats".into()),
+                (
+                    Page::Inventory,
+                    format!("Inventory ({})", rows.inventory.len()),
+                ),
+                (Page::Curios, format!("Curios ({})", rows.curios.len())),
+                (Page::Pity, format!("Pity ({})", rows.pity.len())),
+                (Page::Variables, "Variables".into()),
+            ] {
+                ui.selectable_value(&mut self.page, page, name);
+            }
+        });
+        let (name, count, about) = (
+            |title| Column::text(title, 1.0),
+            |title| Column::number(title, 60.0),
+            |title| Column::text(title, 2.2),
+        );
+        match self.page {
+            Page::Stats => page(
+                ui,
+                [name("Stat"), count("Value"), about("From")],
+                &rows.stats,
+                "It has no stats.",
+            ),
+            Page::Inventory => page(
+                ui,
+                [name("Item"), count("Count"), about("About")],
+                &rows.inventory,
+                "It holds no items.",
+            ),
+            Page::Curios => page(
+                ui,
+                [name("Curio"), count("Rank"), about("About")],
+                &rows.curios,
+                "It holds no curios.",
+            ),
+            Page::Pity => {
+                let columns = [
+                    name("Counter"),
+                    about("Rule"),
+                    count("Misses"),
+                    Column::number("Next try", 76.0),
+                ];
+                page(ui, columns, &rows.pity, "The tables have no pity counters.");
+            }
+            Page::Variables => self.variable.ui(ui, view, looter, holder),
+        }
+    }
+}
+
+fn page<const N: usize>(ui: &mut Ui, columns: [Column; N], rows: &[[Cell; N]], empty: &str) {
+    if rows.is_empty() {
+        return widgets::notice(ui, empty);
+    }
+    Sheet::new("holdings", columns)
+        .height(ui.available_height())
+        .show_all(ui, rows);
+}
+
+fn experience(ui: &mut Ui, holder: &dyn Holder) {
+    let experience = holder.experience();
+    let (level, progress) = (experience.level(), experience.progress());
+    let (share, mut text) = match experience.next_cost() {
+        Some(cost) => (
+            progress as f32 / cost.max(1) as f32,
+            format!("Level {level}: {progress} of {cost} exp"),
+        ),
+        None => (0.0, format!("Level {level}, the highest")),
+    };
+    let mut fill = theme::SELECTED;
+    if experience.is_level_up_pending() {
+        text += ", and a level-up waits for the fight to end";
+        fill = theme::GOLD.gamma_multiply(0.4);
+    }
+    ui.add(
+        ProgressBar::new(share)
+            .text(text)
+            .fill(fill)
+            .corner_radius(4),
+    );
+}
+
+impl Rows {
+    fn of(view: &View, holder: &dyn Holder) -> Self {
+        let catalog = view.tables().catalog();
+        let items = (holder.inventory().iter())
+            .map(|(id, count)| held(id, count, catalog.items.get(id).map(|it| &it.label)));
+        let gear = holder.inventory().gear();
+        let pieces = gear.pieces().map(|piece| {
+            let worn = if gear.is_equipped(piece.id()) {
+                "worn"
+            } else {
+                "1"
+            };
+            [
+                Cell::new(piece.name()).color(theme::RARE),
+                Cell::new(worn),
+                Cell::weak(widgets::list(piece.affixes())),
+            ]
+        });
+        let curios = (holder.curios().iter())
+            .map(|(id, rank)| held(id, rank, catalog.curios.get(id).map(|it| &it.label)));
+        Self {
+            wallet: wallet(catalog, holder),
+            stats: holder
+                .stats()
+                .iter()
+                .flat_map(|(id, it)| stat(id, it))
+                .collect(),
+            inventory: items.chain(pieces).collect(),
+            curios: curios.collect(),
+            pity: pity(view, holder),
+        }
+    }
+}
+
+/// Health and each currency that is held. Empty ones of the catalogue fill up the first row.
+fn wallet(catalog: &Catalog, holder: &dyn Holder) -> Vec<(&'static str, String)> {
+    let health = (holder.health()).map(|it| ("health", format!("{} / {}", it.current(), it.max())));
+    let wallet = holder.wallet();
+    let spare = 4usize.saturating_sub(health.iter().len() + wallet.iter().count());
+    let empty = (catalog.currencies.ids())
+        .filter(|id| wallet.get(*id) == 0)
+        .take(spare);
+    let mut currencies: Vec<_> = wallet.iter().chain(empty.map(|id| (id, 0))).collect();
+    currencies.sort_unstable();
+    let currencies = currencies
+        .iter()
+        .map(|(id, amount)| (id.as_str(), amount.to_string()));
+    health.into_iter().chain(currencies).collect()
+}
+
+fn held(id: Id, count: u64, label: Option<&Label>) -> [Cell; 3] {
+    let about = label.map(|it| {
+        if it.about.is_empty() {
+            &it.name
+        } else {
+            &it.about
+        }
+    });
+    [
+        Cell::new(id),
+        Cell::new(count),
+        Cell::weak(about.map_or("", String::as_str)),
+    ]
+}
+
+/// A stat's row, and under it one for each source that changes it.
+fn stat(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
+    let unit = if stat.kind() == StatKind::Ratio {
+        "%"
+    } else {
+        ""
+    };
+    let total = [
+        Cell::new(id),
+        Cell::new(format!("{}{unit}", stat.value())).color(theme::BRIGHT),
+        Cell::weak(format!("base {}{unit}", stat.base())),
+    ];
+    std::iter::once(total).chain(stat.modifiers().iter().flat_map(modifier))
+}
+
+fn modifier(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
+    let life = if modifier.life == Life::NextFight {
+        ", for the next fight"
+    } else {
+        ""
+    };
+    let parts = [(modifier.flat, ""), (modifier.percent, "%")];
+    parts
+        .into_iter()
+        .filter(|(amount, _)| *amount != 0)
+        .map(move |(amount, unit)| {
+            [
+                Cell::new("").indent(1),
+                Cell::new(format!("{amount:+}{unit}")).color(if amount > 0 {
+                    theme::GOOD
+                } else {
+                    theme::BAD
+                }),
+                Cell::new(format!("{}{life}", modifier.source)),
+            ]
+        })
+}
+
+fn pity(view: &View, holder: &dyn Holder) -> Vec<[Cell; 4]> {
+    let account = view.peek().profile.account(holder.id());
+    let counters = view.tables().loot().pity().iter().map(|(id, pity)| {
+        let counts: Option<&Counts> = match pity.scope {
+            PityScope::Profile => account.map(reward_core::Account::pity),
+            _ => Some(holder.history().pity()),
+        };
+        let misses = counts.map_or(0, |counts| counts.get(id));
+        [
+            Cell::new(id),
+            Cell::weak(pity.rule),
+            Cell::new(misses),
+            Cell::chance(pity.rule.chance_after(misses)),
+        ]
+    });
+    counters.collect()
+}

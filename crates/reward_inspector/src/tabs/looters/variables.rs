@@ -1,0 +1,101 @@
+//! The variables and flags of the run and of a looter, and the debug action that sets them.
+
+use bevy::prelude::Entity;
+use bevy_egui::egui::{DragValue, Ui};
+use reward_core::{Holder, Id, Vars};
+use reward_plugin::SetVars;
+
+use crate::{
+    view::View,
+    widgets::{
+        self,
+        sheet::{Cell, Column, Sheet},
+        theme,
+    },
+};
+
+#[derive(Default)]
+pub(super) struct VariableForm {
+    name: String,
+    value: i64,
+    for_looter: bool,
+}
+
+impl VariableForm {
+    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, looter: Entity, holder: &dyn Holder) {
+        ui.horizontal_wrapped(|ui| {
+            widgets::field(ui, &mut self.name, "Name", 110.0);
+            widgets::named(ui.add(DragValue::new(&mut self.value).speed(0.1)), "Value");
+            let name = self.name.trim();
+            let set = ui.add_enabled_ui(!name.is_empty(), |ui| {
+                let number = ui
+                    .button("Set")
+                    .clicked()
+                    .then(|| SetVars::var(name, self.value));
+                let on = ui
+                    .button("Flag on")
+                    .clicked()
+                    .then(|| SetVars::flag(name, true));
+                let off = ui
+                    .button("Flag off")
+                    .clicked()
+                    .then(|| SetVars::flag(name, false));
+                number.or(on).or(off)
+            });
+            ui.checkbox(&mut self.for_looter, "Looter's");
+            if let Some(set) = set.inner {
+                view.request(if self.for_looter {
+                    set.for_looter(looter)
+                } else {
+                    set
+                });
+            }
+        });
+
+        let (tables, context) = (view.tables(), view.context());
+        let (run, own) = (view.peek().run.vars(), holder.vars());
+        let set = |names: fn(&Vars) -> Vec<Id>, listed: Vec<Id>| {
+            let mut names = [listed, names(run), names(own)].concat();
+            names.sort_unstable();
+            names.dedup();
+            names
+        };
+        let numbers = set(
+            |vars| vars.numbers().map(|it| it.0).collect(),
+            tables.variables().ids().collect(),
+        );
+        let flags = set(
+            |vars| vars.flags().map(|it| it.0).collect(),
+            tables.flags().ids().collect(),
+        );
+        let names = [&numbers[..], &flags[..]].concat();
+        if names.is_empty() {
+            return widgets::notice(ui, "No variable or flag is set, and the tables list none.");
+        }
+        let columns = [
+            Column::text("Name", 1.0),
+            Column::number("Value", 60.0),
+            Column::text("About", 2.2),
+        ];
+        let selected = names.iter().position(|name| *name == self.name.as_str());
+        let sheet = Sheet::new("variables", columns).height(ui.available_height());
+        let clicked = sheet.selectable(selected).show(ui, names.len(), |at| {
+            let name = names[at];
+            let (value, about) = match (at < numbers.len(), context.is_on(name)) {
+                (true, _) => (Cell::new(context.get(name)), tables.variables().get(name)),
+                (false, true) => (Cell::new("on").color(theme::GOOD), tables.flags().get(name)),
+                (false, false) => (Cell::weak("off"), tables.flags().get(name)),
+            };
+            [
+                Cell::new(name),
+                value,
+                Cell::weak(about.map_or("", String::as_str)),
+            ]
+        });
+        if let Some(name) = clicked.map(|at| names[at]) {
+            (self.name, self.value) = (name.as_str().into(), context.get(name));
+            // The looter's own would hide whatever is set for the run.
+            self.for_looter = own.get(name).is_some() || own.flag(name).is_some();
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! The seed, the files, and what is wrong with them.
+
+use std::time::Duration;
+
+use bevy::prelude::{App, On, Real, Res, ResMut, Resource, Time, World};
+use bevy_egui::egui::{FontId, RichText, TextFormat, Ui, text::LayoutJob};
+use reward_core::{Diagnostic, Diagnostics, Escaped, Place, Severity};
+use reward_plugin::{RewardSettings, TableSource, TableStatus, TablesLoaded};
+
+use crate::{
+    tab::InspectorTab,
+    view::View,
+    widgets::{
+        self,
+        sheet::{Cell, Column, Sheet},
+        theme,
+    },
+};
+
+pub(crate) const TITLE: &str = "Status";
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<LoadedAt>().add_observer(note_load);
+}
+
+/// When tables last loaded, in real time since the start.
+#[derive(Resource, Default)]
+struct LoadedAt(Duration);
+
+fn note_load(_: On<TablesLoaded>, time: Option<Res<Time<Real>>>, mut at: ResMut<LoadedAt>) {
+    at.0 = time.map(|time| time.elapsed()).unwrap_or_default();
+}
+
+pub(super) struct StatusTab;
+
+impl InspectorTab for StatusTab {
+    fn title(&self) -> &str {
+        TITLE
+    }
+
+    fn ui(&mut self, ui: &mut Ui, view: &View) {
+        let (world, tables, run) = (view.world(), view.tables(), view.peek().run);
+        let status = world.resource::<TableStatus>();
+        if let Some(errors) = status.errors() {
+            ui.colored_label(
+                theme::BAD,
+                "The last reload failed. Play goes on with the last good tables.",
+            );
+            diagnostics(ui, errors);
+        }
+
+        widgets::heading(ui, "Run");
+        let traces = world.resource::<RewardSettings>().traces;
+        facts(
+            ui,
+            "run",
+            [
+                ("Seed", run.seed().to_string()),
+                ("Digest", format!("{:016x}", run.digest())),
+                (
+                    "State",
+                    if run.is_over() { "over" } else { "running" }.into(),
+                ),
+                ("Traces", if traces { "on" } else { "off" }.into()),
+            ],
+        );
+        if ui.button("Copy the seed").clicked() {
+            ui.copy_text(run.seed().to_string());
+        }
+
+        widgets::heading(ui, "Tables");
+        facts(
+            ui,
+            "tables",
+            [
+                ("Source", source(status)),
+                ("Loot tables", tables.loot().names().len().to_string()),
+                ("Last reload", last_reload(world, status)),
+            ],
+        );
+
+        widgets::heading(ui, "Files");
+        let files = tables.files();
+        Sheet::new("files", [Column::text("", 1.0)])
+            .show(ui, files.len(), |at| [Cell::new(Escaped(&files[at]))]);
+
+        if !tables.warnings().is_empty() {
+            widgets::heading(ui, "Warnings");
+            diagnostics(ui, tables.warnings());
+        } else if status.errors().is_none() {
+            ui.colored_label(theme::GOOD, "No errors and no warnings.");
+        }
+    }
+}
+
+/// What every tab shows while there are no tables.
+pub(crate) fn without_tables(ui: &mut Ui, status: &TableStatus) {
+    let source = source(status);
+    match status.errors() {
+        None => widgets::notice(ui, format!("The tables are loading from {source}.")),
+        Some(errors) => {
+            ui.colored_label(
+                theme::BAD,
+                "The tables failed to load, so every request waits.",
+            );
+            diagnostics(ui, errors);
+        }
+    }
+}
+
+fn facts<const N: usize>(ui: &mut Ui, id: &'static str, facts: [(&str, String); N]) {
+    let rows = facts.map(|(name, fact)| [Cell::weak(name), Cell::new(fact)]);
+    Sheet::new(id, [Column::text("", 1.0), Column::text("", 3.5)]).show_all(ui, &rows);
+}
+
+fn source(status: &TableStatus) -> String {
+    match status.source() {
+        TableSource::Preset(preset) => format!("the {preset} preset"),
+        TableSource::Path(path) => Escaped(&path.to_string()).to_string(),
+        _ => "the game's code".into(),
+    }
+}
+
+fn last_reload(world: &World, status: &TableStatus) -> String {
+    let reloads = status.loads() - 1;
+    let clock = world
+        .get_resource::<Time<Real>>()
+        .zip(world.get_resource::<LoadedAt>());
+    match clock.map(|(time, at)| time.elapsed().saturating_sub(at.0).as_secs()) {
+        _ if reloads == 0 => "none yet".into(),
+        Some(seconds @ ..120) => format!("{seconds} s ago, {reloads} in all"),
+        Some(seconds) => format!("{} min ago, {reloads} in all", seconds / 60),
+        None => format!("{reloads} in all"),
+    }
+}
+
+pub(super) fn diagnostics(ui: &mut Ui, diagnostics: &Diagnostics) {
+    for it in diagnostics.iter() {
+        widgets::card(ui, |ui| diagnostic(ui, it));
+    }
+    if diagnostics.omitted() > 0 {
+        ui.weak(format!("And {} more.", diagnostics.omitted()));
+    }
+}
+
+fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
+    let color = if diagnostic.severity == Severity::Error {
+        theme::BAD
+    } else {
+        theme::GOLD
+    };
+    ui.colored_label(color, &diagnostic.message);
+    for place in diagnostic.place.iter().chain(&diagnostic.earlier) {
+        let Place {
+            file,
+            line,
+            column,
+            excerpt,
+            highlight,
+            ..
+        } = place;
+        ui.label(
+            RichText::new(format!("{}:{line}:{column}", Escaped(file)))
+                .monospace()
+                .weak(),
+        );
+        let plain = TextFormat::simple(FontId::monospace(11.5), theme::TEXT);
+        let marked = TextFormat {
+            color,
+            underline: (1.0, color).into(),
+            ..plain.clone()
+        };
+        let part = |range| excerpt.get(range).unwrap_or_default();
+        let mut job = LayoutJob::default();
+        job.append(part(0..highlight.start).trim_start(), 8.0, plain.clone());
+        job.append(part(highlight.clone()), 0.0, marked);
+        job.append(part(highlight.end..excerpt.len()), 0.0, plain);
+        ui.label(job);
+    }
+    if let Some(help) = &diagnostic.help {
+        ui.colored_label(theme::GOOD, help);
+    }
+}

@@ -1,0 +1,179 @@
+//! How much of one drop a roll gives: computed, and observed over sample rolls.
+
+use bevy_egui::egui::{RichText, Ui};
+use egui_plot::{Bar, BarChart, Points, uniform_grid_spacer};
+use reward_core::{Context, Id, Loot, Refusal, Reward, Roll, Stream, Subject};
+
+use super::Question;
+use crate::{
+    memo::Slow,
+    view::View,
+    widgets::{self, theme},
+};
+
+const ROLLS: u64 = 10_000;
+/// A table with huge rolls is sampled less often.
+const MOST_DROPS: usize = 2_000_000;
+const MOST_BINS: i128 = 48;
+
+#[derive(Default)]
+pub(super) struct Histogram(Slow<(Question, Subject), Result<Bins, Refusal>>);
+
+/// Runs of `width` totals, from `low` up.
+struct Bins {
+    low: i128,
+    width: i128,
+    computed: Series,
+    observed: Series,
+    is_exact: bool,
+    rolls: usize,
+}
+
+struct Series {
+    shares: Vec<f64>,
+    mean: f64,
+}
+
+impl Bins {
+    fn of(loot: &Loot, table: Id, subject: Subject, context: &Context) -> Result<Self, Refusal> {
+        let distribution = loot.distribution(table, subject, context)?;
+        let computed: Vec<_> = distribution
+            .totals
+            .iter()
+            .map(|it| (it.amount, it.chance))
+            .collect();
+        let totals = sample(loot, table, subject, context)?;
+        let observed: Vec<_> = totals
+            .iter()
+            .map(|total| (*total, 1.0 / totals.len() as f64))
+            .collect();
+
+        let amounts = || computed.iter().chain(&observed).map(|it| i128::from(it.0));
+        let (low, high) = (amounts().min().unwrap_or(0), amounts().max().unwrap_or(0));
+        let width = (high - low) / MOST_BINS + 1;
+        let bin = |amount: i128| ((amount - low) / width) as usize;
+        let series = |totals: &[(i64, f64)]| {
+            let mut series = Series {
+                shares: vec![0.0; bin(high) + 1],
+                mean: 0.0,
+            };
+            for (amount, share) in totals {
+                series.shares[bin((*amount).into())] += share;
+                series.mean += *amount as f64 * share;
+            }
+            series
+        };
+        Ok(Self {
+            low,
+            width,
+            computed: series(&computed),
+            observed: series(&observed),
+            is_exact: distribution.exact,
+            rolls: totals.len(),
+        })
+    }
+
+    /// The middle and the percentage of each bin that is not empty.
+    fn points(&self, series: &Series) -> impl Iterator<Item = [f64; 2]> {
+        let (low, width) = (self.low as f64, self.width as f64);
+        let bins = series
+            .shares
+            .iter()
+            .enumerate()
+            .filter(|(_, share)| **share > 0.0);
+        bins.map(move |(at, share)| [low + at as f64 * width + (width - 1.0) / 2.0, share * 100.0])
+    }
+}
+
+/// The subject's total in each of many rolls, on a stream that the game never uses.
+fn sample(
+    loot: &Loot,
+    table: Id,
+    subject: Subject,
+    context: &Context,
+) -> Result<Vec<i64>, Refusal> {
+    let (mut stream, mut roll) = (Stream::new(0), Roll::new());
+    let (mut totals, mut drops) = (Vec::new(), 0);
+    while (totals.len() as u64) < ROLLS && drops < MOST_DROPS {
+        loot.roll(table, context, &mut stream, &mut roll)?;
+        drops += roll.drops().len();
+        let own = roll.drops().iter().filter(|drop| drop.subject() == subject);
+        totals.push(own.map(Reward::amount).fold(0, i64::saturating_add));
+    }
+    Ok(totals)
+}
+
+impl Histogram {
+    /// The room that it needs.
+    pub(super) const HEIGHT: f32 = 170.0;
+
+    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, question: &Question, subject: Subject) {
+        widgets::heading(ui, format!("How much {subject} in one roll"));
+        let answer = self.0.get((question.clone(), subject), || {
+            let (game, Question { table, vars, .. }) = (view.snapshot(), question.clone());
+            move || {
+                Bins::of(
+                    game.tables.loot(),
+                    table,
+                    subject,
+                    &game.context().with_vars(&vars),
+                )
+            }
+        });
+        let bins = match answer
+            .filter(|((asked, of), _)| (asked.table, *of) == (question.table, subject))
+        {
+            None => return widgets::working(ui),
+            Some((_, Err(refusal))) => return widgets::notice(ui, refusal.to_string()),
+            Some((_, Ok(bins))) => bins,
+        };
+        ui.horizontal_wrapped(|ui| {
+            let how = if bins.is_exact {
+                "computed"
+            } else {
+                "estimated"
+            };
+            let [computed, observed] =
+                [&bins.computed, &bins.observed].map(|it| widgets::decimal(it.mean));
+            ui.label(
+                RichText::new(format!("Bars: {how}, mean {computed}"))
+                    .small()
+                    .color(theme::ACCENT),
+            );
+            ui.label(
+                RichText::new(format!(
+                    "Dots: observed in {} rolls, mean {observed}",
+                    bins.rolls
+                ))
+                .small()
+                .color(theme::GOLD),
+            );
+        });
+        let width = bins.width as f64;
+        let bars = bins.points(&bins.computed).map(|[x, y]| {
+            Bar::new(x, y)
+                .width(width * 0.8)
+                .fill(theme::ACCENT.gamma_multiply(0.55))
+                .stroke((0.0, theme::ACCENT))
+        });
+        let chart =
+            BarChart::new("computed", bars.collect()).element_formatter(Box::new(|bar, _| {
+                format!("{}: {}", bar.argument, widgets::percent(bar.value / 100.0))
+            }));
+        let dots: Vec<_> = bins.points(&bins.observed).collect();
+        let step = widgets::round_step(bins.computed.shares.len() as f64 * width / 8.0);
+        widgets::plot("histogram")
+            .height(ui.available_height().clamp(100.0, 240.0))
+            .x_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
+            .y_axis_formatter(|mark, _| format!("{}%", widgets::decimal(mark.value)))
+            .show(ui, |plot| {
+                plot.bar_chart(chart);
+                plot.points(
+                    Points::new("observed", dots)
+                        .radius(2.5)
+                        .color(theme::GOLD)
+                        .allow_hover(false),
+                );
+            });
+    }
+}

@@ -1,0 +1,185 @@
+//! The few pieces that every tab is built from.
+
+pub(crate) mod sheet;
+pub(crate) mod theme;
+pub(crate) mod trace;
+
+use bevy_egui::egui::{
+    Align2, Color32, FontId, Frame, Label, Response, RichText, Sense, TextEdit, Ui, WidgetInfo,
+    WidgetType, vec2,
+};
+use egui_plot::Plot;
+
+/// What a tab that needs a looter says without one.
+pub(crate) const NO_LOOTER: &str = "There is no looter. Spawn an entity with `Looter`.";
+
+/// Opens a part of a tab.
+pub(crate) fn heading(ui: &mut Ui, text: impl Into<String>) {
+    ui.add_space(6.0);
+    ui.add(Label::new(RichText::new(text).color(theme::ACCENT)).truncate());
+}
+
+/// Says why there is nothing to show.
+pub(crate) fn notice(ui: &mut Ui, text: impl Into<String>) {
+    card(ui, |ui| ui.weak(text.into()));
+}
+
+/// Stands in for an answer that is still being worked out.
+pub(crate) fn working(ui: &mut Ui) {
+    ui.spinner();
+}
+
+/// A plot from 0 up that stays where it is, so that the wheel scrolls the tab.
+pub(crate) fn plot<'a>(id: &'static str) -> Plot<'a> {
+    (Plot::new(id).include_y(0.0).y_axis_min_width(34.0))
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_drag(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_crosshair(false)
+        .show_grid([false, true])
+        .grid_color(theme::LINE)
+}
+
+/// The first of 1, 2, 5, 10, 20 and so on that is at least `least`, as the step of an axis.
+pub(crate) fn round_step(least: f64) -> f64 {
+    let power = 10f64.powf(least.max(1.0).log10().floor());
+    let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * power);
+    steps.find(|step| *step >= least).unwrap_or(10.0 * power)
+}
+
+/// Sets its contents off, at full width.
+pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    let frame = Frame::NONE
+        .fill(theme::CARD)
+        .corner_radius(5)
+        .inner_margin(8);
+    let shown = frame.show(ui, |ui| {
+        ui.take_available_width();
+        contents(ui)
+    });
+    shown.inner
+}
+
+/// A hairline across the tab.
+pub(crate) fn rule(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 1.0), Sense::hover());
+    ui.painter().rect_filled(rect, 0, theme::LINE);
+}
+
+/// One title of a tab bar.
+pub(crate) fn tab(ui: &mut Ui, title: &str, selected: bool) -> Response {
+    let font = FontId::proportional(theme::TEXT_SIZE + 1.0);
+    let text = (ui.painter()).layout_no_wrap(title.into(), font, Color32::PLACEHOLDER);
+    let (rect, response) = ui.allocate_exact_size(text.size() + vec2(16.0, 8.0), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(WidgetType::Button, true, selected, title));
+    let color = match (selected, response.hovered() || response.has_focus()) {
+        (true, _) => theme::BRIGHT,
+        (false, true) => theme::TEXT,
+        (false, false) => theme::WEAK,
+    };
+    if selected {
+        ui.painter().rect_filled(rect, 4, theme::SELECTED);
+    }
+    (ui.painter()).galley(rect.center() - text.size() / 2.0, text, color);
+    response
+}
+
+/// A line of text to type in, which `hint` names.
+pub(crate) fn field(ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) -> Response {
+    let response = ui.add(
+        TextEdit::singleline(text)
+            .hint_text(hint)
+            .desired_width(width),
+    );
+    named(response, hint)
+}
+
+/// Names a widget that has no label beside it, for screen readers.
+pub(crate) fn named(response: Response, name: &str) -> Response {
+    (response.ctx).accesskit_node_builder(response.id, |node| node.set_label(name));
+    response
+}
+
+/// Whether `text` holds every word of `search`, in any case.
+pub(crate) fn matches(search: &str, text: &str) -> bool {
+    let text = text.to_lowercase();
+    (search.split_whitespace()).all(|word| text.contains(&word.to_lowercase()))
+}
+
+/// A row of large figures, each over its caption.
+pub(crate) fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
+    let gap = ui.spacing().item_spacing.x;
+    let across = figures.len().clamp(1, 4) as f32;
+    let size = vec2(
+        ((ui.available_width() + gap) / across - gap)
+            .floor()
+            .max(0.0),
+        44.0,
+    );
+    ui.horizontal_wrapped(|ui| {
+        for (caption, figure) in figures {
+            let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
+            let label = || format!("{caption}: {figure}");
+            response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, label()));
+            let (painter, inner) = (ui.painter_at(rect), rect.shrink2(vec2(8.0, 4.0)));
+            painter.rect_filled(rect, 5, theme::CARD);
+            let (large, small) = (FontId::proportional(17.0), FontId::proportional(11.5));
+            painter.text(
+                inner.left_top(),
+                Align2::LEFT_TOP,
+                figure,
+                large,
+                theme::BRIGHT,
+            );
+            painter.text(
+                inner.left_bottom(),
+                Align2::LEFT_BOTTOM,
+                caption,
+                small,
+                theme::WEAK,
+            );
+        }
+    });
+}
+
+/// A chance as a percentage. Only what is certain reads 100%, and only what cannot be reads 0%.
+pub(crate) fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        ..=0.0 => "0%".into(),
+        99.999_999_9.. => "100%".into(),
+        99.99.. => ">99.99%".into(),
+        tiny @ ..0.01 => format!("{tiny:.1e}%"),
+        percent => format!("{}%", decimal(percent)),
+    }
+}
+
+/// A number to two decimals, without trailing zeros; a small one keeps two digits.
+pub(crate) fn decimal(number: f64) -> String {
+    if number != 0.0 && number.abs() < 0.01 {
+        return format!("{number:.1e}");
+    }
+    ((number * 100.0).round() / 100.0).to_string()
+}
+
+/// Things in one line, with commas between them.
+pub(crate) fn list(things: impl IntoIterator<Item = impl ToString>) -> String {
+    let things: Vec<_> = things.into_iter().map(|it| it.to_string()).collect();
+    if things.is_empty() {
+        "nothing".into()
+    } else {
+        things.join(", ")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::percent;
+
+    #[test]
+    fn a_chance_is_never_rounded_to_certainty_or_to_nothing() {
+        let shown = [0.0, 1e-7, 0.125, 0.999_999, 1.0].map(percent);
+        assert_eq!(shown, ["0%", "1.0e-5%", "12.5%", ">99.99%", "100%"]);
+    }
+}
