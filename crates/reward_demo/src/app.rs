@@ -9,8 +9,8 @@ use bevy::{
 use bevy_egui::EguiPlugin;
 
 use crate::{
-    art, board, bot, deck, dungeon, fight, journal, mode::Screen, options::Options, picker, report,
-    run, save, tables, ui,
+    art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen, options::Options,
+    picker, report, run, save, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -29,6 +29,7 @@ fn rules(app: &mut App, options: Options) {
             bot::plugin,
             report::plugin,
             dungeon::plugin,
+            gauntlet::plugin,
         ));
 }
 
@@ -41,6 +42,7 @@ pub fn screens(app: &mut App) {
         deck::screen_plugin,
         picker::screen_plugin,
         dungeon::screen_plugin,
+        gauntlet::screen_plugin,
     ));
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_timer};
-use reward_plugin::prelude::*;
+use reward_plugin::{core::Effect, prelude::*};
 
 use crate::{
     deck::{CardWork, DeckInput},
@@ -88,9 +88,12 @@ pub fn worth(reward: &Reward, hero: &Hero, run: &Playthrough) -> i64 {
         "magic_attack" if run.class == "wizard" => 50,
         "armor" => 45,
         "attack" | "ap" => 30,
+        "ward" | "venom" => 20,
+        "spikes" | "recovery" => 12,
         "max_hp" => 6,
         _ => 3,
     };
+    let effect = |it: &Effect| (it.flat + it.percent / 2) * point(it.stat);
     let amount = reward.amount().clamp(-1000, 1000);
     match (reward.kind(), reward.id()) {
         (RewardKind::Stat, Some(id)) => amount * point(id),
@@ -104,13 +107,15 @@ pub fn worth(reward: &Reward, hero: &Hero, run: &Playthrough) -> i64 {
                     2 * (rating(&card)
                         - deck.iter().map(rating).sum::<i64>() / deck.len().max(1) as i64)
                 }
-                (None, Some(info)) => info
-                    .effects
-                    .iter()
-                    .map(|it| (it.flat + it.percent / 2) * point(it.stat))
-                    .sum(),
+                (None, Some(info)) => info.effects.iter().map(effect).sum(),
                 (None, None) => 0,
             }
+        }
+        (RewardKind::Curio, Some(id))
+            if let Some(info) = hero.catalog().curios.get(id)
+                && !info.effects.is_empty() =>
+        {
+            info.effects.iter().map(effect).sum()
         }
         _ => 20,
     }

@@ -109,7 +109,10 @@ impl Hero<'_, '_> {
             opening_actions: self.stat("ap"),
             crit_chance: self.stat("crit_chance"),
             crit_damage: self.stat("crit_damage"),
-            thorns: self.has_flag("thorns"),
+            spikes: self.stat("spikes") + if self.has_flag("thorns") { THORNS } else { 0 },
+            ward: self.stat("ward"),
+            venom: self.stat("venom"),
+            ambush: self.stat("ambush"),
             big_hand: self.has_flag("big_hand"),
         }
     }
@@ -145,6 +148,9 @@ impl Hero<'_, '_> {
                     face.accent = theme::ORANGE;
                 }
             }
+            Reward::Offer {
+                table: Some(table), ..
+            } => face = self.giver(table).unwrap_or(face),
             Reward::Curio { id, .. } => {
                 face.lines = catalog
                     .curios
@@ -155,6 +161,21 @@ impl Hero<'_, '_> {
             _ => {}
         }
         face
+    }
+
+    /// The face of an offer whose table has the id of a god or of a door's reward.
+    pub fn giver(&self, table: Id) -> Option<Choice> {
+        let doors = self.tables.doors()?;
+        let (title, label) = match (doors.patrons.get(table), doors.rewards.get(table)) {
+            (Some(god), _) => (format!("Boon of {}", god.label.name), &god.label),
+            (None, Some(reward)) => (reward.label.name.clone(), &reward.label),
+            (None, None) => return None,
+        };
+        Some(Choice {
+            note: label.about.clone(),
+            accent: theme::PURPLE,
+            ..Choice::new(table.as_str(), title)
+        })
     }
 
     /// What a reward would change, as "from 2 to 3".
@@ -172,6 +193,13 @@ impl Hero<'_, '_> {
                 let held = self.wallet().get(id);
                 (held as i64, held.saturating_add(amount) as i64)
             }
+            Reward::Curio { id, ranks, .. } if self.curios().rank(id) > 0 => {
+                let rank = self.curios().rank(id);
+                return Some(format!(
+                    "From rank {rank} to {}",
+                    rank.saturating_add(ranks)
+                ));
+            }
             Reward::Heal { amount, .. } => {
                 let health = self.vitals();
                 (
@@ -188,6 +216,9 @@ impl Hero<'_, '_> {
         })
     }
 }
+
+/// What the `thorns` flag does to an attacker.
+const THORNS: i32 = 2;
 
 /// Fights count in `i32`, and multiply; a table can give far more than that.
 const LARGEST: i64 = 30_000;

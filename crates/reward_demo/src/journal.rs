@@ -29,7 +29,7 @@ fn granted(granted: On<Granted>, tables: Res<Tables>, mut run: Log, mut commands
     let id = reward.id().map_or("", Id::as_str);
     let (tone, line, news) = match reward.kind() {
         _ if amount == 0 => return,
-        RewardKind::Offer | RewardKind::Custom => return,
+        RewardKind::Offer | RewardKind::Custom | RewardKind::Building => return,
         RewardKind::Heal => (Tone::Good, format!("Healed {amount}"), News::Healed(amount)),
         RewardKind::Stat if id == "attack" && amount > 0 => {
             (Tone::Good, name, News::AttackUp(amount))

@@ -10,6 +10,7 @@ mod dice;
 mod dungeon;
 mod fight;
 mod focus;
+mod gauntlet;
 mod grid;
 mod hero;
 mod journal;

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use reward_plugin::Preset;
 use serde::{Deserialize, Serialize};
 
-use crate::{art::terrain::Look, dungeon};
+use crate::{art::terrain::Look, dungeon, gauntlet};
 
 /// Each mode lives in the folder of its name, and has a table set and saves of its own.
 #[derive(
@@ -15,6 +15,8 @@ pub enum Mode {
     /// Three floors of card fights, chests and shops.
     #[default]
     Dungeon,
+    /// Four regions of rooms, where each door shows its reward.
+    Gauntlet,
 }
 
 /// What the shared screens need to know of a mode.
@@ -32,6 +34,7 @@ impl Mode {
     pub fn info(self) -> &'static ModeInfo {
         match self {
             Self::Dungeon => &dungeon::INFO,
+            Self::Gauntlet => &gauntlet::INFO,
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::{Parser, builder::PossibleValuesParser};
 
-use crate::{dungeon::PLAN, mode::Mode};
+use crate::{dungeon::PLAN, gauntlet, mode::Mode};
 
 /// A small game whose every reward comes from `reward_plugin`.
 #[derive(Parser, Resource, Clone, Debug, Default)]
@@ -23,6 +23,15 @@ pub struct Options {
     /// How strong the monsters are.
     #[arg(long, value_parser = PossibleValuesParser::new(PLAN.difficulties.iter().map(|it| it.id.as_str())))]
     pub difficulty: Option<String>,
+    /// The weapon, in the gauntlet.
+    #[arg(long, conflicts_with = "resume", value_parser = PossibleValuesParser::new(gauntlet::PLAN.weapons.iter().map(|it| it.id.as_str())))]
+    pub weapon: Option<String>,
+    /// How much harder the gauntlet is.
+    #[arg(long, conflicts_with = "resume", value_name = "N", default_value_t, value_parser = clap::value_parser!(u8).range(..=i64::from(gauntlet::PLAN.heat.most)))]
+    pub heat: u8,
+    /// The god of the first boon, in the gauntlet.
+    #[arg(long, conflicts_with = "resume", value_name = "GOD", value_parser = PossibleValuesParser::new(gauntlet::PLAN.keepsakes.iter().map(|it| it.as_str())))]
+    pub keepsake: Option<String>,
     /// Continue the saved run, and skip the title screen.
     #[arg(long = "continue", conflicts_with_all = ["seed", "class", "difficulty"])]
     pub resume: bool,

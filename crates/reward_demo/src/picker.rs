@@ -56,9 +56,16 @@ fn draw(
         return;
     };
     let Ok(offer) = offers.get(offer) else { return };
-    let (title, subtitle) = match offer.table() {
-        Some(_) => ("Choose one", "The others are lost.".to_owned()),
-        None => (
+    let giver = offer.table().and_then(|table| hero.giver(table));
+    let (icon, title, subtitle) = match (&giver, offer.table()) {
+        (Some(giver), _) => (&*giver.icon, &*giver.title, giver.note.clone()),
+        (None, Some(_)) => (
+            "reward_node",
+            "Choose one",
+            "The others are lost.".to_owned(),
+        ),
+        (None, None) => (
+            "reward_node",
             "Choose a token",
             format!(
                 "{} tokens left. The one you take leaves the pool for good.",
@@ -76,7 +83,7 @@ fn draw(
         400.0,
     );
     let (mut body, mut buttons) = Dialog {
-        icon: "reward_node",
+        icon,
         title,
         subtitle: &subtitle,
         size,

@@ -9,7 +9,7 @@ use clap::Parser;
 use crate::{app, mode::Screen, options::Options};
 
 /// A game without a window, on the built-in tables, with these options.
-fn game(args: &[&str]) -> App {
+pub fn game(args: &[&str]) -> App {
     let options = Options::parse_from(["reward_demo"].iter().chain(args));
     app::headless(
         App::new(),
@@ -20,7 +20,7 @@ fn game(args: &[&str]) -> App {
     )
 }
 
-fn start(app: &mut App) {
+pub fn start(app: &mut App) {
     for _ in 0..10 {
         app.update();
         if *app.world().resource::<State<Screen>>() == Screen::Playing {

@@ -10,12 +10,12 @@ const ACTIONS: i32 = 3;
 const HAND: usize = 4;
 /// As many cards as the screen and the number keys hold.
 const FULL_HAND: usize = 7;
-const THORNS: i32 = 2;
 /// From this round on the monster gains attack every round, so that no fight lasts for ever.
 const FRENZY: u32 = 12;
 
 /// What the hero brings to a fight, besides cards and health.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Powers {
     pub attack: i32,
     pub magic_attack: i32,
@@ -26,7 +26,14 @@ pub struct Powers {
     pub crit_chance: i32,
     /// A critical hit's damage, as a percentage of the usual.
     pub crit_damage: i32,
-    pub thorns: bool,
+    /// Damage to a monster each time it hits.
+    pub spikes: i32,
+    /// Block at the start of every round.
+    pub ward: i32,
+    /// Poison on the monster at the start of every round.
+    pub venom: i32,
+    /// Damage before the first round. It never kills.
+    pub ambush: i32,
     pub big_hand: bool,
 }
 
@@ -81,6 +88,7 @@ impl Fight {
             played: Vec::new(),
             dice,
         };
+        fight.foe.health = (fight.foe.health - powers.ambush).max(1);
         fight.begin_round();
         fight.actions += powers.opening_actions;
         fight
@@ -154,7 +162,8 @@ impl Fight {
     fn begin_round(&mut self) {
         self.round += 1;
         self.actions = ACTIONS;
-        self.block = 0;
+        self.block = self.powers.ward;
+        self.foe.poison += self.powers.venom;
         self.discards.append(&mut self.hand);
         self.discards.append(&mut self.played);
         self.draw(HAND + usize::from(self.powers.big_hand));
@@ -197,8 +206,8 @@ impl Fight {
             self.foe.health += healed;
             beats.push(Beat::FoeHealed(healed));
         }
-        if self.powers.thorns {
-            beats.push(self.wound(THORNS, false));
+        if self.powers.spikes > 0 {
+            beats.push(self.wound(self.powers.spikes, false));
         }
     }
 }
@@ -255,6 +264,22 @@ mod tests {
         let blow = fight.foe.intent().damage(0);
         fight.play(0);
         assert_eq!(fight.end_round().0, [Beat::HeroHurt(blow - 2 - 4)]);
+    }
+
+    #[test]
+    fn ambush_venom_ward_and_spikes_work_without_a_card() {
+        let powers = Powers {
+            ambush: 7,
+            venom: 2,
+            ward: 5,
+            spikes: 3,
+            ..default()
+        };
+        let mut fight = fight("goblin", 10, powers, "guard");
+        let blow = fight.foe.intent().damage(0);
+        assert!(fight.end_round().0.contains(&Beat::HeroHurt(blow - 5)));
+        assert_eq!(fight.foe.max_health - fight.foe.health, 7 + 2 + 3);
+        assert_eq!((fight.block, fight.foe.poison), (5, 1 + 2));
     }
 
     #[test]

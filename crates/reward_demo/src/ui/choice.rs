@@ -154,6 +154,7 @@ impl Choice {
 pub enum Picking {
     /// They are only there to be read.
     Never,
+    ByClick,
     /// The first nine have number keys.
     ByClickOrKey,
 }

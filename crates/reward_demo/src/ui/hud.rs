@@ -17,13 +17,18 @@ use crate::{
     save::Saves,
 };
 
-const STATS: [&str; 6] = [
+const STATS: [&str; 11] = [
     "attack",
     "magic_attack",
     "armor",
     "ap",
     "max_mana",
     "crit_chance",
+    "ward",
+    "spikes",
+    "venom",
+    "ambush",
+    "recovery",
 ];
 /// Three to a row.
 const CELL: f32 = 82.0;
@@ -57,7 +62,10 @@ fn draw(
             ui.spacing_mut().item_spacing.y = 1.0;
             lettering::heading(
                 ui,
-                &format!("Level {}", hero.experience().level()),
+                &match hero.tables.levels() {
+                    Some(_) => format!("Level {}", hero.experience().level()),
+                    None => format!("Floor {}", run.floor),
+                },
                 4.0,
                 theme::GOLD,
             );
@@ -116,6 +124,7 @@ fn bars(ui: &mut Ui, hero: &Hero) {
     let experience = hero.experience();
     let points = experience.progress();
     match experience.next_cost() {
+        _ if hero.tables.levels().is_none() => {}
         _ if experience.is_level_up_pending() => {
             widgets::bar(
                 ui,

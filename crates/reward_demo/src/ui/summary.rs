@@ -52,13 +52,10 @@ fn draw(
             theme::TEXT,
             140.0,
         );
-        widgets::figure(
-            ui,
-            "star",
-            format!("Level {}", held.experience.level()),
-            theme::TEXT,
-            140.0,
-        );
+        if tables.levels().is_some() {
+            let level = format!("Level {}", held.experience.level());
+            widgets::figure(ui, "star", level, theme::TEXT, 140.0);
+        }
         widgets::figure(
             ui,
             "sword",
@@ -99,6 +96,9 @@ fn draw(
         .show(&mut ui, |ui| {
             section(ui, &format!("Picks: {}", run.picks.len()), rows(&run.picks));
             section(ui, "Banked", rows(&summary.banked));
+            if tables.achievements().is_empty() {
+                return;
+            }
             section(
                 ui,
                 "Achievements",

@@ -110,6 +110,13 @@ pub struct RoomInfo {
     pub(super) bounty: Option<BountyRule>,
 }
 
+impl RoomInfo {
+    /// Whether its door draws from the store that the roll picks.
+    pub fn is_rolled(&self) -> bool {
+        matches!(self.shows, Shows::Rolled)
+    }
+}
+
 /// Where a kind of room gets its reward.
 #[derive(Clone, Debug)]
 pub(super) enum Shows {

@@ -1,0 +1,81 @@
+//! The gauntlet mode: four regions of rooms, where each door shows the reward behind it.
+
+mod bot;
+mod camp;
+mod hall;
+mod plan;
+mod rooms;
+mod signs;
+#[cfg(test)]
+mod tests;
+mod title;
+mod visit;
+
+use bevy::prelude::*;
+use reward_plugin::prelude::*;
+use serde::{Deserialize, Serialize};
+
+pub use self::plan::PLAN;
+use self::plan::Region;
+use crate::{
+    mode::{Mode, ModeInfo},
+    save,
+};
+
+pub static INFO: ModeInfo = ModeInfo {
+    id: "gauntlet",
+    preset: Preset::Gauntlet,
+    name: "Gauntlet",
+    tagline: "Every door shows its prize. Help this run, or all the runs to come?",
+    look: || PLAN.regions[0].look,
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins((save::mode_plugin::<Gauntlet>, rooms::plugin, bot::plugin));
+}
+
+pub fn screen_plugin(app: &mut App) {
+    app.add_plugins((camp::plugin, title::plugin, hall::plugin, visit::plugin));
+}
+
+/// All of a gauntlet run that is neither shared with other modes nor the plugin's.
+#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+pub struct Gauntlet {
+    heat: u8,
+    /// How many doors the hero has gone through.
+    depth: usize,
+    phase: Phase,
+    /// The shop or fountain in this room.
+    building: Option<Id>,
+}
+
+/// What comes next in the present room.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Phase {
+    /// The player says which god of a trial comes first.
+    Trial,
+    BeforeFight,
+    Fighting,
+    /// The room's reward is due.
+    Won,
+    /// The reward is taken, and the building is next.
+    Paid,
+    Shopping,
+    /// The exits are to be drawn.
+    #[default]
+    Leaving,
+    AtTheDoors,
+}
+
+impl save::ModeState for Gauntlet {
+    const MODE: Mode = Mode::Gauntlet;
+}
+
+impl Gauntlet {
+    /// The present room's region, with its number from 0, and the room's place in it from 0.
+    fn place(&self) -> (usize, &'static Region, usize) {
+        let last = PLAN.regions.len() - 1;
+        PLAN.place(self.depth.saturating_sub(1))
+            .unwrap_or((last, &PLAN.regions[last], 0))
+    }
+}

@@ -1,0 +1,377 @@
+//! Going from room to room. The game says what happened; the plugin says what it pays.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use reward_plugin::{
+    core::{self, Request, door::DoorRequest},
+    door::*,
+    prelude::*,
+};
+
+use super::{Gauntlet, PLAN, Phase, camp::Camper, plan::Rank};
+use crate::{
+    bot::BotTurn,
+    dice::Dice,
+    fight::{Fight, FightLeft, Foe, FoeKind, FoeSlain, StartFight},
+    focus::mode_in_front,
+    hero::Hero,
+    mode::{Mode, Screen},
+    options::Options,
+    run::{Finish, NewRun, Outcome, Playthrough, Tone},
+    save::Resumed,
+    ui::floating::{Anchor, Float, News},
+};
+
+pub fn plugin(app: &mut App) {
+    let current = || resource_equals(Mode::Gauntlet);
+    app.add_observer(begin.run_if(current()))
+        .add_observer(furnish_again)
+        .add_observer(obey)
+        .add_observer(enter)
+        .add_observer(place_building)
+        .add_observer(fail_challenge)
+        .add_observer(report_kill)
+        .add_observer(win)
+        .add_systems(Update, advance.run_if(mode_in_front).before(BotTurn));
+}
+
+/// What a player can do outside a fight. Each counts from the left.
+#[derive(Event, Clone, Copy)]
+pub enum RoomInput {
+    TakeDoor(usize),
+    RerollDoor(usize),
+    /// Takes this god's boon first, in a trial.
+    Favour(usize),
+    OpenShop,
+    Buy(usize),
+    LeaveShop,
+}
+
+/// The present room, as the plugin has it.
+#[derive(SystemParam)]
+pub struct Here<'w, 's> {
+    pub hero: Hero<'w, 's>,
+    run: Res<'w, Run>,
+    doors: Query<'w, 's, (Entity, &'static Door)>,
+    buildings: Query<'w, 's, (Entity, Has<Shop>, Option<&'static Stock>), With<Building>>,
+    wares: Query<'w, 's, (Entity, &'static Ware)>,
+}
+
+impl Here<'_, '_> {
+    pub fn route(&self) -> &Route {
+        self.run.route()
+    }
+
+    /// The door that led here.
+    pub fn entrance(&self) -> Option<&Door> {
+        self.route().room().map(Room::door)
+    }
+
+    /// The gods who have yet to give their boon here.
+    pub fn gods(&self) -> Vec<Id> {
+        let room = self.route().room().into_iter();
+        room.flat_map(|room| room.unpaid_patrons(crate::hero::ID))
+            .collect()
+    }
+
+    fn is_owed(&self) -> bool {
+        self.route()
+            .room()
+            .is_some_and(|room| room.owes(crate::hero::ID))
+    }
+
+    /// The exits, from left to right.
+    pub fn doors(&self) -> Vec<(Entity, &Door)> {
+        let mut doors: Vec<_> = self.doors.iter().collect();
+        doors.sort_by_key(|(_, door)| door.number);
+        doors
+    }
+
+    pub fn rerolls(&self) -> u64 {
+        let rules = self.hero.tables.doors();
+        rules.map_or(0, |rules| self.hero.wallet().get(rules.reroll))
+    }
+
+    /// Whether the plugin would grant a reroll of the door in this slot.
+    pub fn can_reroll(&self, slot: usize) -> bool {
+        let (Some(door), Some(peek), Some(view)) = (
+            self.route().doors().get(slot),
+            self.hero.rewards.peek(),
+            self.hero.view(),
+        ) else {
+            return false;
+        };
+        let request = Request::Door(DoorRequest::Reroll(door.number));
+        matches!(
+            peek.preview(Some(view.holder()), &request, &Vars::new())[..],
+            [core::Outcome::Door(_), ..]
+        )
+    }
+
+    pub fn shop(&self) -> Option<Entity> {
+        self.buildings
+            .iter()
+            .find_map(|(entity, is_shop, _)| is_shop.then_some(entity))
+    }
+
+    /// What the room's shop has left, with what the hero would pay.
+    pub fn wares(&self) -> Vec<(Entity, &Ware, u64)> {
+        let stock = self.buildings.iter().filter_map(|(.., stock)| stock);
+        let wares = self
+            .wares
+            .iter_many(stock.flat_map(RelationshipTarget::iter));
+        wares
+            .filter_map(|(entity, ware)| Some((entity, ware, self.hero.view()?.price(ware))))
+            .collect()
+    }
+}
+
+fn begin(
+    new: On<NewRun>,
+    options: Res<Options>,
+    campers: Query<Entity, With<Camper>>,
+    mut commands: Commands,
+) {
+    // The camp's looter has the hero's id, and must give it up first.
+    campers
+        .iter()
+        .for_each(|camper| commands.entity(camper).despawn());
+    let ((weapon, number), heat) = (PLAN.weapon(options.weapon.as_deref()), options.heat);
+    let mut vars = Vars::new().with("weapon", number).with("heat", heat.into());
+    if let Some(god) = &options.keepsake {
+        vars.set_flag(format!("keepsake_{god}"), true);
+    }
+    let title = format!("{}, heat {heat}", weapon.name);
+    let hero =
+        Playthrough::new(new.seed(), &weapon.hero, title, weapon.deck()).begin(vars, &mut commands);
+    commands.insert_resource(Gauntlet { heat, ..default() });
+    commands.trigger(RollTable::new("outset").granted_to(hero));
+}
+
+/// A room's key finds its shop's stock again after a load.
+fn key(gauntlet: &Gauntlet) -> RollKey {
+    RollKey::new("room").and(gauntlet.depth as u64)
+}
+
+fn furnish(gauntlet: &Gauntlet, commands: &mut Commands) {
+    if let Some(id) = gauntlet.building {
+        commands.spawn((
+            Name::new(id.as_str()),
+            Building::new(id),
+            key(gauntlet),
+            DespawnOnExit(Screen::Playing),
+        ));
+    }
+}
+
+fn furnish_again(_: On<Resumed>, gauntlet: If<Res<Gauntlet>>, mut commands: Commands) {
+    furnish(&gauntlet, &mut commands);
+}
+
+fn place_building(
+    granted: On<Granted>,
+    mut gauntlet: If<ResMut<Gauntlet>>,
+    mut commands: Commands,
+) {
+    if let (Reward::Building { id, .. }, None) = (&granted.reward, gauntlet.building) {
+        gauntlet.building = Some(*id);
+        furnish(&gauntlet, &mut commands);
+    }
+}
+
+fn obey(
+    input: On<RoomInput>,
+    mut gauntlet: ResMut<Gauntlet>,
+    mut run: ResMut<Playthrough>,
+    here: Here,
+    mut commands: Commands,
+) {
+    run.set_changed();
+    let hero = here.hero.entity();
+    let door = |slot: usize| here.doors().get(slot).map(|(entity, _)| *entity);
+    match (*input, gauntlet.phase) {
+        (RoomInput::TakeDoor(slot), Phase::AtTheDoors) if let Some(door) = door(slot) => {
+            commands.trigger(TakeDoor::new(door, hero));
+        }
+        (RoomInput::RerollDoor(slot), Phase::AtTheDoors) if let Some(door) = door(slot) => {
+            commands.trigger(RerollDoor::new(door, hero));
+        }
+        (RoomInput::Favour(slot), Phase::Trial) if let Some(&god) = here.gods().get(slot) => {
+            commands.trigger(ClaimRoom::new(hero).from_patron(god));
+            gauntlet.phase = Phase::BeforeFight;
+        }
+        (RoomInput::Buy(slot), Phase::Shopping)
+            if let Some(&(ware, ..)) = here.wares().get(slot) =>
+        {
+            commands.trigger(Buy::new(ware, hero));
+        }
+        (RoomInput::OpenShop, Phase::AtTheDoors) if here.shop().is_some() => {
+            gauntlet.phase = Phase::Shopping
+        }
+        (RoomInput::LeaveShop, Phase::Shopping) => gauntlet.phase = Phase::Leaving,
+        _ => {}
+    }
+}
+
+fn enter(
+    taken: On<DoorTaken>,
+    mut gauntlet: If<ResMut<Gauntlet>>,
+    mut run: ResMut<Playthrough>,
+    buildings: Query<Entity, With<Building>>,
+    mut commands: Commands,
+) {
+    buildings
+        .iter()
+        .for_each(|building| commands.entity(building).despawn());
+    let interior = PLAN.interior(taken.door.room);
+    gauntlet.depth += 1;
+    gauntlet.building = interior.building;
+    gauntlet.phase = match interior.fight {
+        Some(_) if taken.door.patrons.len() > 1 => Phase::Trial,
+        Some(_) => Phase::BeforeFight,
+        None => Phase::Won,
+    };
+    furnish(&gauntlet, &mut commands);
+    run.floor = gauntlet.place().0 as u32 + 1;
+    if interior.unhurt {
+        run.note(Tone::Plain, "A challenge: win unhurt, or get nothing");
+    }
+}
+
+/// Takes the room one step on, wherever that needs no word from the player.
+fn advance(
+    mut gauntlet: If<ResMut<Gauntlet>>,
+    mut run: ResMut<Playthrough>,
+    here: Here,
+    mut commands: Commands,
+) {
+    let hero = here.hero.entity();
+    gauntlet.phase = match gauntlet.phase {
+        Phase::BeforeFight => start_fight(&gauntlet, &mut run, &here, &mut commands),
+        Phase::Won => {
+            if here.is_owed() {
+                (0..here.gods().len().max(1)).for_each(|_| commands.trigger(ClaimRoom::new(hero)));
+            }
+            Phase::Paid
+        }
+        Phase::Paid => {
+            // Only broken tables refuse a claim, and the way on must not stay shut.
+            if here.is_owed() {
+                commands.trigger(ForfeitRoom::new(hero));
+            }
+            let usable = |building| {
+                here.hero
+                    .view()
+                    .is_some_and(|view| view.quote(building, None).is_ok())
+            };
+            match here.buildings.iter().next() {
+                Some((shop, true, _)) => {
+                    commands.trigger(StockShop::new(shop, hero));
+                    Phase::Shopping
+                }
+                Some((service, ..)) if usable(service) => {
+                    commands.trigger(UseService::new(service, hero));
+                    Phase::Leaving
+                }
+                _ => Phase::Leaving,
+            }
+        }
+        Phase::Leaving => {
+            match PLAN.place(gauntlet.depth) {
+                Some((_, region, step)) => {
+                    let rooms = PLAN.exits(
+                        region.steps[step],
+                        &mut Dice::new(run.seed, gauntlet.depth as u64 + 1),
+                    );
+                    commands.trigger(ShowDoors::new(hero, region.id, rooms));
+                }
+                None => commands.trigger(Finish(Outcome::Victory)),
+            }
+            Phase::AtTheDoors
+        }
+        // The tables could not draw the doors, and may have been fixed.
+        Phase::AtTheDoors if here.doors.is_empty() && here.hero.tables.is_changed() => {
+            Phase::Leaving
+        }
+        _ => return,
+    };
+    run.set_changed();
+}
+
+fn start_fight(
+    gauntlet: &Gauntlet,
+    run: &mut Playthrough,
+    here: &Here,
+    commands: &mut Commands,
+) -> Phase {
+    let Some((door, bout)) = here
+        .entrance()
+        .and_then(|door| Some((door, PLAN.interior(door.room).fight?)))
+    else {
+        return Phase::Won;
+    };
+    let (_, region, step) = gauntlet.place();
+    let (mut kind, level) = region.foe(bout.foe, step, &mut run.dice);
+    let spurned = here
+        .gods()
+        .first()
+        .and_then(|god| FoeKind::try_from(god.to_string()).ok());
+    if let Some(god) = spurned.filter(|_| door.patrons.len() > 1) {
+        run.note(
+            Tone::Bad,
+            format!("{} will not be spurned", god.rule().name),
+        );
+        kind = god;
+    }
+    let strength = bout.strength * (100 + PLAN.heat.strength * i32::from(gauntlet.heat)) / 100;
+    commands.trigger(StartFight {
+        foe: Foe::new(kind, level, strength),
+        look: region.look,
+        boss: bout.foe != Rank::Shade,
+    });
+    Phase::Fighting
+}
+
+fn fail_challenge(
+    float: On<Float>,
+    _: If<Res<Gauntlet>>,
+    here: Here,
+    mut run: ResMut<Playthrough>,
+    mut commands: Commands,
+) {
+    let is_hurt = float.over == Anchor::Hero && matches!(float.news, News::HealthLost(1..));
+    if is_hurt
+        && here.is_owed()
+        && here
+            .entrance()
+            .is_some_and(|door| PLAN.interior(door.room).unhurt)
+    {
+        run.note(Tone::Bad, "Hurt: the challenge is lost");
+        commands.trigger(ForfeitRoom::new(here.hero.entity()));
+    }
+}
+
+fn report_kill(
+    _: On<FoeSlain>,
+    gauntlet: If<Res<Gauntlet>>,
+    fight: Res<Fight>,
+    here: Here,
+    mut commands: Commands,
+) {
+    if let Some(bout) = here
+        .entrance()
+        .and_then(|door| PLAN.interior(door.room).fight)
+    {
+        let monster = commands
+            .spawn((
+                Monster::new(fight.foe.level).of_kind(bout.foe.kind()),
+                key(&gauntlet),
+            ))
+            .id();
+        commands.trigger(Defeated::new(monster, here.hero.entity()));
+        commands.entity(monster).despawn();
+    }
+}
+
+fn win(_: On<FightLeft>, mut gauntlet: If<ResMut<Gauntlet>>) {
+    gauntlet.phase = Phase::Won;
+}
