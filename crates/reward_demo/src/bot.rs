@@ -46,7 +46,7 @@ pub fn act(
 ) {
     match (attention.focus(), fight) {
         (Focus::Fight, Some((_, arena))) if arena.ending.is_some() => {
-            commands.trigger(FightInput::Leave)
+            commands.trigger(FightInput::Leave);
         }
         (Focus::Fight, Some((fight, _))) => commands.trigger(tactics::choose(&fight)),
         (Focus::Picker(offer), _) => {

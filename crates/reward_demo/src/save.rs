@@ -41,7 +41,7 @@ pub fn mode_plugin<S: ModeState>(app: &mut App) {
     let current = || resource_equals(S::MODE);
     app.add_systems(OnEnter(Screen::Title), read::<S>.run_if(current()))
         .add_systems(OnExit(Screen::Playing), |mut commands: Commands| {
-            commands.remove_resource::<S>()
+            commands.remove_resource::<S>();
         })
         .add_observer(resume::<S>.run_if(current()))
         .add_observer(

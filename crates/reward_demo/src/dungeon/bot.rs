@@ -109,13 +109,8 @@ fn best_deal(thing: &Thing, sites: &Sites, run: &Playthrough) -> Option<usize> {
         .filter(|(_, deal)| deal.affordable);
     let gain = deals.map(|(index, deal)| {
         let worth = match &deal.reward {
-            _ if deal.heals() => {
-                if hurt {
-                    100
-                } else {
-                    0
-                }
-            }
+            _ if deal.heals() && hurt => 100,
+            _ if deal.heals() => 0,
             Some(reward) => match CardWork::of(reward) {
                 Some(CardWork::Upgrade) => 35,
                 Some(CardWork::Remove) if run.deck.cards.len() > THINNEST_DECK => 30,

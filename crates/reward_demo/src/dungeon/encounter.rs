@@ -120,7 +120,7 @@ fn obey(
             ) {
                 (Some(Order::Ware(ware)), _) => commands.trigger(Buy::new(ware, hero)),
                 (Some(Order::Option(id)), Some(building)) => {
-                    commands.trigger(UseService::new(building, hero).with_option(id))
+                    commands.trigger(UseService::new(building, hero).with_option(id));
                 }
                 _ => {}
             }

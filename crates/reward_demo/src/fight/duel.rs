@@ -146,7 +146,7 @@ impl Fight {
             match intent {
                 Move::Hit(_) | Move::Hex(_) | Move::Drain(_) => self.suffer(intent, &mut beats),
                 Move::Flurry(n, times) => {
-                    (0..times).for_each(|_| self.suffer(Move::Hit(n), &mut beats))
+                    (0..times).for_each(|_| self.suffer(Move::Hit(n), &mut beats));
                 }
                 Move::Guard(n) => self.foe.block = n,
                 Move::Enrage(n) => self.foe.rage += n,

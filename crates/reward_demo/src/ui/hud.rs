@@ -157,7 +157,7 @@ fn figures(ui: &mut Ui, hero: &Hero) {
                     ui,
                     &info.label.name,
                     std::slice::from_ref(&info.label.about),
-                )
+                );
             });
         }
     });
@@ -180,7 +180,7 @@ fn figures(ui: &mut Ui, hero: &Hero) {
                     ui,
                     &info.label.name,
                     std::slice::from_ref(&info.label.about),
-                )
+                );
             });
         }
     });

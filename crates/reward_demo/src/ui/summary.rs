@@ -81,7 +81,7 @@ fn draw(
                 Some(total) => {
                     *total = total
                         .clone()
-                        .with_amount(total.amount().saturating_add(reward.amount()))
+                        .with_amount(total.amount().saturating_add(reward.amount()));
                 }
                 None => totals.push(reward.clone()),
             }
