@@ -7,6 +7,7 @@ mod floors;
 mod game;
 mod kills;
 mod levels;
+mod manual;
 mod nodes;
 mod offers;
 mod pickups;
