@@ -1,2 +1,57 @@
-//! x
-fn main() {}
+//! Measures the library beside its peers, and prints `name ours_ns peer_ns ratio` for each row.
+//!
+//! Arguments, if any, choose the rows whose names contain them.
+
+mod draws;
+mod frames;
+mod tables;
+
+use std::time::Instant;
+
+/// Does some work, checks that it was done, and returns the nanoseconds for each unit of it.
+type Side = Box<dyn FnMut() -> f64>;
+
+/// Our side, and the peers of which the fastest counts.
+struct Row {
+    ours: Side,
+    peers: Vec<Side>,
+}
+
+/// The sides take turns, and each is known by its best round: other load only ever adds time.
+const ROUNDS: usize = 31;
+
+fn main() {
+    let filters: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with('-'))
+        .collect();
+    let rows: [(&str, fn() -> Row); _] = [
+        ("draw_9", || draws::row(9)),
+        ("draw_100", || draws::row(100)),
+        ("draw_10000", || draws::row(10_000)),
+        ("roll", tables::roll),
+        ("kills", frames::kills),
+        ("kills_10x", frames::kills_10x),
+        ("idle", frames::idle),
+        ("odds", tables::odds),
+        ("threads", tables::threads),
+    ];
+    for (name, row) in rows {
+        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
+            continue;
+        }
+        let (mut row, mut ours, mut peer) = (row(), f64::INFINITY, f64::INFINITY);
+        for _ in 0..ROUNDS {
+            ours = ours.min((row.ours)());
+            peer = row.peers.iter_mut().map(|side| side()).fold(peer, f64::min);
+        }
+        println!("{name} {ours:.2} {peer:.2} {:.3}", ours / peer);
+    }
+}
+
+/// Times `work`, and returns the nanoseconds for each of its `units` with its result.
+fn timed<T>(units: usize, work: impl FnOnce() -> T) -> (f64, T) {
+    let start = Instant::now();
+    let result = std::hint::black_box(work());
+    (start.elapsed().as_secs_f64() * 1e9 / units as f64, result)
+}
