@@ -2,6 +2,9 @@
 
 mod chests;
 mod curios;
+mod contracts;
+mod depth;
+mod diver;
 mod doors;
 mod floors;
 mod game;
@@ -19,3 +22,6 @@ mod services;
 mod shops;
 mod stats;
 mod tokens;
+mod gear;
+mod quests;
+mod waves;

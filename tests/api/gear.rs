@@ -1,0 +1,264 @@
+//! Wearing, reforging, selling and keeping gear.
+
+mod drops;
+
+use bevy::prelude::Entity;
+use reward_plugin::{
+    gear::{
+        DiscardGear, Equip, Equipped, PieceId, Reforge, Reforged, SellGear, Unequip, Unequipped,
+    },
+    prelude::*,
+};
+
+use crate::{diver::Diver, game::tables};
+
+const COINS: &str = "abyss_coins";
+
+/// One slot, whose pieces all have +50% attack and +20 max health.
+const SURE: &str = r#"
+    stats: {"attack": (base: 10), "max_hp": (base: 100)},
+    gear: (
+        slots: {"sword": ()},
+        rarities: {"rare": (affixes: 2, sell: 7)},
+        affixes: {"attack": (percent: [50]), "max_hp": (flat: [20])},
+    ),
+    loot: {"sword": Gear()}"#;
+
+#[test]
+fn a_piece_counts_only_while_it_is_worn_and_goes_cleanly() {
+    let mut diver = Diver::with(SURE);
+    let (hero, bare) = (diver.hero, diver.get::<Stats>().clone());
+    let (first, second) = (diver.find("sword"), diver.find("sword"));
+    assert_eq!(
+        (first.id(), second.id(), diver.stat("attack")),
+        (PieceId(1), PieceId(2), 10)
+    );
+
+    assert_eq!(
+        diver.hear::<Equipped>(Equip::new(hero, first.id()))[0].piece,
+        first
+    );
+    assert_eq!(diver.hear::<Equipped>(Equip::new(hero, first.id())), []);
+    assert_eq!(
+        diver.hear::<Unequipped>(Equip::new(hero, second.id()))[0].piece,
+        first
+    );
+    assert_eq!(
+        (diver.stat("attack"), diver.get::<Health>().max()),
+        (15, 120)
+    );
+
+    diver.ask(Unequip::new(hero, first.id()));
+    assert_eq!(diver.gear().equipped("sword"), Some(&second));
+    diver.ask(Unequip::new(hero, second.id()));
+    assert_eq!(
+        (diver.get::<Stats>(), diver.gear().pieces().len()),
+        (&bare, 2)
+    );
+}
+
+#[test]
+fn changing_gear_is_no_way_to_heal_or_to_die() {
+    let mut diver = Diver::with(SURE);
+    let (hero, sword) = (diver.hero, diver.find("sword").id());
+    diver.hurt(50);
+    for _ in 0..3 {
+        diver.ask(Equip::new(hero, sword));
+        assert_eq!(diver.get::<Health>().current(), 70);
+        diver.ask(Unequip::new(hero, sword));
+        assert_eq!(diver.get::<Health>().current(), 50);
+    }
+    diver.ask(Equip::new(hero, sword));
+    diver.hurt(65);
+    diver.ask(Unequip::new(hero, sword));
+    assert_eq!(diver.get::<Health>().current(), 1);
+}
+
+#[test]
+fn a_reforge_gives_the_piece_that_was_previewed_even_in_another_run_and_process() {
+    let mut diver = Diver::abyss();
+    let piece = diver.find("legendary_weapon");
+    let quote = diver
+        .tables()
+        .gear()
+        .unwrap()
+        .preview_reforge(&piece)
+        .unwrap();
+    diver.grant(Reward::currency(COINS, 1000));
+    diver.retreat();
+
+    let mut diver = diver.restarted();
+    diver.ask(StartRun::new(99));
+    let reforged = diver
+        .hear::<Reforged>(Reforge::new(diver.hero, piece.id()))
+        .remove(0);
+    assert_eq!((&reforged.before, &reforged.piece), (&piece, &quote.piece));
+    assert_eq!(diver.gear().get(piece.id()), Some(&quote.piece));
+    assert_eq!(
+        (quote.piece.kind(), quote.piece.reforges()),
+        (piece.kind(), 1)
+    );
+    assert_ne!(quote.piece.affixes(), piece.affixes());
+}
+
+#[test]
+fn a_reforge_charges_by_rarity_and_is_refused_without_the_coins() {
+    for (rarity, price) in [
+        ("fine", 100),
+        ("rare", 160),
+        ("epic", 240),
+        ("legendary", 350),
+    ] {
+        let mut diver = Diver::abyss();
+        let piece = diver.find(&format!("{rarity}_armor")).id();
+        diver.grant(Reward::currency(COINS, price - 1));
+        let reason = diver.refusal(Reforge::new(diver.hero, piece));
+        assert!(reason.starts_with(&format!("it takes {price} of currency abyss_coins")));
+        diver.grant(Reward::currency(COINS, 1));
+        let spent = diver.hear::<Spent>(Reforge::new(diver.hero, piece));
+        assert_eq!(spent[0].cost, Reward::currency(COINS, price));
+    }
+    let rules = Preset::Abyss.tables().gear().unwrap().clone();
+    assert_eq!(rules.rarities.get("common").unwrap().reforge, Some(50));
+}
+
+#[test]
+fn a_worn_piece_that_is_reforged_stays_on_with_only_its_new_affixes() {
+    let mut diver = Diver::abyss();
+    let (hero, piece) = (diver.hero, diver.find("epic_weapon").id());
+    diver.ask(Equip::new(hero, piece));
+    diver.grant(Reward::currency(COINS, 10_000));
+    let mut seen = std::collections::BTreeSet::new();
+    for _ in 0..20 {
+        diver.ask(Reforge::new(hero, piece));
+        let worn = diver.gear().equipped("weapon").unwrap();
+        let lifesteal = worn.affix("lifesteal").map_or(0, |affix| affix.flat);
+        assert_eq!(diver.stat("lifesteal"), lifesteal);
+        seen.insert(lifesteal);
+    }
+    assert!(seen.len() > 2);
+}
+
+#[test]
+fn a_piece_is_sold_or_discarded_once_and_its_id_is_never_used_again() {
+    let mut diver = Diver::with(SURE);
+    let (hero, sword) = (diver.hero, diver.find("sword").id());
+    assert_eq!(
+        diver.refusal(Reforge::new(hero, sword)),
+        "gear of rarity `rare` cannot be reforged"
+    );
+    diver.ask(Equip::new(hero, sword));
+    assert_eq!(
+        diver.hear::<Unequipped>(SellGear::new(hero, sword)).len(),
+        1
+    );
+    assert_eq!((diver.money("gold"), diver.stat("attack")), (7, 10));
+
+    let other = diver.find("sword");
+    assert_eq!(
+        diver.refusal(SellGear::new(hero, sword)),
+        "the looter has no piece #1"
+    );
+    assert_eq!(
+        diver.refusal(Equip::new(hero, sword)),
+        "the looter has no piece #1"
+    );
+    let spent = diver.hear::<Spent>(DiscardGear::new(hero, other.id()));
+    assert_eq!(spent[0].cost, Reward::gear(other));
+    assert_eq!((diver.money("gold"), diver.gear().pieces().len()), (7, 0));
+}
+
+#[test]
+fn gear_ends_with_the_run_unless_it_is_kept() {
+    let mut diver = Diver::with(SURE);
+    let sword = diver.find("sword").id();
+    diver.ask(Equip::new(diver.hero, sword));
+    assert_eq!(diver.retreat().banked, []);
+    assert_eq!((diver.gear().pieces().len(), diver.stat("attack")), (0, 10));
+}
+
+#[test]
+fn what_is_done_in_the_camp_is_banked_at_once() {
+    let mut diver = Diver::with(&SURE.replace("slots:", "kept: true, slots:"));
+    let (worn, sold) = (diver.find("sword"), diver.find("sword"));
+    let banked = diver.retreat().banked;
+    assert_eq!(banked, [worn.clone(), sold.clone()].map(Reward::gear));
+    diver.ask(Equip::new(diver.hero, worn.id()));
+    diver.ask(SellGear::new(diver.hero, sold.id()));
+
+    let mut diver = diver.restarted();
+    assert!(diver.gear().pieces().eq([&worn]));
+    assert_eq!(
+        (diver.stat("attack"), diver.get::<Health>().current()),
+        (15, 120)
+    );
+    assert_eq!(diver.find("sword").id(), PieceId(3));
+}
+
+#[test]
+fn two_runs_that_gave_out_one_id_keep_both_pieces() {
+    let mut first = Diver::abyss();
+    let weapon = first.find("epic_weapon");
+    first.ask(Equip::new(first.hero, weapon.id()));
+    let set_aside = first.save();
+
+    let mut second = first.restarted();
+    second.ask(StartRun::new(8));
+    let armor = second.find("rare_armor");
+    assert_eq!(armor.id(), weapon.id());
+    second.retreat();
+    second.load_run(&set_aside);
+    second.retreat();
+
+    let diver = second.restarted();
+    assert_eq!(
+        (diver.gear().pieces().len(), diver.gear().get(armor.id())),
+        (2, Some(&armor))
+    );
+    assert_eq!(
+        diver.gear().equipped("weapon").unwrap().affixes(),
+        weapon.affixes()
+    );
+}
+
+#[test]
+fn gear_on_the_ground_survives_a_save_and_is_numbered_when_collected() {
+    let plugin = RewardPlugin::new(Preset::Abyss).with_pickups([RewardKind::Gear]);
+    let mut diver = Diver::new(plugin);
+    diver.slay("elite");
+    assert_eq!(diver.gear().pieces().len(), 0);
+
+    let mut diver = diver.continued();
+    let world = diver.app.world_mut();
+    let (entity, pickup) = world
+        .query::<(Entity, &Pickup)>()
+        .iter(world)
+        .next()
+        .unwrap();
+    let lying = pickup.reward.piece().unwrap().clone();
+    diver.ask(Collect::new(entity, diver.hero));
+    let held = diver.gear().get(PieceId(1)).unwrap();
+    assert_eq!(
+        (held.name(), held.affixes()),
+        (lying.name(), lying.affixes())
+    );
+}
+
+#[test]
+fn a_piece_stands_when_the_tables_lose_its_rarity() {
+    let mut diver = Diver::with(SURE);
+    let sword = diver.find("sword");
+    diver.ask(Equip::new(diver.hero, sword.id()));
+    diver.ask(SwitchTables::new(tables(
+        &SURE.replace("rare", "rake").replace("50", "90"),
+    )));
+    assert_eq!(
+        (diver.gear().equipped("sword"), diver.stat("attack")),
+        (Some(&sword), 15)
+    );
+    let reason = diver.refusal(Reforge::new(diver.hero, sword.id()));
+    assert_eq!(
+        reason,
+        "the tables have no rarity `rare`; did you mean `rake`?"
+    );
+}
