@@ -1,13 +1,14 @@
 //! Integration tests over the public API. They are one binary, so that Bevy is linked once.
 
 mod chests;
-mod curios;
 mod contracts;
+mod curios;
 mod depth;
 mod diver;
 mod doors;
 mod floors;
 mod game;
+mod gear;
 mod kills;
 mod levels;
 mod manual;
@@ -15,6 +16,7 @@ mod nodes;
 mod offers;
 mod pickups;
 mod plugin;
+mod quests;
 mod queue;
 mod runs;
 mod sample;
@@ -22,6 +24,4 @@ mod services;
 mod shops;
 mod stats;
 mod tokens;
-mod gear;
-mod quests;
 mod waves;

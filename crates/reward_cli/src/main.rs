@@ -1,5 +1,6 @@
 //! The `rewards` command: checks, rolls and balances a set of tables without the game.
 
+mod affixes;
 mod args;
 mod balance;
 mod check;

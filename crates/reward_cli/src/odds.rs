@@ -5,6 +5,7 @@ use reward_core::{DropOdds, Id, Interval, PityOdds, RewardKind};
 use serde::Serialize;
 
 use crate::{
+    affixes::{self, Affix},
     failure::Failure,
     load::Set,
     output::{
@@ -26,6 +27,8 @@ pub struct JsonOdds {
     pub table: Id,
     pub drops: Vec<JsonDrop>,
     pub pity: Vec<JsonPity>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub affixes: Vec<Affix>,
 }
 
 #[derive(Serialize)]
@@ -117,17 +120,20 @@ pub fn fields(row: &DropOdds) -> impl Iterator<Item = Field> + use<> {
 
 pub fn run(set: &Set, table: Id, out: &mut Output) -> Result<(), Failure> {
     let mut odds = set.loot().odds(table, &set.context())?;
+    let affixes = affixes::rows(&odds, set.tables.gear(), None);
     match out.format {
         Format::Json => out.json(&JsonOdds {
             table,
             drops: odds.drops.iter().map(Into::into).collect(),
             pity: odds.pity.iter().map(Into::into).collect(),
+            affixes,
         }),
         Format::Csv => {
             out.header(COLUMNS)?;
             odds.drops
                 .iter()
-                .try_for_each(|row| out.record(fields(row)))
+                .try_for_each(|row| out.record(fields(row)))?;
+            affixes::write_csv(&affixes, out)
         }
         Format::Text => {
             out.heading(table, format_args!(", one roll{}", set.setting()))?;
@@ -137,6 +143,7 @@ pub fn run(set: &Set, table: Id, out: &mut Output) -> Result<(), Failure> {
                 true => out.line("Nothing can drop.")?,
                 false => show("id", &rows, out)?,
             }
+            affixes::show(affixes, out)?;
             show_pity(&odds.pity, out)?;
             if odds.pity.is_empty() {
                 return Ok(());

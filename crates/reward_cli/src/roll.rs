@@ -1,6 +1,6 @@
 //! `rewards roll`: sample drops, and how they came about.
 
-use reward_core::{Id, LeftOut, Reward, RewardKind, Roll, Step, Stream, Trace};
+use reward_core::{Affix, Id, LeftOut, Reward, RewardKind, Roll, Step, Stream, Trace};
 use serde::Serialize;
 
 use crate::{
@@ -12,17 +12,19 @@ use crate::{
 
 #[derive(Serialize)]
 struct JsonRoll<'a> {
-    drops: Vec<JsonDrop>,
+    drops: Vec<JsonDrop<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     steps: Option<Vec<JsonStep<'a>>>,
 }
 
 #[derive(Serialize)]
-struct JsonDrop {
+struct JsonDrop<'a> {
     kind: RewardKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Id>,
     amount: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    affixes: Option<&'a [Affix]>,
 }
 
 #[derive(Serialize)]
@@ -85,19 +87,23 @@ fn json(args: &args::Roll, number: u64, roll: &Roll, out: &mut Output) -> Result
             r#"{{"table": {table}, "seed": {seed}, "rolls": ["#
         ))?;
     }
-    let drop = |drop: &Reward| JsonDrop {
-        kind: drop.kind(),
-        id: drop.id(),
-        amount: drop.amount(),
-    };
     let roll = compact_json(&JsonRoll {
-        drops: roll.drops().iter().map(drop).collect(),
+        drops: roll.drops().iter().map(json_drop).collect(),
         steps: roll
             .trace()
             .map(|it| it.steps().iter().map(json_step).collect()),
     })?;
     let end = if number < args.count { "," } else { "\n]}" };
     out.line(format_args!("  {roll}{end}"))
+}
+
+fn json_drop(drop: &Reward) -> JsonDrop<'_> {
+    JsonDrop {
+        kind: drop.kind(),
+        id: drop.id(),
+        amount: drop.amount(),
+        affixes: drop.piece().map(|piece| piece.affixes()),
+    }
 }
 
 fn json_step(step: &Step) -> JsonStep<'_> {

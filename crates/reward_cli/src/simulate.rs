@@ -4,6 +4,7 @@ use reward_core::DropOdds;
 use serde::Serialize;
 
 use crate::{
+    affixes,
     args::{Shared, Simulate},
     failure::Failure,
     load::Set,
@@ -35,6 +36,7 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
     })??;
     let pair = |row: &DropOdds| (*row, sample.of(row.subject));
     let mut rows: Vec<_> = odds.drops.iter().map(pair).collect();
+    let affixes = affixes::rows(&odds, set.tables.gear(), Some(&sample));
     match out.format {
         Format::Json => {
             let drops = rows.iter().map(|(computed, observed)| {
@@ -43,7 +45,12 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                 drop
             });
             let (drops, pity) = (drops.collect(), odds.pity.iter().map(Into::into).collect());
-            let odds = JsonOdds { table, drops, pity };
+            let odds = JsonOdds {
+                table,
+                drops,
+                pity,
+                affixes,
+            };
             out.json(&JsonSample { seed, count, odds })
         }
         Format::Csv => {
@@ -67,7 +74,8 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                         .chain(figures)
                         .chain(odds::interval_fields(observed)),
                 )
-            })
+            })?;
+            affixes::write_csv(&affixes, out)
         }
         Format::Text => {
             let (rolls, setting) = (counted(count, "roll"), set.setting());
@@ -77,6 +85,7 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                 true => out.line("Nothing can drop.")?,
                 false => show(&rows, out)?,
             }
+            affixes::show(affixes, out)?;
             odds::note_estimates(odds.is_exact(), out)?;
             odds::show_pity(&odds.pity, out)
         }

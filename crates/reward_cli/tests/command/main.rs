@@ -1,6 +1,7 @@
 //! The `rewards` command, run as a designer runs it.
 
 mod files;
+mod gear;
 mod manual;
 mod odds;
 mod safety;

@@ -1,0 +1,134 @@
+//! The part of `odds` and `simulate` that is about the affixes of gear.
+
+use reward_core::{DroppedAffix, GearRules, Id, Odds, RewardKind, Sample};
+use serde::Serialize;
+
+use crate::{
+    failure::Failure,
+    output::{
+        Field, Output,
+        figures::{bar, mean, percent},
+        grid::{Column, Grid},
+    },
+};
+
+/// One affix of the gear that a table drops.
+#[derive(Serialize)]
+pub struct Affix {
+    id: Id,
+    #[serde(flatten)]
+    figures: Figures,
+    exact: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    observed: Option<Figures>,
+    reforge: Vec<Reforge>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Figures {
+    chance: f64,
+    mean: f64,
+}
+
+/// What it takes to reforge one kind of piece until it has the affix.
+#[derive(Serialize)]
+struct Reforge {
+    gear: Id,
+    chance: f64,
+    mean_cost: f64,
+    currency: Id,
+}
+
+impl From<&DroppedAffix> for Figures {
+    fn from(&DroppedAffix { chance, mean, .. }: &DroppedAffix) -> Self {
+        Self { chance, mean }
+    }
+}
+
+/// The affixes of some odds, with what a `sample` of the same table showed.
+pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> Vec<Affix> {
+    let row = |row: &DroppedAffix| Affix {
+        id: row.id,
+        figures: row.into(),
+        exact: row.exact,
+        observed: sample.map(|sample| {
+            let seen = sample.affixes.iter().find(|seen| seen.id == row.id);
+            seen.map(Figures::from).unwrap_or_default()
+        }),
+        reforge: Vec::new(),
+    };
+    let mut rows: Vec<_> = odds.affixes.iter().map(row).collect();
+    let Some(rules) = rules else { return rows };
+    let subjects = odds.drops.iter().map(|drop| drop.subject);
+    for gear in subjects.filter_map(|it| it.id.filter(|_| it.kind == RewardKind::Gear)) {
+        for affix in rules.affix_odds_of_kind(gear) {
+            let row = rows.iter_mut().find(|row| row.id == affix.id);
+            if let (Some(row), Some(mean_cost)) = (row, affix.reforge_cost) {
+                row.reforge.push(Reforge {
+                    chance: affix.chance,
+                    currency: rules.currency,
+                    gear,
+                    mean_cost,
+                });
+            }
+        }
+    }
+    rows
+}
+
+/// Writes the rows under the columns of drops, with `affix` as their kind.
+pub fn write_csv(rows: &[Affix], out: &mut Output) -> Result<(), Failure> {
+    let blank = |count| (0..count).map(|_| Field::text(""));
+    let both = |it: Figures| [it.chance, it.mean].map(Field::plain);
+    rows.iter().try_for_each(|row| {
+        let mut fields = vec![Field::plain("affix"), Field::id(row.id)];
+        fields.extend(both(row.figures));
+        fields.push(Field::plain(row.exact));
+        fields.extend(blank(
+            crate::odds::COLUMNS.split(',').count() - fields.len(),
+        ));
+        if let Some(observed) = row.observed {
+            fields.extend(both(observed).into_iter().chain(blank(4)));
+        }
+        out.record(fields)
+    })
+}
+
+pub fn show(mut rows: Vec<Affix>, out: &mut Output) -> Result<(), Failure> {
+    if rows.is_empty() {
+        return Ok(());
+    }
+    rows.sort_by(|a, b| b.figures.chance.total_cmp(&a.figures.chance));
+    let columns = [
+        Column::Words("affix"),
+        Column::Figures("chance"),
+        Column::Bar,
+        Column::Figures("observed"),
+        Column::Words("mean cost of reforging until it appears"),
+    ];
+    let cells = rows.iter().map(|row| {
+        let mark = if row.exact { "" } else { "~" };
+        [
+            row.id.to_string(),
+            format!("{mark}{}", percent(row.figures.chance)),
+            bar(row.figures.chance),
+            (row.observed.map(|it| percent(it.chance))).unwrap_or_default(),
+            cheapest(&row.reforge),
+        ]
+    });
+    out.write(format_args!("\n{}", Grid::new(columns, cells)))
+}
+
+fn cheapest(all: &[Reforge]) -> String {
+    let Some(best) = all
+        .iter()
+        .min_by(|a, b| a.mean_cost.total_cmp(&b.mean_cost))
+    else {
+        return String::new();
+    };
+    let cost = format!("{} {}", mean(best.mean_cost), best.currency);
+    match all.len() {
+        1 => cost,
+        _ => format!("{cost} at best, on {}", best.gear),
+    }
+}
