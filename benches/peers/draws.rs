@@ -53,9 +53,10 @@ fn side(expected: f64, mut draw: impl FnMut() -> usize + 'static) -> Side {
 }
 
 pub fn row(entries: u32) -> Row {
-    // Scattered from 1 to 100, and heavier toward the end so that an unweighted draw would show.
+    // Heavier toward the end, so that an unweighted draw would show. They are small because
+    // weighted_rand overflows once their sum times their number passes 2^32.
     let weights: Vec<u32> = (0..entries)
-        .map(|at| 1 + at * 37 % 50 + at * 50 / entries)
+        .map(|at| 1 + at * 7 % 10 + at * 10 / entries)
         .collect();
     let floats: Vec<_> = weights.iter().copied().map(f64::from).collect();
     let moment: f64 = (0..)

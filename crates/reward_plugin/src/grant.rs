@@ -5,7 +5,10 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use reward_core::{Id, Request, Reward, Source, Trace};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    queue::Origin,
+    request::{Asked, RewardRequest, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Granted>()
@@ -125,6 +128,24 @@ pub struct Granted {
     pub from: Option<Entity>,
     /// The path of its roll, if [traces](crate::RewardPlugin::with_traces) are on.
     pub trace: Option<Arc<Trace>>,
+}
+
+impl Granted {
+    #[inline]
+    pub(crate) fn new(
+        origin: &Origin,
+        reward: Reward,
+        source: Source,
+        trace: Option<Arc<Trace>>,
+    ) -> Self {
+        Self {
+            looter: origin.recipient(),
+            reward,
+            source,
+            from: origin.target,
+            trace,
+        }
+    }
 }
 
 /// A cost left a looter's holdings, or a curio that lasts one fight ran out.

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use bevy::prelude::*;
-use reward_core::{Id, Refusal, Reward, Source, Trace};
+use reward_core::{Id, Outcome, Refusal, Reward, Source, Trace};
 
 use crate::queue::Origin;
 
@@ -88,8 +88,32 @@ impl Ledger {
         self.capacity
     }
 
+    /// Records a grant, a spend or a refusal, and passes over any other outcome.
     #[inline]
-    pub(crate) fn record(&mut self, origin: &Origin, event: LedgerEvent) {
+    pub(crate) fn record(&mut self, origin: &Origin, outcome: &Outcome) {
+        let event = match *outcome {
+            Outcome::Granted {
+                ref reward,
+                source,
+                ref trace,
+                ..
+            } => LedgerEvent::Granted {
+                reward: reward.clone(),
+                source,
+                trace: trace.clone(),
+            },
+            Outcome::Spent {
+                ref cost, source, ..
+            } => LedgerEvent::Spent {
+                cost: cost.clone(),
+                source,
+            },
+            Outcome::Refused(ref reason) => LedgerEvent::Refused {
+                request: origin.name,
+                reason: reason.clone(),
+            },
+            _ => return,
+        };
         let number = self.recorded;
         self.recorded += 1;
         if self.entries.len() == self.capacity && self.entries.pop_front().is_none() {

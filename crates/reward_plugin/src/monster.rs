@@ -164,6 +164,20 @@ pub struct KillSettled {
     pub monster: Option<Entity>,
     /// The monster's level.
     pub level: u32,
+    /// Its entry in the `monsters` section.
+    pub kind: Option<Id>,
+}
+
+impl KillSettled {
+    #[inline]
+    pub(crate) fn new(origin: &Origin, level: u32, kind: Option<Id>) -> Self {
+        Self {
+            looter: origin.recipient(),
+            monster: origin.target,
+            level,
+            kind,
+        }
+    }
 }
 
 /// A monster left its [`StoredChest`] instead of gold. The contents' grants follow.

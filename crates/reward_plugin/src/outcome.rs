@@ -1,5 +1,7 @@
 //! Turns the core's outcomes into events and messages.
 
+pub(crate) mod post;
+
 use bevy::prelude::*;
 use reward_core::{Outcome, Refusal};
 
@@ -11,7 +13,6 @@ use crate::{
     fight::LeveledUp,
     gear::{Equipped, Reforged, Unequipped},
     grant::{Granted, Spent},
-    ledger::{Ledger, LedgerEvent},
     milestones::{CounterAdvanced, MilestoneReached},
     monster::{self, ChestDropped, KillSettled},
     offer::{self, OfferEmpty},
@@ -42,7 +43,7 @@ pub struct Refused {
     pub reason: Refusal,
 }
 
-/// An outcome that is not announced yet.
+/// An outcome that is in the ledger, and not announced yet.
 pub(crate) struct Report {
     pub(crate) origin: Origin,
     pub(crate) outcome: Outcome,
@@ -55,64 +56,40 @@ pub(crate) fn emit<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(
     event: E,
 ) {
     world.write_message(event.clone());
+    trigger(world, event);
+}
+
+#[inline]
+fn trigger<E: for<'a> Event<Trigger<'a>: Default>>(world: &mut World, event: E) {
     world.trigger(event);
     world.flush();
 }
 
 pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
     let target = origin.target;
-    // Only rolls and refusals come without a looter, and they say so.
-    let looter = origin.looter.unwrap_or(Entity::PLACEHOLDER);
+    let looter = origin.recipient();
     match outcome {
+        // The post has written these two as messages.
         Outcome::Granted {
             reward,
             source,
             trace,
             ..
         } => {
-            let event = LedgerEvent::Granted {
-                reward: reward.clone(),
-                source,
-                trace: trace.clone(),
-            };
-            world.resource_mut::<Ledger>().record(&origin, event);
-            emit(
-                world,
-                Granted {
-                    looter,
-                    reward,
-                    source,
-                    from: target,
-                    trace,
-                },
-            );
+            trigger(world, Granted::new(&origin, reward, source, trace));
         }
-        Outcome::Spent { cost, source, .. } => {
-            world.resource_mut::<Ledger>().record(
-                &origin,
-                LedgerEvent::Spent {
-                    cost: cost.clone(),
-                    source,
-                },
-            );
-            emit(
-                world,
-                Spent {
-                    looter,
-                    cost,
-                    source,
-                },
-            );
+        Outcome::KillSettled { level, kind, .. } => {
+            trigger(world, KillSettled::new(&origin, level, kind))
         }
-        Outcome::Refused(reason) => refuse(world, &origin, reason),
-        Outcome::KillSettled { level, .. } => emit(
+        Outcome::Spent { cost, source, .. } => emit(
             world,
-            KillSettled {
+            Spent {
                 looter,
-                monster: target,
-                level,
+                cost,
+                source,
             },
         ),
+        Outcome::Refused(reason) => refuse(world, &origin, reason),
         Outcome::ChestDropped { announcement, .. } => {
             emit(
                 world,
@@ -281,13 +258,6 @@ fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
         _ => warn!("refused `{request}`: {reason}"),
     }
     monster::revive_if_unpaid(world, origin, &reason);
-    world.resource_mut::<Ledger>().record(
-        origin,
-        LedgerEvent::Refused {
-            request,
-            reason: reason.clone(),
-        },
-    );
     emit(
         world,
         Refused {

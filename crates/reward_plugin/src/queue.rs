@@ -10,7 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use self::serve::Bench;
 use crate::{
-    building, looter,
+    building,
+    ledger::Ledger,
+    looter,
     outcome::{self, Report},
     run,
     tables::{self, TableSource},
@@ -86,6 +88,12 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    /// The looter of an outcome that has one. Only rolls and refusals come without, and they say so.
+    #[inline]
+    pub(crate) fn recipient(&self) -> Entity {
+        self.looter.unwrap_or(Entity::PLACEHOLDER)
+    }
+
     pub(crate) const fn named(name: &'static str) -> Self {
         Self {
             name,
@@ -180,11 +188,15 @@ impl Queue {
         due.then_some(job)
     }
 
+    /// Drops the job at the head, without moving it out.
     #[inline]
+    fn advance(&mut self) {
+        self.urgent -= usize::from(self.jobs.front().is_some_and(|job| !job.task.waits()));
+        self.jobs.pop_front();
+    }
+
     fn pop(&mut self) -> Option<Job> {
-        self.jobs
-            .pop_front()
-            .inspect(|job| self.urgent -= usize::from(!job.task.waits()))
+        self.jobs.front().cloned().inspect(|_| self.advance())
     }
 }
 
@@ -222,13 +234,9 @@ fn drain(world: &mut World, reach: Reach) {
             let origin = job.origin;
             world.resource_mut::<Queue>().depth = origin.depth + 1;
             if let Err(refusal) = perform(world, job) {
-                outcome::announce(
-                    world,
-                    Report {
-                        origin,
-                        outcome: Outcome::Refused(refusal),
-                    },
-                );
+                let outcome = Outcome::Refused(refusal);
+                world.resource_mut::<Ledger>().record(&origin, &outcome);
+                outcome::announce(world, Report { origin, outcome });
             }
         }
     }

@@ -12,6 +12,7 @@ use crate::words::{
 impl Catalog {
     /// Adds a reward to the holdings, and returns the part of it that fitted. A reward with no
     /// holding to land in is returned whole.
+    #[inline]
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
         match reward {
             Reward::Currency { id, amount } => {

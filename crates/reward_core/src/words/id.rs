@@ -30,6 +30,8 @@ pub struct Id(&'static Interned);
 struct Interned {
     text: &'static str,
     hash: u64,
+    /// The first eight bytes as a number, which settles most comparisons.
+    prefix: u64,
 }
 
 static IDS: LazyLock<RwLock<HashMap<&'static str, Id>>> = LazyLock::new(RwLock::default);
@@ -46,7 +48,9 @@ impl Id {
         }
         let text: &'static str = Box::leak(text.into());
         let hash = hash_text(text);
-        let id = Self(Box::leak(Box::new(Interned { text, hash })));
+        let byte = |at| text.as_bytes().get(at).copied().unwrap_or(0);
+        let prefix = u64::from_be_bytes(std::array::from_fn(byte));
+        let id = Self(Box::leak(Box::new(Interned { text, hash, prefix })));
         ids.insert(text, id);
         id
     }
@@ -139,8 +143,8 @@ impl Ord for Id {
         if self == other {
             return Ordering::Equal;
         }
-        let (a, b) = (self.as_str().as_bytes(), other.as_str().as_bytes());
-        a.first().cmp(&b.first()).then_with(|| a.cmp(b))
+        let (a, b) = (self.0, other.0);
+        a.prefix.cmp(&b.prefix).then_with(|| a.text.cmp(b.text))
     }
 }
 

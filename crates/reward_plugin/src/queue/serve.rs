@@ -12,7 +12,10 @@ use reward_core::{
 use super::{Job, Order, Queue, Reach, Task};
 use crate::{
     looter::{HoldingMut, Looters},
-    outcome::{self, Report},
+    outcome::{
+        self, Report,
+        post::{Audience, Post},
+    },
 };
 
 /// Kills that follow one another are paid in batches of this many, and then reported in order.
@@ -59,7 +62,7 @@ impl Parts<'_> {
 
 /// Serves the request at the head of the queue, or a batch of kills, and announces the outcomes.
 pub(super) fn next(world: &mut World, reach: Reach) {
-    if let Err(error) = world.run_system_cached_with(serve_batch, reach) {
+    if let Err(error) = world.run_system_cached_with(serve_batch, (reach, Audience::of(world))) {
         error!("reward requests wait, since a resource of the plugin was removed: {error}");
         world.resource_mut::<Queue>().open = false;
         return;
@@ -76,34 +79,48 @@ pub(super) fn next(world: &mut World, reach: Reach) {
 }
 
 fn serve_batch(
-    In(reach): In<Reach>,
-    mut queue: ResMut<Queue>,
+    In((reach, audience)): In<(Reach, Audience)>,
+    queue: ResMut<Queue>,
     mut parts: Parts,
+    mut post: Post,
     mut looters: Query<HoldingMut>,
 ) {
     let is_kill = |job: &Job| matches!(job.task, Task::Order(Order::Serve(Request::Kill(_))));
-    let (mut session, reports) = parts.open();
+    let (queue, (mut session, reports)) = (queue.into_inner(), parts.open());
+    // The last job's looter, whose components are still borrowed.
+    let (mut entity, mut looter) = (None, None);
     for _ in 0..BATCH {
-        let Some(job) = queue.pop() else { break };
-        let (Task::Order(Order::Serve(request)), origin) = (&job.task, job.origin) else {
+        let Some(
+            job @ Job {
+                task: Task::Order(Order::Serve(request)),
+                origin,
+                vars,
+            },
+        ) = queue.jobs.front()
+        else {
             break;
         };
-        match origin
-            .looter
-            .map(|looter| looters.get_mut(looter))
-            .transpose()
-        {
-            // A refusal is among the outcomes too.
-            Ok(mut looter) => {
-                _ = session.serve(looter.as_mut().map(|it| it as _), request, &job.vars)
-            }
-            Err(_) => reports.push(Report {
-                origin,
-                outcome: Outcome::Refused(Refusal::NoLooter),
-            }),
+        if entity != origin.looter {
+            entity = origin.looter;
+            looter = entity.and_then(|entity| looters.get_mut(entity).ok());
         }
-        reports.extend(session.outcomes().map(|outcome| Report { origin, outcome }));
-        if !(is_kill(&job) && queue.next(reach).is_some_and(is_kill)) {
+        if entity.is_some() && looter.is_none() {
+            post.file(
+                origin,
+                Outcome::Refused(Refusal::NoLooter),
+                audience,
+                reports,
+            );
+        } else {
+            // A refusal is among the outcomes too.
+            _ = session.serve(looter.as_mut().map(|it| it as _), request, vars);
+            session
+                .outcomes()
+                .for_each(|outcome| post.file(origin, outcome, audience, reports));
+        }
+        let was_kill = is_kill(job);
+        queue.advance();
+        if !(was_kill && queue.next(reach).is_some_and(is_kill)) {
             break;
         }
     }

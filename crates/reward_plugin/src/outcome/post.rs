@@ -1,0 +1,75 @@
+//! The part of reporting that needs no access to the whole world.
+//!
+//! A kill has three outcomes, and looking the ledger, the messages and the observers up for each
+//! would cost more than paying it. So a batch looks them up once.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use reward_core::Outcome;
+
+use super::Report;
+use crate::{grant::Granted, ledger::Ledger, monster::KillSettled, queue::Origin};
+
+/// Which of a kill's outcomes have observers.
+#[derive(Clone, Copy)]
+pub(crate) struct Audience {
+    granted: bool,
+    settled: bool,
+}
+
+impl Audience {
+    pub(crate) fn of(world: &World) -> Self {
+        let listens = |key: Option<_>| {
+            key.and_then(|key| world.observers().try_get_observers(key))
+                .is_some()
+        };
+        Self {
+            granted: listens(world.event_key::<Granted>()),
+            settled: listens(world.event_key::<KillSettled>()),
+        }
+    }
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Post<'w> {
+    ledger: ResMut<'w, Ledger>,
+    granted: MessageWriter<'w, Granted>,
+    settled: MessageWriter<'w, KillSettled>,
+}
+
+impl Post<'_> {
+    /// Records an outcome, and adds it to `reports` unless nothing is left to do for it.
+    #[inline]
+    pub(crate) fn file(
+        &mut self,
+        origin: &Origin,
+        outcome: Outcome,
+        audience: Audience,
+        reports: &mut Vec<Report>,
+    ) {
+        self.ledger.record(origin, &outcome);
+        let is_observed = match &outcome {
+            Outcome::Granted {
+                reward,
+                source,
+                trace,
+                ..
+            } => {
+                self.granted
+                    .write(Granted::new(origin, reward.clone(), *source, trace.clone()));
+                audience.granted
+            }
+            Outcome::KillSettled { level, kind, .. } => {
+                self.settled.write(KillSettled::new(origin, *level, *kind));
+                audience.settled
+            }
+            _ => true,
+        };
+        // The observer of an earlier report may still add one for this.
+        if is_observed || !reports.is_empty() {
+            reports.push(Report {
+                origin: *origin,
+                outcome,
+            });
+        }
+    }
+}
