@@ -1,6 +1,6 @@
 //! The latest grants, spends and refusals.
 
-use std::{collections::VecDeque, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 use reward_core::{Id, Outcome, Refusal, Reward, Source, Trace};
@@ -11,7 +11,9 @@ use crate::queue::Origin;
 #[derive(Resource, Reflect, Clone, Debug)]
 #[reflect(opaque, Resource, Clone, Debug)]
 pub struct Ledger {
-    entries: VecDeque<LedgerEntry>,
+    /// A ring that is overwritten in place, and starts at `oldest`.
+    entries: Vec<LedgerEntry>,
+    oldest: usize,
     capacity: usize,
     recorded: u64,
 }
@@ -61,7 +63,8 @@ impl Ledger {
 
     pub(crate) fn new(capacity: usize) -> Self {
         Self {
-            entries: VecDeque::new(),
+            entries: Vec::new(),
+            oldest: 0,
             capacity,
             recorded: 0,
         }
@@ -69,13 +72,17 @@ impl Ledger {
 
     /// The entries that are kept, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &LedgerEntry> + ExactSizeIterator {
-        self.entries.iter()
+        (0..self.entries.len()).map(|age| self.nth(age))
     }
 
     /// The entry with this number, while it is kept.
     pub fn get(&self, number: u64) -> Option<&LedgerEntry> {
-        let at = number.checked_sub(self.entries.front()?.number)?;
-        self.entries.get(usize::try_from(at).ok()?)
+        let later = usize::try_from(self.recorded.checked_sub(number)?.checked_sub(1)?).ok()?;
+        Some(self.nth(self.entries.len().checked_sub(later)?.checked_sub(1)?))
+    }
+
+    fn nth(&self, from_oldest: usize) -> &LedgerEntry {
+        &self.entries[(self.oldest + from_oldest) % self.entries.len()]
     }
 
     /// How many entries were ever recorded, which is the next one's number.
@@ -91,39 +98,52 @@ impl Ledger {
     /// Records a grant, a spend or a refusal, and passes over any other outcome.
     #[inline]
     pub(crate) fn record(&mut self, origin: &Origin, outcome: &Outcome) {
-        let event = match *outcome {
+        match *outcome {
             Outcome::Granted {
                 ref reward,
                 source,
                 ref trace,
                 ..
-            } => LedgerEvent::Granted {
+            } => self.push(origin, || LedgerEvent::Granted {
                 reward: reward.clone(),
                 source,
                 trace: trace.clone(),
-            },
+            }),
             Outcome::Spent {
                 ref cost, source, ..
-            } => LedgerEvent::Spent {
-                cost: cost.clone(),
-                source,
-            },
-            Outcome::Refused(ref reason) => LedgerEvent::Refused {
+            } => {
+                self.push(origin, || LedgerEvent::Spent {
+                    cost: cost.clone(),
+                    source,
+                });
+            }
+            Outcome::Refused(ref reason) => self.push(origin, || LedgerEvent::Refused {
                 request: origin.name,
                 reason: reason.clone(),
-            },
-            _ => return,
-        };
-        let number = self.recorded;
-        self.recorded += 1;
-        if self.entries.len() == self.capacity && self.entries.pop_front().is_none() {
-            return;
+            }),
+            _ => {}
         }
-        self.entries.push_back(LedgerEntry {
-            number,
-            looter: origin.id,
-            debug: origin.debug,
-            event,
-        });
+    }
+
+    #[inline]
+    fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
+        let (number, looter, debug) = (self.recorded, origin.id, origin.debug);
+        self.recorded += 1;
+        if self.entries.len() < self.capacity {
+            self.entries.push(LedgerEntry {
+                number,
+                looter,
+                debug,
+                event: event(),
+            });
+        } else if let Some(entry) = self.entries.get_mut(self.oldest) {
+            (entry.number, entry.looter, entry.debug) = (number, looter, debug);
+            entry.event = event();
+            self.oldest = if self.oldest + 1 == self.capacity {
+                0
+            } else {
+                self.oldest + 1
+            };
+        }
     }
 }

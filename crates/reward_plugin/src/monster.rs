@@ -208,10 +208,16 @@ struct Body {
 
 impl BodyItem<'_, '_> {
     #[inline]
-    fn kill(&self, life: &Life) -> Result<Kill, Refusal> {
+    fn check(&self, life: &Life) -> Result<(), Refusal> {
         if life.ended {
-            return Err(Refusal::AlreadyPaid);
+            Err(Refusal::AlreadyPaid)
+        } else {
+            self.kill(life).check()
         }
+    }
+
+    #[inline(always)]
+    fn kill(&self, life: &Life) -> Kill {
         let mut kill = Kill::new(*self.key, self.monster.level);
         kill.life = life.number.saturating_sub(1);
         (kill.kind, kill.loot) = (self.monster.kind, self.monster.loot);
@@ -228,7 +234,7 @@ impl BodyItem<'_, '_> {
             .filter(|it| it.is_finite())
             .unwrap_or_default()
             .into();
-        kill.check().map(|()| kill)
+        kill
     }
 }
 
@@ -238,7 +244,7 @@ impl RewardRequest for Defeated {
         let parts = parts.and_then(|monster| monster.get_components::<(Body, &Life)>().ok());
         let kill = parts
             .ok_or(Refusal::NotA("Monster"))
-            .and_then(|(body, life)| body.kill(life));
+            .and_then(|(body, life)| body.check(life).map(|()| body.kill(life)));
         Asked::about(world, self.monster, self.looter, kill.map(Request::Kill))
     }
 }
@@ -250,34 +256,39 @@ fn report(
     looters: Query<&Looter>,
     mut queue: ResMut<Queue>,
 ) {
-    let mut monster = monsters
+    let origin = |looter, id| Origin {
+        looter: Some(looter),
+        id,
+        target: Some(defeated.monster),
+        ..Origin::named(DEFEATED)
+    };
+    let everyone = std::iter::once(&defeated.looter).chain(&defeated.others);
+    let everyone = everyone.map(|&looter| (looter, looters.get(looter).map(Looter::id).ok()));
+    // Even a refusal is left for the settlement system, so that this needs no commands.
+    let refuse = |queue: &mut Queue, looter, id, refusal| {
+        queue.push(Job::new(Task::Refuse(refusal), origin(looter, id)));
+    };
+    let monster = monsters
         .get_mut(defeated.monster)
         .map_err(|_| Refusal::NotA("Monster"));
-    let kill = monster
-        .as_ref()
-        .map_err(Refusal::clone)
-        .and_then(|(body, life)| body.kill(life));
-    for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
-        let id = looters.get(looter).map(Looter::id).ok();
-        let kill = kill
-            .clone()
-            .and_then(|kill| id.map(|_| kill).ok_or(Refusal::NoLooter));
-        let mut vars = Vars::new();
-        if let (Ok(_), Ok((body, life))) = (&kill, &mut monster) {
-            (life.ended, life.alone) = (true, defeated.others.is_empty());
-            vars = body.vars.cloned().unwrap_or_default();
-        }
-        let origin = Origin {
-            looter: Some(looter),
-            id,
-            target: Some(defeated.monster),
-            ..Origin::named(DEFEATED)
+    let (body, mut life) =
+        match monster.and_then(|(body, life)| body.check(&life).map(|()| (body, life))) {
+            Ok(monster) => monster,
+            Err(refusal) => {
+                return everyone
+                    .for_each(|(looter, id)| refuse(&mut queue, looter, id, refusal.clone()));
+            }
         };
-        // Even a refusal is left for the settlement system, so that this needs no commands.
+    for (looter, id) in everyone {
+        if id.is_none() {
+            refuse(&mut queue, looter, id, Refusal::NoLooter);
+            continue;
+        }
+        (life.ended, life.alone) = (true, defeated.others.is_empty());
         queue.push(Job {
-            task: kill.map(Request::Kill).into(),
-            origin,
-            vars,
+            task: Task::Order(Order::Serve(Request::Kill(body.kill(&life)))),
+            origin: origin(looter, id),
+            vars: body.vars.cloned().unwrap_or_default(),
         });
     }
 }

@@ -147,7 +147,7 @@ enum Reach {
 
 impl Queue {
     /// Adds a job, and says whether it calls for a drain.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, mut job: Job) -> bool {
         (job.origin.depth, job.origin.debug) = (self.depth, self.debug);
         if self.depth >= WIDE_CHAIN_DEPTH && !job.task.is_housekeeping() {

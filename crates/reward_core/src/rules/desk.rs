@@ -204,11 +204,13 @@ impl Desk<'_> {
             Reward::Curio { id, ranks } => curio = Some((id, ranks)),
             _ => {}
         }
-        self.report(Outcome::Granted {
+        // Built in its place in the list: copying it there stalls, which shows in a kill's profile.
+        let granted = || Outcome::Granted {
             reward,
             source,
             trace: trace.0.clone(),
-        });
+        };
+        self.scratch.outcomes.extend(std::iter::once_with(granted));
         if let Some((id, ranks)) = curio
             && let Some(gives) = self.catalog.curios.get(id).and_then(|info| info.gives)
         {

@@ -3,6 +3,8 @@
 //! A kill has three outcomes, and looking the ledger, the messages and the observers up for each
 //! would cost more than paying it. So a batch looks them up once.
 
+use std::iter::once_with;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::Outcome;
 
@@ -37,39 +39,41 @@ pub(crate) struct Post<'w> {
 }
 
 impl Post<'_> {
-    /// Records an outcome, and adds it to `reports` unless nothing is left to do for it.
+    /// Records a request's outcomes, and adds to `reports` those that something is left to do for.
     #[inline]
     pub(crate) fn file(
         &mut self,
         origin: &Origin,
-        outcome: Outcome,
+        outcomes: &[Outcome],
         audience: Audience,
         reports: &mut Vec<Report>,
     ) {
-        self.ledger.record(origin, &outcome);
-        let is_observed = match &outcome {
-            Outcome::Granted {
-                reward,
-                source,
-                trace,
-                ..
-            } => {
-                self.granted
-                    .write(Granted::new(origin, reward.clone(), *source, trace.clone()));
-                audience.granted
+        for outcome in outcomes {
+            self.ledger.record(origin, outcome);
+            let is_observed = match outcome {
+                Outcome::Granted {
+                    reward,
+                    source,
+                    trace,
+                    ..
+                } => {
+                    let granted = || Granted::new(origin, reward.clone(), *source, trace.clone());
+                    self.granted.write_batch(once_with(granted));
+                    audience.granted
+                }
+                Outcome::KillSettled { level, kind, .. } => {
+                    self.settled.write(KillSettled::new(origin, *level, *kind));
+                    audience.settled
+                }
+                _ => true,
+            };
+            // The observer of an earlier report may still add one for this.
+            if is_observed || !reports.is_empty() {
+                reports.push(Report {
+                    origin: *origin,
+                    outcome: outcome.clone(),
+                });
             }
-            Outcome::KillSettled { level, kind, .. } => {
-                self.settled.write(KillSettled::new(origin, *level, *kind));
-                audience.settled
-            }
-            _ => true,
-        };
-        // The observer of an earlier report may still add one for this.
-        if is_observed || !reports.is_empty() {
-            reports.push(Report {
-                origin: *origin,
-                outcome,
-            });
         }
     }
 }

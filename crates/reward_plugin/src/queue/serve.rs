@@ -107,16 +107,14 @@ fn serve_batch(
         if entity.is_some() && looter.is_none() {
             post.file(
                 origin,
-                Outcome::Refused(Refusal::NoLooter),
+                &[Outcome::Refused(Refusal::NoLooter)],
                 audience,
                 reports,
             );
         } else {
             // A refusal is among the outcomes too.
             _ = session.serve(looter.as_mut().map(|it| it as _), request, vars);
-            session
-                .outcomes()
-                .for_each(|outcome| post.file(origin, outcome, audience, reports));
+            post.file(origin, session.outcomes().as_slice(), audience, reports);
         }
         let was_kill = is_kill(job);
         queue.advance();
