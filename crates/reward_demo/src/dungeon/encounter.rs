@@ -177,7 +177,6 @@ fn report_kill(
     ) {
         return;
     }
-    commands.trigger(RollTable::new("relic").granted_to(hero));
     if sites.on_last_floor() && !profile.has_achievement("DRAGON1") {
         commands.trigger(Achieve::new(hero, "DRAGON1"));
     }
