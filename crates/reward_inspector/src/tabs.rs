@@ -1,6 +1,9 @@
 //! The tabs that come with the inspector.
 
 pub(crate) mod balance;
+mod depth;
+mod gear;
+mod goals;
 mod ledger;
 mod looters;
 mod pool;
@@ -16,6 +19,9 @@ pub(crate) fn built_in() -> Vec<Box<dyn InspectorTab>> {
         Box::<ledger::LedgerTab>::default(),
         Box::<looters::LootersTab>::default(),
         Box::<pool::PoolTab>::default(),
+        Box::<gear::GearTab>::default(),
+        Box::new(goals::GoalsTab),
+        Box::<depth::DepthTab>::default(),
         Box::<tables::TablesTab>::default(),
         Box::<world::WorldTab>::default(),
         Box::<balance::BalanceTab>::default(),

@@ -1,0 +1,211 @@
+//! The looter's gear, and the odds of each affix.
+
+use bevy::prelude::Entity;
+use bevy_egui::egui::{Button, Color32, Ui};
+use reward_core::{AffixOdds, GearRules, Holder, Id, Piece, PieceId, Tables};
+use reward_plugin::gear::{Equip, Reforge, SellGear, Unequip};
+
+use crate::{
+    memo::{Load, Memo},
+    tab::InspectorTab,
+    view::View,
+    widgets::{
+        self,
+        sheet::{Cell, Column, Sheet},
+        theme,
+    },
+};
+
+#[derive(Default)]
+pub(super) struct GearTab {
+    piece: Option<PieceId>,
+    slot: Option<Id>,
+    rarity: Option<Id>,
+    odds: Memo<(Load, Id, Id), Vec<AffixOdds>>,
+}
+
+impl InspectorTab for GearTab {
+    fn title(&self) -> &str {
+        "Gear"
+    }
+
+    fn applies_to(&self, tables: &Tables) -> bool {
+        tables.gear().is_some()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, view: &View) {
+        let Some(rules) = view.tables().gear() else {
+            return;
+        };
+        match view.looter().zip(view.holder()) {
+            Some((looter, holder)) => {
+                if let Some(piece) = self.pieces(ui, rules, holder) {
+                    widgets::card(ui, |ui| anvil(ui, view, rules, (looter, holder), piece));
+                }
+            }
+            None => widgets::notice(ui, widgets::NO_LOOTER),
+        }
+        self.affixes(ui, view, rules);
+    }
+}
+
+impl GearTab {
+    /// Lists the pieces, worn ones and then the newest first, and returns the one selected.
+    fn pieces<'a>(
+        &mut self,
+        ui: &mut Ui,
+        rules: &GearRules,
+        holder: &'a dyn Holder,
+    ) -> Option<&'a Piece> {
+        let gear = holder.inventory().gear();
+        let mut pieces: Vec<_> = gear.pieces().rev().collect();
+        pieces.sort_by_key(|piece| !gear.is_equipped(piece.id()));
+        if pieces.is_empty() {
+            widgets::notice(ui, "The looter holds no gear.");
+            return None;
+        }
+        let selected = pieces.iter().position(|it| Some(it.id()) == self.piece);
+        let columns = [
+            Column::number("Id", 42.0),
+            Column::text("Piece", 1.0),
+            Column::text("Affixes", 1.0),
+            Column::number("", 44.0),
+        ];
+        let sheet = Sheet::new("pieces", columns).rows(6).selectable(selected);
+        let clicked = sheet.show(ui, pieces.len(), |at| {
+            let piece = pieces[at];
+            let worn = if gear.is_equipped(piece.id()) {
+                "worn"
+            } else {
+                ""
+            };
+            [
+                Cell::weak(piece.id()),
+                Cell::new(piece.name()).color(color(rules, piece.rarity())),
+                Cell::new(widgets::list(piece.affixes())),
+                Cell::new(worn).color(theme::GOOD),
+            ]
+        });
+        if let Some(piece) = clicked.map(|at| pieces[at]) {
+            (self.piece, self.slot, self.rarity) =
+                (Some(piece.id()), Some(piece.slot()), Some(piece.rarity()));
+        }
+        gear.get(self.piece?)
+    }
+
+    fn affixes(&mut self, ui: &mut Ui, view: &View, rules: &GearRules) {
+        widgets::heading(ui, "Affix odds, for a drop and a reforge alike");
+        let slot = choose(ui, &mut self.slot, rules.slots.ids());
+        let rarity = choose(ui, &mut self.rarity, rules.rarities.ids());
+        let Some((slot, rarity)) = slot.zip(rarity) else {
+            return;
+        };
+        let odds = self.odds.get((Load::of(view.tables()), slot, rarity), || {
+            let mut odds = rules.affix_odds(slot, rarity).unwrap_or_default();
+            odds.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+            odds
+        });
+        if odds.is_empty() {
+            return widgets::notice(ui, "Such a piece has no affixes.");
+        }
+        let columns = [
+            Column::text("Affix", 1.0),
+            Column::text("By level", 1.2),
+            Column::number("Chance", 90.0),
+            Column::number("Reforging for it", 120.0),
+        ];
+        Sheet::new("affixes", columns).show(ui, odds.len(), |at| {
+            let AffixOdds {
+                id,
+                chance,
+                reforge_cost,
+                ..
+            } = odds[at];
+            let levels = rules.affixes.get(id).into_iter().flat_map(|it| &it.levels);
+            let values = levels.map(|level| match level.percent {
+                0 => level.flat.to_string(),
+                percent => format!("{percent}%"),
+            });
+            [
+                Cell::new(id),
+                Cell::weak(widgets::list(values)),
+                Cell::chance(chance),
+                Cell::new(reforge_cost.map_or("-".into(), |cost| format!("{cost:.0}")))
+                    .color(theme::GOLD),
+            ]
+        });
+    }
+}
+
+/// The next reforge of a piece, and what can be done with it.
+fn anvil(
+    ui: &mut Ui,
+    view: &View,
+    rules: &GearRules,
+    (looter, holder): (Entity, &dyn Holder),
+    piece: &Piece,
+) {
+    let (id, quote) = (piece.id(), rules.preview_reforge(piece));
+    ui.colored_label(color(rules, piece.rarity()), piece.to_string());
+    ui.weak(match &quote {
+        Ok(quote) => format!("For {} it becomes {}", quote.cost, quote.piece),
+        Err(refusal) => format!("No reforge: {refusal}"),
+    });
+    ui.horizontal_wrapped(|ui| {
+        if holder.inventory().gear().is_equipped(id) {
+            if ui.button("Unequip").clicked() {
+                view.request(Unequip::new(looter, id));
+            }
+        } else if ui.button("Equip").clicked() {
+            view.request(Equip::new(looter, id));
+        }
+        let purse = holder.wallet().get(rules.currency);
+        let can_pay = quote.is_ok_and(|quote| quote.cost.amount().unsigned_abs() <= purse);
+        let reforge = ui.add_enabled(can_pay, Button::new("Reforge"));
+        if reforge
+            .on_disabled_hover_text(format!("The looter has {purse} {}.", rules.currency))
+            .clicked()
+        {
+            view.request(Reforge::new(looter, id));
+        }
+        if ui
+            .button(format!("Sell for {}", rules.sale_price(piece)))
+            .clicked()
+        {
+            view.request(SellGear::new(looter, id));
+        }
+    });
+}
+
+/// A row of ids to choose from. The last stands in until one that exists is chosen.
+fn choose(
+    ui: &mut Ui,
+    chosen: &mut Option<Id>,
+    ids: impl Iterator<Item = Id> + Clone,
+) -> Option<Id> {
+    let shown = ids
+        .clone()
+        .find(|id| Some(*id) == *chosen)
+        .or(ids.clone().last());
+    ui.horizontal_wrapped(|ui| {
+        for id in ids {
+            if widgets::tab(ui, &id.to_string(), Some(id) == shown).clicked() {
+                *chosen = Some(id);
+            }
+        }
+    });
+    shown
+}
+
+fn color(rules: &GearRules, rarity: Id) -> Color32 {
+    const COLORS: [Color32; 6] = [
+        theme::TEXT,
+        theme::GOOD,
+        theme::ACCENT,
+        theme::RARE,
+        theme::GOLD,
+        theme::BAD,
+    ];
+    let at = rules.rarities.ids().position(|id| id == rarity);
+    COLORS[at.unwrap_or(0).min(COLORS.len() - 1)]
+}

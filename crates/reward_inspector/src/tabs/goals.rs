@@ -1,0 +1,125 @@
+//! The looter's quests and milestones.
+
+use bevy::prelude::Entity;
+use bevy_egui::egui::Ui;
+use reward_core::{History, QuestKind, Tables};
+use reward_plugin::milestones::AddCount;
+
+use crate::{
+    tab::InspectorTab,
+    view::View,
+    widgets::{
+        self,
+        sheet::{Cell, Column, Sheet},
+        theme,
+    },
+};
+
+pub(super) struct GoalsTab;
+
+impl InspectorTab for GoalsTab {
+    fn title(&self) -> &str {
+        "Goals"
+    }
+
+    fn applies_to(&self, tables: &Tables) -> bool {
+        !(tables.quests().is_empty() && tables.milestones().is_empty())
+    }
+
+    fn ui(&mut self, ui: &mut Ui, view: &View) {
+        let Some((looter, holder)) = view.looter().zip(view.holder()) else {
+            return widgets::notice(ui, widgets::NO_LOOTER);
+        };
+        if !view.tables().quests().is_empty() {
+            quests(ui, view, holder.history());
+        }
+        if !view.tables().milestones().is_empty() {
+            milestones(ui, view, looter, holder.history());
+        }
+    }
+}
+
+fn progress(count: u64, goal: u64, paid: bool) -> Cell {
+    match paid {
+        true => Cell::new("paid").color(theme::GOOD),
+        false => Cell::new(format!("{count} of {goal}")).bar(count as f64 / goal as f64),
+    }
+}
+
+fn quests(ui: &mut Ui, view: &View, history: &History) {
+    widgets::heading(ui, "Quests");
+    let all: Vec<_> = view.tables().quests().iter().collect();
+    let columns = [
+        Column::text("Quest", 1.0),
+        Column::text("About", 1.6),
+        Column::number("Kind", 60.0),
+        Column::number("Progress", 90.0),
+    ];
+    Sheet::new("quests", columns)
+        .rows(10)
+        .show(ui, all.len(), |at| {
+            let (id, quest) = all[at];
+            let so_far = quest.progress(history);
+            let kind = match quest.kind {
+                QuestKind::Daily => "daily",
+                QuestKind::Tutorial => "tutorial",
+                _ => "once",
+            };
+            [
+                Cell::new(id),
+                Cell::weak(&quest.label.about),
+                Cell::weak(kind),
+                progress(so_far.count, so_far.goal, so_far.done),
+            ]
+        });
+    ui.weak(match history.day() {
+        Some(day) => format!("It is day {day}."),
+        None => "Daily quests wait for the game to trigger `BeginDay`.".into(),
+    });
+}
+
+fn milestones(ui: &mut Ui, view: &View, looter: Entity, history: &History) {
+    widgets::heading(ui, "Milestones");
+    let mut all: Vec<_> = view.tables().milestones().iter().collect();
+    all.sort_by_key(|(_, milestone)| (milestone.counter, milestone.at));
+    ui.horizontal_wrapped(|ui| {
+        for same in all.chunk_by(|a, b| a.1.counter == b.1.counter) {
+            let counter = same[0].1.counter;
+            ui.label(format!("{counter} is {}", history.counter(counter)));
+            if ui.button(format!("Add 1 to {counter}")).clicked() {
+                view.request(AddCount::new(looter, counter, 1));
+            }
+        }
+    });
+    let columns = [
+        Column::text("Milestone", 1.0),
+        Column::text("Gives", 1.3),
+        Column::number("At", 80.0),
+        Column::number("Progress", 90.0),
+    ];
+    Sheet::new("milestones", columns)
+        .rows(10)
+        .show(ui, all.len(), |at| {
+            let (id, milestone) = all[at];
+            let outline = milestone
+                .gives
+                .and_then(|table| view.tables().loot().outline(table).ok());
+            let leaves = outline.unwrap_or_default();
+            let is_leaf = |at: &usize| {
+                leaves
+                    .get(at + 1)
+                    .is_none_or(|next| next.depth <= leaves[*at].depth)
+            };
+            let gives = (0..leaves.len()).filter(is_leaf).map(|at| &leaves[at].node);
+            [
+                Cell::new(id),
+                Cell::weak(widgets::list(gives)),
+                Cell::weak(format_args!("{} {}", milestone.counter, milestone.at)),
+                progress(
+                    history.counter(milestone.counter),
+                    milestone.at,
+                    history.has_reached(id),
+                ),
+            ]
+        });
+}
