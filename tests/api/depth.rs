@@ -273,11 +273,11 @@ fn each_theme_offers_its_two_talents_until_they_are_held() {
         ("storm", ["thunder_chain", "storm_blessing"]),
     ] {
         let mut diver = Diver::abyss();
-        for held in 0..2 {
+        for (held, card) in cards.into_iter().enumerate() {
             diver.ask(OpenOffer::table(diver.hero, format!("{theme}_talents")));
             let (entity, choices) = diver.offer();
             assert_eq!(choices.len(), 3 - held);
-            assert_eq!(choices[0].rewards, [Reward::curio(cards[held])]);
+            assert_eq!(choices[0].rewards, [Reward::curio(card)]);
             diver.ask(Pick::new(entity, 0));
         }
     }

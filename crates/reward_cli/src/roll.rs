@@ -1,6 +1,6 @@
 //! `rewards roll`: sample drops, and how they came about.
 
-use reward_core::{Affix, Id, LeftOut, Reward, RewardKind, Roll, Step, Stream, Trace};
+use reward_core::{Affix, Id, LeftOut, Piece, Reward, RewardKind, Roll, Step, Stream, Trace};
 use serde::Serialize;
 
 use crate::{
@@ -102,7 +102,7 @@ fn json_drop(drop: &Reward) -> JsonDrop<'_> {
         kind: drop.kind(),
         id: drop.id(),
         amount: drop.amount(),
-        affixes: drop.piece().map(|piece| piece.affixes()),
+        affixes: drop.piece().map(Piece::affixes),
     }
 }
 

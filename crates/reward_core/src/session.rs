@@ -277,7 +277,7 @@ impl<'a> Session<'a> {
                 );
             }
             Request::Reach { counter, value } => {
-                advance(&tables.milestones, counter, |_| value, desk)
+                advance(&tables.milestones, counter, |_| value, desk);
             }
             Request::BeginDay(day) => quest::begin_day(day, desk),
             Request::EnterFloor(_) | Request::Die if run.over => return Err(Refusal::RunOver),

@@ -87,7 +87,11 @@ impl Lasting {
             currencies: self.currencies.iter().filter(currency).collect(),
             items: self.items.iter().filter(item).collect(),
             contracts: self.contracts.iter().filter(contract).collect(),
-            gear: keeps.gear.then_some(self.gear).unwrap_or_default(),
+            gear: if keeps.gear {
+                self.gear
+            } else {
+                Wardrobe::default()
+            },
             standing: keeps.levels.map(|_| self.standing).unwrap_or_default(),
             quests: self.quests,
         }

@@ -20,6 +20,7 @@ use crate::{
     },
     words::{
         id::Id,
+        piece::Piece,
         refusal::Refusal,
         reward::{Reward, RewardKind, Subject},
     },
@@ -144,7 +145,7 @@ struct Seen {
 impl AffixCounter {
     pub(super) fn count(&mut self, drops: &[Reward]) {
         let pieces = drops.iter().filter_map(Reward::piece);
-        let mut ids: Vec<_> = pieces.flat_map(|it| it.affixes()).map(|it| it.id).collect();
+        let mut ids: Vec<_> = pieces.flat_map(Piece::affixes).map(|it| it.id).collect();
         ids.sort_unstable();
         for same in ids.chunk_by(Id::eq) {
             let seen = self.0.entry(same[0]).or_default();
