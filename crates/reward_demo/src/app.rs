@@ -7,6 +7,7 @@ use bevy::{
     state::app::StatesPlugin, window::WindowResizeConstraints,
 };
 use bevy_egui::EguiPlugin;
+use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
     art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen, options::Options,
@@ -86,7 +87,11 @@ pub fn windowed(options: Options) -> Result<App, String> {
     open_window(|| {
         app.add_plugins(plugins);
     })?;
-    app.add_plugins(EguiPlugin::default());
+    let mut inspector = RewardInspectorPlugin::default();
+    if options.inspector {
+        inspector = inspector.open();
+    }
+    app.add_plugins((EguiPlugin::default(), inspector));
     rules(&mut app, options);
     screens(&mut app);
     app.add_plugins((art::plugin, board::sprite_plugin, ui::window_plugin));
