@@ -1,6 +1,7 @@
 //! What the panel remembers.
 
 use bevy::prelude::*;
+use bevy_egui::egui;
 
 use crate::{tab::InspectorTab, tabs, view::Focus};
 
@@ -8,6 +9,7 @@ use crate::{tab::InspectorTab, tabs, view::Focus};
 #[derive(Resource)]
 pub struct Inspector {
     open: bool,
+    pub(crate) window: Option<egui::Rect>,
     /// Whether the panel was drawn since the plugin last looked.
     pub(crate) drawn: bool,
     pub(crate) tabs: Vec<Box<dyn InspectorTab>>,
@@ -19,6 +21,7 @@ impl Default for Inspector {
     fn default() -> Self {
         Self {
             open: false,
+            window: None,
             drawn: false,
             tabs: tabs::built_in(),
             selected: 0,
@@ -36,6 +39,12 @@ impl Inspector {
     /// Opens or closes the window.
     pub fn set_open(&mut self, open: bool) {
         self.open = open;
+    }
+
+    /// Where the window was last drawn, in egui's points, for a game that makes room for it. `None`
+    /// while it is closed or collapsed.
+    pub fn window_rect(&self) -> Option<egui::Rect> {
+        self.window.filter(|_| self.open)
     }
 
     /// Selects the tab with this title, and says whether there is one.

@@ -1,7 +1,7 @@
 //! The tab bar, the selected tab, and the line under them.
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
-use bevy_egui::egui::{self, Align, ComboBox, Layout, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{self, Align, ComboBox, Layout, RichText, ScrollArea, Ui, UiBuilder};
 use reward_core::{Id, Run, Tables};
 use reward_plugin::{Looter, TableStatus};
 
@@ -12,7 +12,8 @@ use crate::{
     widgets::{self, theme},
 };
 
-const FOOTER_HEIGHT: f32 = 28.0;
+const FOOTER_HEIGHT: f32 = 29.0;
+const LEAST_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
 
 /// Draws the whole panel into `ui`, filling the space that is left there, and then serves the debug
 /// actions that were clicked.
@@ -25,12 +26,14 @@ pub fn draw_inspector(ui: &mut Ui, world: &mut World) {
         inspector.drawn = true;
         let looters = looters(world);
         inspector.focus.refresh(world, &looters);
-        let frame = theme::panel_frame().show(ui, |ui| {
-            theme::apply(ui.style_mut());
-            ui.take_available_space();
-            contents(ui, world, &mut inspector, &looters)
-        });
-        frame.inner
+        // A child of a fixed size, so that no tab can make the window around it grow.
+        let (_, rect) = ui.allocate_space(ui.available_size_before_wrap().max(LEAST_SIZE));
+        ui.painter().rect_filled(rect, 7, theme::BACKGROUND);
+        let inside = UiBuilder::new().max_rect(rect.shrink2(egui::vec2(10.0, 6.0)));
+        let mut ui = ui.new_child(inside.layout(Layout::top_down(Align::Min)));
+        ui.shrink_clip_rect(rect);
+        theme::apply(ui.style_mut());
+        contents(&mut ui, world, &mut inspector, &looters)
     });
     actions.apply(world);
 }

@@ -2,7 +2,8 @@
 
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext, egui,
+    EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext,
+    egui::{self, Align2},
 };
 use reward_plugin::RewardSettings;
 
@@ -14,7 +15,7 @@ use crate::{
 };
 
 /// Leaves three fifths of a 1280 x 720 screen to the game.
-const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 640.0);
+const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 704.0);
 const SCREEN_MARGIN: f32 = 8.0;
 
 /// Adds the inspector as a window that F1 toggles.
@@ -25,7 +26,8 @@ const SCREEN_MARGIN: f32 = 8.0;
 pub struct RewardInspectorPlugin {
     open: bool,
     key: Option<KeyCode>,
-    window: bool,
+    /// The corner that the window starts in; `None` if there is no window.
+    window: Option<Align2>,
     scenario: Option<String>,
 }
 
@@ -34,7 +36,7 @@ impl Default for RewardInspectorPlugin {
         Self {
             open: false,
             key: Some(KeyCode::F1),
-            window: true,
+            window: Some(Align2::RIGHT_TOP),
             scenario: None,
         }
     }
@@ -45,7 +47,7 @@ impl RewardInspectorPlugin {
     pub fn docked() -> Self {
         Self {
             key: None,
-            window: false,
+            window: None,
             ..Self::default()
         }
     }
@@ -54,6 +56,15 @@ impl RewardInspectorPlugin {
     #[must_use]
     pub fn open(self) -> Self {
         Self { open: true, ..self }
+    }
+
+    /// Starts the window at the left of the screen instead of the right.
+    #[must_use]
+    pub fn on_the_left(self) -> Self {
+        Self {
+            window: self.window.and(Some(Align2::LEFT_TOP)),
+            ..self
+        }
     }
 
     /// Toggles the window with this key. With `None`, only [`Inspector::set_open`] does.
@@ -99,7 +110,8 @@ impl Plugin for RewardInspectorPlugin {
                 toggle.after(InputSystems).before(follow_with_traces),
             );
         }
-        if self.window {
+        if let Some(corner) = self.window {
+            let show_window = show_window.with_input(corner);
             app.add_systems(PostStartup, require_egui)
                 .add_systems(EguiPrimaryContextPass, show_window.run_if(is_open))
                 .add_systems(Last, require_camera.run_if(is_open));
@@ -156,6 +168,7 @@ fn require_camera(
 }
 
 fn show_window(
+    corner: InMut<Align2>,
     world: &mut World,
     contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>,
 ) {
@@ -166,16 +179,18 @@ fn show_window(
     let screen = context.content_rect().shrink(SCREEN_MARGIN);
     let size = WINDOW_SIZE.min(screen.size());
     let mut open = true;
-    egui::Window::new(theme::title("Rewards"))
+    let shown = egui::Window::new(theme::title("Rewards"))
         .id(egui::Id::new("reward inspector"))
         .open(&mut open)
         .frame(theme::window_frame())
         .title_frame(theme::title_frame())
-        .default_pos(screen.right_top() - egui::vec2(size.x, 0.0))
+        .default_pos(corner.align_size_within_rect(size, screen).min)
         .default_size(size)
         .min_size(egui::vec2(420.0, 240.0))
         .show(&context, |ui| draw_inspector(ui, world));
+    let mut inspector = world.resource_mut::<Inspector>();
+    inspector.window = shown.and_then(|shown| shown.inner.map(|()| shown.response.rect));
     if !open {
-        world.resource_mut::<Inspector>().set_open(false);
+        inspector.set_open(false);
     }
 }

@@ -68,7 +68,7 @@ impl InspectorTab for StatusTab {
             ui.copy_text(run.seed().to_string());
         }
 
-        widgets::heading(ui, "Tables");
+        widgets::heading(ui, "Table set");
         facts(
             ui,
             "tables",

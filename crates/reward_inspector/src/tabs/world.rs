@@ -63,7 +63,7 @@ impl InspectorTab for WorldTab {
             .iter()
             .position(|thing| Some(*thing) == self.selected);
         let share = if at.is_some() { 0.5 } else { 1.0 };
-        let columns = [Column::text("What", 2.0), Column::text("Would pay", 3.0)];
+        let columns = [Column::text("What", 1.0), Column::text("Would pay", 1.0)];
         let sheet = Sheet::new("things", columns).height(ui.available_height() * share);
         let clicked = sheet.selectable(at).show(ui, things.len(), |at| {
             let name = Cell::new(things[at].name(view.world()));

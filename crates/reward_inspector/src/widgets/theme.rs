@@ -78,13 +78,6 @@ pub(crate) fn apply(style: &mut Style) {
     }
 }
 
-pub(crate) fn panel_frame() -> Frame {
-    Frame::NONE
-        .fill(BACKGROUND)
-        .corner_radius(7)
-        .inner_margin(Margin::symmetric(10, 6))
-}
-
 pub(crate) fn window_frame() -> Frame {
     let shadow = Shadow {
         offset: [0, 4],

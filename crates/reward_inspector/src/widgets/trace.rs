@@ -9,9 +9,9 @@ use super::{
 
 pub(crate) fn sheet() -> Sheet<3> {
     let columns = [
-        Column::text("Step", 1.0),
+        Column::text("Step", 1.6),
         Column::text("Result", 1.0),
-        Column::number("Chance", 76.0),
+        Column::number("Chance", 68.0),
     ];
     Sheet::new("trace", columns)
 }

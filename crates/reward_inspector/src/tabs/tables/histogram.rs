@@ -108,7 +108,7 @@ impl Histogram {
     pub(super) const HEIGHT: f32 = 170.0;
 
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, question: &Question, subject: Subject) {
-        widgets::heading(ui, format!("How much {subject} in one roll"));
+        widgets::heading(ui, format!("The total of {subject} in one roll"));
         let answer = self.0.get((question.clone(), subject), || {
             let (game, Question { table, vars, .. }) = (view.snapshot(), question.clone());
             move || {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::prelude::{Component, Entity, Name, With, World};
-use reward_core::{Context, Outcome, Reward, Trace, Ware};
+use reward_core::{Context, Id, Outcome, Reward, Trace, Ware};
 use reward_plugin::{
     Chest, Defeated, ExpMult, GoldMult, Looter, Monster, Offer, OfferedTo, OpenChest, Pick,
     RewardRequest, RollKey, Shop, Skip, StockShop, StoredChest, Vars,
@@ -96,16 +96,17 @@ impl Thing {
             }),
             Kind::Chest => entity
                 .get::<Chest>()
-                .map(|chest| format!("chest {}", chest.table)),
-            Kind::Shop => entity.get::<Shop>().map(|shop| format!("shop {}", shop.id)),
+                .map(|chest| site("chest", chest.table)),
+            Kind::Shop => entity.get::<Shop>().map(|shop| site("shop", shop.id)),
             Kind::Offer => (entity.get::<OfferedTo>())
                 .and_then(|to| world.get::<Looter>(to.0))
                 .map(|looter| format!("offer to {}", looter.id())),
         };
         let what = what.unwrap_or_default();
-        entity
-            .get::<Name>()
-            .map_or(what.clone(), |name| format!("{name} ({what})"))
+        match entity.get::<Name>() {
+            Some(name) if !widgets::matches(name, &what) => format!("{name} ({what})"),
+            _ => what,
+        }
     }
 
     /// Changes when the game changes a component that the payout depends on.
@@ -248,4 +249,12 @@ fn ware(ware: &Ware, price: u64) -> [Cell; 2] {
         Cell::reward(&ware.reward),
         Cell::weak(format!("for {price} {}{sale}", ware.currency)),
     ]
+}
+
+fn site(kind: &str, id: Id) -> String {
+    if id == kind {
+        kind.into()
+    } else {
+        format!("{kind} {id}")
+    }
 }
