@@ -87,7 +87,7 @@ pub fn windowed(options: Options) -> Result<App, String> {
     open_window(|| {
         app.add_plugins(plugins);
     })?;
-    let mut inspector = RewardInspectorPlugin::default();
+    let mut inspector = RewardInspectorPlugin::default().on_the_left();
     if options.inspector {
         inspector = inspector.open();
     }

@@ -15,12 +15,15 @@ use bevy_egui::{
     EguiContexts, EguiPrimaryContextPass,
     egui::{self, LayerId, Rect, Sense, Ui, UiBuilder},
 };
+use reward_inspector::Inspector;
 
 use crate::mode::Screen;
 
 /// The layout's size in points. A larger window scales it up.
 pub const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
 const SIDEBAR: f32 = 296.0;
+/// The stage gives way to the inspector only as far as its screens still fit.
+const LEAST_STAGE: f32 = 760.0;
 
 pub fn plugin(app: &mut App) {
     let playing = (Layer::Board, Layer::Fight, Layer::Dialog, Layer::Hud);
@@ -65,6 +68,8 @@ pub enum Layer {
 #[derive(Resource, Default)]
 pub struct Gui {
     ctx: egui::Context,
+    /// How far the inspector reaches, while it lies over the sidebar.
+    covered: f32,
 }
 
 impl Gui {
@@ -78,7 +83,8 @@ impl Gui {
 
     /// Where the map, fights and dialogs go.
     pub fn stage(&self) -> Rect {
-        self.ctx.viewport_rect().with_min_x(SIDEBAR)
+        let screen = self.ctx.viewport_rect();
+        screen.with_min_x(self.covered.min(screen.right() - LEAST_STAGE).max(SIDEBAR))
     }
 
     pub fn painter(&self) -> egui::Painter {
@@ -103,7 +109,14 @@ impl Gui {
     }
 }
 
-fn attach(mut contexts: EguiContexts, mut gui: ResMut<Gui>, window: Single<&Window>) {
+fn attach(
+    mut contexts: EguiContexts,
+    mut gui: ResMut<Gui>,
+    window: Single<&Window>,
+    inspector: Res<Inspector>,
+) {
+    let over_sidebar = inspector.window_rect().filter(|rect| rect.left() < SIDEBAR);
+    gui.covered = over_sidebar.map_or(0.0, |rect| rect.right());
     let Ok(ctx) = contexts.ctx_mut() else { return };
     if gui.ctx != *ctx {
         gui.ctx = ctx.clone();

@@ -160,7 +160,8 @@ impl Dialog<'_> {
         let veil = gui.panel("veil", gui.stage());
         let painter = veil.painter();
         painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(150));
-        let frame = Rect::from_center_size(gui.stage().center(), self.size);
+        let size = self.size.min(gui.stage().shrink(8.0).size());
+        let frame = Rect::from_center_size(gui.stage().center(), size);
         plate(painter, frame, theme::PANEL, theme::EDGE);
         let inner = frame.shrink(22.0);
         sprite(
