@@ -9,6 +9,7 @@ mod doors;
 mod floors;
 mod game;
 mod gear;
+mod inspector;
 mod kills;
 mod levels;
 mod manual;

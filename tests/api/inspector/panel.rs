@@ -1,0 +1,129 @@
+//! A game with the inspector docked in a test's UI.
+
+use std::time::{Duration, Instant};
+
+use bevy::prelude::Entity;
+use egui_kittest::{
+    Harness,
+    kittest::{NodeT, Queryable},
+};
+use reward_inspector::{
+    RewardInspectorPlugin, draw_inspector,
+    egui::{Key, Modifiers, accesskit::Role},
+};
+
+use crate::game::Game;
+
+pub struct Panel(Harness<'static, Game>);
+
+impl Panel {
+    pub fn new(game: Game) -> Self {
+        Self::with(game, RewardInspectorPlugin::docked())
+    }
+
+    pub fn with(mut game: Game, plugin: RewardInspectorPlugin) -> Self {
+        game.app.add_plugins(plugin);
+        let harness = Harness::builder().with_size([520.0, 660.0]);
+        let mut panel = Self(
+            harness.build_ui_state(|ui, game: &mut Game| draw_inspector(ui, game.world()), game),
+        );
+        panel.frame();
+        panel
+    }
+
+    pub fn game(&mut self) -> &mut Game {
+        self.0.state_mut()
+    }
+
+    pub fn hero(&self) -> Entity {
+        self.0.state().hero
+    }
+
+    pub fn frame(&mut self) {
+        self.game().update();
+        self.0.step();
+    }
+
+    /// The text of each widget in view that holds `part`.
+    pub fn texts(&self, part: &str) -> Vec<String> {
+        let nodes = self
+            .0
+            .root()
+            .children_recursive()
+            .map(|node| node.accesskit_node());
+        let widgets = nodes.filter(|node| node.role() != Role::TextRun);
+        let texts = widgets.filter_map(|node| node.label().or(node.value()));
+        texts.filter(|text| text.contains(part)).collect()
+    }
+
+    /// Lets frames pass until a widget has this text, since odds come from another thread.
+    #[track_caller]
+    pub fn wait_for(&mut self, text: &str) {
+        self.wait(text, |found| found == text);
+    }
+
+    /// As [`Self::wait_for`], for a part of a widget's text. Gives the whole.
+    #[track_caller]
+    pub fn wait_for_part(&mut self, part: &str) -> String {
+        self.wait(part, |_| true)
+    }
+
+    #[track_caller]
+    fn wait(&mut self, part: &str, fits: impl Fn(&str) -> bool) -> String {
+        let deadline = Instant::now() + Duration::from_secs(20);
+        loop {
+            self.frame();
+            if let Some(text) = self.texts(part).into_iter().find(|text| fits(text)) {
+                return text;
+            }
+            assert!(
+                Instant::now() < deadline,
+                "no `{part}` among {:#?}",
+                self.texts("")
+            );
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    }
+
+    /// Clicks the last widget with this text, which is the one in a menu if there is one.
+    #[track_caller]
+    pub fn click(&mut self, text: &str) {
+        self.wait_for(text);
+        self.0.get_all_by_label(text).last().unwrap().click();
+        self.frame();
+        self.frame();
+    }
+
+    /// Clicks the first widget whose text holds `part`.
+    #[track_caller]
+    pub fn click_part(&mut self, part: &str) {
+        let text = self.wait_for_part(part);
+        self.click(&text);
+    }
+
+    /// Chooses from a drop-down list.
+    #[track_caller]
+    pub fn choose(&mut self, list: &str, choice: &str) {
+        self.click(list);
+        self.click(choice);
+    }
+
+    /// Types over what a field holds.
+    #[track_caller]
+    pub fn type_in(&mut self, field: &str, text: &str) {
+        self.0.get_by_label(field).focus();
+        self.frame();
+        self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.0.key_press(Key::Backspace);
+        self.0.get_by_label(field).type_text(text);
+        self.frame();
+        self.frame();
+    }
+
+    #[track_caller]
+    pub fn set_number(&mut self, field: &str, number: i64) {
+        self.type_in(field, &number.to_string());
+        self.0.key_press(Key::Enter);
+        self.frame();
+    }
+}
