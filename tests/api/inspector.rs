@@ -1,5 +1,6 @@
 //! The inspector, driven by its widgets. A row's label is its cells with a dot between them.
 
+mod doors;
 mod panel;
 mod plugin;
 mod tabs;

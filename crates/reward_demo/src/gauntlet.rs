@@ -3,6 +3,7 @@
 mod bot;
 mod camp;
 mod hall;
+mod here;
 mod plan;
 mod rooms;
 mod signs;

@@ -156,7 +156,13 @@ impl Hero<'_, '_> {
                     .curios
                     .get(id)
                     .map_or_else(Vec::new, |info| lines(&info.effects));
+                if face.lines.is_empty() {
+                    face.lines.push(std::mem::take(&mut face.note));
+                }
                 face.accent = theme::PURPLE;
+            }
+            Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
+                initial.make_ascii_uppercase()
             }
             _ => {}
         }

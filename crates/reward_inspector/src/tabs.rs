@@ -2,6 +2,7 @@
 
 pub(crate) mod balance;
 mod depth;
+mod doors;
 mod gear;
 mod goals;
 mod ledger;
@@ -22,6 +23,7 @@ pub(crate) fn built_in() -> Vec<Box<dyn InspectorTab>> {
         Box::<gear::GearTab>::default(),
         Box::new(goals::GoalsTab),
         Box::<depth::DepthTab>::default(),
+        Box::<doors::DoorsTab>::default(),
         Box::<tables::TablesTab>::default(),
         Box::<world::WorldTab>::default(),
         Box::<balance::BalanceTab>::default(),

@@ -3,10 +3,7 @@
 use bevy::prelude::*;
 use reward_plugin::{door::Door, prelude::*};
 
-use super::{
-    Gauntlet, PLAN, Phase,
-    rooms::{Here, RoomInput},
-};
+use super::{Gauntlet, PLAN, Phase, here::Here, rooms::RoomInput};
 use crate::{
     bot::{self, BotTurn},
     focus::mode_in_front,

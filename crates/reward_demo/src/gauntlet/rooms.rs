@@ -1,19 +1,14 @@
 //! Going from room to room. The game says what happened; the plugin says what it pays.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_plugin::{
-    core::{self, Request, door::DoorRequest},
-    door::*,
-    prelude::*,
-};
+use bevy::prelude::*;
+use reward_plugin::{door::*, prelude::*};
 
-use super::{Gauntlet, PLAN, Phase, camp::Camper, plan::Rank};
+use super::{Gauntlet, PLAN, Phase, camp::Camper, here::Here, plan::Rank};
 use crate::{
     bot::BotTurn,
     dice::Dice,
     fight::{Fight, FightLeft, Foe, FoeKind, FoeSlain, StartFight},
     focus::mode_in_front,
-    hero::Hero,
     mode::{Mode, Screen},
     options::Options,
     run::{Finish, NewRun, Outcome, Playthrough, Tone},
@@ -31,7 +26,20 @@ pub fn plugin(app: &mut App) {
         .add_observer(fail_challenge)
         .add_observer(report_kill)
         .add_observer(win)
-        .add_systems(Update, advance.run_if(mode_in_front).before(BotTurn));
+        .add_observer(try_again)
+        .add_observer(advance.run_if(mode_in_front))
+        .add_systems(
+            Update,
+            nudge.after(BotTurn).run_if(resource_exists::<Gauntlet>),
+        );
+}
+
+/// Takes the room on, until that needs a word from the player.
+#[derive(Event)]
+struct Advance;
+
+fn nudge(mut commands: Commands) {
+    commands.trigger(Advance);
 }
 
 /// What a player can do outside a fight. Each counts from the left.
@@ -44,85 +52,6 @@ pub enum RoomInput {
     OpenShop,
     Buy(usize),
     LeaveShop,
-}
-
-/// The present room, as the plugin has it.
-#[derive(SystemParam)]
-pub struct Here<'w, 's> {
-    pub hero: Hero<'w, 's>,
-    run: Res<'w, Run>,
-    doors: Query<'w, 's, (Entity, &'static Door)>,
-    buildings: Query<'w, 's, (Entity, Has<Shop>, Option<&'static Stock>), With<Building>>,
-    wares: Query<'w, 's, (Entity, &'static Ware)>,
-}
-
-impl Here<'_, '_> {
-    pub fn route(&self) -> &Route {
-        self.run.route()
-    }
-
-    /// The door that led here.
-    pub fn entrance(&self) -> Option<&Door> {
-        self.route().room().map(Room::door)
-    }
-
-    /// The gods who have yet to give their boon here.
-    pub fn gods(&self) -> Vec<Id> {
-        let room = self.route().room().into_iter();
-        room.flat_map(|room| room.unpaid_patrons(crate::hero::ID))
-            .collect()
-    }
-
-    fn is_owed(&self) -> bool {
-        self.route()
-            .room()
-            .is_some_and(|room| room.owes(crate::hero::ID))
-    }
-
-    /// The exits, from left to right.
-    pub fn doors(&self) -> Vec<(Entity, &Door)> {
-        let mut doors: Vec<_> = self.doors.iter().collect();
-        doors.sort_by_key(|(_, door)| door.number);
-        doors
-    }
-
-    pub fn rerolls(&self) -> u64 {
-        let rules = self.hero.tables.doors();
-        rules.map_or(0, |rules| self.hero.wallet().get(rules.reroll))
-    }
-
-    /// Whether the plugin would grant a reroll of the door in this slot.
-    pub fn can_reroll(&self, slot: usize) -> bool {
-        let (Some(door), Some(peek), Some(view)) = (
-            self.route().doors().get(slot),
-            self.hero.rewards.peek(),
-            self.hero.view(),
-        ) else {
-            return false;
-        };
-        let request = Request::Door(DoorRequest::Reroll(door.number));
-        matches!(
-            peek.preview(Some(view.holder()), &request, &Vars::new())[..],
-            [core::Outcome::Door(_), ..]
-        )
-    }
-
-    pub fn shop(&self) -> Option<Entity> {
-        self.buildings
-            .iter()
-            .find_map(|(entity, is_shop, _)| is_shop.then_some(entity))
-    }
-
-    /// What the room's shop has left, with what the hero would pay.
-    pub fn wares(&self) -> Vec<(Entity, &Ware, u64)> {
-        let stock = self.buildings.iter().filter_map(|(.., stock)| stock);
-        let wares = self
-            .wares
-            .iter_many(stock.flat_map(RelationshipTarget::iter));
-        wares
-            .filter_map(|(entity, ware)| Some((entity, ware, self.hero.view()?.price(ware))))
-            .collect()
-    }
 }
 
 fn begin(
@@ -237,8 +166,8 @@ fn enter(
     }
 }
 
-/// Takes the room one step on, wherever that needs no word from the player.
 fn advance(
+    _: On<Advance>,
     mut gauntlet: If<ResMut<Gauntlet>>,
     mut run: ResMut<Playthrough>,
     here: Here,
@@ -248,9 +177,7 @@ fn advance(
     gauntlet.phase = match gauntlet.phase {
         Phase::BeforeFight => start_fight(&gauntlet, &mut run, &here, &mut commands),
         Phase::Won => {
-            if here.is_owed() {
-                (0..here.gods().len().max(1)).for_each(|_| commands.trigger(ClaimRoom::new(hero)));
-            }
+            claim(&here, &mut commands);
             Phase::Paid
         }
         Phase::Paid => {
@@ -263,12 +190,12 @@ fn advance(
                     .view()
                     .is_some_and(|view| view.quote(building, None).is_ok())
             };
-            match here.buildings.iter().next() {
-                Some((shop, true, _)) => {
+            match here.building() {
+                Some((shop, true)) => {
                     commands.trigger(StockShop::new(shop, hero));
                     Phase::Shopping
                 }
-                Some((service, ..)) if usable(service) => {
+                Some((service, _)) if usable(service) => {
                     commands.trigger(UseService::new(service, hero));
                     Phase::Leaving
                 }
@@ -288,13 +215,20 @@ fn advance(
             }
             Phase::AtTheDoors
         }
-        // The tables could not draw the doors, and may have been fixed.
-        Phase::AtTheDoors if here.doors.is_empty() && here.hero.tables.is_changed() => {
-            Phase::Leaving
-        }
         _ => return,
     };
     run.set_changed();
+    if gauntlet.phase != Phase::AtTheDoors {
+        commands.trigger(Advance);
+    }
+}
+
+/// Claims all that the room still owes.
+fn claim(here: &Here, commands: &mut Commands) {
+    if here.is_owed() {
+        (0..here.gods().len().max(1))
+            .for_each(|_| commands.trigger(ClaimRoom::new(here.hero.entity())));
+    }
 }
 
 fn start_fight(
@@ -369,6 +303,15 @@ fn report_kill(
             .id();
         commands.trigger(Defeated::new(monster, here.hero.entity()));
         commands.entity(monster).despawn();
+    }
+    // At once, so that the room's reward is among the fight's spoils.
+    claim(&here, &mut commands);
+}
+
+/// Tables that could not draw the doors may have been fixed. Doors that stand stay as they are.
+fn try_again(_: On<TablesLoaded>, mut gauntlet: If<ResMut<Gauntlet>>) {
+    if gauntlet.phase == Phase::AtTheDoors {
+        gauntlet.phase = Phase::Leaving;
     }
 }
 

@@ -56,7 +56,9 @@ fn draw(
     });
 
     let account = peek.profile.account(hero::ID).cloned().unwrap_or_default();
+    ui.add_space(12.0);
     ui.horizontal(|ui| {
+        ui.set_min_height(28.0);
         lettering::heading(ui, "Camp", 3.0, theme::FAINT);
         ui.add_space(20.0);
         for (id, info) in tables

@@ -7,11 +7,7 @@ use bevy_egui::{
 };
 use reward_plugin::prelude::*;
 
-use super::{
-    Gauntlet, Phase,
-    rooms::{Here, RoomInput},
-    signs,
-};
+use super::{Gauntlet, Phase, here::Here, rooms::RoomInput, signs};
 use crate::{
     focus::mode_in_front,
     hero,
@@ -55,7 +51,7 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
         icon: "trial",
         title: "Trial of the gods",
         subtitle,
-        size: vec2(694.0, 360.0),
+        size: vec2(694.0, 400.0),
     }
     .show(&gui);
     if let Some(slot) = choice::row(&mut body, &faces, CARD, Picking::ByClickOrKey) {

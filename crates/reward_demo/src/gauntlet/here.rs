@@ -1,0 +1,95 @@
+//! Asks the plugin about the present room: its doors, its gods and its wares.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use reward_plugin::{
+    core::{Outcome, Request, door::DoorRequest},
+    door::{Door, Room, Route},
+    prelude::*,
+};
+
+use crate::hero::{self, Hero};
+
+/// The present room, as the plugin has it.
+#[derive(SystemParam)]
+pub struct Here<'w, 's> {
+    pub hero: Hero<'w, 's>,
+    run: Res<'w, Run>,
+    doors: Query<'w, 's, (Entity, &'static Door)>,
+    buildings: Query<'w, 's, (Entity, Has<Shop>, Option<&'static Stock>), With<Building>>,
+    wares: Query<'w, 's, (Entity, &'static Ware)>,
+}
+
+impl Here<'_, '_> {
+    pub fn route(&self) -> &Route {
+        self.run.route()
+    }
+
+    /// The door that led here.
+    pub fn entrance(&self) -> Option<&Door> {
+        self.route().room().map(Room::door)
+    }
+
+    /// The gods who have yet to give their boon here.
+    pub fn gods(&self) -> Vec<Id> {
+        let room = self.route().room().into_iter();
+        room.flat_map(|room| room.unpaid_patrons(hero::ID))
+            .collect()
+    }
+
+    pub fn is_owed(&self) -> bool {
+        self.route().room().is_some_and(|room| room.owes(hero::ID))
+    }
+
+    /// The exits, from left to right.
+    pub fn doors(&self) -> Vec<(Entity, &Door)> {
+        let mut doors: Vec<_> = self.doors.iter().collect();
+        doors.sort_by_key(|(_, door)| door.number);
+        doors
+    }
+
+    pub fn rerolls(&self) -> u64 {
+        let rules = self.hero.tables.doors();
+        rules.map_or(0, |rules| self.hero.wallet().get(rules.reroll))
+    }
+
+    /// Whether the plugin would grant a reroll of the door in this slot.
+    pub fn can_reroll(&self, slot: usize) -> bool {
+        let (Some(door), Some(peek), Some(view)) = (
+            self.route().doors().get(slot),
+            self.hero.rewards.peek(),
+            self.hero.view(),
+        ) else {
+            return false;
+        };
+        let request = Request::Door(DoorRequest::Reroll(door.number));
+        matches!(
+            peek.preview(Some(view.holder()), &request, &Vars::new())[..],
+            [Outcome::Door(_), ..]
+        )
+    }
+
+    /// The room's building, and whether it is a shop.
+    pub fn building(&self) -> Option<(Entity, bool)> {
+        let mut buildings = self.buildings.iter();
+        buildings
+            .next()
+            .map(|(entity, is_shop, _)| (entity, is_shop))
+    }
+
+    pub fn shop(&self) -> Option<Entity> {
+        self.buildings
+            .iter()
+            .find_map(|(entity, is_shop, _)| is_shop.then_some(entity))
+    }
+
+    /// What the room's shop has left, with what the hero would pay.
+    pub fn wares(&self) -> Vec<(Entity, &Ware, u64)> {
+        let stock = self.buildings.iter().filter_map(|(.., stock)| stock);
+        let wares = self
+            .wares
+            .iter_many(stock.flat_map(RelationshipTarget::iter));
+        wares
+            .filter_map(|(entity, ware)| Some((entity, ware, self.hero.view()?.price(ware))))
+            .collect()
+    }
+}
