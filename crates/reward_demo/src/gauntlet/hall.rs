@@ -134,8 +134,9 @@ fn draw(
     }
 
     let doors = here.doors();
+    let stride = (DOOR.x + 50.0).min(stage.width() / doors.len() as f32);
     for (slot, (_, door)) in doors.iter().enumerate() {
-        let across = (slot as f32 - (doors.len() - 1) as f32 / 2.0) * (DOOR.x + 50.0);
+        let across = (slot as f32 - (doors.len() - 1) as f32 / 2.0) * stride;
         let rect = Rect::from_center_size(
             stage.center_top() + vec2(across, 140.0 + DOOR.y / 2.0),
             DOOR,
