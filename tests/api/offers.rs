@@ -1,6 +1,6 @@
 //! Offers from loot tables.
 
-use reward_plugin::prelude::*;
+use reward_plugin::{Choice, prelude::*};
 
 use crate::{game::Game, sample::text};
 
@@ -14,11 +14,7 @@ fn offering(node: &str, more: &str) -> Game {
 }
 
 fn choices(game: &Game) -> Vec<String> {
-    game.offer()
-        .1
-        .iter()
-        .map(|choice| text(&choice.rewards).join(" and "))
-        .collect()
+    game.offer().1.iter().map(ToString::to_string).collect()
 }
 
 #[test]
@@ -125,4 +121,17 @@ fn an_offer_from_an_unknown_table_is_refused_with_the_nearest_name() {
         game.refusals()[0].to_string(),
         "the tables have no table `relics`; did you mean `relic`?"
     );
+}
+
+#[test]
+fn a_choice_always_has_a_first_reward_even_from_a_damaged_save() {
+    let game = offering("OneOf([(weight: 1, drop: All([Exp(2), Heal(1)]))])", "");
+    let choice = &game.offer().1[0];
+    assert_eq!(*choice.reward(), Reward::exp(2));
+
+    let saved = ron::to_string(choice).unwrap();
+    assert_eq!(ron::from_str::<Choice>(&saved).as_ref(), Ok(choice));
+    let damaged = saved.replace(&ron::to_string(&choice.rewards).unwrap(), "[]");
+    let error = ron::from_str::<Choice>(&damaged).unwrap_err();
+    assert!(error.to_string().contains("at least one reward"), "{error}");
 }

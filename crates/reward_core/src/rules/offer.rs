@@ -2,11 +2,14 @@
 
 pub(crate) mod dealer;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::{
+    collections::{BTreeMap, VecDeque},
+    fmt,
+};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{catalog::id_or, outcome::Traced, token::Token};
 use crate::{
@@ -72,6 +75,7 @@ impl WrittenOffers {
 #[non_exhaustive]
 pub struct Choice {
     /// What picking it grants; at least one reward.
+    #[serde(deserialize_with = "at_least_one")]
     pub rewards: Vec<Reward>,
     /// The token, in an offer from the pool.
     pub token: Option<Token>,
@@ -79,6 +83,29 @@ pub struct Choice {
     claims: Vec<Claim>,
     #[serde(skip)]
     trace: Traced,
+}
+
+fn at_least_one<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Reward>, D::Error> {
+    let rewards = Vec::deserialize(from)?;
+    if rewards.is_empty() {
+        return Err(Error::custom("an offer's choice needs at least one reward"));
+    }
+    Ok(rewards)
+}
+
+impl Choice {
+    /// Its first reward, which is its only one unless its node drops several.
+    pub fn reward(&self) -> &Reward {
+        &self.rewards[0]
+    }
+}
+
+/// Its rewards, joined by "and".
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let rewards: Vec<_> = self.rewards.iter().map(Reward::to_string).collect();
+        f.pad(&rewards.join(" and "))
+    }
 }
 
 /// A choice that is open for a looter. It stays the same until it is rerolled, picked from or
