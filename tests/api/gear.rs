@@ -2,7 +2,7 @@
 
 mod drops;
 
-use bevy::prelude::Entity;
+use bevy::prelude::{Entity, In};
 use reward_plugin::{
     gear::{
         DiscardGear, Equip, Equipped, PieceId, Reforge, Reforged, SellGear, Unequip, Unequipped,
@@ -10,7 +10,10 @@ use reward_plugin::{
     prelude::*,
 };
 
-use crate::{diver::Diver, game::tables};
+use crate::{
+    diver::Diver,
+    game::{Game, tables},
+};
 
 const COINS: &str = "abyss_coins";
 
@@ -261,4 +264,20 @@ fn a_piece_stands_when_the_tables_lose_its_rarity() {
         reason,
         "the tables have no rarity `rare`; did you mean `rake`?"
     );
+}
+
+#[test]
+fn the_odds_of_a_kind_of_piece_can_be_asked_without_having_one() {
+    let mut game = Game::with_sections(
+        r#"gear: (slots: {"ring": ()}, rarities: {"plain": (weight: 3), "rare": (weight: 1)}),
+        loot: {"t": All([Gear(), Chance(0.5, Exp(1))])}"#,
+    );
+    let hero = game.hero;
+    let ask = |In(hero), rewards: Rewards| rewards.of(hero).unwrap().odds("t").unwrap();
+    let odds = game.world().run_system_cached_with(ask, hero).unwrap();
+    assert_eq!(
+        odds.chance(Subject::new(RewardKind::Gear, "rare_ring")),
+        0.25
+    );
+    assert_eq!(odds.chance(RewardKind::Exp.into()), 0.5);
 }

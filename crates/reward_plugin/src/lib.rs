@@ -83,7 +83,7 @@ pub mod prelude {
         Reward, RewardKind, RewardPlugin, RewardRequest, RewardState, RewardSystems, Rewards,
         RollKey, RollTable, Rolled, Run, RunEnded, RunSave, RunStarted, SaveLoaded, Service,
         ServiceUsed, SetVars, Shop, ShopStocked, Skip, SoldBy, Source, Spend, Spent, StartRun,
-        Stats, Stock, StockShop, StoredChest, SwitchTables, Tables, TablesFailed, TablesLoaded,
-        TokenPool, UseService, UsedUp, Vars, Wallet, Ware,
+        Stats, Stock, StockShop, StoredChest, Subject, SwitchTables, Tables, TablesFailed,
+        TablesLoaded, TokenPool, UseService, UsedUp, Vars, Wallet, Ware,
     };
 }

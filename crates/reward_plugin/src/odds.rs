@@ -16,7 +16,7 @@ impl LooterView<'_> {
     /// fn tooltip(rewards: Rewards, hero: Single<Entity, With<Looter>>) {
     ///     let Some(hero) = rewards.of(*hero) else { return };
     ///     if let Ok(odds) = hero.odds("chest") {
-    ///         info!("{:.0}%", 100.0 * odds.chance(Reward::item("slash", 1).subject()));
+    ///         info!("{:.0}%", 100.0 * odds.chance(Subject::new(RewardKind::Item, "slash")));
     ///     }
     /// }
     /// ```

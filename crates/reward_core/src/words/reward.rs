@@ -142,6 +142,22 @@ pub struct Subject {
     pub id: Option<Id>,
 }
 
+impl Subject {
+    /// The reward of this kind with this id. For gear, the id is a piece's
+    /// [kind](Piece::kind), such as `rare_ring`.
+    pub fn new(kind: RewardKind, id: impl Into<Id>) -> Self {
+        let id = Some(id.into());
+        Self { kind, id }
+    }
+}
+
+/// For a kind that has no ids, such as [`RewardKind::Exp`].
+impl From<RewardKind> for Subject {
+    fn from(kind: RewardKind) -> Self {
+        Self { kind, id: None }
+    }
+}
+
 impl Reward {
     /// `count` of an item.
     pub fn item(id: impl Into<Id>, count: u64) -> Self {
