@@ -109,7 +109,7 @@ impl Stat {
         self.own_base.unwrap_or(self.rule.base)
     }
 
-    /// Its modifiers, one for each source and life.
+    /// Its modifiers, one for each source and life, sorted by source.
     pub fn modifiers(&self) -> &[Modifier] {
         &self.modifiers
     }
@@ -177,13 +177,15 @@ impl Stats {
     /// Adds a modifier. It merges with one of the same source and life.
     pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
         let modifiers = &mut self.0.entry(stat.into()).or_default().modifiers;
-        let twin = |old: &&mut Modifier| (old.source, old.life) == (modifier.source, modifier.life);
-        match modifiers.iter_mut().find(twin) {
-            Some(old) => {
+        // Sorted, so that adding held effects anew, as a load does, leaves the stats equal.
+        let key = |modifier: &Modifier| (modifier.source, modifier.life as u8);
+        match modifiers.binary_search_by_key(&key(&modifier), key) {
+            Ok(at) => {
+                let old = &mut modifiers[at];
                 old.flat = old.flat.saturating_add(modifier.flat);
                 old.percent = old.percent.saturating_add(modifier.percent);
             }
-            None => modifiers.push(modifier),
+            Err(at) => modifiers.insert(at, modifier),
         }
     }
 
