@@ -97,9 +97,10 @@ impl TokenPool {
     pub(crate) fn adopt(&mut self, rules: Option<&TokenRules>) {
         let cells = rules.map(|rules| rules.cells.clone()).unwrap_or_default();
         let before = std::mem::replace(&mut self.cells, cells);
+        // A cell that is only a leftover stays too, so that a load leaves the pool as it was.
         for old in before
             .into_iter()
-            .filter(|old| old.taken > 0 || old.on_offer > 0)
+            .filter(|old| old.taken > 0 || old.on_offer > 0 || old.count == 0)
         {
             match self.cell_mut(old.token) {
                 Some(cell) => (cell.taken, cell.on_offer) = (old.taken, old.on_offer),
