@@ -178,16 +178,28 @@ impl Catalog {
     }
 
     pub(crate) fn refresh_item(&self, holder: &mut dyn HolderMut, id: Id) {
-        let effects = self.items.get(id).map_or(&[][..], |info| &info.effects);
+        let effects = self.items.get(id).map(|info| &info.effects[..]);
         let count = holder.inventory().count(id);
-        set_effects(holder, Source::Item(id), effects, count);
-        self.follow_stats(holder);
+        self.refresh(holder, Source::Item(id), effects, count);
     }
 
     pub(crate) fn refresh_curio(&self, holder: &mut dyn HolderMut, id: Id) {
-        let effects = self.curios.get(id).map_or(&[][..], |info| &info.effects);
+        let effects = self.curios.get(id).map(|info| &info.effects[..]);
         let ranks = holder.curios().active(id);
-        set_effects(holder, Source::Curio(id), effects, ranks);
+        self.refresh(holder, Source::Curio(id), effects, ranks);
+    }
+
+    /// What the tables no longer define keeps its effects for as long as any of it is held.
+    fn refresh(
+        &self,
+        holder: &mut dyn HolderMut,
+        source: Source,
+        effects: Option<&[Effect]>,
+        held: u64,
+    ) {
+        if effects.is_some() || held == 0 {
+            set_effects(holder, source, effects.unwrap_or_default(), held);
+        }
         self.follow_stats(holder);
     }
 
