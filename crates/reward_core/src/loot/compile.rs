@@ -60,6 +60,8 @@ pub(crate) struct Compiler {
     limit_keys: Counts,
     current: usize,
     depth: u32,
+    /// The table that passed the limit on depth last, so that each is told once.
+    last_too_deep: Option<usize>,
 }
 
 impl Compiler {
@@ -83,6 +85,7 @@ impl Compiler {
             limit_keys: Counts::default(),
             current: 0,
             depth: 0,
+            last_too_deep: None,
         }
     }
 
@@ -140,10 +143,11 @@ impl Compiler {
 
     fn node(&mut self, written: &WrittenNode) -> NodeId {
         if self.depth == limit::TABLE_DEPTH {
-            let span = self.here();
-            self.check
-                .error(span, too_deep())
-                .help("move the inner part to a table of its own");
+            if self.last_too_deep.replace(self.current) != Some(self.current) {
+                self.check
+                    .error(self.here(), too_deep())
+                    .help("move the inner part to a table of its own");
+            }
             return NOTHING;
         }
         self.depth += 1;
