@@ -6,3 +6,4 @@ pub(crate) mod graph;
 pub(crate) mod scan;
 pub(crate) mod spanned;
 pub(crate) mod syntax;
+pub(crate) mod text;

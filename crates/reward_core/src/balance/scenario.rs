@@ -12,6 +12,7 @@ use crate::{
         encoding::decode,
         spanned::{Map, Name, Raw, Span},
         syntax,
+        text::FileText,
     },
     rules::{
         building::{MONSTER, SERVICE},
@@ -157,7 +158,7 @@ impl Scenario {
         let written: WrittenScenario = syntax::parse(&text)
             .map_err(|fault| fault.diagnostic(Place::new(file, &text, fault.bytes.clone())))?;
         let mut check = Checker::default();
-        check.add_file(file, text.clone());
+        check.add_file(FileText::new(file, text.clone()));
         declare(&mut check, tables);
         check.within("`version`", written.version, 1..=1);
 
@@ -199,7 +200,7 @@ impl Scenario {
     /// A report of something that went wrong at a step.
     pub(super) fn fault(&self, span: Span, cause: impl fmt::Display, seed: u64) -> Diagnostics {
         let mut check = Checker::default();
-        check.add_file(&self.file, self.text.clone());
+        check.add_file(FileText::new(&self.file, self.text.clone()));
         (check.error(span, format_args!("this step failed: {cause}")))
             .help(format_args!("it happened in the run with the seed {seed}"));
         check.finish()

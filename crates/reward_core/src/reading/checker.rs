@@ -6,7 +6,6 @@ use std::{
     collections::{BTreeMap, hash_map::Entry},
     fmt::Display,
     ops::{Range, RangeInclusive},
-    sync::Arc,
 };
 
 use serde::de::DeserializeOwned;
@@ -15,6 +14,7 @@ use super::{
     scan,
     spanned::{Map, Name, Raw, Span},
     syntax,
+    text::FileText,
 };
 use crate::words::{
     diagnostic::{Diagnostic, Diagnostics, Place, Severity, cut_short},
@@ -40,15 +40,10 @@ impl Noun {
     pub(crate) const VARIABLE: Self = Self("variable");
 }
 
-struct File {
-    path: String,
-    text: Arc<str>,
-}
-
 #[derive(Default)]
 pub(crate) struct Checker {
     /// By the address of their text, which is how a [`Span`] finds its file.
-    files: BTreeMap<usize, File>,
+    files: BTreeMap<usize, FileText>,
     declared: BTreeMap<Noun, IdIndex<Span>>,
     report: Diagnostics,
     errors: usize,
@@ -68,21 +63,18 @@ impl Reported<'_> {
 
 impl Checker {
     /// Keeps a file's text, so that spans into it can be told.
-    pub(crate) fn add_file(&mut self, path: &str, text: Arc<str>) {
-        let path = path.to_owned();
-        self.files
-            .insert(Span::of(&text).address, File { path, text });
+    pub(crate) fn add_file(&mut self, file: FileText) {
+        self.files.insert(Span::of(&file.text).address, file);
     }
 
-    fn locate(&self, span: Span) -> Option<(&File, Range<usize>)> {
+    fn locate(&self, span: Span) -> Option<(&FileText, Range<usize>)> {
         let (address, file) = self.files.range(..=span.address).next_back()?;
         let bytes = span.address - address..span.address - address + span.len;
         (bytes.end <= file.text.len()).then_some((file, bytes))
     }
 
     fn place(&self, span: Span) -> Option<Place> {
-        self.locate(span)
-            .map(|(file, bytes)| Place::new(&file.path, &file.text, bytes))
+        self.locate(span).map(|(file, bytes)| file.place(bytes))
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
@@ -230,6 +222,7 @@ impl Checker {
                 Some(near) => format!("did you mean `{near}`?"),
                 None => format!("define this {}, or include the file that does", noun.0),
             };
+            let id = cut_short(id.as_str(), 60);
             checker
                 .at(span, format_args!("unknown {} `{id}`", noun.0))
                 .with_help(help)
@@ -317,7 +310,10 @@ impl Checker {
             format_args!("a chance runs from 0 to 1, not {chance}"),
         );
         if (1.0..=100.0).contains(&chance) {
-            error.help(format_args!("for {chance}%, write `{}`", chance / 100.0));
+            error.help(format_args!(
+                "for {chance}%, write `{}`",
+                syntax::as_chance(chance)
+            ));
         }
         1.0
     }

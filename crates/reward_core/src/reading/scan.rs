@@ -1,5 +1,7 @@
 //! A look at RON text that needs no recursion, for what must be known before or beside parsing.
 
+use std::ops::Range;
+
 /// A character of RON text that is outside strings and comments.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
@@ -67,6 +69,17 @@ fn literal_length(text: &str) -> Option<usize> {
         }
         _ => None,
     }
+}
+
+/// If the text ends inside a string: the first quote that is not closed on its own line.
+pub(crate) fn open_quote(text: &str) -> Option<usize> {
+    let quotes = marks(text).filter(|mark| mark.char == '"');
+    let mut strings =
+        quotes.filter_map(|Mark { at, .. }| Some(at..at + literal_length(&text[at..])?));
+    let is_open =
+        |string: &Range<usize>| string.len() < 2 || text.as_bytes()[string.end - 1] != b'"';
+    let first = strings.find(|it| is_open(it) || text.as_bytes()[it.clone()].contains(&b'\n'))?;
+    is_open(&strings.last().unwrap_or(first.clone())).then_some(first.start)
 }
 
 /// Where the outermost struct names its field `name`.

@@ -13,6 +13,8 @@ use serde::{
 
 use crate::words::{diagnostic::cut_short, id::Id};
 
+pub(super) const UNQUOTED_ID: &str = "expected an id in double quotes";
+
 /// A stretch of one of the files that a [`Checker`](super::checker::Checker) holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
@@ -68,9 +70,7 @@ impl<'de> Deserialize<'de> for Name {
             Some(plain) if !plain.contains('\\') => Id::new(plain),
             _ => ron::from_str(text).map_err(|_| {
                 let text = cut_short(text, 40);
-                D::Error::custom(format_args!(
-                    "expected an id in double quotes, found `{text}`"
-                ))
+                D::Error::custom(format_args!("{UNQUOTED_ID}, found `{text}`"))
             })?,
         };
         Ok(Self {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use ron::{Error, Options, error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
 
-use super::{encoding::decode, scan};
+use super::{encoding::decode, scan, spanned::UNQUOTED_ID};
 use crate::words::{
     diagnostic::{Diagnostic, Diagnostics, Place},
     id::nearest,
@@ -58,13 +58,25 @@ pub fn read_ron<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, Diag
 }
 
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
-    look_over(text)?;
-    Options::default()
+    let options = Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
-        // `look_over` has bounded the depth.
-        .without_recursion_limit()
-        .from_str(text)
-        .map_err(|error| explain(text, &error))
+        // `look_over` bounds the depth.
+        .without_recursion_limit();
+    look_over(text)
+        .and_then(|()| {
+            options
+                .from_str(text)
+                .map_err(|error| explain(text, &error))
+        })
+        .map_err(|fault| match scan::open_quote(text) {
+            // After it, text reads as RON and RON as text, so any other message would mislead.
+            Some(at) if at <= fault.bytes.end => Fault::new(
+                at..at + 1,
+                "a quote on this line is not closed",
+                "add the missing `\"`",
+            ),
+            _ => fault,
+        })
 }
 
 /// Finds what the parser would misreport or could not survive.
@@ -85,11 +97,11 @@ fn look_over(text: &str) -> Result<(), Fault> {
                 "`{char}` (U+{:04X}) is not RON punctuation",
                 u32::from(char)
             );
-            return Err(Fault::new(
-                bytes,
-                message,
-                format!("write the plain `{twin}`"),
-            ));
+            let help = match twin {
+                ' ' => "write a plain space".into(),
+                _ => format!("write the plain `{twin}`"),
+            };
+            return Err(Fault::new(bytes, message, help));
         }
         if char == '\'' && text[at..].chars().nth(2) != Some('\'') && !text[at..].starts_with("'\\")
         {
@@ -143,39 +155,59 @@ fn explain(text: &str, error: &SpannedError) -> Fault {
             let noun = outer.as_deref().map_or("name".into(), str::to_lowercase);
             unknown_word(&noun, text, end, found, expected)
         }
-        code => misspelt_number(text, end).unwrap_or_else(|| {
-            let (bytes, help) = match code {
-                Error::Message(_) | Error::DuplicateStructField { .. } => {
-                    (offset(text, error.span.start).min(end)..end, None)
+        Error::ExpectedDifferentLength { .. } => Fault::new(
+            end..end + 1,
+            "a value is missing before this bracket",
+            "add what is left out: an id, an amount or an inner node",
+        ),
+        Error::Message(message) if message.starts_with(UNQUOTED_ID) => {
+            let before = text[..end].trim_end();
+            let start = before
+                .trim_end_matches(|c: char| c.is_alphanumeric() || c == '_')
+                .len();
+            Fault::new(start..before.len(), message, "put it in `\"` quotes")
+        }
+        code => misspelt_number(text, end)
+            .or_else(|| stray_mark(text, end))
+            .unwrap_or_else(|| {
+                let (bytes, help) = match code {
+                    Error::Message(_) | Error::DuplicateStructField { .. } => {
+                        (offset(text, error.span.start).min(end)..end, None)
+                    }
+                    _ if text[end..].trim().is_empty() => {
+                        let last = text.trim_end().len();
+                        (
+                            last..last,
+                            Some("the file ends too soon; is a bracket or quote left open?"),
+                        )
+                    }
+                    Error::ExpectedComma => {
+                        (end..end + 1, Some("add a `,` after the value before"))
+                    }
+                    Error::ExpectedMap => (end..end + 1, Some("write `{\"id\": value, ...}`")),
+                    Error::ExpectedArray => (end..end + 1, Some("write `[first, second, ...]`")),
+                    Error::ExpectedNamedStructLike(_)
+                    | Error::ExpectedDifferentStructName { .. } => {
+                        let message = "expected named fields in round brackets";
+                        return Fault::new(end..end + 1, message, "write `(field: value, ...)`");
+                    }
+                    _ => (end..end + 1, None),
+                };
+                let message = match code {
+                    Error::MissingStructField { field, .. } => format!("`{field}` is missing here"),
+                    Error::DuplicateStructField { field, .. } => {
+                        format!("`{field}` is given twice")
+                    }
+                    Error::ExpectedRawValue => "expected a number, an amount or an id".into(),
+                    _ => lower_first(&code.to_string()),
+                };
+                Fault {
+                    bytes,
+                    message,
+                    help: help.map(Into::into),
+                    repair: None,
                 }
-                _ if text[end..].trim().is_empty() => {
-                    let last = text.trim_end().len();
-                    (
-                        last..last,
-                        Some("the file ends too soon; is a bracket or quote left open?"),
-                    )
-                }
-                Error::ExpectedComma => (end..end + 1, Some("add a `,` after the value before")),
-                Error::ExpectedMap => (end..end + 1, Some("write `{\"id\": value, ...}`")),
-                Error::ExpectedArray => (end..end + 1, Some("write `[first, second, ...]`")),
-                Error::ExpectedNamedStructLike(_) | Error::ExpectedDifferentStructName { .. } => {
-                    let message = "expected named fields in round brackets";
-                    return Fault::new(end..end + 1, message, "write `(field: value, ...)`");
-                }
-                _ => (end..end + 1, None),
-            };
-            let message = match code {
-                Error::MissingStructField { field, .. } => format!("`{field}` is missing here"),
-                Error::DuplicateStructField { field, .. } => format!("`{field}` is given twice"),
-                _ => lower_first(&code.to_string()),
-            };
-            Fault {
-                bytes,
-                message,
-                help: help.map(Into::into),
-                repair: None,
-            }
-        }),
+            }),
     }
 }
 
@@ -200,6 +232,42 @@ fn unknown_word(
     }
 }
 
+/// Recognises another language's punctuation, or the wrong bracket, where parsing stopped.
+fn stray_mark(text: &str, stopped: usize) -> Option<Fault> {
+    let at = text.len() - text[stopped..].trim_start().len();
+    let found = text[at..].chars().next()?;
+    let (message, help): (String, String) = match found {
+        '#' => (
+            "`#` starts no comment here".into(),
+            "start a comment with `//`".into(),
+        ),
+        '=' => ("`=` gives no value here".into(), "write `:`".into()),
+        ';' => ("`;` parts no values here".into(), "write `,`".into()),
+        ')' | ']' | '}' => {
+            let mut open = Vec::new();
+            for mark in scan::marks(&text[..at]) {
+                open.truncate(mark.depth);
+                open.extend("([{".find(mark.char));
+            }
+            let (opener, closer) = [('(', ')'), ('[', ']'), ('{', '}')][*open.last()?];
+            if closer == found {
+                return None;
+            }
+            (
+                format!("`{found}` comes while a `{opener}` is still open"),
+                format!("close it with `{closer}` first"),
+            )
+        }
+        _ => return None,
+    };
+    Some(Fault::new(at..at + 1, message, help))
+}
+
+/// Moves the decimal point, since dividing would turn 0.7 into 0.006999999999999999.
+pub(crate) fn as_chance(percent: f64) -> f64 {
+    format!("{percent}e-2").parse().unwrap_or(percent)
+}
+
 /// Recognises `10%` and `0,5` around the byte where parsing stopped.
 fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
     let part = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '%');
@@ -208,7 +276,7 @@ fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
     let written = text[start..end].trim_end_matches(',');
     let bytes = start..start + written.len();
     if let Some(percent) = written.strip_suffix('%') {
-        let chance = percent.parse::<f64>().ok()? / 100.0;
+        let chance = as_chance(percent.parse().ok()?);
         let help = format!("write a chance as `{chance}`, and a percentage as `{percent}`");
         return Some(Fault::new(bytes, "numbers take no `%` sign", help));
     }

@@ -1,6 +1,6 @@
 //! Gathers the files of a set, without doing any input itself.
 
-use std::{fmt::Display, sync::Arc};
+use std::fmt::Display;
 
 use super::{
     Tables,
@@ -14,6 +14,7 @@ use crate::{
         scan,
         spanned::{Name, Span},
         syntax,
+        text::FileText,
     },
     words::{
         diagnostic::{Diagnostic, Diagnostics, Place},
@@ -154,30 +155,25 @@ impl TableReader {
         let text = decode(path, bytes)
             .map_err(|error| self.check.push(*error))
             .ok()?;
-        let mut text: Arc<str> = text.into();
         let mut repairs = REPAIR_BYTES / text.len().max(REPAIR_BYTES / 50);
         if let Some(newer) = newer_version(path, &text) {
             self.check.push(newer);
             return None;
         }
+        let mut source = FileText::new(path, text.into());
         loop {
-            let fault = match syntax::parse(&text) {
+            let fault = match syntax::parse(&source.text) {
                 Ok(file) => {
-                    self.check.add_file(path, text.clone());
-                    return Some((file, Span::of(&text)));
+                    let whole = Span::of(&source.text);
+                    self.check.add_file(source);
+                    return Some((file, whole));
                 }
                 Err(fault) => fault,
             };
             self.check
-                .push(fault.diagnostic(Place::new(path, &text, fault.bytes.clone())));
+                .push(fault.diagnostic(source.place(fault.bytes.clone())));
             repairs = repairs.checked_sub(1)?;
-            text = [
-                &text[..fault.bytes.start.min(text.len())],
-                fault.repair?,
-                &text[fault.bytes.end..],
-            ]
-            .concat()
-            .into();
+            source.repair(fault.bytes, fault.repair?);
         }
     }
 
