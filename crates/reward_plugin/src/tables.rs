@@ -1,6 +1,7 @@
 //! Which tables are in force, and whether they have loaded.
 
 pub(crate) mod asset;
+mod lookout;
 
 use bevy::{
     asset::AssetPath,

@@ -8,16 +8,18 @@ use std::{
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoader, AssetPath, AsyncReadExt, LoadContext, LoadState,
-        ReadAssetBytesError,
+        AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadState,
         io::{AssetReaderError, Reader},
     },
     prelude::*,
 };
 use bevy_asset_loader::prelude::*;
-use reward_core::{Diagnostic, Diagnostics, TableReader, Tables, limit};
+use reward_core::{Diagnostic, Diagnostics, TableReader, Tables};
 
-use super::install;
+use super::{
+    install,
+    lookout::{Lookout, Snapshot, read_bounded},
+};
 
 /// A whole set. Bad content loads as its diagnostics, so that every file stays watched.
 #[derive(Asset, TypePath)]
@@ -25,8 +27,29 @@ struct TableSet(Arc<Loaded>);
 
 struct Loaded {
     tables: Result<Tables, Diagnostics>,
-    /// Includes that could not be read. Bevy watches only those that could.
-    missing: Vec<AssetPath<'static>>,
+    files: Snapshot,
+}
+
+/// An included file. Unlike `read_asset_bytes`, its loader stops at the limit on size.
+#[derive(Asset, TypePath)]
+struct Included(Vec<u8>);
+
+#[derive(Default, TypePath)]
+struct IncludedLoader;
+
+impl AssetLoader for IncludedLoader {
+    type Asset = Included;
+    type Settings = ();
+    type Error = io::Error;
+
+    async fn load(
+        &self,
+        file: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> io::Result<Included> {
+        read_bounded(file).await.map(Included)
+    }
 }
 
 #[derive(Default, TypePath)]
@@ -44,27 +67,27 @@ impl AssetLoader for TableSetLoader {
         context: &mut LoadContext<'_>,
     ) -> io::Result<TableSet> {
         let mut reader = TableReader::new(&context.path().path().to_string_lossy());
-        let mut bytes = Vec::new();
-        root.take(limit::SET_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .await?;
+        let (bytes, mut files) = (read_bounded(root).await?, Snapshot::default());
+        files.note(context.path().clone_owned(), Some(&bytes));
         reader.supply(Ok::<_, io::Error>(bytes));
-        let mut missing = Vec::new();
         while let Some(wanted) = reader.wanted() {
             let source = context.path().source().clone_owned();
             let path = AssetPath::from_path_buf(PathBuf::from(wanted)).with_source(source);
-            let bytes = context
-                .read_asset_bytes(path.clone())
+            let bytes = match context
+                .load_builder()
+                .load_value::<Included>(path.clone())
                 .await
-                .inspect_err(|_| missing.push(path));
-            reader.supply(bytes.map_err(|error| match error {
-                ReadAssetBytesError::AssetReaderError(error) => cause(&error),
-                other => other.to_string(),
-            }));
+            {
+                Ok(file) => Ok(file.take().0),
+                Err(LoadDirectError::LoadError { error, .. }) => Err(cause(&error)),
+                Err(other) => Err(other.to_string()),
+            };
+            files.note(path, bytes.as_deref().ok());
+            reader.supply(bytes);
         }
         Ok(TableSet(Arc::new(Loaded {
             tables: reader.finish(),
-            missing,
+            files,
         })))
     }
 
@@ -73,9 +96,11 @@ impl AssetLoader for TableSetLoader {
     }
 }
 
-fn cause(error: &AssetReaderError) -> String {
+fn cause(error: &AssetLoadError) -> String {
     match error {
-        AssetReaderError::NotFound(path) => format!("there is no file at {}", path.display()),
+        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(path)) => {
+            format!("there is no file at {}", path.display())
+        }
         other => other.to_string(),
     }
 }
@@ -85,8 +110,7 @@ fn cause(error: &AssetReaderError) -> String {
 pub(crate) struct Watch {
     path: AssetPath<'static>,
     root: Handle<TableSet>,
-    /// A handle to each missing include: one that loads says that its file has appeared.
-    missing: Vec<Handle<TableSet>>,
+    lookout: Lookout,
     seen: Weak<Loaded>,
     seen_failure: Weak<AssetLoadError>,
 }
@@ -155,6 +179,8 @@ pub(super) fn build(app: &mut App, starts_with_files: bool) {
         return;
     }
     app.init_asset::<TableSet>()
+        .init_asset::<Included>()
+        .init_asset_loader::<IncludedLoader>()
         .init_asset_loader::<TableSetLoader>();
     if starts_with_files {
         app.init_state::<FirstLoad>().add_loading_state(
@@ -182,11 +208,11 @@ pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
     };
     match root {
         Ok(root) => {
-            let (missing, seen, seen_failure) = default();
+            let (lookout, seen, seen_failure) = default();
             world.insert_resource(Watch {
                 path,
                 root,
-                missing,
+                lookout,
                 seen,
                 seen_failure,
             });
@@ -215,20 +241,18 @@ impl Watch {
         server: &AssetServer,
         sets: &Assets<TableSet>,
     ) -> Option<Result<Tables, Diagnostics>> {
-        if self.missing.iter().any(|file| sets.contains(file)) {
-            self.missing.clear();
+        if self.lookout.sees_change(server) {
             server.reload(self.path.clone());
         }
         if let Some(TableSet(loaded)) = sets.get(&self.root)
             && !self.seen.ptr_eq(&Arc::downgrade(loaded))
         {
             self.seen = Arc::downgrade(loaded);
-            self.missing = loaded
-                .missing
-                .iter()
-                .map(|path| server.load(path.clone()))
-                .collect();
-            return Some(loaded.tables.clone());
+            // One save can set off several loads.
+            return self
+                .lookout
+                .accept(&loaded.files)
+                .then(|| loaded.tables.clone());
         }
         let LoadState::Failed(error) = server.load_state(&self.root) else {
             return None;
@@ -238,10 +262,10 @@ impl Watch {
         {
             return None;
         }
-        let cause = match &*error {
-            AssetLoadError::AssetReaderError(error) => cause(error),
-            other => other.to_string(),
-        };
+        let mut unread = Snapshot::default();
+        unread.note(self.path.clone(), None);
+        self.lookout.accept(&unread);
+        let cause = cause(&error);
         Some(Err(Diagnostic::error(format_args!(
             "cannot read `{}`: {cause}",
             self.path
