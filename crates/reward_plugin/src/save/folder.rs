@@ -9,6 +9,9 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 use thiserror::Error;
 
+/// How the name of a save that is still being written starts.
+const DRAFT: &str = ".unfinished-save-";
+
 /// A folder of RON saves, each written atomically: a process that dies while saving leaves the
 /// earlier save whole.
 ///
@@ -78,15 +81,29 @@ impl SaveFolder {
             let text =
                 ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::new().depth_limit(4));
             fs::create_dir_all(&self.0)?;
+            self.clear_drafts();
             let mut draft = tempfile::Builder::new()
-                .prefix(".draft")
+                .prefix(DRAFT)
                 .tempfile_in(&self.0)?;
+            // Tells other writers that this one is alive. Without locks, they clear nothing.
+            _ = draft.as_file().try_lock();
             draft.write_all(text.map_err(io::Error::other)?.as_bytes())?;
             draft.as_file().sync_all()?;
             draft.persist(&path)?;
             Ok(())
         };
         write().map_err(|cause| SaveError::Io { path, cause })
+    }
+
+    /// Deletes what was left by processes that died while saving.
+    fn clear_drafts(&self) {
+        for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
+            if entry.file_name().to_string_lossy().starts_with(DRAFT)
+                && fs::File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
+            {
+                _ = fs::remove_file(entry.path());
+            }
+        }
     }
 
     /// Reads a save; `None` if there is none.
@@ -104,9 +121,8 @@ impl SaveFolder {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         ron::de::from_bytes(bytes).map(Some).map_err(|error| {
             let ron::error::Position { line, col: column } = error.span.end;
-            let lines = bytes.trim_ascii_end().split(|byte| *byte == b'\n').count();
-            let cause = match line >= lines && !matches!(error.code, ron::Error::Message(_)) {
-                true => format!("it seems to be cut off ({})", error.code),
+            let cause = match is_cut_off(bytes) {
+                true => "it seems to be cut off".into(),
                 false => error.code.to_string(),
             };
             SaveError::Unreadable {
@@ -132,4 +148,19 @@ impl SaveFolder {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether RON text is empty, or ends inside brackets or a string.
+fn is_cut_off(text: &[u8]) -> bool {
+    let (mut open, mut in_string, mut bytes) = (0_i64, false, text.iter());
+    while let Some(byte) = bytes.next() {
+        match (byte, in_string) {
+            (b'"', _) => in_string = !in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b'(' | b'[' | b'{', false) => open += 1,
+            (b')' | b']' | b'}', false) => open -= 1,
+            _ => {}
+        }
+    }
+    open > 0 || in_string || text.trim_ascii().is_empty()
 }
