@@ -180,3 +180,8 @@ impl Game {
 pub fn tables(sections: &str) -> Tables {
     Tables::from_ron(&format!("(version: 1, {sections})")).unwrap()
 }
+
+/// The number in an environment variable, by which a test can be made to run longer.
+pub fn number_from_env(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}

@@ -1,0 +1,69 @@
+//! Random play by several looters, checked after each step against what was reported.
+//!
+//! Two players make the same moves. One plays straight on, and the other keeps saving and loading.
+//! `REWARD_MODEL_STEPS=1000000 cargo test --test api model` plays longer, and `REWARD_MODEL_SEED`
+//! names the first seed. To cover a new request, add a line to [`moves::MOVES`].
+
+mod books;
+mod moves;
+mod player;
+
+use std::collections::BTreeMap;
+
+use reward_plugin::{core::Stream, prelude::*};
+
+use self::player::Player;
+use crate::game::number_from_env;
+
+const STEPS_IN_A_GAME: u64 = 500;
+
+/// Tells how to play a failing game again.
+struct Playing {
+    seed: u64,
+    step: u64,
+}
+
+impl Drop for Playing {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("at step {} of REWARD_MODEL_SEED={}", self.step, self.seed);
+        }
+    }
+}
+
+/// Plays one game, and returns how often each request was served.
+fn play(seed: u64) -> BTreeMap<&'static str, u64> {
+    let preset = Preset::ALL[seed as usize % Preset::ALL.len()];
+    let (mut steady, mut restless) = (Player::new(preset, seed), Player::new(preset, seed));
+    let mut whim = Stream::new(!seed);
+    for step in 0..STEPS_IN_A_GAME {
+        let _playing = Playing { seed, step };
+        if whim.chance(0.01) {
+            restless.save_and_load(&mut steady, &mut whim);
+        } else {
+            moves::make_one(&mut steady);
+            moves::make_one(&mut restless);
+        }
+        assert_eq!(
+            steady.audit(),
+            restless.audit(),
+            "a load changed what is paid"
+        );
+        steady.assert_same_run(&restless);
+    }
+    steady.served
+}
+
+#[test]
+fn random_play_loses_nothing_pays_nothing_twice_and_is_the_same_across_saves() {
+    let first = number_from_env("REWARD_MODEL_SEED", 0);
+    let games = number_from_env("REWARD_MODEL_STEPS", 9_000).div_ceil(STEPS_IN_A_GAME);
+    let mut served = BTreeMap::<_, u64>::new();
+    for (request, times) in (first..first + games).flat_map(play) {
+        *served.entry(request).or_default() += times;
+    }
+    println!("served: {served:?}");
+    // Refusals alone would pass every check.
+    served.retain(|_, times| *times == 0);
+    assert!(games < 18 || served.is_empty(), "never served: {served:?}");
+}
