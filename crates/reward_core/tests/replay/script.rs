@@ -1,0 +1,180 @@
+//! Seeded play of any table set, with every request of a [`Session`].
+
+use reward_core::{door::DoorRequest, *};
+
+pub struct Script {
+    tables: Tables,
+    run: Run,
+    pool: TokenPool,
+    profile: Profile,
+    workspace: Workspace,
+    looters: [Holdings; 2],
+    dice: Stream,
+    /// A hash of every grant, price and refusal so far, over all runs.
+    pub digest: u64,
+    pub grants: u32,
+}
+
+fn any<T>(dice: &mut Stream, all: impl IntoIterator<Item = T>) -> Option<T> {
+    let all: Vec<_> = all.into_iter().collect();
+    let at = dice.below(all.len() as u64) as usize;
+    all.into_iter().nth(at)
+}
+
+impl Script {
+    pub fn new(tables: Tables, seed: u64) -> Self {
+        let mut profile = Profile::default();
+        let looter = |id| {
+            let mut looter = Holdings::new(id);
+            looter.health = Some(Health::default());
+            looter
+        };
+        let mut settings = Settings::default();
+        settings.pickups.push(RewardKind::Item);
+        let mut script = Self {
+            run: Run::new(seed, &mut profile),
+            pool: TokenPool::default(),
+            workspace: Workspace::new(settings),
+            looters: ["ann", "bob"].map(looter),
+            dice: Stream::new(seed),
+            digest: 0,
+            grants: 0,
+            tables,
+            profile,
+        };
+        script.parts().0.adopt_tables();
+        script
+    }
+
+    fn parts(&mut self) -> (Session<'_>, &mut [Holdings; 2]) {
+        let Self {
+            tables,
+            run,
+            pool,
+            profile,
+            workspace,
+            looters,
+            ..
+        } = self;
+        (Session::new(tables, run, pool, profile, workspace), looters)
+    }
+
+    pub fn step(&mut self) {
+        if self.dice.below(400) == 0 {
+            let seed = self.dice.next_u64();
+            let (mut session, [ann, bob]) = self.parts();
+            session.end_run(&mut [&mut *ann, &mut *bob]).unwrap();
+            return session.start_run(seed, Vars::new(), &mut [ann, bob]);
+        }
+        let who = self.dice.below(2) as usize;
+        let Some(request) = self.request(who) else {
+            return;
+        };
+        let (mut session, looters) = self.parts();
+        _ = session.serve(Some(&mut looters[who]), &request, &Vars::new());
+        for outcome in session.outcomes().collect::<Vec<_>>() {
+            self.grants += u32::from(matches!(outcome, Outcome::Granted { .. }));
+            let word = match outcome {
+                Outcome::Spent { cost, .. } => cost.amount().cast_unsigned(),
+                Outcome::Refused(_) => 1,
+                _ => continue,
+            };
+            self.digest = Stream::new(self.digest ^ word).next_u64();
+        }
+        self.digest = Stream::new(self.digest ^ self.run.digest()).next_u64();
+    }
+
+    /// `None` where the tables or the run lack what the request would be about.
+    fn request(&mut self, who: usize) -> Option<Request> {
+        let (dice, tables, run) = (&mut self.dice, &self.tables, &self.run);
+        let looter = &mut self.looters[who];
+        let (key, small) = (RollKey::from(dice.next_u64()), dice.below(4));
+        let offer = run.offer(looter.id).map(Offer::number);
+        let piece = any(dice, looter.inventory.gear().pieces()).map(Piece::id);
+        let door = any(dice, run.route().doors()).map(|door| door.number);
+        let shop = RollKey::from(looter.history.kills() / 10);
+        let choice = small as usize % 3;
+        Some(match dice.below(40) {
+            0..8 => {
+                let mut kill = Kill::new(key, 1 + dice.below(10) as u32);
+                kill.kind = any(dice, tables.monsters().ids()).filter(|_| small > 0);
+                kill.gold_mult = any(dice, [1.0, 1.0, 0.7, 1.53])?;
+                kill.has_chest = true;
+                looter.health.as_mut()?.damage(small);
+                Request::Kill(kill)
+            }
+            8 | 9 => Request::EndFight,
+            10..13 => Request::Roll {
+                table: any(dice, tables.loot().names())?,
+                key: (small == 0).then_some(key),
+                grant: true,
+            },
+            13 => Request::OpenChest(Site::new(key, any(dice, tables.loot().names())?)),
+            14 => Request::StockShop(Site::new(shop, any(dice, tables.shops().ids())?)),
+            15 => Request::Buy {
+                shop,
+                slot: any(dice, run.wares(shop)?)?.slot,
+            },
+            16 => {
+                let (id, service) = any(dice, tables.services().iter())?;
+                Request::UseService {
+                    site: Site::new(shop, id),
+                    option: any(dice, service.options.ids()),
+                }
+            }
+            17 => Request::Grant {
+                reward: Reward::token_offer(),
+                source: Source::Game,
+            },
+            18..22 => Request::Pick {
+                offer: offer?,
+                choice,
+            },
+            22 if small == 0 => Request::Skip { offer: offer? },
+            22 if small == 1 => Request::Banish {
+                offer: offer?,
+                choice: 0,
+            },
+            22 => Request::Reroll { offer: offer? },
+            23 => Request::Collect(run.pickups().next()?.number),
+            24 => Request::SetVars(
+                Vars::new().with(any(dice, tables.variables().ids())?, small as i64 + 1),
+            ),
+            25 => {
+                let flags = tables.flags().ids().chain(tables.classes().iter().copied());
+                let mut vars = Vars::new();
+                vars.set_flag(any(dice, flags)?, small == 0);
+                Request::SetVars(vars)
+            }
+            26 if small == 0 => Request::Achieve(any(dice, tables.achievements().ids())?),
+            26 => Request::ClearFloor(small as u32),
+            27..30 => {
+                let doors = tables.doors()?;
+                let rooms = (0..=choice)
+                    .filter_map(|_| any(dice, doors.rooms.ids()))
+                    .collect();
+                Request::Door(DoorRequest::Show {
+                    rooms,
+                    region: any(dice, doors.regions.ids())?,
+                })
+            }
+            30 | 31 if small == 0 => Request::Door(DoorRequest::Reroll(door?)),
+            30 | 31 => Request::Door(DoorRequest::Take(door?)),
+            32 if small == 0 => Request::Door(DoorRequest::Forfeit),
+            32 | 33 => Request::Door(DoorRequest::Claim { patron: None }),
+            34 => any(dice, [Request::Equip, Request::Unequip, Request::Reforge])?(piece?),
+            35 => any(dice, [Request::Sell, Request::Discard, Request::Reforge])?(piece?),
+            36 => Request::Count {
+                counter: any(dice, tables.milestones().iter())?.1.counter,
+                by: small,
+            },
+            37 if small == 0 => Request::Die,
+            37 => Request::EnterFloor(1 + dice.below(40) as u32),
+            38 => Request::BeginDay(looter.history.day().unwrap_or(0) + small / 3),
+            _ => any(dice, [Request::Sign, Request::Release])?(any(
+                dice,
+                tables.catalog().curios.ids(),
+            )?),
+        })
+    }
+}
