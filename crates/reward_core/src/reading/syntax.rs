@@ -1,6 +1,6 @@
 //! Parsing RON, and saying what a syntax error most likely means.
 
-use std::ops::Range;
+use std::{ops::Range, panic, thread};
 
 use ron::{Error, Options, error::SpannedError, extensions::Extensions};
 use serde::de::DeserializeOwned;
@@ -14,6 +14,11 @@ use crate::words::{
 
 /// A `OneOf` opens three brackets a level; the sections around a table and its leaf open the rest.
 const DEEPEST_BRACKET: usize = 3 * limit::TABLE_DEPTH as usize + 10;
+
+/// Unoptimised, the parser takes several KiB of stack for each open bracket. Text with more than
+/// this many is parsed on a stack of its own.
+const SHALLOW_BRACKETS: usize = 48;
+const DEEP_STACK: usize = 16 << 20;
 
 /// A syntax error in some text.
 pub(crate) struct Fault {
@@ -54,6 +59,21 @@ pub fn read_ron<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, Diag
     parse(&text).map_err(|fault| {
         let place = Place::new(file, &text, fault.bytes.clone());
         fault.diagnostic(place).into()
+    })
+}
+
+/// As [`parse`], for a table file, whose deepest nodes must load whatever the caller's stack.
+pub(crate) fn parse_deep<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
+    if scan::marks(text).all(|mark| mark.depth <= SHALLOW_BRACKETS) {
+        return parse(text);
+    }
+    thread::scope(|scope| {
+        let parser = thread::Builder::new().stack_size(DEEP_STACK);
+        match parser.spawn_scoped(scope, || parse(text)) {
+            Ok(parser) => parser.join().unwrap_or_else(|it| panic::resume_unwind(it)),
+            // The web has no threads.
+            Err(_) => parse(text),
+        }
     })
 }
 

@@ -162,7 +162,7 @@ impl TableReader {
         }
         let mut source = FileText::new(path, text.into());
         loop {
-            let fault = match syntax::parse(&source.text) {
+            let fault = match syntax::parse_deep(&source.text) {
                 Ok(file) => {
                     let whole = Span::of(&source.text);
                     self.check.add_file(source);
