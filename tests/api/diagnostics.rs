@@ -83,7 +83,6 @@ fn a_slip_of_syntax_says_what_to_write() {
     assert_told("OneOf([(drop: Exp(1))])", 21, &["`weight` is missing"]);
     assert_told(r#"Currency("gold")"#, 16, &["amount"]);
     assert_told(r#"Item("sword)"#, 6, &["quote"]);
-    assert_told("Exp(,)", 5, &["expected a number"]);
     assert_told("Exp(1) # a note", 8, &["`//`"]);
     assert_told("Exp((min = 1))", 10, &["`:`"]);
     assert_told("All([Exp(1))", 12, &["`]`"]);

@@ -38,7 +38,7 @@ pub const MOVES: &[(u64, fn(&mut Player))] = &[
     (14, offer),
     (8, pickup),
     (3, adventure),
-    (10, door),
+    (20, door),
     (6, gear),
     (3, count),
     (3, descend),
@@ -356,10 +356,10 @@ fn descend(p: &mut Player) {
 fn contract(p: &mut Player) {
     let (looter, tables) = (p.looter(), p.tables());
     let id = p.id(tables.catalog().curios.ids().take(6));
-    match p.one_in(2) {
-        true => p.ask(SignContract::new(looter, id)),
-        false => p.ask(ReleaseContract::new(looter, id)),
-    };
+    p.ask(SignContract::new(looter, id));
+    for _ in 0..p.below(3) {
+        p.ask(ReleaseContract::new(looter, id));
+    }
 }
 
 fn turn_run(p: &mut Player) {
