@@ -72,10 +72,10 @@ fn bare_observer(count: usize) -> Side {
     let mut app = app();
     let hero = app.world_mut().spawn(Purse(0)).id();
     app.add_observer(|died: On<Died>, mut purses: Query<&mut Purse>| {
-        purses.get_mut(died.0).unwrap().0 += 1
+        purses.get_mut(died.0).unwrap().0 += 1;
     });
     app.add_systems(Update, move |mut commands: Commands| {
-        (0..count).for_each(|_| commands.trigger(Died(hero)))
+        (0..count).for_each(|_| commands.trigger(Died(hero)));
     });
     Box::new(move || {
         let purse = |app: &App| app.world().get::<Purse>(hero).unwrap().0;

@@ -48,7 +48,7 @@ impl Game {
         self.app.insert_resource(Seen::<E>(Vec::new()));
         self.app
             .add_observer(|event: On<E>, mut seen: ResMut<Seen<E>>| {
-                seen.0.push(event.event().clone())
+                seen.0.push(event.event().clone());
             });
     }
 

@@ -45,7 +45,7 @@ fn each_level_pays_its_experience_first_and_then_its_mean_of_gold() {
 fn gold_has_the_deviation_of_a_rounded_normal_draw() {
     for (level, deviation, bound) in [(1, 0.309, 0.006), (10, 2.517, 0.023)] {
         let all = kills(&Preset::Dungeon.tables(), 100_000, |kill| {
-            kill.level = level
+            kill.level = level;
         });
         assert!(
             (gold(&all).1 - deviation).abs() < bound,
@@ -128,7 +128,7 @@ fn a_bad_multiplier_is_refused_by_name_and_the_monster_can_be_reported_again() {
 #[test]
 fn one_kill_in_ten_gives_the_stored_chest_with_one_item_instead_of_gold() {
     let all = kills(&Preset::Dungeon.tables(), 40_000, |kill| {
-        kill.has_chest = true
+        kill.has_chest = true;
     });
     assert!(
         all.iter()
@@ -138,7 +138,7 @@ fn one_kill_in_ten_gives_the_stored_chest_with_one_item_instead_of_gold() {
     assert_share(&all, 0.9, |drops| total(drops, "gold") > 0);
 
     let rich = kills(&Preset::Dungeon.tables(), 500, |kill| {
-        (kill.has_chest, kill.gold_mult) = (true, 1.01)
+        (kill.has_chest, kill.gold_mult) = (true, 1.01);
     });
     assert!(rich.iter().all(|drops| total(drops, "gold") > 0));
 }
@@ -161,7 +161,7 @@ fn the_stored_chest_is_announced() {
 fn a_boss_pays_triple_gold_fourfold_experience_and_a_keystone_and_a_hoarder_double_gold() {
     let of_kind = |kind: &str| {
         kills(&Preset::Dungeon.tables(), 4_000, |kill| {
-            (kill.level, kill.kind) = (4, Some(kind.into()))
+            (kill.level, kill.kind) = (4, Some(kind.into()));
         })
     };
     let bosses = of_kind("boss");

@@ -29,7 +29,7 @@ fn a_kill_reported_from_fixed_update_is_settled_once() {
         .insert_resource(TimeUpdateStrategy::FixedTimesteps(3));
     game.app
         .add_systems(FixedUpdate, move |mut commands: Commands| {
-            commands.trigger(defeated.clone())
+            commands.trigger(defeated.clone());
         });
     (0..2).for_each(|_| game.update());
     assert_eq!((game.gold(), game.refusals().len()), (10, 5));
@@ -76,7 +76,7 @@ fn a_chain_sixty_four_deep_is_refused_even_if_the_refusal_is_answered_too() {
     let hero = game.hero;
     game.app
         .add_observer(move |_: On<Refused>, mut commands: Commands| {
-            commands.trigger(Grant::new(hero, Reward::exp(1)))
+            commands.trigger(Grant::new(hero, Reward::exp(1)));
         });
     game.send(Grant::new(hero, Reward::custom("a", 1)));
     assert_eq!(
@@ -97,7 +97,7 @@ fn an_observer_may_despawn_the_looter_between_its_grants() {
     let mut game = Game::dungeon();
     game.app
         .add_observer(|granted: On<Granted>, mut commands: Commands| {
-            commands.entity(granted.looter).try_despawn()
+            commands.entity(granted.looter).try_despawn();
         });
     game.send(ClearFloor::new(game.hero, 1));
     game.update();

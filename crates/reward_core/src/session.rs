@@ -166,7 +166,7 @@ impl<'a> Session<'a> {
             self.workspace
                 .scratch
                 .outcomes
-                .push(Outcome::Refused(refusal.clone()))
+                .push(Outcome::Refused(refusal.clone()));
         })
     }
 
@@ -237,19 +237,21 @@ impl<'a> Session<'a> {
             Request::StockShop(site) => run.shops.stock(&tables.shops, site, desk)?,
             Request::Buy { shop, slot } => run.shops.buy(&tables.shops, shop, slot, desk)?,
             Request::UseService { site, option } => {
-                run.services.serve(&tables.services, site, option, desk)?
+                run.services.serve(&tables.services, site, option, desk)?;
             }
             Request::Pick { offer, choice } => {
-                dealer(tables, pool, offers, id)?.close(offer, Some(choice), desk)?
+                dealer(tables, pool, offers, id)?.close(offer, Some(choice), desk)?;
             }
             Request::Skip { offer } => {
-                dealer(tables, pool, offers, id)?.close(offer, None, desk)?
+                dealer(tables, pool, offers, id)?.close(offer, None, desk)?;
             }
             Request::Reroll { offer } => dealer(tables, pool, offers, id)?.reroll(offer, desk)?,
             Request::Banish { offer, choice } => {
-                dealer(tables, pool, offers, id)?.banish(offer, choice, desk)?
+                dealer(tables, pool, offers, id)?.banish(offer, choice, desk)?;
             }
-            Request::Door(_) if run.over => return Err(Refusal::RunOver),
+            Request::Door(_) | Request::EnterFloor(_) | Request::Die if run.over => {
+                return Err(Refusal::RunOver);
+            }
             Request::Door(ref request) => {
                 let (rules, route) = (self.tables.require_doors()?, &mut run.route);
                 Porter { rules, route }.serve(request, desk)?;
@@ -280,7 +282,6 @@ impl<'a> Session<'a> {
                 advance(&tables.milestones, counter, |_| value, desk);
             }
             Request::BeginDay(day) => quest::begin_day(day, desk),
-            Request::EnterFloor(_) | Request::Die if run.over => return Err(Refusal::RunOver),
             Request::EnterFloor(floor) => {
                 let depth = tables.depth.as_ref();
                 (depth.ok_or(Refusal::MissingSection("depth"))?).enter(floor, desk)?;

@@ -162,7 +162,7 @@ impl Hero<'_, '_> {
                 face.accent = theme::PURPLE;
             }
             Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
-                initial.make_ascii_uppercase()
+                initial.make_ascii_uppercase();
             }
             _ => {}
         }

@@ -236,7 +236,7 @@ fn keep_winnings(
 pub(crate) fn join(world: &mut World, origin: Origin) {
     let Some(looter) = origin.looter else { return };
     with_session(world, Party::One(looter), |session, party| {
-        party.iter_mut().for_each(|it| session.join(*it))
+        party.iter_mut().for_each(|it| session.join(*it));
     });
     offer::mirror(world, looter);
 }

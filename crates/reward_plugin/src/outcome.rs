@@ -79,7 +79,7 @@ pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
             trigger(world, Granted::new(&origin, reward, source, trace));
         }
         Outcome::KillSettled { level, kind, .. } => {
-            trigger(world, KillSettled::new(&origin, level, kind))
+            trigger(world, KillSettled::new(&origin, level, kind));
         }
         Outcome::Spent { cost, source, .. } => emit(
             world,
@@ -163,7 +163,7 @@ pub(crate) fn announce(world: &mut World, Report { origin, outcome }: Report) {
         }
         Outcome::OfferOpened(opened) => offer::opened(world, looter, *opened),
         Outcome::OfferClosed { picked, .. } => {
-            offer::closed(world, looter, target, picked.map(|it| *it))
+            offer::closed(world, looter, target, picked.map(|it| *it));
         }
         Outcome::OfferEmpty { table, .. } => emit(world, OfferEmpty { looter, table }),
         Outcome::FloorCleared { floor, last, .. } => emit(

@@ -256,7 +256,7 @@ fn perform(world: &mut World, Job { task, origin, vars }: Job) -> Result<(), Ref
         Task::Order(Order::EndRun) => run::end(world)?,
         Task::Order(Order::Leave) => looter::leave(world, origin),
         Task::Order(Order::ForgetPickup(number)) => {
-            world.resource_mut::<Run>().forget_pickup(number)
+            world.resource_mut::<Run>().forget_pickup(number);
         }
         // These are served in batches.
         Task::Order(Order::Serve(_)) => {}

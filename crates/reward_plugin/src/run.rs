@@ -131,7 +131,7 @@ fn ask_end(_: On<EndRun>, mut world: DeferredWorld) {
 
 pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
     with_session(world, Party::Everyone, |session, looters| {
-        session.start_run(seed, vars, looters)
+        session.start_run(seed, vars, looters);
     });
     clear(world);
     world.resource_mut::<RunWasLoaded>().0 = false;

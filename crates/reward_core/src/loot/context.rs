@@ -85,7 +85,7 @@ impl Shared {
         match slot {
             Slot::Pity(PityScope::Run, id) => looter.history_mut().pity.set(id, count),
             Slot::Pity(PityScope::Profile, id) => {
-                profile.account_mut(looter.id()).pity.set(id, count)
+                profile.account_mut(looter.id()).pity.set(id, count);
             }
             Slot::Counter(_, id) => _ = looter.history_mut().counters.insert(id, value),
             Slot::Claim(claim) => {

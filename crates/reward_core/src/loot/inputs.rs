@@ -111,7 +111,7 @@ impl Inputs {
             }
             Condition::Not(inner) => self.condition(inner),
             Condition::And(all) | Condition::Or(all) => {
-                all.iter().for_each(|it| self.condition(it))
+                all.iter().for_each(|it| self.condition(it));
             }
         }
     }

@@ -110,10 +110,10 @@ fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
     match node {
         Node::Table(table) => children.push(tables[table.0 as usize]),
         Node::Fixed(reward @ Reward::Curio { id, .. }) => {
-            children.push(gives(*id).times(reward.amount()))
+            children.push(gives(*id).times(reward.amount()));
         }
         Node::Varying(Reward::Curio { id, .. }, ranks) => {
-            children.push(gives(*id).times(ranks.written_max()))
+            children.push(gives(*id).times(ranks.written_max()));
         }
         Node::Repeat(times, _) => children[0] = children[0].times(times.written_max()),
         _ => {}

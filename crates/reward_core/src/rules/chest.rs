@@ -40,11 +40,11 @@ impl Chests {
 
     /// Rolls a chest's contents, unless it has some or was opened.
     pub(crate) fn fill(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
-        if !self.0.contains_key(&site.key) {
+        if let std::collections::btree_map::Entry::Vacant(e) = self.0.entry(site.key) {
             let drawn = desk.draw(site.id, &mut desk.stream(CHEST, site.key, 0))?;
             desk.keep(&drawn);
             let (rewards, trace) = (drawn.roll.drops().to_vec(), drawn.trace.clone());
-            self.0.insert(site.key, Chest::Filled { rewards, trace });
+            e.insert(Chest::Filled { rewards, trace });
             desk.recycle(drawn);
         }
         Ok(())

@@ -224,7 +224,7 @@ fn is_heal(reward: &Reward) -> bool {
 /// Cuts the heals among `drops` to what is missing and to `most` points, and returns their points.
 fn cut_heals(looter: &dyn Holder, drops: &mut [Reward], most: u64) -> u64 {
     let health = looter.health();
-    let most = most.min(health.map_or(u64::MAX, |health| health.missing()));
+    let most = most.min(health.map_or(u64::MAX, super::super::holdings::health::Health::missing));
     let mut left = most;
     for reward in drops.iter_mut().filter(|reward| is_heal(reward)) {
         let wanted = health.and_then(|health| health.points_of(reward));

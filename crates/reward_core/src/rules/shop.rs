@@ -212,7 +212,7 @@ impl Stocks {
         site: Site,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        if !self.0.contains_key(&site.key) {
+        if let std::collections::btree_map::Entry::Vacant(e) = self.0.entry(site.key) {
             let shop = shops.require("shops", "shop", site.id)?;
             let mut stream = desk.stream(SHOP, site.key, 0);
             let drawn = desk.draw(shop.stock, &mut stream)?;
@@ -236,7 +236,7 @@ impl Stocks {
             shop.hold_sale(&mut wares, &desk.context(), &mut stream);
             desk.keep(&drawn);
             desk.recycle(drawn);
-            self.0.insert(site.key, wares);
+            e.insert(wares);
         }
         desk.report(Outcome::ShopStocked {
             wares: self.0[&site.key].clone(),

@@ -243,7 +243,7 @@ fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Table
                     place(at),
                     6.0,
                     if is_behind { theme::GOLD } else { theme::EDGE },
-                )
+                );
             }
         }
     }

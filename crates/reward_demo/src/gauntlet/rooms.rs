@@ -134,7 +134,7 @@ fn obey(
             commands.trigger(Buy::new(ware, hero));
         }
         (RoomInput::OpenShop, Phase::AtTheDoors) if here.shop().is_some() => {
-            gauntlet.phase = Phase::Shopping
+            gauntlet.phase = Phase::Shopping;
         }
         (RoomInput::LeaveShop, Phase::Shopping) => gauntlet.phase = Phase::Leaving,
         _ => {}

@@ -50,7 +50,7 @@ fn the_bot_ends_every_run_wins_20_to_70_of_100_and_is_shown_every_kind_of_room()
                 .doors()
                 .iter()
                 .map(|door| door.room),
-        )
+        );
     };
     let outcomes: Vec<_> = (0..100)
         .map(|seed| whole_run(seed, &mut note).outcome)

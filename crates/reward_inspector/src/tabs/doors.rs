@@ -85,7 +85,7 @@ fn region(rules: &DoorRules, route: &Route) -> Option<Id> {
     let door = route
         .doors()
         .first()
-        .or(route.room().map(|room| room.door()));
+        .or(route.room().map(reward_core::door::Room::door));
     let current = door
         .map(|door| door.region)
         .filter(|id| rules.regions.get(*id).is_some());

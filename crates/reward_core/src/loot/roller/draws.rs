@@ -111,7 +111,9 @@ impl<'a> Roller<'a> {
 
     pub(super) fn one_of(&mut self, entries: &'a Entries) -> Option<NodeId> {
         let from = self.weigh(entries);
-        let nothing_banished = self.banished.is_none_or(|banished| banished.is_empty());
+        let nothing_banished = self
+            .banished
+            .is_none_or(std::collections::BTreeSet::is_empty);
         let picked = match &entries.fixed {
             // The same draw as on the plain path, so that tracing changes no drop.
             Some(weights) if self.unique_from.is_none() && nothing_banished => {

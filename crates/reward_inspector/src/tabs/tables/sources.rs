@@ -43,7 +43,7 @@ impl SourcesPage {
         match answer.filter(|((asked, ..), _)| *asked == subject) {
             None => widgets::working(ui),
             Some((_, none)) if none.is_empty() => {
-                widgets::notice(ui, "None does, with these variables and flags.")
+                widgets::notice(ui, "None does, with these variables and flags.");
             }
             Some((_, sources)) => {
                 let sheet =

@@ -193,10 +193,10 @@ impl Forecast {
                     paid.extend(wares.iter().map(|ware| ware.reward.clone()));
                 }
                 Outcome::LeveledUp { level, .. } => {
-                    lines.push([Cell::new(format!("level {level}")), Cell::new("")])
+                    lines.push([Cell::new(format!("level {level}")), Cell::new("")]);
                 }
                 Outcome::Refused(reason) => {
-                    lines.push([Cell::new("refused").color(theme::BAD), Cell::weak(reason)])
+                    lines.push([Cell::new("refused").color(theme::BAD), Cell::weak(reason)]);
                 }
                 _ => {}
             }
