@@ -45,7 +45,7 @@ pub fn keep_journal(app: &mut App) {
                 .push(Entry::OfferClosed(token.map(|it| (it.kind, it.tier))));
         })
         .add_observer(|it: On<Refused>, mut journal: ResMut<Journal>| {
-            journal.refused.push(it.request)
+            journal.refused.push(it.request);
         });
 }
 

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use bevy::prelude::*;
 use reward_plugin::{
     contracts::{ReleaseContract, SignContract},
-    core::{PieceId, door::Door},
+    core::{Piece, PieceId, door::Door},
     depth::{Died, EnterFloor},
     door::{ClaimRoom, ForfeitRoom, RerollDoor, ShowDoors, TakeDoor},
     gear::{DiscardGear, Equip, Reforge, SellGear, Unequip},
@@ -325,7 +325,7 @@ fn gear(p: &mut Player) {
     let inventory = p.get::<Inventory>(looter).unwrap_or_default();
     let piece = p
         .any(inventory.gear().pieces())
-        .map_or(PieceId(0), |it| it.id());
+        .map_or(PieceId(0), Piece::id);
     match p.below(8) {
         0 => p.ask(SellGear::new(looter, piece)),
         1 => p.ask(DiscardGear::new(looter, piece)),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use reward_plugin::{
     contracts::SignContract,
-    core::door::Door,
+    core::{Piece, door::Door},
     depth::EnterFloor,
     door::{ClaimRoom, ShowDoors, TakeDoor},
     gear::{Equip, Reforge},
@@ -57,7 +57,7 @@ pub fn step(game: &mut Game, step: u64) {
         .gear()
         .pieces()
         .last()
-        .map(|it| it.id());
+        .map(Piece::id);
     match step % ROUND {
         0 => {
             game.send(SetVars::var("floor", 1 + round as i64 % 4));
