@@ -10,8 +10,8 @@ use bevy_egui::EguiPlugin;
 use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
-    art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen, options::Options,
-    picker, report, run, save, tables, ui,
+    abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen,
+    options::Options, picker, report, run, save, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -30,6 +30,7 @@ fn rules(app: &mut App, options: Options) {
             bot::plugin,
             report::plugin,
             dungeon::plugin,
+            abyss::plugin,
             gauntlet::plugin,
         ));
 }
@@ -43,6 +44,7 @@ pub fn screens(app: &mut App) {
         deck::screen_plugin,
         picker::screen_plugin,
         dungeon::screen_plugin,
+        abyss::screen::plugin,
         gauntlet::screen_plugin,
     ));
 }

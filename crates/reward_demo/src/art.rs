@@ -19,6 +19,7 @@ pub const SPRITE: usize = TILE + 2;
 /// Every sheet of sprites. A later sheet may repaint or replace an earlier one's.
 const SHEETS: &[&str] = &[
     include_str!("art/sprites.txt"),
+    include_str!("abyss/sprites.txt"),
     include_str!("gauntlet/sprites.txt"),
 ];
 /// Stands in for a name that no sheet has, such as a building that a designer just added.

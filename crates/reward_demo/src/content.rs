@@ -1,15 +1,17 @@
 //! Reads the game's own RON: cards, monsters and floors. The reward tables are the plugin's.
 
+use reward_plugin::core::{Diagnostics, read_ron};
 use serde::de::DeserializeOwned;
 
 /// Parses a file that is built into the program.
-///
-/// # Panics
-///
-/// With the file, line and cause, if it holds a mistake.
 pub fn parse<T: DeserializeOwned>(file: &str, text: &str) -> T {
-    ron::Options::default()
-        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-        .from_str(text)
-        .unwrap_or_else(|error| panic!("{file}:{error}"))
+    or_exit(read_ron(file, text.as_bytes()))
+}
+
+/// Ends the program on a mistake, with its file, line and cause: nothing can be played without the data.
+pub fn or_exit<T>(read: Result<T, Diagnostics>) -> T {
+    read.unwrap_or_else(|diagnostics| {
+        eprintln!("{diagnostics}");
+        std::process::exit(1)
+    })
 }

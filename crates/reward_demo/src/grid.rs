@@ -147,6 +147,11 @@ impl Map {
         }
     }
 
+    /// Makes rock of one tile.
+    pub fn fill(&mut self, tile: Tile) {
+        self.0.set(tile, false);
+    }
+
     pub fn size(&self) -> Tile {
         self.0.size
     }

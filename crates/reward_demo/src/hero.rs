@@ -6,7 +6,7 @@ use bevy::{
 };
 use reward_plugin::{
     LooterView,
-    core::{Catalog, Effect, Holdings},
+    core::{Catalog, Effect, Holdings, Piece},
     prelude::*,
 };
 
@@ -37,6 +37,7 @@ pub struct Held {
     stats: &'static Stats,
     inventory: &'static Inventory,
     curios: &'static Curios,
+    history: &'static History,
 }
 
 impl Hero<'_, '_> {
@@ -88,6 +89,11 @@ impl Hero<'_, '_> {
         self.last().map_or(self.looter.curios, |last| &last.curios)
     }
 
+    pub fn history(&self) -> &History {
+        self.last()
+            .map_or(self.looter.history, |last| &last.history)
+    }
+
     pub fn catalog(&self) -> &Catalog {
         self.tables.catalog()
     }
@@ -96,7 +102,7 @@ impl Hero<'_, '_> {
         self.stats().get(id).clamp(-LARGEST, LARGEST) as i32
     }
 
-    fn has_flag(&self, flag: &str) -> bool {
+    pub fn has_flag(&self, flag: &str) -> bool {
         self.view().is_some_and(|view| view.context().is_on(flag))
     }
 
@@ -195,6 +201,14 @@ impl Hero<'_, '_> {
                 );
                 (self.stats().get(id), stats.get(id))
             }
+            Reward::StatPercent { id, percent, .. } => {
+                let mut stats = self.stats().clone();
+                stats.add(
+                    id,
+                    reward_plugin::core::Modifier::percent(percent, Source::Game),
+                );
+                (self.stats().get(id), stats.get(id))
+            }
             Reward::Currency { id, amount, .. } => {
                 let held = self.wallet().get(id);
                 (held as i64, held.saturating_add(amount) as i64)
@@ -256,6 +270,9 @@ pub fn name(reward: &Reward, catalog: &Catalog) -> String {
         RewardKind::Heal => format!("Heal {amount}"),
         RewardKind::HealPercent => format!("Heal {amount}%"),
         RewardKind::Offer => "A choice".into(),
+        RewardKind::Gear => reward
+            .piece()
+            .map_or(label, |piece| piece.name().to_owned()),
         _ if amount > 1 => format!("{amount} × {label}"),
         _ => label,
     }
@@ -288,10 +305,19 @@ pub fn icon(reward: &Reward) -> &'static str {
         _ if crate::art::exists(id) => id,
         (RewardKind::Item, _) => Card::new(id).map_or("gear", |card| &card.rule().icon),
         (RewardKind::Curio, _) => "relic",
+        (RewardKind::Gear, _) => reward.piece().map_or("gear", piece_icon),
         (RewardKind::Currency, _) => "gold",
         (RewardKind::Heal | RewardKind::HealPercent, _) => "heal",
         (RewardKind::Offer, _) => "reward_node",
         (RewardKind::Custom, _) => "card",
         _ => "star",
+    }
+}
+
+pub fn piece_icon(piece: &Piece) -> &'static str {
+    if piece.slot() == "weapon" {
+        "weapon_piece"
+    } else {
+        "armor_piece"
     }
 }

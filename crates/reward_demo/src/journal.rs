@@ -43,7 +43,7 @@ fn granted(granted: On<Granted>, tables: Res<Tables>, mut run: Log, mut commands
             format!("New card: {name}"),
             News::SkillGained(name),
         ),
-        RewardKind::Item | RewardKind::Curio => {
+        RewardKind::Item | RewardKind::Curio | RewardKind::Gear => {
             (Tone::Loot, format!("Gained: {name}"), News::Loot(name))
         }
         _ => (

@@ -1,5 +1,6 @@
 //! Spoils Below: a small game whose every reward comes from `reward_plugin`.
 
+mod abyss;
 mod app;
 mod art;
 mod board;
@@ -47,6 +48,7 @@ fn build(options: Options) -> Result<App, String> {
             return Err(format!("--assets: there is no folder {}", folder.display()));
         }
     }
+    options.check_mode()?;
     if options.resume && options.bot_plays() && options.save_dir.is_none() {
         return Err(
             "the bot touches no save unless told where; add --save-dir DIR to --continue".into(),

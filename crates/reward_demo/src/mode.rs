@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use reward_plugin::Preset;
 use serde::{Deserialize, Serialize};
 
-use crate::{art::terrain::Look, dungeon, gauntlet};
+use crate::{abyss, art::terrain::Look, dungeon, gauntlet};
 
 /// Each mode lives in the folder of its name, and has a table set and saves of its own.
 #[derive(
@@ -17,6 +17,8 @@ pub enum Mode {
     Dungeon,
     /// Four regions of rooms, where each door shows its reward.
     Gauntlet,
+    /// Waves, gear and levels, over many descents from a camp.
+    Abyss,
 }
 
 /// What the shared screens need to know of a mode.
@@ -34,6 +36,7 @@ impl Mode {
     pub fn info(self) -> &'static ModeInfo {
         match self {
             Self::Dungeon => &dungeon::INFO,
+            Self::Abyss => &abyss::INFO,
             Self::Gauntlet => &gauntlet::INFO,
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::{Parser, builder::PossibleValuesParser};
 
-use crate::{dungeon::PLAN, gauntlet, mode::Mode};
+use crate::{abyss, dungeon::PLAN, gauntlet, mode::Mode};
 
 /// A small game whose every reward comes from `reward_plugin`.
 #[derive(Parser, Resource, Clone, Debug, Default)]
@@ -17,9 +17,12 @@ pub struct Options {
     /// Start a run with this seed, and skip the title screen.
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
-    /// The hero's class.
-    #[arg(long, value_parser = PossibleValuesParser::new(PLAN.classes.iter().map(|it| it.id.as_str())))]
+    /// The hero's class: warrior, thief or wizard; in the abyss warrior, ranger or mage.
+    #[arg(long)]
     pub class: Option<String>,
+    /// In the abyss, start with a hero of this level, fit for the deepest floors open to it.
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100))]
+    pub level: Option<u32>,
     /// How strong the monsters are.
     #[arg(long, value_parser = PossibleValuesParser::new(PLAN.difficulties.iter().map(|it| it.id.as_str())))]
     pub difficulty: Option<String>,
@@ -33,7 +36,7 @@ pub struct Options {
     #[arg(long, conflicts_with = "resume", value_name = "GOD", value_parser = PossibleValuesParser::new(gauntlet::PLAN.keepsakes.iter().map(|it| it.as_str())))]
     pub keepsake: Option<String>,
     /// Continue the saved run, and skip the title screen.
-    #[arg(long = "continue", conflicts_with_all = ["seed", "class", "difficulty"])]
+    #[arg(long = "continue", conflicts_with_all = ["seed", "class", "difficulty", "level"])]
     pub resume: bool,
     /// Let a bot play one run.
     #[arg(long)]
@@ -47,7 +50,7 @@ pub struct Options {
     /// Open the inspector at the start. F1 toggles it.
     #[arg(long, conflicts_with = "headless")]
     pub inspector: bool,
-    /// Keep saves here. The default is your data folder, or none when the bot plays.
+    /// Keep saves here. The default is your data folder, or none with --level or when the bot plays.
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
     /// Read the reward tables from DIR/rewards/MODE/. The default is ./assets, or else the built-in tables.
@@ -59,11 +62,32 @@ pub struct Options {
 }
 
 impl Options {
+    /// Refuses what the chosen mode does not have.
+    pub fn check_mode(&self) -> Result<(), String> {
+        let (in_abyss, mode) = (self.mode == Mode::Abyss, self.mode.info().id);
+        let classes: Vec<_> = if in_abyss {
+            abyss::classes().collect()
+        } else {
+            PLAN.classes.iter().map(|it| it.id.as_str()).collect()
+        };
+        match self.class.as_deref() {
+            Some(class) if !classes.contains(&class) => Err(format!(
+                "--class: the {mode} has no class {class:?}; it has {}",
+                classes.join(", ")
+            )),
+            _ if self.level.is_some() && !in_abyss => Err("--level needs --mode abyss".into()),
+            _ if self.difficulty.is_some() && in_abyss => {
+                Err("--difficulty: the abyss has none; go deeper instead".into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub fn bot_plays(&self) -> bool {
         self.autoplay || self.headless
     }
 
     pub fn skips_title(&self) -> bool {
-        self.seed.is_some() || self.resume || self.bot_plays()
+        self.seed.is_some() || self.level.is_some() || self.resume || self.bot_plays()
     }
 }

@@ -46,7 +46,12 @@ impl Report {
             floor: run.floor,
             kills: held.history.kills(),
             level: held.experience.level(),
-            gold: held.wallet.get("gold"),
+            gold: held.wallet.get(
+                world
+                    .resource::<reward_plugin::Tables>()
+                    .gear()
+                    .map_or("gold".into(), |gear| gear.currency),
+            ),
             digest: format!("{:016x}", world.resource::<reward_plugin::Run>().digest()),
         })
     }

@@ -20,7 +20,7 @@ pub fn plugin(app: &mut App) {
     let options = app.world().resource::<Options>();
     let folder = match &options.save_dir {
         Some(dir) => Some(SaveFolder::new(dir)),
-        None if options.bot_plays() => None,
+        None if options.bot_plays() || options.level.is_some() => None,
         None => SaveFolder::for_game("reward_demo"),
     };
     app.insert_resource(Saves {

@@ -48,6 +48,7 @@ fn note_blow(float: On<Float>, time: Res<Time>, mut blows: ResMut<Blows>) {
         match float.over {
             Anchor::Hero => blows.hero = now,
             Anchor::Foe => blows.foe = now,
+            Anchor::Tile(_) => {}
         }
     }
 }

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
 use super::{Gui, Layer, theme, widgets};
+use crate::{board::BoardView, grid::Tile};
 
 /// Seconds that a line stays up.
 const LIFE: f32 = 1.4;
@@ -44,6 +45,8 @@ impl Float {
 pub enum Anchor {
     Hero,
     Foe,
+    /// A place on the map. Turns there pass quickly, so its text is smaller and briefer.
+    Tile(Tile),
 }
 
 /// Where the anchors are on screen, as set by whichever screen draws them.
@@ -65,6 +68,8 @@ pub enum News {
     MaxHealthUp(i64),
     /// Any other gain.
     Loot(String),
+    /// Anything else, in a colour of its own.
+    Remark(String, egui::Color32),
 }
 
 impl News {
@@ -80,6 +85,7 @@ impl News {
             Self::AttackUp(n) => (format!("+{n} attack"), theme::ORANGE, 20.0),
             Self::MaxHealthUp(n) => (format!("+{n} max health"), theme::GREEN, 20.0),
             Self::Loot(text) => (text.clone(), theme::GOLD, 20.0),
+            Self::Remark(text, color) => (text.clone(), *color, 20.0),
         }
     }
 }
@@ -97,7 +103,12 @@ fn spawn(float: On<Float>, floaters: Query<&Floater>, mut commands: Commands) {
         .filter(|other| other.float.over == float.over);
     let age = ahead.map(|other| other.age - STAGGER).fold(0.0, f32::min);
     // Text that would come long after its cause is only noise.
-    if age > -2.0 * LIFE {
+    let patience = if matches!(float.over, Anchor::Tile(_)) {
+        0.8
+    } else {
+        2.0
+    };
+    if age > -patience * LIFE {
         let float = float.clone();
         commands.spawn((Name::new("Floating text"), Floater { float, age }));
     }
@@ -105,20 +116,26 @@ fn spawn(float: On<Float>, floaters: Query<&Floater>, mut commands: Commands) {
 
 fn age(time: Res<Time>, floaters: Query<(Entity, &mut Floater)>, mut commands: Commands) {
     for (entity, mut floater) in floaters {
-        floater.age += time.delta_secs();
+        let pace = if matches!(floater.float.over, Anchor::Tile(_)) {
+            2.0
+        } else {
+            1.0
+        };
+        floater.age += time.delta_secs() * pace;
         if floater.age > LIFE {
             commands.entity(entity).despawn();
         }
     }
 }
 
-fn draw(gui: Res<Gui>, anchors: Res<Anchors>, floaters: Query<&Floater>) {
+fn draw(gui: Res<Gui>, anchors: Res<Anchors>, view: Res<BoardView>, floaters: Query<&Floater>) {
     let painter = gui.painter();
     for Floater { float, age } in floaters.iter().filter(|floater| floater.age >= 0.0) {
         let (text, color, size) = float.news.style();
-        let anchor = match float.over {
-            Anchor::Hero => anchors.hero,
-            Anchor::Foe => anchors.foe,
+        let (anchor, scale) = match float.over {
+            Anchor::Hero => (anchors.hero, 1.0),
+            Anchor::Foe => (anchors.foe, 1.0),
+            Anchor::Tile(tile) => (view.rect(tile).center_top(), 0.72),
         };
         // Near the top of the stage there is no room to rise, so it sinks.
         let direction = if anchor.y < gui.stage().top() + 110.0 {
@@ -126,13 +143,13 @@ fn draw(gui: Res<Gui>, anchors: Res<Anchors>, floaters: Query<&Floater>) {
         } else {
             -1.0
         };
-        let at = anchor + egui::vec2(0.0, direction * (20.0 + age * 70.0));
+        let at = anchor + egui::vec2(0.0, direction * (20.0 + age * 70.0) * scale);
         let at = gui.stage().shrink2(egui::vec2(90.0, 14.0)).clamp(at);
         widgets::outlined(
             &painter,
             at,
             &text,
-            size,
+            (size * scale).round(),
             color.gamma_multiply(((LIFE - age) * 3.0).min(1.0)),
         );
     }

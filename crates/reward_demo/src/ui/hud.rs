@@ -5,10 +5,14 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
 };
-use reward_plugin::prelude::*;
+use reward_plugin::{
+    core::{Stat, StatKind},
+    prelude::*,
+};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
+    abyss::Abyss,
     deck::DeckInput,
     fight::Card,
     hero::{self, Hero},
@@ -17,7 +21,8 @@ use crate::{
     save::Saves,
 };
 
-const STATS: [&str; 11] = [
+/// Those of these that the tables have are shown.
+const STATS: [&str; 15] = [
     "attack",
     "magic_attack",
     "armor",
@@ -29,6 +34,10 @@ const STATS: [&str; 11] = [
     "venom",
     "ambush",
     "recovery",
+    "break",
+    "protection",
+    "lifesteal",
+    "movespeed",
 ];
 /// Three to a row.
 const CELL: f32 = 82.0;
@@ -42,6 +51,7 @@ fn draw(
     run: Res<Playthrough>,
     hero: Hero,
     saves: Res<Saves>,
+    mut abyss: Option<ResMut<Abyss>>,
     mut commands: Commands,
 ) {
     let side = gui.sidebar();
@@ -86,7 +96,11 @@ fn draw(
     );
     let playing = run.outcome.is_none();
     let deck = format!("Deck ({})", run.deck.cards.len());
-    if widgets::button(&mut ui, &deck, Key::C, playing && run.deck.owed.is_empty()) {
+    if let Some(abyss) = &mut abyss {
+        if !abyss.in_camp() && widgets::button(&mut ui, "Gear", Key::G, playing) {
+            abyss.toggle_pack();
+        }
+    } else if widgets::button(&mut ui, &deck, Key::C, playing && run.deck.owed.is_empty()) {
         commands.trigger(if run.deck.open {
             DeckInput::Close
         } else {
@@ -106,7 +120,8 @@ fn draw(
                 commands.trigger(crate::save::SaveNow);
                 commands.set_state(Screen::Title);
             }
-            if ui.button("Retreat, and end this run").clicked() {
+            // The abyss lets a hero retreat only between floors.
+            if abyss.is_none() && ui.button("Retreat, and end this run").clicked() {
                 commands.trigger(Finish(Outcome::Retreat));
             }
         });
@@ -167,11 +182,16 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .into_iter()
             .filter_map(|id| Some((id, catalog.stats.get(id)?)))
         {
-            let unit = if id == "crit_chance" { "%" } else { "" };
+            let kind = hero.stats().stat(id).map(Stat::kind);
+            let unit = if kind == Some(StatKind::Ratio) {
+                "%"
+            } else {
+                ""
+            };
             widgets::figure(
                 ui,
                 id,
-                format!("{}{unit}", hero.stat(id)),
+                format!("{}{unit}", hero.stats().get(id)),
                 theme::TEXT,
                 CELL,
             )

@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Key, RichText, Ui, vec2},
 };
-use reward_plugin::prelude::*;
+use reward_plugin::{core::Catalog, prelude::*};
 
 use super::{
     Gui, Layer, lettering, theme,
@@ -13,12 +13,17 @@ use super::{
 };
 use crate::{
     hero,
-    mode::Screen,
+    mode::{Mode, Screen},
     run::{Ended, Outcome, Playthrough},
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Dialog));
+    // The abyss has more to tell, in a summary of its own.
+    let wanted = not(resource_equals(Mode::Abyss));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        draw.in_set(Layer::Dialog).run_if(wanted),
+    );
 }
 
 fn draw(
@@ -71,26 +76,7 @@ fn draw(
         widgets::figure(ui, "gold", gold, theme::GOLD, 290.0);
     });
 
-    let rows = |rewards: &[Reward]| {
-        let mut totals: Vec<Reward> = Vec::new();
-        for reward in rewards {
-            match totals
-                .iter_mut()
-                .find(|total| total.subject() == reward.subject())
-            {
-                Some(total) => {
-                    *total = total
-                        .clone()
-                        .with_amount(total.amount().saturating_add(reward.amount()));
-                }
-                None => totals.push(reward.clone()),
-            }
-        }
-        totals
-            .iter()
-            .map(|total| (hero::icon(total), hero::name(total, tables.catalog())))
-            .collect()
-    };
+    let rows = |rewards: &[Reward]| rows(rewards, tables.catalog());
     bevy_egui::egui::ScrollArea::vertical()
         .auto_shrink(false)
         .show(&mut ui, |ui| {
@@ -113,11 +99,36 @@ fn draw(
     }
 }
 
-fn section(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {
+/// An icon and a name for each kind of reward, with its total.
+pub fn rows(rewards: &[Reward], catalog: &Catalog) -> Vec<(&'static str, String)> {
+    let mut totals: Vec<Reward> = Vec::new();
+    for reward in rewards {
+        let alike =
+            |total: &&mut Reward| total.subject() == reward.subject() && reward.piece().is_none();
+        match totals.iter_mut().find(alike) {
+            Some(total) => {
+                *total = total
+                    .clone()
+                    .with_amount(total.amount().saturating_add(reward.amount()))
+            }
+            None => totals.push(reward.clone()),
+        }
+    }
+    totals
+        .iter()
+        .map(|total| (hero::icon(total), hero::name(total, catalog)))
+        .collect()
+}
+
+pub fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.separator();
     ui.add_space(4.0);
     lettering::heading(ui, title, 3.0, theme::FAINT);
+}
+
+pub fn section(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {
+    heading(ui, title);
     if rows.is_empty() {
         ui.label(RichText::new("None this time.").weak());
     }

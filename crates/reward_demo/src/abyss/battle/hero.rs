@@ -1,0 +1,270 @@
+//! The hero's state in a fight, and the orders that it takes.
+
+use std::{collections::BTreeMap, fmt};
+
+use reward_plugin::core::Id;
+use serde::{Deserialize, Serialize};
+
+use super::{AllyKind, Battle, Cue, Deed, Serial, Talent, Timer, field::heading, gap};
+use crate::{
+    abyss::codex::{Boost, CODEX, Seconds, Tiles},
+    grid::Tile,
+};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Fighter {
+    pub at: Tile,
+    pub facing: Tile,
+    pub health: i64,
+    pub energy: u32,
+    /// The monster that attacks and skills prefer.
+    pub target: Option<Serial>,
+    /// By skill.
+    pub cooldowns: BTreeMap<Id, Timer>,
+    pub summoning: Timer,
+    pub slowed: Timer,
+    pub weakened: Timer,
+    pub burning: Timer,
+    /// Percent less damage taken.
+    pub guard: Buff,
+    /// Points of damage absorbed.
+    pub barrier: Buff,
+    /// More break.
+    pub rend: Buff,
+    /// Percent more speed.
+    pub haste: Buff,
+    /// Thousandths of a second spent on steps, and not yet passed.
+    lag: u32,
+}
+
+/// An amount that lasts a while.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Buff {
+    amount: u32,
+    timer: Timer,
+}
+
+impl Buff {
+    pub(super) fn new(now: Seconds, boost: &Boost) -> Self {
+        Self {
+            amount: boost.amount,
+            timer: Timer::lasting(now, boost.lasts),
+        }
+    }
+
+    pub fn amount(self, now: Seconds) -> u32 {
+        if self.timer.runs(now) { self.amount } else { 0 }
+    }
+
+    /// Uses up to `points` of it, and returns how many.
+    pub(super) fn drain(&mut self, now: Seconds, points: i64) -> i64 {
+        let used = points.min(self.amount(now).into());
+        self.amount -= used as u32;
+        used
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Order {
+    /// In this direction; or into the monster or crystal that stands there.
+    Step(Tile),
+    Attack(Serial),
+    /// The class's skill at this place on the hotbar.
+    Cast(usize),
+    Summon(AllyKind),
+    Wait,
+}
+
+/// Why an order was not carried out. No time passes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Balk {
+    Blocked,
+    NoCore,
+    NoTarget,
+    NotLearned,
+    NotReady,
+    NoEnergy,
+}
+
+impl fmt::Display for Balk {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Blocked => "No way through",
+            Self::NoCore => "It takes a core",
+            Self::NoTarget => "Nothing in range",
+            Self::NotLearned => "Not learned yet",
+            Self::NotReady => "Not ready",
+            Self::NoEnergy => "Not enough energy",
+        })
+    }
+}
+
+impl Fighter {
+    pub(super) fn new(at: Tile, health: i64) -> Self {
+        Self {
+            at,
+            facing: Tile::RIGHT,
+            health,
+            energy: CODEX.hero.max_energy / 2,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn gain_energy(&mut self, points: u32) {
+        self.energy = CODEX.hero.max_energy.min(self.energy + points);
+    }
+
+    /// Adds to the barrier, and renews it.
+    pub(super) fn absorb(&mut self, now: Seconds, points: i64, lasts: Seconds) {
+        let amount = self
+            .barrier
+            .amount(now)
+            .saturating_add(points.try_into().unwrap_or(u32::MAX));
+        self.barrier = Buff::new(now, &Boost { amount, lasts });
+    }
+
+    pub fn cooldown(&self, skill: Id) -> Timer {
+        self.cooldowns.get(&skill).copied().unwrap_or_default()
+    }
+}
+
+impl Battle {
+    /// Carries out an order, and lets the time that it takes pass.
+    pub fn act(&mut self, order: Order) -> Result<(), Balk> {
+        const SECOND: u32 = 1000;
+        let mut takes = SECOND;
+        match order {
+            Order::Step(step) => {
+                let to = self.hero.at + step;
+                if let Some(foe) = self.foes.iter().position(|foe| foe.at == to) {
+                    self.attack(foe);
+                } else if self.crystals.contains(&to) {
+                    self.build.cores = self.build.cores.checked_sub(1).ok_or(Balk::NoCore)?;
+                    self.deeds.push(Deed::CoreUsed);
+                    self.shatter(to);
+                } else if self.map.is_floor(to) {
+                    takes = SECOND * 100 / self.speed().max(10);
+                    self.move_hero(to);
+                } else {
+                    return Err(Balk::Blocked);
+                }
+            }
+            Order::Attack(serial) => {
+                self.hero.target = Some(serial);
+                self.attack(self.aim(self.build.class().reach).ok_or(Balk::NoTarget)?);
+            }
+            Order::Cast(slot) => self.cast(slot)?,
+            Order::Summon(kind) => self.summon(kind)?,
+            Order::Wait => {}
+        }
+        self.reap();
+        // A quick hero gets a step for free now and then, and a slowed one pays two turns for each.
+        self.hero.lag += takes;
+        while self.hero.lag >= SECOND && !self.is_lost() {
+            self.hero.lag -= SECOND;
+            self.pass_second();
+        }
+        Ok(())
+    }
+
+    /// The order that attacks a monster, or else closes in on it.
+    pub fn engage(&self, serial: Serial) -> Option<Order> {
+        let foe = self.seen().find(|foe| foe.serial == serial)?;
+        let reach = self.build.class().reach;
+        if gap(self.hero.at, foe.at) <= reach {
+            return Some(Order::Attack(serial));
+        }
+        let in_the_way = || {
+            self.aim(reach)
+                .map(|index| Order::Attack(self.foes[index].serial))
+        };
+        self.step_toward(foe.at)
+            .map(Order::Step)
+            .or_else(in_the_way)
+    }
+
+    /// The monster that a plain attack would go for: one in reach, or else the nearest.
+    pub fn mark_of_hero(&self) -> Option<Serial> {
+        let index = self
+            .aim(self.build.class().reach)
+            .or_else(|| self.nearest_seen(self.hero.at, Tiles::MAX, &[]))?;
+        Some(self.foes[index].serial)
+    }
+
+    /// The index of the hero's target if it is within `range`, or else of the nearest that is.
+    pub(super) fn aim(&self, range: Tiles) -> Option<usize> {
+        let chosen = self.foes.iter().position(|foe| {
+            Some(foe.serial) == self.hero.target
+                && !self.runs(foe.state.unseen)
+                && gap(self.hero.at, foe.at) <= range
+        });
+        chosen.or_else(|| self.nearest_seen(self.hero.at, range, &[]))
+    }
+
+    fn speed(&self) -> u32 {
+        let speed = self.build.speed + self.hero.haste.amount(self.clock);
+        if self.runs(self.hero.slowed) {
+            speed * CODEX.ailments.slowed_speed / 100
+        } else {
+            speed
+        }
+    }
+
+    fn attack(&mut self, index: usize) {
+        let (class, from, to) = (self.build.class(), self.hero.at, self.foes[index].at);
+        self.hero.target = Some(self.foes[index].serial);
+        self.hero.facing = heading(from, to);
+        self.cues.push(Cue::Strike {
+            from,
+            to,
+            color: class.color,
+        });
+        self.hero_strikes(index, 100);
+        for other in 0..self.foes.len() {
+            if class.cleave > 0 && other != index && gap(from, self.foes[other].at) <= class.reach {
+                self.hero_strikes(other, class.cleave);
+            }
+        }
+    }
+
+    pub(super) fn move_hero(&mut self, to: Tile) {
+        let from = std::mem::replace(&mut self.hero.at, to);
+        if from != to {
+            self.hero.facing = heading(from, to);
+        }
+        if let Some(ally) = self.allies.iter_mut().find(|ally| ally.at == to) {
+            ally.at = from;
+        }
+        if self
+            .circles
+            .extract_if(.., |circle| circle.fallen.at == to)
+            .count()
+            > 0
+        {
+            self.cues.push(Cue::Remark {
+                at: to,
+                text: "Stamped out",
+            });
+        }
+    }
+
+    pub(super) fn shatter(&mut self, crystal: Tile) {
+        self.crystals.retain(|&other| other != crystal);
+        self.cues.push(Cue::Burst {
+            at: crystal,
+            radius: 2.5,
+            color: 0x8fe8e8,
+        });
+        self.cues.push(Cue::Remark {
+            at: crystal,
+            text: "Shattered!",
+        });
+    }
+
+    pub(super) fn recover(&mut self) {
+        let blessing =
+            u32::from(self.build.has(Talent::StormBlessing)) * CODEX.talents.storm_blessing;
+        self.hero
+            .gain_energy(CODEX.hero.energy_per_second + blessing);
+    }
+}

@@ -1,0 +1,159 @@
+//! The strip above the field: the floor, its objective or its boss, and the way on.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{
+    Align, Align2, Color32, FontId, Key, Layout, Rect, RichText, UiBuilder, vec2,
+};
+
+use super::{actors::shield_bar, color};
+use crate::{
+    abyss::{Abyss, battle::Battle, descent::Onward},
+    focus::{Attention, Focus},
+    hero::Hero,
+    ui::{Gui, lettering, theme, widgets},
+};
+
+pub fn draw(
+    gui: Res<Gui>,
+    abyss: Res<Abyss>,
+    hero: Hero,
+    attention: Attention,
+    mut commands: Commands,
+) {
+    let Some(battle) = &abyss.battle else { return };
+    let strip = gui.stage().with_max_y(gui.stage().top() + 88.0);
+    let (panel, inner) = (gui.panel("banner", strip), strip.shrink2(vec2(14.0, 12.0)));
+    let (painter, place) = (panel.painter(), battle.theme());
+    let floor = format!("Floor {}", battle.threat.floor);
+    lettering::paint(
+        painter,
+        inner.min,
+        Align2::LEFT_TOP,
+        &floor,
+        4.0,
+        theme::GOLD,
+    );
+    let name_at = inner.min + vec2(lettering::size(&floor, 4.0).x + 16.0, 5.0);
+    lettering::paint(
+        painter,
+        name_at,
+        Align2::LEFT_TOP,
+        &place.name,
+        3.0,
+        color(place.look.accent),
+    );
+    painter.text(
+        inner.right_top(),
+        Align2::RIGHT_TOP,
+        waves(battle, &hero),
+        FontId::proportional(15.0),
+        theme::FAINT,
+    );
+
+    let line = inner
+        .with_min_y(inner.top() + 32.0)
+        .with_max_y(inner.top() + 68.0);
+    if let Some(boss) = battle.boss() {
+        let health = Rect::from_min_size(line.min, vec2(line.width(), 22.0));
+        let text = format!("{}   {} / {}", boss.name, boss.health, boss.max_health);
+        widgets::paint_bar(
+            painter,
+            health,
+            boss.health as f32 / boss.max_health as f32,
+            theme::BLOOD,
+            &text,
+        );
+        let (share, color) = shield_bar(boss);
+        widgets::paint_bar(
+            painter,
+            line.with_min_y(health.bottom() + 2.0),
+            share,
+            color,
+            "",
+        );
+        return;
+    }
+    let mut ui = gui.ui(
+        "objective",
+        UiBuilder::new()
+            .max_rect(line)
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    battle
+        .crystals
+        .iter()
+        .for_each(|_| _ = widgets::icon(&mut ui, "crystal", 2.0));
+    let next = battle.threat.floor + 1;
+    let closed = hero
+        .tables
+        .depth()
+        .and_then(|depth| depth.deepest_open(hero.experience().level()))
+        .is_some_and(|open| next > open);
+    let (text, tint) = objective(battle, closed);
+    ui.label(RichText::new(text).size(17.0).color(tint));
+    if battle.is_won() {
+        let free = attention.focus() == Focus::Mode && !abyss.pack_open;
+        let mut ui = gui.ui(
+            "onward",
+            UiBuilder::new()
+                .max_rect(line)
+                .layout(Layout::right_to_left(Align::Center)),
+        );
+        if widgets::button(
+            &mut ui,
+            &format!("Go down to floor {next}"),
+            Key::Enter,
+            free && !closed,
+        ) {
+            commands.trigger(Onward::Deeper);
+        }
+        if widgets::button(&mut ui, "Retreat with it all", Key::B, free) {
+            commands.trigger(Onward::Retreat);
+        }
+    }
+}
+
+fn objective(battle: &Battle, closed: bool) -> (&'static str, Color32) {
+    match battle.build.cores {
+        _ if battle.is_won() && closed => (
+            "Cleared! The next floor opens at a higher level.",
+            theme::GREEN,
+        ),
+        _ if battle.is_won() => ("Cleared! What lies about comes with you.", theme::GREEN),
+        _ if battle.crystals.is_empty() && battle.foes.is_empty() => {
+            ("Stamp out the circles before the dead rise.", theme::TEXT)
+        }
+        _ if battle.crystals.is_empty() => ("No more waves will come. Finish them.", theme::TEXT),
+        0 => (
+            "Waves come while a crystal stands. Monsters drop the cores that break them.",
+            theme::TEXT,
+        ),
+        _ => (
+            "You hold a core: walk into a crystal to break it.",
+            theme::GOLD,
+        ),
+    }
+}
+
+/// The descent's wave, the wait for the next, and the next milestones.
+fn waves(battle: &Battle, hero: &Hero) -> String {
+    let mut text = format!("Wave {}", hero.history().counter(crate::abyss::WAVE));
+    if let Some(seconds) = battle.next_wave_in() {
+        text += &format!(", next in {seconds:.0} s");
+    }
+    let ahead = || {
+        hero.tables
+            .milestones()
+            .iter()
+            .filter(|(id, _)| !hero.history().has_reached(*id))
+            .map(|(_, info)| info)
+    };
+    if let Some(wave) = ahead().map(|info| info.at).min() {
+        let names: Vec<_> = ahead()
+            .filter(|info| info.at == wave)
+            .map(|info| info.label.name.to_lowercase())
+            .collect();
+        text += &format!(". Wave {wave}: {}", names.join(", "));
+    }
+    text
+}

@@ -1,0 +1,350 @@
+//! The camp between descents: the class and the starting floor, and a page each for gear, contracts and quests.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Align, Align2, Color32, Key, Layout, RichText, Ui, UiBuilder, vec2};
+use reward_plugin::{
+    contracts::{ReleaseContract, SignContract},
+    core::{Context, DropOdds},
+    prelude::*,
+    quests::QuestKind,
+};
+
+use super::{effects::particles, gear};
+use crate::{
+    abyss::{
+        Abyss,
+        codex::{CODEX, Particles},
+        descent::{self, ChooseClass, Onward},
+    },
+    art::terrain::{Look, Masonry},
+    hero::{self, Hero},
+    ui::{
+        Gui,
+        choice::{self, Choice, Picking},
+        floating::Anchors,
+        lettering, theme, widgets,
+    },
+};
+
+const LOOK: Look = Look {
+    ground: 0x4a3c34,
+    wall: 0x5c5064,
+    accent: 0x7aa844,
+    masonry: Masonry::Cave,
+};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Page {
+    #[default]
+    Class,
+    Gear,
+    Contracts,
+    Quests,
+}
+
+pub fn draw(
+    gui: Res<Gui>,
+    mut abyss: ResMut<Abyss>,
+    hero: Hero,
+    time: Res<Time>,
+    mut selection: ResMut<gear::Selection>,
+    mut anchors: ResMut<Anchors>,
+    mut page: Local<Page>,
+    mut commands: Commands,
+) {
+    let (stage, painter) = (gui.stage(), gui.painter().with_clip_rect(gui.stage()));
+    widgets::backdrop(&painter, stage, LOOK, Color32::from_gray(150));
+    let fire = stage.right_top() + vec2(-150.0, 84.0);
+    widgets::sprite(&painter, "campfire", fire, 5.0, Color32::WHITE);
+    widgets::sprite(
+        &painter,
+        CODEX.class(abyss.class).sprite.as_str(),
+        fire - vec2(84.0, 0.0),
+        5.0,
+        Color32::WHITE,
+    );
+    widgets::sprite(
+        &painter,
+        "blacksmith",
+        fire + vec2(84.0, 0.0),
+        5.0,
+        Color32::WHITE,
+    );
+    particles(
+        &painter,
+        stage,
+        Particles::Flames,
+        theme::ORANGE,
+        time.elapsed_secs_wrapped(),
+    );
+    anchors.hero = fire - vec2(84.0, 0.0);
+    lettering::paint(
+        &painter,
+        stage.min + vec2(22.0, 24.0),
+        Align2::LEFT_TOP,
+        "The camp",
+        7.0,
+        theme::GOLD,
+    );
+
+    let frame = stage.shrink(20.0).with_min_y(stage.top() + 124.0);
+    widgets::plate(&painter, frame, theme::PANEL, theme::EDGE);
+    let tabs = frame
+        .with_min_y(frame.top() - 38.0)
+        .with_max_y(frame.top() - 4.0);
+    let mut ui = gui.ui(
+        "camp tabs",
+        UiBuilder::new()
+            .max_rect(tabs)
+            .layout(Layout::left_to_right(Align::Center)),
+    );
+    for (tab, name, key) in [
+        (Page::Class, "Class", Key::H),
+        (Page::Gear, "Gear and forge", Key::G),
+        (Page::Contracts, "Contracts", Key::C),
+        (Page::Quests, "Quests", Key::Q),
+    ] {
+        let button =
+            egui::Button::new((name, RichText::new(key.name()).small().color(theme::GOLD)))
+                .gap(10.0);
+        if ui.add(button.selected(*page == tab)).clicked() || widgets::pressed(ui.ctx(), key) {
+            *page = tab;
+        }
+    }
+
+    let inner = frame.shrink(18.0);
+    let mut ui = gui.ui(
+        "camp",
+        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 56.0)),
+    );
+    match *page {
+        Page::Class => classes(&mut ui, &abyss, &mut commands),
+        Page::Gear => gear::page(&mut ui, &hero, &mut selection, true, &mut commands),
+        Page::Contracts => contracts(&mut ui, &hero, &mut commands),
+        Page::Quests => quests(&mut ui, &hero),
+    }
+
+    painter.hline(inner.x_range(), inner.bottom() - 48.0, (1.0, theme::EDGE));
+    let foot = UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - 36.0));
+    floors(
+        &mut gui.ui(
+            "floors",
+            foot.clone().layout(Layout::left_to_right(Align::Center)),
+        ),
+        &mut abyss,
+        &hero,
+    );
+    let toll = descent::toll(&hero, abyss.first_floor);
+    let text = toll.as_ref().map_or("Descend".into(), |(toll, _)| {
+        format!("Descend for {}", hero::name(toll, hero.catalog()))
+    });
+    let mut ui = gui.ui("descend", foot.layout(Layout::right_to_left(Align::Center)));
+    if widgets::button(
+        &mut ui,
+        &text,
+        Key::Enter,
+        toll.is_none_or(|(_, affordable)| affordable),
+    ) {
+        commands.trigger(Onward::Deeper);
+    }
+}
+
+fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
+    ui.label("Start on floor");
+    ui.spacing_mut().button_padding.x = 9.0;
+    ui.spacing_mut().item_spacing.x = 5.0;
+    let open = descent::starting_floors(hero);
+    for &floor in &open {
+        ui.selectable_value(&mut abyss.first_floor, floor, floor.to_string());
+    }
+    let (level, last) = (
+        hero.experience().level(),
+        hero.tables
+            .levels()
+            .map_or(0, |levels| levels.last().min(1000)),
+    );
+    if let Some(depth) = hero.tables.depth()
+        && let Some(deepest) = depth.deepest_open(level)
+        && let Some(next) = (level..=last).find(|&level| depth.deepest_open(level) != Some(deepest))
+    {
+        ui.label(RichText::new(format!("  {} opens at level {next}", deepest + 1)).weak());
+    }
+}
+
+fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
+    let face = |class: &crate::abyss::codex::Class| Choice {
+        lines: vec![class.about.clone()],
+        note: class
+            .skills
+            .iter()
+            .map(|skill| skill.name.as_str())
+            .collect::<Vec<_>>()
+            .join("\n"),
+        footer: match class.toughness {
+            0 => format!("Reach {}", class.reach as u32),
+            toughness => format!(
+                "Reach {}, takes {toughness}% less damage",
+                class.reach as u32
+            ),
+        },
+        accent: super::color(class.color),
+        selected: class.id == abyss.class,
+        ..Choice::new(class.sprite.as_str(), &class.name)
+    };
+    let faces: Vec<_> = CODEX.classes.iter().map(face).collect();
+    if let Some(index) = choice::row(ui, &faces, vec2(296.0, 290.0), Picking::ByClickOrKey) {
+        commands.trigger(ChooseClass(CODEX.classes[index].id));
+    }
+    ui.add_space(14.0);
+    lettering::heading(ui, "How a descent goes", 3.0, theme::FAINT);
+    for (icon, text) in [
+        (
+            "crystal",
+            "Waves come until the floor's crystals are broken. Each takes a core, which monsters drop.",
+        ),
+        (
+            "break",
+            "Hits wear down a monster's yellow shield bar. Broken, it is stunned and takes double damage.",
+        ),
+        (
+            "reward_node",
+            "Waves bring skills, a companion and gear. Each floor ends with a talent card.",
+        ),
+        (
+            "boots",
+            "After each floor, go deeper or retreat. Dying costs some experience, and what lies on the ground.",
+        ),
+    ] {
+        widgets::figure(ui, icon, text, theme::TEXT, ui.available_width());
+    }
+}
+
+fn contracts(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
+    let Some(rules) = &hero.catalog().contracts else {
+        ui.label("These tables have no contracts.");
+        return;
+    };
+    let signed = |id| hero.curios().has(id);
+    let (used, slots) = (
+        rules.curios.iter().filter(|&&id| signed(id)).count() as i64,
+        hero.stats().get(rules.slots),
+    );
+    lettering::heading(ui, &format!("Signed: {used} of {slots}"), 3.0, theme::FAINT);
+    ui.label(
+        "Each is a gain with a curse, and holds until you release it. Levels open more slots.",
+    );
+    ui.add_space(12.0);
+    let face = |&id| {
+        let label = hero.catalog().curios.get(id).map(|info| &info.label);
+        Choice {
+            lines: label
+                .iter()
+                .flat_map(|label| label.about.split_inclusive(". "))
+                .map(str::to_owned)
+                .collect(),
+            footer: if signed(id) {
+                "Signed. Release it"
+            } else if used < slots {
+                "Sign"
+            } else {
+                "No free slot"
+            }
+            .into(),
+            accent: if signed(id) {
+                theme::GOLD
+            } else {
+                theme::PURPLE
+            },
+            selected: signed(id),
+            enabled: signed(id) || used < slots,
+            ..Choice::new(
+                if crate::art::exists(id.as_str()) {
+                    id.as_str()
+                } else {
+                    "contract"
+                },
+                label.map_or("", |label| &label.name),
+            )
+        }
+    };
+    let faces: Vec<_> = rules.curios.iter().map(face).collect();
+    match choice::row(ui, &faces, vec2(220.0, 270.0), Picking::ByClickOrKey)
+        .map(|index| rules.curios[index])
+    {
+        Some(id) if signed(id) => commands.trigger(ReleaseContract::new(hero.entity(), id)),
+        Some(id) => commands.trigger(SignContract::new(hero.entity(), id)),
+        None => {}
+    }
+}
+
+fn quests(ui: &mut Ui, hero: &Hero) {
+    let cell = |ui: &mut Ui, width: f32, text: RichText| {
+        ui.allocate_ui_with_layout(
+            vec2(width, 36.0),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.set_width(width);
+                ui.add(egui::Label::new(text).truncate());
+            },
+        );
+    };
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            for (_, quest) in hero.tables.quests().iter() {
+                let progress = quest.progress(hero.history());
+                let (kind, tint) = match quest.kind {
+                    QuestKind::Daily => ("Daily", theme::BLUE),
+                    QuestKind::Tutorial => ("Tutorial", theme::GREEN),
+                    _ => ("Once", theme::PURPLE),
+                };
+                ui.allocate_ui_with_layout(
+                    vec2(ui.available_width(), 38.0),
+                    Layout::left_to_right(Align::Center),
+                    |ui| {
+                        widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
+                        cell(ui, 60.0, RichText::new(kind).color(tint));
+                        cell(ui, 160.0, RichText::new(&quest.label.name).size(17.0));
+                        cell(ui, 230.0, RichText::new(&quest.label.about).weak());
+                        cell(
+                            ui,
+                            190.0,
+                            RichText::new(prize(hero, quest.gives)).color(theme::GOLD),
+                        );
+                        let text = if progress.done {
+                            "Done".into()
+                        } else {
+                            format!("{} / {}", progress.count, progress.goal)
+                        };
+                        widgets::bar(
+                            ui,
+                            progress.count as f32 / progress.goal.max(1) as f32,
+                            theme::VIOLET,
+                            &text,
+                        );
+                    },
+                );
+            }
+        });
+}
+
+/// What a table gives on average, from its odds.
+fn prize(hero: &Hero, table: Id) -> String {
+    let odds = hero.tables.loot().odds(table, &Context::new());
+    let mut drops = odds.map(|odds| odds.drops).unwrap_or_default();
+    drops.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    let name = |drop: &DropOdds| match (drop.subject.kind, drop.subject.id) {
+        (RewardKind::Currency, Some(id)) => hero::name(
+            &Reward::currency(id, drop.mean.round() as u64),
+            hero.catalog(),
+        ),
+        (_, Some(id)) => id.as_str().replace('_', " "),
+        (kind, None) => format!("{:.0} {kind}", drop.mean),
+    };
+    let all_sure = drops.iter().all(|drop| drop.chance > 0.999);
+    drops
+        .iter()
+        .map(name)
+        .collect::<Vec<_>>()
+        .join(if all_sure { ", " } else { " or " })
+}

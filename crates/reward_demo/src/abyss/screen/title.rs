@@ -1,0 +1,99 @@
+//! The abyss's page of the title screen: its six places, and what the profile holds.
+
+use bevy::prelude::*;
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, RichText, Sense, vec2};
+use reward_plugin::prelude::*;
+
+use super::{color, effects::particles};
+use crate::{
+    abyss::codex::CODEX,
+    hero,
+    ui::{Gui, lettering, theme, title, widgets},
+};
+
+pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Time>) {
+    let mut ui = title::page(&gui);
+    lettering::heading(&mut ui, "What waits below", 3.0, theme::FAINT);
+    let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 210.0), Sense::hover());
+    let stride = (row.width() + 8.0) / CODEX.themes.len() as f32;
+    for (index, place) in CODEX.themes.iter().enumerate() {
+        let card = Rect::from_min_size(
+            row.min + vec2(stride * index as f32, 0.0),
+            vec2(stride - 8.0, row.height()),
+        );
+        let (painter, picture) = (
+            ui.painter().with_clip_rect(card),
+            card.with_max_y(card.bottom() - 50.0).shrink(2.0),
+        );
+        widgets::plate(&painter, card, theme::RAISED, color(place.look.wall));
+        widgets::backdrop(&painter, picture, place.look, Color32::WHITE);
+        widgets::sprite(
+            &painter,
+            place.boss.sprite.as_str(),
+            picture.center() + vec2(0.0, 26.0),
+            6.0,
+            Color32::WHITE,
+        );
+        let (kind, rgb) = place.particles;
+        let sky = Rect::from_center_size(picture.center(), picture.size() * 2.0);
+        particles(
+            &painter.with_clip_rect(picture),
+            sky,
+            kind,
+            color(rgb),
+            time.elapsed_secs_wrapped(),
+        );
+        let under = picture.center_bottom() + vec2(0.0, 6.0);
+        painter.text(
+            under,
+            Align2::CENTER_TOP,
+            &place.name,
+            FontId::proportional(16.0),
+            theme::TEXT,
+        );
+        painter.text(
+            under + vec2(0.0, 21.0),
+            Align2::CENTER_TOP,
+            place.boss.name,
+            FontId::proportional(13.0),
+            theme::FAINT,
+        );
+    }
+
+    ui.add_space(18.0);
+    lettering::heading(&mut ui, "Your hero", 3.0, theme::FAINT);
+    let account = profile.account(hero::ID).cloned().unwrap_or_default();
+    ui.horizontal_wrapped(|ui| {
+        widgets::figure(
+            ui,
+            "star",
+            format!("Level {}", account.level()),
+            theme::TEXT,
+            150.0,
+        );
+        widgets::figure(
+            ui,
+            "weapon_piece",
+            format!("Gear: {}", account.gear().pieces().len()),
+            theme::TEXT,
+            150.0,
+        );
+        for reward in account
+            .currencies()
+            .iter()
+            .map(|(id, amount)| Reward::currency(id, amount))
+        {
+            widgets::figure(
+                ui,
+                hero::icon(&reward),
+                hero::name(&reward, tables.catalog()),
+                theme::GOLD,
+                210.0,
+            );
+        }
+    });
+    ui.add_space(8.0);
+    let about = "A run begins in the camp, where you choose a class, gear and contracts. Levels, gear, coins and keys outlast \
+        it, even if you die. Every tenth floor has a boss, and deeper floors open as you gain levels.";
+    ui.label(RichText::new(about).weak());
+}

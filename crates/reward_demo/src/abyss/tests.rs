@@ -1,0 +1,219 @@
+//! Whole descents, played in this process.
+
+use bevy::prelude::*;
+use reward_plugin::{contracts::SignContract, gear::Equip, prelude::*};
+
+use super::{
+    Abyss,
+    battle::{Build, Order, Rank},
+    descent::Onward,
+    turn::Give,
+};
+use crate::{
+    report::Report,
+    run::{Outcome, Playthrough},
+    save::SaveNow,
+    tests::{game, start},
+};
+
+/// Several times the length of the longest descent.
+const PATIENCE: usize = 10_000;
+
+fn abyss(args: &[&str]) -> App {
+    game(&[&["--mode", "abyss"], args].concat())
+}
+
+fn play(app: &mut App, frames: usize) -> Option<Report> {
+    (0..frames).find_map(|_| {
+        app.update();
+        Report::of(app.world())
+    })
+}
+
+/// The bot's report, and the floor that it ended on.
+fn descend(args: &[&str]) -> (Report, u32) {
+    let mut app = abyss(&[&["--headless"], args].concat());
+    let report = play(&mut app, PATIENCE).unwrap_or_else(|| panic!("the bot stuck with {args:?}"));
+    (report, app.world().resource::<Playthrough>().floor)
+}
+
+fn send<'a>(app: &mut App, event: impl Event<Trigger<'a>: Default>) {
+    app.world_mut().trigger(event);
+    app.update();
+    app.update();
+}
+
+fn hero(app: &mut App) -> Entity {
+    let world = app.world_mut();
+    world
+        .query_filtered::<Entity, With<Looter>>()
+        .single(world)
+        .unwrap()
+}
+
+fn build(app: &App) -> Build {
+    app.world()
+        .resource::<Abyss>()
+        .battle
+        .as_ref()
+        .unwrap()
+        .build
+        .clone()
+}
+
+/// A hero of this level on its first floor, with nobody playing. `--level` touches no save.
+fn set_out(level: &str) -> App {
+    let mut app = abyss(&["--seed", "1", "--level", level]);
+    start(&mut app);
+    send(&mut app, Onward::Deeper);
+    app
+}
+
+#[test]
+fn a_seed_gives_the_same_descent_every_time() {
+    assert_eq!(descend(&["--seed", "7"]), descend(&["--seed", "7"]));
+    assert_ne!(
+        descend(&["--seed", "7"]).0.digest,
+        descend(&["--seed", "8"]).0.digest
+    );
+}
+
+#[test]
+fn the_bot_ends_100_first_descents_and_beats_the_boss_in_at_least_20() {
+    let ends: Vec<_> = (0..100)
+        .map(|seed| descend(&["--seed", &seed.to_string()]))
+        .collect();
+    let wins = ends
+        .iter()
+        .filter(|(report, floor)| report.outcome == Outcome::Retreat && *floor == 10)
+        .count();
+    assert!(wins >= 20, "{wins} wins");
+}
+
+#[test]
+fn a_descent_that_is_saved_and_continued_again_and_again_equals_one_that_never_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let mut app = abyss(&["--headless", "--save-dir", dir, "--seed", "7"]);
+    for stops in 0..PATIENCE {
+        if let Some(report) = play(&mut app, 23) {
+            assert!(stops > 10);
+            assert_eq!(report, descend(&["--seed", "7"]).0);
+            return;
+        }
+        app.world_mut().trigger(SaveNow);
+        app.world_mut().flush();
+        app = abyss(&["--headless", "--save-dir", dir, "--continue"]);
+    }
+    panic!("the descent never ended");
+}
+
+#[test]
+fn levels_and_gear_outlast_a_descent_and_open_the_second_tier_within_five() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let floors =
+        ["1", "2", "3", "4", "5"].map(|seed| descend(&["--save-dir", dir, "--seed", seed]).1);
+    assert!(floors[0] <= 10 && floors[4] > 10, "{floors:?}");
+}
+
+#[test]
+fn a_given_level_starts_in_the_deepest_open_tier_with_its_summon_slots() {
+    for (level, floor, slots) in [("1", 1, 1), ("25", 11, 2), ("50", 41, 3), ("100", 91, 4)] {
+        let app = set_out(level);
+        assert_eq!(
+            (
+                app.world().resource::<Playthrough>().floor,
+                build(&app).summon_slots
+            ),
+            (floor, slots)
+        );
+    }
+}
+
+#[test]
+fn each_contract_reaches_the_fight() {
+    let mut app = set_out("90");
+    let (hero, before) = (hero(&mut app), build(&app));
+    for contract in ["berserk", "bloodbound", "sorcery", "greed"] {
+        send(&mut app, SignContract::new(hero, contract));
+    }
+    let after = build(&app);
+    assert_eq!(
+        (after.damage_dealt, after.healing, after.damage_taken),
+        (140, 50, 140)
+    );
+    assert_eq!(
+        (after.kill_heal, after.taunts, after.shield_break),
+        (3, true, before.shield_break + 6)
+    );
+    assert!(after.max_health < before.max_health);
+}
+
+#[test]
+fn each_affix_but_the_coin_bonus_reaches_the_fight() {
+    let mut app = set_out("1");
+    let (hero, bare) = (hero(&mut app), build(&app));
+    let mut seen = std::collections::BTreeSet::new();
+    for table in ["legendary_weapon", "legendary_armor"].repeat(8) {
+        send(&mut app, RollTable::new(table).granted_to(hero));
+        let piece = app
+            .world()
+            .get::<Inventory>(hero)
+            .unwrap()
+            .gear()
+            .pieces()
+            .last()
+            .unwrap()
+            .clone();
+        send(&mut app, Equip::new(hero, piece.id()));
+        let worn = build(&app);
+        for affix in piece.affixes() {
+            let read = |build: &Build| match affix.id.as_str() {
+                "crit_chance" => build.crit_chance.into(),
+                "atk" => build.attack,
+                "lifesteal" => build.lifesteal.into(),
+                "frost" => build.frost.into(),
+                "break" => build.shield_break.into(),
+                "armor" => build.protection.into(),
+                "max_hp" => build.max_health,
+                "movespeed" => build.speed.into(),
+                _ => 0,
+            };
+            seen.extend((read(&worn) > read(&bare)).then_some(affix.id));
+        }
+    }
+    assert_eq!(seen.len(), 8, "{seen:?}");
+}
+
+#[test]
+fn a_drop_lies_where_it_fell_and_a_death_leaves_it_there() {
+    let mut app = set_out("1");
+    let hero = hero(&mut app);
+    let mut state = app.world_mut().resource_mut::<Abyss>();
+    let boss = &mut state.battle.as_mut().unwrap().foes[0];
+    (boss.health, boss.rank) = (0, Rank::Boss);
+    send(&mut app, Give(Order::Wait));
+    assert_eq!(app.world().get::<Wallet>(hero).unwrap().get("cores"), 0);
+    let progress = app.world().get::<Experience>(hero).unwrap().progress();
+    assert!(progress > 0);
+
+    app.world_mut()
+        .get_mut::<Health>(hero)
+        .unwrap()
+        .damage(u64::MAX);
+    app.update();
+    app.update();
+    assert!(
+        app.world()
+            .resource::<Abyss>()
+            .left_behind
+            .contains(&Reward::currency("cores", 3))
+    );
+    assert_eq!(
+        app.world().resource::<Playthrough>().outcome,
+        Some(Outcome::Death)
+    );
+    let lost = &app.world().resource::<Abyss>().left_behind;
+    assert!(lost.iter().any(|reward| reward.piece().is_some()));
+}
