@@ -6,6 +6,7 @@ use reward_plugin::prelude::*;
 use crate::{
     fight::Card,
     hero,
+    mode::Mode,
     run::{Playthrough, Tone},
     ui::floating::{Float, News},
 };
@@ -23,12 +24,25 @@ pub fn plugin(app: &mut App) {
 
 type Log<'w> = If<ResMut<'w, Playthrough>>;
 
-fn granted(granted: On<Granted>, tables: Res<Tables>, mut run: Log, mut commands: Commands) {
+fn granted(
+    granted: On<Granted>,
+    mode: Res<Mode>,
+    tables: Res<Tables>,
+    mut run: Log,
+    mut commands: Commands,
+) {
     let (reward, amount) = (&granted.reward, granted.reward.amount());
     let name = hero::name(reward, tables.catalog());
     let id = reward.id().map_or("", Id::as_str);
     let (tone, line, news) = match reward.kind() {
         _ if amount == 0 => return,
+        // Kills come too thickly there to tell of each one's experience and coins; the HUD has both.
+        kind if *mode == Mode::Abyss
+            && granted.source == Source::Kill
+            && (kind == RewardKind::Exp || id == "abyss_coins") =>
+        {
+            return;
+        }
         RewardKind::Offer | RewardKind::Custom | RewardKind::Building => return,
         RewardKind::Heal => (Tone::Good, format!("Healed {amount}"), News::Healed(amount)),
         RewardKind::Stat if id == "attack" && amount > 0 => {

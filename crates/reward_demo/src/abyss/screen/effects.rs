@@ -69,6 +69,8 @@ pub fn gather(
         return;
     };
     let (hero, mut lost, mut healed) = (battle.hero.at, None, 0);
+    // When a crowd does the same thing, one of them says so.
+    let mut told = std::collections::BTreeSet::new();
     let mut float = |at, news| {
         commands.trigger(Float {
             over: Anchor::Tile(at),
@@ -89,11 +91,11 @@ pub fn gather(
             Cue::HeroHit(points) => *lost.get_or_insert(0) += points,
             Cue::HeroHealed(points) => healed += points,
             Cue::SkillUsed(name) => float(hero, News::SkillUsed(name.to_owned())),
-            Cue::Acted { at, mechanic } => {
+            Cue::Acted { at, mechanic } if told.insert(mechanic) => {
                 float(at, News::Remark(cry(mechanic).to_owned(), theme::PURPLE))
             }
             Cue::Remark { at, text } => float(at, News::Remark(text.to_owned(), theme::GOLD)),
-            Cue::FoeFell { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
+            Cue::Acted { .. } | Cue::FoeFell { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
         }
         effects.0.push((cue, 0.0));
     }
