@@ -36,10 +36,10 @@ fn act(
     match (upgrade, &abyss.battle) {
         (Some(piece), _) => commands.trigger(Equip::new(hero.entity(), piece.id())),
         (_, Some(battle)) if !abyss.cleared => {
-            commands.trigger(Give(tactics::choose(battle, &drops.worth_fetching())))
+            commands.trigger(Give(tactics::choose(battle, &drops.worth_fetching())));
         }
         (_, Some(battle)) if battle.threat.boss_floor || battle.threat.floor >= open => {
-            commands.trigger(Onward::Retreat)
+            commands.trigger(Onward::Retreat);
         }
         _ => commands.trigger(Onward::Deeper),
     }

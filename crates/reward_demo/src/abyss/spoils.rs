@@ -104,7 +104,7 @@ pub fn report(mut abyss: ResMut<Abyss>, hero: Single<(Entity, &History)>, mut co
                 commands.trigger(AddCount::new(looter, WAVE, 1));
             }
             Deed::CoreUsed => {
-                commands.trigger(Spend::new(looter, Reward::currency(CORES, 1)).because("crystal"))
+                commands.trigger(Spend::new(looter, Reward::currency(CORES, 1)).because("crystal"));
             }
             Deed::Slain { serial, rank, at } => {
                 // The battle holds the living, so a monster is an entity only for its report.

@@ -109,7 +109,7 @@ pub fn rows(rewards: &[Reward], catalog: &Catalog) -> Vec<(&'static str, String)
             Some(total) => {
                 *total = total
                     .clone()
-                    .with_amount(total.amount().saturating_add(reward.amount()))
+                    .with_amount(total.amount().saturating_add(reward.amount()));
             }
             None => totals.push(reward.clone()),
         }

@@ -75,7 +75,7 @@ pub fn gather(
         commands.trigger(Float {
             over: Anchor::Tile(at),
             news,
-        })
+        });
     };
     for cue in battle.cues.drain(..) {
         match cue {
@@ -86,13 +86,13 @@ pub fn gather(
                 ..
             } => float(at, News::CriticalHit(damage)),
             Cue::FoeHit { at, damage, .. } => {
-                float(at, News::Remark(damage.to_string(), theme::TEXT))
+                float(at, News::Remark(damage.to_string(), theme::TEXT));
             }
             Cue::HeroHit(points) => *lost.get_or_insert(0) += points,
             Cue::HeroHealed(points) => healed += points,
             Cue::SkillUsed(name) => float(hero, News::SkillUsed(name.to_owned())),
             Cue::Acted { at, mechanic } if told.insert(mechanic) => {
-                float(at, News::Remark(cry(mechanic).to_owned(), theme::PURPLE))
+                float(at, News::Remark(cry(mechanic).to_owned(), theme::PURPLE));
             }
             Cue::Remark { at, text } => float(at, News::Remark(text.to_owned(), theme::GOLD)),
             Cue::Acted { .. } | Cue::FoeFell { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
