@@ -3,8 +3,12 @@
 use std::{panic, time::Duration};
 
 use bevy::{
-    app::ScheduleRunnerPlugin, ecs::schedule::SingleThreadedExecutor, prelude::*,
-    state::app::StatesPlugin, window::WindowResizeConstraints,
+    app::ScheduleRunnerPlugin,
+    ecs::schedule::SingleThreadedExecutor,
+    log::{DEFAULT_FILTER, LogPlugin},
+    prelude::*,
+    state::app::StatesPlugin,
+    window::WindowResizeConstraints,
 };
 use bevy_egui::EguiPlugin;
 use reward_inspector::RewardInspectorPlugin;
@@ -81,6 +85,11 @@ pub fn windowed(options: Options) -> Result<App, String> {
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: Some(window),
+            ..default()
+        })
+        .set(LogPlugin {
+            // Bevy remarks on Ctrl+C whenever a script starts the game in the background.
+            filter: format!("{DEFAULT_FILTER}bevy_app::terminal_ctrl_c_handler=warn"),
             ..default()
         })
         .set(ImagePlugin::default_nearest())
