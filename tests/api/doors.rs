@@ -175,3 +175,15 @@ fn saving_at_any_door_and_loading_shows_the_same_doors_and_pays_the_same() {
     assert_eq!(straight.resource::<Run>().route().tally().rooms, 40);
     assert_eq!(stopping.resource::<Run>(), straight.resource::<Run>());
 }
+
+#[test]
+fn a_damaged_save_cannot_make_a_room_pay_without_end() {
+    let mut game = gauntlet(7);
+    let door = show(&mut game, &["boss"])[0].0;
+    game.send(TakeDoor::new(door, game.hero));
+    let save = ron::to_string(&game.state().0).unwrap();
+    let damaged = save.replace("times:1", "times:50000");
+    game.send(LoadSave::run(ron::from_str(&damaged).unwrap()));
+    game.send(ClaimRoom::new(game.hero));
+    assert_eq!(game.grants().len(), 100);
+}

@@ -10,6 +10,7 @@ use super::{
     draw::{Pool, Supply, Terms},
     route::{Passage, Room, Route},
     section::{DoorRules, RoomInfo, Shows},
+    written::MOST_TIMES,
 };
 use crate::{
     loot::trace::{Step, Trace},
@@ -244,7 +245,9 @@ impl Porter<'_> {
         let own = own.filter(|_| !room.claims.contains_key(&looter));
         let gift =
             patron.and_then(|id| rules.patrons.get(id).map_or(fallback, |it| Some(it.gives)));
-        let tables = (0..door.times).flat_map(|_| own.into_iter().chain(gift));
+        // The tables keep to this limit, but a damaged save may not.
+        let times = door.times.min(MOST_TIMES);
+        let tables = (0..times).flat_map(|_| own.into_iter().chain(gift));
         let key = RollKey::from(door.number);
         let key = key.and(patron.map_or(0, Id::portable_hash));
         let mut rolls = tables.zip(0..);

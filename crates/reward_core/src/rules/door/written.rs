@@ -28,7 +28,7 @@ pub(crate) const ROOM: Noun = Noun("room");
 const STORE: Noun = Noun("store");
 
 const MOST_COPIES: i64 = 1_000_000;
-const MOST_TIMES: i64 = 100;
+pub(super) const MOST_TIMES: u32 = 100;
 
 #[derive(Deserialize)]
 #[serde(rename = "Doors", deny_unknown_fields)]
@@ -299,7 +299,7 @@ impl WrittenRoom {
             reroll: self.reroll.unwrap_or(is_drawn),
             times: read_each(Some(&self.times), |reward, raw| {
                 check.refer(REWARD, reward);
-                check.within("`times`", *raw, 1..=MOST_TIMES) as u32
+                check.within("`times`", *raw, 1..=MOST_TIMES.into()) as u32
             }),
             bounty: self.bounty.as_ref().map(|bounty| BountyRule {
                 reward: check.refer(REWARD, bounty.reward),
