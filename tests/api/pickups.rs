@@ -50,3 +50,14 @@ fn the_runs_end_sweeps_the_ground() {
     game.send(EndRun::new());
     assert!(game.world().get_entity(pickup).is_err());
 }
+
+#[test]
+fn a_pickup_despawned_just_before_a_save_does_not_come_back_with_it() {
+    let (mut game, pickup) = dropped();
+    game.world().despawn(pickup);
+    let (run, profile) = game.state();
+    game.send(LoadSave::new(run, profile));
+    game.update();
+    let world = game.world();
+    assert_eq!(world.query::<&Pickup>().iter(world).count(), 0);
+}

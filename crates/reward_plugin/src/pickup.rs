@@ -131,6 +131,14 @@ fn forget(
     }
 }
 
+/// Takes a pickup that the game despawned out of the run. A load in between has spawned it again.
+pub(crate) fn discard(world: &mut World, number: u64) {
+    world.resource_mut::<Run>().forget_pickup(number);
+    if let Some(entity) = world.resource_mut::<PickupEntities>().0.remove(&number) {
+        _ = world.try_despawn(entity);
+    }
+}
+
 /// Replaces every pickup entity with those of the run.
 pub(crate) fn mirror_all(world: &mut World) {
     let mut old: Vec<_> = world.resource_mut::<PickupEntities>().0.drain().collect();

@@ -5,7 +5,7 @@ pub(crate) mod serve;
 use std::collections::VecDeque;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Outcome, Refusal, Request, Run, Vars, limit};
+use reward_core::{Id, Outcome, Refusal, Request, Vars, limit};
 use serde::{Deserialize, Serialize};
 
 use self::serve::Bench;
@@ -14,7 +14,7 @@ use crate::{
     ledger::Ledger,
     looter,
     outcome::{self, Report},
-    run,
+    pickup, run,
     tables::{self, TableSource},
 };
 
@@ -255,9 +255,7 @@ fn perform(world: &mut World, Job { task, origin, vars }: Job) -> Result<(), Ref
         Task::Order(Order::StartRun(seed)) => run::start(world, seed, vars),
         Task::Order(Order::EndRun) => run::end(world)?,
         Task::Order(Order::Leave) => looter::leave(world, origin),
-        Task::Order(Order::ForgetPickup(number)) => {
-            world.resource_mut::<Run>().forget_pickup(number);
-        }
+        Task::Order(Order::ForgetPickup(number)) => pickup::discard(world, number),
         // These are served in batches.
         Task::Order(Order::Serve(_)) => {}
     }
