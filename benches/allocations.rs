@@ -2,8 +2,11 @@
 
 use allocation_counter::measure;
 use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*};
-use reward_core::{Context, Roll, Stream};
-use reward_plugin::prelude::*;
+use reward_core::{
+    Stream,
+    loot::{Context, Roll},
+};
+use reward_plugin::{looter::Health, prelude::*};
 
 const KILLS_A_FRAME: u32 = 1_000;
 

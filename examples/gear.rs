@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use reward_plugin::{
-    gear::{Equip, Reforge},
+    gear::{EquipGear, ReforgeGear},
     prelude::*,
 };
 
@@ -51,7 +51,7 @@ fn main() -> Result {
     // The preview is the very piece that paying makes.
     let quote = rules.preview_reforge(&sword)?;
     println!("for {} it becomes {}", quote.cost, quote.piece);
-    app.world_mut().trigger(Reforge::new(hero, sword.id()));
+    app.world_mut().trigger(ReforgeGear::new(hero, sword.id()));
     app.update();
     assert_eq!(worn(&app)?, quote.piece);
     assert_eq!(
@@ -72,6 +72,6 @@ fn main() -> Result {
 
 fn wear_what_drops(granted: On<Granted>, mut commands: Commands) {
     if let Some(piece) = granted.reward.piece() {
-        commands.trigger(Equip::new(granted.looter, piece.id()));
+        commands.trigger(EquipGear::new(granted.looter, piece.id()));
     }
 }

@@ -1,7 +1,7 @@
 //! Milestones pay as the waves go by, and quests count what happens.
 
 use bevy::prelude::*;
-use reward_plugin::{milestones::ReachCount, prelude::*, quests::BeginDay};
+use reward_plugin::{milestone::ReachCount, prelude::*, quest::BeginDay};
 
 const TABLES: &str = r#"(
     version: 1,

@@ -6,7 +6,7 @@ use rand::{
     rngs::Xoshiro256PlusPlus,
 };
 use rand_distr::weighted::WeightedAliasIndex;
-use reward_core::{Stream, Weights};
+use reward_core::{Stream, loot::Weights};
 use weighted_rand::builder::{NewBuilder, WalkerTableBuilder};
 
 use crate::{Row, Side, timed};

@@ -1,7 +1,7 @@
 //! Whole frames of a Bevy app.
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use reward_plugin::{Ledger, prelude::*};
+use reward_plugin::{ledger::Ledger, prelude::*};
 
 use crate::{Row, Side, timed};
 

@@ -1,7 +1,11 @@
 //! Rolls, odds and simulations, without Bevy.
 
 use lootr::{Lootr, ROOT, item::Item};
-use reward_core::{Context, Id, Preset, Progress, Reward, Roll, Scenario, Stream, Tables, Vars};
+use reward_core::{
+    Id, Preset, Progress, Reward, Stream, Tables, Vars,
+    balance::Scenario,
+    loot::{Context, Roll},
+};
 
 use crate::{Row, Side, draws::OlderRng, timed};
 

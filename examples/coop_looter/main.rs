@@ -5,7 +5,7 @@ mod checks;
 
 use bevy::prelude::*;
 use reward_plugin::{
-    gear::{Equip, Piece},
+    gear::{EquipGear, Piece},
     prelude::*,
 };
 
@@ -87,7 +87,7 @@ fn wear_the_luckier_ring(granted: On<Granted>, players: Query<&Stats>, mut comma
         && let Ok(stats) = players.get(granted.looter)
         && magic_find(ring) > stats.get("magic_find")
     {
-        commands.trigger(Equip::new(granted.looter, ring.id()));
+        commands.trigger(EquipGear::new(granted.looter, ring.id()));
     }
 }
 

@@ -61,9 +61,10 @@ fn offers_three_different_cards(opened: On<OfferOpened>, mut seen: ResMut<Seen>)
     seen.cards.extend(cards);
 }
 
-fn stocks_one_bargain(stocked: On<ShopStocked>, mut seen: ResMut<Seen>) {
-    assert_eq!(stocked.wares.iter().filter(|it| it.is_on_sale()).count(), 1);
-    for ware in &stocked.wares {
+fn stocks_one_bargain(stocked: On<ShopStocked>, wares: Query<&Ware>, mut seen: ResMut<Seen>) {
+    let wares: Vec<_> = wares.iter_many(&stocked.wares).collect();
+    assert_eq!(wares.iter().filter(|it| it.is_on_sale()).count(), 1);
+    for ware in wares {
         if let Reward::Curio { id, .. } = ware.reward {
             seen.relics.push(id);
         }

@@ -70,22 +70,18 @@ fn choose_card(opened: On<OfferOpened>, tables: Res<Tables>, mut commands: Comma
     println!("  is offered {}", shown.join(", "));
     let tiers = opened.choices.iter().map(|it| tier(it.reward(), &tables));
     match tiers.enumerate().max_by_key(|(_, tier)| *tier) {
-        Some((rarest, Some(2..))) => commands.trigger(Pick::new(opened.offer, rarest)),
-        _ => commands.trigger(Skip::new(opened.offer)),
+        Some((rarest, Some(2..))) => commands.trigger(PickChoice::new(opened.offer, rarest)),
+        _ => commands.trigger(SkipOffer::new(opened.offer)),
     }
 }
 
 /// Stands in for the shop screen, where each ware is an entity to hang a button on.
 fn buy_the_bargain(
     stocked: On<ShopStocked>,
-    stocks: Query<&Stock>,
     wares: Query<(Entity, &Ware)>,
     mut commands: Commands,
 ) {
-    let Some(stock) = stocked.shop.and_then(|shop| stocks.get(shop).ok()) else {
-        return;
-    };
-    for (entity, ware) in wares.iter_many(stock.iter()) {
+    for (entity, ware) in wares.iter_many(&stocked.wares) {
         print!("  sees {} for {}", ware.reward, ware.price);
         if ware.is_on_sale() {
             print!(", down from {}", ware.full_price);

@@ -7,13 +7,12 @@ use crate::SECONDS;
 
 pub fn plugin(app: &mut App) {
     app.add_observer(|refused: On<Refused>| panic!("{:?}", refused.event()))
-        .add_observer(experience_comes_from_gems)
+        .add_observer(levels_come_at_once)
         .add_observer(offers_three_that_can_be_taken);
 }
 
-fn experience_comes_from_gems(granted: On<Granted>, hero: Single<&Experience>) {
+fn levels_come_at_once(granted: On<Granted>, hero: Single<&Experience>) {
     if granted.reward.kind() == RewardKind::Exp {
-        assert_eq!(granted.source, Source::Pickup);
         assert!(!hero.is_level_up_pending(), "a level comes with its gem");
     }
 }

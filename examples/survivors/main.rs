@@ -104,11 +104,11 @@ fn choose_upgrade(
     {
         // The offer stays open, with another choice in its place.
         println!("banishes garlic");
-        commands.trigger(Banish::new(entity, garlic));
+        commands.trigger(BanishChoice::new(entity, garlic));
     } else {
         let best = WISHES.into_iter().find_map(find).unwrap_or(0);
         println!("takes {}", choices[best]);
-        commands.trigger(Pick::new(entity, best));
+        commands.trigger(PickChoice::new(entity, best));
     }
 }
 

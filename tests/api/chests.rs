@@ -202,17 +202,3 @@ fn chests_opened_in_another_order_after_a_reload_each_hold_the_same() {
         assert_eq!((first.len(), open_all(&mut game)), (30, first));
     }
 }
-
-#[test]
-fn a_preview_tells_what_a_chest_holds_and_changes_nothing() {
-    let mut game = Game::dungeon();
-    let open = OpenChest::new(game.spawn(Chest::default()), game.hero);
-    let before = game.state();
-    let preview = open.preview(game.world());
-    assert_eq!(game.state(), before);
-    game.send(open);
-    let reward_plugin::Outcome::ChestOpened { rewards, .. } = &preview[0] else {
-        panic!("{preview:?}")
-    };
-    assert_eq!(*rewards, game.grants());
-}

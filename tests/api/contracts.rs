@@ -1,7 +1,8 @@
 //! Contracts and their slots.
 
 use reward_plugin::{
-    contracts::{ReleaseContract, SignContract},
+    contract::{ReleaseContract, SignContract},
+    looter::Health,
     prelude::*,
 };
 

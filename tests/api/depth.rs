@@ -1,14 +1,16 @@
 //! Scaling by floor, the floors that are open, and what a descent keeps and risks.
 
 use reward_plugin::{
-    Context,
-    depth::{DeathSettled, Depth, Died, EnterFloor, FloorEntered},
+    depth::{DepthRules, EnterFloor, FloorEntered},
+    level::{DeathSettled, Died},
+    looter::Health,
     prelude::*,
+    view::Context,
 };
 
 use crate::diver::{Diver, abyss_odds, assert_near, assert_rejected};
 
-fn depth() -> Depth {
+fn depth() -> DepthRules {
     Preset::Abyss.tables().depth().unwrap().clone()
 }
 
@@ -278,7 +280,7 @@ fn each_theme_offers_its_two_talents_until_they_are_held() {
             let (entity, choices) = diver.offer();
             assert_eq!(choices.len(), 3 - held);
             assert_eq!(choices[0].rewards, [Reward::curio(card)]);
-            diver.ask(Pick::new(entity, 0));
+            diver.ask(PickChoice::new(entity, 0));
         }
     }
 }

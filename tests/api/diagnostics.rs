@@ -1,6 +1,6 @@
 //! What a designer is told about a mistake.
 
-use reward_plugin::{Diagnostics, prelude::*};
+use reward_plugin::{prelude::*, tables::Diagnostics};
 
 /// The report on a file whose one table, on line 3, is this node.
 fn report_on(node: &str) -> Diagnostics {
@@ -186,4 +186,13 @@ fn a_newer_or_missing_version_is_told_as_such() {
     let told = |text| Tables::from_ron(text).unwrap_err().to_string();
     assert!(told("(pets: Many, version: 2)").contains("format version 2"));
     assert!(told("(loot: {})").contains("add `version: 1,`"));
+}
+
+#[test]
+fn a_supplied_variable_is_no_flag() {
+    assert_told(
+        r#"If(Flag("held:sword"), Exp(1))"#,
+        9,
+        &["reserved", r#"AtLeast("held:sword", 1)"#],
+    );
 }

@@ -3,10 +3,11 @@
 
 use bevy::prelude::*;
 use reward_plugin::{
-    RewardRequest,
-    core::{Holdings, Summary},
     gear::{Piece, Wardrobe},
+    looter::Holdings,
     prelude::*,
+    request::RewardRequest,
+    run::RunSummary,
 };
 
 use crate::game::Game;
@@ -95,7 +96,7 @@ impl Diver {
         granted[0].reward.piece().unwrap().clone()
     }
 
-    pub fn retreat(&mut self) -> Summary {
+    pub fn retreat(&mut self) -> RunSummary {
         self.hear::<RunEnded>(EndRun::new())[0].summaries[0].clone()
     }
 
@@ -158,7 +159,7 @@ pub fn assert_rejected(sections: &str, words: &str) {
 /// The exact chance and mean of a drop, in one roll of one of the preset's tables on a floor.
 pub fn abyss_odds(table: &str, floor: i64, drop: &Reward) -> (f64, f64) {
     let vars = Vars::new().with("floor", floor);
-    let context = reward_plugin::Context::new().with_vars(&vars);
+    let context = reward_plugin::view::Context::new().with_vars(&vars);
     let odds = Preset::Abyss.tables().loot().odds(table, &context).unwrap();
     assert!(odds.is_exact());
     odds.of(drop.subject())

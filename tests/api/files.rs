@@ -2,10 +2,8 @@
 
 use std::fs;
 
-use reward_plugin::{
-    core::{Context, Roll, Stream},
-    prelude::*,
-};
+use reward_core::{Stream, loot::Roll};
+use reward_plugin::{prelude::*, view::Context};
 
 const CLEAN: &str = r#"// Loot for the café.
 (

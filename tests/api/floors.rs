@@ -168,8 +168,31 @@ fn a_whole_run_has_fourteen_offers() {
         game.send(ClearFloor::new(game.hero, floor));
     }
     while let Some((offer, _)) = game.offer_of(game.hero) {
-        game.send(Pick::new(offer, 0));
+        game.send(PickChoice::new(offer, 0));
     }
     assert_eq!(game.get::<History>().picks(), 14);
     assert_eq!(game.resource::<TokenPool>().remaining(), 98 - 14);
+}
+
+#[test]
+fn a_floors_buildings_come_one_by_one_with_keys_of_their_own() {
+    let mut game = Game::with_sections(
+        r#"loot: {"camp": All([Building("tent", 2), Exp(1), Building("well")])}"#,
+    );
+    game.watch::<Rolled>();
+    let [first, again, next] = [1, 1, 2].map(|floor| {
+        game.send(RollTable::for_floor("camp", floor));
+        let rolled = game.take::<Rolled>().remove(0);
+        assert_eq!(rolled.vars.get("floor"), Some(floor.into()));
+        rolled.buildings().collect::<Vec<_>>()
+    });
+    assert!(
+        first
+            .iter()
+            .map(|(building, _)| building.id)
+            .eq(["tent", "tent", "well"])
+    );
+    assert_eq!(first, again);
+    let keys: BTreeSet<_> = first.iter().chain(&next).map(|(_, key)| key).collect();
+    assert_eq!(keys.len(), 6);
 }

@@ -1,7 +1,7 @@
 //! A headless game with one hero, and a record of its outcomes.
 
 use bevy::prelude::*;
-use reward_plugin::{core::Choice, prelude::*};
+use reward_plugin::{looter::Health, offer::Choice, prelude::*};
 
 pub struct Game {
     pub app: App,

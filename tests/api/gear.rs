@@ -5,8 +5,10 @@ mod drops;
 use bevy::prelude::{Entity, In};
 use reward_plugin::{
     gear::{
-        DiscardGear, Equip, Equipped, PieceId, Reforge, Reforged, SellGear, Unequip, Unequipped,
+        DiscardGear, EquipGear, Equipped, PieceId, ReforgeGear, Reforged, SellGear, UnequipGear,
+        Unequipped,
     },
+    looter::Health,
     prelude::*,
 };
 
@@ -38,12 +40,12 @@ fn a_piece_counts_only_while_it_is_worn_and_goes_cleanly() {
     );
 
     assert_eq!(
-        diver.hear::<Equipped>(Equip::new(hero, first.id()))[0].piece,
+        diver.hear::<Equipped>(EquipGear::new(hero, first.id()))[0].piece,
         first
     );
-    assert_eq!(diver.hear::<Equipped>(Equip::new(hero, first.id())), []);
+    assert_eq!(diver.hear::<Equipped>(EquipGear::new(hero, first.id())), []);
     assert_eq!(
-        diver.hear::<Unequipped>(Equip::new(hero, second.id()))[0].piece,
+        diver.hear::<Unequipped>(EquipGear::new(hero, second.id()))[0].piece,
         first
     );
     assert_eq!(
@@ -51,9 +53,9 @@ fn a_piece_counts_only_while_it_is_worn_and_goes_cleanly() {
         (15, 120)
     );
 
-    diver.ask(Unequip::new(hero, first.id()));
+    diver.ask(UnequipGear::new(hero, first.id()));
     assert_eq!(diver.gear().equipped("sword"), Some(&second));
-    diver.ask(Unequip::new(hero, second.id()));
+    diver.ask(UnequipGear::new(hero, second.id()));
     assert_eq!(
         (diver.get::<Stats>(), diver.gear().pieces().len()),
         (&bare, 2)
@@ -66,14 +68,14 @@ fn changing_gear_is_no_way_to_heal_or_to_die() {
     let (hero, sword) = (diver.hero, diver.find("sword").id());
     diver.hurt(50);
     for _ in 0..3 {
-        diver.ask(Equip::new(hero, sword));
+        diver.ask(EquipGear::new(hero, sword));
         assert_eq!(diver.get::<Health>().current(), 70);
-        diver.ask(Unequip::new(hero, sword));
+        diver.ask(UnequipGear::new(hero, sword));
         assert_eq!(diver.get::<Health>().current(), 50);
     }
-    diver.ask(Equip::new(hero, sword));
+    diver.ask(EquipGear::new(hero, sword));
     diver.hurt(65);
-    diver.ask(Unequip::new(hero, sword));
+    diver.ask(UnequipGear::new(hero, sword));
     assert_eq!(diver.get::<Health>().current(), 1);
 }
 
@@ -93,7 +95,7 @@ fn a_reforge_gives_the_piece_that_was_previewed_even_in_another_run_and_process(
     let mut diver = diver.restarted();
     diver.ask(StartRun::new(99));
     let reforged = diver
-        .hear::<Reforged>(Reforge::new(diver.hero, piece.id()))
+        .hear::<Reforged>(ReforgeGear::new(diver.hero, piece.id()))
         .remove(0);
     assert_eq!((&reforged.before, &reforged.piece), (&piece, &quote.piece));
     assert_eq!(diver.gear().get(piece.id()), Some(&quote.piece));
@@ -115,10 +117,10 @@ fn a_reforge_charges_by_rarity_and_is_refused_without_the_coins() {
         let mut diver = Diver::abyss();
         let piece = diver.find(&format!("{rarity}_armor")).id();
         diver.grant(Reward::currency(COINS, price - 1));
-        let reason = diver.refusal(Reforge::new(diver.hero, piece));
+        let reason = diver.refusal(ReforgeGear::new(diver.hero, piece));
         assert!(reason.starts_with(&format!("it takes {price} of currency abyss_coins")));
         diver.grant(Reward::currency(COINS, 1));
-        let spent = diver.hear::<Spent>(Reforge::new(diver.hero, piece));
+        let spent = diver.hear::<Spent>(ReforgeGear::new(diver.hero, piece));
         assert_eq!(spent[0].cost, Reward::currency(COINS, price));
     }
     let rules = Preset::Abyss.tables().gear().unwrap().clone();
@@ -129,11 +131,11 @@ fn a_reforge_charges_by_rarity_and_is_refused_without_the_coins() {
 fn a_worn_piece_that_is_reforged_stays_on_with_only_its_new_affixes() {
     let mut diver = Diver::abyss();
     let (hero, piece) = (diver.hero, diver.find("epic_weapon").id());
-    diver.ask(Equip::new(hero, piece));
+    diver.ask(EquipGear::new(hero, piece));
     diver.grant(Reward::currency(COINS, 10_000));
     let mut seen = std::collections::BTreeSet::new();
     for _ in 0..20 {
-        diver.ask(Reforge::new(hero, piece));
+        diver.ask(ReforgeGear::new(hero, piece));
         let worn = diver.gear().equipped("weapon").unwrap();
         let lifesteal = worn.affix("lifesteal").map_or(0, |affix| affix.flat);
         assert_eq!(diver.stat("lifesteal"), lifesteal);
@@ -147,10 +149,10 @@ fn a_piece_is_sold_or_discarded_once_and_its_id_is_never_used_again() {
     let mut diver = Diver::with(SURE);
     let (hero, sword) = (diver.hero, diver.find("sword").id());
     assert_eq!(
-        diver.refusal(Reforge::new(hero, sword)),
+        diver.refusal(ReforgeGear::new(hero, sword)),
         "gear of rarity `rare` cannot be reforged"
     );
-    diver.ask(Equip::new(hero, sword));
+    diver.ask(EquipGear::new(hero, sword));
     assert_eq!(
         diver.hear::<Unequipped>(SellGear::new(hero, sword)).len(),
         1
@@ -163,7 +165,7 @@ fn a_piece_is_sold_or_discarded_once_and_its_id_is_never_used_again() {
         "the looter has no piece #1"
     );
     assert_eq!(
-        diver.refusal(Equip::new(hero, sword)),
+        diver.refusal(EquipGear::new(hero, sword)),
         "the looter has no piece #1"
     );
     let spent = diver.hear::<Spent>(DiscardGear::new(hero, other.id()));
@@ -175,7 +177,7 @@ fn a_piece_is_sold_or_discarded_once_and_its_id_is_never_used_again() {
 fn gear_ends_with_the_run_unless_it_is_kept() {
     let mut diver = Diver::with(SURE);
     let sword = diver.find("sword").id();
-    diver.ask(Equip::new(diver.hero, sword));
+    diver.ask(EquipGear::new(diver.hero, sword));
     assert_eq!(diver.retreat().banked, []);
     assert_eq!((diver.gear().pieces().len(), diver.stat("attack")), (0, 10));
 }
@@ -186,7 +188,7 @@ fn what_is_done_in_the_camp_is_banked_at_once() {
     let (worn, sold) = (diver.find("sword"), diver.find("sword"));
     let banked = diver.retreat().banked;
     assert_eq!(banked, [worn.clone(), sold.clone()].map(Reward::gear));
-    diver.ask(Equip::new(diver.hero, worn.id()));
+    diver.ask(EquipGear::new(diver.hero, worn.id()));
     diver.ask(SellGear::new(diver.hero, sold.id()));
 
     let mut diver = diver.restarted();
@@ -202,7 +204,7 @@ fn what_is_done_in_the_camp_is_banked_at_once() {
 fn two_runs_that_gave_out_one_id_keep_both_pieces() {
     let mut first = Diver::abyss();
     let weapon = first.find("epic_weapon");
-    first.ask(Equip::new(first.hero, weapon.id()));
+    first.ask(EquipGear::new(first.hero, weapon.id()));
     let set_aside = first.save();
 
     let mut second = first.restarted();
@@ -251,7 +253,7 @@ fn gear_on_the_ground_survives_a_save_and_is_numbered_when_collected() {
 fn a_piece_stands_when_the_tables_lose_its_rarity() {
     let mut diver = Diver::with(SURE);
     let sword = diver.find("sword");
-    diver.ask(Equip::new(diver.hero, sword.id()));
+    diver.ask(EquipGear::new(diver.hero, sword.id()));
     diver.ask(SwitchTables::new(tables(
         &SURE.replace("rare", "rake").replace("50", "90"),
     )));
@@ -259,7 +261,7 @@ fn a_piece_stands_when_the_tables_lose_its_rarity() {
         (diver.gear().equipped("sword"), diver.stat("attack")),
         (Some(&sword), 15)
     );
-    let reason = diver.refusal(Reforge::new(diver.hero, sword.id()));
+    let reason = diver.refusal(ReforgeGear::new(diver.hero, sword.id()));
     assert_eq!(
         reason,
         "the tables have no rarity `rare`; did you mean `rake`?"
@@ -279,5 +281,21 @@ fn the_odds_of_a_kind_of_piece_can_be_asked_without_having_one() {
         odds.chance(Subject::new(RewardKind::Gear, "rare_ring")),
         0.25
     );
-    assert_eq!(odds.chance(RewardKind::Exp.into()), 0.5);
+    assert_eq!(odds.chance(RewardKind::Exp), 0.5);
+}
+
+#[test]
+fn a_worn_piece_that_is_spent_comes_off_first() {
+    let mut diver = Diver::with(SURE);
+    let (hero, piece) = (diver.hero, diver.find("sword"));
+    diver.ask(EquipGear::new(hero, piece.id()));
+    let off = diver.hear::<Unequipped>(Spend::new(hero, Reward::gear(piece.clone())));
+    assert_eq!(
+        (
+            &off[0].piece,
+            diver.stat("attack"),
+            diver.gear().pieces().len()
+        ),
+        (&piece, 10, 0)
+    );
 }

@@ -7,7 +7,7 @@ mod tabs;
 
 use bevy::prelude::*;
 use reward_inspector::{AddInspectorTab, InspectorTab, View, egui};
-use reward_plugin::{Ledger, prelude::*};
+use reward_plugin::{ledger::Ledger, prelude::*};
 
 use self::panel::Panel;
 use crate::game::Game;
@@ -32,7 +32,7 @@ fn play(mut between: impl FnMut(&mut Panel)) -> (u64, (RunSave, ProfileSave)) {
         game.send(OpenChest::new(chest, hero));
         game.send(StockShop::new(shop, hero));
         game.send(OpenOffer::tokens(hero));
-        game.send(Pick::new(game.offer().0, 0));
+        game.send(PickChoice::new(game.offer().0, 0));
         for entity in [monster, chest, shop] {
             game.world().despawn(entity);
         }

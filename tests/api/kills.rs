@@ -1,6 +1,6 @@
 //! What a kill pays.
 
-use reward_core::{Kill, Request};
+use reward_core::{rules::kill::Kill, session::Request};
 use reward_plugin::prelude::*;
 
 use crate::{
@@ -16,7 +16,7 @@ fn kills(tables: &Tables, count: u64, edit: impl Fn(&mut Kill)) -> Vec<Vec<Rewar
     let kill = |key: u64| {
         let mut kill = Kill::new(key, 1);
         edit(&mut kill);
-        run.grants(&Request::Kill(kill))
+        run.grants(&Request::kill(kill))
     };
     (0..count).map(kill).collect()
 }
@@ -154,7 +154,7 @@ fn the_stored_chest_is_announced() {
         .into_iter()
         .filter(|it| it.source == Source::MonsterChest);
     assert_eq!(announced.len(), granted.count());
-    assert_eq!(announced[0].announcement, "a treasure chest!");
+    assert_eq!(&*announced[0].announcement, "a treasure chest!");
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn a_looter_that_is_gone_or_an_entity_that_is_no_monster_is_refused() {
     assert_eq!(
         game.refusals(),
         [
-            Refusal::NotA("Monster"),
+            Refusal::MissingComponent("Monster"),
             Refusal::NoLooter,
             Refusal::NoLooter
         ]

@@ -2,10 +2,8 @@
 
 use std::{fs, thread};
 
-use reward_plugin::{
-    core::{Context, Roll, Stream},
-    prelude::*,
-};
+use reward_core::{Stream, loot::Roll};
+use reward_plugin::{prelude::*, view::Context};
 
 use crate::game::Game;
 
@@ -56,7 +54,7 @@ fn on_a_small_stack(work: impl FnOnce() + Send + 'static) {
 }
 
 #[track_caller]
-fn assert_refused(loaded: Result<Tables, reward_plugin::Diagnostics>, limit: &str) {
+fn assert_refused(loaded: Result<Tables, reward_plugin::tables::Diagnostics>, limit: &str) {
     let report = loaded.unwrap_err();
     assert!(
         report.to_string().contains(limit) && report.iter().len() == 1,

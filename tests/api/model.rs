@@ -10,7 +10,8 @@ mod player;
 
 use std::collections::BTreeMap;
 
-use reward_plugin::{core::Stream, prelude::*};
+use reward_core::Stream;
+use reward_plugin::prelude::*;
 
 use self::player::Player;
 use crate::game::number_from_env;

@@ -12,10 +12,8 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
 };
 
-use reward_plugin::{
-    core::{Context, Roll, Stream},
-    prelude::*,
-};
+use reward_core::{Stream, loot::Roll};
+use reward_plugin::{prelude::*, view::Context};
 
 use self::script::Script;
 use crate::{

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use reward_core::{Context, Exclusion, Refusal, Reward, RewardKind, Roll, Stream, Vars};
+use reward_core::{
+    Refusal, Reward, RewardKind, Stream, Vars,
+    loot::{Context, Roll, trace::Exclusion},
+};
 use reward_plugin::prelude::*;
 
 use crate::{

@@ -1,6 +1,6 @@
 //! Offers from loot tables.
 
-use reward_plugin::{Choice, prelude::*};
+use reward_plugin::{offer::Choice, prelude::*};
 
 use crate::{game::Game, sample::text};
 
@@ -30,7 +30,7 @@ fn each_top_level_pick_is_one_choice_and_only_the_picked_one_is_paid() {
         choices(&game),
         ["a and 2 exp", "a and 2 exp", "a and 2 exp", "heal 1"]
     );
-    game.send(Pick::new(game.offer().0, 1));
+    game.send(PickChoice::new(game.offer().0, 1));
     assert_eq!(text(&game.grants()), ["a", "2 exp"]);
     assert_eq!(game.get::<History>().picked().get("a"), 1);
 }
@@ -46,7 +46,7 @@ fn a_second_offer_waits_its_turn() {
         ),
         (vec!["n".into()], 1)
     );
-    game.send(Skip::new(game.offer().0));
+    game.send(SkipOffer::new(game.offer().0));
     assert_eq!(choices(&game), ["5 x n"]);
 }
 
@@ -63,7 +63,7 @@ fn an_upgrade_with_one_rank_left_cannot_be_taken_from_two_level_ups() {
             r#"loot: {{"t": Distinct(3, [(weight: 1, {entry} drop: Curio("x"))])}}, {rest}, {curios}"#
         ));
         game.give(Reward::exp(2));
-        game.send(Pick::new(game.offer().0, 0));
+        game.send(PickChoice::new(game.offer().0, 0));
         assert_eq!(text(&game.grants()), ["x", "9 gold"]);
         assert!(game.offer_of(game.hero).is_none());
     }
@@ -76,9 +76,9 @@ fn a_choice_that_is_not_picked_gives_its_limit_back() {
         "",
     );
     game.give(Reward::currency("rerolls", 1));
-    game.send(Reroll::new(game.offer().0));
+    game.send(RerollOffer::new(game.offer().0));
     assert_eq!(choices(&game), ["a", "b"]);
-    game.send(Pick::new(game.offer().0, 0));
+    game.send(PickChoice::new(game.offer().0, 0));
     game.send(OpenOffer::table(game.hero, "t"));
     assert_eq!(choices(&game), ["b"]);
 }
@@ -90,16 +90,16 @@ fn banishing_costs_its_currency_replaces_the_choice_and_ends_in_the_fallback() {
         r#"offers: (banish: "seals", fallbacks: {"t": Exp(1)})"#,
     );
     let (offer, before) = (game.offer().0, choices(&game));
-    game.send(Banish::new(offer, 1));
+    game.send(BanishChoice::new(offer, 1));
     assert!(matches!(
         game.refusals()[..],
         [Refusal::CannotAfford { .. }]
     ));
     game.give(Reward::currency("seals", 4));
-    game.send(Banish::new(offer, 1));
+    game.send(BanishChoice::new(offer, 1));
     let after = choices(&game);
     assert!(after[0] == before[0] && after[2] == before[2] && !before.contains(&after[1]));
-    (0..3).for_each(|_| game.send(Banish::new(offer, 0)));
+    (0..3).for_each(|_| game.send(BanishChoice::new(offer, 0)));
     assert_eq!(text(&game.grants()), ["1 exp"]);
     assert!(game.offer_of(game.hero).is_none());
 }

@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 use reward_plugin::prelude::*;
 
-use crate::{game::Game, sample::text};
+use crate::{
+    game::{Game, tables},
+    sample::text,
+};
 
 fn dropped() -> (Game, Entity) {
     let mut game = Game::new(
@@ -32,7 +35,7 @@ fn a_chosen_kind_lies_where_the_monster_was_and_is_paid_once_when_collected() {
     game.send(Collect::new(pickup, game.hero));
     game.send(Collect::new(pickup, game.hero));
     assert_eq!(text(&game.grants()), ["3 exp", "+2 max_hp", "heal 0"]);
-    assert_eq!(game.refusals(), [Refusal::NotA("Pickup")]);
+    assert_eq!(game.refusals(), [Refusal::AlreadyPaid]);
 }
 
 #[test]
@@ -60,4 +63,22 @@ fn a_pickup_despawned_just_before_a_save_does_not_come_back_with_it() {
     game.update();
     let world = game.world();
     assert_eq!(world.query::<&Pickup>().iter(world).count(), 0);
+}
+
+#[test]
+fn one_id_of_a_kind_can_fall_alone_and_is_granted_as_from_its_kill() {
+    let tables = tables(r#"loot: {"rat": All([Currency("gold", 2), Currency("gems", 3)])}"#);
+    let mut game = Game::new(RewardPlugin::new(tables).with_pickups([Subject::currency("gold")]));
+    game.watch::<PickupDropped>();
+    game.kill(Monster::new(1).with_loot("rat"));
+    assert_eq!(text(&game.grants()), ["3 gems"]);
+    let pickup = game.take::<PickupDropped>()[0].pickup;
+    game.send(Collect::new(pickup, game.hero));
+    let [gold] = &game.take::<Granted>()[..] else {
+        panic!("one grant was expected")
+    };
+    assert_eq!(
+        (&gold.reward, gold.source),
+        (&Reward::currency("gold", 2), Source::Kill)
+    );
 }

@@ -5,7 +5,7 @@ use bevy::{
     prelude::*,
     state::app::StatesPlugin,
 };
-use reward_plugin::{TableStatus, prelude::*};
+use reward_plugin::{prelude::*, tables::TableStatus};
 
 use crate::game::Game;
 

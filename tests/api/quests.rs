@@ -2,10 +2,10 @@
 
 use reward_plugin::{
     depth::EnterFloor,
-    gear::{Equip, Reforge},
-    milestones::{AddCount, ReachCount},
+    gear::{EquipGear, ReforgeGear},
+    milestone::{AddCount, ReachCount},
     prelude::*,
-    quests::{BeginDay, DayBegan, QuestAdvanced, QuestCompleted},
+    quest::{BeginDay, DayBegan, QuestAdvanced, QuestCompleted},
 };
 
 use crate::{
@@ -157,8 +157,8 @@ fn the_presets_quests_follow_kills_gear_and_floors() {
         .spawn(Monster::new(1).of_kind("boss"))
         .id();
     let completed = [
-        diver.hear::<QuestCompleted>(Equip::new(hero, piece)),
-        diver.hear(Reforge::new(hero, piece)),
+        diver.hear::<QuestCompleted>(EquipGear::new(hero, piece)),
+        diver.hear(ReforgeGear::new(hero, piece)),
         diver.hear(EnterFloor::new(hero, 50)),
         diver.hear(Defeated::new(boss, hero)),
     ];
@@ -200,7 +200,7 @@ fn quests_count_the_plugins_other_outcomes() {
     diver.ask(OpenChest::new(chest, hero));
     diver.ask(StockShop::new(shop, hero));
     let (offer, ware) = (diver.offer().0, diver.wares(shop)[0].0);
-    diver.ask(Pick::new(offer, 0));
+    diver.ask(PickChoice::new(offer, 0));
     diver.ask(Buy::new(ware, hero));
     diver.ask(ClearFloor::new(hero, 1));
     assert_eq!(deeds.map(|it| count(&diver, it)), [2, 1, 1, 1, 1, 1, 5]);

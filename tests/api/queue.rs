@@ -1,7 +1,12 @@
 //! The order of requests, and requests made by observers.
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use reward_plugin::{DebugRequest, Ledger, LedgerEvent, TableSource, prelude::*};
+use reward_plugin::{
+    ledger::{Ledger, LedgerEvent},
+    prelude::*,
+    request::DebugRequest,
+    tables::TableSource,
+};
 
 use crate::{
     game::{Game, tables},
@@ -146,11 +151,19 @@ fn the_ledger_keeps_the_latest_entries_and_marks_debug_ones() {
             (
                 3,
                 false,
-                LedgerEvent::Refused {
-                    request: "Spend",
-                    ..
-                }
-            )
-        ]
+                LedgerEvent::Refused { request, .. })] if request.is::<Spend>()
     ));
+}
+
+#[test]
+fn a_grant_of_an_id_that_its_catalogue_lacks_is_refused_with_the_nearest() {
+    let mut game = Game::with_sections(r#"currencies: {"gold": ()}"#);
+    game.send(Grant::new(game.hero, Reward::currency("glod", 5)));
+    assert_eq!(
+        game.refusals()[0].to_string(),
+        "the tables have no currency `glod`; did you mean `gold`?"
+    );
+    // Without an `items` section, items are free-form.
+    game.send(Grant::new(game.hero, Reward::item("anything", 1)));
+    assert_eq!(game.grants(), [Reward::item("anything", 1)]);
 }

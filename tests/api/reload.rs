@@ -6,7 +6,10 @@ use std::fs;
 
 use bevy::prelude::*;
 use bevy_asset_loader::prelude::*;
-use reward_plugin::{RewardAssets, TableStatus, prelude::*};
+use reward_plugin::{
+    prelude::*,
+    tables::{RewardAssets, TableStatus},
+};
 
 use self::editor::{Editor, MORE, PAUSE, ROOT, idle, pay, paying, wait, wait_for_state};
 use crate::game::Game;
@@ -167,7 +170,7 @@ fn offers_stock_taken_tokens_and_holdings_stand_when_their_ids_are_gone() {
     let (hero, shop) = (game.hero, game.spawn(Shop::default()));
     game.send(StockShop::new(shop, hero));
     (0..2).for_each(|_| game.send(OpenOffer::tokens(hero)));
-    game.send(Pick::new(game.offer().0, 0));
+    game.send(PickChoice::new(game.offer().0, 0));
     let before = (game.offer(), game.wares(shop));
 
     editor.write(ROOT, rules("axe", 9));
@@ -177,7 +180,7 @@ fn offers_stock_taken_tokens_and_holdings_stand_when_their_ids_are_gone() {
         (game.get::<Inventory>().count("sword"), game.stat("attack")),
         (1, 2)
     );
-    game.send(Pick::new(game.offer().0, 0));
+    game.send(PickChoice::new(game.offer().0, 0));
     game.send(Buy::new(before.1[0].0, hero));
     assert_eq!(game.get::<Inventory>().count("sword"), 3);
     assert_eq!(

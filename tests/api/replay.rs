@@ -3,7 +3,11 @@
 
 use std::fs;
 
-use reward_plugin::{SaveFolder, prelude::*};
+use reward_core::{
+    rules::{Site, gear::PieceId},
+    session::Request,
+};
+use reward_plugin::{prelude::*, save::SaveFolder};
 
 use crate::saves::{Save, tour};
 
@@ -38,4 +42,53 @@ fn the_version_1_saves_play_on_as_they_would_have() {
         assert_eq!(tour::play(&mut game, SAVED_AT..END), expected);
         assert_eq!(game.state().1, unbroken.state().1);
     }
+}
+
+#[test]
+fn every_request_that_can_wait_in_a_version_1_save_still_reads() {
+    let text = fs::read_to_string(tour::fixture("requests.ron")).unwrap();
+    let (a, key, piece) = (
+        Id::new("a"),
+        ron::from_str::<RollKey>("Chosen(1)").unwrap(),
+        PieceId(1),
+    );
+    let site = Site::new(key, a);
+    let expected = [
+        Request::begin_fight(),
+        Request::end_fight(),
+        Request::die(),
+        Request::collect(1),
+        Request::grant(Reward::exp(1), Source::Game),
+        Request::spend(vec![Reward::exp(1)], Source::Named(a)),
+        Request::roll(a, None, true),
+        Request::set_vars(Vars::new().with(a, 1)),
+        Request::fill_chest(site),
+        Request::open_chest(site),
+        Request::stock_shop(site),
+        Request::buy(key, 2),
+        Request::use_service(site, None),
+        Request::pick_choice(1, 2),
+        Request::banish_choice(1, 2),
+        Request::skip_offer(1),
+        Request::reroll_offer(1),
+        Request::show_doors(a, vec![a]),
+        Request::reroll_door(1),
+        Request::take_door(1),
+        Request::claim_room(Some(a)),
+        Request::forfeit_room(),
+        Request::equip_gear(piece),
+        Request::unequip_gear(piece),
+        Request::reforge_gear(piece),
+        Request::sell_gear(piece),
+        Request::discard_gear(piece),
+        Request::enter_floor(1),
+        Request::clear_floor(1),
+        Request::achieve(a),
+        Request::add_count(a, 1),
+        Request::reach_count(a, 1),
+        Request::begin_day(1),
+        Request::sign_contract(a),
+        Request::release_contract(a),
+    ];
+    assert_eq!(ron::from_str::<Vec<Request>>(&text).unwrap(), expected);
 }

@@ -1,5 +1,6 @@
 //! Ending a run, and what outlives it.
 
+use bevy::prelude::Bundle;
 use reward_plugin::prelude::*;
 
 use crate::{game::Game, sample::text};
@@ -57,7 +58,7 @@ fn the_summary_lists_kills_gold_picks_and_keystones_with_a_kill_of_the_same_fram
     let mut game = Game::dungeon();
     game.watch::<RunEnded>();
     game.send(OpenOffer::tokens(game.hero));
-    game.send(Pick::new(game.offer().0, 0));
+    game.send(PickChoice::new(game.offer().0, 0));
     game.report_kill(Monster::new(1).of_kind("boss"));
     game.send(EndRun::new());
     let summary = game.take::<RunEnded>().remove(0).summaries.remove(0);
@@ -117,4 +118,60 @@ fn one_seed_gives_the_same_rewards_whatever_came_before_and_another_does_not() {
         digests[0] == digests[1] && digests[1] != digests[2],
         "{digests:?}"
     );
+}
+
+/// Despawns the hero, as a change of level would, and spawns one of the same id with more parts.
+fn respawn(game: &mut Game, parts: impl Bundle) {
+    let hero = game.hero;
+    game.world().despawn(hero);
+    game.hero = game.spawn((Looter::default(), parts));
+    game.update();
+}
+
+#[test]
+fn a_looter_that_is_spawned_again_cannot_spend_its_account_twice() {
+    let mut game = rich();
+    game.send(StartRun::new(2));
+    game.send(Spend::new(game.hero, Reward::currency("gems", 5)));
+    game.give(Reward::currency("gold", 10));
+    respawn(&mut game, ());
+    assert_eq!((game.get::<Wallet>().get("gems"), game.gold()), (0, 13));
+    game.watch::<RunEnded>();
+    game.send(EndRun::new());
+    assert_eq!(
+        (
+            banked(&game, "gems"),
+            game.take::<RunEnded>()[0].summaries.len()
+        ),
+        (0, 1)
+    );
+}
+
+#[test]
+fn a_looter_that_is_spawned_again_keeps_its_modifiers_on_its_new_bases() {
+    let mut game = rich();
+    game.give(Reward::stat("attack", 3));
+    game.send(SetVars::flag("warrior", true).for_looter(game.hero));
+    respawn(&mut game, Stats::default().with_base("attack", 10));
+    // The base, the grant and the wand.
+    assert_eq!(game.stat("attack"), 10 + 3 + 2);
+    assert_eq!(game.get::<Vars>().flag("warrior"), None);
+}
+
+#[test]
+fn a_pooled_monster_rolls_the_same_in_every_run_of_one_seed() {
+    let mut game = Game::with_sections(r#"loot: {"rat": Currency("gold", (max: 1000000))}"#);
+    let rat = game.spawn(Monster::new(1).with_loot("rat"));
+    let [first, second] = [7, 7].map(|seed| {
+        game.send(StartRun::new(seed));
+        for _ in 0..3 {
+            game.world()
+                .entity_mut(rat)
+                .insert(Monster::new(1).with_loot("rat"));
+            game.send(Defeated::new(rat, game.hero));
+        }
+        game.update();
+        game.grants()
+    });
+    assert_eq!((first.len(), first), (3, second));
 }

@@ -1,8 +1,11 @@
 //! Many seeded rolls, and what they add up to.
 
 use reward_core::{
-    Context, Holdings, Outcome, Profile, Request, Reward, Roll, Run, Session, Stream, Tables,
-    TokenPool, Vars, Workspace,
+    Reward, Stream, Tables, Vars,
+    holdings::{Holdings, Profile},
+    loot::{Context, Roll},
+    rules::{Outcome, token::TokenPool},
+    session::{Request, Run, Session, Workspace},
 };
 
 /// The drops of each of `count` rolls, each from fresh counters.
@@ -91,8 +94,10 @@ impl Bare {
             hero,
         } = self;
         let mut session = Session::new(tables, run, pool, profile, workspace);
-        session.serve(Some(hero), request, &Vars::new()).unwrap();
-        session.outcomes().collect()
+        session
+            .serve(Some(hero), request, &Vars::new())
+            .unwrap()
+            .to_vec()
     }
 
     /// What a request grants.

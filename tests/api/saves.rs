@@ -6,7 +6,10 @@ pub mod tour;
 use std::fs;
 
 use bevy::prelude::*;
-use reward_plugin::{SaveError, SaveFolder, prelude::*};
+use reward_plugin::{
+    prelude::*,
+    save::{SaveError, SaveFolder},
+};
 
 use crate::game::Game;
 

@@ -114,6 +114,8 @@ fn a_game_can_add_its_own_service_with_a_condition() {
     game.send(altar.clone());
     game.send(SetVars::flag("pious", true));
     game.send(altar);
-    assert_eq!(game.refusals(), [Refusal::Locked("pious".into())]);
+    assert!(
+        matches!(&game.refusals()[..], [Refusal::Locked { condition, .. }] if condition == "pious")
+    );
     assert!(game.get::<Curios>().has("halo") && game.get::<Wallet>().get("souls") == 0);
 }

@@ -102,7 +102,7 @@ fn of_two_purchases_with_gold_for_one_the_second_is_refused_and_changes_nothing(
                 held: 5,
                 ..
             },
-            Refusal::NotA("Ware")
+            Refusal::AlreadyPaid
         ]
     ));
     assert_eq!(game.state(), before);
@@ -169,4 +169,27 @@ fn a_request_that_needs_a_missing_section_is_refused_with_its_name() {
         game.refusals(),
         ["shops", "services", "tokens", "adventure"].map(Refusal::MissingSection)
     );
+}
+
+#[test]
+fn a_refused_purchase_names_its_ware_and_a_second_one_has_paid_already() {
+    let mut game = Game::dungeon();
+    game.watch::<ShopStocked>();
+    game.watch::<Bought>();
+    let shop = game.spawn(Shop::default());
+    game.send(StockShop::new(shop, game.hero));
+    let wares = game.take::<ShopStocked>().remove(0).wares;
+    assert!(game.wares(shop).iter().map(|(ware, _)| ware).eq(&wares));
+
+    let buy = Buy::new(wares[1], game.hero);
+    game.send(buy.clone());
+    let refused = game.take::<Refused>().remove(0);
+    assert!(refused.request.is::<Buy>() && !refused.request.is::<StockShop>());
+    assert_eq!(refused.target, Some(wares[1]));
+
+    game.give(Reward::currency("gold", 500));
+    game.send(buy.clone());
+    game.send(buy);
+    assert_eq!(game.take::<Bought>()[0].shop, Some(shop));
+    assert_eq!(game.refusals(), [Refusal::AlreadyPaid]);
 }

@@ -1,6 +1,9 @@
 //! Stats, health and the wallet.
 
-use reward_plugin::{Life, Modifier, prelude::*};
+use reward_plugin::{
+    looter::{Health, Lifespan, Modifier},
+    prelude::*,
+};
 
 use crate::{game::Game, sample::text};
 
@@ -46,7 +49,7 @@ fn a_modifier_knows_its_source_and_goes_cleanly_with_what_is_held() {
     };
     assert_eq!(
         (modifier.flat, modifier.source, modifier.life),
-        (4, Source::Item("ring".into()), Life::Held)
+        (4, Source::Item("ring".into()), Lifespan::Held)
     );
     assert_eq!(health(&game), (40, 40));
     game.send(Spend::new(game.hero, Reward::item("ring", 2)));
@@ -82,10 +85,10 @@ fn a_game_can_set_bases_and_add_its_own_modifiers() {
         Stats::default().with_base("attack", 1),
     ));
     let (hero, potion) = (game.hero, Source::Named("potion".into()));
-    game.world()
-        .get_mut::<Stats>(hero)
-        .unwrap()
-        .add("max_hp", Modifier::flat(5, potion).lasting(Life::NextFight));
+    game.world().get_mut::<Stats>(hero).unwrap().add(
+        "max_hp",
+        Modifier::flat(5, potion).lasting(Lifespan::NextFight),
+    );
     game.update();
     assert_eq!((game.stat("attack"), health(&game)), (1, (35, 35)));
     game.send(FightBegan::new(hero));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use reward_core::{Outcome, Request};
+use reward_core::{rules::Outcome, session::Request};
 use reward_plugin::prelude::*;
 
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The dungeon, with edits to its token file.
-fn edited(edits: &[(&str, &str)]) -> Result<Tables, reward_core::Diagnostics> {
+fn edited(edits: &[(&str, &str)]) -> Result<Tables, reward_core::diagnostic::Diagnostics> {
     let edit = |(name, text): &(&'static str, &str)| {
         (
             *name,
@@ -24,12 +24,9 @@ fn edited(edits: &[(&str, &str)]) -> Result<Tables, reward_core::Diagnostics> {
 }
 
 fn first_offers(tables: &Tables, count: u64) -> Vec<Offer> {
-    let request = Request::Grant {
-        reward: Reward::token_offer(),
-        source: Source::Game,
-    };
+    let request = Request::grant(Reward::token_offer(), Source::Game);
     let offer = |seed| match Bare::new(tables, seed).serve(&request).pop() {
-        Some(Outcome::OfferOpened(offer)) => *offer,
+        Some(Outcome::OfferOpened { offer, .. }) => *offer,
         other => panic!("{other:?}"),
     };
     (0..count).map(offer).collect()
@@ -83,7 +80,7 @@ fn ninety_eight_picks_empty_the_pool_through_offers_of_three_two_and_one() {
             (game.resource::<TokenPool>().remaining(), choices.len()),
             (remaining, remaining.min(3))
         );
-        game.send(Pick::new(offer, choices.len() - 1));
+        game.send(PickChoice::new(offer, choices.len() - 1));
     }
     game.send(OpenOffer::tokens(game.hero));
     assert_eq!(
@@ -151,9 +148,9 @@ fn a_token_picked_twice_is_paid_once_and_does_not_touch_the_next_offer() {
     game.send(OpenOffer::tokens(game.hero));
     game.grants();
     let (offer, choices) = game.offer();
-    game.send(Pick::new(offer, 3));
-    game.send(Pick::new(offer, 0));
-    game.send(Pick::new(offer, 0));
+    game.send(PickChoice::new(offer, 3));
+    game.send(PickChoice::new(offer, 0));
+    game.send(PickChoice::new(offer, 0));
     assert_eq!(
         game.grants()
             .iter()
@@ -175,7 +172,7 @@ fn a_token_picked_twice_is_paid_once_and_does_not_touch_the_next_offer() {
 fn skipping_returns_all_tokens_and_ends_the_offer() {
     let mut game = Game::dungeon();
     game.send(OpenOffer::tokens(game.hero));
-    game.send(Skip::new(game.offer().0));
+    game.send(SkipOffer::new(game.offer().0));
     assert_eq!(
         (game.resource::<TokenPool>().remaining(), on_offer(&game)),
         (98, 0)
@@ -199,7 +196,7 @@ fn a_reroll_spends_one_and_draws_anew_and_is_refused_without() {
     game.send(OpenOffer::tokens(game.hero));
     let (offer, first) = game.offer();
     let rerolls = game.get::<Wallet>().get("rerolls");
-    (0..rerolls).for_each(|_| game.send(Reroll::new(offer)));
+    (0..rerolls).for_each(|_| game.send(RerollOffer::new(offer)));
     let costs: Vec<_> = game
         .take::<Spent>()
         .into_iter()
@@ -209,7 +206,7 @@ fn a_reroll_spends_one_and_draws_anew_and_is_refused_without() {
     assert_ne!(game.offer().1, first);
     assert_eq!(on_offer(&game), 3);
     let before = game.state();
-    game.send(Reroll::new(offer));
+    game.send(RerollOffer::new(offer));
     assert!(matches!(
         game.refusals()[..],
         [Refusal::CannotAfford { .. }]
@@ -246,11 +243,11 @@ fn a_banished_kind_is_replaced_and_never_offered_to_that_looter_again() {
     game.send(OpenOffer::tokens(game.hero));
     let (offer, choices) = game.offer();
     let banished = choices[0].token.unwrap().kind;
-    game.send(Banish::new(offer, 0));
+    game.send(BanishChoice::new(offer, 0));
     for _ in 0..30 {
         let (offer, choices) = game.offer();
         assert!(choices.len() == 3 && choices.iter().all(|it| it.token.unwrap().kind != banished));
-        game.send(Skip::new(offer));
+        game.send(SkipOffer::new(offer));
         game.send(OpenOffer::tokens(game.hero));
     }
     assert_eq!(

@@ -1,7 +1,7 @@
 //! Milestones on a counter.
 
 use reward_plugin::{
-    milestones::{AddCount, CounterAdvanced, MilestoneReached, ReachCount},
+    milestone::{AddCount, CounterAdvanced, MilestoneReached, ReachCount},
     prelude::*,
 };
 
@@ -81,7 +81,7 @@ fn a_counter_adds_up_never_falls_and_stops_at_its_most() {
         "early"
     );
     diver.ask(AddCount::new(hero, "wave", u64::MAX));
-    assert_eq!(diver.get::<History>().counter("wave"), i64::MAX as u64);
+    assert_eq!(diver.get::<History>().counter("wave"), i64::MAX);
 }
 
 #[test]

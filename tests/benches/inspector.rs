@@ -10,7 +10,7 @@ use std::{
 
 use bevy::prelude::*;
 use reward_inspector::{Inspector, RewardInspectorPlugin, draw_inspector, egui};
-use reward_plugin::{Ledger, prelude::*};
+use reward_plugin::{ledger::Ledger, prelude::*};
 
 const TABS: [&str; 7] = [
     "Ledger", "Looters", "Pool", "Tables", "World", "Balance", "Status",

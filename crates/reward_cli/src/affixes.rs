@@ -1,6 +1,10 @@
 //! The part of `odds` and `simulate` that is about the affixes of gear.
 
-use reward_core::{DroppedAffix, GearRules, Id, Odds, RewardKind, Sample};
+use reward_core::{
+    Id, RewardKind,
+    loot::odds::{DroppedAffix, Odds, Sample},
+    rules::gear::GearRules,
+};
 use serde::Serialize;
 
 use crate::{

@@ -1,6 +1,9 @@
 //! `rewards balance`: percentiles at each checkpoint of a scenario.
 
-use reward_core::{Balance, Checkpoint, Id, Scenario, Spread};
+use reward_core::{
+    Id,
+    balance::{Balance, Checkpoint, Scenario, Spread},
+};
 use serde::Serialize;
 
 use crate::{

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use reward_core::{Diagnostic, Diagnostics, Escaped, Severity, Tables};
+use reward_core::{
+    Tables,
+    diagnostic::{Diagnostic, Diagnostics, Escaped, Severity},
+};
 use serde::Serialize;
 
 use crate::{

@@ -8,7 +8,10 @@ use std::{
 };
 
 use anstyle::{AnsiColor, Style};
-use reward_core::{Diagnostics, Escaped, Id, Refusal};
+use reward_core::{
+    Id, Refusal,
+    diagnostic::{Diagnostics, Escaped},
+};
 use thiserror::Error;
 
 #[derive(Debug, Error)]

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use reward_core::{Escaped, Preset};
+use reward_core::{Preset, diagnostic::Escaped};
 
 use crate::{
     failure::Failure,

@@ -2,7 +2,10 @@
 
 use std::path::Path;
 
-use reward_core::{Context, Id, Loot, Tables, Vars};
+use reward_core::{
+    Id, Tables, Vars,
+    loot::{Context, Loot},
+};
 
 use crate::{
     args::Shared,

@@ -1,7 +1,10 @@
 //! `rewards odds`: the computed odds of one roll.
 
 use indicatif::HumanCount;
-use reward_core::{DropOdds, Id, Interval, PityOdds, RewardKind};
+use reward_core::{
+    Id, RewardKind,
+    loot::odds::{DropOdds, Interval, PityOdds},
+};
 use serde::Serialize;
 
 use crate::{

@@ -10,7 +10,7 @@ use std::{
 
 use anstream::AutoStream;
 use anstyle::Style;
-use reward_core::{Escaped, Id};
+use reward_core::{Id, diagnostic::Escaped};
 use serde::Serialize;
 
 use crate::failure::Failure;

@@ -1,6 +1,13 @@
 //! `rewards roll`: sample drops, and how they came about.
 
-use reward_core::{Affix, Id, LeftOut, Piece, Reward, RewardKind, Roll, Step, Stream, Trace};
+use reward_core::{
+    Id, Reward, RewardKind, Stream,
+    loot::{
+        Roll,
+        trace::{LeftOut, Step, Trace},
+    },
+    rules::gear::{Affix, Piece},
+};
 use serde::Serialize;
 
 use crate::{
@@ -51,7 +58,7 @@ pub fn run(set: &Set, args: &args::Roll, out: &mut Output) -> Result<(), Failure
         Roll::new()
     };
     for number in 1..=args.count {
-        (set.loot()).roll_on(args.table, &context, &mut stream, &mut roll)?;
+        (set.loot()).roll_continuing(args.table, &context, &mut stream, &mut roll)?;
         match out.format {
             Format::Text => text(args, number, &roll, out)?,
             Format::Json => json(args, number, &roll, out)?,

@@ -1,6 +1,6 @@
 //! `rewards simulate`: observed odds beside the computed ones.
 
-use reward_core::DropOdds;
+use reward_core::loot::odds::DropOdds;
 use serde::Serialize;
 
 use crate::{

@@ -1,6 +1,6 @@
 //! `rewards odds --of`: where something drops, and how much of it.
 
-use reward_core::{Distribution, Id, RewardKind, Subject};
+use reward_core::{Id, RewardKind, Subject, loot::odds::Distribution};
 use serde::Serialize;
 
 use crate::{

@@ -6,7 +6,8 @@ pub(crate) mod scenario;
 
 use std::{collections::BTreeMap, fmt};
 
-use self::{player::Player, scenario::Scenario};
+use self::player::Player;
+pub use self::scenario::Scenario;
 use crate::{
     holdings::holder::Holdings,
     words::{

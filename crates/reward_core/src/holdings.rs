@@ -1,8 +1,8 @@
-//! What a looter has, and the one function that adds to it.
+//! What a looter has in a run, and what its profile keeps of that.
 
 pub(crate) mod apply;
 pub(crate) mod bounty;
-pub(crate) mod catalog;
+pub mod catalog;
 pub(crate) mod contract_slots;
 pub(crate) mod counts;
 pub(crate) mod experience;
@@ -10,8 +10,22 @@ pub(crate) mod health;
 pub(crate) mod history;
 pub(crate) mod holder;
 pub(crate) mod lasting;
+mod listing;
 pub(crate) mod possessions;
 pub(crate) mod profile;
 pub(crate) mod quest_log;
 pub(crate) mod stats;
 pub(crate) mod wardrobe;
+
+#[doc(hidden)]
+pub use self::holder::Sealed;
+pub use self::{
+    counts::Counts,
+    experience::Experience,
+    health::Health,
+    history::History,
+    holder::{Holder, HolderMut, Holdings},
+    possessions::{Curios, Inventory, Wallet},
+    profile::{Account, Profile},
+    stats::{Lifespan, Modifier, Stat, StatKind, Stats},
+};

@@ -1,23 +1,28 @@
-//! The rules. Each module owns its section of the tables, its checks, its state and its roll.
+//! The rules. Each module has its section of the tables and its state. A
+//! [`Session`](crate::session::Session) plays by them, and answers with an [`Outcome`].
 
-pub(crate) mod achievement;
-pub(crate) mod adventure;
-pub(crate) mod building;
+pub mod achievement;
+pub mod adventure;
+pub mod building;
 pub(crate) mod catalog;
 pub(crate) mod chest;
-pub(crate) mod contract;
+pub mod contract;
 pub(crate) mod curve;
-pub(crate) mod depth;
+pub mod depth;
 pub(crate) mod desk;
-pub(crate) mod door;
-pub(crate) mod gear;
-pub(crate) mod kill;
-pub(crate) mod level;
-pub(crate) mod milestone;
-pub(crate) mod offer;
+pub mod door;
+pub mod gear;
+pub(crate) mod grant;
+pub mod kill;
+pub mod level;
+pub mod milestone;
+pub mod offer;
 pub(crate) mod outcome;
-pub(crate) mod pickup;
-pub(crate) mod quest;
-pub(crate) mod service;
-pub(crate) mod shop;
-pub(crate) mod token;
+pub mod pickup;
+pub mod quest;
+pub(crate) mod roll;
+pub mod service;
+pub mod shop;
+pub mod token;
+
+pub use self::{desk::Site, outcome::Outcome};

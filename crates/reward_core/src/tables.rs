@@ -1,5 +1,6 @@
 //! A whole table set: read, merged, checked and compiled.
 
+mod compile;
 mod file;
 pub(crate) mod preset;
 pub(crate) mod reader;
@@ -9,36 +10,29 @@ use std::{fmt, fs, io::Read, path::Path, sync::Arc};
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
 
-use self::{file::Merged, reader::TableReader};
+use self::reader::TableReader;
 use crate::{
-    holdings::catalog::{Catalog, Listing},
-    loot::{compile::Compiler, gear::GearRules, node::Loot},
-    reading::{
-        checker::{Checker, Noun},
-        spanned::{Map, Name},
+    holdings::{
+        catalog::{Catalog, FlagInfo, Listing, VariableInfo},
+        contract_slots::ContractRules,
     },
+    loot::{gear::GearRules, node::Loot},
     rules::{
         achievement::AchievementInfo,
-        adventure::Adventure,
-        building::{self, BuildingInfo},
-        catalog::{WrittenCatalog, read_each},
-        depth::Depth,
+        adventure::AdventureRules,
+        building::BuildingInfo,
+        depth::DepthRules,
         door::section::DoorRules,
-        kill::{Kills, MonsterInfo, WrittenKills},
-        level::Levels,
+        kill::section::{Kills, MonsterInfo},
+        level::LevelRules,
         milestone::MilestoneInfo,
-        offer::{OfferRules, WrittenOffers},
+        offer::OfferRules,
         quest::QuestInfo,
         service::ServiceInfo,
         shop::ShopInfo,
         token::section::TokenRules,
     },
-    words::{
-        diagnostic::Diagnostics,
-        id::{Id, IdIndex},
-        limit,
-        refusal::Refusal,
-    },
+    words::{diagnostic::Diagnostics, id::Id, limit, refusal::Refusal},
 };
 
 /// A checked and compiled table set. Clones share one copy.
@@ -53,24 +47,29 @@ pub struct Tables(pub(crate) Arc<Sections>);
 pub(crate) struct Sections {
     pub(crate) loot: Loot,
     pub(crate) catalog: Catalog,
-    pub(crate) variables: Listing<String>,
-    pub(crate) flags: Listing<String>,
+    pub(crate) variables: Listing<VariableInfo>,
+    pub(crate) flags: Listing<FlagInfo>,
     pub(crate) buildings: Listing<BuildingInfo>,
     pub(crate) monsters: Listing<MonsterInfo>,
     pub(crate) shops: Listing<ShopInfo>,
     pub(crate) services: Listing<ServiceInfo>,
     pub(crate) achievements: Listing<AchievementInfo>,
     pub(crate) kills: Kills,
-    pub(crate) levels: Option<Levels>,
+    pub(crate) levels: Option<LevelRules>,
     pub(crate) offers: OfferRules,
-    doors: Option<DoorRules>,
+    pub(crate) doors: Option<DoorRules>,
     pub(crate) tokens: Option<TokenRules>,
-    pub(crate) adventure: Option<Adventure>,
+    pub(crate) adventure: Option<AdventureRules>,
     pub(crate) milestones: Listing<MilestoneInfo>,
     pub(crate) quests: Listing<QuestInfo>,
-    pub(crate) depth: Option<Depth>,
+    pub(crate) depth: Option<DepthRules>,
     files: Vec<String>,
     warnings: Diagnostics,
+}
+
+/// A section that a request cannot do without.
+pub(crate) fn needed<'a, T>(name: &'static str, section: &'a Option<T>) -> Result<&'a T, Refusal> {
+    section.as_ref().ok_or(Refusal::MissingSection(name))
 }
 
 impl Tables {
@@ -116,105 +115,6 @@ impl Tables {
         reader.finish()
     }
 
-    fn compile(
-        merged: &Merged,
-        mut check: Checker,
-        files: Vec<String>,
-    ) -> Result<Self, Diagnostics> {
-        let all = &merged.all;
-        let written_catalog = WrittenCatalog {
-            currencies: all.currencies.as_ref(),
-            stats: all.stats.as_ref(),
-            health: all.health.as_ref(),
-            classes: all.classes.as_deref().unwrap_or_default(),
-            items: all.items.as_ref(),
-            curios: all.curios.as_ref(),
-        };
-        written_catalog.declare(&mut check);
-        declare(merged, &mut check);
-
-        let mut compiler = Compiler::new(check);
-        let c = &mut compiler;
-        // These two come first, since `Gear` and `AtDepth` nodes are compiled from them.
-        let gear = all.gear.as_ref();
-        c.loot.gear = gear.map(|it| Arc::new(it.read(&mut c.check, merged.span("gear"))));
-        let depth = (all.depth.as_ref()).map(|it| it.read(&mut c.check, merged.span("depth")));
-        c.bands = depth.as_ref().map(Depth::bands);
-        let written = all.loot.iter().flat_map(|loot| &loot.0);
-        let reserved: Vec<_> = written
-            .map(|(name, node)| (c.reserve(*name), node))
-            .collect();
-        let mut catalog = written_catalog.read(c);
-        catalog.keeps.gear = gear.is_some_and(|gear| gear.kept);
-        if let Some(contracts) = &all.contracts {
-            contracts.read(&mut c.check, &mut catalog);
-        }
-        for (table, node) in reserved {
-            c.define(table, node);
-        }
-        let mut sections = Sections {
-            variables: read_each(all.variables.as_ref(), |_, about| about.clone()),
-            flags: read_each(all.flags.as_ref(), |_, about| about.clone()),
-            buildings: read_each(all.buildings.as_ref(), |name, it| {
-                it.read(&mut c.check, name.id)
-            }),
-            monsters: read_each(all.monsters.as_ref(), |name, it| it.read(c, name)),
-            shops: read_each(all.shops.as_ref(), |name, it| it.read(c, name)),
-            services: read_each(all.services.as_ref(), |name, it| it.read(c, name)),
-            achievements: read_each(all.achievements.as_ref(), |name, it| it.read(c, name)),
-            kills: all
-                .kills
-                .as_ref()
-                .unwrap_or(&WrittenKills::default())
-                .read(c),
-            levels: all
-                .levels
-                .as_ref()
-                .map(|it| it.read(c, merged.span("levels"))),
-            offers: all
-                .offers
-                .as_ref()
-                .unwrap_or(&WrittenOffers::default())
-                .read(c, merged.span("offers")),
-            doors: (all.doors.as_ref()).map(|it| it.read(c, merged.span("doors"))),
-            tokens: all
-                .tokens
-                .as_ref()
-                .map(|it| it.read(c, merged.span("tokens"))),
-            adventure: all
-                .adventure
-                .as_ref()
-                .map(|it| it.read(c, merged.span("adventure"))),
-            milestones: read_each(all.milestones.as_ref(), |name, it| it.read(c, name)),
-            quests: read_each(all.quests.as_ref(), |name, it| it.read(c, name)),
-            loot: Loot::default(),
-            warnings: Diagnostics::default(),
-            depth,
-            catalog,
-            files,
-        };
-        let kept_levels = sections.levels.as_ref().filter(|levels| levels.is_kept());
-        sections.catalog.keeps.levels = kept_levels.map(Levels::last);
-        if let Some(span) = c.token_offer.filter(|_| all.tokens.is_none()) {
-            c.check.error(
-                span,
-                "this has a `TokenOffer`, but the tables have no `tokens` section",
-            );
-        }
-        if let Some(span) = c.find.filter(|_| all.items.is_none()) {
-            c.check.error(
-                span,
-                "this has a `Find`, but the tables have no `items` section",
-            );
-        }
-        let (loot, check) = compiler.finish(&sections.catalog);
-        if check.errors() > 0 {
-            return Err(check.finish());
-        }
-        (sections.loot, sections.warnings) = (loot, check.finish());
-        Ok(Self(Arc::new(sections)))
-    }
-
     /// Every loot table.
     #[inline]
     pub fn loot(&self) -> &Loot {
@@ -231,13 +131,13 @@ impl Tables {
         &self.0.loot.finder.classes
     }
 
-    /// The `variables` section: each variable, with its description.
-    pub fn variables(&self) -> &Listing<String> {
+    /// The `variables` section.
+    pub fn variables(&self) -> &Listing<VariableInfo> {
         &self.0.variables
     }
 
-    /// The `flags` section: each flag, with its description.
-    pub fn flags(&self) -> &Listing<String> {
+    /// The `flags` section.
+    pub fn flags(&self) -> &Listing<FlagInfo> {
         &self.0.flags
     }
 
@@ -267,7 +167,7 @@ impl Tables {
     }
 
     /// The `levels` section.
-    pub fn levels(&self) -> Option<&Levels> {
+    pub fn levels(&self) -> Option<&LevelRules> {
         self.0.levels.as_ref()
     }
 
@@ -281,17 +181,13 @@ impl Tables {
         self.0.doors.as_ref()
     }
 
-    pub(crate) fn require_doors(&self) -> Result<&DoorRules, Refusal> {
-        self.doors().ok_or(Refusal::MissingSection("doors"))
-    }
-
     /// The `tokens` section.
     pub fn tokens(&self) -> Option<&TokenRules> {
         self.0.tokens.as_ref()
     }
 
     /// The `adventure` section.
-    pub fn adventure(&self) -> Option<&Adventure> {
+    pub fn adventure(&self) -> Option<&AdventureRules> {
         self.0.adventure.as_ref()
     }
 
@@ -311,8 +207,13 @@ impl Tables {
     }
 
     /// The `depth` section.
-    pub fn depth(&self) -> Option<&Depth> {
+    pub fn depth(&self) -> Option<&DepthRules> {
         self.0.depth.as_ref()
+    }
+
+    /// The `contracts` section.
+    pub fn contracts(&self) -> Option<&ContractRules> {
+        self.0.catalog.contracts.as_ref()
     }
 
     /// The path of each file, the root first.
@@ -328,43 +229,6 @@ impl Tables {
     /// Whether both are clones of one load.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-/// Tells the checker every id outside the catalogue, before anything refers to one.
-fn declare(merged: &Merged, check: &mut Checker) {
-    fn keys<T>(section: Option<&Map<T>>) -> impl Iterator<Item = Name> {
-        section
-            .into_iter()
-            .flat_map(|section| &section.0)
-            .map(|(name, _)| *name)
-    }
-    /// Names whose repeats another check reports.
-    fn once(names: impl Iterator<Item = Name>) -> impl Iterator<Item = Name> {
-        names
-            .map(|name| (name.id, name))
-            .collect::<IdIndex<_>>()
-            .into_values()
-    }
-    let all = &merged.all;
-    check.declare(Noun::TABLE, once(keys(all.loot.as_ref())));
-    check.declare_keys(Noun::VARIABLE, all.variables.as_ref());
-    check.declare_keys(Noun::BUILDING, all.buildings.as_ref());
-    check.declare_keys(building::MONSTER, all.monsters.as_ref());
-    check.declare_keys(building::SHOP, all.shops.as_ref());
-    check.declare_keys(building::SERVICE, all.services.as_ref());
-    check.declare_keys(Noun("achievement"), all.achievements.as_ref());
-    check.declare_keys(Noun("milestone"), all.milestones.as_ref());
-    check.declare_keys(Noun("quest"), all.quests.as_ref());
-    if let Some(flags) = &all.flags {
-        check.pairs(Noun::FLAG, flags);
-        let implied = all
-            .classes
-            .iter()
-            .flatten()
-            .copied()
-            .chain(keys(all.achievements.as_ref()));
-        check.declare(Noun::FLAG, once(keys(Some(flags)).chain(implied)));
     }
 }
 

@@ -11,4 +11,5 @@ pub(crate) mod reward;
 pub(crate) mod rounding;
 pub(crate) mod source;
 pub(crate) mod stream;
+pub(crate) mod subject;
 pub(crate) mod vars;

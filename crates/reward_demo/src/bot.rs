@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_timer};
-use reward_plugin::{core::Effect, prelude::*};
+use reward_plugin::{catalog::Effect, prelude::*};
 
 use crate::{
     deck::{CardWork, DeckInput},

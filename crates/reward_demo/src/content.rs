@@ -1,6 +1,6 @@
 //! Reads the game's own RON: cards, monsters and floors. The reward tables are the plugin's.
 
-use reward_plugin::core::{Diagnostics, read_ron};
+use reward_plugin::{reward_core::diagnostic::read_ron, tables::Diagnostics};
 use serde::de::DeserializeOwned;
 
 /// Parses a file that is built into the program.

@@ -7,7 +7,7 @@ pub mod screen;
 pub mod tactics;
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{looter::Health, prelude::*};
 use serde::{Deserialize, Serialize};
 
 pub use self::{

@@ -5,9 +5,11 @@ use bevy::{
     prelude::*,
 };
 use reward_plugin::{
-    LooterView,
-    core::{Catalog, Effect, Holdings, Piece},
+    catalog::{Catalog, Effect},
+    gear::Piece,
+    looter::{Health, Holdings},
     prelude::*,
+    view::LooterView,
 };
 
 use crate::{
@@ -197,7 +199,7 @@ impl Hero<'_, '_> {
                 let mut stats = self.stats().clone();
                 stats.add(
                     id,
-                    reward_plugin::core::Modifier::flat(amount, Source::Game),
+                    reward_plugin::looter::Modifier::flat(amount, Source::Game),
                 );
                 (self.stats().get(id), stats.get(id))
             }
@@ -205,7 +207,7 @@ impl Hero<'_, '_> {
                 let mut stats = self.stats().clone();
                 stats.add(
                     id,
-                    reward_plugin::core::Modifier::percent(percent, Source::Game),
+                    reward_plugin::looter::Modifier::percent(percent, Source::Game),
                 );
                 (self.stats().get(id), stats.get(id))
             }

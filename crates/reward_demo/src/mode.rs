@@ -1,7 +1,7 @@
 //! The games on offer, and the screen that is showing.
 
 use bevy::prelude::*;
-use reward_plugin::Preset;
+use reward_plugin::tables::Preset;
 use serde::{Deserialize, Serialize};
 
 use crate::{abyss, art::terrain::Look, dungeon, gauntlet};

@@ -38,9 +38,9 @@ fn obey(input: On<PickerInput>, attention: Attention, mut commands: Commands) {
         return;
     };
     match *input {
-        PickerInput::Pick(index) => commands.trigger(Pick::new(offer, index)),
-        PickerInput::Skip => commands.trigger(Skip::new(offer)),
-        PickerInput::Reroll => commands.trigger(Reroll::new(offer)),
+        PickerInput::Pick(index) => commands.trigger(PickChoice::new(offer, index)),
+        PickerInput::Skip => commands.trigger(SkipOffer::new(offer)),
+        PickerInput::Reroll => commands.trigger(RerollOffer::new(offer)),
     }
 }
 
@@ -106,7 +106,7 @@ fn draw(
     }
 }
 
-fn face(choice: &reward_plugin::core::Choice, hero: &Hero, pool: &TokenPool) -> Choice {
+fn face(choice: &reward_plugin::offer::Choice, hero: &Hero, pool: &TokenPool) -> Choice {
     let mut parts = choice.rewards.iter().map(|reward| hero.describe(reward));
     let mut face = parts
         .next()

@@ -48,11 +48,14 @@ impl Report {
             level: held.experience.level(),
             gold: held.wallet.get(
                 world
-                    .resource::<reward_plugin::Tables>()
+                    .resource::<reward_plugin::tables::Tables>()
                     .gear()
                     .map_or("gold".into(), |gear| gear.currency),
             ),
-            digest: format!("{:016x}", world.resource::<reward_plugin::Run>().digest()),
+            digest: format!(
+                "{:016x}",
+                world.resource::<reward_plugin::run::Run>().digest()
+            ),
         })
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-use reward_plugin::{Summary, prelude::*};
+use reward_plugin::{looter::Health, prelude::*, run::RunSummary};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -77,7 +77,7 @@ pub enum Tone {
 
 /// How the hero stood when the run ended. By then the plugin has cleared the looter's own holdings.
 #[derive(Resource)]
-pub struct Ended(pub Summary);
+pub struct Ended(pub RunSummary);
 
 impl Playthrough {
     pub fn new(seed: u64, class: &str, title: String, cards: Vec<Card>) -> Self {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
-use reward_plugin::{SaveFolder, prelude::*};
+use reward_plugin::{prelude::*, save::SaveFolder};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{

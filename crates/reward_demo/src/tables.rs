@@ -3,7 +3,10 @@
 use std::{env, path::PathBuf};
 
 use bevy::prelude::*;
-use reward_plugin::{TableSource, TableStatus, prelude::*};
+use reward_plugin::{
+    prelude::*,
+    tables::{TableSource, TableStatus},
+};
 
 use crate::{
     mode::{Mode, Screen},

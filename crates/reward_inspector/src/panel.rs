@@ -2,8 +2,8 @@
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_egui::egui::{self, Align, ComboBox, Layout, RichText, ScrollArea, Ui, UiBuilder};
-use reward_core::{Id, Run, Tables};
-use reward_plugin::{Looter, TableStatus};
+use reward_core::{Id, Tables, session::Run};
+use reward_plugin::{looter::Looter, tables::TableStatus};
 
 use crate::{
     inspector::Inspector,

@@ -6,9 +6,18 @@ use bevy::{
     ecs::{change_detection::Tick, system::SystemState, world::CommandQueue},
     prelude::*,
 };
-use reward_core::{Context, Holder, Holdings, Id, Peek, Profile, Run, Tables, TokenPool};
+use reward_core::{
+    Id, Tables,
+    holdings::{Holder, Holdings, Profile},
+    loot::Context,
+    rules::token::TokenPool,
+    session::{Peek, Run},
+};
 use reward_plugin::{
-    Curios, DebugRequest, Experience, Health, History, Inventory, Rewards, Stats, Vars, Wallet,
+    looter::{Curios, Experience, Health, History, Inventory, Stats, Wallet},
+    request::DebugRequest,
+    vars::Vars,
+    view::Rewards,
 };
 
 /// Differs from an earlier one if the tables, the run, the pool, the profile or the selected looter

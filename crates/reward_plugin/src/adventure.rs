@@ -1,15 +1,18 @@
-//! Cleared floors and achievements.
+//! An adventure: floors on one life, each of which pays when it is cleared.
 
 use bevy::prelude::*;
-use reward_core::{Id, Request};
+pub use reward_core::rules::adventure::AdventureRules;
+use reward_core::{rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<FloorCleared>()
-        .add_message::<Achieved>()
-        .add_observer(receive::<ClearFloor>)
-        .add_observer(receive::<Achieve>);
+        .add_observer(receive::<ClearFloor>);
 }
 
 /// Pays a looter for clearing a floor, once, by the `adventure` section.
@@ -30,8 +33,8 @@ impl ClearFloor {
 }
 
 impl RewardRequest for ClearFloor {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::ClearFloor(self.floor))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::clear_floor(self.floor))
     }
 }
 
@@ -48,39 +51,16 @@ pub struct FloorCleared {
     pub last: bool,
 }
 
-/// Earns an entry of the `achievements` section. It pays once, and is a flag from then on.
-#[derive(Event, Clone, Debug)]
-#[non_exhaustive]
-pub struct Achieve {
-    /// Who is paid.
-    pub looter: Entity,
-    /// Which achievement.
-    pub id: Id,
-}
-
-impl Achieve {
-    /// Says that `looter` has earned this achievement.
-    pub fn new(looter: Entity, id: impl Into<Id>) -> Self {
-        Self {
-            looter,
-            id: id.into(),
-        }
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::FloorCleared { floor, last, .. } = outcome {
+        let looter = origin.recipient();
+        emit(
+            world,
+            FloorCleared {
+                looter,
+                floor,
+                last,
+            },
+        );
     }
-}
-
-impl RewardRequest for Achieve {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Achieve(self.id))
-    }
-}
-
-/// An achievement went into the [`Profile`](crate::Profile). Its grants follow.
-#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Achieved {
-    /// Who earned it.
-    #[event_target]
-    pub looter: Entity,
-    /// Which achievement.
-    pub id: Id,
 }

@@ -1,13 +1,15 @@
 //! Buildings: entities that the tables turn into chests, shops, services and monsters.
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Peek, Refusal, Role, RollKey, Tables, Vars};
+pub use reward_core::rules::building::{BuildingInfo, BuildingRole};
+use reward_core::{Id, Refusal, RollKey, Tables, Vars, session::Peek};
 
 use crate::{
     chest::Chest,
     key::{self, Keyed},
-    monster::Monster,
+    kill::Monster,
     queue::{self, Job, Origin, Queue, Task},
+    request::RequestKind,
     service::Service,
     shop::Shop,
 };
@@ -21,7 +23,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// [`Shop`], [`Service`] or [`Monster`] that the tables say it is.
 ///
 /// Spawn it with [`RollKey::building`], and it finds its state again after a load.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[component(immutable)]
 #[reflect(Component)]
 #[require(RollKey)]
@@ -50,7 +52,7 @@ fn place(insert: On<Insert, Building>, mut commands: Commands) {
         if !world.resource::<Queue>().open || furnish(world, entity).is_err() {
             let origin = Origin {
                 target: Some(entity),
-                ..Origin::named("Building")
+                ..Origin::of(RequestKind("Building"))
             };
             queue::submit(
                 &mut DeferredWorld::from(&mut *world),
@@ -69,10 +71,10 @@ pub(crate) fn furnish(world: &mut World, entity: Entity) -> Result<(), Refusal> 
     };
     let peek = Peek::new(tables, world.resource(), world.resource(), world.resource());
     match peek.role(building.id)? {
-        Some(Role::Chest(table)) => _ = world.entity_mut(entity).insert(Chest::new(table)),
-        Some(Role::Shop(id)) => _ = world.entity_mut(entity).insert(Shop::new(id)),
-        Some(Role::Service(id)) => _ = world.entity_mut(entity).insert(Service::new(id)),
-        Some(Role::Monster(kind)) => {
+        Some(BuildingRole::Chest(table)) => _ = world.entity_mut(entity).insert(Chest::new(table)),
+        Some(BuildingRole::Shop(id)) => _ = world.entity_mut(entity).insert(Shop::new(id)),
+        Some(BuildingRole::Service(id)) => _ = world.entity_mut(entity).insert(Service::new(id)),
+        Some(BuildingRole::Monster(kind)) => {
             let vars = world.get::<Vars>(entity).cloned().unwrap_or_default();
             let level = peek.monster_level(kind, *key, &peek.context(None).with_vars(&vars))?;
             world

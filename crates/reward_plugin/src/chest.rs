@@ -1,11 +1,17 @@
-//! Chests.
+//! Chests: a loot table that pays once.
 
 use bevy::prelude::*;
-use reward_core::{Id, Request, Reward, RollKey, Run};
+use reward_core::{
+    Id, Refusal, Reward, RollKey,
+    rules::Outcome,
+    session::{Request, Run},
+};
 
 use crate::{
     key::Keyed,
-    request::{Asked, RewardRequest, receive},
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
     site::{self, SiteKind},
 };
 
@@ -16,7 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A loot table that pays once, on [`OpenChest`]. The default is the table `chest`.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[require(RollKey)]
 #[non_exhaustive]
@@ -73,9 +79,13 @@ impl OpenChest {
 }
 
 impl RewardRequest for OpenChest {
-    fn resolve(&self, world: &World) -> Asked {
-        let site = site::find::<Chest>(world, self.chest);
-        Asked::about(world, self.chest, self.looter, site.map(Request::OpenChest))
+    fn resolve(&self, world: Lookup) -> Asked {
+        world.about(
+            self.chest,
+            self.looter,
+            Refusal::MissingComponent("Chest"),
+            |it| it.chest().map(Request::open_chest),
+        )
     }
 }
 
@@ -98,13 +108,17 @@ impl FillChest {
 }
 
 impl RewardRequest for FillChest {
-    fn resolve(&self, world: &World) -> Asked {
-        let site = site::find::<Chest>(world, self.chest);
-        Asked::about(world, self.chest, self.looter, site.map(Request::FillChest))
+    fn resolve(&self, world: Lookup) -> Asked {
+        world.about(
+            self.chest,
+            self.looter,
+            Refusal::MissingComponent("Chest"),
+            |it| it.chest().map(Request::fill_chest),
+        )
     }
 }
 
-/// A chest was opened. Its [`Granted`](crate::Granted) events follow.
+/// A chest was opened. Its [`Granted`](crate::grant::Granted) events follow.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChestOpened {
@@ -118,8 +132,23 @@ pub struct ChestOpened {
 }
 
 pub(crate) fn mirror(world: &mut World, entity: Entity) {
-    if let Ok(site) = site::find::<Chest>(world, entity) {
+    if let Some(site) = site::find::<Chest>(world, entity) {
         let opened = world.resource::<Run>().is_opened(site.key);
         site::mark::<Opened>(world, entity, opened);
+    }
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::ChestOpened { rewards, .. } = outcome {
+        let (looter, chest) = (origin.recipient(), origin.target);
+        site::mirror_or_all(world, chest);
+        emit(
+            world,
+            ChestOpened {
+                looter,
+                chest,
+                rewards,
+            },
+        );
     }
 }

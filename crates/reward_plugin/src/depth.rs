@@ -1,6 +1,6 @@
 //! Depth: how monsters grow with the floor, which floors are open, and what a descent risks.
 //!
-//! The `depth` section is a table of tiers. [`Depth::figures`] gives a monster's health, attack, armour
+//! The `depth` section is a table of tiers. [`DepthRules::figures`] gives a monster's health, attack, armour
 //! and drop rates for a floor, a party size and a rank; it is a plain question, and changes nothing.
 //!
 //! [`EnterFloor`] refuses a floor that the looter's level has not opened, charges for passing floors
@@ -33,29 +33,31 @@
 //!
 //! | The player | The game triggers |
 //! |---|---|
-//! | leaves the camp | [`StartRun`](crate::StartRun), then [`EnterFloor`] |
-//! | goes deeper | [`ClearFloor`](crate::ClearFloor), then [`EnterFloor`] |
-//! | retreats | [`EndRun`](crate::EndRun) |
-//! | dies | [`Died`], then [`EndRun`](crate::EndRun) |
+//! | leaves the camp | [`StartRun`](crate::run::StartRun), then [`EnterFloor`] |
+//! | goes deeper | [`ClearFloor`](crate::adventure::ClearFloor), then [`EnterFloor`] |
+//! | retreats | [`EndRun`](crate::run::EndRun) |
+//! | dies | [`Died`](crate::level::Died), then [`EndRun`](crate::run::EndRun) |
 //!
 //! Ending the run banks what the tables mark as `kept`, once, and drops the rest. Its
-//! [`Summary`](crate::Summary) has what was banked, and a history with what was earned, the deepest
+//! [`RunSummary`](crate::run::RunSummary) has what was banked, and a history with what was earned, the deepest
 //! floor and what dying cost. To offer only the floors that will be granted, a camp asks
-//! [`Depth::deepest_open`] and [`Depth::toll`].
+//! [`DepthRules::deepest_open`] and [`DepthRules::toll`].
 //!
 //! `docs/progression.md` has the section's format.
 
 use bevy::prelude::*;
-use reward_core::Request;
-pub use reward_core::{Depth, Figures, Tier};
+pub use reward_core::rules::depth::{DepthRules, MonsterFigures, Tier};
+use reward_core::{rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<FloorEntered>()
-        .add_message::<DeathSettled>()
-        .add_observer(receive::<EnterFloor>)
-        .add_observer(receive::<Died>);
+        .add_observer(receive::<EnterFloor>);
 }
 
 /// Takes a looter to a floor. It is refused for floor 0, for a floor that the looter's level has not
@@ -77,8 +79,8 @@ impl EnterFloor {
 }
 
 impl RewardRequest for EnterFloor {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::EnterFloor(self.floor))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::enter_floor(self.floor))
     }
 }
 
@@ -95,35 +97,16 @@ pub struct FloorEntered {
     pub tier: u32,
 }
 
-/// Says that a looter died. Its fight ends, it gains the levels that it has paid for, and then it loses
-/// the `levels` section's `death_loss`. The run goes on until the game ends it.
-#[derive(Event, Clone, Debug)]
-#[non_exhaustive]
-pub struct Died {
-    /// Who died.
-    pub looter: Entity,
-}
-
-impl Died {
-    /// Says that `looter` died.
-    pub fn new(looter: Entity) -> Self {
-        Self { looter }
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::FloorEntered { floor, tier, .. } = outcome {
+        let looter = origin.recipient();
+        emit(
+            world,
+            FloorEntered {
+                looter,
+                floor,
+                tier,
+            },
+        );
     }
-}
-
-impl RewardRequest for Died {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Die)
-    }
-}
-
-/// A [`Died`] was served.
-#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DeathSettled {
-    /// Who died.
-    #[event_target]
-    pub looter: Entity,
-    /// The experience that it cost.
-    pub exp_lost: u64,
 }

@@ -24,19 +24,21 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-pub use reward_core::door::{
+pub use reward_core::rules::door::{
     BagEntry, Bounty, Door, DoorOdds, DoorRewardInfo, DoorRules, Passage, PatronInfo, RegionInfo,
     Room, RoomInfo, Route, Steering, StoreInfo, Tally,
 };
 use reward_core::{
-    Id, Refusal, Request, Run, Vars,
-    door::{DoorOutcome, DoorRequest},
+    Id, Refusal, Vars,
+    rules::Outcome,
+    session::{Request, Run},
 };
 
 use crate::{
     outcome::emit,
-    request::{Asked, RewardRequest, receive},
-    rewards::LooterView,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    view::LooterView,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -93,17 +95,17 @@ impl ShowDoors {
 }
 
 impl RewardRequest for ShowDoors {
-    fn resolve(&self, _: &World) -> Asked {
+    fn resolve(&self, _: Lookup) -> Asked {
         let (region, rooms) = (self.region, self.rooms.clone());
-        let request = Request::Door(DoorRequest::Show { region, rooms });
+        let request = Request::show_doors(region, rooms);
         Asked::new(self.looter, request).with_vars(&self.vars)
     }
 }
 
-fn about(world: &World, door: Entity, looter: Entity, request: fn(u64) -> DoorRequest) -> Asked {
-    let shown = world.get::<Door>(door).ok_or(Refusal::DoorClosed);
-    let request = shown.map(|door| Request::Door(request(door.number)));
-    Asked::about(world, door, looter, request)
+fn about(world: Lookup, door: Entity, looter: Entity, request: fn(u64) -> Request) -> Asked {
+    world.about(door, looter, Refusal::DoorClosed, |it| {
+        Some(request(it.door?.number))
+    })
 }
 
 /// Spends one of a looter's rerolls on a door. It stays in its store, and shows something that no
@@ -125,8 +127,8 @@ impl RerollDoor {
 }
 
 impl RewardRequest for RerollDoor {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.door, self.looter, DoorRequest::Reroll)
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.door, self.looter, Request::reroll_door)
     }
 }
 
@@ -150,8 +152,8 @@ impl TakeDoor {
 }
 
 impl RewardRequest for TakeDoor {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.door, self.looter, DoorRequest::Take)
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.door, self.looter, Request::take_door)
     }
 }
 
@@ -186,9 +188,9 @@ impl ClaimRoom {
 }
 
 impl RewardRequest for ClaimRoom {
-    fn resolve(&self, _: &World) -> Asked {
+    fn resolve(&self, _: Lookup) -> Asked {
         let patron = self.patron;
-        Asked::new(self.looter, Request::Door(DoorRequest::Claim { patron }))
+        Asked::new(self.looter, Request::claim_room(patron))
     }
 }
 
@@ -209,8 +211,8 @@ impl ForfeitRoom {
 }
 
 impl RewardRequest for ForfeitRoom {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Door(DoorRequest::Forfeit))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::forfeit_room())
     }
 }
 
@@ -225,7 +227,7 @@ pub struct DoorsShown {
     pub doors: Vec<Entity>,
 }
 
-/// A door was rerolled, and its entity has the new [`Door`]. Its [`Spent`](crate::Spent) follows.
+/// A door was rerolled, and its entity has the new [`Door`]. Its [`Spent`](crate::grant::Spent) follows.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DoorRerolled {
@@ -289,59 +291,6 @@ impl LooterView<'_> {
     }
 }
 
-pub(crate) fn announce(world: &mut World, looter: Entity, outcome: DoorOutcome) {
-    match outcome {
-        DoorOutcome::Shown(_) => {
-            let doors = mirror(world);
-            emit(world, DoorsShown { looter, doors });
-        }
-        DoorOutcome::Rerolled(door) => {
-            mirror(world);
-            emit(
-                world,
-                DoorRerolled {
-                    looter,
-                    door: *door,
-                },
-            );
-        }
-        DoorOutcome::Taken(door) => {
-            mirror(world);
-            emit(
-                world,
-                DoorTaken {
-                    looter,
-                    door: *door,
-                },
-            );
-        }
-        DoorOutcome::Claimed {
-            door,
-            patron,
-            spurned,
-            ..
-        } => {
-            emit(
-                world,
-                RoomClaimed {
-                    looter,
-                    door: *door,
-                    patron,
-                    spurned,
-                },
-            );
-        }
-        DoorOutcome::Forfeited(door) => emit(
-            world,
-            RoomForfeited {
-                looter,
-                door: *door,
-            },
-        ),
-        other => warn!("this release has no event for {other:?}"),
-    }
-}
-
 /// The entity of each door that is showing, by its number.
 #[derive(Resource, Default)]
 struct DoorEntities(BTreeMap<u64, Entity>);
@@ -368,4 +317,47 @@ pub(crate) fn mirror(world: &mut World) -> Vec<Entity> {
         entity
     };
     doors.into_iter().zip(kept).map(show).collect()
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let (looter, doors) = (origin.recipient(), mirror(world));
+    match outcome {
+        Outcome::DoorsShown { .. } => emit(world, DoorsShown { looter, doors }),
+        Outcome::DoorRerolled { door, .. } => emit(
+            world,
+            DoorRerolled {
+                looter,
+                door: *door,
+            },
+        ),
+        Outcome::DoorTaken { door, .. } => emit(
+            world,
+            DoorTaken {
+                looter,
+                door: *door,
+            },
+        ),
+        Outcome::RoomClaimed {
+            door,
+            patron,
+            spurned,
+            ..
+        } => emit(
+            world,
+            RoomClaimed {
+                looter,
+                door: *door,
+                patron,
+                spurned,
+            },
+        ),
+        Outcome::RoomForfeited { door, .. } => emit(
+            world,
+            RoomForfeited {
+                looter,
+                door: *door,
+            },
+        ),
+        _ => {}
+    }
 }

@@ -1,13 +1,13 @@
 //! Gear: pieces with random affixes, to wear, reforge and sell.
 //!
 //! The tables' `gear` section lists slots, rarities and affixes, and the loot node `Gear(...)` makes a
-//! [`Piece`] from them. A piece arrives like any reward, by [`Granted`](crate::Granted), and lies in
-//! [`Inventory::gear`](crate::Inventory::gear). It does nothing until [`Equip`] puts it on; its affixes
-//! are then modifiers in the looter's [`Stats`](crate::Stats), and go when it is taken off.
+//! [`Piece`] from them. A piece arrives like any reward, by [`Granted`](crate::grant::Granted), and lies in
+//! [`Inventory::gear`](crate::looter::Inventory::gear). It does nothing until [`EquipGear`] puts it on; its affixes
+//! are then modifiers in the looter's [`Stats`](crate::looter::Stats), and go when it is taken off.
 //!
 //! ```
 //! # use bevy::prelude::*;
-//! use reward_plugin::{gear::Equip, prelude::*};
+//! use reward_plugin::{gear::EquipGear, prelude::*};
 //!
 //! /// Wears what drops, if its slot is empty.
 //! fn dress(granted: On<Granted>, looters: Query<&Inventory>, mut commands: Commands) {
@@ -15,14 +15,14 @@
 //!         && let Ok(inventory) = looters.get(granted.looter)
 //!         && inventory.gear().equipped(piece.slot()).is_none()
 //!     {
-//!         commands.trigger(Equip::new(granted.looter, piece.id()));
+//!         commands.trigger(EquipGear::new(granted.looter, piece.id()));
 //!     }
 //! }
 //! ```
 //!
 //! # Reforging
 //!
-//! [`Reforge`] charges by rarity, keeps the piece's id, slot and rarity, and draws its affixes again
+//! [`ReforgeGear`] charges by rarity, keeps the piece's id, slot and rarity, and draws its affixes again
 //! from the pool that drops use. [`GearRules::preview_reforge`] gives the price and the very piece that
 //! paying will make; neither a reload nor a new run changes it. A game that wants a gamble shows
 //! [`GearRules::affix_odds`] instead.
@@ -45,28 +45,32 @@
 //!
 //! # Between runs
 //!
-//! With `kept: true`, pieces and what is worn go to the [`Profile`](crate::Profile) at
-//! [`EndRun`](crate::EndRun). Every request here works until the next run starts, and is banked at
+//! With `kept: true`, pieces and what is worn go to the [`Profile`](crate::run::Profile) at
+//! [`EndRun`](crate::run::EndRun). Every request here works until the next run starts, and is banked at
 //! once: that is a camp.
 //!
 //! `docs/gear.md` has the section's format, and `cargo run --example gear` shows the whole round.
 
 use bevy::prelude::*;
-use reward_core::Request;
-pub use reward_core::{
+pub use reward_core::rules::gear::{
     Affix, AffixInfo, AffixOdds, GearRules, GearSlotInfo, Piece, PieceId, RarityInfo, ReforgeQuote,
     Wardrobe,
 };
+use reward_core::{rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Equipped>()
         .add_message::<Unequipped>()
         .add_message::<Reforged>()
-        .add_observer(receive::<Equip>)
-        .add_observer(receive::<Unequip>)
-        .add_observer(receive::<Reforge>)
+        .add_observer(receive::<EquipGear>)
+        .add_observer(receive::<UnequipGear>)
+        .add_observer(receive::<ReforgeGear>)
         .add_observer(receive::<SellGear>)
         .add_observer(receive::<DiscardGear>);
 }
@@ -74,74 +78,74 @@ pub(crate) fn plugin(app: &mut App) {
 /// Puts a piece on, in place of any other in its slot. A piece that is worn already stays so.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Equip {
+pub struct EquipGear {
     /// Who holds the piece.
     pub looter: Entity,
     /// Which piece.
     pub piece: PieceId,
 }
 
-impl Equip {
+impl EquipGear {
     /// Has `looter` wear `piece`.
     pub fn new(looter: Entity, piece: PieceId) -> Self {
         Self { looter, piece }
     }
 }
 
-impl RewardRequest for Equip {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Equip(self.piece))
+impl RewardRequest for EquipGear {
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::equip_gear(self.piece))
     }
 }
 
 /// Takes a piece off, if it is worn. It stays in the inventory.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Unequip {
+pub struct UnequipGear {
     /// Who holds the piece.
     pub looter: Entity,
     /// Which piece.
     pub piece: PieceId,
 }
 
-impl Unequip {
+impl UnequipGear {
     /// Has `looter` take `piece` off.
     pub fn new(looter: Entity, piece: PieceId) -> Self {
         Self { looter, piece }
     }
 }
 
-impl RewardRequest for Unequip {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Unequip(self.piece))
+impl RewardRequest for UnequipGear {
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::unequip_gear(self.piece))
     }
 }
 
 /// Pays its rarity's price to have a piece's affixes drawn again. A worn piece stays on.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Reforge {
+pub struct ReforgeGear {
     /// Who holds the piece, and pays.
     pub looter: Entity,
     /// Which piece.
     pub piece: PieceId,
 }
 
-impl Reforge {
+impl ReforgeGear {
     /// Has `looter` pay to reforge `piece`.
     pub fn new(looter: Entity, piece: PieceId) -> Self {
         Self { looter, piece }
     }
 }
 
-impl RewardRequest for Reforge {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Reforge(self.piece))
+impl RewardRequest for ReforgeGear {
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::reforge_gear(self.piece))
     }
 }
 
-/// Gives a piece up for its rarity's `sell` price: a [`Spent`](crate::Spent), then a
-/// [`Granted`](crate::Granted). A worn piece is taken off first.
+/// Gives a piece up for its rarity's `sell` price: a [`Spent`](crate::grant::Spent), then a
+/// [`Granted`](crate::grant::Granted). A worn piece is taken off first.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SellGear {
@@ -159,12 +163,12 @@ impl SellGear {
 }
 
 impl RewardRequest for SellGear {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Sell(self.piece))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::sell_gear(self.piece))
     }
 }
 
-/// Gives a piece up for nothing. The [`Spent`](crate::Spent) carries it, so that a game can grant it
+/// Gives a piece up for nothing. The [`Spent`](crate::grant::Spent) carries it, so that a game can grant it
 /// to another looter. A worn piece is taken off first.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
@@ -183,8 +187,8 @@ impl DiscardGear {
 }
 
 impl RewardRequest for DiscardGear {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Discard(self.piece))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::discard_gear(self.piece))
     }
 }
 
@@ -210,7 +214,7 @@ pub struct Unequipped {
     pub piece: Piece,
 }
 
-/// A [`Reforge`] was served. Its [`Spent`](crate::Spent) came first.
+/// A [`ReforgeGear`] was served. Its [`Spent`](crate::grant::Spent) came first.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Reforged {
@@ -221,4 +225,21 @@ pub struct Reforged {
     pub before: Piece,
     /// The piece as it is, with the same id.
     pub piece: Piece,
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::Equipped { piece, .. } => emit(world, Equipped { looter, piece }),
+        Outcome::Unequipped { piece, .. } => emit(world, Unequipped { looter, piece }),
+        Outcome::Reforged { before, piece, .. } => emit(
+            world,
+            Reforged {
+                looter,
+                before,
+                piece,
+            },
+        ),
+        _ => {}
+    }
 }

@@ -1,13 +1,14 @@
-//! Giving and taking.
+//! Giving and taking. Every reward, whatever its source, ends in a [`Granted`].
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use reward_core::{Id, Request, Reward, Source, Trace};
+use reward_core::{Id, Reward, Source, loot::trace::Trace, rules::Outcome, session::Request};
 
 use crate::{
+    outcome::{emit, trigger},
     queue::Origin,
-    request::{Asked, RewardRequest, receive},
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -17,7 +18,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(receive::<Spend>);
 }
 
-/// Gives a looter any reward, through the same step as every drop.
+/// Gives a looter any reward, through the same step as every drop. Where the tables list their
+/// currencies, items, stats or curios, an id that is not among them is refused.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Grant {
@@ -50,18 +52,15 @@ impl Grant {
 }
 
 impl RewardRequest for Grant {
-    fn resolve(&self, _: &World) -> Asked {
+    fn resolve(&self, _: Lookup) -> Asked {
         Asked::new(
             self.looter,
-            Request::Grant {
-                reward: self.reward.clone(),
-                source: self.source,
-            },
+            Request::grant(self.reward.clone(), self.source),
         )
     }
 }
 
-/// Takes currencies, items, curios or experience points from a looter: all of them, or none.
+/// Takes currencies, items, gear, curios or experience points from a looter: all of them, or none.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Spend {
@@ -101,14 +100,8 @@ impl Spend {
 }
 
 impl RewardRequest for Spend {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(
-            self.looter,
-            Request::Spend {
-                costs: self.costs.clone(),
-                source: self.source,
-            },
-        )
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::spend(self.costs.clone(), self.source))
     }
 }
 
@@ -124,7 +117,7 @@ pub struct Granted {
     pub reward: Reward,
     /// Where it came from.
     pub source: Source,
-    /// The monster, chest, shop or other entity that the request was about. It may be despawned.
+    /// The monster, chest, ware or other entity that the request was about. It may be despawned.
     pub from: Option<Entity>,
     /// The path of its roll, if [traces](crate::RewardPlugin::with_traces) are on.
     pub trace: Option<Arc<Trace>>,
@@ -159,4 +152,25 @@ pub struct Spent {
     pub cost: Reward,
     /// What for.
     pub source: Source,
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::Granted {
+            reward,
+            source,
+            trace,
+            ..
+        } => trigger(world, Granted::new(origin, reward, source, trace)),
+        Outcome::Spent { cost, source, .. } => emit(
+            world,
+            Spent {
+                looter,
+                cost,
+                source,
+            },
+        ),
+        _ => {}
+    }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use reward_core::{Id, Outcome, Refusal, Reward, Source, Trace};
+use reward_core::{Id, Refusal, Reward, Source, loot::trace::Trace, rules::Outcome};
 
-use crate::queue::Origin;
+use crate::{queue::Origin, request::RequestKind};
 
 /// The latest grants, spends and refusals, in a ring of bounded size. It is not saved.
 #[derive(Resource, Reflect, Clone, Debug)]
@@ -26,7 +26,7 @@ pub struct LedgerEntry {
     pub number: u64,
     /// The looter's id, if there was one.
     pub looter: Option<Id>,
-    /// Whether it follows from a [`DebugRequest`](crate::DebugRequest).
+    /// Whether it follows from a [`DebugRequest`](crate::request::DebugRequest).
     pub debug: bool,
     /// What happened.
     pub event: LedgerEvent,
@@ -40,20 +40,20 @@ pub struct LedgerEntry {
     reason = "the fields are those of the event with the same name"
 )]
 pub enum LedgerEvent {
-    /// A [`Granted`](crate::Granted).
+    /// A [`Granted`](crate::grant::Granted).
     #[non_exhaustive]
     Granted {
         reward: Reward,
         source: Source,
         trace: Option<Arc<Trace>>,
     },
-    /// A [`Spent`](crate::Spent).
+    /// A [`Spent`](crate::grant::Spent).
     #[non_exhaustive]
     Spent { cost: Reward, source: Source },
-    /// A [`Refused`](crate::Refused).
+    /// A [`Refused`](crate::request::Refused).
     #[non_exhaustive]
     Refused {
-        request: &'static str,
+        request: RequestKind,
         reason: Refusal,
     },
 }
@@ -117,12 +117,16 @@ impl Ledger {
                     source,
                 });
             }
-            Outcome::Refused(ref reason) => self.push(origin, || LedgerEvent::Refused {
-                request: origin.name,
-                reason: reason.clone(),
-            }),
+            Outcome::Refused { ref reason, .. } => self.refused(origin, reason),
             _ => {}
         }
+    }
+
+    pub(crate) fn refused(&mut self, origin: &Origin, reason: &Refusal) {
+        self.push(origin, || LedgerEvent::Refused {
+            request: origin.request,
+            reason: reason.clone(),
+        });
     }
 
     #[inline]

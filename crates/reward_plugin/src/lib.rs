@@ -1,89 +1,82 @@
 #![doc = include_str!("guide.md")]
 
-mod adventure;
-mod building;
-mod chest;
-pub mod contracts;
+pub mod achievement;
+pub mod adventure;
+pub mod building;
+pub mod chest;
+pub mod contract;
 pub mod depth;
 pub mod door;
-mod fight;
 pub mod gear;
-mod grant;
+pub mod grant;
 mod key;
-mod ledger;
-mod looter;
-pub mod milestones;
-mod monster;
-mod odds;
-mod offer;
+pub mod kill;
+pub mod ledger;
+pub mod level;
+pub mod looter;
+pub mod milestone;
+pub mod odds;
+pub mod offer;
 mod outcome;
-mod pickup;
+pub mod pickup;
 mod plugin;
-pub mod quests;
+pub mod quest;
 mod queue;
-mod request;
-mod rewards;
-mod roll;
-mod run;
-mod save;
-mod service;
-mod shop;
+pub mod request;
+pub mod roll;
+pub mod run;
+pub mod save;
+pub mod service;
+pub mod shop;
 mod site;
-mod tables;
+pub mod tables;
+pub mod token;
+pub mod vars;
+pub mod view;
 
-/// The engine-free rules under the plugin, with every type that the tables hold.
-pub use reward_core as core;
+/// The engine-free rules under the plugin, for tools and simulations.
+pub use reward_core;
 pub use reward_core::{
-    Choice, Context, Curios, Diagnostics, Distribution, DropOdds, DropSource, Experience, Health,
-    History, Id, Inventory, Life, Modifier, Odds, Offer, OfferOdds, Outcome, Pickup, Preset,
-    Profile, Quote, Refusal, Reward, RewardKind, RollKey, Run, Settings as RewardSettings, Source,
-    Stats, Subject, Summary, Tables, TokenPool, Trace, Vars, Wallet, Ware,
+    Id, Reward, RewardKind, RollKey, Source, Subject, holdings::catalog, session::RewardSettings,
 };
 
-#[cfg(feature = "save_files")]
-pub use self::save::folder::{SaveError, SaveFolder};
-pub use self::{
-    adventure::{Achieve, Achieved, ClearFloor, FloorCleared},
-    building::Building,
-    chest::{Chest, ChestOpened, FillChest, OpenChest, Opened},
-    fight::{FightBegan, FightEnded, LeveledUp},
-    grant::{Grant, Granted, Spend, Spent},
-    ledger::{Ledger, LedgerEntry, LedgerEvent},
-    looter::Looter,
-    monster::{ChestDropped, Defeated, ExpMult, GoldMult, KillSettled, Monster, StoredChest},
-    offer::{
-        Banish, CurrentOffer, OfferClosed, OfferEmpty, OfferOpened, OfferedTo, OpenOffer, Pick,
-        Reroll, Skip,
-    },
-    outcome::Refused,
-    pickup::{Collect, PickupCollected, PickupDropped},
-    plugin::{RewardPlugin, RewardSystems},
-    request::{DebugRequest, RewardRequest},
-    rewards::{LooterView, Rewards},
-    roll::{RollTable, Rolled, SetVars},
-    run::{EndRun, RunEnded, RunStarted, StartRun},
-    save::{LoadSave, ProfileSave, RunSave, SaveLoaded},
-    service::{Service, ServiceUsed, UseService, UsedUp},
-    shop::{Bought, Buy, Shop, ShopStocked, SoldBy, Stock, StockShop},
-    tables::{
-        RewardState, SwitchTables, TableSource, TableStatus, TablesFailed, TablesLoaded,
-        asset::RewardAssets,
-    },
+pub use self::plugin::{RewardPlugin, RewardSystems};
+// For the guide's links.
+#[cfg(doc)]
+use self::{
+    ledger::Ledger,
+    looter::Health,
+    offer::Choice,
+    prelude::*,
+    tables::{RewardAssets, TableStatus},
 };
 
-/// What most games need.
+/// What most games need. It leaves out [`Health`], since most games have their own.
 pub mod prelude {
     pub use crate::{
-        Achieve, Achieved, Banish, Bought, Building, Buy, Chest, ChestDropped, ChestOpened,
-        ClearFloor, Collect, Curios, CurrentOffer, Defeated, EndRun, ExpMult, Experience,
-        FightBegan, FightEnded, FillChest, FloorCleared, GoldMult, Grant, Granted, Health, History,
-        Id, Inventory, KillSettled, LeveledUp, LoadSave, Looter, Monster, Offer, OfferClosed,
-        OfferEmpty, OfferOpened, OfferedTo, OpenChest, OpenOffer, Opened, Pick, Pickup,
-        PickupCollected, PickupDropped, Preset, Profile, ProfileSave, Refusal, Refused, Reroll,
-        Reward, RewardKind, RewardPlugin, RewardRequest, RewardState, RewardSystems, Rewards,
-        RollKey, RollTable, Rolled, Run, RunEnded, RunSave, RunStarted, SaveLoaded, Service,
-        ServiceUsed, SetVars, Shop, ShopStocked, Skip, SoldBy, Source, Spend, Spent, StartRun,
-        Stats, Stock, StockShop, StoredChest, Subject, SwitchTables, Tables, TablesFailed,
-        TablesLoaded, TokenPool, UseService, UsedUp, Vars, Wallet, Ware,
+        Id, Reward, RewardKind, RewardPlugin, RewardSystems, RollKey, Source, Subject,
+        achievement::{Achieve, Achieved},
+        adventure::{ClearFloor, FloorCleared},
+        building::Building,
+        chest::{Chest, ChestOpened, FillChest, OpenChest, Opened},
+        grant::{Grant, Granted, Spend, Spent},
+        kill::{ChestDropped, Defeated, ExpMult, GoldMult, KillSettled, Monster, StoredChest},
+        level::{FightBegan, FightEnded, LeveledUp},
+        looter::{Curios, Experience, History, Inventory, Looter, Stats, Wallet},
+        offer::{
+            BanishChoice, CurrentOffer, Offer, OfferClosed, OfferEmpty, OfferOpened, OfferedTo,
+            OpenOffer, PickChoice, RerollOffer, SkipOffer,
+        },
+        pickup::{Collect, Pickup, PickupCollected, PickupDropped},
+        request::{Refusal, Refused, RewardRequest},
+        roll::{RollTable, Rolled},
+        run::{EndRun, Profile, Run, RunEnded, RunStarted, StartRun},
+        save::{LoadSave, ProfileSave, RunSave, SaveLoaded},
+        service::{Service, ServiceUsed, UseService, UsedUp},
+        shop::{Bought, Buy, Shop, ShopStocked, SoldBy, Stock, StockShop, Ware},
+        tables::{Preset, RewardState, SwitchTables, Tables, TablesFailed, TablesLoaded},
+        token::TokenPool,
+        vars::{SetVars, Vars},
+        view::Rewards,
     };
 }

@@ -1,4 +1,4 @@
-//! Whoever is paid.
+//! Whoever is paid, and the components that hold what it has.
 
 use std::collections::BTreeMap;
 
@@ -6,17 +6,22 @@ use bevy::{
     ecs::{query::QueryData, world::DeferredWorld},
     prelude::*,
 };
+pub use reward_core::holdings::{
+    Counts, Curios, Experience, Health, History, Holder, Holdings, Inventory, Lifespan, Modifier,
+    Stat, StatKind, Stats, Wallet,
+};
 use reward_core::{
-    Curios, Experience, Health, History, Holder, HolderMut, Holdings, Id, Inventory, Stats, Tables,
-    Vars, Wallet,
+    Id, Tables, Vars,
+    holdings::{HolderMut, Sealed},
 };
 
 use crate::{
     offer,
     queue::{
-        self, Job, Order, Origin, Task,
+        self, Job, Order, Origin, Queue, Task,
         serve::{Party, with_session},
     },
+    request::RequestKind,
 };
 
 const DEFAULT_ID: &str = "looter";
@@ -33,6 +38,9 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// Its id goes into each of its rolls, and finds its holdings in a save and its account in the
 /// profile. The default takes the first that is free of `looter`, `looter 2` and so on.
+///
+/// A looter that is despawned and spawned again in one run, as between two levels, gets back what it
+/// had won, but not its offers. Its health, variables and stat bases are as it is spawned with.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars)]
@@ -121,6 +129,9 @@ pub(crate) struct HoldingMut {
 
 macro_rules! holders {
     ($($field:ident $field_mut:ident $type:ty,)*) => {
+        impl Sealed for HoldingItem<'_, '_> {}
+        impl Sealed for HoldingMutItem<'_, '_> {}
+
         impl Holder for HoldingItem<'_, '_> {
             fn id(&self) -> Id { self.looter.id }
             fn health(&self) -> Option<&Health> { self.health }
@@ -166,10 +177,14 @@ pub(crate) fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdi
     if let (Some(health), None) = (&holdings.health, world.get::<Health>(looter)) {
         world.commands().entity(looter).try_insert(health.clone());
     }
+    change(world, looter, |looter| holdings.store_in(looter));
+}
+
+fn change(world: &mut DeferredWorld, looter: Entity, change: impl FnOnce(&mut dyn HolderMut)) {
     if let Ok(mut entity) = world.get_entity_mut(looter)
         && let Ok(mut holding) = entity.get_components_mut::<HoldingMut>()
     {
-        holdings.store_in(&mut holding);
+        change(&mut holding);
     }
 }
 
@@ -177,7 +192,7 @@ fn origin(looter: Entity, id: Id) -> Origin {
     Origin {
         looter: Some(looter),
         id: Some(id),
-        ..Origin::named("Looter")
+        ..Origin::of(RequestKind("Looter"))
     }
 }
 
@@ -203,6 +218,21 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
             job.origin.looter = Some(entity);
             queue::submit(&mut world, job);
         }
+    } else {
+        inherit(&mut world, entity, id);
+    }
+}
+
+/// Gives a looter what its namesake had won in this run. A fresh start would bring the account's
+/// holdings into the run a second time.
+fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
+    if world.resource::<Queue>().ends_run() {
+        return;
+    }
+    let departed = &mut world.resource_mut::<Looters>().into_inner().departed;
+    if let Some(at) = departed.iter().rposition(|holdings| holdings.id == id) {
+        let holdings = departed.remove(at);
+        change(world, heir, |heir| holdings.bequeath(heir));
     }
 }
 

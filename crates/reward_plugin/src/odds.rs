@@ -1,12 +1,15 @@
-//! Odds for a looter as it stands.
+//! Exact odds for a looter as it stands. Ask its [`LooterView`].
 
-use reward_core::{Distribution, DropSource, Id, Odds, OfferOdds, Refusal, Subject};
+pub use reward_core::loot::odds::{
+    Distribution, DropOdds, DropSource, DroppedAffix, Interval, Intervals, Odds, PityOdds, Total,
+};
+use reward_core::{Id, Refusal, Subject, rules::token::OfferOdds};
 
-use crate::rewards::LooterView;
+use crate::view::LooterView;
 
 /// A table with very many states takes far longer than a frame, so keep an answer while it is
-/// shown. To add a chest's own variables, ask [`Loot`](reward_core::Loot) with
-/// [`context`](Self::context) and [`with_vars`](reward_core::Context::with_vars).
+/// shown. To add a chest's own variables, ask [`Loot`](reward_core::loot::Loot) with
+/// [`context`](Self::context) and [`with_vars`](reward_core::loot::Context::with_vars).
 impl LooterView<'_> {
     /// Each drop's chance and mean in its next roll of a table, and where its pity stands.
     ///
@@ -16,7 +19,7 @@ impl LooterView<'_> {
     /// fn tooltip(rewards: Rewards, hero: Single<Entity, With<Looter>>) {
     ///     let Some(hero) = rewards.of(*hero) else { return };
     ///     if let Ok(odds) = hero.odds("chest") {
-    ///         info!("{:.0}%", 100.0 * odds.chance(Subject::new(RewardKind::Item, "slash")));
+    ///         info!("{:.0}%", 100.0 * odds.chance(Subject::item("slash")));
     ///     }
     /// }
     /// ```
@@ -36,14 +39,14 @@ impl LooterView<'_> {
     pub fn distribution(
         &self,
         table: impl Into<Id>,
-        subject: Subject,
+        subject: impl Into<Subject>,
     ) -> Result<Distribution, Refusal> {
         let loot = self.peek.tables.loot();
         loot.distribution(table, subject, &self.context())
     }
 
     /// Every table that can give it `subject`, with the highest chance first.
-    pub fn sources_of(&self, subject: Subject) -> Vec<DropSource> {
+    pub fn sources_of(&self, subject: impl Into<Subject>) -> Vec<DropSource> {
         self.peek.tables.loot().sources_of(subject, &self.context())
     }
 
@@ -61,7 +64,7 @@ impl LooterView<'_> {
 mod tests {
     use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
-    use crate::{LooterView, prelude::*};
+    use crate::{prelude::*, view::LooterView};
 
     const TABLES: &str = r#"(version: 1, loot: {"box": All([
         Chance((base: 0.1, per: {"stat:luck": 0.2}), Item("gem")),

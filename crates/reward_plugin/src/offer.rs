@@ -1,12 +1,21 @@
-//! Offers: a choice that is open for a looter.
+//! Offers: a choice among [tokens](crate::token), or among the picks of a loot table.
+//!
+//! Tables open one with an `Offer` or `TokenOffer` node, and a game with [`OpenOffer`]. It is then an
+//! entity with an [`Offer`], which the looter's [`CurrentOffer`] names, until [`PickChoice`] or [`SkipOffer`].
 
 use bevy::prelude::*;
-use reward_core::{Choice, Id, Offer, Refusal, Request, Reward, Run, Source, Vars};
+pub use reward_core::rules::offer::{Choice, Offer, OfferRules};
+use reward_core::{
+    Id, Refusal, Reward, Source, Vars,
+    rules::Outcome,
+    session::{Request, Run},
+};
 
 use crate::{
     looter::Looter,
     outcome::emit,
-    request::{Asked, RewardRequest, receive},
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -14,10 +23,10 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<OfferClosed>()
         .add_message::<OfferEmpty>()
         .add_observer(receive::<OpenOffer>)
-        .add_observer(receive::<Pick>)
-        .add_observer(receive::<Skip>)
-        .add_observer(receive::<Reroll>)
-        .add_observer(receive::<Banish>)
+        .add_observer(receive::<PickChoice>)
+        .add_observer(receive::<SkipOffer>)
+        .add_observer(receive::<RerollOffer>)
+        .add_observer(receive::<BanishChoice>)
         .add_observer(respawn);
 }
 
@@ -27,7 +36,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[reflect(Component)]
 pub struct OfferedTo(pub Entity);
 
-/// The entity of a looter's open [`Offer`]. Only [`Pick`] and [`Skip`] end an offer: if the game
+/// The entity of a looter's open [`Offer`]. Only [`PickChoice`] and [`SkipOffer`] end an offer: if the game
 /// despawns the entity, it comes back with the same choices.
 #[derive(Component, Reflect, Debug, Deref)]
 #[relationship_target(relationship = OfferedTo, linked_spawn)]
@@ -72,54 +81,40 @@ impl OpenOffer {
 }
 
 impl RewardRequest for OpenOffer {
-    fn resolve(&self, _: &World) -> Asked {
+    fn resolve(&self, _: Lookup) -> Asked {
         let reward = self.table.map_or_else(Reward::token_offer, Reward::offer);
-        Asked::new(
-            self.looter,
-            Request::Grant {
-                reward,
-                source: Source::Game,
-            },
-        )
-        .with_vars(&self.vars)
+        Asked::new(self.looter, Request::grant(reward, Source::Game)).with_vars(&self.vars)
     }
 }
 
-fn about(world: &World, offer: Entity, request: impl FnOnce(u64) -> Request) -> Asked {
-    let number = world
-        .get::<Offer>(offer)
-        .map(Offer::number)
-        .ok_or(Refusal::OfferClosed);
-    Asked::about(
-        world,
-        offer,
-        world.get::<OfferedTo>(offer).map(|to| to.0),
-        number.map(request),
-    )
+fn about(world: Lookup, offer: Entity, request: impl FnOnce(u64) -> Request) -> Asked {
+    let looter = world.get(offer).and_then(|it| Some(it.offer?.1.0));
+    world.about(offer, looter, Refusal::OfferClosed, |it| {
+        Some(request(it.offer?.0.number()))
+    })
 }
 
 /// Takes one of an offer's choices. The others go back.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Pick {
+pub struct PickChoice {
     /// The entity with the [`Offer`].
     pub offer: Entity,
     /// Which choice, from 0.
     pub choice: usize,
 }
 
-impl Pick {
+impl PickChoice {
     /// Takes this choice of `offer`.
     pub fn new(offer: Entity, choice: usize) -> Self {
         Self { offer, choice }
     }
 }
 
-impl RewardRequest for Pick {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.offer, |offer| Request::Pick {
-            offer,
-            choice: self.choice,
+impl RewardRequest for PickChoice {
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.offer, |offer| {
+            Request::pick_choice(offer, self.choice)
         })
     }
 }
@@ -127,42 +122,42 @@ impl RewardRequest for Pick {
 /// Ends an offer without taking anything. All its choices go back.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Skip {
+pub struct SkipOffer {
     /// The entity with the [`Offer`].
     pub offer: Entity,
 }
 
-impl Skip {
+impl SkipOffer {
     /// Skips `offer`.
     pub fn new(offer: Entity) -> Self {
         Self { offer }
     }
 }
 
-impl RewardRequest for Skip {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.offer, |offer| Request::Skip { offer })
+impl RewardRequest for SkipOffer {
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.offer, Request::skip_offer)
     }
 }
 
 /// Spends one of the looter's rerolls, returns an offer's choices and draws anew.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Reroll {
+pub struct RerollOffer {
     /// The entity with the [`Offer`].
     pub offer: Entity,
 }
 
-impl Reroll {
+impl RerollOffer {
     /// Rerolls `offer`.
     pub fn new(offer: Entity) -> Self {
         Self { offer }
     }
 }
 
-impl RewardRequest for Reroll {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.offer, |offer| Request::Reroll { offer })
+impl RewardRequest for RerollOffer {
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.offer, Request::reroll_offer)
     }
 }
 
@@ -170,30 +165,29 @@ impl RewardRequest for Reroll {
 /// another choice in its place.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
-pub struct Banish {
+pub struct BanishChoice {
     /// The entity with the [`Offer`].
     pub offer: Entity,
     /// Which choice, from 0.
     pub choice: usize,
 }
 
-impl Banish {
+impl BanishChoice {
     /// Banishes this choice of `offer`.
     pub fn new(offer: Entity, choice: usize) -> Self {
         Self { offer, choice }
     }
 }
 
-impl RewardRequest for Banish {
-    fn resolve(&self, world: &World) -> Asked {
-        about(world, self.offer, |offer| Request::Banish {
-            offer,
-            choice: self.choice,
+impl RewardRequest for BanishChoice {
+    fn resolve(&self, world: Lookup) -> Asked {
+        about(world, self.offer, |offer| {
+            Request::banish_choice(offer, self.choice)
         })
     }
 }
 
-/// An offer was drawn, or drawn again by a [`Reroll`] or a [`Banish`]. Its entity is in place.
+/// An offer was drawn, or drawn again by a [`RerollOffer`] or a [`BanishChoice`]. Its entity is in place.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OfferOpened {
@@ -202,6 +196,8 @@ pub struct OfferOpened {
     pub looter: Entity,
     /// The entity with the [`Offer`].
     pub offer: Entity,
+    /// Its table, or `None` for the token pool.
+    pub table: Option<Id>,
     /// Its choices.
     pub choices: Vec<Choice>,
 }
@@ -229,36 +225,6 @@ pub struct OfferEmpty {
     pub looter: Entity,
     /// Its table, or `None` for the token pool.
     pub table: Option<Id>,
-}
-
-pub(crate) fn opened(world: &mut World, looter: Entity, opened: Offer) {
-    if let Some(offer) = mirror(world, looter) {
-        emit(
-            world,
-            OfferOpened {
-                looter,
-                offer,
-                choices: opened.choices().to_vec(),
-            },
-        );
-    }
-}
-
-pub(crate) fn closed(
-    world: &mut World,
-    looter: Entity,
-    offer: Option<Entity>,
-    picked: Option<Choice>,
-) {
-    mirror(world, looter);
-    emit(
-        world,
-        OfferClosed {
-            looter,
-            offer,
-            picked,
-        },
-    );
 }
 
 fn respawn(remove: On<Remove, CurrentOffer>, mut commands: Commands) {
@@ -294,5 +260,39 @@ pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
                 .spawn((Name::new("Offer"), open?, OfferedTo(looter)))
                 .id(),
         ),
+    }
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::OfferOpened { offer: drawn, .. } => {
+            let (table, choices) = (drawn.table(), drawn.choices().to_vec());
+            if let Some(offer) = mirror(world, looter) {
+                emit(
+                    world,
+                    OfferOpened {
+                        looter,
+                        offer,
+                        table,
+                        choices,
+                    },
+                );
+            }
+        }
+        Outcome::OfferClosed { picked, .. } => {
+            mirror(world, looter);
+            let (offer, picked) = (origin.target, picked.map(|it| *it));
+            emit(
+                world,
+                OfferClosed {
+                    looter,
+                    offer,
+                    picked,
+                },
+            );
+        }
+        Outcome::OfferEmpty { table, .. } => emit(world, OfferEmpty { looter, table }),
+        _ => {}
     }
 }

@@ -1,12 +1,20 @@
-//! Rewards that lie on the ground.
+//! Rewards that lie on the ground until they are collected.
+//!
+//! [`RewardPlugin::with_pickups`](crate::RewardPlugin::with_pickups) chooses which. Each is an entity
+//! with a [`Pickup`] and a `Transform` where its monster died, and [`Collect`] pays it.
 
 use bevy::{platform::collections::HashMap, prelude::*};
-use reward_core::{Pickup, Refusal, Request, Reward, Run};
+pub use reward_core::rules::pickup::Pickup;
+use reward_core::{
+    Reward,
+    rules::Outcome,
+    session::{Request, Run},
+};
 
 use crate::{
     outcome::emit,
     queue::{Job, Order, Origin, Queue, Task},
-    request::{Asked, RewardRequest, receive},
+    request::{RequestKind, RewardRequest, asked::Asked, lookup::Lookup, receive},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -40,16 +48,11 @@ impl Collect {
 }
 
 impl RewardRequest for Collect {
-    fn resolve(&self, world: &World) -> Asked {
-        let pickup = world
-            .get::<Pickup>(self.pickup)
-            .ok_or(Refusal::NotA("Pickup"));
-        Asked::about(
-            world,
-            self.pickup,
-            self.looter,
-            pickup.map(|it| Request::Collect(it.number)),
-        )
+    fn resolve(&self, world: Lookup) -> Asked {
+        let otherwise = world.paid_or_missing(self.pickup, "Pickup");
+        world.about(self.pickup, self.looter, otherwise, |it| {
+            Some(Request::collect(it.pickup?.number))
+        })
     }
 }
 
@@ -68,7 +71,7 @@ pub struct PickupDropped {
 }
 
 /// A pickup was collected. Its entity is despawned after this event's observers have run, and its
-/// [`Granted`](crate::Granted) follows.
+/// [`Granted`](crate::grant::Granted) follows.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PickupCollected {
@@ -77,6 +80,8 @@ pub struct PickupCollected {
     pub looter: Entity,
     /// Its entity, unless the game has despawned it.
     pub pickup: Option<Entity>,
+    /// What it held.
+    pub reward: Reward,
 }
 
 fn spawn(world: &mut World, pickup: Pickup) -> Entity {
@@ -92,27 +97,6 @@ fn spawn(world: &mut World, pickup: Pickup) -> Entity {
     entity
 }
 
-pub(crate) fn dropped(world: &mut World, looter: Entity, pickup: Pickup) {
-    let reward = pickup.reward.clone();
-    let pickup = spawn(world, pickup);
-    emit(
-        world,
-        PickupDropped {
-            looter,
-            pickup,
-            reward,
-        },
-    );
-}
-
-pub(crate) fn collected(world: &mut World, looter: Entity, number: u64) {
-    let pickup = world.resource_mut::<PickupEntities>().0.remove(&number);
-    emit(world, PickupCollected { looter, pickup });
-    if let Some(pickup) = pickup {
-        _ = world.try_despawn(pickup);
-    }
-}
-
 /// The plugin takes a pickup off its list before despawning it, so one still there is the game's doing.
 fn forget(
     remove: On<Remove, Pickup>,
@@ -126,7 +110,7 @@ fn forget(
         entities.0.remove(&pickup.number);
         queue.push(Job::new(
             Task::Order(Order::ForgetPickup(pickup.number)),
-            Origin::named("Pickup"),
+            Origin::of(RequestKind("Pickup")),
         ));
     }
 }
@@ -149,4 +133,34 @@ pub(crate) fn mirror_all(world: &mut World) {
     lying
         .into_iter()
         .for_each(|pickup| _ = spawn(world, pickup));
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::PickupDropped { pickup, .. } => {
+            let (reward, pickup) = (pickup.reward.clone(), spawn(world, *pickup));
+            emit(
+                world,
+                PickupDropped {
+                    looter,
+                    pickup,
+                    reward,
+                },
+            );
+        }
+        Outcome::PickupCollected { number, reward, .. } => {
+            let pickup = world.resource_mut::<PickupEntities>().0.remove(&number);
+            emit(
+                world,
+                PickupCollected {
+                    looter,
+                    pickup,
+                    reward,
+                },
+            );
+            pickup.into_iter().for_each(|it| _ = world.try_despawn(it));
+        }
+        _ => {}
+    }
 }

@@ -5,14 +5,20 @@ use bevy::{
     ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
     prelude::*,
 };
-use reward_core::{Preset, Profile, RewardKind, Run, Settings, Tables, TokenPool};
+use reward_core::{
+    Preset, Subject, Tables,
+    holdings::Profile,
+    rules::token::TokenPool,
+    session::{RewardSettings, Run},
+};
 
 use crate::{
-    adventure, building, chest, contracts, depth, door, fight, gear, grant, key,
+    achievement, adventure, building, chest, contract, depth, door, gear, grant, key, kill,
     ledger::Ledger,
-    looter, milestones, monster, offer, outcome, pickup, quests, queue, roll, run, save, service,
-    shop, site,
+    level, looter, milestone, offer, pickup, quest, queue, request, roll, run, save, service, shop,
+    site,
     tables::{self, TableSource},
+    vars,
 };
 
 /// The plugin's systems, in the order in which they run: in `PostUpdate`, unless
@@ -38,7 +44,7 @@ pub enum RewardSystems {
 pub struct RewardPlugin {
     source: TableSource,
     seed: Option<u64>,
-    settings: Settings,
+    settings: RewardSettings,
     ledger: usize,
     schedule: InternedScheduleLabel,
 }
@@ -55,7 +61,7 @@ impl RewardPlugin {
         Self {
             source: source.into(),
             seed: None,
-            settings: Settings::default(),
+            settings: RewardSettings::default(),
             ledger: Ledger::DEFAULT_CAPACITY,
             schedule: PostUpdate.intern(),
         }
@@ -88,14 +94,17 @@ impl RewardPlugin {
         self
     }
 
-    /// Has kills leave these kinds of reward on the ground, as [`Pickup`](crate::Pickup) entities.
+    /// Has kills leave these rewards on the ground, as [`Pickup`](crate::pickup::Pickup) entities: whole
+    /// kinds, such as `RewardKind::Exp`, or single ids, such as `Subject::currency("gold")`.
     #[must_use]
-    pub fn with_pickups(mut self, kinds: impl IntoIterator<Item = RewardKind>) -> Self {
-        self.settings.pickups.extend(kinds);
+    pub fn with_pickups(mut self, rewards: impl IntoIterator<Item = impl Into<Subject>>) -> Self {
+        self.settings
+            .pickups
+            .extend(rewards.into_iter().map(Into::into));
         self
     }
 
-    /// Records the path of every roll, for [`Granted::trace`](crate::Granted::trace) and the ledger.
+    /// Records the path of every roll, for [`Granted::trace`](crate::grant::Granted::trace) and the ledger.
     #[must_use]
     pub fn with_traces(mut self) -> Self {
         self.settings.traces = true;
@@ -132,35 +141,19 @@ impl Plugin for RewardPlugin {
         .insert_resource(self.settings.clone())
         .insert_resource(Ledger::new(self.ledger))
         .init_resource::<TokenPool>()
-        .add_plugins((
-            queue::plugin,
-            outcome::plugin,
-            key::plugin,
-            looter::plugin,
-            site::plugin,
-        ))
-        .add_plugins((
-            grant::plugin,
-            roll::plugin,
-            monster::plugin,
-            fight::plugin,
-            pickup::plugin,
-        ))
-        .add_plugins((chest::plugin, shop::plugin, service::plugin, offer::plugin))
+        .add_plugins((queue::plugin, request::plugin, key::plugin, site::plugin))
+        .add_plugins((looter::plugin, run::plugin, save::plugin))
+        .add_plugins((grant::plugin, roll::plugin, vars::plugin))
+        .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
         .add_plugins((
             building::plugin,
-            adventure::plugin,
-            run::plugin,
-            save::plugin,
+            chest::plugin,
+            shop::plugin,
+            service::plugin,
         ))
-        .add_plugins((
-            gear::plugin,
-            milestones::plugin,
-            quests::plugin,
-            depth::plugin,
-            door::plugin,
-            contracts::plugin,
-        ));
+        .add_plugins((adventure::plugin, depth::plugin, door::plugin))
+        .add_plugins((gear::plugin, contract::plugin))
+        .add_plugins((achievement::plugin, milestone::plugin, quest::plugin));
 
         let sets = (
             RewardSystems::Refresh,

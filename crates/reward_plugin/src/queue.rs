@@ -5,16 +5,16 @@ pub(crate) mod serve;
 use std::collections::VecDeque;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Outcome, Refusal, Request, Vars, limit};
+use reward_core::{Id, Refusal, Vars, limit, session::Request};
 use serde::{Deserialize, Serialize};
 
 use self::serve::Bench;
 use crate::{
     building,
     ledger::Ledger,
-    looter,
-    outcome::{self, Report},
-    pickup, run,
+    looter, pickup,
+    request::{self, RequestKind},
+    run,
     tables::{self, TableSource},
 };
 
@@ -61,7 +61,8 @@ impl Task {
         matches!(
             self,
             Self::Order(
-                Order::Serve(Request::Kill(_) | Request::EndFight) | Order::ForgetPickup(_)
+                Order::Serve(Request::Kill { .. } | Request::EndFight { .. })
+                    | Order::ForgetPickup(_)
             )
         )
     }
@@ -77,8 +78,7 @@ impl Task {
 /// Who asked, and about what.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Origin {
-    /// The request event's name.
-    pub(crate) name: &'static str,
+    pub(crate) request: RequestKind,
     pub(crate) looter: Option<Entity>,
     pub(crate) id: Option<Id>,
     pub(crate) target: Option<Entity>,
@@ -94,9 +94,9 @@ impl Origin {
         self.looter.unwrap_or(Entity::PLACEHOLDER)
     }
 
-    pub(crate) const fn named(name: &'static str) -> Self {
+    pub(crate) const fn of(request: RequestKind) -> Self {
         Self {
-            name,
+            request,
             looter: None,
             id: None,
             target: None,
@@ -154,7 +154,11 @@ impl Queue {
             self.deep_requests += 1;
             // The refusal is an outcome too, and an answer to it must not go round for ever.
             if self.depth > limit::CHAIN_DEPTH {
-                error!("dropped `{}`: {}", job.origin.name, Refusal::ChainTooDeep);
+                error!(
+                    "dropped `{}`: {}",
+                    job.origin.request,
+                    Refusal::ChainTooDeep
+                );
                 return false;
             }
             if self.depth == limit::CHAIN_DEPTH || self.deep_requests > WIDE_CHAIN_REQUESTS {
@@ -172,6 +176,12 @@ impl Queue {
         self.jobs.iter()
     }
 
+    /// Whether a run's start or end is still to be served.
+    pub(crate) fn ends_run(&self) -> bool {
+        self.jobs()
+            .any(|job| matches!(job.task, Task::Order(Order::StartRun(_) | Order::EndRun)))
+    }
+
     /// Drops the work of a run that a save replaces.
     pub(crate) fn drop_orders(&mut self) {
         self.jobs.retain(|job| !matches!(job.task, Task::Order(_)));
@@ -181,7 +191,10 @@ impl Queue {
     #[inline]
     fn next(&self, reach: Reach) -> Option<&Job> {
         let job = self.jobs.front().filter(|_| self.open)?;
-        let ends_fight = matches!(job.task, Task::Order(Order::Serve(Request::EndFight)));
+        let ends_fight = matches!(
+            job.task,
+            Task::Order(Order::Serve(Request::EndFight { .. }))
+        );
         let due = self.urgent > 0
             || reach == Reach::All
             || (reach == Reach::FirstFightEnd && !ends_fight);
@@ -234,9 +247,8 @@ fn drain(world: &mut World, reach: Reach) {
             let origin = job.origin;
             world.resource_mut::<Queue>().depth = origin.depth + 1;
             if let Err(refusal) = perform(world, job) {
-                let outcome = Outcome::Refused(refusal);
-                world.resource_mut::<Ledger>().record(&origin, &outcome);
-                outcome::announce(world, Report { origin, outcome });
+                world.resource_mut::<Ledger>().refused(&origin, &refusal);
+                request::refuse(world, &origin, refusal);
             }
         }
     }

@@ -1,34 +1,46 @@
-//! What every request event has in common.
+//! What all requests have in common: the preview, the refusal, and the mark of a debug tool.
+//!
+//! Requests go through one queue, and take effect in the order in which they were triggered.
+//! [`Defeated`](crate::kill::Defeated) and [`FightEnded`](crate::level::FightEnded) wait there for the
+//! [`RewardSystems`](crate::RewardSystems). Any other is served when its command is applied, after
+//! all that is ahead of it. While tables load, all wait.
+
+pub(crate) mod asked;
+pub(crate) mod lookup;
+
+use std::fmt;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Holder, Outcome, Peek, Refusal, Request, Vars};
+use reward_core::session::Peek;
+pub use reward_core::{Refusal, rules::Outcome};
 
+use self::{asked::Asked, lookup::Lookup};
 use crate::{
-    looter::{Holding, Looter},
-    queue::{self, Job, Origin, Queue, Task},
+    kill,
+    looter::Holding,
+    outcome::emit,
+    queue::{self, Origin, Queue},
 };
 
-/// An event that asks the plugin for something. Trigger it; the outcomes follow as events.
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Refused>().add_plugins(lookup::plugin);
+}
+
+/// An event that asks the plugin for something on behalf of a looter. Trigger it; the outcomes follow
+/// as events. Only this crate implements it.
 pub trait RewardRequest: for<'a> Event<Trigger<'a>: Default> {
     /// Copies what the request needs out of the world.
     #[doc(hidden)]
-    fn resolve(&self, world: &World) -> Asked;
+    fn resolve(&self, world: Lookup) -> Asked;
 
-    /// What this would lead to if it were served now. Nothing changes.
+    /// [`Rewards::preview`](crate::view::Rewards::preview), for code that has the whole world.
     ///
-    /// It is served on a copy of the run, so ask when something has changed rather than in every
-    /// frame. Requests that still wait are not taken into account; while tables load, it is empty.
-    fn preview(&self, world: &World) -> Vec<Outcome> {
-        let Some(tables) = world.get_resource() else {
-            return Vec::new();
-        };
+    /// # Errors
+    ///
+    /// Why it would be refused.
+    fn preview(&self, world: &World) -> Result<Vec<Outcome>, Refusal> {
+        let tables = world.get_resource().ok_or(Refusal::NoTables)?;
         let peek = Peek::new(tables, world.resource(), world.resource(), world.resource());
-        let Asked {
-            looter,
-            request,
-            vars,
-            ..
-        } = self.resolve(world);
         let holding = |looter: Entity| {
             world
                 .get_entity(looter)
@@ -36,104 +48,93 @@ pub trait RewardRequest: for<'a> Event<Trigger<'a>: Default> {
                 .get_components::<Holding>()
                 .ok()
         };
-        let holding = looter.map(|looter| holding(looter).ok_or(Refusal::NoLooter));
-        match (request, holding.transpose()) {
-            (Ok(request), Ok(holding)) => peek.preview(
-                holding.as_ref().map(|it| it as &dyn Holder),
-                &request,
-                &vars,
-            ),
-            (Err(refusal), _) | (_, Err(refusal)) => vec![Outcome::Refused(refusal)],
-        }
-    }
-}
-
-/// A request event, with its entities looked up.
-pub struct Asked {
-    looter: Option<Entity>,
-    target: Option<Entity>,
-    request: Result<Request, Refusal>,
-    vars: Vars,
-}
-
-impl Asked {
-    pub(crate) fn new(looter: impl Into<Option<Entity>>, request: Request) -> Self {
-        Self {
-            looter: looter.into(),
-            target: None,
-            request: Ok(request),
-            vars: Vars::new(),
-        }
-    }
-
-    /// A request about an entity, whose [`Vars`] count as the request's.
-    pub(crate) fn about(
-        world: &World,
-        target: Entity,
-        looter: impl Into<Option<Entity>>,
-        request: Result<Request, Refusal>,
-    ) -> Self {
-        let vars = world.get::<Vars>(target).cloned().unwrap_or_default();
-        Self {
-            looter: looter.into(),
-            target: Some(target),
-            request,
-            vars,
-        }
-    }
-
-    pub(crate) fn with_vars(self, vars: &Vars) -> Self {
-        Self {
-            vars: vars.clone(),
-            ..self
-        }
+        let asked = self.resolve(Lookup(world));
+        asked.preview(peek, world.resource(), holding)
     }
 }
 
 /// The observer of a request event.
 pub(crate) fn receive<E: RewardRequest>(event: On<E>, mut world: DeferredWorld) {
-    let Asked {
-        looter,
-        target,
-        request,
-        vars,
-    } = event.resolve(&world);
-    let id = looter
-        .and_then(|looter| world.get::<Looter>(looter))
-        .map(Looter::id);
-    let request = match (looter, id) {
-        (Some(_), None) => Err(Refusal::NoLooter),
-        _ => request,
-    };
-    let origin = Origin {
-        looter,
-        id,
-        target,
-        ..Origin::named(name_of::<E>())
-    };
-    queue::submit(
-        &mut world,
-        Job {
-            task: Task::from(request),
-            origin,
-            vars,
-        },
-    );
+    let asked = event.resolve(Lookup(&*world));
+    let job = asked.into_job(RequestKind::of::<E>(), &world);
+    queue::submit(&mut world, job);
 }
 
-/// A type's name without its path.
-pub(crate) fn name_of<T>() -> &'static str {
-    std::any::type_name::<T>()
-        .rsplit("::")
-        .next()
-        .unwrap_or_default()
+/// Which event a request was. It displays as the event's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RequestKind(pub(crate) &'static str);
+
+impl RequestKind {
+    pub(crate) fn of<R>() -> Self {
+        let path = std::any::type_name::<R>();
+        Self(path.rsplit_once("::").map_or(path, |(_, name)| name))
+    }
+
+    /// Whether it was an `R`, as in `refused.request.is::<Buy>()`.
+    pub fn is<R: Event>(self) -> bool {
+        self == Self::of::<R>()
+    }
+}
+
+impl fmt::Display for RequestKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.0)
+    }
+}
+
+/// A request was not met, and changed nothing. It is sent in the request's turn.
+///
+/// It is also sent when a request was met but a roll that follows from it, such as a level's reward,
+/// cannot be made.
+#[derive(Event, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Refused {
+    /// Which request. One that waited in a save counts as a [`LoadSave`](crate::save::LoadSave).
+    pub request: RequestKind,
+    /// The looter that it was made for, if it named one.
+    pub looter: Option<Entity>,
+    /// The monster, chest, ware or other entity that it was about.
+    pub target: Option<Entity>,
+    /// Why.
+    pub reason: Refusal,
+}
+
+pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
+    let request = origin.request;
+    // What a player can bring about is routine; the rest is a mistake in the game or its tables.
+    match reason {
+        Refusal::CannotAfford { .. }
+        | Refusal::AlreadyPaid
+        | Refusal::OfferClosed
+        | Refusal::DoorClosed
+        | Refusal::DoorFixed
+        | Refusal::NothingElseToShow
+        | Refusal::RoomUnclaimed
+        | Refusal::FullHealth
+        | Refusal::Locked { .. }
+        | Refusal::NoFreeSlot { .. }
+        | Refusal::FloorClosed { .. }
+        | Refusal::HighestRank(_) => debug!("refused `{request}`: {reason}"),
+        _ => warn!("refused `{request}`: {reason}"),
+    }
+    kill::life::revive_if_unpaid(world, origin, &reason);
+    let (looter, target) = (origin.looter, origin.target);
+    emit(
+        world,
+        Refused {
+            request,
+            looter,
+            target,
+            reason,
+        },
+    );
 }
 
 /// A command that triggers a request, and marks what it leads to as debug in the ledger.
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use reward_plugin::{DebugRequest, prelude::*};
+/// # use reward_plugin::{prelude::*, request::DebugRequest};
 /// fn cheat(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
 ///     commands.queue(DebugRequest(Grant::new(*hero, Reward::currency("gold", 100))));
 /// }

@@ -1,16 +1,21 @@
-//! Rolling any table, and the variables that rolls read.
+//! Rolling any table, with or without granting its drops.
 
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use reward_core::{Id, Request, Reward, RollKey, Trace, Vars};
+pub use reward_core::loot::trace::{Exclusion, LeftOut, Step, Trace};
+use reward_core::{Id, Reward, RollKey, Vars, rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    building::Building,
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Rolled>()
-        .add_observer(receive::<RollTable>)
-        .add_observer(receive::<SetVars>);
+        .add_observer(receive::<RollTable>);
 }
 
 /// Rolls any table, and reports its drops by [`Rolled`]. It is a real roll: pity, counters and
@@ -24,7 +29,8 @@ pub struct RollTable {
     pub looter: Option<Entity>,
     /// Whether the looter gets the drops.
     pub grant: bool,
-    /// With a key, the same roll can be asked for again; without one, each is new.
+    /// With a key, the same roll can be asked for again, and is granted each time. Without one, each
+    /// is new.
     pub key: Option<RollKey>,
     /// The request's own variables and flags.
     pub vars: Vars,
@@ -78,6 +84,13 @@ impl RollTable {
         }
     }
 
+    /// This, with these variables and flags as well.
+    #[must_use]
+    pub fn with_vars(mut self, vars: Vars) -> Self {
+        self.vars.merge(&vars);
+        self
+    }
+
     /// This, with a variable set.
     #[must_use]
     pub fn with_var(mut self, name: impl Into<Id>, value: i64) -> Self {
@@ -94,11 +107,11 @@ impl RollTable {
 }
 
 impl RewardRequest for RollTable {
-    fn resolve(&self, _: &World) -> Asked {
+    fn resolve(&self, _: Lookup) -> Asked {
         let Self {
             table, key, grant, ..
         } = *self;
-        Asked::new(self.looter, Request::Roll { table, key, grant }).with_vars(&self.vars)
+        Asked::new(self.looter, Request::roll(table, key, grant)).with_vars(&self.vars)
     }
 }
 
@@ -110,53 +123,53 @@ pub struct Rolled {
     pub looter: Option<Entity>,
     /// Which table.
     pub table: Id,
+    /// The request's key.
+    pub key: Option<RollKey>,
+    /// The request's own variables and flags.
+    pub vars: Vars,
     /// Its drops, in order.
     pub rewards: Vec<Reward>,
     /// Its path, if [traces](crate::RewardPlugin::with_traces) are on.
     pub trace: Option<Arc<Trace>>,
 }
 
-/// Sets variables and flags of the run, or of a looter, in their turn: kills that were reported
-/// earlier still see the old values.
-#[derive(Event, Clone, Debug)]
-#[non_exhaustive]
-pub struct SetVars {
-    /// Whose; `None` is the run's.
-    pub looter: Option<Entity>,
-    /// What to set. The others stay as they are.
-    pub vars: Vars,
-}
-
-impl SetVars {
-    /// Sets all of these for the run.
-    pub fn new(vars: Vars) -> Self {
-        Self { looter: None, vars }
-    }
-
-    /// Sets one variable for the run.
-    pub fn var(name: impl Into<Id>, value: i64) -> Self {
-        Self::new(Vars::new().with(name, value))
-    }
-
-    /// Sets one flag for the run.
-    pub fn flag(name: impl Into<Id>, on: bool) -> Self {
-        let mut set = Self::new(Vars::new());
-        set.vars.set_flag(name, on);
-        set
-    }
-
-    /// This, for a looter instead of the run.
-    #[must_use]
-    pub fn for_looter(self, looter: Entity) -> Self {
-        Self {
-            looter: Some(looter),
-            ..self
-        }
+impl Rolled {
+    /// A bundle to spawn for each building that dropped, in order. If the roll has a key, each
+    /// building has one that derives from it, and so finds its state again after a load.
+    pub fn buildings(&self) -> impl Iterator<Item = (Building, RollKey)> {
+        let ids = self.rewards.iter().filter_map(|reward| match *reward {
+            Reward::Building { id, count, .. } => Some((0..count).map(move |_| id)),
+            _ => None,
+        });
+        let list = self.key.map(|key| key.and_name(self.table));
+        let key = move |slot| list.map_or_else(RollKey::default, |list| list.and(slot));
+        ids.flatten()
+            .zip(0..)
+            .map(move |(id, slot)| (Building::new(id), key(slot)))
     }
 }
 
-impl RewardRequest for SetVars {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::SetVars(self.vars.clone()))
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::Rolled {
+        table,
+        key,
+        vars,
+        rewards,
+        trace,
+        ..
+    } = outcome
+    {
+        let (looter, vars) = (origin.looter, *vars);
+        emit(
+            world,
+            Rolled {
+                looter,
+                table,
+                key,
+                vars,
+                rewards,
+                trace,
+            },
+        );
     }
 }

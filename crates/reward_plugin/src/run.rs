@@ -1,18 +1,24 @@
-//! Starting and ending runs.
+//! Starting and ending runs, and the profile that outlives them.
 
 use bevy::{asset::uuid::Uuid, ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Refusal, Summary, Vars};
+use reward_core::{Id, Refusal, Vars};
+pub use reward_core::{
+    holdings::{Account, Profile},
+    session::{Run, RunSummary},
+};
 
 use crate::{
     door, key,
+    kill::life,
     looter::Looters,
-    monster, offer,
+    offer,
     outcome::emit,
     pickup,
     queue::{
         self, Job, Order, Origin, Task,
         serve::{Party, with_session},
     },
+    request::RequestKind,
     save::RunWasLoaded,
     site,
 };
@@ -58,7 +64,7 @@ impl StartRun {
     }
 }
 
-/// Ends the run: what the tables mark as `kept` goes to the [`Profile`](crate::Profile), once, and the
+/// Ends the run: what the tables mark as `kept` goes to the [`Profile`](crate::run::Profile), once, and the
 /// rest is cleared.
 ///
 /// Requests still work until the next [`StartRun`], for a camp or a shop between runs. Looters then
@@ -87,12 +93,12 @@ pub struct RunStarted {
 #[non_exhaustive]
 pub struct RunEnded {
     /// Each looter's run, by id, those that were despawned included.
-    pub summaries: Vec<Summary>,
+    pub summaries: Vec<RunSummary>,
 }
 
 impl RunEnded {
     /// The run of the looter with this id.
-    pub fn summary(&self, looter: impl Into<Id>) -> Option<&Summary> {
+    pub fn summary(&self, looter: impl Into<Id>) -> Option<&RunSummary> {
         let looter = looter.into();
         self.summaries
             .iter()
@@ -110,13 +116,13 @@ pub(crate) fn random_seed() -> u64 {
 fn ask_start(start: On<StartRun>, mut world: DeferredWorld) {
     // Keys are handed out as entities are inserted, so they start again now, not when this is served.
     world.commands().run_system_cached(key::renumber);
-    world.commands().queue(monster::forget_saved);
+    world.commands().queue(life::restart);
     let task = Task::Order(Order::StartRun(start.seed));
     queue::submit(
         &mut world,
         Job {
             task,
-            origin: Origin::named("StartRun"),
+            origin: Origin::of(RequestKind("StartRun")),
             vars: start.vars.clone(),
         },
     );
@@ -125,7 +131,10 @@ fn ask_start(start: On<StartRun>, mut world: DeferredWorld) {
 fn ask_end(_: On<EndRun>, mut world: DeferredWorld) {
     queue::submit(
         &mut world,
-        Job::new(Task::Order(Order::EndRun), Origin::named("EndRun")),
+        Job::new(
+            Task::Order(Order::EndRun),
+            Origin::of(RequestKind("EndRun")),
+        ),
     );
 }
 

@@ -1,20 +1,28 @@
 //! The run and the profile as values that a game can put in its own save.
 
 #[cfg(feature = "save_files")]
-pub(crate) mod folder;
+mod folder;
 
 use std::collections::BTreeMap;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Holdings, Id, Profile, RollKey, Run, TokenPool, Vars};
+use reward_core::{
+    Id, RollKey, Vars,
+    holdings::{Holdings, Profile},
+    rules::token::TokenPool,
+    session::Run,
+};
 use serde::{Deserialize, Serialize};
 
+#[cfg(feature = "save_files")]
+pub use self::folder::{SaveError, SaveFolder};
 use crate::{
     key::{self, KeyCounters},
+    kill::life::{self, Life},
     looter::{self, Dormant, Holding, Looters},
-    monster::{self, Life},
     outcome::emit,
     queue::{self, Job, Order, Origin, Queue, Task},
+    request::RequestKind,
     run, tables,
 };
 
@@ -120,7 +128,7 @@ impl RunSave {
             pool: world.resource::<TokenPool>().clone(),
             departed: departed.clone(),
             keys: world.resource::<KeyCounters>().clone(),
-            monsters: monster::capture(world),
+            monsters: life::capture(world),
             queue: jobs.filter_map(saved).collect(),
             looters,
         }
@@ -140,7 +148,7 @@ impl RunSave {
         *world.resource_mut::<Run>() = self.run;
         *world.resource_mut::<TokenPool>() = self.pool;
         key::restore(world, self.keys);
-        monster::restore(world, self.monsters);
+        life::restore(world, self.monsters);
         world.resource_mut::<Queue>().drop_orders();
 
         let dormant = |holdings: Holdings| {
@@ -179,7 +187,7 @@ impl RunSave {
                 origin: Origin {
                     looter,
                     id,
-                    ..Origin::named("LoadSave")
+                    ..Origin::of(RequestKind("LoadSave"))
                 },
                 vars,
             };
@@ -304,7 +312,7 @@ fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
     world.resource_mut::<RunWasLoaded>().0 |= loaded.run;
     if let Some(ProfileSave { mut profile, .. }) = profile {
         if !world.resource::<RunWasLoaded>().0 {
-            world.resource_mut::<Run>().enrol(&mut profile);
+            world.resource_mut::<Run>().enroll(&mut profile);
         }
         *world.resource_mut::<Profile>() = profile;
     }

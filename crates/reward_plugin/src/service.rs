@@ -1,11 +1,18 @@
 //! Services: buildings that do something for a price.
 
 use bevy::prelude::*;
-use reward_core::{Id, Request, RollKey, Run, Tables};
+pub use reward_core::rules::service::{ServiceInfo, ServiceOption, ServiceQuote};
+use reward_core::{
+    Id, Refusal, RollKey, Tables,
+    rules::Outcome,
+    session::{Request, Run},
+};
 
 use crate::{
     key::Keyed,
-    request::{Asked, RewardRequest, receive},
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
     site::{self, SiteKind},
 };
 
@@ -15,7 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// An entry of the `services` section, such as a blacksmith. Each entity has its own uses.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
 #[require(RollKey)]
 #[non_exhaustive]
@@ -46,7 +53,7 @@ impl SiteKind for Service {
 #[reflect(Component)]
 pub struct UsedUp;
 
-/// Uses a service, at the price that [`LooterView::quote`](crate::LooterView::quote) tells.
+/// Uses a service, at the price that [`LooterView::quote`](crate::view::LooterView::quote) tells.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct UseService {
@@ -79,17 +86,17 @@ impl UseService {
 }
 
 impl RewardRequest for UseService {
-    fn resolve(&self, world: &World) -> Asked {
-        let site = site::find::<Service>(world, self.building);
-        let request = site.map(|site| Request::UseService {
-            site,
-            option: self.option,
-        });
-        Asked::about(world, self.building, self.looter, request)
+    fn resolve(&self, world: Lookup) -> Asked {
+        world.about(
+            self.building,
+            self.looter,
+            Refusal::MissingComponent("Service"),
+            |it| Some(Request::use_service(it.service()?, self.option)),
+        )
     }
 }
 
-/// A service was used. Its [`Spent`](crate::Spent) and [`Granted`](crate::Granted) events follow.
+/// A service was used. Its [`Spent`](crate::grant::Spent) and [`Granted`](crate::grant::Granted) events follow.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ServiceUsed {
@@ -107,7 +114,7 @@ pub struct ServiceUsed {
 }
 
 pub(crate) fn mirror(world: &mut World, entity: Entity) {
-    if let (Ok(site), Some(tables)) = (
+    if let (Some(site), Some(tables)) = (
         site::find::<Service>(world, entity),
         world.get_resource::<Tables>(),
     ) {
@@ -117,5 +124,28 @@ pub(crate) fn mirror(world: &mut World, entity: Entity) {
             .and_then(|service| service.uses);
         let used_up = uses.is_some_and(|uses| world.resource::<Run>().uses(site.key) >= uses);
         site::mark::<UsedUp>(world, entity, used_up);
+    }
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::ServiceUsed {
+        service,
+        option,
+        price,
+        ..
+    } = outcome
+    {
+        let (looter, building) = (origin.recipient(), origin.target);
+        site::mirror_or_all(world, building);
+        emit(
+            world,
+            ServiceUsed {
+                looter,
+                building,
+                service,
+                option,
+                price,
+            },
+        );
     }
 }

@@ -1,12 +1,20 @@
 //! Shops, and their wares.
+//!
+//! Spawn a [`Shop`], trigger [`StockShop`] when a looter walks in, and [`Buy`] one of its [`Stock`].
 
 use bevy::prelude::*;
-use reward_core::{Id, Refusal, Request, RollKey, Run, Ware};
+pub use reward_core::rules::shop::{ShopInfo, Ware};
+use reward_core::{
+    Id, Refusal, RollKey, Vars,
+    rules::Outcome,
+    session::{Request, Run},
+};
 
 use crate::{
     key::Keyed,
     outcome::emit,
-    request::{Asked, RewardRequest, receive},
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
     site::{self, SiteKind},
 };
 
@@ -19,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// An entry of the `shops` section; the default is `shop`. After [`StockShop`], its [`Stock`] lists
 /// an entity for each [`Ware`].
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[require(RollKey)]
 #[non_exhaustive]
@@ -81,13 +89,17 @@ impl StockShop {
 }
 
 impl RewardRequest for StockShop {
-    fn resolve(&self, world: &World) -> Asked {
-        let site = site::find::<Shop>(world, self.shop);
-        Asked::about(world, self.shop, self.looter, site.map(Request::StockShop))
+    fn resolve(&self, world: Lookup) -> Asked {
+        world.about(
+            self.shop,
+            self.looter,
+            Refusal::MissingComponent("Shop"),
+            |it| it.shop().map(Request::stock_shop),
+        )
     }
 }
 
-/// Sells a ware to a looter, at the price that [`LooterView::price`](crate::LooterView::price) tells.
+/// Sells a ware to a looter, at the price that [`LooterView::price`](crate::view::LooterView::price) tells.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Buy {
@@ -105,16 +117,14 @@ impl Buy {
 }
 
 impl RewardRequest for Buy {
-    fn resolve(&self, world: &World) -> Asked {
-        let ware = world.get::<Ware>(self.ware).ok_or(Refusal::NotA("Ware"));
-        let request = ware.map(|ware| Request::Buy {
-            shop: ware.shop.key,
-            slot: ware.slot,
+    fn resolve(&self, world: Lookup) -> Asked {
+        let otherwise = world.paid_or_missing(self.ware, "Ware");
+        let asked = world.about(self.ware, self.looter, otherwise, |it| {
+            it.ware
+                .map(|(ware, _)| Request::buy(ware.shop.key, ware.slot))
         });
-        let shop = world
-            .get::<SoldBy>(self.ware)
-            .map_or(self.ware, |shop| shop.0);
-        Asked::about(world, shop, self.looter, request)
+        let shop_vars = || world.get(world.get(self.ware)?.ware?.1.0)?.vars;
+        asked.with_vars(shop_vars().unwrap_or(&Vars::new()))
     }
 }
 
@@ -127,19 +137,19 @@ pub struct ShopStocked {
     pub looter: Entity,
     /// The shop; `None` if the request came from a save.
     pub shop: Option<Entity>,
-    /// What it has left.
-    pub wares: Vec<Ware>,
+    /// The entities with a [`Ware`] that it has left, in order; none without a `shop`.
+    pub wares: Vec<Entity>,
 }
 
-/// A ware was sold, and its entity despawned. Its [`Spent`](crate::Spent) and
-/// [`Granted`](crate::Granted) follow.
+/// A ware was sold, and its entity despawned. Its [`Spent`](crate::grant::Spent) and
+/// [`Granted`](crate::grant::Granted) follow.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bought {
     /// Who bought it.
     #[event_target]
     pub looter: Entity,
-    /// The shop; `None` if the request came from a save.
+    /// The shop; `None` if it is gone, or the request came from a save.
     pub shop: Option<Entity>,
     /// What was sold.
     pub ware: Ware,
@@ -147,20 +157,8 @@ pub struct Bought {
     pub price: u64,
 }
 
-pub(crate) fn stocked(world: &mut World, looter: Entity, shop: Option<Entity>, wares: Vec<Ware>) {
-    site::mirror_or_all(world, shop);
-    emit(
-        world,
-        ShopStocked {
-            looter,
-            shop,
-            wares,
-        },
-    );
-}
-
 pub(crate) fn mirror(world: &mut World, shop: Entity) {
-    let Ok(site) = site::find::<Shop>(world, shop) else {
+    let Some(site) = site::find::<Shop>(world, shop) else {
         return;
     };
     let mut missing = world
@@ -196,5 +194,40 @@ pub(crate) fn mirror(world: &mut World, shop: Entity) {
         if let Ok(mut ware) = world.get_entity_mut(ware) {
             ware.insert(SoldBy(shop));
         }
+    }
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::ShopStocked { .. } => {
+            let shop = origin.target;
+            site::mirror_or_all(world, shop);
+            let stock = shop.and_then(|shop| world.get::<Stock>(shop));
+            let wares = stock.map(|stock| stock.to_vec()).unwrap_or_default();
+            emit(
+                world,
+                ShopStocked {
+                    looter,
+                    shop,
+                    wares,
+                },
+            );
+        }
+        Outcome::Bought { ware, price, .. } => {
+            let sold_by = origin.target.and_then(|ware| world.get::<SoldBy>(ware));
+            let (shop, ware) = (sold_by.map(|shop| shop.0), *ware);
+            site::mirror_or_all(world, shop);
+            emit(
+                world,
+                Bought {
+                    looter,
+                    shop,
+                    ware,
+                    price,
+                },
+            );
+        }
+        _ => {}
     }
 }

@@ -1,13 +1,12 @@
-//! What chests, shops and services share: their state is in the [`Run`](reward_core::Run), by key,
+//! What chests, shops and services share: their state is in the [`Run`](reward_core::session::Run), by key,
 //! and their entities show it.
 
 use bevy::prelude::*;
-use reward_core::{Id, Refusal, RollKey, Site};
+use reward_core::{Id, RollKey, rules::Site};
 
 use crate::{
     chest::{self, Chest},
     key::{self, Keyed},
-    request::name_of,
     service::{self, Service},
     shop::{self, Shop},
 };
@@ -27,11 +26,11 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(regain_state);
 }
 
-pub(crate) fn find<C: SiteKind>(world: &World, entity: Entity) -> Result<Site, Refusal> {
-    let parts = world.get::<RollKey>(entity).zip(world.get::<C>(entity));
-    parts
-        .map(|(key, kind)| Site::new(*key, kind.id()))
-        .ok_or(Refusal::NotA(name_of::<C>()))
+pub(crate) fn find<C: SiteKind>(world: &World, entity: Entity) -> Option<Site> {
+    Some(Site::new(
+        *world.get::<RollKey>(entity)?,
+        world.get::<C>(entity)?.id(),
+    ))
 }
 
 fn regain_state(

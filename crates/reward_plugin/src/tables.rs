@@ -9,14 +9,16 @@ use bevy::{
     prelude::*,
     state::{app::StatesPlugin, state::StateTransition},
 };
-use reward_core::{Diagnostics, Preset, Tables};
+pub use reward_core::{Preset, Tables, diagnostic::Diagnostics};
 
+pub use self::asset::RewardAssets;
 use crate::{
     outcome::emit,
     queue::{
         self, Job, Origin, Queue, Task,
         serve::{Party, with_session},
     },
+    request::RequestKind,
     site,
 };
 
@@ -152,7 +154,10 @@ fn ask_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
     let source = event.source.clone();
     if world.resource::<Queue>().open {
         let task = Task::Switch(Box::new(source));
-        queue::submit(&mut world, Job::new(task, Origin::named("SwitchTables")));
+        queue::submit(
+            &mut world,
+            Job::new(task, Origin::of(RequestKind("SwitchTables"))),
+        );
     } else {
         // The queue waits for tables that may never come, so this cannot wait in it.
         world

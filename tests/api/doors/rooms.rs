@@ -2,11 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use reward_core::{door::*, *};
+use reward_core::{
+    Id, Preset, Progress, Refusal, Reward, Vars,
+    balance::{Metric, Scenario},
+    holdings::Holdings,
+    rules::{Site, door::Door, offer::Choice},
+    session::Request,
+};
 
 use super::walker::{Walker, ids, shown};
-
-const CLAIM: DoorRequest = DoorRequest::Claim { patron: None };
 
 fn walkers() -> impl Iterator<Item = Walker> {
     (0..200).map(Walker::gauntlet)
@@ -50,13 +54,13 @@ fn fixed_rooms_show_their_own_kind_add_only_to_the_rooms_and_refuse_a_reroll() {
         let mut walker = Walker::gauntlet(1);
         let door = walker.show(&[room]).remove(0);
         assert_eq!(shown(&door), reward);
-        assert_eq!(walker.refusal(DoorRequest::Reroll(0)), Refusal::DoorFixed);
+        assert_eq!(walker.refusal(Request::reroll_door(0)), Refusal::DoorFixed);
         walker.take(&door);
         assert_eq!(walker.tally(), (0, 1));
     }
     let mut walker = Walker::gauntlet(1);
     walker.show(&["opening"]);
-    assert_eq!(walker.refusal(DoorRequest::Reroll(0)), Refusal::DoorFixed);
+    assert_eq!(walker.refusal(Request::reroll_door(0)), Refusal::DoorFixed);
 }
 
 #[test]
@@ -116,7 +120,7 @@ fn siblings_never_repeat_a_reward_except_boons_of_different_gods() {
             assert_eq!(doors.iter().map(key).collect::<BTreeSet<_>>().len(), 4);
             twin_boons += usize::from(shown(&doors[0]) == "boon");
             walker.take(&doors[0]);
-            walker.ask(DoorRequest::Forfeit).unwrap();
+            walker.serve(Request::forfeit_room()).unwrap();
         }
     }
     assert!(twin_boons > 0);
@@ -153,7 +157,7 @@ fn a_door_with_nothing_left_to_show_is_a_heal_and_is_not_meta() {
     let doors = walker.show(&["combat"; 5]);
     assert_eq!((shown(&doors[4]), walker.bag("meta").total()), ("heal", 8));
     assert_eq!(
-        walker.refusal(DoorRequest::Reroll(doors[0].number)),
+        walker.refusal(Request::reroll_door(doors[0].number)),
         Refusal::NothingElseToShow
     );
     walker.take(&doors[4]);
@@ -176,7 +180,7 @@ fn a_reroll_costs_one_stays_in_its_store_and_shows_something_new() {
         assert!(!before.iter().any(repeats));
         assert_eq!(walker.run.route().doors()[0], before[0]);
         assert_eq!(walker.bag(after.store.unwrap().as_str()).total(), 9);
-        let refusal = walker.refusal(DoorRequest::Reroll(1));
+        let refusal = walker.refusal(Request::reroll_door(1));
         assert!(matches!(refusal, Refusal::CannotAfford { held: 0, .. }));
     }
 }
@@ -216,7 +220,7 @@ fn a_meta_room_that_was_passed_by_is_made_up() {
         let doors = walker.show(&["combat", "story"]);
         assert!(doors[0].steered);
         walker.take(&doors[1]);
-        walker.ask(DoorRequest::Forfeit).unwrap();
+        walker.serve(Request::forfeit_room()).unwrap();
         assert!(walker.enter("combat").steered);
     }
 }
@@ -253,12 +257,7 @@ fn a_boon_is_three_choices_from_its_god() {
 fn a_pomegranate_raises_a_boon_that_is_held() {
     let (mut walker, _) = inside("marked", "pomegranate");
     walker.claim(None);
-    walker
-        .serve(Request::Pick {
-            offer: 0,
-            choice: 0,
-        })
-        .unwrap();
+    walker.serve(Request::pick_choice(0, 0)).unwrap();
     assert_eq!(
         (
             walker.hero.curios.rank("aegis"),
@@ -277,17 +276,20 @@ fn a_trial_pays_the_chosen_god_and_then_the_spurned_one() {
     assert_ne!(spurned, chosen);
     let patron = Some(Id::new("nobody"));
     assert_eq!(
-        walker.refusal(DoorRequest::Claim { patron }),
+        walker.refusal(Request::claim_room(patron)),
         Refusal::NotThePatron("nobody".into())
     );
     assert_eq!(walker.claim(Some(chosen)), [Reward::offer(chosen)]);
     let patron = Some(chosen);
     assert_eq!(
-        walker.refusal(DoorRequest::Claim { patron }),
+        walker.refusal(Request::claim_room(patron)),
         Refusal::AlreadyPaid
     );
     assert_eq!(walker.claim(None), [Reward::offer(spurned)]);
-    assert_eq!(walker.refusal(CLAIM), Refusal::AlreadyPaid);
+    assert_eq!(
+        walker.refusal(Request::claim_room(None)),
+        Refusal::AlreadyPaid
+    );
 }
 
 #[test]
@@ -319,8 +321,11 @@ fn a_challenge_and_the_gatekeeper_double_pomegranates_hearts_and_gold() {
 #[test]
 fn a_failed_challenge_pays_nothing_and_still_counts() {
     let (mut walker, _) = inside("challenge", "gold");
-    walker.ask(DoorRequest::Forfeit).unwrap();
-    assert_eq!(walker.refusal(CLAIM), Refusal::NothingToClaim);
+    walker.serve(Request::forfeit_room()).unwrap();
+    assert_eq!(
+        walker.refusal(Request::claim_room(None)),
+        Refusal::NothingToClaim
+    );
     assert_eq!(
         (walker.hero.wallet.get("gold"), walker.tally()),
         (0, (0, 1))
@@ -378,19 +383,25 @@ fn an_old_save_neither_loses_a_bounty_nor_banks_it_twice() {
 #[test]
 fn doors_stand_until_one_is_taken_and_none_is_taken_twice() {
     let mut walker = Walker::gauntlet(1);
-    assert_eq!(walker.refusal(CLAIM), Refusal::NothingToClaim);
+    assert_eq!(
+        walker.refusal(Request::claim_room(None)),
+        Refusal::NothingToClaim
+    );
     let doors = walker.show(&["combat", "combat"]);
     assert_eq!(walker.show(&["shop"]), doors);
     walker.take(&doors[1]);
     for request in [
-        DoorRequest::Take(1),
-        DoorRequest::Take(0),
-        DoorRequest::Reroll(0),
+        Request::take_door(1),
+        Request::take_door(0),
+        Request::reroll_door(0),
     ] {
         assert_eq!(walker.refusal(request), Refusal::DoorClosed);
     }
     walker.show(&["combat"]);
-    assert_eq!(walker.refusal(DoorRequest::Take(2)), Refusal::RoomUnclaimed);
+    assert_eq!(
+        walker.refusal(Request::take_door(2)),
+        Refusal::RoomUnclaimed
+    );
 }
 
 #[test]
@@ -399,7 +410,7 @@ fn a_request_that_names_nothing_real_is_refused() {
     let mut refusal = |region: &str, rooms: &[&str]| {
         let (region, rooms) = (region.into(), ids(rooms));
         walker
-            .refusal(DoorRequest::Show { region, rooms })
+            .refusal(Request::show_doors(region, rooms))
             .to_string()
     };
     assert_eq!(
@@ -417,7 +428,7 @@ fn a_request_that_names_nothing_real_is_refused() {
     walker
         .with(|session, hero| session.end_run(&mut [hero]))
         .unwrap();
-    assert_eq!(walker.refusal(CLAIM), Refusal::RunOver);
+    assert_eq!(walker.refusal(Request::claim_room(None)), Refusal::RunOver);
 }
 
 #[test]
@@ -426,7 +437,10 @@ fn each_looter_claims_a_room_for_itself() {
     for looter in ["hero", "friend"] {
         walker.hero = Holdings::new(looter);
         assert_eq!(walker.claim(None), [Reward::stat("max_hp", 8)]);
-        assert_eq!(walker.refusal(CLAIM), Refusal::AlreadyPaid);
+        assert_eq!(
+            walker.refusal(Request::claim_room(None)),
+            Refusal::AlreadyPaid
+        );
     }
 }
 
@@ -439,9 +453,7 @@ fn a_talent_bought_between_runs_costs_more_with_each_rank_and_lowers_the_target(
             .with(|session, hero| session.end_run(&mut [hero]))
             .unwrap();
         let site = Site::new("camp", "foresight");
-        walker
-            .serve(Request::UseService { site, option: None })
-            .unwrap();
+        walker.serve(Request::use_service(site, None)).unwrap();
         walker.next_run(2);
         assert_eq!(walker.hero.wallet.get("darkness"), left);
     }

@@ -1,6 +1,11 @@
 //! The formula, and the shares that it leads to.
 
-use reward_core::{door::*, *};
+use reward_core::{
+    Id, Preset, Reward, Tables, Vars,
+    loot::Context,
+    rules::door::{Steering, Tally},
+    session::{Request, Run},
+};
 
 use super::walker::Walker;
 
@@ -64,12 +69,7 @@ fn a_long_run_ends_at_its_target() {
         let mut start = Walker::gauntlet(0);
         start.grant(Reward::item("foresight", foresight));
         let (region, mut meta) = (Id::new(region), 0);
-        let show = |room| {
-            Request::Door(DoorRequest::Show {
-                region,
-                rooms: vec![Id::new(room)],
-            })
-        };
+        let show = |room| Request::show_doors(region, vec![Id::new(room)]);
         let (first, ordinary, none) = (show("threshold"), show("combat"), Vars::new());
         for seed in 0..RUNS {
             start.run = Run::new(seed, &mut start.profile);
@@ -77,10 +77,9 @@ fn a_long_run_ends_at_its_target() {
                 for room in 0..100 {
                     let show = if room == 0 { &first } else { &ordinary };
                     session.serve(Some(hero), show, &none).unwrap();
-                    let take = Request::Door(DoorRequest::Take(room));
+                    let take = Request::take_door(room);
                     session.serve(Some(hero), &take, &none).unwrap();
-                    _ = session.serve(Some(hero), &Request::Door(DoorRequest::Forfeit), &none);
-                    session.outcomes();
+                    _ = session.serve(Some(hero), &Request::forfeit_room(), &none);
                 }
             });
             assert_eq!(start.tally().1, 100);

@@ -1,6 +1,11 @@
 //! The `doors` section of a game that is not the gauntlet.
 
-use reward_core::{door::*, *};
+use reward_core::{
+    Reward, Tables, Vars,
+    diagnostic::Diagnostics,
+    rules::Outcome,
+    session::{Request, Session, Workspace},
+};
 
 use super::walker::{Walker, shown};
 
@@ -88,20 +93,12 @@ fn a_rooms_grant_is_explained_from_the_store_on() {
         region,
     } = &mut walker;
     let mut session = Session::new(tables, run, pool, profile, &mut workspace);
-    let show = DoorRequest::Show {
-        region: *region,
-        rooms: vec!["wreck".into()],
-    };
-    for request in [
-        show,
-        DoorRequest::Take(0),
-        DoorRequest::Claim { patron: None },
-    ] {
-        session
-            .serve(Some(hero), &Request::Door(request), &Vars::new())
-            .unwrap();
+    let show = Request::show_doors(*region, vec!["wreck".into()]);
+    for request in [show, Request::take_door(0)] {
+        session.serve(Some(hero), &request, &Vars::new()).unwrap();
     }
-    let Some(Outcome::Granted { reward, trace, .. }) = session.outcomes().next_back() else {
+    let claimed = session.serve(Some(hero), &Request::claim_room(None), &Vars::new());
+    let Some(Outcome::Granted { reward, trace, .. }) = claimed.unwrap().last().cloned() else {
         panic!("nothing was granted");
     };
     let chance = if reward.id().unwrap() == "data" {

@@ -1,6 +1,15 @@
 //! One looter walking through doors, without an engine.
 
-use reward_core::{door::*, *};
+use reward_core::{
+    Id, Preset, Refusal, Reward, Source, Tables, Vars,
+    holdings::{Counts, Health, Holdings, Profile},
+    rules::{
+        Outcome,
+        door::{Door, DoorOdds},
+        token::TokenPool,
+    },
+    session::{Peek, Request, Run, Session, Workspace},
+};
 
 #[derive(Clone)]
 pub struct Walker {
@@ -43,13 +52,7 @@ impl Walker {
         let mut walker = Self::new(Preset::Gauntlet.tables(), seed);
         walker.grant(Reward::curio("aegis"));
         let (table, key) = ("doors.patrons.athena".into(), None);
-        walker
-            .serve(Request::Roll {
-                table,
-                key,
-                grant: false,
-            })
-            .unwrap();
+        walker.serve(Request::roll(table, key, false)).unwrap();
         walker
     }
 
@@ -61,48 +64,41 @@ impl Walker {
     }
 
     pub fn serve(&mut self, request: Request) -> Result<Vec<Outcome>, Refusal> {
-        self.with(|session, hero| {
-            session.serve(Some(hero), &request, &Vars::new())?;
-            Ok(session.outcomes().collect())
-        })
-    }
-
-    pub fn ask(&mut self, request: DoorRequest) -> Result<Vec<Outcome>, Refusal> {
-        self.serve(Request::Door(request))
+        self.with(|session, hero| Ok(session.serve(Some(hero), &request, &Vars::new())?.to_vec()))
     }
 
     /// Why a request is refused, having checked that it changed nothing.
     #[track_caller]
-    pub fn refusal(&mut self, request: DoorRequest) -> Refusal {
+    pub fn refusal(&mut self, request: Request) -> Refusal {
         let before = (self.run.clone(), self.hero.clone(), self.profile.clone());
-        let refusal = self.ask(request).unwrap_err();
+        let refusal = self.serve(request).unwrap_err();
         assert!(before == (self.run.clone(), self.hero.clone(), self.profile.clone()));
         refusal
     }
 
     pub fn grant(&mut self, reward: Reward) {
         let source = Source::Game;
-        self.serve(Request::Grant { reward, source }).unwrap();
+        self.serve(Request::grant(reward, source)).unwrap();
     }
 
     pub fn set(&mut self, vars: Vars) {
-        self.serve(Request::SetVars(vars)).unwrap();
+        self.serve(Request::set_vars(vars)).unwrap();
     }
 
     pub fn show(&mut self, rooms: &[&str]) -> Vec<Door> {
         let (region, rooms) = (self.region, ids(rooms));
-        self.ask(DoorRequest::Show { region, rooms }).unwrap();
+        self.serve(Request::show_doors(region, rooms)).unwrap();
         self.run.route().doors().to_vec()
     }
 
     pub fn reroll(&mut self, slot: usize) -> Door {
         let number = self.run.route().doors()[slot].number;
-        self.ask(DoorRequest::Reroll(number)).unwrap();
+        self.serve(Request::reroll_door(number)).unwrap();
         self.run.route().doors()[slot].clone()
     }
 
     pub fn take(&mut self, door: &Door) {
-        self.ask(DoorRequest::Take(door.number)).unwrap();
+        self.serve(Request::take_door(door.number)).unwrap();
     }
 
     /// Goes into the one room on offer.
@@ -115,13 +111,13 @@ impl Walker {
     /// Goes through a room without its reward.
     pub fn pass(&mut self, room: &str) -> Door {
         let door = self.enter(room);
-        _ = self.ask(DoorRequest::Forfeit);
+        _ = self.serve(Request::forfeit_room());
         door
     }
 
     /// Claims from the room, and returns the grants.
     pub fn claim(&mut self, patron: Option<Id>) -> Vec<Reward> {
-        let outcomes = self.ask(DoorRequest::Claim { patron }).unwrap();
+        let outcomes = self.serve(Request::claim_room(patron)).unwrap();
         let granted = |outcome| match outcome {
             Outcome::Granted { reward, .. } => Some(reward),
             _ => None,

@@ -2,11 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use reward_plugin::{
-    core::{Context, Odds, Roll, Stream},
-    gear::Piece,
-    prelude::*,
-};
+use reward_core::{Stream, loot::Roll};
+use reward_plugin::{gear::Piece, odds::Odds, prelude::*, view::Context};
 
 use crate::{
     diver::{assert_near, assert_rejected},

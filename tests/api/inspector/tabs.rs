@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use reward_inspector::RewardInspectorPlugin;
-use reward_plugin::{Ledger, prelude::*};
+use reward_plugin::{ledger::Ledger, prelude::*};
 
 use super::Panel;
 use crate::game::{Game, tables};

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
-use reward_plugin::{core::Subject, prelude::*};
+use reward_plugin::{Subject, prelude::*};
 
 /// An outcome, without its entities.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,7 +18,7 @@ pub enum Entry {
 pub struct Journal {
     pub entries: Vec<Entry>,
     /// The names of the requests that were refused.
-    pub refused: Vec<&'static str>,
+    pub refused: Vec<String>,
 }
 
 pub fn keep_journal(app: &mut App) {
@@ -45,7 +45,7 @@ pub fn keep_journal(app: &mut App) {
                 .push(Entry::OfferClosed(token.map(|it| (it.kind, it.tier))));
         })
         .add_observer(|it: On<Refused>, mut journal: ResMut<Journal>| {
-            journal.refused.push(it.request);
+            journal.refused.push(it.request.to_string());
         });
 }
 

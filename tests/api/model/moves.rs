@@ -7,14 +7,15 @@ use std::sync::LazyLock;
 
 use bevy::prelude::*;
 use reward_plugin::{
-    contracts::{ReleaseContract, SignContract},
-    core::{Piece, PieceId, door::Door},
-    depth::{Died, EnterFloor},
-    door::{ClaimRoom, ForfeitRoom, RerollDoor, ShowDoors, TakeDoor},
-    gear::{DiscardGear, Equip, Reforge, SellGear, Unequip},
-    milestones::{AddCount, ReachCount},
+    contract::{ReleaseContract, SignContract},
+    depth::EnterFloor,
+    door::{ClaimRoom, Door, ForfeitRoom, RerollDoor, ShowDoors, TakeDoor},
+    gear::{DiscardGear, EquipGear, Piece, PieceId, ReforgeGear, SellGear, UnequipGear},
+    level::Died,
+    looter::Health,
+    milestone::{AddCount, ReachCount},
     prelude::*,
-    quests::BeginDay,
+    quest::BeginDay,
 };
 
 use super::player::{Part, Player};
@@ -261,11 +262,11 @@ fn offer(p: &mut Player) {
     for _ in 0..=p.below(2) {
         let choice = p.below(4) as usize;
         match p.below(9) {
-            0 => p.ask_once(receipt, Skip::new(offer)),
-            1 | 2 => _ = p.ask(Reroll::new(offer)),
-            3 => _ = p.ask(Banish::new(offer, choice)),
+            0 => p.ask_once(receipt, SkipOffer::new(offer)),
+            1 | 2 => _ = p.ask(RerollOffer::new(offer)),
+            3 => _ = p.ask(BanishChoice::new(offer, choice)),
             4 => _ = p.world().try_despawn(offer),
-            _ => p.ask_once(receipt, Pick::new(offer, choice)),
+            _ => p.ask_once(receipt, PickChoice::new(offer, choice)),
         }
     }
 }
@@ -329,9 +330,9 @@ fn gear(p: &mut Player) {
     match p.below(8) {
         0 => p.ask(SellGear::new(looter, piece)),
         1 => p.ask(DiscardGear::new(looter, piece)),
-        2 | 3 => p.ask(Unequip::new(looter, piece)),
-        4 | 5 => p.ask(Reforge::new(looter, piece)),
-        _ => p.ask(Equip::new(looter, piece)),
+        2 | 3 => p.ask(UnequipGear::new(looter, piece)),
+        4 | 5 => p.ask(ReforgeGear::new(looter, piece)),
+        _ => p.ask(EquipGear::new(looter, piece)),
     };
 }
 

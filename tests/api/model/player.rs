@@ -3,7 +3,8 @@
 use std::{collections::BTreeMap, fmt::Debug};
 
 use bevy::prelude::*;
-use reward_plugin::{core::Stream, prelude::*};
+use reward_core::Stream;
+use reward_plugin::{looter::Health, prelude::*};
 
 use super::{
     books::{Books, Entry, Journal, keep_journal},
@@ -11,7 +12,7 @@ use super::{
 };
 
 /// What the game can spawn.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub enum Part {
     Looter(Id),
     Monster(Monster),
@@ -21,7 +22,7 @@ pub enum Part {
 }
 
 /// Something that the game has spawned, and may have despawned since.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Actor {
     pub entity: Entity,
     pub part: Part,
@@ -112,8 +113,9 @@ impl Player {
         let (careless, world) = (self.one_in(25), self.app.world());
         let fits =
             |it: &&Actor| careless || wanted(&it.part) && world.get_entity(it.entity).is_ok();
-        let fitting: Vec<_> = self.memory.cast.iter().filter(fits).copied().collect();
-        self.any(fitting).unwrap_or(self.memory.cast[0])
+        let fitting: Vec<_> = self.memory.cast.iter().filter(fits).cloned().collect();
+        self.any(fitting)
+            .unwrap_or_else(|| self.memory.cast[0].clone())
     }
 
     /// Any of the entities that the plugin spawned with this component, with its number.
@@ -166,7 +168,7 @@ impl Player {
             self.frame();
         }
         let journal = self.app.world().resource::<Journal>();
-        let served = !journal.refused.contains(&name);
+        let served = !journal.refused.iter().any(|it| it == name);
         // A refusal beside other outcomes is that of a roll which followed from the request.
         if let Some(before) = before.filter(|_| !served && journal.entries.is_empty()) {
             assert_eq!(
@@ -210,7 +212,7 @@ impl Player {
             self.frame();
             self.post();
         }
-        let entity = self.embody(part, key);
+        let entity = self.embody(part.clone(), key);
         if matches!(part, Part::Looter(_)) {
             self.memory.books.open(self.app.world().entity(entity));
         }
@@ -223,7 +225,7 @@ impl Player {
             part,
             serial,
         });
-        cast[cast.len() - 1]
+        cast[cast.len() - 1].clone()
     }
 
     /// How many actors are spawned.
@@ -237,7 +239,7 @@ impl Player {
         let serial = self.memory.dice.next_u64();
         let actor = self.memory.cast.iter_mut().find(|it| it.entity == monster);
         if let Some(actor) = actor
-            && let Part::Monster(body) = actor.part
+            && let Part::Monster(body) = actor.part.clone()
             && let Ok(mut entity) = self.app.world_mut().get_entity_mut(monster)
         {
             entity.insert(body);
@@ -344,7 +346,7 @@ impl Player {
             self.send(load);
         }
         for (at, key) in keys.into_iter().enumerate() {
-            let Actor { entity, part, .. } = self.memory.cast[at];
+            let Actor { entity, part, .. } = self.memory.cast[at].clone();
             if let Some(key) = key.filter(|_| self.world().get_entity(entity).is_err()) {
                 self.memory.cast[at].entity = self.embody(part, key);
             }

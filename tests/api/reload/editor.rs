@@ -94,7 +94,7 @@ pub fn wait(game: &mut Game, mut done: impl FnMut(&mut Game) -> bool) {
         assert!(
             start.elapsed().as_secs() < 30,
             "still {:?}",
-            game.resource::<reward_plugin::TableStatus>()
+            game.resource::<reward_plugin::tables::TableStatus>()
         );
         thread::sleep(Duration::from_millis(10));
         game.update();

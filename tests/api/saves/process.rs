@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use reward_plugin::{SaveFolder, prelude::*};
+use reward_plugin::{prelude::*, save::SaveFolder};
 
 use super::{Save, tour};
 

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use reward_plugin::{
-    contracts::SignContract,
-    core::{Piece, door::Door},
+    contract::SignContract,
     depth::EnterFloor,
-    door::{ClaimRoom, ShowDoors, TakeDoor},
-    gear::{Equip, Reforge},
-    milestones::AddCount,
+    door::{ClaimRoom, Door, ShowDoors, TakeDoor},
+    gear::{EquipGear, Piece, ReforgeGear},
+    milestone::AddCount,
     prelude::*,
-    quests::BeginDay,
+    quest::BeginDay,
 };
 
 use crate::game::Game;
@@ -85,12 +84,12 @@ pub fn step(game: &mut Game, step: u64) {
         }
         9 => {
             let offer = first(game, Offer::number);
-            game.send(Reroll::new(offer));
+            game.send(RerollOffer::new(offer));
         }
         10 => {
             for _ in 0..4 {
                 let offer = first(game, Offer::number);
-                game.send(Pick::new(offer, 0));
+                game.send(PickChoice::new(offer, 0));
             }
         }
         11 => {
@@ -109,8 +108,8 @@ pub fn step(game: &mut Game, step: u64) {
         }
         14 => {
             for piece in piece.iter().copied() {
-                game.send(Equip::new(hero, piece));
-                game.send(Reforge::new(hero, piece));
+                game.send(EquipGear::new(hero, piece));
+                game.send(ReforgeGear::new(hero, piece));
             }
             game.send(SignContract::new(hero, "pact"));
             game.send(AddCount::new(hero, "wave", 2));

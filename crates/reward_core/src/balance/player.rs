@@ -8,11 +8,8 @@ use super::scenario::{Fights, Scenario, Step};
 use crate::{
     holdings::{health::Health, holder::Holdings, profile::Profile},
     loot::{amount::Amount, context::Context},
-    rules::{
-        building::Role, desk::Site, door::DoorRequest, kill::Kill, outcome::Outcome,
-        token::TokenPool,
-    },
-    session::{Session, Workspace, peek::Peek, request::Request, run::Run},
+    rules::{building::BuildingRole, desk::Site, kill::Kill, outcome::Outcome, token::TokenPool},
+    session::{Session, peek::Peek, request::Request, run::Run, workspace::Workspace},
     words::{
         diagnostic::Diagnostics,
         id::Id,
@@ -127,14 +124,13 @@ impl<'a> Player<'a> {
         self.act()?;
         let mut buildings = std::mem::take(&mut self.buildings);
         let (mut session, hero) = self.session();
-        session.serve(Some(hero), request, &Vars::new())?;
-        for outcome in session.outcomes() {
-            match outcome {
+        for outcome in session.serve(Some(hero), request, &Vars::new())? {
+            match *outcome {
                 Outcome::Granted {
                     reward: Reward::Building { id, count },
                     ..
                 } => buildings.push_back((id, count)),
-                Outcome::Refused(refusal) => return Err(refusal.into()),
+                Outcome::Refused { ref reason } => return Err(reason.clone().into()),
                 _ => {}
             }
         }
@@ -148,8 +144,8 @@ impl<'a> Player<'a> {
         while let Some(open) = self.run.offer(self.hero.id) {
             let offer = open.number();
             let answer = match self.scenario.policy.choose(open, &mut self.stream) {
-                Some(choice) => Request::Pick { offer, choice },
-                None => Request::Skip { offer },
+                Some(choice) => Request::pick_choice(offer, choice),
+                None => Request::skip_offer(offer),
             };
             self.serve(&answer)?;
         }
@@ -163,15 +159,11 @@ impl<'a> Player<'a> {
             Step::Kill(fights) => {
                 (0..self.amount(&fights.count)).try_for_each(|_| self.fight(fights))
             }
-            Step::Roll(table) => self.ask(&Request::Roll {
-                table: *table,
-                key: None,
-                grant: true,
-            }),
+            Step::Roll(table) => self.ask(&Request::roll(*table, None, true)),
             Step::Use(building) => self.use_building(*building),
             Step::ClearFloor(floor) => {
                 let floor = narrow(self.amount(floor));
-                self.ask(&Request::ClearFloor(floor))
+                self.ask(&Request::clear_floor(floor))
             }
             Step::Door(region, rooms) => self.door(*region, rooms.clone()),
             Step::Checkpoint(_) => Ok(()),
@@ -180,19 +172,19 @@ impl<'a> Player<'a> {
 
     /// Goes through one of the doors to `rooms`, and claims all that is there.
     fn door(&mut self, region: Id, rooms: Vec<Id>) -> Result<(), Fault> {
-        self.ask(&Request::Door(DoorRequest::Show { region, rooms }))?;
+        self.ask(&Request::show_doors(region, rooms))?;
         if let Some(door) = self.scenario.policy.door(self.run.route().doors()) {
-            self.ask(&Request::Door(DoorRequest::Take(door.number)))?;
+            self.ask(&Request::take_door(door.number))?;
         }
         while (self.run.route().room()).is_some_and(|room| room.owes(self.hero.id)) {
-            self.ask(&Request::Door(DoorRequest::Claim { patron: None }))?;
+            self.ask(&Request::claim_room(None))?;
         }
         Ok(())
     }
 
     fn set(&mut self, name: Id, base: i64, amount: &Amount) -> Result<(), Fault> {
         let value = base.saturating_add(self.amount(amount));
-        self.ask(&Request::SetVars(Vars::new().with(name, value)))
+        self.ask(&Request::set_vars(Vars::new().with(name, value)))
     }
 
     fn fight(&mut self, fights: &Fights) -> Result<(), Fault> {
@@ -211,12 +203,12 @@ impl<'a> Player<'a> {
             (None, Some(kind)) => peek.monster_level(kind, key, &context)?,
             _ => level.unwrap_or(1),
         };
-        self.ask(&Request::Kill(Kill {
+        self.ask(&Request::kill(Kill {
             kind,
             has_chest,
             ..Kill::new(key, level)
         }))?;
-        self.ask(&Request::EndFight)
+        self.ask(&Request::end_fight())
     }
 
     fn use_buildings(&mut self) -> Result<(), Fault> {
@@ -232,17 +224,19 @@ impl<'a> Player<'a> {
         self.act()?;
         let (info, key) = (self.scenario.tables.buildings().get(building), self.key());
         match info.and_then(|info| info.role) {
-            Some(Role::Chest(table)) => self.ask(&Request::OpenChest(Site::new(key, table))),
-            Some(Role::Shop(shop)) => self.shop(Site::new(key, shop)),
-            Some(Role::Service(service)) => self.service(Site::new(key, service)),
-            Some(Role::Monster(kind)) => self.kill(Some(kind), None, false),
+            Some(BuildingRole::Chest(table)) => {
+                self.ask(&Request::open_chest(Site::new(key, table)))
+            }
+            Some(BuildingRole::Shop(shop)) => self.shop(Site::new(key, shop)),
+            Some(BuildingRole::Service(service)) => self.service(Site::new(key, service)),
+            Some(BuildingRole::Monster(kind)) => self.kill(Some(kind), None, false),
             None => Ok(()),
         }
     }
 
     fn shop(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
-        self.ask(&Request::StockShop(site))?;
+        self.ask(&Request::stock_shop(site))?;
         for _ in 0..policy.wares {
             let (peek, context) = self.peek();
             let (catalog, hero) = (peek.tables.catalog(), &self.hero);
@@ -255,7 +249,7 @@ impl<'a> Player<'a> {
                 break;
             };
             let shop = site.key;
-            self.ask(&Request::Buy { shop, slot })?;
+            self.ask(&Request::buy(shop, slot))?;
         }
         Ok(())
     }
@@ -271,7 +265,7 @@ impl<'a> Player<'a> {
                 Err(
                     Refusal::AlreadyPaid
                     | Refusal::FullHealth
-                    | Refusal::Locked(_)
+                    | Refusal::Locked { .. }
                     | Refusal::HighestRank(_),
                 ) => return Ok(()),
                 Err(refusal) => return Err(refusal.into()),
@@ -282,7 +276,7 @@ impl<'a> Player<'a> {
             if paid > policy.paid_uses || !policy.can_pay(quote.price, held) {
                 return Ok(());
             }
-            self.ask(&Request::UseService { site, option })?;
+            self.ask(&Request::use_service(site, option))?;
         }
     }
 }

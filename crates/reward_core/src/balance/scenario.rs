@@ -104,7 +104,7 @@ pub(super) struct Fights {
 /// let balance = scenario.simulate(&Vars::new(), 7, 1000, &Progress::new())?;
 /// let gold = balance.checkpoints[0].of(Metric::Currency("gold".into()));
 /// assert_eq!(gold.unwrap().p50, 9);
-/// # Ok::<(), reward_core::Diagnostics>(())
+/// # Ok::<(), reward_core::diagnostic::Diagnostics>(())
 /// ```
 #[derive(Clone)]
 pub struct Scenario {

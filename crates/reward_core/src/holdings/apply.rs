@@ -3,7 +3,7 @@
 use super::{
     catalog::{Catalog, Effect},
     holder::{Holder, HolderMut},
-    stats::{Life, Modifier},
+    stats::{Lifespan, Modifier},
 };
 use crate::words::{
     id::Id, refusal::Refusal, reward::Reward, rounding::percent_of, source::Source,
@@ -131,7 +131,7 @@ impl Catalog {
     /// Ends what lasted for one fight, and wakes what waited for the next. Returns the curios
     /// that are gone.
     pub(crate) fn end_fight(&self, holder: &mut dyn HolderMut) -> Vec<Reward> {
-        let fleeting = |modifier: &Modifier| modifier.life == Life::NextFight;
+        let fleeting = |modifier: &Modifier| modifier.life == Lifespan::NextFight;
         if holder.stats().any(fleeting) {
             holder.stats_mut().retain(|modifier| !fleeting(modifier));
             self.follow_stats(holder);
@@ -153,7 +153,7 @@ impl Catalog {
     fn lasts_one_fight(&self, curio: Id) -> bool {
         self.curios
             .get(curio)
-            .is_some_and(|info| info.life == Life::NextFight)
+            .is_some_and(|info| info.life == Lifespan::NextFight)
     }
 
     /// Brings stats and held effects in line with this catalogue. What it no longer defines stays
@@ -205,6 +205,7 @@ impl Catalog {
 
     /// Makes maximum health follow its stat. Grants do this themselves; it is for after a game has
     /// changed the stats.
+    #[doc(hidden)]
     pub fn follow_stats(&self, holder: &mut dyn HolderMut) {
         let Some(health) = holder.health().cloned() else {
             return;
@@ -225,7 +226,7 @@ impl Catalog {
 
 /// Makes the held modifiers from `source` those of `times` copies of `effects`.
 pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Effect], times: u64) {
-    let held = |modifier: &Modifier| modifier.source == source && modifier.life == Life::Held;
+    let held = |modifier: &Modifier| modifier.source == source && modifier.life == Lifespan::Held;
     if to.stats().any(held) {
         to.stats_mut().retain(|modifier| !held(modifier));
     }
@@ -241,7 +242,7 @@ pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Eff
                 flat,
                 percent,
                 source,
-                life: Life::Held,
+                life: Lifespan::Held,
             },
         );
     }

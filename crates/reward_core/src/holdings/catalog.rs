@@ -2,91 +2,17 @@
 
 use serde::Deserialize;
 
+pub use super::listing::Listing;
 use super::{
     contract_slots::ContractRules,
     lasting::Keeps,
-    stats::{Life, StatRule},
+    stats::{Lifespan, StatKind, StatRule},
 };
 use crate::words::{
     id::{Id, IdIndex},
     refusal::Refusal,
-    reward::{RewardKind, Subject},
+    subject::{RewardKind, Subject},
 };
-
-/// The definitions of one section of the tables, in written order.
-#[derive(Clone, Debug)]
-pub struct Listing<T> {
-    list: Vec<(Id, T)>,
-    index: IdIndex<usize>,
-}
-
-impl<T> Listing<T> {
-    /// The definition of `id`.
-    #[inline]
-    pub fn get(&self, id: impl Into<Id>) -> Option<&T> {
-        self.position(id.into()).map(|at| &self.list[at].1)
-    }
-
-    /// Each definition, in written order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = (Id, &T)> + Clone {
-        self.list.iter().map(|(id, definition)| (*id, definition))
-    }
-
-    /// Each id, in written order.
-    pub fn ids(&self) -> impl ExactSizeIterator<Item = Id> + Clone {
-        self.list.iter().map(|(id, _)| *id)
-    }
-
-    /// Whether it defines nothing.
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
-    /// The definition that a request needs: a `what` of the tables' `section`.
-    pub(crate) fn require(
-        &self,
-        section: &'static str,
-        what: &'static str,
-        id: Id,
-    ) -> Result<&T, Refusal> {
-        self.get(id).ok_or_else(|| match self.is_empty() {
-            true => Refusal::MissingSection(section),
-            false => Refusal::unknown(what, id, self.ids()),
-        })
-    }
-
-    pub(crate) fn get_mut(&mut self, id: Id) -> Option<&mut T> {
-        self.position(id).map(|at| &mut self.list[at].1)
-    }
-
-    /// The definition at a place in the written order.
-    pub(crate) fn at(&self, position: usize) -> &T {
-        &self.list[position].1
-    }
-
-    #[inline]
-    pub(crate) fn position(&self, id: Id) -> Option<usize> {
-        self.index.get(&id).copied()
-    }
-}
-
-impl<T> Default for Listing<T> {
-    fn default() -> Self {
-        Self::from_iter([])
-    }
-}
-
-impl<T> FromIterator<(Id, T)> for Listing<T> {
-    fn from_iter<I: IntoIterator<Item = (Id, T)>>(pairs: I) -> Self {
-        let list: Vec<_> = pairs.into_iter().collect();
-        let index = list
-            .iter()
-            .enumerate()
-            .map(|(at, (id, _))| (*id, at))
-            .collect();
-        Self { list, index }
-    }
-}
 
 /// How something is shown to a player.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -120,6 +46,22 @@ pub struct Effect {
     pub percent: i64,
 }
 
+/// An entry of the `variables` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct VariableInfo {
+    /// Its id, and its description.
+    pub label: Label,
+}
+
+/// An entry of the `flags` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FlagInfo {
+    /// Its id, and its description.
+    pub label: Label,
+}
+
 /// An entry of the `currencies` section.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -141,6 +83,13 @@ pub struct StatInfo {
     /// Its name and description.
     pub label: Label,
     pub(crate) rule: StatRule,
+}
+
+impl StatInfo {
+    /// How its modifiers combine.
+    pub fn kind(&self) -> StatKind {
+        self.rule.kind
+    }
 }
 
 /// An entry of the `items` section.
@@ -194,7 +143,7 @@ pub struct CurioInfo {
     /// The flags that are on while it is held.
     pub flags: Vec<Id>,
     /// How long it lasts.
-    pub life: Life,
+    pub life: Lifespan,
     /// Its highest rank. An entry that names a curio at that rank is not eligible.
     pub max_rank: Option<u64>,
     /// The table that is rolled for each rank gained.
@@ -213,8 +162,7 @@ pub struct Catalog {
     pub items: Listing<ItemInfo>,
     /// The `curios` section.
     pub curios: Listing<CurioInfo>,
-    /// The `contracts` section.
-    pub contracts: Option<ContractRules>,
+    pub(crate) contracts: Option<ContractRules>,
     pub(crate) keeps: Keeps,
     /// The stat that maximum health follows.
     pub(crate) max_health: Id,
@@ -226,7 +174,8 @@ pub struct Catalog {
 
 impl Catalog {
     /// The name and description of a currency, stat, item or curio.
-    pub fn label(&self, subject: Subject) -> Option<&Label> {
+    pub fn label(&self, subject: impl Into<Subject>) -> Option<&Label> {
+        let subject = subject.into();
         let id = subject.id?;
         match subject.kind {
             RewardKind::Currency => self.currencies.get(id).map(|info| &info.label),
@@ -236,6 +185,18 @@ impl Catalog {
             RewardKind::Item => self.items.get(id).map(|info| &info.label),
             RewardKind::Curio => self.curios.get(id).map(|info| &info.label),
             _ => None,
+        }
+    }
+
+    /// Refuses an id that its catalogue lacks. Where there is none, ids are free-form.
+    pub(crate) fn require(&self, subject: Subject) -> Result<(), Refusal> {
+        let Some(id) = subject.id else { return Ok(()) };
+        match subject.kind {
+            RewardKind::Currency => self.currencies.allow("currency", id).map(drop),
+            RewardKind::Stat | RewardKind::StatPercent => self.stats.allow("stat", id).map(drop),
+            RewardKind::Item => self.items.allow("item", id).map(drop),
+            RewardKind::Curio => self.curios.allow("curio", id).map(drop),
+            _ => Ok(()),
         }
     }
 

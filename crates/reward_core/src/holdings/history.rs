@@ -7,7 +7,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog};
-use crate::words::{id::Id, reward::Subject};
+use crate::words::{id::Id, subject::Subject};
 
 /// What a looter has done in this run: its tallies, and the counters that its rolls read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,6 +42,7 @@ pub struct History {
 
 impl History {
     /// Whether any request was served for it.
+    #[doc(hidden)]
     pub fn has_played(&self) -> bool {
         self.played
     }
@@ -81,10 +82,9 @@ impl History {
         self.counters.iter().map(|(id, value)| (*id, *value))
     }
 
-    /// One counter; 0 if it is unset or negative.
-    pub fn counter(&self, id: impl Into<Id>) -> u64 {
-        let value = self.counters.get(&id.into());
-        value.map_or(0, |value| value.max(&0).unsigned_abs())
+    /// One counter; 0 if it is unset. Only a table can make it negative.
+    pub fn counter(&self, id: impl Into<Id>) -> i64 {
+        self.counters.get(&id.into()).copied().unwrap_or(0)
     }
 
     /// Whether it has reached a milestone.

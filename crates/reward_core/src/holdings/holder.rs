@@ -11,9 +11,17 @@ use super::{
 };
 use crate::words::{id::Id, vars::Vars};
 
+/// Only this crate and `reward_plugin` implement it.
+#[doc(hidden)]
+pub trait Sealed {}
+
+impl Sealed for Holdings {}
+
 /// Reads a looter's holdings, whether they are an owned [`Holdings`] or an entity's components.
+///
+/// It is sealed, so that looters can gain holdings. Outside Bevy, keep a [`Holdings`].
 #[expect(missing_docs, reason = "each method gives the holding with its name")]
-pub trait Holder: Sync {
+pub trait Holder: Sealed + Sync {
     /// The looter's stable id.
     fn id(&self) -> Id;
     fn wallet(&self) -> &Wallet;
@@ -89,6 +97,7 @@ impl Holdings {
     }
 
     /// What `holder` would hold with no run behind it: only its variables and its own stat bases.
+    #[doc(hidden)]
     pub fn fresh(holder: &dyn Holder) -> Self {
         Self {
             stats: holder.stats().bases(),
@@ -98,7 +107,27 @@ impl Holdings {
         }
     }
 
+    /// Gives what these won to `heir`, which keeps its own health, variables and stat bases.
+    #[doc(hidden)]
+    pub fn bequeath(self, heir: &mut dyn HolderMut) {
+        let mut stats = heir.stats().bases();
+        for (id, stat) in self.stats.iter() {
+            for modifier in stat.modifiers() {
+                stats.add(id, *modifier);
+            }
+        }
+        let (vars, health) = (heir.vars().clone(), None);
+        Self {
+            stats,
+            vars,
+            health,
+            ..self
+        }
+        .store_in(heir);
+    }
+
     /// Replaces what `holder` holds with these. Health is replaced only where both have it.
+    #[doc(hidden)]
     pub fn store_in(self, holder: &mut dyn HolderMut) {
         *holder.wallet_mut() = self.wallet;
         *holder.experience_mut() = self.experience;

@@ -24,7 +24,7 @@ pub enum StatKind {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
-pub enum Life {
+pub enum Lifespan {
     /// Until the run ends.
     #[default]
     Run,
@@ -46,7 +46,7 @@ pub struct Modifier {
     /// Where it came from.
     pub source: Source,
     /// How long it lasts.
-    pub life: Life,
+    pub life: Lifespan,
 }
 
 impl Modifier {
@@ -56,7 +56,7 @@ impl Modifier {
             flat,
             percent: 0,
             source,
-            life: Life::Run,
+            life: Lifespan::Run,
         }
     }
 
@@ -66,13 +66,13 @@ impl Modifier {
             flat: 0,
             percent,
             source,
-            life: Life::Run,
+            life: Lifespan::Run,
         }
     }
 
     /// This, with another life.
     #[must_use]
-    pub fn lasting(self, life: Life) -> Self {
+    pub fn lasting(self, life: Lifespan) -> Self {
         Self { life, ..self }
     }
 }

@@ -26,7 +26,8 @@ use crate::{
     words::{
         id::{Id, IdIndex},
         limit,
-        reward::{Reward, RewardKind},
+        reward::Reward,
+        subject::RewardKind,
     },
 };
 

@@ -38,6 +38,17 @@ impl Condition {
     pub(crate) fn read(check: &mut Checker, written: &WrittenCondition) -> Self {
         use WrittenCondition as Written;
         match written {
+            Written::Flag(Name { id, span }) if id.as_str().contains(':') => {
+                check
+                    .error(
+                        *span,
+                        format_args!("`{id}` is no flag: names with a colon are reserved"),
+                    )
+                    .help(format_args!(
+                        "for a supplied variable, write `AtLeast(\"{id}\", 1)`"
+                    ));
+                Self::Flag(*id)
+            }
             Written::Flag(name) => Self::Flag(check.mention(Noun::FLAG, *name)),
             Written::AtLeast(name, n) => {
                 Self::AtLeast(Variable::read(check, *name), check.whole(*n))

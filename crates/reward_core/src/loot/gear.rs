@@ -13,8 +13,9 @@ use crate::{
         id::Id,
         piece::{Affix, Make, Piece, PieceId},
         refusal::Refusal,
-        reward::{Reward, RewardKind, Subject},
+        reward::Reward,
         stream::{Domain, Stream},
+        subject::{RewardKind, Subject},
     },
 };
 

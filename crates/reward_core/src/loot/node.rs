@@ -17,7 +17,8 @@ use crate::{
     words::{
         id::{Id, IdIndex},
         refusal::Refusal,
-        reward::{Reward, Subject},
+        reward::Reward,
+        subject::Subject,
     },
 };
 

@@ -1,8 +1,9 @@
 //! The odds of a table, from the same compiled nodes that roll it.
 //!
-//! [`stateless`] handles the nodes whose parts are independent, and [`stateful`] walks the rest.
-//! Past the [`budget`], [`sample`] estimates.
+//! Ask [`Loot::odds`], [`Loot::distribution`], [`Loot::sources_of`] or [`Loot::simulate`].
 
+// `stateless` handles the nodes whose parts are independent, and `stateful` walks the rest. Past the
+// `budget`, `sample` estimates.
 pub(crate) mod affixes;
 pub(crate) mod budget;
 mod chances;
@@ -18,8 +19,12 @@ mod stateless;
 pub(crate) mod survey;
 
 pub(crate) use self::stateless::distinct::without_replacement;
-use self::{
+pub use self::{
     affixes::DroppedAffix,
+    distribution::{Distribution, Total},
+    sample::Sample,
+};
+use self::{
     budget::Effort,
     chances::Chances,
     reach::{Focus, Reach},
@@ -34,7 +39,7 @@ use super::{
     node::{Loot, Pity, Table},
     pity::PityRule,
 };
-use crate::words::{id::Id, limit, refusal::Refusal, reward::Subject};
+use crate::words::{id::Id, limit, refusal::Refusal, subject::Subject};
 
 /// A sum of chances this close to 1 is 1, less its rounding.
 const CERTAIN: f64 = 1.0 - 1e-13;
@@ -116,13 +121,14 @@ pub struct DropSource {
 
 impl Odds {
     /// The row of a subject, if it can drop.
-    pub fn of(&self, subject: Subject) -> Option<&DropOdds> {
+    pub fn of(&self, subject: impl Into<Subject>) -> Option<&DropOdds> {
+        let subject = subject.into();
         let at = self.drops.binary_search_by_key(&subject, |row| row.subject);
         at.ok().map(|at| &self.drops[at])
     }
 
     /// The chance of getting any of a subject; 0 if it cannot drop.
-    pub fn chance(&self, subject: Subject) -> f64 {
+    pub fn chance(&self, subject: impl Into<Subject>) -> f64 {
         self.of(subject).map_or(0.0, |row| row.chance)
     }
 
@@ -179,7 +185,7 @@ impl Loot {
 
     /// Each drop's chance and mean in one roll of a table, from the context's counters.
     ///
-    /// Rows are exact within [`ODDS_STATES`](budget::ODDS_STATES) states. Past that, those that
+    /// Rows are exact within [`limit::ODDS_STATES`] states. Past that, those that
     /// depend on the state are estimated from a fixed seed, and carry their intervals.
     ///
     /// # Errors
@@ -204,7 +210,8 @@ impl Loot {
 
     /// Every table that can drop a subject, with the highest chance first. A table whose roll
     /// would be refused in this context is left out.
-    pub fn sources_of(&self, subject: Subject, context: &Context) -> Vec<DropSource> {
+    pub fn sources_of(&self, subject: impl Into<Subject>, context: &Context) -> Vec<DropSource> {
+        let subject = subject.into();
         let Some(focus) = Focus::new(self, subject) else {
             return Vec::new();
         };

@@ -8,12 +8,7 @@ use super::{
     roller::Roller,
     trace::Trace,
 };
-use crate::words::{
-    id::Id,
-    refusal::Refusal,
-    reward::{Reward, Subject},
-    stream::Stream,
-};
+use crate::words::{id::Id, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject};
 
 /// The result of a roll. Reuse one, and rolling allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -90,7 +85,7 @@ impl Loot {
     /// # Errors
     ///
     /// As for [`roll`](Self::roll); the counters then stay as they were.
-    pub fn roll_on(
+    pub fn roll_continuing(
         &self,
         table: impl Into<Id>,
         context: &Context,
@@ -100,6 +95,22 @@ impl Loot {
         roll.carried.clone_from(&roll.changes);
         self.run(table.into(), context, stream, roll, None)
             .inspect_err(|_| roll.changes.clone_from(&roll.carried))
+    }
+
+    /// What a table gives in this context, if none of it is left to chance: for showing a quest's
+    /// prize or a service's effect beforehand. `None` if its roll draws any random number.
+    ///
+    /// # Errors
+    ///
+    /// As for [`roll`](Self::roll).
+    pub fn fixed_drops(
+        &self,
+        table: impl Into<Id>,
+        context: &Context,
+    ) -> Result<Option<Vec<Reward>>, Refusal> {
+        let (mut stream, mut roll) = (Stream::new(0), Roll::new());
+        self.roll(table, context, &mut stream, &mut roll)?;
+        Ok((stream == Stream::new(0)).then_some(roll.drops))
     }
 
     /// Rolls a table as an offer: each top-level pick is a choice, and nothing `banished` drops.

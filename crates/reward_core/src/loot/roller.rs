@@ -13,12 +13,7 @@ use super::{
     trace::{Step, Trace},
     variable::{Scope, Variable},
 };
-use crate::words::{
-    id::Id,
-    limit,
-    reward::{Reward, Subject},
-    stream::Stream,
-};
+use crate::words::{id::Id, limit, reward::Reward, stream::Stream, subject::Subject};
 
 pub(super) struct Roller<'a> {
     loot: &'a Loot,

@@ -25,7 +25,7 @@ pub(crate) struct WrittenAdventure {
 /// The `adventure` section.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Adventure {
+pub struct AdventureRules {
     /// How many floors it has.
     pub floors: u32,
     /// The percentage of maximum health that clearing a floor heals, the last aside.
@@ -35,13 +35,13 @@ pub struct Adventure {
 }
 
 impl WrittenAdventure {
-    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> Adventure {
+    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> AdventureRules {
         let check = &mut compiler.check;
         let heals = WrittenRange::read(check, self.clear_heal_range.as_ref(), 0..=i64::MAX);
         let heal = self
             .clear_heal
             .map_or(0, |raw| check.within("the clear heal", raw, heals));
-        Adventure {
+        AdventureRules {
             floors: check.within("`floors`", self.floors, 1..=u32::MAX.into()) as u32,
             clear_heal: heal.unsigned_abs(),
             clear_gives: (self.clear_gives.as_ref())
@@ -50,7 +50,7 @@ impl WrittenAdventure {
     }
 }
 
-impl Adventure {
+impl AdventureRules {
     pub(crate) fn clear(&self, floor: u32, desk: &mut Desk) -> Result<(), Refusal> {
         if !(1..=self.floors).contains(&floor) {
             return Err(Refusal::out_of_range("floor", floor));

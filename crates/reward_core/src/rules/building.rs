@@ -35,7 +35,7 @@ enum WrittenRole {
 /// What a building does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Role {
+pub enum BuildingRole {
     /// It is a chest, filled from this table.
     Chest(Id),
     /// It is this entry of the `shops` section.
@@ -53,16 +53,16 @@ pub struct BuildingInfo {
     /// Its name and description.
     pub label: Label,
     /// What it does; `None` if that is up to the game.
-    pub role: Option<Role>,
+    pub role: Option<BuildingRole>,
 }
 
 impl WrittenBuilding {
     pub(crate) fn read(&self, check: &mut Checker, id: Id) -> BuildingInfo {
         let role = self.is.as_ref().map(|role| match *role {
-            WrittenRole::Chest(table) => Role::Chest(check.refer(Noun::TABLE, table)),
-            WrittenRole::Shop(shop) => Role::Shop(check.refer(SHOP, shop)),
-            WrittenRole::Service(service) => Role::Service(check.refer(SERVICE, service)),
-            WrittenRole::Monster(monster) => Role::Monster(check.refer(MONSTER, monster)),
+            WrittenRole::Chest(table) => BuildingRole::Chest(check.refer(Noun::TABLE, table)),
+            WrittenRole::Shop(shop) => BuildingRole::Shop(check.refer(SHOP, shop)),
+            WrittenRole::Service(service) => BuildingRole::Service(check.refer(SERVICE, service)),
+            WrittenRole::Monster(monster) => BuildingRole::Monster(check.refer(MONSTER, monster)),
         });
         BuildingInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),

@@ -9,7 +9,7 @@ use crate::{
             StatInfo,
         },
         lasting::Keeps,
-        stats::{Life, StatKind, StatRule},
+        stats::{Lifespan, StatKind, StatRule},
     },
     loot::{
         compile::{Compiler, curio_table},
@@ -81,7 +81,7 @@ pub(crate) struct WrittenCurio {
     stats: Map<Raw>,
     percent: Map<Raw>,
     flags: Vec<Name>,
-    life: Life,
+    life: Lifespan,
     max_rank: Option<Raw>,
     gives: Option<WrittenNode>,
 }

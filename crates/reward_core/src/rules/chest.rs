@@ -1,6 +1,6 @@
 //! Chests: a table that pays once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
 use serde::{Deserialize, Serialize};
 
@@ -40,11 +40,11 @@ impl Chests {
 
     /// Rolls a chest's contents, unless it has some or was opened.
     pub(crate) fn fill(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
-        if let std::collections::btree_map::Entry::Vacant(e) = self.0.entry(site.key) {
+        if let Entry::Vacant(empty) = self.0.entry(site.key) {
             let drawn = desk.draw(site.id, &mut desk.stream(CHEST, site.key, 0))?;
             desk.keep(&drawn);
             let (rewards, trace) = (drawn.roll.drops().to_vec(), drawn.trace.clone());
-            e.insert(Chest::Filled { rewards, trace });
+            empty.insert(Chest::Filled { rewards, trace });
             desk.recycle(drawn);
         }
         Ok(())

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 
 use super::{desk::Desk, outcome::Traced};
+pub use crate::holdings::contract_slots::ContractRules;
 use crate::{
-    holdings::{catalog::Catalog, contract_slots::ContractRules},
+    holdings::catalog::Catalog,
     reading::{
         checker::{Checker, Noun},
         spanned::Name,

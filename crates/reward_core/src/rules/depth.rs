@@ -12,7 +12,7 @@ use crate::{
 
 /// The `depth` section.
 #[derive(Clone, Debug)]
-pub struct Depth {
+pub struct DepthRules {
     variable: Id,
     floors_per_tier: u32,
     per_floor: f64,
@@ -45,7 +45,7 @@ pub struct Tier {
 /// What a monster has on one floor, at one rank, against one party.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Figures<'a> {
+pub struct MonsterFigures<'a> {
     /// Its health.
     pub health: u64,
     /// Its attack.
@@ -67,7 +67,7 @@ struct Gate {
     floor: Option<u32>,
 }
 
-impl Depth {
+impl DepthRules {
     /// The tier of a floor. Floors past the last tier's stay in it.
     ///
     /// # Errors
@@ -91,7 +91,7 @@ impl Depth {
         floor: u32,
         players: u32,
         rank: impl Into<Id>,
-    ) -> Result<Figures<'_>, Refusal> {
+    ) -> Result<MonsterFigures<'_>, Refusal> {
         let tier = self.tier(floor)?;
         let allies = (players.checked_sub(1)).ok_or(Refusal::out_of_range("party of", 0))?;
         let rank = self.ranks.require("depth", "rank", rank.into())?;
@@ -100,7 +100,7 @@ impl Depth {
         let party = 1.0 + self.per_player * f64::from(allies);
         // A product that is a half on paper must round up, though it may come out a hair short.
         let whole = |value: f64| half_up(value * (1.0 + 1e-14)).unsigned_abs();
-        Ok(Figures {
+        Ok(MonsterFigures {
             health: whole(tier.health * within * party * rank.health).min(self.max_health),
             attack: whole(tier.attack * within * rank.attack).min(self.max_attack),
             tier,

@@ -181,7 +181,7 @@ impl Desk<'_> {
             _ => Err(Refusal::RollTooLong(table)),
         };
         let paid = drawn.map(|drawn| self.pay(drawn, source));
-        paid.map_err(|refusal| self.report(Outcome::Refused(refusal)))
+        paid.map_err(|reason| self.report(Outcome::Refused { reason }))
             .is_ok()
     }
 

@@ -8,12 +8,22 @@ pub(crate) mod section;
 pub(crate) mod steering;
 pub(crate) mod written;
 
+pub use self::{
+    odds::DoorOdds,
+    route::{Passage, Room, Route},
+    section::{BagEntry, DoorRewardInfo, DoorRules, PatronInfo, RegionInfo, RoomInfo, StoreInfo},
+    steering::{Steering, Tally},
+};
+pub use crate::holdings::bounty::Bounty;
+
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::outcome::Traced;
-use crate::{holdings::bounty::Bounty, words::id::Id};
+use crate::words::id::Id;
 
 /// An exit, and what lies behind it. It stays the same until it is rerolled.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +31,8 @@ use crate::{holdings::bounty::Bounty, words::id::Id};
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
     component(immutable),
-    reflect(opaque, Component, Clone, Debug)
+    reflect(opaque, Component, Clone, Debug),
+    reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
 pub struct Door {
@@ -49,45 +60,4 @@ pub struct Door {
     pub rerolls: u64,
     #[serde(skip)]
     trace: Traced,
-}
-
-/// What a game can ask of the doors. All looters of a run go through them together.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's line tells its fields")]
-pub enum DoorRequest {
-    /// Draw a door to each of these kinds of room in a `region`, unless doors are showing already.
-    Show { region: Id, rooms: Vec<Id> },
-    /// Pay to have the door with this number drawn again.
-    Reroll(u64),
-    /// Go through the door with this number, which closes its siblings.
-    Take(u64),
-    /// Pay the looter the room's reward. One with patrons is claimed once for each: the `patron`
-    /// that is named, or with `None` the first that has not paid.
-    Claim { patron: Option<Id> },
-    /// Give up what the room still owes the looter, as when a challenge is failed.
-    Forfeit,
-}
-
-/// What a [`DoorRequest`] led to.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's line tells its fields")]
-pub enum DoorOutcome {
-    /// These doors are showing, from left to right.
-    Shown(Vec<Door>),
-    /// A door now shows this. The spend follows.
-    Rerolled(Box<Door>),
-    /// The room behind this door was entered.
-    Taken(Box<Door>),
-    /// The room behind `door` paid, by `patron` if it has any; those that are `spurned` have yet
-    /// to. The grants follow.
-    #[non_exhaustive]
-    Claimed {
-        door: Box<Door>,
-        patron: Option<Id>,
-        spurned: Vec<Id>,
-    },
-    /// The room behind this door will pay the looter no more.
-    Forfeited(Box<Door>),
 }

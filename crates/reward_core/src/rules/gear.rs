@@ -1,19 +1,18 @@
 //! Wearing, reforging and parting with gear.
 
+pub use crate::{
+    holdings::wardrobe::Wardrobe,
+    loot::gear::{
+        AffixInfo, GearRules, GearSlotInfo, RarityInfo, ReforgeQuote, chances::AffixOdds,
+    },
+    words::piece::{Affix, Piece, PieceId},
+};
+
 use super::{
     desk::Desk,
     outcome::{Outcome, Traced},
 };
-use crate::{
-    loot::gear::GearRules,
-    words::{
-        id::Id,
-        piece::{Piece, PieceId},
-        refusal::Refusal,
-        reward::Reward,
-        source::Source,
-    },
-};
+use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
 
 fn rules<'a>(desk: &Desk<'a>) -> Result<&'a GearRules, Refusal> {
     let rules = desk.loot.gear.as_deref();
@@ -49,8 +48,8 @@ fn change(slot: Id, new: Option<Piece>, desk: &mut Desk) {
     gear.wear(slot, new.as_ref().map(Piece::id));
     desk.catalog.refresh_gear(desk.looter);
     let outcomes = &mut desk.scratch.outcomes;
-    outcomes.extend(old.map(Outcome::Unequipped));
-    outcomes.extend(new.map(Outcome::Equipped));
+    outcomes.extend(old.map(|piece| Outcome::Unequipped { piece }));
+    outcomes.extend(new.map(|piece| Outcome::Equipped { piece }));
 }
 
 pub(crate) fn reforge(id: PieceId, desk: &mut Desk) -> Result<(), Refusal> {

@@ -1,176 +1,37 @@
 //! What a monster's death pays.
 
+pub(crate) mod section;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::section::MonsterInfo;
+use self::section::{Kills, Rounding, StoredChest};
 use super::{
-    catalog::id_or,
     desk::{Desk, Drawn},
     outcome::{Outcome, Traced},
     pickup::Ground,
 };
 use crate::{
-    holdings::catalog::{Label, Listing},
-    loot::{amount::Amount, compile::Compiler, trace::Step, written::WrittenNode},
-    reading::{
-        checker::Noun,
-        spanned::{Name, Raw},
-    },
+    holdings::catalog::Listing,
+    loot::trace::Step,
     words::{
         id::Id,
         key::RollKey,
         refusal::Refusal,
-        reward::{Reward, RewardKind},
+        reward::Reward,
         rounding::{floor, half_up, truncate},
         source::Source,
         stream::{Domain, Stream},
+        subject::Subject,
     },
 };
 
 const KILL: Domain = Domain::new("kill");
 
-#[derive(Default, Deserialize)]
-#[serde(rename = "Kills", default, deny_unknown_fields)]
-pub(crate) struct WrittenKills {
-    levels: Vec<WrittenPayout>,
-    currency: Option<Name>,
-    spread: Option<Raw>,
-    min: Option<Raw>,
-    rounding: Rounding,
-    exp_gain: Option<Name>,
-    gold_gain: Option<Name>,
-    chest: Option<WrittenStoredChest>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Level", deny_unknown_fields)]
-struct WrittenPayout {
-    exp: Raw,
-    gold: Raw,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Chest", deny_unknown_fields)]
-struct WrittenStoredChest {
-    chance: Raw,
-    table: Name,
-    announcement: Option<String>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename = "Monster", default, deny_unknown_fields)]
-pub(crate) struct WrittenMonster {
-    name: Option<String>,
-    about: Option<String>,
-    level: Option<Raw>,
-    gold: Option<Raw>,
-    exp: Option<Raw>,
-    loot: Option<Name>,
-    bonus: Option<WrittenNode>,
-}
-
-#[derive(Clone, Copy, Debug, Default, Deserialize)]
-enum Rounding {
-    #[default]
-    Nearest,
-    Down,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Payout {
-    exp: f64,
-    gold: f64,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct StoredChest {
-    chance: f64,
-    table: Id,
-    announcement: Id,
-}
-
-/// The `kills` section, or its defaults: a monster with its own loot table needs no levels.
-#[derive(Clone, Debug)]
-pub(crate) struct Kills {
-    levels: Vec<Payout>,
-    currency: Id,
-    spread: f64,
-    min: i64,
-    rounding: Rounding,
-    exp_gain: Id,
-    gold_gain: Id,
-    chest: Option<StoredChest>,
-}
-
-/// An entry of the `monsters` section: a kind of monster, such as a boss or a mimic.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct MonsterInfo {
-    /// Its name and description.
-    pub label: Label,
-    /// Multiplies its gold, on top of the monster's own multiplier.
-    pub gold: f64,
-    /// Multiplies its experience, on top of the monster's own multiplier.
-    pub exp: f64,
-    /// The table that it pays in place of the level payout.
-    pub loot: Option<Id>,
-    /// The table that it pays on top.
-    pub bonus: Option<Id>,
-    pub(crate) level: Amount,
-}
-
-impl WrittenKills {
-    pub(crate) fn read(&self, compiler: &mut Compiler) -> Kills {
-        let check = &mut compiler.check;
-        let payout = |level: &WrittenPayout| Payout {
-            exp: check.not_negative("experience", level.exp),
-            gold: check.not_negative("gold", level.gold),
-        };
-        Kills {
-            levels: self.levels.iter().map(payout).collect(),
-            currency: id_or(check, Noun::CURRENCY, self.currency, "gold"),
-            spread: self
-                .spread
-                .map_or(0.0, |raw| check.not_negative("the spread", raw)),
-            min: self
-                .min
-                .map_or(0, |raw| check.within("`min`", raw, 0..=i64::MAX)),
-            rounding: self.rounding,
-            exp_gain: id_or(check, Noun::STAT, self.exp_gain, "exp_gain"),
-            gold_gain: id_or(check, Noun::STAT, self.gold_gain, "gold_gain"),
-            chest: self.chest.as_ref().map(|chest| StoredChest {
-                chance: check.chance(chest.chance),
-                table: check.refer(Noun::TABLE, chest.table),
-                announcement: chest.announcement.as_deref().unwrap_or("a chest").into(),
-            }),
-        }
-    }
-}
-
-impl WrittenMonster {
-    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> MonsterInfo {
-        let check = &mut compiler.check;
-        MonsterInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            level: self
-                .level
-                .map_or(Amount::Fixed(1), |raw| Amount::read(check, raw)),
-            gold: self
-                .gold
-                .map_or(1.0, |raw| check.not_negative("a multiplier", raw)),
-            exp: self
-                .exp
-                .map_or(1.0, |raw| check.not_negative("a multiplier", raw)),
-            loot: self.loot.map(|table| check.refer(Noun::TABLE, table)),
-            bonus: (self.bonus.as_ref())
-                .map(|node| compiler.inline(format_args!("monsters.{id}.bonus"), span, node)),
-        }
-    }
-}
-
 /// All that a settlement needs of a monster, so that the monster itself may be gone.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kill {
     /// What the monster is known by.
@@ -212,11 +73,8 @@ impl Kill {
         }
     }
 
-    /// Checks what can be checked without tables.
-    ///
-    /// # Errors
-    ///
-    /// A multiplier is negative, infinite or not a number.
+    /// Checks what can be checked without tables: the multipliers. For the plugin.
+    #[doc(hidden)]
     #[inline]
     pub fn check(&self) -> Result<(), Refusal> {
         for (name, value) in [("GoldMult", self.gold_mult), ("ExpMult", self.exp_mult)] {
@@ -230,7 +88,7 @@ impl Kill {
 
 /// Where a kill's rewards go: to the looter, or for the chosen kinds to the ground.
 pub(crate) struct Delivery<'a> {
-    pub(crate) pickups: &'a [RewardKind],
+    pub(crate) pickups: &'a [Subject],
     pub(crate) ground: &'a mut Ground,
     pub(crate) position: [f32; 3],
 }
@@ -241,8 +99,8 @@ impl Delivery<'_> {
         if reward.amount() == 0 {
             return;
         }
-        if self.pickups.contains(&reward.kind()) {
-            self.ground.drop(desk, reward, self.position, trace);
+        if self.pickups.iter().any(|it| it.covers(reward.subject())) {
+            self.ground.drop(desk, reward, source, self.position, trace);
         } else {
             desk.grant(reward, source, trace);
         }
@@ -306,8 +164,12 @@ impl Kills {
             multiplier: f64::from(own) * of_kind.unwrap_or(1.0),
             gain: desk.looter.stats().get(gain),
         };
-        let gold = scale(kill.gold_mult, kind.map(|kind| kind.gold), self.gold_gain);
-        let exp = scale(kill.exp_mult, kind.map(|kind| kind.exp), self.exp_gain);
+        let gold = scale(
+            kill.gold_mult,
+            kind.map(|kind| kind.gold_mult),
+            self.gold_gain,
+        );
+        let exp = scale(kill.exp_mult, kind.map(|kind| kind.exp_mult), self.exp_gain);
         let mut stream = desk.stream(KILL, kill.key, kill.life.into());
 
         if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
@@ -328,7 +190,7 @@ impl Kills {
             .map(|bonus| desk.draw(bonus, &mut stream))
         {
             Some(Ok(drawn)) => to.pay(desk, drawn, Source::Kill, Reward::clone),
-            Some(Err(refusal)) => desk.report(Outcome::Refused(refusal)),
+            Some(Err(reason)) => desk.report(Outcome::Refused { reason }),
             None => {}
         }
         Ok(())
@@ -351,12 +213,13 @@ impl Kills {
             .ok_or(Refusal::MissingSection("kills"))?;
         let chest = self
             .chest
+            .as_ref()
             .filter(|_| kill.has_chest && gold.multiplier == 1.0);
         let dropped = chest.filter(|chest| stream.chance(chest.chance));
         let contents =
             dropped.map(|chest| desk.draw(kill.chest_table.unwrap_or(chest.table), stream));
         let contents = contents.transpose()?;
-        let chest_step = |chest: StoredChest| match dropped {
+        let chest_step = |chest: &StoredChest| match dropped {
             Some(_) => Step::new(0, "stored chest").chose("dropped", Some(chest.chance)),
             None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chest.chance)),
         };
@@ -372,7 +235,7 @@ impl Kills {
 
         if let (Some(chest), Some(mut contents)) = (dropped, contents) {
             desk.report(Outcome::ChestDropped {
-                announcement: chest.announcement,
+                announcement: chest.announcement.clone(),
             });
             let mut trace = desk.explain(|| [chest_step(chest)]);
             if let (Some(outer), Some(inner)) = (&mut trace.0, &contents.trace.0) {
@@ -416,16 +279,4 @@ fn record(kill: &Kill, desk: &mut Desk) {
         level: kill.level,
         kind: kill.kind,
     });
-}
-
-/// Ends the looter's fight, and with it what lasted for one.
-pub(crate) fn end_fight(desk: &mut Desk) {
-    if !desk.looter.history().in_fight {
-        return;
-    }
-    desk.looter.history_mut().in_fight = false;
-    for cost in desk.catalog.end_fight(desk.looter) {
-        let source = cost.id().map_or(Source::Game, Source::Curio);
-        desk.report(Outcome::Spent { cost, source });
-    }
 }

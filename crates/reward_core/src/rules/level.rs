@@ -1,11 +1,11 @@
-//! Levels: what each costs, and what it pays.
+//! Levels: what each costs and pays, and the fights that they wait for.
 
 mod growth;
 
 use serde::Deserialize;
 
 use self::growth::{Growth, WrittenPoint};
-use super::{curve::Curve, desk::Desk, kill::end_fight, outcome::Outcome};
+use super::{curve::Curve, desk::Desk, outcome::Outcome};
 use crate::{
     holdings::{apply::set_effects, catalog::Catalog, experience::NextLevel, holder::HolderMut},
     loot::{compile::Compiler, written::WrittenNode},
@@ -30,7 +30,7 @@ pub(crate) struct WrittenLevels {
 
 /// The `levels` section.
 #[derive(Clone, Debug)]
-pub struct Levels {
+pub struct LevelRules {
     costs: Vec<u64>,
     then: Curve,
     last: u32,
@@ -41,7 +41,7 @@ pub struct Levels {
 }
 
 impl WrittenLevels {
-    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> Levels {
+    pub(crate) fn read(&self, compiler: &mut Compiler, span: Span) -> LevelRules {
         let check = &mut compiler.check;
         let cost = |raw: &Raw| {
             check
@@ -53,7 +53,7 @@ impl WrittenLevels {
             Some(_) => HIGHEST_LEVEL,
             None => (costs.len() as u32 + 1).min(HIGHEST_LEVEL),
         };
-        Levels {
+        LevelRules {
             then: self
                 .then
                 .map_or(Curve::FREE, |then| Curve::read(check, then)),
@@ -74,7 +74,7 @@ impl WrittenLevels {
     }
 }
 
-impl Levels {
+impl LevelRules {
     /// The experience that takes a looter from `level` to the next; `None` at the last.
     pub fn cost_after(&self, level: u32) -> Option<u64> {
         let at = level.saturating_sub(1) as usize;
@@ -94,7 +94,7 @@ impl Levels {
 }
 
 /// Tells a looter's experience what its next level costs, and gives it its level's growth.
-pub(crate) fn adopt(levels: Option<&Levels>, catalog: &Catalog, looter: &mut dyn HolderMut) {
+pub(crate) fn adopt(levels: Option<&LevelRules>, catalog: &Catalog, looter: &mut dyn HolderMut) {
     let growth = levels.map(|levels| levels.growth.at(looter.experience().level));
     set_effects(looter, Source::LevelUp, &growth.unwrap_or_default(), 1);
     catalog.follow_stats(looter);
@@ -106,8 +106,25 @@ pub(crate) fn adopt(levels: Option<&Levels>, catalog: &Catalog, looter: &mut dyn
     };
 }
 
+/// Holds the looter's level-ups back.
+pub(crate) fn begin_fight(desk: &mut Desk) {
+    desk.looter.history_mut().in_fight = true;
+}
+
+/// Ends the looter's fight, and with it what lasted for one.
+pub(crate) fn end_fight(desk: &mut Desk) {
+    if !desk.looter.history().in_fight {
+        return;
+    }
+    desk.looter.history_mut().in_fight = false;
+    for cost in desk.catalog.end_fight(desk.looter) {
+        let source = cost.id().map_or(Source::Game, Source::Curio);
+        desk.report(Outcome::Spent { cost, source });
+    }
+}
+
 /// Raises the looter by each level that it has paid for, in order.
-pub(crate) fn level_up(levels: &Levels, desk: &mut Desk) {
+pub(crate) fn level_up(levels: &LevelRules, desk: &mut Desk) {
     while desk.looter.experience().is_level_up_pending()
         && let Some(cost) = levels.cost_after(desk.looter.experience().level())
         && desk.looter.experience().progress() >= cost
@@ -129,7 +146,7 @@ pub(crate) fn level_up(levels: &Levels, desk: &mut Desk) {
 }
 
 /// Takes what a death costs. Levels that were paid for come first, so that it never costs one.
-pub(crate) fn die(levels: &Levels, desk: &mut Desk) -> Result<(), Refusal> {
+pub(crate) fn die(levels: &LevelRules, desk: &mut Desk) -> Result<(), Refusal> {
     end_fight(desk);
     level_up(levels, desk);
     let exp_lost = percent_of(desk.looter.experience().progress(), levels.death_loss);

@@ -58,7 +58,7 @@ pub(crate) fn advance(
     raise: impl FnOnce(u64) -> u64,
     desk: &mut Desk,
 ) {
-    let before = desk.looter.history().counter(counter);
+    let before = reached(desk.looter.history(), counter);
     let value = raise(before).clamp(before, i64::MAX.unsigned_abs());
     if value > before {
         let counters = &mut desk.looter.history_mut().counters;
@@ -84,10 +84,15 @@ fn due<'a>(
     counter: Id,
     history: &History,
 ) -> Vec<(Id, &'a MilestoneInfo)> {
-    let value = history.counter(counter);
+    let value = reached(history, counter);
     let mut due: Vec<_> = (milestones.iter())
         .filter(|(id, it)| it.counter == counter && it.at <= value && !history.has_reached(*id))
         .collect();
     due.sort_by_key(|(_, milestone)| milestone.at);
     due
+}
+
+/// A counter that a table has made negative stands at 0.
+fn reached(history: &History, counter: Id) -> u64 {
+    history.counter(counter).max(0).unsigned_abs()
 }

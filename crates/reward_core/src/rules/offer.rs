@@ -9,6 +9,8 @@ use std::{
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::{catalog::id_or, outcome::Traced, token::Token};
@@ -115,7 +117,8 @@ impl fmt::Display for Choice {
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
     component(immutable),
-    reflect(opaque, Component, Clone, Debug)
+    reflect(opaque, Component, Clone, Debug),
+    reflect(Serialize, Deserialize)
 )]
 pub struct Offer {
     ticket: Ticket,

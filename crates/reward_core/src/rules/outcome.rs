@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use super::{
-    door::DoorOutcome,
+    door::Door,
     offer::{Choice, Offer},
     pickup::Pickup,
     shop::Ware,
 };
 use crate::{
     loot::trace::Trace,
-    words::{id::Id, piece::Piece, refusal::Refusal, reward::Reward, source::Source},
+    words::{
+        id::Id, key::RollKey, piece::Piece, refusal::Refusal, reward::Reward, source::Source,
+        vars::Vars,
+    },
 };
 
 /// One thing that a request led to, for the looter that made it.
@@ -28,26 +31,31 @@ pub enum Outcome {
     /// A cost left the looter's holdings, or a curio ran out.
     #[non_exhaustive]
     Spent { cost: Reward, source: Source },
-    /// The request, or a roll that followed from it, was not met.
-    Refused(Refusal),
+    /// A roll that followed from the request, such as a level's reward, could not be made.
+    #[non_exhaustive]
+    Refused { reason: Refusal },
     /// A monster of `level`, and of a `kind` in the `monsters` section or none, was paid for.
     #[non_exhaustive]
     KillSettled { level: u32, kind: Option<Id> },
     /// The monster left a chest instead of gold. Its grants follow.
     #[non_exhaustive]
-    ChestDropped { announcement: Id },
+    ChestDropped { announcement: Arc<str> },
     /// The looter reached `level`. That level's grants follow.
     #[non_exhaustive]
     LeveledUp { level: u32 },
     /// A reward fell to the ground instead of being granted.
-    PickupDropped(Pickup),
-    /// The pickup with this number was granted.
     #[non_exhaustive]
-    PickupCollected { number: u64 },
-    /// A table was rolled on request. Its grants follow, if they were asked for.
+    PickupDropped { pickup: Box<Pickup> },
+    /// The pickup with this number was collected. The grant of its reward follows.
+    #[non_exhaustive]
+    PickupCollected { number: u64, reward: Reward },
+    /// A table was rolled on request, with the request's `key` and `vars`. Its grants follow, if
+    /// they were asked for.
     #[non_exhaustive]
     Rolled {
         table: Id,
+        key: Option<RollKey>,
+        vars: Box<Vars>,
         rewards: Vec<Reward>,
         trace: Option<Arc<Trace>>,
     },
@@ -64,7 +72,8 @@ pub enum Outcome {
     #[non_exhaustive]
     ServiceUsed { service: Id, option: Id, price: u64 },
     /// An offer was drawn, or drawn again by a reroll or a banishing.
-    OfferOpened(Box<Offer>),
+    #[non_exhaustive]
+    OfferOpened { offer: Box<Offer> },
     /// The offer with this number was picked from, or skipped. The pick's grants follow.
     #[non_exhaustive]
     OfferClosed {
@@ -74,8 +83,26 @@ pub enum Outcome {
     /// An offer had no choices. Its fallback's grants follow.
     #[non_exhaustive]
     OfferEmpty { table: Option<Id> },
-    /// Something happened at the doors.
-    Door(DoorOutcome),
+    /// These doors are showing, from left to right.
+    #[non_exhaustive]
+    DoorsShown { doors: Vec<Door> },
+    /// A door now shows this. The spend follows.
+    #[non_exhaustive]
+    DoorRerolled { door: Box<Door> },
+    /// The room behind this door was entered.
+    #[non_exhaustive]
+    DoorTaken { door: Box<Door> },
+    /// The room behind `door` paid, by `patron` if it has any; those that are `spurned` have yet
+    /// to. The grants follow.
+    #[non_exhaustive]
+    RoomClaimed {
+        door: Box<Door>,
+        patron: Option<Id>,
+        spurned: Vec<Id>,
+    },
+    /// The room behind this door will pay the looter no more.
+    #[non_exhaustive]
+    RoomForfeited { door: Box<Door> },
     /// A floor was cleared, and was the `last` of the adventure or not. Its grants follow.
     #[non_exhaustive]
     FloorCleared { floor: u32, last: bool },
@@ -83,9 +110,11 @@ pub enum Outcome {
     #[non_exhaustive]
     Achieved { id: Id },
     /// A piece was put on.
-    Equipped(Piece),
+    #[non_exhaustive]
+    Equipped { piece: Piece },
     /// A piece was taken off.
-    Unequipped(Piece),
+    #[non_exhaustive]
+    Unequipped { piece: Piece },
     /// A piece that was `before` is now `piece`. The spend came first.
     #[non_exhaustive]
     Reforged { before: Piece, piece: Piece },

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -18,7 +20,8 @@ use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
     component(immutable),
-    reflect(opaque, Component, Clone, Debug)
+    reflect(opaque, Component, Clone, Debug),
+    reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
 pub struct Pickup {
@@ -26,6 +29,8 @@ pub struct Pickup {
     pub number: u64,
     /// What it holds.
     pub reward: Reward,
+    /// What dropped it, which is the source of its grant.
+    pub source: Source,
     /// The id of the looter that it was rolled for.
     pub owner: Id,
     /// Where the monster was.
@@ -47,6 +52,7 @@ impl Ground {
         &mut self,
         desk: &mut Desk,
         reward: Reward,
+        source: Source,
         position: [f32; 3],
         trace: &Traced,
     ) {
@@ -55,18 +61,22 @@ impl Ground {
         let pickup = Pickup {
             number,
             reward,
+            source,
             owner,
             position,
             trace: trace.clone(),
         };
         self.lying.insert(number, pickup.clone());
-        desk.report(Outcome::PickupDropped(pickup));
+        desk.report(Outcome::PickupDropped {
+            pickup: pickup.into(),
+        });
     }
 
     pub(crate) fn collect(&mut self, desk: &mut Desk, number: u64) -> Result<(), Refusal> {
         let pickup = self.lying.remove(&number).ok_or(Refusal::AlreadyPaid)?;
-        desk.report(Outcome::PickupCollected { number });
-        desk.grant(pickup.reward, Source::Pickup, &pickup.trace);
+        let reward = pickup.reward.clone();
+        desk.report(Outcome::PickupCollected { number, reward });
+        desk.grant(pickup.reward, pickup.source, &pickup.trace);
         Ok(())
     }
 

@@ -148,7 +148,7 @@ impl Deed<Id> {
                 },
             )
             | (Self::FloorsCleared, Outcome::FloorCleared { .. })
-            | (Self::Equips, Outcome::Equipped(_))
+            | (Self::Equips, Outcome::Equipped { .. })
             | (Self::Reforges, Outcome::Reforged { .. })
             | (Self::Days, Outcome::DayBegan { .. }) => 1,
             (Self::KillsOf(id), Outcome::KillSettled { kind, .. }) if *kind == Some(id) => 1,

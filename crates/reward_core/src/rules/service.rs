@@ -13,6 +13,7 @@ use super::{
 use crate::{
     holdings::{
         catalog::{Catalog, Label, Listing},
+        health::Health,
         holder::Holder,
     },
     loot::{
@@ -32,9 +33,10 @@ use crate::{
         id::Id,
         key::{RollKey, as_pairs},
         refusal::Refusal,
-        reward::{Reward, RewardKind},
+        reward::Reward,
         source::Source,
         stream::{Domain, Stream},
+        subject::RewardKind,
     },
 };
 
@@ -133,9 +135,9 @@ impl WrittenService {
 }
 
 /// What using a service now would cost.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Quote {
+pub struct ServiceQuote {
     /// The option.
     pub option: Id,
     /// What it is paid in.
@@ -164,7 +166,7 @@ impl Visit<'_> {
         loot: &Loot,
         context: &Context,
         roll: &mut Roll,
-    ) -> Result<Quote, Refusal> {
+    ) -> Result<ServiceQuote, Refusal> {
         let looter = context.looter.ok_or(Refusal::NoLooter)?;
         let service = self.services.require("services", "service", self.site.id)?;
         if service.uses.is_some_and(|uses| self.used >= uses) {
@@ -176,7 +178,9 @@ impl Visit<'_> {
             .unwrap_or(self.site.id);
         let option = service.options.require("services", "option", id)?;
         if let Some(when) = option.when.as_ref().filter(|when| !when.holds(context)) {
-            return Err(Refusal::Locked(when.to_string()));
+            return Err(Refusal::Locked {
+                condition: when.to_string(),
+            });
         }
         let mut stream = Stream::keyed(
             self.seed,
@@ -208,7 +212,7 @@ impl Visit<'_> {
             let affordable = (looter.wallet().get(service.currency) / price).max(1);
             price = price.saturating_mul(cut_heals(looter, &mut roll.drops, affordable));
         }
-        Ok(Quote {
+        Ok(ServiceQuote {
             option: id,
             currency: service.currency,
             price,
@@ -224,7 +228,7 @@ fn is_heal(reward: &Reward) -> bool {
 /// Cuts the heals among `drops` to what is missing and to `most` points, and returns their points.
 fn cut_heals(looter: &dyn Holder, drops: &mut [Reward], most: u64) -> u64 {
     let health = looter.health();
-    let most = most.min(health.map_or(u64::MAX, super::super::holdings::health::Health::missing));
+    let most = most.min(health.map_or(u64::MAX, Health::missing));
     let mut left = most;
     for reward in drops.iter_mut().filter(|reward| is_heal(reward)) {
         let wanted = health.and_then(|health| health.points_of(reward));
@@ -266,7 +270,7 @@ impl Uses {
         };
         let (drawn, quote) =
             desk.draw_with(|loot, context, roll| visit.plan(loot, context, roll))?;
-        let Quote {
+        let ServiceQuote {
             option,
             currency,
             price,

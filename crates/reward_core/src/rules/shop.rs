@@ -1,9 +1,11 @@
 //! Shops: stock that is rolled once, and sold ware by ware.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, btree_map::Entry};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -115,7 +117,8 @@ impl WrittenShop {
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
     component(immutable),
-    reflect(opaque, Component, Clone, Debug)
+    reflect(opaque, Component, Clone, Debug),
+    reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
 pub struct Ware {
@@ -212,7 +215,7 @@ impl Stocks {
         site: Site,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        if let std::collections::btree_map::Entry::Vacant(e) = self.0.entry(site.key) {
+        if let Entry::Vacant(empty) = self.0.entry(site.key) {
             let shop = shops.require("shops", "shop", site.id)?;
             let mut stream = desk.stream(SHOP, site.key, 0);
             let drawn = desk.draw(shop.stock, &mut stream)?;
@@ -236,7 +239,7 @@ impl Stocks {
             shop.hold_sale(&mut wares, &desk.context(), &mut stream);
             desk.keep(&drawn);
             desk.recycle(drawn);
-            e.insert(wares);
+            empty.insert(wares);
         }
         desk.report(Outcome::ShopStocked {
             wares: self.0[&site.key].clone(),
@@ -251,7 +254,10 @@ impl Stocks {
         slot: usize,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        let wares = self.0.get_mut(&key).ok_or(Refusal::NotA("Ware"))?;
+        let wares = self
+            .0
+            .get_mut(&key)
+            .ok_or(Refusal::MissingComponent("Ware"))?;
         let at = wares
             .iter()
             .position(|ware| ware.slot == slot)

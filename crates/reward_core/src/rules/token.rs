@@ -7,7 +7,10 @@ pub(crate) mod section;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use self::section::TokenRules;
+pub use self::{
+    odds::{OfferOdds, TokenOdds},
+    section::{TokenKindInfo, TokenRules},
+};
 use crate::words::{id::Id, reward::Reward, stream::Stream};
 
 /// A token's kind and tier.

@@ -13,7 +13,7 @@ use crate::{
 /// One looter's run, as it ended.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct RunSummary {
     /// All that it held. Its history has the kills, the picks and what was earned.
     pub holdings: Holdings,
     /// What went to the profile. It is empty if an earlier copy of this run was banked already.
@@ -56,8 +56,8 @@ impl Session<'_> {
     }
 
     /// Drops the offers of a looter that is gone; its tokens go back to the pool.
-    pub fn leave(&mut self, looter: Id) {
-        if let Some(line) = self.run.offers.get_mut(&looter) {
+    pub fn leave(&mut self, looter: impl Into<Id>) {
+        if let Some(line) = self.run.offers.get_mut(&looter.into()) {
             line.abandon(self.pool, &mut self.run.shared);
         }
     }
@@ -68,11 +68,14 @@ impl Session<'_> {
     /// # Errors
     ///
     /// The run has ended already.
-    pub fn end_run(&mut self, looters: &mut [&mut dyn HolderMut]) -> Result<Vec<Summary>, Refusal> {
+    pub fn end_run(
+        &mut self,
+        looters: &mut [&mut dyn HolderMut],
+    ) -> Result<Vec<RunSummary>, Refusal> {
         if self.run.over {
             return Err(Refusal::RunOver);
         }
-        let summary = |looter: &mut &mut dyn HolderMut| Summary {
+        let summary = |looter: &mut &mut dyn HolderMut| RunSummary {
             holdings: Holdings::of(*looter),
             banked: self.bank(*looter),
         };

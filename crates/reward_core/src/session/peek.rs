@@ -2,7 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::{Session, Settings, Workspace, request::Request, run::Run};
+use super::{
+    Session,
+    request::Request,
+    run::Run,
+    workspace::{RewardSettings, Workspace},
+};
 use crate::{
     holdings::{
         holder::{Holder, Holdings},
@@ -10,15 +15,15 @@ use crate::{
     },
     loot::{context::Context, roll::Roll},
     rules::{
-        building::Role,
+        building::BuildingRole,
         desk::Site,
         door::odds::DoorOdds,
         outcome::Outcome,
-        service::{Quote, Visit},
+        service::{ServiceQuote, Visit},
         shop::Ware,
         token::{TokenPool, odds::OfferOdds},
     },
-    tables::Tables,
+    tables::{Tables, needed},
     words::{
         id::Id,
         key::RollKey,
@@ -79,10 +84,7 @@ impl<'a> Peek<'a> {
     ///
     /// The tables have no `tokens` section.
     pub fn offer_odds(&self, looter: Option<&dyn Holder>) -> Result<OfferOdds, Refusal> {
-        let rules = self
-            .tables
-            .tokens()
-            .ok_or(Refusal::MissingSection("tokens"))?;
+        let rules = needed("tokens", &self.tables.0.tokens)?;
         let banished = looter.map(|looter| &looter.history().banished);
         Ok(self.pool.odds(rules, banished.unwrap_or(&BTreeSet::new())))
     }
@@ -102,7 +104,7 @@ impl<'a> Peek<'a> {
         site: Site,
         option: Option<Id>,
         context: &Context,
-    ) -> Result<Quote, Refusal> {
+    ) -> Result<ServiceQuote, Refusal> {
         let (services, catalog) = (self.tables.services(), self.tables.catalog());
         let (seed, used) = (self.run.seed, self.run.uses(site.key));
         let visit = Visit {
@@ -127,7 +129,7 @@ impl<'a> Peek<'a> {
         rooms: &[Id],
         context: &Context,
     ) -> Result<DoorOdds, Refusal> {
-        let rules = self.tables.require_doors()?;
+        let rules = needed("doors", &self.tables.0.doors)?;
         DoorOdds::of(rules, &self.run.route, region.into(), rooms, context)
     }
 
@@ -136,11 +138,9 @@ impl<'a> Peek<'a> {
     /// # Errors
     ///
     /// The tables list their buildings, and this is not one of them.
-    pub fn role(&self, building: Id) -> Result<Option<Role>, Refusal> {
-        match self.tables.buildings() {
-            all if all.is_empty() => Ok(None),
-            all => Ok(all.require("buildings", "building", building)?.role),
-        }
+    pub fn role(&self, building: impl Into<Id>) -> Result<Option<BuildingRole>, Refusal> {
+        let info = self.tables.buildings().allow("building", building.into())?;
+        Ok(info.and_then(|info| info.role))
     }
 
     /// The level of the monster with this key and this entry in the `monsters` section.
@@ -148,38 +148,39 @@ impl<'a> Peek<'a> {
     /// # Errors
     ///
     /// The tables have no such monster.
-    pub fn monster_level(&self, kind: Id, key: RollKey, context: &Context) -> Result<u32, Refusal> {
+    pub fn monster_level(
+        &self,
+        kind: impl Into<Id>,
+        key: RollKey,
+        context: &Context,
+    ) -> Result<u32, Refusal> {
         let monster = self
             .tables
             .monsters()
-            .require("monsters", "monster", kind)?;
+            .require("monsters", "monster", kind.into())?;
         let mut stream = Stream::keyed(self.run.seed, MONSTER_LEVEL, key, None, 0);
         Ok(u32::try_from(monster.level.draw(context, &mut stream).max(1)).unwrap_or(u32::MAX))
     }
 
-    /// What a request would lead to if it were served now, with traces. It is served on a copy of
-    /// the run, so ask when something has changed rather than in every frame.
+    /// What [`Session::serve`] would return now under these settings, with traces. The request is
+    /// served on a copy of the run, so ask when something has changed rather than in every frame.
+    ///
+    /// # Errors
+    ///
+    /// Why the request would be refused.
     pub fn preview(
         &self,
+        settings: &RewardSettings,
         looter: Option<&dyn Holder>,
         request: &Request,
         vars: &Vars,
-    ) -> Vec<Outcome> {
-        let (mut run, mut pool, mut profile) =
-            (self.run.clone(), self.pool.clone(), self.profile.clone());
-        let mut workspace = Workspace::new(Settings {
-            traces: true,
-            ..Settings::default()
-        });
-        let mut session = Session::new(
-            self.tables,
-            &mut run,
-            &mut pool,
-            &mut profile,
-            &mut workspace,
-        );
-        let mut looter = looter.map(Holdings::of);
-        _ = session.serve(looter.as_mut().map(|looter| looter as _), request, vars);
-        session.outcomes().collect()
+    ) -> Result<Vec<Outcome>, Refusal> {
+        let (run, pool) = (&mut self.run.clone(), &mut self.pool.clone());
+        let (profile, mut looter) = (&mut self.profile.clone(), looter.map(Holdings::of));
+        let workspace = &mut Workspace::new(settings.clone());
+        workspace.settings.traces = true;
+        Session::new(self.tables, run, pool, profile, workspace)
+            .serve(looter.as_mut().map(|looter| looter as _), request, vars)
+            .map(<[_]>::to_vec)
     }
 }

@@ -3,82 +3,111 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{desk::Site, door::DoorRequest, kill::Kill},
+    rules::{desk::Site, kill::Kill},
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
-/// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can be saved.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's line tells its fields")]
-pub enum Request {
+/// Gives each request a variant that can gain fields, and the constructor that this calls for.
+macro_rules! requests {
+    ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty),*);)*) => {
+        /// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can
+        /// be saved.
+        ///
+        /// Variants may gain fields, so match them with `..` and make them with the constructors.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "each variant's line tells its fields")]
+        pub enum Request {
+            $($(#[$doc])* #[non_exhaustive] $variant { $($field: $type),* },)*
+        }
+
+        impl Request {
+            $($(#[$doc])* #[inline] pub fn $new($($field: $type),*) -> Self {
+                Self::$variant { $($field),* }
+            })*
+        }
+    };
+}
+
+requests! {
     /// Pay for a monster's death.
-    Kill(Kill),
+    Kill kill(kill: Kill);
     /// Hold level-ups back from now on.
-    BeginFight,
+    BeginFight begin_fight();
     /// End the fight, and with it the wait for level-ups.
-    EndFight,
+    EndFight end_fight();
+    /// End the fight, and take what a death costs. The run goes on until it is ended.
+    Die die();
+    /// Grant the pickup with this number.
+    Collect collect(pickup: u64);
+
     /// Grant a reward as it is.
-    Grant { reward: Reward, source: Source },
-    /// Take all of these currencies, items, curios and experience points, or none.
-    Spend { costs: Vec<Reward>, source: Source },
+    Grant grant(reward: Reward, source: Source);
+    /// Take all of these currencies, items, pieces, curios and experience points, or none.
+    Spend spend(costs: Vec<Reward>, source: Source);
     /// Roll a table, and `grant` its drops or only report them. With a `key` the same roll can be
     /// asked for again; without one, each is new. A roll that is not granted needs no looter.
-    Roll {
-        table: Id,
-        key: Option<RollKey>,
-        grant: bool,
-    },
+    Roll roll(table: Id, key: Option<RollKey>, grant: bool);
     /// Set variables and flags: the looter's, or without a looter the run's.
-    SetVars(Vars),
+    SetVars set_vars(vars: Vars);
+
     /// Roll a chest's contents now, to be paid when it is opened.
-    FillChest(Site),
+    FillChest fill_chest(site: Site);
     /// Pay a chest, once.
-    OpenChest(Site),
+    OpenChest open_chest(site: Site);
     /// Roll a shop's stock, unless it has been, and report what is left.
-    StockShop(Site),
+    StockShop stock_shop(site: Site);
     /// Buy the ware in a `slot` of the shop with this key.
-    Buy { shop: RollKey, slot: usize },
+    Buy buy(shop: RollKey, slot: usize);
     /// Use a service's `option`, or with `None` its first.
-    UseService { site: Site, option: Option<Id> },
+    UseService use_service(site: Site, option: Option<Id>);
+
     /// Take a `choice`, counted from 0, of the `offer` with this number.
-    Pick { offer: u64, choice: usize },
-    /// End an offer without taking anything.
-    Skip { offer: u64 },
-    /// Pay to have an offer drawn again.
-    Reroll { offer: u64 },
+    PickChoice pick_choice(offer: u64, choice: usize);
     /// Rule a choice's reward out of the looter's offers for the run, and draw another.
-    Banish { offer: u64, choice: usize },
-    /// Show, reroll or take a door, or settle the room behind it.
-    Door(DoorRequest),
-    /// Grant the pickup with this number.
-    Collect(u64),
-    /// Pay for clearing a floor, once.
-    ClearFloor(u32),
-    /// Earn an achievement, once for the profile.
-    Achieve(Id),
+    BanishChoice banish_choice(offer: u64, choice: usize);
+    /// End an offer without taking anything.
+    SkipOffer skip_offer(offer: u64);
+    /// Pay to have an offer drawn again.
+    RerollOffer reroll_offer(offer: u64);
+
+    /// Draw a door to each of these kinds of room in a `region`, unless doors are showing already.
+    ShowDoors show_doors(region: Id, rooms: Vec<Id>);
+    /// Pay to have the door with this number drawn again.
+    RerollDoor reroll_door(door: u64);
+    /// Take all looters through the door with this number, which closes its siblings.
+    TakeDoor take_door(door: u64);
+    /// Pay the looter the room's reward. One with patrons is claimed once for each: the `patron`
+    /// that is named, or with `None` the first that has not paid.
+    ClaimRoom claim_room(patron: Option<Id>);
+    /// Give up what the room still owes the looter, as when a challenge is failed.
+    ForfeitRoom forfeit_room();
+
     /// Put a piece on, in place of any other in its slot.
-    Equip(PieceId),
+    EquipGear equip_gear(piece: PieceId);
     /// Take a piece off.
-    Unequip(PieceId),
+    UnequipGear unequip_gear(piece: PieceId);
     /// Pay to have a piece's affixes rolled again.
-    Reforge(PieceId),
+    ReforgeGear reforge_gear(piece: PieceId);
     /// Give a piece up for its rarity's `sell` price.
-    Sell(PieceId),
+    SellGear sell_gear(piece: PieceId);
     /// Give a piece up for nothing.
-    Discard(PieceId),
-    /// Raise a `counter` `by` so much, and pay the milestones that it reaches.
-    Count { counter: Id, by: u64 },
-    /// Raise a `counter` to `value` unless it is higher, and pay the milestones that it reaches.
-    Reach { counter: Id, value: u64 },
-    /// Begin the day with this number, unless it or a later one has begun.
-    BeginDay(u64),
+    DiscardGear discard_gear(piece: PieceId);
+
     /// Enter a floor that is open at the looter's level, and pay for any that are passed over.
-    EnterFloor(u32),
+    EnterFloor enter_floor(floor: u32);
+    /// Pay for clearing a floor, once.
+    ClearFloor clear_floor(floor: u32);
+    /// Earn an achievement, once for the profile.
+    Achieve achieve(id: Id);
+    /// Raise a `counter` `by` so much, and pay the milestones that it reaches.
+    AddCount add_count(counter: Id, by: u64);
+    /// Raise a `counter` to `value` unless it is higher, and pay the milestones that it reaches.
+    ReachCount reach_count(counter: Id, value: u64);
+    /// Begin the day with this number, unless it or a later one has begun.
+    BeginDay begin_day(day: u64);
     /// Take a contract into a free slot.
-    Sign(Id),
+    SignContract sign_contract(contract: Id);
     /// Give a contract up.
-    Release(Id),
-    /// End the fight, and take what a death costs. The run goes on until it is ended.
-    Die,
+    ReleaseContract release_contract(contract: Id);
 }

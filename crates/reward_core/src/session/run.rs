@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -24,7 +26,8 @@ use crate::{
 #[cfg_attr(
     feature = "bevy",
     derive(Resource, bevy_reflect::Reflect),
-    reflect(opaque, Resource, Clone, Debug)
+    reflect(opaque, Resource, Clone, Debug),
+    reflect(Serialize, Deserialize)
 )]
 #[serde(default)]
 pub struct Run {
@@ -51,13 +54,14 @@ impl Run {
             seed,
             ..Self::default()
         };
-        run.enrol(profile);
+        run.enroll(profile);
         run
     }
 
     /// Makes this the next run of `profile`: for when a profile is loaded under a run that began
     /// without it.
-    pub fn enrol(&mut self, profile: &mut Profile) {
+    #[doc(hidden)]
+    pub fn enroll(&mut self, profile: &mut Profile) {
         profile.runs_started = profile.runs_started.wrapping_add(1);
         self.number = profile.runs_started;
     }
@@ -118,6 +122,7 @@ impl Run {
     }
 
     /// Forgets a pickup that will never be collected.
+    #[doc(hidden)]
     pub fn forget_pickup(&mut self, number: u64) {
         self.ground.lying.remove(&number);
     }

@@ -18,7 +18,7 @@ use crate::{
         contract::WrittenContracts,
         depth::section::WrittenDepth,
         door::written::WrittenDoors,
-        kill::{WrittenKills, WrittenMonster},
+        kill::section::{WrittenKills, WrittenMonster},
         level::WrittenLevels,
         milestone::WrittenMilestone,
         offer::WrittenOffers,

@@ -8,6 +8,8 @@ use std::{
     sync::{LazyLock, PoisonError, RwLock},
 };
 
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::stream::hash_text;
@@ -23,7 +25,8 @@ use super::stream::hash_text;
 #[cfg_attr(
     feature = "bevy",
     derive(bevy_reflect::Reflect),
-    reflect(opaque, Clone, Debug, Hash, PartialEq)
+    reflect(opaque, Clone, Debug, Hash, PartialEq),
+    reflect(Serialize, Deserialize)
 )]
 pub struct Id(&'static Interned);
 
@@ -165,6 +168,12 @@ impl Hash for Id {
 impl From<&str> for Id {
     fn from(text: &str) -> Self {
         Self::new(text)
+    }
+}
+
+impl From<&Id> for Id {
+    fn from(id: &Id) -> Self {
+        *id
     }
 }
 

@@ -2,9 +2,14 @@
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
-use super::stream::{Domain, hash_text, mix};
+use super::{
+    id::Id,
+    stream::{Domain, hash_text, mix},
+};
 
 /// What a monster, chest, shop or service is known by: it decides the thing's rolls, and finds its
 /// state again after a load.
@@ -18,8 +23,10 @@ use super::stream::{Domain, hash_text, mix};
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(opaque, Component, Clone, Debug, Hash, PartialEq)
+    reflect(opaque, Component, Clone, Debug, Hash, PartialEq),
+    reflect(Serialize, Deserialize)
 )]
+#[serde(transparent)]
 pub struct RollKey(Key);
 
 #[derive(
@@ -49,12 +56,20 @@ impl RollKey {
         Self(Key::Chosen(mix(self.hash(), number)))
     }
 
+    /// A key under this one, by a name.
+    #[must_use]
+    pub fn and_name(self, name: impl Into<Id>) -> Self {
+        self.and(name.into().portable_hash())
+    }
+
     /// The key that a domain's counter hands out as its `number`th.
+    #[doc(hidden)]
     pub const fn counted(domain: Domain, number: u64) -> Self {
         Self(Key::Counted(domain.0, number))
     }
 
     /// The number of a key that was [counted](Self::counted) in `domain`.
+    #[doc(hidden)]
     pub const fn number_in(self, domain: Domain) -> Option<u64> {
         match self.0 {
             Key::Counted(of, number) if of == domain.0 => Some(number),

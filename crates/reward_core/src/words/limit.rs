@@ -1,4 +1,4 @@
-//! The limits on a table set. Past one, loading stops with its name.
+//! The limits on tables and requests. Past one, the error has its name. A release may raise them.
 
 /// The most bytes in all files of a set.
 pub const SET_BYTES: usize = 16 << 20;
@@ -32,3 +32,6 @@ pub const TIERS: u32 = 100;
 
 /// The most doors that one room may have.
 pub const DOORS: usize = 16;
+
+/// The states that one question about odds may reach before it is answered by an estimate.
+pub const ODDS_STATES: u64 = 2_000_000;

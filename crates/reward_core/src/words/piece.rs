@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::id::{Escaped, Id};
@@ -35,7 +37,8 @@ pub struct Affix {
 #[cfg_attr(
     feature = "bevy",
     derive(bevy_reflect::Reflect),
-    reflect(opaque, Clone, Debug, PartialEq)
+    reflect(opaque, Clone, Debug, PartialEq),
+    reflect(Serialize, Deserialize)
 )]
 #[serde(transparent)]
 pub struct Piece(pub(crate) Box<Make>);

@@ -36,7 +36,7 @@ impl Progress {
 
     /// Whether [`cancel`](Self::cancel) was called.
     #[inline]
-    pub fn is_cancelled(&self) -> bool {
+    pub(crate) fn is_cancelled(&self) -> bool {
         self.cancelled.load(Relaxed)
     }
 

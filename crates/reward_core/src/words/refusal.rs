@@ -2,9 +2,11 @@
 
 use thiserror::Error;
 
-use super::{id::Id, limit, piece::PieceId, reward::Subject};
+use super::{id::Id, limit, piece::PieceId, subject::Subject};
 
 /// Why a request was not met. A refused request has changed nothing.
+///
+/// `Display` is for logs, and its words may change. Match on the variant to tell a player.
 #[derive(Clone, Debug, PartialEq, Error)]
 #[non_exhaustive]
 pub enum Refusal {
@@ -13,7 +15,10 @@ pub enum Refusal {
     NoLooter,
     /// The entity was despawned, or lacks the component that is named.
     #[error("the entity is gone, or has no `{0}`")]
-    NotA(&'static str),
+    MissingComponent(&'static str),
+    /// A question was asked while the tables were loading, or had failed to. A request would wait.
+    #[error("the tables have not loaded")]
+    NoTables,
     /// The tables lack the section that is named.
     #[error("the tables have no `{0}` section")]
     MissingSection(&'static str),
@@ -60,7 +65,8 @@ pub enum Refusal {
     /// Only currencies, items, gear, curios and experience can be spent.
     #[error("{0} cannot be spent")]
     CannotSpend(Subject),
-    /// It has paid already: a monster defeated, a chest opened, a ware sold, a service used up.
+    /// It has paid already: a monster defeated, a chest opened, a ware sold, a pickup
+    /// collected, a service used up.
     #[error("it has paid already")]
     AlreadyPaid,
     /// The offer was picked from or skipped.
@@ -91,8 +97,12 @@ pub enum Refusal {
     #[error("the looter's health is full")]
     FullHealth,
     /// The tables' condition for this does not hold.
-    #[error("its condition does not hold: {0}")]
-    Locked(String),
+    #[error("its condition does not hold: {condition}")]
+    #[non_exhaustive]
+    Locked {
+        /// The condition, much as it is written.
+        condition: String,
+    },
     /// The looter has the curio at its highest rank.
     #[error("`{0}` is at its highest rank")]
     HighestRank(Id),

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     id::Id,
     piece::Piece,
-    stream::{hash_text, mix},
+    stream::mix,
+    subject::{RewardKind, Subject},
 };
 
 /// One drop, with its amount.
@@ -108,55 +109,6 @@ pub enum Reward {
 
 // Rolls move rewards about by value.
 const _: () = assert!(size_of::<Reward>() <= 24);
-
-/// Which variant a [`Reward`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each is the variant of `Reward` with its name")]
-pub enum RewardKind {
-    // In alphabetical order, which is the order of rows of odds.
-    Building,
-    Curio,
-    Currency,
-    Custom,
-    Exp,
-    Gear,
-    Heal,
-    HealPercent,
-    Item,
-    Offer,
-    Stat,
-    StatPercent,
-}
-
-/// A reward without its amount: what a row of odds is about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[non_exhaustive]
-pub struct Subject {
-    /// The kind of reward.
-    pub kind: RewardKind,
-    /// Its id, for the kinds that have one.
-    pub id: Option<Id>,
-}
-
-impl Subject {
-    /// The reward of this kind with this id. For gear, the id is a piece's
-    /// [kind](Piece::kind), such as `rare_ring`.
-    pub fn new(kind: RewardKind, id: impl Into<Id>) -> Self {
-        let id = Some(id.into());
-        Self { kind, id }
-    }
-}
-
-/// For a kind that has no ids, such as [`RewardKind::Exp`].
-impl From<RewardKind> for Subject {
-    fn from(kind: RewardKind) -> Self {
-        Self { kind, id: None }
-    }
-}
 
 impl Reward {
     /// `count` of an item.
@@ -333,58 +285,9 @@ impl Reward {
     }
 }
 
-/// Gives each kind its name and that name's hash, which is worked out at compile time.
-macro_rules! kind_names {
-    ($($kind:ident $name:literal)*) => {
-        impl RewardKind {
-            /// The name in snake case, as JSON has it.
-            pub const fn name(self) -> &'static str {
-                match self { $(Self::$kind => $name,)* }
-            }
-
-            #[inline]
-            const fn portable_hash(self) -> u64 {
-                match self { $(Self::$kind => const { hash_text($name) },)* }
-            }
-        }
-    };
-}
-
-kind_names! {
-    Building "building"
-    Curio "curio"
-    Currency "currency"
-    Custom "custom"
-    Exp "exp"
-    Gear "gear"
-    Heal "heal"
-    HealPercent "heal_percent"
-    Item "item"
-    Offer "offer"
-    Stat "stat"
-    StatPercent "stat_percent"
-}
-
-impl RewardKind {
-    /// Whether the amount may be negative.
-    #[inline]
-    pub(crate) fn is_signed(self) -> bool {
-        matches!(self, Self::Stat | Self::StatPercent)
-    }
-}
-
-impl fmt::Display for RewardKind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.id {
-            Some(id) => write!(f, "{} {id}", self.kind),
-            None => self.kind.fmt(f),
-        }
+impl From<&Reward> for Subject {
+    fn from(reward: &Reward) -> Self {
+        reward.subject()
     }
 }
 

@@ -11,6 +11,7 @@ use super::id::Id;
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
 pub enum Source {
+    // Saved modifiers are sorted by this order, so variants never change places.
     /// The game asked for it.
     Game,
     /// The game asked for it, and gave this reason.
@@ -21,8 +22,6 @@ pub enum Source {
     Kill,
     /// The chest that a monster left instead of gold.
     MonsterChest,
-    /// Something collected from the ground.
-    Pickup,
     /// A level gained.
     LevelUp,
     /// A floor cleared.
@@ -71,7 +70,6 @@ impl fmt::Display for Source {
             Self::Table(id) => write!(f, "table {id}"),
             Self::Kill => f.write_str("kill"),
             Self::MonsterChest => f.write_str("monster's chest"),
-            Self::Pickup => f.write_str("pickup"),
             Self::LevelUp => f.write_str("level-up"),
             Self::FloorCleared => f.write_str("floor cleared"),
             Self::Chest(id) => write!(f, "chest ({id})"),

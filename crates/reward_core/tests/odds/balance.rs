@@ -1,6 +1,10 @@
 //! Scenarios, and the simulator that plays them.
 
-use reward_core::*;
+use reward_core::{
+    Preset, Progress, Tables, Vars,
+    balance::{Balance, Checkpoint, Metric, Scenario},
+    diagnostic::Diagnostics,
+};
 
 use crate::{assert_near, read};
 

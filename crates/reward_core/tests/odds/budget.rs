@@ -1,6 +1,6 @@
 //! What is exact, what is estimated, and what it costs.
 
-use reward_core::{Context, Refusal, Vars};
+use reward_core::{Refusal, Vars, loot::Context};
 
 use crate::{assert_near, exact, item, list, odds, read, table};
 

@@ -9,7 +9,13 @@ mod published;
 mod questions;
 mod tree;
 
-use reward_core::{Context, DropOdds, Odds, Reward, Subject, Tables};
+use reward_core::{
+    Reward, Subject, Tables,
+    loot::{
+        Context,
+        odds::{DropOdds, Odds},
+    },
+};
 
 fn read(text: &str) -> Tables {
     Tables::from_ron(text).unwrap_or_else(|report| panic!("{report}\nin {text}"))

@@ -1,6 +1,11 @@
 //! The odds of the token pool's next offer.
 
-use reward_core::*;
+use reward_core::{
+    Preset, Reward, Source, Tables, Vars,
+    holdings::Holdings,
+    rules::token::{OfferOdds, Token},
+    session::{Request, Run, Session},
+};
 
 use crate::{assert_near, list};
 
@@ -42,12 +47,11 @@ fn compare(tables: &Tables, before: impl Fn(&mut Session, &mut Holdings)) -> Off
 
 fn offer() -> Request {
     let (reward, source) = (Reward::token_offer(), Source::Token);
-    Request::Grant { reward, source }
+    Request::grant(reward, source)
 }
 
 fn serve(session: &mut Session, hero: &mut Holdings, request: Request) {
     session.serve(Some(hero), &request, &Vars::new()).unwrap();
-    session.outcomes().for_each(drop);
 }
 
 #[test]
@@ -66,22 +70,8 @@ fn odds_follow_distinct_kinds_picks_and_banishing() {
             .collect();
         let odds = compare(&Tables::from_files(&files).unwrap(), |session, hero| {
             serve(session, hero, offer());
-            serve(
-                session,
-                hero,
-                Request::Banish {
-                    offer: 0,
-                    choice: 0,
-                },
-            );
-            serve(
-                session,
-                hero,
-                Request::Pick {
-                    offer: 0,
-                    choice: 1,
-                },
-            );
+            serve(session, hero, Request::banish_choice(0, 0));
+            serve(session, hero, Request::pick_choice(0, 1));
         });
         assert!(odds.exact);
         assert_eq!(odds.kinds.iter().filter(|row| row.chance == 0.0).count(), 1);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use reward_core::{Context, Progress, Subject, Vars};
+use reward_core::{Progress, Subject, Vars, loot::Context};
 
 use crate::{
     brute_force::{Name, enumerate},

@@ -1,10 +1,13 @@
 //! Figures that others have published, or that follow from the rules by hand.
 
-use reward_core::{Context, PityRule, Preset, RewardKind, Vars};
+use reward_core::{
+    Preset, RewardKind, Vars,
+    loot::{Context, PityRule},
+};
 
 use crate::{assert_near, exact, odds};
 
-fn pity(rule: &str) -> reward_core::PityOdds {
+fn pity(rule: &str) -> reward_core::loot::odds::PityOdds {
     odds(&format!(r#"Pity(id: "p", rule: {rule}, hit: Item("x"))"#)).pity[0]
 }
 

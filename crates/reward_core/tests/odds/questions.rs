@@ -1,6 +1,6 @@
 //! The questions beside a table's rows.
 
-use reward_core::{Context, Progress};
+use reward_core::{Progress, loot::Context};
 
 use crate::{assert_near, exact, item, list, odds, read, table};
 

@@ -1,6 +1,11 @@
 //! Seeded play of any table set, with every request of a [`Session`].
 
-use reward_core::{door::DoorRequest, *};
+use reward_core::{
+    Reward, RewardKind, RollKey, Source, Stream, Tables, Vars,
+    holdings::{Health, Holdings, Profile},
+    rules::{Outcome, Site, gear::Piece, kill::Kill, offer::Offer, token::TokenPool},
+    session::{Request, RewardSettings, Run, Session, Workspace},
+};
 
 pub struct Script {
     tables: Tables,
@@ -29,8 +34,8 @@ impl Script {
             looter.health = Some(Health::default());
             looter
         };
-        let mut settings = Settings::default();
-        settings.pickups.push(RewardKind::Item);
+        let mut settings = RewardSettings::default();
+        settings.pickups.push(RewardKind::Item.into());
         let mut script = Self {
             run: Run::new(seed, &mut profile),
             pool: TokenPool::default(),
@@ -71,14 +76,16 @@ impl Script {
             return;
         };
         let (mut session, looters) = self.parts();
-        _ = session.serve(Some(&mut looters[who]), &request, &Vars::new());
-        for outcome in session.outcomes().collect::<Vec<_>>() {
-            self.grants += u32::from(matches!(outcome, Outcome::Granted { .. }));
-            let word = match outcome {
-                Outcome::Spent { cost, .. } => cost.amount().cast_unsigned(),
-                Outcome::Refused(_) => 1,
-                _ => continue,
-            };
+        let served = session.serve(Some(&mut looters[who]), &request, &Vars::new());
+        let (outcomes, refused) = served.map_or((Vec::new(), true), |it| (it.to_vec(), false));
+        let is_grant = |outcome: &&Outcome| matches!(outcome, Outcome::Granted { .. });
+        self.grants += outcomes.iter().filter(is_grant).count() as u32;
+        let words = outcomes.iter().filter_map(|outcome| match outcome {
+            Outcome::Spent { cost, .. } => Some(cost.amount().cast_unsigned()),
+            Outcome::Refused { .. } => Some(1),
+            _ => None,
+        });
+        for word in words.chain(refused.then_some(1)) {
             self.digest = Stream::new(self.digest ^ word).next_u64();
         }
         self.digest = Stream::new(self.digest ^ self.run.digest()).next_u64();
@@ -101,77 +108,70 @@ impl Script {
                 kill.gold_mult = any(dice, [1.0, 1.0, 0.7, 1.53])?;
                 kill.has_chest = true;
                 looter.health.as_mut()?.damage(small);
-                Request::Kill(kill)
+                Request::kill(kill)
             }
-            8 | 9 => Request::EndFight,
-            10..13 => Request::Roll {
-                table: any(dice, tables.loot().names())?,
-                key: (small == 0).then_some(key),
-                grant: true,
-            },
-            13 => Request::OpenChest(Site::new(key, any(dice, tables.loot().names())?)),
-            14 => Request::StockShop(Site::new(shop, any(dice, tables.shops().ids())?)),
-            15 => Request::Buy {
-                shop,
-                slot: any(dice, run.wares(shop)?)?.slot,
-            },
+            8 | 9 => Request::end_fight(),
+            10..13 => Request::roll(
+                any(dice, tables.loot().names())?,
+                (small == 0).then_some(key),
+                true,
+            ),
+            13 => Request::open_chest(Site::new(key, any(dice, tables.loot().names())?)),
+            14 => Request::stock_shop(Site::new(shop, any(dice, tables.shops().ids())?)),
+            15 => Request::buy(shop, any(dice, run.wares(shop)?)?.slot),
             16 => {
                 let (id, service) = any(dice, tables.services().iter())?;
-                Request::UseService {
-                    site: Site::new(shop, id),
-                    option: any(dice, service.options.ids()),
-                }
+                Request::use_service(Site::new(shop, id), any(dice, service.options.ids()))
             }
-            17 => Request::Grant {
-                reward: Reward::token_offer(),
-                source: Source::Game,
-            },
-            18..22 => Request::Pick {
-                offer: offer?,
-                choice,
-            },
-            22 if small == 0 => Request::Skip { offer: offer? },
-            22 if small == 1 => Request::Banish {
-                offer: offer?,
-                choice: 0,
-            },
-            22 => Request::Reroll { offer: offer? },
-            23 => Request::Collect(run.pickups().next()?.number),
-            24 => Request::SetVars(
+            17 => Request::grant(Reward::token_offer(), Source::Game),
+            18..22 => Request::pick_choice(offer?, choice),
+            22 if small == 0 => Request::skip_offer(offer?),
+            22 if small == 1 => Request::banish_choice(offer?, 0),
+            22 => Request::reroll_offer(offer?),
+            23 => Request::collect(run.pickups().next()?.number),
+            24 => Request::set_vars(
                 Vars::new().with(any(dice, tables.variables().ids())?, small as i64 + 1),
             ),
             25 => {
                 let flags = tables.flags().ids().chain(tables.classes().iter().copied());
                 let mut vars = Vars::new();
                 vars.set_flag(any(dice, flags)?, small == 0);
-                Request::SetVars(vars)
+                Request::set_vars(vars)
             }
-            26 if small == 0 => Request::Achieve(any(dice, tables.achievements().ids())?),
-            26 => Request::ClearFloor(small as u32),
+            26 if small == 0 => Request::achieve(any(dice, tables.achievements().ids())?),
+            26 => Request::clear_floor(small as u32),
             27..30 => {
                 let doors = tables.doors()?;
                 let rooms = (0..=choice)
                     .filter_map(|_| any(dice, doors.rooms.ids()))
                     .collect();
-                Request::Door(DoorRequest::Show {
-                    rooms,
-                    region: any(dice, doors.regions.ids())?,
-                })
+                Request::show_doors(any(dice, doors.regions.ids())?, rooms)
             }
-            30 | 31 if small == 0 => Request::Door(DoorRequest::Reroll(door?)),
-            30 | 31 => Request::Door(DoorRequest::Take(door?)),
-            32 if small == 0 => Request::Door(DoorRequest::Forfeit),
-            32 | 33 => Request::Door(DoorRequest::Claim { patron: None }),
-            34 => any(dice, [Request::Equip, Request::Unequip, Request::Reforge])?(piece?),
-            35 => any(dice, [Request::Sell, Request::Discard, Request::Reforge])?(piece?),
-            36 => Request::Count {
-                counter: any(dice, tables.milestones().iter())?.1.counter,
-                by: small,
-            },
-            37 if small == 0 => Request::Die,
-            37 => Request::EnterFloor(1 + dice.below(40) as u32),
-            38 => Request::BeginDay(looter.history.day().unwrap_or(0) + small / 3),
-            _ => any(dice, [Request::Sign, Request::Release])?(any(
+            30 | 31 if small == 0 => Request::reroll_door(door?),
+            30 | 31 => Request::take_door(door?),
+            32 if small == 0 => Request::forfeit_room(),
+            32 | 33 => Request::claim_room(None),
+            34 => any(
+                dice,
+                [
+                    Request::equip_gear,
+                    Request::unequip_gear,
+                    Request::reforge_gear,
+                ],
+            )?(piece?),
+            35 => any(
+                dice,
+                [
+                    Request::sell_gear,
+                    Request::discard_gear,
+                    Request::reforge_gear,
+                ],
+            )?(piece?),
+            36 => Request::add_count(any(dice, tables.milestones().iter())?.1.counter, small),
+            37 if small == 0 => Request::die(),
+            37 => Request::enter_floor(1 + dice.below(40) as u32),
+            38 => Request::begin_day(looter.history.day().unwrap_or(0) + small / 3),
+            _ => any(dice, [Request::sign_contract, Request::release_contract])?(any(
                 dice,
                 tables.catalog().curios.ids(),
             )?),

@@ -15,7 +15,11 @@ mod tests;
 mod timer;
 mod wave;
 
-use reward_plugin::core::{Domain, Id, RollKey, Stream, Vars};
+use reward_plugin::{
+    Id, RollKey,
+    reward_core::{Domain, Stream},
+    vars::Vars,
+};
 use serde::{Deserialize, Serialize};
 
 pub use self::{

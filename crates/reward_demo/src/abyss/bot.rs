@@ -1,7 +1,7 @@
 //! The bot's descent: it wears its best gear, goes down to the first boss, and retreats.
 
 use bevy::prelude::*;
-use reward_plugin::gear::{Equip, Piece};
+use reward_plugin::gear::{EquipGear, Piece};
 
 use super::{Abyss, descent::Onward, spoils::Drops, tactics, turn::Give};
 use crate::{bot::BotTurn, focus::mode_in_front, hero::Hero, options::Options};
@@ -34,7 +34,7 @@ fn act(
         .and_then(|depth| depth.deepest_open(hero.experience().level()))
         .unwrap_or(u32::MAX);
     match (upgrade, &abyss.battle) {
-        (Some(piece), _) => commands.trigger(Equip::new(hero.entity(), piece.id())),
+        (Some(piece), _) => commands.trigger(EquipGear::new(hero.entity(), piece.id())),
         (_, Some(battle)) if !abyss.cleared => {
             commands.trigger(Give(tactics::choose(battle, &drops.worth_fetching())));
         }

@@ -2,7 +2,11 @@
 
 use std::{collections::BTreeMap, sync::LazyLock};
 
-use reward_plugin::core::{Diagnostic, Diagnostics, Id, Place, read_ron};
+use reward_plugin::{
+    Id,
+    reward_core::diagnostic::{Diagnostic, Place, read_ron},
+    tables::Diagnostics,
+};
 use serde::{Deserialize, Deserializer, de::Error};
 
 use super::spawns::Spawns;

@@ -4,10 +4,10 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use bevy::prelude::*;
 use reward_plugin::{
-    core::Depth,
-    depth::{Died, EnterFloor, FloorEntered},
+    depth::{DepthRules, EnterFloor, FloorEntered},
+    level::Died,
     prelude::*,
-    quests::BeginDay,
+    quest::BeginDay,
 };
 
 use super::{
@@ -192,7 +192,7 @@ fn go(
     }
 }
 
-fn threat(depth: &Depth, floor: u32) -> Result<Threat, Refusal> {
+fn threat(depth: &DepthRules, floor: u32) -> Result<Threat, Refusal> {
     let tier = depth.tier(floor)?;
     let figures = |rank: Rank| {
         let figures = depth.figures(floor, 1, spoils::kind(rank))?;

@@ -2,7 +2,13 @@
 
 use std::sync::LazyLock;
 
-use reward_plugin::core::{Context, Diagnostics, Id, Reward, Roll, Stream, Tables, Vars};
+use reward_plugin::{
+    Id, Reward,
+    reward_core::{Stream, loot::Roll},
+    tables::{Diagnostics, Tables},
+    vars::Vars,
+    view::Context,
+};
 
 use super::{battle::Mechanic, codex::CODEX};
 

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_plugin::{
-    RewardSettings, gear::Equip, milestones::AddCount, prelude::*, quests::QuestCompleted,
+    RewardSettings, gear::EquipGear, milestone::AddCount, prelude::*, quest::QuestCompleted,
 };
 
 use super::{
@@ -29,7 +29,7 @@ pub fn plugin(app: &mut App) {
 /// In the abyss, all but experience falls to the ground.
 fn choose_pickups(mode: Res<Mode>, mut settings: ResMut<RewardSettings>) {
     settings.pickups = if *mode == Mode::Abyss {
-        vec![RewardKind::Gear, RewardKind::Currency]
+        vec![RewardKind::Gear.into(), RewardKind::Currency.into()]
     } else {
         Vec::new()
     };
@@ -138,7 +138,7 @@ fn receive(
         (Reward::Gear { piece, .. }, _)
             if hero.inventory().gear().equipped(piece.slot()).is_none() =>
         {
-            commands.trigger(Equip::new(granted.looter, piece.id()));
+            commands.trigger(EquipGear::new(granted.looter, piece.id()));
         }
         (Reward::Custom { id, .. }, Some(battle)) => match id.as_str() {
             "skill" => {

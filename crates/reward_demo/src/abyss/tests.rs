@@ -1,7 +1,7 @@
 //! Whole descents, played in this process.
 
 use bevy::prelude::*;
-use reward_plugin::{contracts::SignContract, gear::Equip, prelude::*};
+use reward_plugin::{contract::SignContract, gear::EquipGear, looter::Health, prelude::*};
 
 use super::{
     Abyss,
@@ -166,7 +166,7 @@ fn each_affix_but_the_coin_bonus_reaches_the_fight() {
             .last()
             .unwrap()
             .clone();
-        send(&mut app, Equip::new(hero, piece.id()));
+        send(&mut app, EquipGear::new(hero, piece.id()));
         let worn = build(&app);
         for affix in piece.affixes() {
             let read = |build: &Build| match affix.id.as_str() {

@@ -1,7 +1,7 @@
 //! Passes the hero's orders to the battle, and keeps the battle in step with the plugin's holdings.
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{looter::Health, prelude::*};
 
 use super::{
     Abyss,

@@ -1,7 +1,7 @@
 //! Starting a run, and making each floor from the list that the tables roll.
 
 use bevy::prelude::*;
-use reward_plugin::{core::Role as Listed, prelude::*};
+use reward_plugin::{building::BuildingRole, prelude::*};
 
 use super::{
     Dungeon, PLAN,
@@ -87,7 +87,7 @@ fn list(
     });
     // The tables may say that a building is a monster. It is one if the game can fight it.
     let monster = |id: Id, place: u32| {
-        let Some(Listed::Monster(kind)) = peek.tables.buildings().get(id)?.role else {
+        let Some(BuildingRole::Monster(kind)) = peek.tables.buildings().get(id)?.role else {
             return None;
         };
         let level = peek

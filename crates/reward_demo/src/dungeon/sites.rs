@@ -1,10 +1,7 @@
 //! Asks the plugin about the things on a floor: what they sell, for how much, and what they would pay.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_plugin::{
-    core::{Kill, Outcome, Request, Roll, ServiceInfo, Stream},
-    prelude::*,
-};
+use reward_plugin::{prelude::*, request::Outcome, service::ServiceInfo};
 
 use super::floor::Thing;
 use crate::hero::{self, Hero};
@@ -16,7 +13,6 @@ pub struct Sites<'w, 's> {
     stocks: Query<'w, 's, &'static Stock>,
     wares: Query<'w, 's, &'static Ware>,
     services: Query<'w, 's, (&'static Service, &'static RollKey)>,
-    monsters: Query<'w, 's, (&'static Monster, &'static RollKey, Has<StoredChest>)>,
     spent: Query<'w, 's, (), Or<(With<Opened>, With<UsedUp>)>>,
 }
 
@@ -113,7 +109,11 @@ impl Sites<'_, '_> {
             Deal {
                 order: Order::Option(id),
                 name: Some(option.label.name.clone()),
-                reward: self.sure_drop(option.gives),
+                reward: view
+                    .fixed_drops(option.gives)
+                    .ok()
+                    .flatten()
+                    .and_then(|drops| drops.into_iter().next()),
                 currency,
                 price,
                 full_price: price,
@@ -122,22 +122,6 @@ impl Sites<'_, '_> {
             }
         });
         wares.chain(options).collect()
-    }
-
-    /// A table's first drop, if sample rolls agree on it. Sampling changes nothing in the run.
-    fn sure_drop(&self, table: Id) -> Option<Reward> {
-        let view = self.hero.view()?;
-        let (context, mut roll) = (view.context(), Roll::new());
-        let mut samples = (0..4).map(|seed| {
-            self.hero
-                .tables
-                .loot()
-                .roll(table, &context, &mut Stream::new(seed), &mut roll)
-                .ok()?;
-            roll.drops().first().cloned()
-        });
-        let first = samples.next()?;
-        samples.all(|sample| sample == first).then_some(first)?
     }
 
     /// A building's name and description and, given the thing itself, what it offers now.
@@ -166,11 +150,8 @@ impl Sites<'_, '_> {
 
     /// What killing a monster would pay, from a preview of that very roll.
     pub fn bounty(&self, thing: &Thing) -> Option<String> {
-        let (monster, key, has_chest) = self.monsters.get(thing.entity?).ok()?;
-        let mut kill = Kill::new(*key, monster.level);
-        (kill.kind, kill.has_chest) = (monster.kind, has_chest);
-        let (peek, view) = (self.hero.rewards.peek()?, self.hero.view()?);
-        let outcomes = peek.preview(Some(view.holder()), &Request::Kill(kill), &Vars::new());
+        let kill = Defeated::new(thing.entity?, self.hero.entity());
+        let outcomes = self.hero.rewards.preview(&kill).ok()?;
         let paid = outcomes.iter().filter_map(|outcome| match outcome {
             Outcome::Granted { reward, .. }
                 if matches!(reward.kind(), RewardKind::Item | RewardKind::Curio) =>

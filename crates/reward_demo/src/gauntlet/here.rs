@@ -2,8 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_plugin::{
-    core::{Outcome, Request, door::DoorRequest},
-    door::{Door, Room, Route},
+    door::{Door, RerollDoor, Room, Route},
     prelude::*,
 };
 
@@ -54,18 +53,9 @@ impl Here<'_, '_> {
 
     /// Whether the plugin would grant a reroll of the door in this slot.
     pub fn can_reroll(&self, slot: usize) -> bool {
-        let (Some(door), Some(peek), Some(view)) = (
-            self.route().doors().get(slot),
-            self.hero.rewards.peek(),
-            self.hero.view(),
-        ) else {
-            return false;
-        };
-        let request = Request::Door(DoorRequest::Reroll(door.number));
-        matches!(
-            peek.preview(Some(view.holder()), &request, &Vars::new())[..],
-            [Outcome::Door(_), ..]
-        )
+        let reroll = |&(door, _): &(Entity, &Door)| RerollDoor::new(door, self.hero.entity());
+        let reroll = self.doors().get(slot).map(reroll);
+        reroll.is_some_and(|reroll| self.hero.rewards.preview(&reroll).is_ok())
     }
 
     /// The room's building, and whether it is a shop.

@@ -1,7 +1,7 @@
 //! What the tables say of doors and gods, as icons and words.
 
 use bevy_egui::egui::Color32;
-use reward_plugin::{core::Label, door::Door, prelude::*};
+use reward_plugin::{catalog::Label, door::Door, prelude::*};
 
 use super::PLAN;
 use crate::ui::theme;

@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Color32, RichText, Ui, vec2},
 };
-use reward_plugin::{LooterView, core::Account, door::Bounty, prelude::*};
+use reward_plugin::{door::Bounty, prelude::*, run::Account, view::LooterView};
 
 use super::{
     PLAN,

@@ -6,7 +6,7 @@ use bevy_egui::{
     egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
 };
 use reward_plugin::{
-    core::{Stat, StatKind},
+    looter::{Stat, StatKind},
     prelude::*,
 };
 

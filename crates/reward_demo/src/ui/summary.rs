@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Key, RichText, Ui, vec2},
 };
-use reward_plugin::{core::Catalog, prelude::*};
+use reward_plugin::{catalog::Catalog, prelude::*};
 
 use super::{
     Gui, Layer, lettering, theme,

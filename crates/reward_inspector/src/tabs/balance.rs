@@ -6,7 +6,11 @@ use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Button, CollapsingHeader, DragValue, ProgressBar, ScrollArea, TextEdit, Ui};
-use reward_core::{Balance, Diagnostics, Preset, Progress, Scenario, Tables, Vars};
+use reward_core::{
+    Preset, Progress, Tables, Vars,
+    balance::{Balance, Scenario},
+    diagnostic::Diagnostics,
+};
 
 use self::bands::Bands;
 use super::status;

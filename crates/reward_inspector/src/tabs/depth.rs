@@ -2,7 +2,10 @@
 
 use bevy_egui::egui::{Color32, DragValue, Ui};
 use egui_plot::{Corner, GridMark, Legend, Line, Plot, VLine};
-use reward_core::{Depth, Figures, Tables};
+use reward_core::{
+    Tables,
+    rules::depth::{DepthRules, MonsterFigures},
+};
 
 use crate::{
     tab::InspectorTab,
@@ -88,12 +91,12 @@ impl InspectorTab for DepthTab {
 
 impl DepthTab {
     /// Each rank's curve on a scale of powers of ten, since tiers multiply.
-    fn plot(&self, ui: &mut Ui, depth: &Depth, floor: u32) {
+    fn plot(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
         let last = depth
             .floors_per_tier()
             .saturating_mul(depth.tiers().len() as u32)
             .max(floor);
-        let figure = |it: Figures| {
+        let figure = |it: MonsterFigures| {
             if self.plots_attack {
                 it.attack
             } else {
@@ -129,7 +132,7 @@ impl DepthTab {
         });
     }
 
-    fn on_floor(&self, ui: &mut Ui, depth: &Depth, floor: u32) {
+    fn on_floor(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
         let Ok(tier) = depth.tier(floor) else { return };
         let boss = if depth.is_boss_floor(floor) {
             ", a boss floor"

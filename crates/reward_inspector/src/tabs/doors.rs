@@ -4,7 +4,7 @@ use bevy_egui::egui::{ComboBox, RichText, Ui};
 use egui_plot::{Corner, Legend, Line, LineStyle, Points, uniform_grid_spacer};
 use reward_core::{
     Id, Refusal, Tables,
-    door::{DoorOdds, DoorRules, Passage, Route, Steering},
+    rules::door::{DoorOdds, DoorRules, Passage, Route, Steering},
 };
 
 use crate::{
@@ -85,7 +85,7 @@ fn region(rules: &DoorRules, route: &Route) -> Option<Id> {
     let door = route
         .doors()
         .first()
-        .or(route.room().map(reward_core::door::Room::door));
+        .or(route.room().map(reward_core::rules::door::Room::door));
     let current = door
         .map(|door| door.region)
         .filter(|id| rules.regions.get(*id).is_some());

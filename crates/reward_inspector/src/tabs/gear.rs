@@ -2,8 +2,12 @@
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, Color32, Ui};
-use reward_core::{AffixOdds, GearRules, Holder, Id, Piece, PieceId, Tables};
-use reward_plugin::gear::{Equip, Reforge, SellGear, Unequip};
+use reward_core::{
+    Id, Tables,
+    holdings::Holder,
+    rules::gear::{AffixOdds, GearRules, Piece, PieceId},
+};
+use reward_plugin::gear::{EquipGear, ReforgeGear, SellGear, UnequipGear};
 
 use crate::{
     memo::{Load, Memo},
@@ -154,10 +158,10 @@ fn anvil(
     ui.horizontal_wrapped(|ui| {
         if holder.inventory().gear().is_equipped(id) {
             if ui.button("Unequip").clicked() {
-                view.request(Unequip::new(looter, id));
+                view.request(UnequipGear::new(looter, id));
             }
         } else if ui.button("Equip").clicked() {
-            view.request(Equip::new(looter, id));
+            view.request(EquipGear::new(looter, id));
         }
         let purse = holder.wallet().get(rules.currency);
         let can_pay = quote.is_ok_and(|quote| quote.cost.amount().unsigned_abs() <= purse);
@@ -166,7 +170,7 @@ fn anvil(
             .on_disabled_hover_text(format!("The looter has {purse} {}.", rules.currency))
             .clicked()
         {
-            view.request(Reforge::new(looter, id));
+            view.request(ReforgeGear::new(looter, id));
         }
         if ui
             .button(format!("Sell for {}", rules.sale_price(piece)))

@@ -2,8 +2,8 @@
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::Ui;
-use reward_core::{History, QuestKind, Tables};
-use reward_plugin::milestones::AddCount;
+use reward_core::{Tables, holdings::History, rules::quest::QuestKind};
+use reward_plugin::milestone::AddCount;
 
 use crate::{
     tab::InspectorTab,
@@ -116,7 +116,7 @@ fn milestones(ui: &mut Ui, view: &View, looter: Entity, history: &History) {
                 Cell::weak(widgets::list(gives)),
                 Cell::weak(format_args!("{} {}", milestone.counter, milestone.at)),
                 progress(
-                    history.counter(milestone.counter),
+                    history.counter(milestone.counter).max(0).unsigned_abs(),
                     milestone.at,
                     history.has_reached(id),
                 ),

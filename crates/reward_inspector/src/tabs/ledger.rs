@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use bevy_egui::egui::Ui;
-use reward_plugin::{Ledger, LedgerEntry, LedgerEvent};
+use reward_plugin::ledger::{Ledger, LedgerEntry, LedgerEvent};
 
 use crate::{
     memo::Memo,

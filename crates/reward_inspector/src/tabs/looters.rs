@@ -4,7 +4,14 @@ mod grant;
 mod variables;
 
 use bevy_egui::egui::{ProgressBar, Ui};
-use reward_core::{Catalog, Counts, Holder, Id, Label, Life, Modifier, PityScope, Stat, StatKind};
+use reward_core::{
+    Id,
+    holdings::{
+        Counts, Holder, Lifespan, Modifier, Stat, StatKind,
+        catalog::{Catalog, Label},
+    },
+    loot::PityScope,
+};
 
 use self::{grant::GrantForm, variables::VariableForm};
 use crate::{
@@ -223,7 +230,7 @@ fn stat(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
 }
 
 fn modifier(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
-    let life = if modifier.life == Life::NextFight {
+    let life = if modifier.life == Lifespan::NextFight {
         ", for the next fight"
     } else {
         ""
@@ -249,7 +256,7 @@ fn pity(view: &View, holder: &dyn Holder) -> Vec<[Cell; 4]> {
     let account = view.peek().profile.account(holder.id());
     let counters = view.tables().loot().pity().iter().map(|(id, pity)| {
         let counts: Option<&Counts> = match pity.scope {
-            PityScope::Profile => account.map(reward_core::Account::pity),
+            PityScope::Profile => account.map(reward_core::holdings::Account::pity),
             _ => Some(holder.history().pity()),
         };
         let misses = counts.map_or(0, |counts| counts.get(id));

@@ -5,8 +5,17 @@ use bevy_egui::egui::{
     Button, Color32, Grid, Rect, RichText, Sense, StrokeKind, Ui, Vec2, WidgetInfo, WidgetType,
     vec2,
 };
-use reward_core::{Offer, OfferOdds, Refusal, TokenCell, TokenPool, TokenRules};
-use reward_plugin::{CurrentOffer, DebugRequest, OpenOffer, Pick};
+use reward_core::{
+    Refusal,
+    rules::{
+        offer::Offer,
+        token::{OfferOdds, TokenCell, TokenPool, TokenRules},
+    },
+};
+use reward_plugin::{
+    offer::{CurrentOffer, OpenOffer, PickChoice},
+    request::DebugRequest,
+};
 
 use crate::{
     memo::Memo,
@@ -225,7 +234,7 @@ fn take_all(world: &mut World, looter: Entity) {
         if let Some(entity) = world.get::<CurrentOffer>(looter).map(|it| **it)
             && let Some(offer) = world.get::<Offer>(entity).filter(|it| it.table().is_none())
         {
-            DebugRequest(Pick::new(entity, offer.rarest())).apply(world);
+            DebugRequest(PickChoice::new(entity, offer.rarest())).apply(world);
         }
         if world.resource::<TokenPool>().remaining() >= before {
             return;

@@ -4,8 +4,11 @@ use std::time::Duration;
 
 use bevy::prelude::{App, On, Real, Res, ResMut, Resource, Time, World};
 use bevy_egui::egui::{FontId, RichText, TextFormat, Ui, text::LayoutJob};
-use reward_core::{Diagnostic, Diagnostics, Escaped, Place, Severity};
-use reward_plugin::{RewardSettings, TableSource, TableStatus, TablesLoaded};
+use reward_core::diagnostic::{Diagnostic, Diagnostics, Escaped, Place, Severity};
+use reward_plugin::{
+    RewardSettings,
+    tables::{TableSource, TableStatus, TablesLoaded},
+};
 
 use crate::{
     tab::InspectorTab,

@@ -1,6 +1,6 @@
 //! The path of a roll, step by step.
 
-use reward_core::Trace;
+use reward_core::loot::trace::Trace;
 
 use super::{
     sheet::{Cell, Column, Sheet},

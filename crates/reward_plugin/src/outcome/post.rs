@@ -6,10 +6,10 @@
 use std::iter::once_with;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_core::Outcome;
+use reward_core::{Refusal, rules::Outcome};
 
 use super::Report;
-use crate::{grant::Granted, ledger::Ledger, monster::KillSettled, queue::Origin};
+use crate::{grant::Granted, kill::KillSettled, ledger::Ledger, queue::Origin};
 
 /// Which of a kill's outcomes have observers.
 #[derive(Clone, Copy)]
@@ -39,6 +39,19 @@ pub(crate) struct Post<'w> {
 }
 
 impl Post<'_> {
+    pub(crate) fn file_refusal(
+        &mut self,
+        origin: &Origin,
+        refusal: Refusal,
+        reports: &mut Vec<Report>,
+    ) {
+        self.ledger.refused(origin, &refusal);
+        reports.push(Report {
+            origin: *origin,
+            outcome: Err(refusal),
+        });
+    }
+
     /// Records a request's outcomes, and adds to `reports` those that something is left to do for.
     #[inline]
     pub(crate) fn file(
@@ -71,7 +84,7 @@ impl Post<'_> {
             if is_observed || !reports.is_empty() {
                 reports.push(Report {
                     origin: *origin,
-                    outcome: outcome.clone(),
+                    outcome: Ok(outcome.clone()),
                 });
             }
         }

@@ -5,8 +5,10 @@ use bevy::{
     prelude::*,
 };
 use reward_core::{
-    HolderMut, Outcome, Profile, Refusal, Request, Run, Session, Settings, Tables, TokenPool,
-    Workspace,
+    Refusal, Tables,
+    holdings::{HolderMut, Profile},
+    rules::{Outcome, token::TokenPool},
+    session::{Request, RewardSettings, Run, Session, Workspace},
 };
 
 use super::{Job, Order, Queue, Reach, Task};
@@ -32,7 +34,7 @@ pub(crate) struct Bench {
 #[derive(SystemParam)]
 struct Parts<'w> {
     tables: Res<'w, Tables>,
-    settings: Res<'w, Settings>,
+    settings: Res<'w, RewardSettings>,
     run: ResMut<'w, Run>,
     pool: ResMut<'w, TokenPool>,
     profile: ResMut<'w, Profile>,
@@ -85,7 +87,7 @@ fn serve_batch(
     mut post: Post,
     mut looters: Query<HoldingMut>,
 ) {
-    let is_kill = |job: &Job| matches!(job.task, Task::Order(Order::Serve(Request::Kill(_))));
+    let is_kill = |job: &Job| matches!(job.task, Task::Order(Order::Serve(Request::Kill { .. })));
     let (queue, (mut session, reports)) = (queue.into_inner(), parts.open());
     // The last job's looter, whose components are still borrowed.
     let (mut entity, mut looter) = (None, None);
@@ -104,17 +106,13 @@ fn serve_batch(
             entity = origin.looter;
             looter = entity.and_then(|entity| looters.get_mut(entity).ok());
         }
-        if entity.is_some() && looter.is_none() {
-            post.file(
-                origin,
-                &[Outcome::Refused(Refusal::NoLooter)],
-                audience,
-                reports,
-            );
-        } else {
-            // A refusal is among the outcomes too.
-            _ = session.serve(looter.as_mut().map(|it| it as _), request, vars);
-            post.file(origin, session.outcomes().as_slice(), audience, reports);
+        let served = match (entity, &mut looter) {
+            (Some(_), None) => Err(Refusal::NoLooter),
+            (_, looter) => session.serve(looter.as_mut().map(|it| it as _), request, vars),
+        };
+        match served {
+            Ok(outcomes) => post.file(origin, outcomes, audience, reports),
+            Err(refusal) => post.file_refusal(origin, refusal, reports),
         }
         let was_kill = is_kill(job);
         queue.advance();
@@ -125,7 +123,7 @@ fn serve_batch(
     let moves_tokens = |it: &Report| {
         matches!(
             it.outcome,
-            Outcome::OfferOpened(_) | Outcome::OfferClosed { .. }
+            Ok(Outcome::OfferOpened { .. } | Outcome::OfferClosed { .. })
         )
     };
     if reports.iter().any(moves_tokens) {

@@ -14,7 +14,10 @@ use bevy::{
     prelude::*,
 };
 use bevy_asset_loader::prelude::*;
-use reward_core::{Diagnostic, Diagnostics, TableReader, Tables};
+use reward_core::{
+    TableReader, Tables,
+    diagnostic::{Diagnostic, Diagnostics},
+};
 
 use super::{
     install,
@@ -144,7 +147,7 @@ impl AssetCollection for FirstTables {
 /// ```no_run
 /// # use bevy::prelude::*;
 /// # use bevy_asset_loader::prelude::*;
-/// # use reward_plugin::RewardAssets;
+/// # use reward_plugin::tables::RewardAssets;
 /// # #[derive(States, Clone, Debug, PartialEq, Eq, Hash)]
 /// # enum Screen { Loading, Title }
 /// # App::new()

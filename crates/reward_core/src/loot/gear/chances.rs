@@ -29,8 +29,9 @@ impl GearRules {
         Ok(self.odds_in(self.mould(slot.into(), rarity.into())?))
     }
 
-    /// The same, for a [kind](crate::Piece::kind) of piece; empty if there is no such kind.
-    pub fn affix_odds_of_kind(&self, kind: Id) -> Vec<AffixOdds> {
+    /// The same, for a [kind](crate::rules::gear::Piece::kind) of piece; empty if there is no such kind.
+    pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
+        let kind = kind.into();
         let mould = self.moulds.iter().find(|mould| mould.kind == kind);
         mould.map(|mould| self.odds_in(mould)).unwrap_or_default()
     }

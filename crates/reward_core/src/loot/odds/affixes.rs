@@ -22,7 +22,8 @@ use crate::{
         id::Id,
         piece::Piece,
         refusal::Refusal,
-        reward::{Reward, RewardKind, Subject},
+        reward::Reward,
+        subject::{RewardKind, Subject},
     },
 };
 

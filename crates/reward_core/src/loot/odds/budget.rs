@@ -1,7 +1,6 @@
 //! How much work exact odds may take. It is counted in states, so every machine agrees.
 
-/// The states that one question may reach before it is answered by an estimate.
-pub const ODDS_STATES: u64 = 2_000_000;
+use crate::words::limit::ODDS_STATES;
 
 /// A `Distinct` of up to this many entries is not counted against the budget.
 pub(super) const FREE_ENTRIES: usize = 16;

@@ -16,11 +16,7 @@ use crate::{
         context::Context,
         node::{Loot, NodeId},
     },
-    words::{
-        id::Id,
-        refusal::Refusal,
-        reward::{Reward, Subject},
-    },
+    words::{id::Id, refusal::Refusal, reward::Reward, subject::Subject},
 };
 
 /// How likely each total of one subject is, in one roll.
@@ -70,9 +66,10 @@ impl Loot {
     pub fn distribution(
         &self,
         table: impl Into<Id>,
-        subject: Subject,
+        subject: impl Into<Subject>,
         context: &Context,
     ) -> Result<Distribution, Refusal> {
+        let subject = subject.into();
         let table = self.table(self.find(table.into())?);
         let computed = match Focus::new(self, subject) {
             Some(focus) => {

@@ -9,7 +9,7 @@ use crate::{
         finder::{Findable, Search},
         node::{Entry, Loot, Node, NodeId, Pity},
     },
-    words::{id::Id, reward::Subject},
+    words::{id::Id, subject::Subject},
 };
 
 /// One subject, and the nodes that may give it.

@@ -13,8 +13,9 @@ use crate::{
         limit,
         progress::Progress,
         refusal::Refusal,
-        reward::{Reward, Subject},
+        reward::Reward,
         stream::{Domain, Stream},
+        subject::Subject,
     },
 };
 
@@ -47,7 +48,8 @@ pub struct Sample {
 
 impl Sample {
     /// The observed odds of a subject, which are 0 if it never dropped.
-    pub fn of(&self, subject: Subject) -> DropOdds {
+    pub fn of(&self, subject: impl Into<Subject>) -> DropOdds {
+        let subject = subject.into();
         match self.drops.binary_search_by_key(&subject, |row| row.subject) {
             Ok(at) => self.drops[at],
             Err(_) => Sums::default().odds(subject, self.rolls),

@@ -14,7 +14,7 @@ use crate::{
         node::{Entry, Loot, NodeId},
         variable::{Scope, Variable},
     },
-    words::{id::Id, reward::Subject},
+    words::{id::Id, subject::Subject},
 };
 
 /// The variables that enclosing `With` nodes have set, outermost first.

@@ -16,7 +16,8 @@ use crate::{
     },
     words::{
         id::{Id, IdHasher, IdIndex},
-        reward::{Reward, Subject},
+        reward::Reward,
+        subject::Subject,
     },
 };
 

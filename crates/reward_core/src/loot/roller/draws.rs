@@ -12,7 +12,7 @@ use crate::{
         variable::Scope,
         weights::scan,
     },
-    words::reward::{Reward, Subject},
+    words::{reward::Reward, subject::Subject},
 };
 
 /// Marks an entry that a `Distinct` has picked. It adds nothing to the total, and its sign

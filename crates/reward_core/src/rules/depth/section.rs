@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Depth, Gate, Rank, Tier};
+use super::{DepthRules, Gate, Rank, Tier};
 use crate::{
     loot::{
         amount::Amount,
@@ -84,7 +84,7 @@ fn settable(check: &mut Checker, name: Name) -> Id {
 }
 
 impl WrittenDepth {
-    pub(crate) fn read(&self, check: &mut Checker, span: Span) -> Depth {
+    pub(crate) fn read(&self, check: &mut Checker, span: Span) -> DepthRules {
         let mut cap = |raw: Option<Raw>| raw.map_or(u64::MAX, |raw| check.count("a cap", raw));
         let (max_health, max_attack) = (cap(self.max_health), cap(self.max_attack));
         let ranks = check.pairs(Noun("rank"), &self.ranks).iter();
@@ -98,7 +98,7 @@ impl WrittenDepth {
                 .error(span, "`depth` has no rank")
                 .help("write `ranks: {\"ordinary\": ()}`");
         }
-        Depth {
+        DepthRules {
             variable: match self.variable {
                 Some(name) => settable(check, name),
                 None => "floor".into(),
@@ -197,7 +197,7 @@ impl WrittenTier {
     }
 }
 
-impl Depth {
+impl DepthRules {
     /// What an `AtDepth` node sets on each tier's floors.
     pub(crate) fn bands(&self) -> Bands {
         let variable = |name| Variable {

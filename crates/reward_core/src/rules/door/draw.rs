@@ -247,7 +247,7 @@ impl<'a> Terms<'a> {
         if needed == 0 {
             return Vec::new();
         }
-        let is_due = |patron: &Id| needed == 1 && self.rules.favours(*patron, route, self.context);
+        let is_due = |patron: &Id| needed == 1 && self.rules.favors(*patron, route, self.context);
         let mut patrons = self.patrons.clone();
         stream.shuffle(&mut patrons);
         patrons.sort_by_key(|patron| (shown.contains(patron), !is_due(patron)));
@@ -258,8 +258,8 @@ impl<'a> Terms<'a> {
 
 impl DoorRules {
     /// Whether the context's looter has this patron's favour, and the run has not had it yet.
-    pub(super) fn favours(&self, patron: Id, route: &Route, context: &Context) -> bool {
-        let favoured = self.patrons.get(patron).and_then(|it| it.favoured.as_ref());
-        favoured.is_some_and(|it| it.holds(context)) && !route.favours.contains(&patron)
+    pub(super) fn favors(&self, patron: Id, route: &Route, context: &Context) -> bool {
+        let favored = self.patrons.get(patron).and_then(|it| it.favored.as_ref());
+        favored.is_some_and(|it| it.holds(context)) && !route.favors.contains(&patron)
     }
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    Door, DoorOutcome, DoorRequest,
+    Door,
     draw::{Pool, Supply, Terms},
     route::{Passage, Room, Route},
     section::{DoorRules, RoomInfo, Shows},
@@ -39,21 +39,17 @@ pub(crate) struct Porter<'a> {
 }
 
 impl Porter<'_> {
-    pub(crate) fn serve(&mut self, request: &DoorRequest, desk: &mut Desk) -> Result<(), Refusal> {
-        match *request {
-            DoorRequest::Show { region, ref rooms } => self.show(region, rooms, desk),
-            DoorRequest::Reroll(number) => self.reroll(number, desk),
-            DoorRequest::Take(number) => self.take(number, desk),
-            DoorRequest::Claim { patron } => self.claim(patron, desk),
-            DoorRequest::Forfeit => self.forfeit(desk),
-        }
-    }
-
-    fn show(&mut self, region: Id, rooms: &[Id], desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn show(
+        &mut self,
+        region: Id,
+        rooms: &[Id],
+        desk: &mut Desk,
+    ) -> Result<(), Refusal> {
         if self.route.doors.is_empty() {
             self.route.doors = self.draw(region, rooms, desk)?;
         }
-        desk.report(Outcome::Door(DoorOutcome::Shown(self.route.doors.clone())));
+        let doors = self.route.doors.clone();
+        desk.report(Outcome::DoorsShown { doors });
         Ok(())
     }
 
@@ -149,7 +145,7 @@ impl Porter<'_> {
             .ok_or(Refusal::DoorClosed)
     }
 
-    fn reroll(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn reroll(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
         let beside = self.route.doors.clone();
         let mut door = beside[slot].clone();
@@ -172,11 +168,11 @@ impl Porter<'_> {
         door.rerolls = door.rerolls.wrapping_add(1);
         self.fill(&mut door, room, &pool, &terms, &beside, desk);
         self.route.doors[slot] = door.clone();
-        desk.report(Outcome::Door(DoorOutcome::Rerolled(Box::new(door))));
+        desk.report(Outcome::DoorRerolled { door: door.into() });
         desk.spend(cost, source)
     }
 
-    fn take(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn take(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
         let (rules, route, context) = (self.rules, &mut *self.route, desk.context());
         if route
@@ -194,9 +190,9 @@ impl Porter<'_> {
         route.tally.rooms = route.tally.rooms.saturating_add(counts.into());
         route.tally.steered = route.tally.steered.saturating_add(door.steered.into());
         if let [patron] = door.patrons[..]
-            && rules.favours(patron, route, &context)
+            && rules.favors(patron, route, &context)
         {
-            route.favours.insert(patron);
+            route.favors.insert(patron);
         }
         let region = rules.regions.get(door.region);
         route.remember(Passage {
@@ -220,11 +216,11 @@ impl Porter<'_> {
             claims: BTreeMap::new(),
             forfeits: BTreeSet::new(),
         });
-        desk.report(Outcome::Door(DoorOutcome::Taken(Box::new(door))));
+        desk.report(Outcome::DoorTaken { door: door.into() });
         Ok(())
     }
 
-    fn claim(&mut self, patron: Option<Id>, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn claim(&mut self, patron: Option<Id>, desk: &mut Desk) -> Result<(), Refusal> {
         let (rules, looter) = (self.rules, desk.looter.id());
         let room = owing(&mut self.route.room, looter)?;
         let door = room.door.clone();
@@ -257,29 +253,29 @@ impl Porter<'_> {
 
         room.claims.entry(looter).or_default().extend(patron);
         self.route.bounties.extend(door.bounty.clone());
-        desk.report(Outcome::Door(DoorOutcome::Claimed {
+        desk.report(Outcome::RoomClaimed {
             door: Box::new(door.clone()),
             patron,
             spurned: unpaid,
-        }));
+        });
         // Each roll sees what the one before it paid, so only the first can refuse the request.
         while let Some(mut drawn) = next {
             drawn.trace = under(&door.trace, drawn.trace);
             desk.pay(drawn, Source::Door(reward));
             let drawn = rolls.next().map(|roll| draw(desk, roll)).transpose();
-            next = drawn.unwrap_or_else(|refusal| {
-                desk.report(Outcome::Refused(refusal));
+            next = drawn.unwrap_or_else(|reason| {
+                desk.report(Outcome::Refused { reason });
                 None
             });
         }
         Ok(())
     }
 
-    fn forfeit(&mut self, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn forfeit(&mut self, desk: &mut Desk) -> Result<(), Refusal> {
         let room = owing(&mut self.route.room, desk.looter.id())?;
         room.forfeits.insert(desk.looter.id());
         let door = Box::new(room.door.clone());
-        desk.report(Outcome::Door(DoorOutcome::Forfeited(door)));
+        desk.report(Outcome::RoomForfeited { door });
         Ok(())
     }
 }

@@ -24,7 +24,7 @@ pub struct Route {
     pub(super) shown: u64,
     pub(super) room: Option<Room>,
     /// The patrons whose favour has been had.
-    pub(super) favours: BTreeSet<Id>,
+    pub(super) favors: BTreeSet<Id>,
     /// They go to the profile with what they paid, when the run is banked.
     pub(crate) bounties: BTreeSet<Bounty>,
     path: VecDeque<Passage>,

@@ -93,7 +93,7 @@ pub struct PatronInfo {
     /// The table that it pays.
     pub gives: Id,
     pub(super) when: Option<Condition>,
-    pub(super) favoured: Option<Condition>,
+    pub(super) favored: Option<Condition>,
 }
 
 /// An entry of `doors.rooms`.

@@ -101,7 +101,7 @@ struct WrittenPatron {
     about: Option<String>,
     gives: WrittenNode,
     when: Option<WrittenCondition>,
-    favoured: Option<WrittenCondition>,
+    favored: Option<WrittenCondition>,
 }
 
 #[derive(Default, Deserialize)]
@@ -270,7 +270,7 @@ impl WrittenPatron {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             gives: compiler.inline(format_args!("doors.patrons.{id}"), span, &self.gives),
             when: Condition::read_if(&mut compiler.check, self.when.as_ref()),
-            favoured: Condition::read_if(&mut compiler.check, self.favoured.as_ref()),
+            favored: Condition::read_if(&mut compiler.check, self.favored.as_ref()),
         }
     }
 }

@@ -15,8 +15,9 @@ use crate::{
     },
     words::{
         refusal::Refusal,
-        reward::{Reward, Subject},
+        reward::Reward,
         stream::{Domain, Stream},
+        subject::Subject,
     },
 };
 
@@ -82,7 +83,7 @@ impl Dealer<'_> {
             };
             match self.draw(&mut offer, None, desk) {
                 Ok(()) => self.show(offer, desk),
-                Err(refusal) => desk.report(Outcome::Refused(refusal)),
+                Err(reason) => desk.report(Outcome::Refused { reason }),
             }
         }
         moves
@@ -91,7 +92,9 @@ impl Dealer<'_> {
     /// Makes `offer` the open one, or pays its fallback if it is empty.
     fn show(&mut self, offer: Offer, desk: &mut Desk) {
         if !offer.choices.is_empty() {
-            desk.report(Outcome::OfferOpened(Box::new(offer.clone())));
+            desk.report(Outcome::OfferOpened {
+                offer: Box::new(offer.clone()),
+            });
             self.line.open = Some(offer);
             return;
         }

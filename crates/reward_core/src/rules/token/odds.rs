@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Token, TokenCell, TokenPool, section::TokenRules};
 use crate::{
     loot::{odds::without_replacement, weights::scan},
-    words::{id::Id, reward::Subject, stream::Stream},
+    words::{id::Id, stream::Stream, subject::Subject},
 };
 
 /// How many offers an estimate draws.

@@ -12,6 +12,7 @@ use crate::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
+    rules::catalog::read_each,
     words::{id::Id, reward::Reward},
 };
 
@@ -88,11 +89,19 @@ pub struct TokenRules {
     pub distinct_kinds: bool,
     /// The tiers, commonest first.
     pub tiers: Vec<Id>,
-    /// The kinds, with their names.
-    pub kinds: Listing<Label>,
+    /// The kinds.
+    pub kinds: Listing<TokenKindInfo>,
     /// The table that an offer from an exhausted pool pays.
     pub fallback: Option<Id>,
     pub(super) cells: Vec<TokenCell>,
+}
+
+/// One of the `kinds` of the `tokens` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TokenKindInfo {
+    /// Its name and description.
+    pub label: Label,
 }
 
 impl WrittenRange {
@@ -185,17 +194,13 @@ impl WrittenTokens {
                     ));
             }
         }
-        let label = |(name, kind): &(Name, WrittenKind)| {
-            (
-                name.id,
-                Label::new(name.id, kind.name.as_deref(), kind.about.as_deref()),
-            )
-        };
         TokenRules {
             offer_size: check.within("the offer size", self.offer_size, sizes) as usize,
             distinct_kinds: self.distinct_kinds,
             tiers: tiers.ids().collect(),
-            kinds: self.kinds.0.iter().map(label).collect(),
+            kinds: read_each(Some(&self.kinds), |name, kind| TokenKindInfo {
+                label: Label::new(name.id, kind.name.as_deref(), kind.about.as_deref()),
+            }),
             fallback: self
                 .fallback
                 .as_ref()

@@ -1,6 +1,6 @@
 //! All that a fight needs to know of the hero's level, gear, contracts and talents.
 
-use reward_plugin::core::Id;
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use crate::abyss::codex::{CODEX, Class, Percent, Skill};

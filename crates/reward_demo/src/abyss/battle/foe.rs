@@ -1,6 +1,6 @@
 //! A monster, its shield, and its turn.
 
-use reward_plugin::core::Id;
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{Battle, Cue, MELEE, Mechanic, Timer, field::square_gap, gap, share};

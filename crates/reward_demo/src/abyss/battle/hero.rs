@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use reward_plugin::core::Id;
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{AllyKind, Battle, Cue, Deed, Serial, Talent, Timer, field::heading, gap};

@@ -1,6 +1,6 @@
 //! The twelve mechanics that a monster may have, and the boss's slam.
 
-use reward_plugin::core::Id;
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{Battle, Cue, Foe, MELEE, Origin, Rank, Serial, Talent, Timer, foe::State, gap, share};

@@ -1,6 +1,6 @@
 //! Sends in the monsters: waves while a crystal stands, elites, and the boss.
 
-use reward_plugin::core::Id;
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{

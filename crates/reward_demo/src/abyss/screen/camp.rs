@@ -3,10 +3,11 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Align2, Color32, Key, Layout, RichText, Ui, UiBuilder, vec2};
 use reward_plugin::{
-    contracts::{ReleaseContract, SignContract},
-    core::{Context, DropOdds},
+    contract::{ReleaseContract, SignContract},
+    odds::DropOdds,
     prelude::*,
-    quests::QuestKind,
+    quest::QuestKind,
+    view::Context,
 };
 
 use super::{effects::particles, gear};
@@ -220,7 +221,7 @@ fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
 }
 
 fn contracts(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
-    let Some(rules) = &hero.catalog().contracts else {
+    let Some(rules) = hero.tables.contracts() else {
         ui.label("These tables have no contracts.");
         return;
     };

@@ -3,7 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align2, Color32, Key, RichText, Sense, Ui, vec2};
 use reward_plugin::{
-    gear::{Affix, Equip, GearRules, Piece, PieceId, Reforge, Reforged, SellGear, Unequip},
+    gear::{
+        Affix, EquipGear, GearRules, Piece, PieceId, ReforgeGear, Reforged, SellGear, UnequipGear,
+    },
     prelude::*,
 };
 
@@ -94,7 +96,7 @@ pub fn page(
                     selection.piece = Some(piece.id());
                 }
                 if response.secondary_clicked() && !gear.is_equipped(piece.id()) {
-                    commands.trigger(Equip::new(hero.entity(), piece.id()));
+                    commands.trigger(EquipGear::new(hero.entity(), piece.id()));
                 }
             };
             lettering::heading(ui, "Worn", 3.0, theme::FAINT);
@@ -293,8 +295,8 @@ fn actions(
             widgets::button(ui, if worn { "Take off" } else { "Wear" }, Key::E, true),
             worn,
         ) {
-            (true, true) => commands.trigger(Unequip::new(looter, id)),
-            (true, false) => commands.trigger(Equip::new(looter, id)),
+            (true, true) => commands.trigger(UnequipGear::new(looter, id)),
+            (true, false) => commands.trigger(EquipGear::new(looter, id)),
             _ => {}
         }
         if in_camp
@@ -333,7 +335,7 @@ fn forge(
         Key::R,
         affordable,
     ) {
-        commands.trigger(Reforge::new(hero.entity(), piece.id()));
+        commands.trigger(ReforgeGear::new(hero.entity(), piece.id()));
     }
     let note = match before
         .filter(|before| before.id() == piece.id())

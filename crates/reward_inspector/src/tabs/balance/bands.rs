@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use bevy_egui::egui::{ComboBox, Ui};
 use egui_plot::{FilledArea, Line, Points, uniform_grid_spacer};
-use reward_core::{Balance, Checkpoint, Metric, Spread};
+use reward_core::balance::{Balance, Checkpoint, Metric, Spread};
 
 use crate::widgets::{
     self,

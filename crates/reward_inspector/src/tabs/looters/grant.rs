@@ -3,7 +3,7 @@
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
 use reward_core::{Id, Reward, RewardKind, Tables};
-use reward_plugin::Grant;
+use reward_plugin::grant::Grant;
 
 use crate::{
     memo::{Load, Memo},

@@ -2,8 +2,8 @@
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{DragValue, Ui};
-use reward_core::{Holder, Id, Vars};
-use reward_plugin::SetVars;
+use reward_core::{Id, Vars, holdings::Holder};
+use reward_plugin::vars::SetVars;
 
 use crate::{
     view::View,
@@ -81,15 +81,20 @@ impl VariableForm {
         let sheet = Sheet::new("variables", columns).height(ui.available_height());
         let clicked = sheet.selectable(selected).show(ui, names.len(), |at| {
             let name = names[at];
-            let (value, about) = match (at < numbers.len(), context.is_on(name)) {
-                (true, _) => (Cell::new(context.get(name)), tables.variables().get(name)),
-                (false, true) => (Cell::new("on").color(theme::GOOD), tables.flags().get(name)),
-                (false, false) => (Cell::weak("off"), tables.flags().get(name)),
+            let (value, label) = if at < numbers.len() {
+                let info = tables.variables().get(name);
+                (Cell::new(context.get(name)), info.map(|it| &it.label))
+            } else {
+                let state = match context.is_on(name) {
+                    true => Cell::new("on").color(theme::GOOD),
+                    false => Cell::weak("off"),
+                };
+                (state, tables.flags().get(name).map(|it| &it.label))
             };
             [
                 Cell::new(name),
                 value,
-                Cell::weak(about.map_or("", String::as_str)),
+                Cell::weak(label.map_or("", |it| &it.about)),
             ]
         });
         if let Some(name) = clicked.map(|at| names[at]) {

@@ -2,7 +2,10 @@
 
 use bevy_egui::egui::{RichText, Ui};
 use egui_plot::{Bar, BarChart, Points, uniform_grid_spacer};
-use reward_core::{Context, Id, Loot, Refusal, Reward, Roll, Stream, Subject};
+use reward_core::{
+    Id, Refusal, Reward, Stream, Subject,
+    loot::{Context, Loot, Roll},
+};
 
 use super::Question;
 use crate::{

@@ -1,7 +1,10 @@
 //! Each drop's chance and mean in one roll of a table.
 
 use bevy_egui::egui::Ui;
-use reward_core::{DropOdds, Odds, Refusal, Subject};
+use reward_core::{
+    Refusal, Subject,
+    loot::odds::{DropOdds, Odds},
+};
 
 use super::{Question, histogram::Histogram};
 use crate::{

@@ -1,8 +1,8 @@
 //! Rolls that the game never learns of, each with its path.
 
 use bevy_egui::egui::{Button, Ui};
-use reward_core::{Id, Roll, Stream};
-use reward_plugin::RollTable;
+use reward_core::{Id, Stream, loot::Roll};
+use reward_plugin::roll::RollTable;
 
 use super::Question;
 use crate::{

@@ -1,7 +1,7 @@
 //! Every table that can drop one thing.
 
 use bevy_egui::egui::Ui;
-use reward_core::{DropSource, Id, Subject, Vars};
+use reward_core::{Id, Subject, Vars, loot::odds::DropSource};
 
 use super::{Question, odds};
 use crate::{

@@ -1,7 +1,7 @@
 //! A table's nodes, as a tree that can be searched.
 
 use bevy_egui::egui::Ui;
-use reward_core::{Id, OutlineRow};
+use reward_core::{Id, loot::OutlineRow};
 
 use crate::{
     memo::{Load, Memo},

@@ -1,7 +1,7 @@
 //! Variables and flags that are changed for the odds alone, and not in the game.
 
 use bevy_egui::egui::{DragValue, Ui};
-use reward_core::{Id, Inputs, Vars};
+use reward_core::{Id, Vars, loot::Inputs};
 
 use crate::{
     memo::{Load, Memo},

@@ -6,10 +6,20 @@ use std::{
 };
 
 use bevy::prelude::{Component, Entity, Name, With, World};
-use reward_core::{Context, Id, Outcome, Reward, Trace, Ware};
+use reward_core::{
+    Id, Refusal, Reward,
+    loot::{Context, trace::Trace},
+    rules::{Outcome, shop::Ware},
+};
 use reward_plugin::{
-    Chest, Defeated, ExpMult, GoldMult, Looter, Monster, Offer, OfferedTo, OpenChest, Pick,
-    RewardRequest, RollKey, Shop, Skip, StockShop, StoredChest, Vars,
+    RollKey,
+    chest::{Chest, OpenChest},
+    kill::{Defeated, ExpMult, GoldMult, Monster, StoredChest},
+    looter::Looter,
+    offer::{Offer, OfferedTo, PickChoice, SkipOffer},
+    request::RewardRequest,
+    shop::{Shop, StockShop},
+    vars::Vars,
 };
 
 use crate::{
@@ -78,8 +88,8 @@ impl Action {
             Self::Defeat => view.request(Defeated::new(thing, looter)),
             Self::Open => view.request(OpenChest::new(thing, looter)),
             Self::Stock => view.request(StockShop::new(thing, looter)),
-            Self::Pick(choice) => view.request(Pick::new(thing, choice)),
-            Self::Skip => view.request(Skip::new(thing)),
+            Self::Pick(choice) => view.request(PickChoice::new(thing, choice)),
+            Self::Skip => view.request(SkipOffer::new(thing)),
         }
     }
 }
@@ -154,7 +164,7 @@ impl Thing {
             .map_or(view.context(), |vars| view.context().with_vars(vars));
         Forecast {
             actions: vec![(label.into(), action)],
-            ..Forecast::of(&outcomes, view, &context)
+            ..outcomes.map_or_else(Forecast::refused, |it| Forecast::of(&it, view, &context))
         }
     }
 }
@@ -184,6 +194,10 @@ impl Forecast {
                     paid.push(reward.clone());
                     paths.extend(trace);
                 }
+                Outcome::PickupDropped { pickup, .. } => {
+                    lines.push([Cell::reward(&pickup.reward), Cell::weak("on the ground")]);
+                    paid.push(pickup.reward.clone());
+                }
                 Outcome::ShopStocked { wares, .. } => {
                     lines.extend(
                         wares
@@ -195,27 +209,33 @@ impl Forecast {
                 Outcome::LeveledUp { level, .. } => {
                     lines.push([Cell::new(format!("level {level}")), Cell::new("")]);
                 }
-                Outcome::Refused(reason) => {
-                    lines.push([Cell::new("refused").color(theme::BAD), Cell::weak(reason)]);
+                Outcome::Refused { reason, .. } => {
+                    lines.push(refusal(reason));
                 }
                 _ => {}
             }
         }
         // The drops of one roll share its path.
         paths.dedup();
-        let summary = match outcomes {
-            [Outcome::Refused(reason)] => Cell::weak(reason),
-            _ => Cell::rewards(&paid),
-        };
         Self {
-            summary,
+            summary: Cell::rewards(&paid),
             lines,
             path: paths
                 .into_iter()
                 .flat_map(|path| trace::rows(path))
                 .collect(),
             actions: Vec::new(),
-            is_refused: matches!(outcomes, [Outcome::Refused(_)]),
+            is_refused: false,
+        }
+    }
+
+    fn refused(reason: Refusal) -> Self {
+        Self {
+            summary: Cell::weak(&reason),
+            lines: vec![refusal(&reason)],
+            path: Vec::new(),
+            actions: Vec::new(),
+            is_refused: true,
         }
     }
 
@@ -241,6 +261,10 @@ impl Forecast {
             is_refused: false,
         }
     }
+}
+
+fn refusal(reason: &Refusal) -> [Cell; 2] {
+    [Cell::new("refused").color(theme::BAD), Cell::weak(reason)]
 }
 
 fn ware(ware: &Ware, price: u64) -> [Cell; 2] {

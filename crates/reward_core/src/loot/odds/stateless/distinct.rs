@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 
 use super::{Row, Stateless, Visits, either};
-use crate::loot::{
-    amount::Amount,
-    node::Entries,
-    odds::{
-        budget::{Budget, FREE_ENTRIES, ODDS_STATES, Spent},
-        law::Law,
-        picks::{Class, Picked, picks},
-        scene::Scene,
-        state::State,
+use crate::{
+    loot::{
+        amount::Amount,
+        node::Entries,
+        odds::{
+            budget::{Budget, FREE_ENTRIES, Spent},
+            law::Law,
+            picks::{Class, Picked, picks},
+            scene::Scene,
+            state::State,
+        },
     },
+    words::limit,
 };
 
 impl Stateless<'_> {
@@ -68,7 +71,7 @@ pub(crate) fn without_replacement(
         draw.add(weight, chances.into_iter().map(row));
     }
     let count = Law::fixed(i64::try_from(count).unwrap_or(i64::MAX));
-    draw.finish(count, &mut Budget(ODDS_STATES), &mut rows)
+    draw.finish(count, &mut Budget(limit::ODDS_STATES), &mut rows)
         .ok()?;
     Some(rows.into_iter().map(|row| (row.subject, row.any, row.mean)))
 }

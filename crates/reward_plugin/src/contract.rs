@@ -1,8 +1,8 @@
 //! Contracts: gains with curses, which a looter takes and gives up at will.
 //!
 //! A contract is a curio that the `contracts` section lists. A looter holds as many as one of its stats
-//! says, so levels, gear or anything else can open slots. Signing is a [`Granted`](crate::Granted) and
-//! releasing a [`Spent`](crate::Spent), both with [`Source::Contract`](crate::Source::Contract).
+//! says, so levels, gear or anything else can open slots. Signing is a [`Granted`](crate::grant::Granted) and
+//! releasing a [`Spent`](crate::grant::Spent), both with [`Source::Contract`](crate::Source::Contract).
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -21,14 +21,14 @@
 //! ```
 //!
 //! The limit holds for every source: a contract that drops for a looter without a free slot is not
-//! gained. [`Catalog::contracts`](reward_core::Catalog::contracts) lists them, and
+//! gained. [`Tables::contracts`](crate::tables::Tables::contracts) lists them, and
 //! `docs/progression.md` has the section's format.
 
 use bevy::prelude::*;
-pub use reward_core::ContractRules;
-use reward_core::{Id, Request};
+pub use reward_core::rules::contract::ContractRules;
+use reward_core::{Id, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::request::{RewardRequest, asked::Asked, lookup::Lookup, receive};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(receive::<SignContract>)
@@ -56,8 +56,8 @@ impl SignContract {
 }
 
 impl RewardRequest for SignContract {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Sign(self.contract))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::sign_contract(self.contract))
     }
 }
 
@@ -82,7 +82,7 @@ impl ReleaseContract {
 }
 
 impl RewardRequest for ReleaseContract {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::Release(self.contract))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::release_contract(self.contract))
     }
 }

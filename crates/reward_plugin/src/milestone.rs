@@ -6,12 +6,12 @@
 //!
 //! ```
 //! # use bevy::prelude::*;
-//! use reward_plugin::{milestones::ReachCount, prelude::*};
+//! use reward_plugin::{milestone::ReachCount, prelude::*};
 //!
 //! fn count_waves(time: Res<Time>, hero: Single<(Entity, &History)>, mut commands: Commands) {
 //!     let (hero, history) = *hero;
 //!     let wave = 1 + time.elapsed().as_secs() / 10;
-//!     if wave > history.counter("wave") {
+//!     if wave as i64 > history.counter("wave") {
 //!         commands.trigger(ReachCount::new(hero, "wave", wave));
 //!     }
 //! }
@@ -24,18 +24,22 @@
 //! ```
 //!
 //! A counter needs no declaration, and ends with the run. Tables read it as the variable `counter:ID`,
-//! and [quests](crate::quests) can count it. For a track of what is ahead, list
-//! [`Tables::milestones`](crate::Tables::milestones) beside
-//! [`History::has_reached`](crate::History::has_reached).
+//! and [quests](crate::quest) can count it. For a track of what is ahead, list
+//! [`Tables::milestones`](crate::tables::Tables::milestones) beside
+//! [`History::has_reached`](crate::looter::History::has_reached).
 //!
 //! `docs/progression.md` has the section's format, and `cargo run --example waves_and_quests` shows it
 //! at work.
 
 use bevy::prelude::*;
-pub use reward_core::MilestoneInfo;
-use reward_core::{Id, Request};
+pub use reward_core::rules::milestone::MilestoneInfo;
+use reward_core::{Id, rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<CounterAdvanced>()
@@ -68,14 +72,8 @@ impl AddCount {
 }
 
 impl RewardRequest for AddCount {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(
-            self.looter,
-            Request::Count {
-                counter: self.counter,
-                by: self.by,
-            },
-        )
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::add_count(self.counter, self.by))
     }
 }
 
@@ -104,14 +102,8 @@ impl ReachCount {
 }
 
 impl RewardRequest for ReachCount {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(
-            self.looter,
-            Request::Reach {
-                counter: self.counter,
-                value: self.value,
-            },
-        )
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::reach_count(self.counter, self.value))
     }
 }
 
@@ -143,4 +135,33 @@ pub struct MilestoneReached {
     pub counter: Id,
     /// The value that it stands at, which the counter may have passed.
     pub at: u64,
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::CounterAdvanced {
+            counter, value, by, ..
+        } => emit(
+            world,
+            CounterAdvanced {
+                looter,
+                counter,
+                value,
+                by,
+            },
+        ),
+        Outcome::MilestoneReached {
+            id, counter, at, ..
+        } => emit(
+            world,
+            MilestoneReached {
+                looter,
+                id,
+                counter,
+                at,
+            },
+        ),
+        _ => {}
+    }
 }

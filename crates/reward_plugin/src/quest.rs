@@ -1,7 +1,7 @@
 //! Quests: goals that pay once, or once a day.
 //!
 //! Each entry of the `quests` section counts one thing: kills, reforges and other outcomes of the
-//! plugin's, or a [counter](crate::milestones) of the game's. Nothing needs to be accepted or claimed.
+//! plugin's, or a [counter](crate::milestone) of the game's. Nothing needs to be accepted or claimed.
 //! A quest pays within the request that completes it, after that request's own outcomes.
 //!
 //! The plugin reads no clock, so the game numbers the days and says when one begins. Daily quests
@@ -12,7 +12,7 @@
 //! # use bevy::prelude::*;
 //! use std::time::{SystemTime, UNIX_EPOCH};
 //!
-//! use reward_plugin::{prelude::*, quests::BeginDay};
+//! use reward_plugin::{prelude::*, quest::BeginDay};
 //!
 //! fn log_in(hero: Single<Entity, With<Looter>>, mut commands: Commands) {
 //!     let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
@@ -27,17 +27,21 @@
 //! }
 //! ```
 //!
-//! Progress is each looter's own, and outlives the run. It goes to the [`Profile`](crate::Profile)
+//! Progress is each looter's own, and outlives the run. It goes to the [`Profile`](crate::run::Profile)
 //! together with what the quests paid, so a save never holds one without the other.
 //!
 //! `docs/progression.md` lists all that a quest can count, and `cargo run --example waves_and_quests`
 //! shows some.
 
 use bevy::prelude::*;
-use reward_core::{Id, Request};
-pub use reward_core::{QuestInfo, QuestKind, QuestProgress};
+pub use reward_core::rules::quest::{QuestInfo, QuestKind, QuestProgress};
+use reward_core::{Id, rules::Outcome, session::Request};
 
-use crate::request::{Asked, RewardRequest, receive};
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<DayBegan>()
@@ -65,8 +69,8 @@ impl BeginDay {
 }
 
 impl RewardRequest for BeginDay {
-    fn resolve(&self, _: &World) -> Asked {
-        Asked::new(self.looter, Request::BeginDay(self.day))
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::begin_day(self.day))
     }
 }
 
@@ -105,4 +109,24 @@ pub struct QuestCompleted {
     pub looter: Entity,
     /// Which quest.
     pub id: Id,
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let looter = origin.recipient();
+    match outcome {
+        Outcome::DayBegan { day, .. } => emit(world, DayBegan { looter, day }),
+        Outcome::QuestAdvanced {
+            id, count, goal, ..
+        } => emit(
+            world,
+            QuestAdvanced {
+                looter,
+                id,
+                count,
+                goal,
+            },
+        ),
+        Outcome::QuestCompleted { id, .. } => emit(world, QuestCompleted { looter, id }),
+        _ => {}
+    }
 }

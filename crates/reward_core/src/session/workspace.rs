@@ -1,0 +1,41 @@
+//! What a session works with, beside the run.
+
+#[cfg(feature = "bevy")]
+use bevy_ecs::prelude::*;
+
+use crate::{rules::desk::Scratch, words::subject::Subject};
+
+/// How a game wants its requests served. None of it is saved.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Resource, bevy_reflect::Reflect),
+    reflect(Resource)
+)]
+#[non_exhaustive]
+pub struct RewardSettings {
+    /// Whether levels are gained at once, without waiting for a fight to end.
+    pub immediate_level_ups: bool,
+    /// The rewards that a kill leaves on the ground. A subject without an id is its whole kind.
+    pub pickups: Vec<Subject>,
+    /// Whether each grant carries the path of its roll. That is slow, and changes no reward.
+    pub traces: bool,
+}
+
+/// The settings, and the buffers that let a warm request allocate nothing.
+#[derive(Debug, Default)]
+pub struct Workspace {
+    /// How requests are served.
+    pub settings: RewardSettings,
+    pub(super) scratch: Scratch,
+}
+
+impl Workspace {
+    /// Empty buffers, with these settings.
+    pub fn new(settings: RewardSettings) -> Self {
+        Self {
+            settings,
+            scratch: Scratch::default(),
+        }
+    }
+}

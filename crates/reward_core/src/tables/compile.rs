@@ -1,0 +1,165 @@
+//! Checks and compiles the merged files, section by section.
+
+use std::sync::Arc;
+
+use super::{Sections, Tables, file::Merged};
+use crate::{
+    holdings::catalog::{FlagInfo, Label, VariableInfo},
+    loot::{compile::Compiler, node::Loot},
+    reading::{
+        checker::{Checker, Noun},
+        spanned::{Map, Name},
+    },
+    rules::{
+        building,
+        catalog::{WrittenCatalog, read_each},
+        depth::DepthRules,
+        kill::section::WrittenKills,
+        level::LevelRules,
+        offer::WrittenOffers,
+    },
+    words::{diagnostic::Diagnostics, id::IdIndex},
+};
+
+impl Tables {
+    pub(super) fn compile(
+        merged: &Merged,
+        mut check: Checker,
+        files: Vec<String>,
+    ) -> Result<Self, Diagnostics> {
+        let all = &merged.all;
+        let written_catalog = WrittenCatalog {
+            currencies: all.currencies.as_ref(),
+            stats: all.stats.as_ref(),
+            health: all.health.as_ref(),
+            classes: all.classes.as_deref().unwrap_or_default(),
+            items: all.items.as_ref(),
+            curios: all.curios.as_ref(),
+        };
+        written_catalog.declare(&mut check);
+        declare(merged, &mut check);
+
+        let mut compiler = Compiler::new(check);
+        let c = &mut compiler;
+        // These two come first, since `Gear` and `AtDepth` nodes are compiled from them.
+        let gear = all.gear.as_ref();
+        c.loot.gear = gear.map(|it| Arc::new(it.read(&mut c.check, merged.span("gear"))));
+        let depth = (all.depth.as_ref()).map(|it| it.read(&mut c.check, merged.span("depth")));
+        c.bands = depth.as_ref().map(DepthRules::bands);
+        let written = all.loot.iter().flat_map(|loot| &loot.0);
+        let reserved: Vec<_> = written
+            .map(|(name, node)| (c.reserve(*name), node))
+            .collect();
+        let mut catalog = written_catalog.read(c);
+        catalog.keeps.gear = gear.is_some_and(|gear| gear.kept);
+        if let Some(contracts) = &all.contracts {
+            contracts.read(&mut c.check, &mut catalog);
+        }
+        for (table, node) in reserved {
+            c.define(table, node);
+        }
+        let label = |name: Name, about: &str| Label::new(name.id, None, Some(about));
+        let mut sections = Sections {
+            variables: read_each(all.variables.as_ref(), |name, about| VariableInfo {
+                label: label(name, about),
+            }),
+            flags: read_each(all.flags.as_ref(), |name, about| FlagInfo {
+                label: label(name, about),
+            }),
+            buildings: read_each(all.buildings.as_ref(), |name, it| {
+                it.read(&mut c.check, name.id)
+            }),
+            monsters: read_each(all.monsters.as_ref(), |name, it| it.read(c, name)),
+            shops: read_each(all.shops.as_ref(), |name, it| it.read(c, name)),
+            services: read_each(all.services.as_ref(), |name, it| it.read(c, name)),
+            achievements: read_each(all.achievements.as_ref(), |name, it| it.read(c, name)),
+            kills: all
+                .kills
+                .as_ref()
+                .unwrap_or(&WrittenKills::default())
+                .read(c),
+            levels: all
+                .levels
+                .as_ref()
+                .map(|it| it.read(c, merged.span("levels"))),
+            offers: all
+                .offers
+                .as_ref()
+                .unwrap_or(&WrittenOffers::default())
+                .read(c, merged.span("offers")),
+            doors: (all.doors.as_ref()).map(|it| it.read(c, merged.span("doors"))),
+            tokens: all
+                .tokens
+                .as_ref()
+                .map(|it| it.read(c, merged.span("tokens"))),
+            adventure: all
+                .adventure
+                .as_ref()
+                .map(|it| it.read(c, merged.span("adventure"))),
+            milestones: read_each(all.milestones.as_ref(), |name, it| it.read(c, name)),
+            quests: read_each(all.quests.as_ref(), |name, it| it.read(c, name)),
+            loot: Loot::default(),
+            warnings: Diagnostics::default(),
+            depth,
+            catalog,
+            files,
+        };
+        let kept_levels = sections.levels.as_ref().filter(|levels| levels.is_kept());
+        sections.catalog.keeps.levels = kept_levels.map(LevelRules::last);
+        if let Some(span) = c.token_offer.filter(|_| all.tokens.is_none()) {
+            c.check.error(
+                span,
+                "this has a `TokenOffer`, but the tables have no `tokens` section",
+            );
+        }
+        if let Some(span) = c.find.filter(|_| all.items.is_none()) {
+            c.check.error(
+                span,
+                "this has a `Find`, but the tables have no `items` section",
+            );
+        }
+        let (loot, check) = compiler.finish(&sections.catalog);
+        if check.errors() > 0 {
+            return Err(check.finish());
+        }
+        (sections.loot, sections.warnings) = (loot, check.finish());
+        Ok(Self(Arc::new(sections)))
+    }
+}
+
+/// Tells the checker every id outside the catalogue, before anything refers to one.
+fn declare(merged: &Merged, check: &mut Checker) {
+    fn keys<T>(section: Option<&Map<T>>) -> impl Iterator<Item = Name> {
+        section
+            .into_iter()
+            .flat_map(|section| &section.0)
+            .map(|(name, _)| *name)
+    }
+    /// Names whose repeats another check reports.
+    fn once(names: impl Iterator<Item = Name>) -> impl Iterator<Item = Name> {
+        names
+            .map(|name| (name.id, name))
+            .collect::<IdIndex<_>>()
+            .into_values()
+    }
+    let all = &merged.all;
+    check.declare(Noun::TABLE, once(keys(all.loot.as_ref())));
+    check.declare_keys(Noun::VARIABLE, all.variables.as_ref());
+    check.declare_keys(Noun::BUILDING, all.buildings.as_ref());
+    check.declare_keys(building::MONSTER, all.monsters.as_ref());
+    check.declare_keys(building::SHOP, all.shops.as_ref());
+    check.declare_keys(building::SERVICE, all.services.as_ref());
+    check.declare_keys(Noun("achievement"), all.achievements.as_ref());
+    check.declare_keys(Noun("milestone"), all.milestones.as_ref());
+    check.declare_keys(Noun("quest"), all.quests.as_ref());
+    if let Some(flags) = &all.flags {
+        check.pairs(Noun::FLAG, flags);
+        let implied = all
+            .classes
+            .iter()
+            .flatten()
+            .copied()
+            .chain(keys(all.achievements.as_ref()));
+        check.declare(Noun::FLAG, once(keys(Some(flags)).chain(implied)));
+    }
+}

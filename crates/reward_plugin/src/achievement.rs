@@ -1,0 +1,60 @@
+//! Achievements: flags that the profile keeps, each of which pays once.
+
+use bevy::prelude::*;
+pub use reward_core::rules::achievement::AchievementInfo;
+use reward_core::{Id, rules::Outcome, session::Request};
+
+use crate::{
+    outcome::emit,
+    queue::Origin,
+    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<Achieved>()
+        .add_observer(receive::<Achieve>);
+}
+
+/// Earns an entry of the `achievements` section. It pays once, and is a flag from then on.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Achieve {
+    /// Who is paid.
+    pub looter: Entity,
+    /// Which achievement.
+    pub id: Id,
+}
+
+impl Achieve {
+    /// Says that `looter` has earned this achievement.
+    pub fn new(looter: Entity, id: impl Into<Id>) -> Self {
+        Self {
+            looter,
+            id: id.into(),
+        }
+    }
+}
+
+impl RewardRequest for Achieve {
+    fn resolve(&self, _: Lookup) -> Asked {
+        Asked::new(self.looter, Request::achieve(self.id))
+    }
+}
+
+/// An achievement went into the [`Profile`](crate::run::Profile). Its grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Achieved {
+    /// Who earned it.
+    #[event_target]
+    pub looter: Entity,
+    /// Which achievement.
+    pub id: Id,
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    if let Outcome::Achieved { id, .. } = outcome {
+        let looter = origin.recipient();
+        emit(world, Achieved { looter, id });
+    }
+}

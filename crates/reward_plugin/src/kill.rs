@@ -1,0 +1,311 @@
+//! Monsters, and what their death pays.
+//!
+//! Spawn a [`Monster`], and trigger [`Defeated`] when it dies. It pays by its level, from the `kills`
+//! section, or by a loot table of its own. [`GoldMult`], [`ExpMult`], [`StoredChest`] and
+//! [`Vars`] on the same entity change that.
+
+pub(crate) mod life;
+
+use std::sync::Arc;
+
+use bevy::{ecs::query::QueryData, prelude::*};
+pub use reward_core::rules::kill::MonsterInfo;
+use reward_core::{
+    Id, Refusal, RollKey, Vars,
+    rules::{Outcome, kill::Kill},
+    session::Request,
+};
+
+use self::life::Life;
+use crate::{
+    key::{self, Keyed},
+    looter::Looter,
+    outcome::{emit, trigger},
+    queue::{Job, Order, Origin, Queue, Task},
+    request::{RequestKind, RewardRequest, asked::Asked, lookup::Lookup},
+};
+
+const DEFEATED: RequestKind = RequestKind("Defeated");
+const NO_MONSTER: Refusal = Refusal::MissingComponent("Monster");
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(life::plugin)
+        .add_message::<KillSettled>()
+        .add_message::<ChestDropped>()
+        .add_observer(key::assign::<Monster>)
+        .add_observer(report);
+}
+
+/// Something that pays when it is [`Defeated`]. Inserting it again re-arms a pooled entity.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component)]
+#[require(RollKey, Life)]
+#[non_exhaustive]
+pub struct Monster {
+    /// Picks its row of the `kills` section, and is the variable `monster:level`.
+    pub level: u32,
+    /// Its entry in the `monsters` section, such as a boss.
+    pub kind: Option<Id>,
+    /// Its own loot table, in place of the level payout.
+    pub loot: Option<Id>,
+}
+
+impl Monster {
+    /// A monster that pays by its level.
+    pub fn new(level: u32) -> Self {
+        Self {
+            level,
+            kind: None,
+            loot: None,
+        }
+    }
+
+    /// This, as an entry of the `monsters` section.
+    #[must_use]
+    pub fn of_kind(self, kind: impl Into<Id>) -> Self {
+        Self {
+            kind: Some(kind.into()),
+            ..self
+        }
+    }
+
+    /// This, paying a loot table in place of the level payout. Multipliers and gain stats still
+    /// scale the table's experience and gold.
+    #[must_use]
+    pub fn with_loot(self, table: impl Into<Id>) -> Self {
+        Self {
+            loot: Some(table.into()),
+            ..self
+        }
+    }
+}
+
+impl Keyed for Monster {
+    const DOMAIN: &'static str = "monster";
+}
+
+/// Multiplies a monster's gold. Without it, the multiplier is 1.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+pub struct GoldMult(pub f32);
+
+/// Multiplies a monster's experience. Without it, the multiplier is 1.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+pub struct ExpMult(pub f32);
+
+/// Lets a monster whose gold multiplier is exactly 1 leave a chest instead of its gold, by the
+/// chance in the `kills` section. A monster with a loot table of its own never does.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[non_exhaustive]
+pub struct StoredChest {
+    /// The chest's table, in place of the one in the `kills` section.
+    pub table: Option<Id>,
+}
+
+impl StoredChest {
+    /// A chest that is filled from this table.
+    pub fn new(table: impl Into<Id>) -> Self {
+        Self {
+            table: Some(table.into()),
+        }
+    }
+}
+
+/// Reports a monster's death. All that is needed is copied at once, so the monster may despawn on
+/// the next line; it is paid in [`RewardSystems::Settle`](crate::RewardSystems::Settle), or sooner
+/// if another request follows. A second report of the same death is refused.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct Defeated {
+    /// Who died.
+    pub monster: Entity,
+    /// Who is paid.
+    pub looter: Entity,
+    /// Who else is paid, each by a roll of its own. A preview leaves them out.
+    pub others: Vec<Entity>,
+}
+
+impl Defeated {
+    /// The death of `monster`, which pays `looter`.
+    #[inline]
+    pub fn new(monster: Entity, looter: Entity) -> Self {
+        Self {
+            monster,
+            looter,
+            others: Vec::new(),
+        }
+    }
+
+    /// This, paying these looters too. Nobody is paid twice.
+    #[must_use]
+    pub fn shared_with(mut self, looters: impl IntoIterator<Item = Entity>) -> Self {
+        for looter in looters {
+            if looter != self.looter && !self.others.contains(&looter) {
+                self.others.push(looter);
+            }
+        }
+        self
+    }
+}
+
+/// A kill was paid for one looter. Its [`Granted`](crate::grant::Granted) events follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct KillSettled {
+    /// Who was paid.
+    #[event_target]
+    pub looter: Entity,
+    /// The monster, which may be despawned by now; `None` if the kill came from a save.
+    pub monster: Option<Entity>,
+    /// The monster's level.
+    pub level: u32,
+    /// Its entry in the `monsters` section.
+    pub kind: Option<Id>,
+}
+
+impl KillSettled {
+    #[inline]
+    pub(crate) fn new(origin: &Origin, level: u32, kind: Option<Id>) -> Self {
+        Self {
+            looter: origin.recipient(),
+            monster: origin.target,
+            level,
+            kind,
+        }
+    }
+}
+
+/// A monster left its [`StoredChest`] instead of gold. The contents' grants follow.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ChestDropped {
+    /// Who gets the contents.
+    #[event_target]
+    pub looter: Entity,
+    /// The monster, which may be despawned by now; `None` if the kill came from a save.
+    pub monster: Option<Entity>,
+    /// The tables' words for it, such as "a treasure chest!".
+    pub announcement: Arc<str>,
+}
+
+#[derive(QueryData)]
+pub(crate) struct Body {
+    monster: &'static Monster,
+    key: &'static RollKey,
+    gold: Option<&'static GoldMult>,
+    exp: Option<&'static ExpMult>,
+    chest: Option<&'static StoredChest>,
+    vars: Option<&'static Vars>,
+}
+
+/// Where a monster's pickups fall.
+#[derive(QueryData)]
+struct Place {
+    transform: Option<&'static Transform>,
+    global: Option<&'static GlobalTransform>,
+    is_child: Has<ChildOf>,
+}
+
+impl PlaceItem<'_, '_> {
+    #[inline]
+    fn position(&self) -> Vec3 {
+        // A root's own transform is fresher than its global one, which is a frame behind.
+        let position = match self.is_child {
+            true => self.global.map(GlobalTransform::translation),
+            false => self.transform.map(|transform| transform.translation),
+        };
+        position.filter(|it| it.is_finite()).unwrap_or_default()
+    }
+}
+
+impl BodyItem<'_, '_> {
+    #[inline]
+    fn check(&self, life: &Life) -> Result<(), Refusal> {
+        if life.ended {
+            Err(Refusal::AlreadyPaid)
+        } else {
+            self.kill(life, Vec3::ZERO).check()
+        }
+    }
+
+    #[inline(always)]
+    fn kill(&self, life: &Life, position: Vec3) -> Kill {
+        let mut kill = Kill::new(*self.key, self.monster.level);
+        kill.position = position.into();
+        kill.life = life.number.saturating_sub(1);
+        (kill.kind, kill.loot) = (self.monster.kind, self.monster.loot);
+        kill.gold_mult = self.gold.map_or(1.0, |gold| gold.0);
+        kill.exp_mult = self.exp.map_or(1.0, |exp| exp.0);
+        (kill.has_chest, kill.chest_table) =
+            (self.chest.is_some(), self.chest.and_then(|it| it.table));
+        kill
+    }
+}
+
+impl RewardRequest for Defeated {
+    fn resolve(&self, world: Lookup) -> Asked {
+        let mut refusal = None;
+        let asked = world.about(self.monster, self.looter, NO_MONSTER, |it| {
+            let (body, life) = it.monster.as_ref()?;
+            refusal = body.check(life).err();
+            Some(Request::kill(body.kill(life, Vec3::ZERO)))
+        });
+        Asked {
+            request: refusal.map_or(asked.request, Err),
+            ..asked
+        }
+    }
+}
+
+/// A typed observer in place of the general one, since a game may send this by the thousand.
+fn report(
+    defeated: On<Defeated>,
+    mut monsters: Query<(Body, Place, &mut Life)>,
+    looters: Query<&Looter>,
+    mut queue: ResMut<Queue>,
+) {
+    let monster = monsters.get_mut(defeated.monster).map_err(|_| NO_MONSTER);
+    let mut monster = monster.and_then(|it| it.0.check(&it.2).map(|()| it));
+    for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
+        let origin = Origin {
+            looter: Some(looter),
+            id: looters.get(looter).map(Looter::id).ok(),
+            target: Some(defeated.monster),
+            ..Origin::of(DEFEATED)
+        };
+        // Even a refusal is left for the settlement system, so that this needs no commands.
+        match (&mut monster, origin.id) {
+            (Ok((body, place, life)), Some(_)) => {
+                (life.ended, life.alone) = (true, defeated.others.is_empty());
+                let kill = Request::kill(body.kill(life, place.position()));
+                queue.push(Job {
+                    task: Task::Order(Order::Serve(kill)),
+                    vars: body.vars.cloned().unwrap_or_default(),
+                    origin,
+                })
+            }
+            (Ok(_), None) => queue.push(Job::new(Task::Refuse(Refusal::NoLooter), origin)),
+            (Err(refusal), _) => queue.push(Job::new(Task::Refuse(refusal.clone()), origin)),
+        };
+    }
+}
+
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    let (looter, monster) = (origin.recipient(), origin.target);
+    match outcome {
+        Outcome::KillSettled { level, kind, .. } => {
+            trigger(world, KillSettled::new(origin, level, kind));
+        }
+        Outcome::ChestDropped { announcement, .. } => emit(
+            world,
+            ChestDropped {
+                looter,
+                monster,
+                announcement,
+            },
+        ),
+        _ => {}
+    }
+}

@@ -1,0 +1,78 @@
+//! A request event, with its entities looked up.
+
+use bevy::prelude::*;
+use reward_core::{
+    Refusal, Vars,
+    rules::Outcome,
+    session::{Peek, Request, RewardSettings},
+};
+
+use super::RequestKind;
+use crate::{
+    looter::{Holder, Looter},
+    queue::{Job, Origin, Task},
+};
+
+/// It is `pub` only for the sake of a trait method; no other crate can name it.
+pub struct Asked {
+    pub(crate) looter: Option<Entity>,
+    pub(crate) target: Option<Entity>,
+    pub(crate) request: Result<Request, Refusal>,
+    pub(crate) vars: Vars,
+}
+
+impl Asked {
+    pub(crate) fn new(looter: impl Into<Option<Entity>>, request: Request) -> Self {
+        Self {
+            looter: looter.into(),
+            target: None,
+            request: Ok(request),
+            vars: Vars::new(),
+        }
+    }
+
+    pub(crate) fn with_vars(self, vars: &Vars) -> Self {
+        Self {
+            vars: vars.clone(),
+            ..self
+        }
+    }
+
+    pub(super) fn into_job(self, kind: RequestKind, world: &World) -> Job {
+        let Self {
+            looter,
+            target,
+            request,
+            vars,
+        } = self;
+        let id = looter
+            .and_then(|it| world.get::<Looter>(it))
+            .map(Looter::id);
+        let request = match (looter, id) {
+            (Some(_), None) => Err(Refusal::NoLooter),
+            _ => request,
+        };
+        Job {
+            task: Task::from(request),
+            origin: Origin {
+                looter,
+                id,
+                target,
+                ..Origin::of(kind)
+            },
+            vars,
+        }
+    }
+
+    pub(crate) fn preview<H: Holder>(
+        self,
+        peek: Peek,
+        settings: &RewardSettings,
+        holding: impl FnOnce(Entity) -> Option<H>,
+    ) -> Result<Vec<Outcome>, Refusal> {
+        let holding = self.looter.map(|it| holding(it).ok_or(Refusal::NoLooter));
+        let holding = holding.transpose()?;
+        let looter = holding.as_ref().map(|it| it as _);
+        peek.preview(settings, looter, &self.request?, &self.vars)
+    }
+}

@@ -1,0 +1,155 @@
+//! Questions from a system: prices, odds and previews. Asking changes nothing.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use reward_core::{
+    Id, Refusal, Reward, RollKey, Tables, Vars,
+    holdings::{Holder, Profile},
+    rules::{Outcome, service::ServiceQuote, shop::Ware, token::TokenPool},
+    session::{RewardSettings, Run},
+};
+pub use reward_core::{loot::Context, session::Peek};
+
+use crate::{
+    looter::{Holding, HoldingItem},
+    request::{
+        RewardRequest,
+        lookup::{Lookup, Target},
+    },
+    shop::Shop,
+};
+
+/// Answers questions about prices and odds, for a tooltip or a bot. Asking changes nothing.
+///
+/// It reads the plugin's components and resources, so a system that also changes one of them needs a
+/// `ParamSet`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn price_tags(rewards: Rewards, hero: Single<Entity, With<Looter>>, wares: Query<&Ware>) {
+///     let Some(hero) = rewards.of(*hero) else { return };
+///     for ware in &wares {
+///         info!("{} for {} {}", ware.reward, hero.price(ware), ware.currency);
+///     }
+/// }
+/// ```
+#[derive(SystemParam)]
+pub struct Rewards<'w, 's> {
+    tables: Option<Res<'w, Tables>>,
+    run: Res<'w, Run>,
+    pool: Res<'w, TokenPool>,
+    profile: Res<'w, Profile>,
+    looters: Query<'w, 's, Holding>,
+    settings: Res<'w, RewardSettings>,
+    targets: Query<'w, 's, Target>,
+    shops: Query<'w, 's, (&'static RollKey, &'static Vars), With<Shop>>,
+}
+
+impl Rewards<'_, '_> {
+    /// The tables, the run, the pool and the profile; `None` until tables have loaded.
+    pub fn peek(&self) -> Option<Peek<'_>> {
+        Some(Peek::new(
+            self.tables.as_ref()?,
+            &self.run,
+            &self.pool,
+            &self.profile,
+        ))
+    }
+
+    /// One looter as it stands now; `None` if it is no looter, or until tables have loaded.
+    pub fn of(&self, looter: Entity) -> Option<LooterView<'_>> {
+        Some(LooterView {
+            peek: self.peek()?,
+            holding: self.looters.get(looter).ok()?,
+            targets: Lookup(&self.targets),
+            shops: &self.shops,
+        })
+    }
+
+    /// What a request would lead to if it were served now, with traces. Requests that still wait are
+    /// not taken into account.
+    ///
+    /// It is served on a copy of the run, so ask when something has changed rather than in every
+    /// frame.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// fn can_buy(In((ware, hero)): In<(Entity, Entity)>, rewards: Rewards) -> bool {
+    ///     rewards.preview(&Buy::new(ware, hero)).is_ok()
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Why it would be refused.
+    pub fn preview(&self, request: &impl RewardRequest) -> Result<Vec<Outcome>, Refusal> {
+        let peek = self.peek().ok_or(Refusal::NoTables)?;
+        let asked = request.resolve(Lookup(&self.targets));
+        asked.preview(peek, &self.settings, |looter| self.looters.get(looter).ok())
+    }
+}
+
+/// Hides the lifetimes of a query from [`LooterView`].
+trait Shops {
+    fn vars(&self, shop: RollKey) -> Option<&Vars>;
+}
+
+impl Shops for Query<'_, '_, (&RollKey, &Vars), With<Shop>> {
+    fn vars(&self, shop: RollKey) -> Option<&Vars> {
+        self.iter()
+            .find_map(|(key, vars)| (*key == shop).then_some(vars))
+    }
+}
+
+/// One looter as it stands now: its luck, its pity, its purse.
+pub struct LooterView<'a> {
+    pub(crate) peek: Peek<'a>,
+    holding: HoldingItem<'a, 'a>,
+    targets: Lookup<'a>,
+    shops: &'a dyn Shops,
+}
+
+impl LooterView<'_> {
+    /// All that it holds.
+    pub fn holder(&self) -> &dyn Holder {
+        &self.holding
+    }
+
+    /// What a roll for it would read, such as its flags and `stat:luck`.
+    pub fn context(&self) -> Context<'_> {
+        self.peek.context(Some(&self.holding))
+    }
+
+    fn context_at<'a>(&'a self, site: Option<&'a Vars>) -> Context<'a> {
+        site.map_or(self.context(), |vars| self.context().with_vars(vars))
+    }
+
+    /// What it would pay for a ware, with its discounts.
+    pub fn price(&self, ware: &Ware) -> u64 {
+        self.peek
+            .price(ware, &self.context_at(self.shops.vars(ware.shop.key)))
+    }
+
+    /// What it would pay for a service's option, or with `None` its first.
+    ///
+    /// # Errors
+    ///
+    /// Why it cannot use that, other than for want of money.
+    pub fn quote(&self, building: Entity, option: Option<Id>) -> Result<ServiceQuote, Refusal> {
+        let target = self.targets.get(building);
+        let service = target.and_then(|it| Some((it.service()?, it.vars)));
+        let (site, vars) = service.ok_or(Refusal::MissingComponent("Service"))?;
+        self.peek.quote(site, option, &self.context_at(vars))
+    }
+
+    /// What a table would give it, if none of that is left to chance: for showing a quest's prize or
+    /// a service's effect beforehand. `None` if its roll draws any random number.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, or its roll would be refused.
+    pub fn fixed_drops(&self, table: impl Into<Id>) -> Result<Option<Vec<Reward>>, Refusal> {
+        self.peek.tables.loot().fixed_drops(table, &self.context())
+    }
+}
