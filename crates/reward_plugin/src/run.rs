@@ -64,7 +64,7 @@ impl StartRun {
     }
 }
 
-/// Ends the run: what the tables mark as `kept` goes to the [`Profile`](crate::run::Profile), once, and the
+/// Ends the run: what the tables mark as `kept` goes to the [`Profile`], once, and the
 /// rest is cleared.
 ///
 /// Requests still work until the next [`StartRun`], for a camp or a shop between runs. Looters then

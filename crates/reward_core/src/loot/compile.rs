@@ -1,19 +1,19 @@
 //! From written nodes to the flat form.
 
+mod entries;
+mod leaf;
+
 use std::{collections::BTreeMap, fmt::Display};
 
 use super::{
     amount::{Amount, Probability},
     bands::Bands,
     condition::Condition,
-    dead_ends,
-    finder::{Search, read_tiers},
-    link,
-    node::{Entries, Entry, Limit, Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
+    dead_ends, link,
+    node::{Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
     pity::{EvenSteps, PityRule, PityScope, WrittenRule},
-    variable::{HUGE, Per, Supplier, Variable},
-    weights::Weights,
-    written::{WrittenEntry, WrittenNode},
+    variable::{Supplier, Variable},
+    written::WrittenNode,
 };
 use crate::{
     holdings::{catalog::Catalog, counts::Counts},
@@ -26,8 +26,6 @@ use crate::{
     words::{
         id::{Id, IdIndex},
         limit,
-        reward::Reward,
-        subject::RewardKind,
     },
 };
 
@@ -222,101 +220,6 @@ impl Compiler {
         })
     }
 
-    /// Compiles a node that has none. It is apart from [`Self::branch`] to keep its stack frame
-    /// out of the recursion.
-    #[inline(never)]
-    fn leaf(&mut self, written: &WrittenNode) -> Node {
-        use WrittenNode as Written;
-        let check = &mut self.check;
-        let (reward, amount) = match *written {
-            Written::Item(name, count) => (Reward::item(check.mention(Noun::ITEM, name), 1), count),
-            Written::Building(name, count) => (
-                Reward::building(check.mention(Noun::BUILDING, name), 1),
-                count,
-            ),
-            Written::Custom(name, count) => (Reward::custom(name.id, 1), count),
-            Written::Curio(name, ranks) => {
-                let id = check.mention(Noun::CURIO, name);
-                self.lead_to(Name {
-                    id: curio_table(id),
-                    ..name
-                });
-                (Reward::curio(id), ranks)
-            }
-            Written::Currency(name, amount) => (
-                Reward::currency(check.mention(Noun::CURRENCY, name), 1),
-                Some(amount),
-            ),
-            Written::Exp(amount) => (Reward::exp(1), Some(amount)),
-            Written::Heal(amount) => (Reward::heal(1), Some(amount)),
-            Written::HealPercent(amount) => (Reward::heal_percent(1), Some(amount)),
-            Written::Stat(name, amount) => (
-                Reward::stat(check.mention(Noun::STAT, name), 1),
-                Some(amount),
-            ),
-            Written::StatPercent(name, amount) => (
-                Reward::stat_percent(check.mention(Noun::STAT, name), 1),
-                Some(amount),
-            ),
-            Written::Offer(name) => (Reward::offer(check.refer(Noun::TABLE, name)), None),
-            Written::TokenOffer => {
-                self.token_offer = self.token_offer.or(Some(self.here()));
-                (Reward::token_offer(), None)
-            }
-            Written::Find {
-                tier,
-                min_affinity,
-                ref tags,
-                fallback,
-            } => {
-                let (bottom, top) = tier.map_or((1, u32::MAX), |tier| read_tiers(check, tier));
-                let least = min_affinity.map_or(1.0, |raw| check.not_negative("an affinity", raw));
-                let tags = tags
-                    .iter()
-                    .map(|tag| check.refer(Noun("tag"), *tag))
-                    .collect();
-                let fallback = fallback.map(|item| check.mention(Noun::ITEM, item));
-                self.find = self.find.or(Some(self.here()));
-                let search = Search {
-                    bottom,
-                    top,
-                    min_affinity: least,
-                    tags,
-                    fallback,
-                };
-                return Node::Find(Box::new(search));
-            }
-            Written::Gear { slot, rarity } => return self.gear(slot, rarity),
-            Written::AtDepth(table) => return self.at_depth(table),
-            Written::Table(name) => {
-                check.refer(Noun::TABLE, name);
-                return self.lead_to(name).map_or(Node::Nothing, Node::Table);
-            }
-            Written::AddCounter(name, amount) => {
-                return Node::AddCounter(
-                    Variable::counter(name.id),
-                    Amount::read_signed(check, amount),
-                );
-            }
-            Written::SetCounter(name, amount) => {
-                return Node::SetCounter(
-                    Variable::counter(name.id),
-                    Amount::read_signed(check, amount),
-                );
-            }
-            _ => return Node::Nothing,
-        };
-        let amount = match amount {
-            None => Amount::Fixed(1),
-            Some(raw) if reward.kind().is_signed() => Amount::read_signed(&mut self.check, raw),
-            Some(raw) => self.count(raw),
-        };
-        match amount {
-            Amount::Fixed(fixed) if fixed != 0 => Node::Fixed(reward.with_amount(fixed)),
-            amount => Node::Varying(reward, amount),
-        }
-    }
-
     pub(super) fn lead_to(&mut self, name: Name) -> Option<TableId> {
         let table = *self.loot.index.get(&name.id)?;
         self.edges[self.current].push(Edge {
@@ -364,107 +267,5 @@ impl Compiler {
             Some(_) => {}
         }
         rule
-    }
-
-    fn entries(&mut self, written: &[WrittenEntry]) -> Box<Entries> {
-        let list: Box<[_]> = written.iter().map(|entry| self.entry(entry)).collect();
-        let weightless = |entry: &Entry| entry.weight == 0.0 && entry.per.is_empty();
-        if list.iter().all(weightless) {
-            let (span, message) = match written.first() {
-                Some(first) => (first.weight.0, "every weight in this list is 0"),
-                None => (self.here(), "this table has a list without entries"),
-            };
-            self.check
-                .error(span, message)
-                .help("give an entry a weight, or write `Nothing`");
-        } else {
-            for (entry, written) in list.iter().zip(written) {
-                if let Some(reason) = entry.never_eligible() {
-                    let message = format_args!("this entry can never drop: {reason}");
-                    self.check.warn(written.weight.0, message);
-                }
-            }
-        }
-        Box::new(Entries { list, fixed: None })
-    }
-
-    fn entry(&mut self, written: &WrittenEntry) -> Entry {
-        let node = self.node(&written.drop);
-        self.entry_of(node, written)
-    }
-
-    #[inline(never)]
-    fn entry_of(&mut self, node: NodeId, written: &WrittenEntry) -> Entry {
-        let subject = self.loot.node(node).subject();
-        let limit = written.limit.map(|raw| {
-            let named = subject.map_or_else(|| self.loot.describe(node), |it| it.to_string());
-            let stem = Id::from(format!("{}/{named}", self.loot.tables[self.current].name));
-            self.limit_keys.add(stem, 1);
-            let key = match self.limit_keys.get(stem) {
-                1 => stem,
-                twin => format!("{stem}#{twin}").into(),
-            };
-            Limit {
-                key,
-                draws: self.check.within("a limit", raw, 0..=i64::MAX),
-            }
-        });
-        let check = &mut self.check;
-        Entry {
-            weight: check.not_negative("a weight", written.weight).min(HUGE),
-            per: Per::read(check, &written.per),
-            when: Condition::read_if(check, written.when.as_deref()),
-            max_rank: None,
-            node,
-            limit,
-            subject,
-        }
-    }
-}
-
-impl Entry {
-    fn never_eligible(&self) -> Option<&'static str> {
-        if self.weight == 0.0 && self.per.is_empty() {
-            Some("its weight is 0")
-        } else if self.limit.is_some_and(|limit| limit.draws == 0) {
-            Some("its limit is 0")
-        } else {
-            self.when
-                .as_ref()
-                .filter(|when| when.never_holds())
-                .map(|_| "its condition cannot hold")
-        }
-    }
-}
-
-impl Entries {
-    /// Notes the curios' highest ranks, and prepares the fast draw where nothing can vary.
-    fn prepare(&mut self, catalog: &Catalog) {
-        for entry in &mut self.list {
-            let curio = entry
-                .subject
-                .filter(|subject| subject.kind == RewardKind::Curio);
-            entry.max_rank = curio.and_then(|curio| {
-                let id = curio.id?;
-                let max_rank = i64::try_from(catalog.curios.get(id)?.max_rank?).ok()?;
-                Some((
-                    Variable::parse(format!("held:{}", id.as_str()).into())?,
-                    max_rank,
-                ))
-            });
-        }
-        let is_fixed = |entry: &Entry| {
-            let open = entry.when.is_none() && entry.limit.is_none() && entry.max_rank.is_none();
-            open && entry.per.is_empty()
-        };
-        if self.list.iter().all(is_fixed) {
-            self.fixed = Weights::new(
-                &self
-                    .list
-                    .iter()
-                    .map(|entry| entry.weight)
-                    .collect::<Vec<_>>(),
-            );
-        }
     }
 }
