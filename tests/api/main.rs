@@ -28,6 +28,7 @@ mod queue;
 mod reflection;
 mod reload;
 mod replay;
+mod respawns;
 mod runs;
 mod sample;
 mod saves;

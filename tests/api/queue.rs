@@ -163,6 +163,8 @@ fn a_grant_of_an_id_that_its_catalogue_lacks_is_refused_with_the_nearest() {
         game.refusals()[0].to_string(),
         "the tables have no currency `glod`; did you mean `gold`?"
     );
+    game.send(Spend::new(game.hero, Reward::currency("glod", 5)));
+    assert!(matches!(game.refusals()[..], [Refusal::Unknown { .. }]));
     // Without an `items` section, items are free-form.
     game.send(Grant::new(game.hero, Reward::item("anything", 1)));
     assert_eq!(game.grants(), [Reward::item("anything", 1)]);

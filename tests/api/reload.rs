@@ -293,3 +293,21 @@ fn a_path_that_no_asset_server_can_read_fails_with_the_reason() {
     wait_for_state(&mut game, RewardState::Failed);
     assert!(errors(&game).contains("outside the asset folder"));
 }
+
+#[test]
+fn a_request_about_a_building_waits_for_the_tables_that_say_what_it_is() {
+    let editor = Editor::empty();
+    editor.write(ROOT, r#"(version: 1, buildings: {"crate": (is: Chest("crate"))}, loot: {"crate": Currency("gold", 5)})"#);
+    let mut app = editor.app(RewardPlugin::from_path(ROOT));
+    let world = app.world_mut();
+    let (hero, chest) = (
+        world.spawn(Looter::default()).id(),
+        world.spawn(Building::new("crate")).id(),
+    );
+    world.trigger(OpenChest::new(chest, hero));
+    world.trigger(Spend::new(hero, Reward::currency("gold", 2)));
+    let mut game = Game::of(app);
+    wait_for_state(&mut game, RewardState::Ready);
+    game.hero = hero;
+    assert_eq!((game.gold(), game.refusals()), (3, vec![]));
+}

@@ -1,6 +1,5 @@
 //! Ending a run, and what outlives it.
 
-use bevy::prelude::Bundle;
 use reward_plugin::prelude::*;
 
 use crate::{game::Game, sample::text};
@@ -8,13 +7,13 @@ use crate::{game::Game, sample::text};
 const KEPT: &str = r#"currencies: {"gold": (start: 3), "gems": (kept: true)},
     items: {"wand": (kept: true, stats: {"attack": 2}), "bread": ()}"#;
 
-fn banked(game: &Game, currency: &str) -> u64 {
+pub fn banked(game: &Game, currency: &str) -> u64 {
     game.resource::<Profile>()
         .account("looter")
         .map_or(0, |account| account.currencies().get(currency))
 }
 
-fn rich() -> Game {
+pub fn rich() -> Game {
     let mut game = Game::with_sections(KEPT);
     for reward in [
         Reward::currency("gold", 9),
@@ -120,44 +119,6 @@ fn one_seed_gives_the_same_rewards_whatever_came_before_and_another_does_not() {
     );
 }
 
-/// Despawns the hero, as a change of level would, and spawns one of the same id with more parts.
-fn respawn(game: &mut Game, parts: impl Bundle) {
-    let hero = game.hero;
-    game.world().despawn(hero);
-    game.hero = game.spawn((Looter::default(), parts));
-    game.update();
-}
-
-#[test]
-fn a_looter_that_is_spawned_again_cannot_spend_its_account_twice() {
-    let mut game = rich();
-    game.send(StartRun::new(2));
-    game.send(Spend::new(game.hero, Reward::currency("gems", 5)));
-    game.give(Reward::currency("gold", 10));
-    respawn(&mut game, ());
-    assert_eq!((game.get::<Wallet>().get("gems"), game.gold()), (0, 13));
-    game.watch::<RunEnded>();
-    game.send(EndRun::new());
-    assert_eq!(
-        (
-            banked(&game, "gems"),
-            game.take::<RunEnded>()[0].summaries.len()
-        ),
-        (0, 1)
-    );
-}
-
-#[test]
-fn a_looter_that_is_spawned_again_keeps_its_modifiers_on_its_new_bases() {
-    let mut game = rich();
-    game.give(Reward::stat("attack", 3));
-    game.send(SetVars::flag("warrior", true).for_looter(game.hero));
-    respawn(&mut game, Stats::default().with_base("attack", 10));
-    // The base, the grant and the wand.
-    assert_eq!(game.stat("attack"), 10 + 3 + 2);
-    assert_eq!(game.get::<Vars>().flag("warrior"), None);
-}
-
 #[test]
 fn a_pooled_monster_rolls_the_same_in_every_run_of_one_seed() {
     let mut game = Game::with_sections(r#"loot: {"rat": Currency("gold", (max: 1000000))}"#);
@@ -174,4 +135,37 @@ fn a_pooled_monster_rolls_the_same_in_every_run_of_one_seed() {
         game.grants()
     });
     assert_eq!((first.len(), first), (3, second));
+}
+
+#[test]
+fn a_chest_stays_opened_between_runs_and_is_full_again_in_the_next() {
+    let mut game = Game::with_sections(&format!(
+        r#"{KEPT}, loot: {{"chest": Currency("gems", 4)}}"#
+    ));
+    let open = OpenChest::new(game.spawn(Chest::default()), game.hero);
+    game.send(open.clone());
+    game.send(EndRun::new());
+    game.send(open.clone());
+    assert_eq!(
+        (game.refusals(), banked(&game, "gems")),
+        (vec![Refusal::AlreadyPaid], 4)
+    );
+    game.send(StartRun::new(2));
+    game.send(open);
+    assert_eq!(game.get::<Wallet>().get("gems"), 8);
+}
+
+#[test]
+fn an_achievements_pay_reaches_the_profile_with_it_and_only_once() {
+    let mut game = Game::with_sections(&format!(
+        r#"{KEPT}, achievements: {{"whale": (gives: Currency("gems", 7))}}"#
+    ));
+    game.give(Reward::currency("gems", 100));
+    let (before, _) = game.state();
+    game.send(Achieve::new(game.hero, "whale"));
+    assert_eq!(banked(&game, "gems"), 7);
+    game.send(LoadSave::run(before));
+    assert_eq!(game.get::<Wallet>().get("gems"), 107);
+    game.send(EndRun::new());
+    assert_eq!(banked(&game, "gems"), 107);
 }

@@ -119,3 +119,36 @@ fn a_game_can_add_its_own_service_with_a_condition() {
     );
     assert!(game.get::<Curios>().has("halo") && game.get::<Wallet>().get("souls") == 0);
 }
+
+/// Uses an option of the service `s` with 100 gold, and returns what that cost.
+fn price_paid(sections: &str, option: &str) -> Result<u64, Refusal> {
+    let mut game = Game::with_sections(sections);
+    game.give(Reward::currency("gold", 100));
+    let service = game.spawn(Service::new("s"));
+    game.send(UseService::new(service, game.hero).with_option(option));
+    game.refusals().pop().map_or(Ok(100 - game.gold()), Err)
+}
+
+#[test]
+fn an_option_may_have_a_price_of_its_own() {
+    let banner = r#"services: {"s": (price: 10, options: {"one": (gives: Item("egg")), "ten": (gives: Item("egg", 10), price: 90)})}"#;
+    assert_eq!(
+        ["one", "ten"].map(|it| price_paid(banner, it)),
+        [Ok(10), Ok(90)]
+    );
+}
+
+#[test]
+fn a_price_by_the_point_is_paid_once_for_what_is_no_heal() {
+    let smith = r#"services: {"s": (price: 2, per_point: true, options: {"rod": (gives: All([Heal(5), Item("rod")]))})}"#;
+    assert_eq!(price_paid(smith, "rod"), Ok(2));
+}
+
+#[test]
+fn nobody_pays_for_a_currency_of_which_no_more_fits() {
+    let bank = r#"currencies: {"gold": (), "keys": (start: 3, max: 3)}, services: {"s": (price: 2, options: {"key": (gives: Currency("keys", 1))})}"#;
+    assert_eq!(
+        price_paid(bank, "key"),
+        Err(Refusal::FullWallet("keys".into()))
+    );
+}

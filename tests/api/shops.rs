@@ -193,3 +193,49 @@ fn a_refused_purchase_names_its_ware_and_a_second_one_has_paid_already() {
     assert_eq!(game.take::<Bought>()[0].shop, Some(shop));
     assert_eq!(game.refusals(), [Refusal::AlreadyPaid]);
 }
+
+#[test]
+fn restocking_replaces_the_wares_with_a_roll_that_a_load_does_not_change() {
+    let mut game = Game::with_sections(
+        r#"shops: {"shop": (stock: Repeat(2, Item("ore", (min: 1, max: 1000000))), prices: {"ore": 0})}"#,
+    );
+    let shop = game.spawn(Shop::default());
+    let restock = |game: &mut Game| {
+        game.send(RestockShop::new(shop, game.hero));
+        game.wares(shop)
+            .into_iter()
+            .map(|(_, ware)| ware.reward)
+            .collect::<Vec<_>>()
+    };
+    let first = restock(&mut game);
+    game.send(Buy::new(game.wares(shop)[0].0, game.hero));
+    let (run, profile) = game.state();
+    let second = restock(&mut game);
+    assert!(
+        second.len() == 2 && !second.contains(&first[1]),
+        "{first:?} {second:?}"
+    );
+    game.send(LoadSave::new(run, profile));
+    assert_eq!(restock(&mut game), second);
+}
+
+#[test]
+fn a_ware_without_a_price_and_a_price_without_a_ware_are_warned_of() {
+    let shop = r#"shops: {"shop": (stock: Chance(0.5, Table("tools")), prices: {"hamer": 3})}, loot: {"tools": Item("hammer")}"#;
+    let report = crate::game::tables(shop).warnings().to_string();
+    for words in [
+        "item hammer, which has no price",
+        "never stocks `hamer`",
+        "did you mean `hammer`?",
+    ] {
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
+fn a_shop_cannot_charge_gold_by_default_in_a_game_without_any() {
+    let text = r#"(version: 1, currencies: {"coins": ()}, shops: {"shop": (stock: Heal(1), prices: {"heal": 1})})"#;
+    let report = Tables::from_ron(text).unwrap_err().to_string();
+    assert!(report.contains("paid in `gold` by default"), "{report}");
+    assert!(Tables::from_ron(&text.replace("stock:", r#"currency: "coins", stock:"#)).is_ok());
+}

@@ -9,6 +9,7 @@ mod dead_ends;
 pub(crate) mod finder;
 pub(crate) mod gear;
 pub(crate) mod inputs;
+mod leaves;
 pub(crate) mod link;
 pub(crate) mod node;
 pub mod odds;

@@ -47,6 +47,7 @@ use crate::{
 /// assert_eq!(hero.experience.level(), 2);
 /// # Ok::<(), Refusal>(())
 /// ```
+#[derive(Debug)]
 pub struct Session<'a> {
     tables: &'a Tables,
     run: &'a mut Run,

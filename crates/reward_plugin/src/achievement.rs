@@ -15,7 +15,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(receive::<Achieve>);
 }
 
-/// Earns an entry of the `achievements` section. It pays once, and is a flag from then on.
+/// Earns an entry of the `achievements` section. It pays once, and is a flag from then on. It goes
+/// to the profile at once, with what the tables keep of its pay.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Achieve {

@@ -73,7 +73,7 @@ pub mod prelude {
         run::{EndRun, Profile, Run, RunEnded, RunStarted, StartRun},
         save::{LoadSave, ProfileSave, RunSave, SaveLoaded},
         service::{Service, ServiceUsed, UseService, UsedUp},
-        shop::{Bought, Buy, Shop, ShopStocked, SoldBy, Stock, StockShop, Ware},
+        shop::{Bought, Buy, RestockShop, Shop, ShopStocked, SoldBy, Stock, StockShop, Ware},
         tables::{Preset, RewardState, SwitchTables, Tables, TablesFailed, TablesLoaded},
         token::TokenPool,
         vars::{SetVars, Vars},

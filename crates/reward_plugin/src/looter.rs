@@ -13,6 +13,7 @@ pub use reward_core::holdings::{
 use reward_core::{
     Id, Tables, Vars,
     holdings::{HolderMut, Sealed},
+    session::Request,
 };
 
 use crate::{
@@ -39,8 +40,9 @@ pub(crate) fn plugin(app: &mut App) {
 /// Its id goes into each of its rolls, and finds its holdings in a save and its account in the
 /// profile. The default takes the first that is free of `looter`, `looter 2` and so on.
 ///
-/// A looter that is despawned and spawned again in one run, as between two levels, gets back what it
-/// had won, but not its offers. Its health, variables and stat bases are as it is spawned with.
+/// A looter that is despawned and spawned again in one run, as between two levels, gets back all that
+/// its id had, offers included. The variables and stat bases that it is spawned with go on top, and
+/// one that died has the health that it is spawned with.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars)]
@@ -233,6 +235,8 @@ fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
     if let Some(at) = departed.iter().rposition(|holdings| holdings.id == id) {
         let holdings = departed.remove(at);
         change(world, heir, |heir| holdings.bequeath(heir));
+        let rejoin = Task::Order(Order::Serve(Request::rejoin()));
+        queue::submit(world, Job::new(rejoin, origin(heir, id)));
     }
 }
 

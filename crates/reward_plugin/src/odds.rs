@@ -1,7 +1,11 @@
 //! Exact odds for a looter as it stands. Ask its [`LooterView`].
 
-pub use reward_core::loot::odds::{
-    Distribution, DropOdds, DropSource, DroppedAffix, Interval, Intervals, Odds, PityOdds, Total,
+pub use reward_core::loot::{
+    PityRule, PityScope,
+    odds::{
+        Distribution, DropOdds, DropSource, DroppedAffix, Interval, Intervals, Odds, PityOdds,
+        Total,
+    },
 };
 use reward_core::{Id, Refusal, Subject, rules::token::OfferOdds};
 

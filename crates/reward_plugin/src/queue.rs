@@ -13,7 +13,7 @@ use crate::{
     building,
     ledger::Ledger,
     looter, pickup,
-    request::{self, RequestKind},
+    request::{self, RequestKind, postponed::Postponed},
     run,
     tables::{self, TableSource},
 };
@@ -42,6 +42,8 @@ pub(crate) enum Task {
     Order(Order),
     /// A request that failed as it was made. It is told in its turn.
     Refuse(Refusal),
+    /// A request about a building that the tables have yet to furnish. It is looked up in its turn.
+    Postponed(Postponed),
     Join,
     Furnish,
     Switch(Box<TableSource>),
@@ -172,6 +174,11 @@ impl Queue {
         urgent && !self.draining
     }
 
+    fn push_front(&mut self, job: Job) {
+        self.urgent += usize::from(!job.task.waits());
+        self.jobs.push_front(job);
+    }
+
     pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
         self.jobs.iter()
     }
@@ -259,6 +266,10 @@ fn drain(world: &mut World, reach: Reach) {
 fn perform(world: &mut World, Job { task, origin, vars }: Job) -> Result<(), Refusal> {
     match task {
         Task::Refuse(refusal) => return Err(refusal),
+        Task::Postponed(request) => {
+            let job = request.into_job(world, origin);
+            world.resource_mut::<Queue>().push_front(job);
+        }
         Task::Join => looter::join(world, origin),
         Task::Furnish => origin
             .target

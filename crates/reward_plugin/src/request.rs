@@ -7,6 +7,7 @@
 
 pub(crate) mod asked;
 pub(crate) mod lookup;
+pub(crate) mod postponed;
 
 use std::fmt;
 
@@ -14,7 +15,7 @@ use bevy::{ecs::world::DeferredWorld, prelude::*};
 use reward_core::session::Peek;
 pub use reward_core::{Refusal, rules::Outcome};
 
-use self::{asked::Asked, lookup::Lookup};
+use self::{asked::Asked, lookup::Lookup, postponed::Postponed};
 use crate::{
     kill,
     looter::Holding,
@@ -28,7 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// An event that asks the plugin for something on behalf of a looter. Trigger it; the outcomes follow
 /// as events. Only this crate implements it.
-pub trait RewardRequest: for<'a> Event<Trigger<'a>: Default> {
+pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
     /// Copies what the request needs out of the world.
     #[doc(hidden)]
     fn resolve(&self, world: Lookup) -> Asked;
@@ -56,7 +57,8 @@ pub trait RewardRequest: for<'a> Event<Trigger<'a>: Default> {
 /// The observer of a request event.
 pub(crate) fn receive<E: RewardRequest>(event: On<E>, mut world: DeferredWorld) {
     let asked = event.resolve(Lookup(&*world));
-    let job = asked.into_job(RequestKind::of::<E>(), &world);
+    let mut job = asked.into_job(RequestKind::of::<E>(), &world);
+    Postponed::rescue(&mut job, event.event(), &world);
     queue::submit(&mut world, job);
 }
 
@@ -111,6 +113,7 @@ pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
         | Refusal::NothingElseToShow
         | Refusal::RoomUnclaimed
         | Refusal::FullHealth
+        | Refusal::FullWallet(_)
         | Refusal::Locked { .. }
         | Refusal::NoFreeSlot { .. }
         | Refusal::FloorClosed { .. }

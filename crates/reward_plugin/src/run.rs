@@ -68,7 +68,8 @@ impl StartRun {
 /// rest is cleared.
 ///
 /// Requests still work until the next [`StartRun`], for a camp or a shop between runs. Looters then
-/// hold what their accounts do, and what they gain or spend of that is banked at once.
+/// hold what their accounts do, and what they gain or spend of that is banked at once. Chests, shops
+/// and services stay as the run left them until then.
 #[derive(Event, Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct EndRun {}

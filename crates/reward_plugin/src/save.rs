@@ -266,7 +266,8 @@ impl LoadSave {
         }
     }
 
-    /// Loads a run under the present profile.
+    /// Loads a run under the present profile, which keeps the achievements and the pity that it has
+    /// gained since that run was saved.
     pub fn run(run: RunSave) -> Self {
         Self {
             run: Some(Box::new(run)),
@@ -274,7 +275,9 @@ impl LoadSave {
         }
     }
 
-    /// Loads a profile under the present run. Looters bring its banked currencies and kept items.
+    /// Loads a profile under the present run. Looters bring its banked currencies and kept items, and
+    /// the run will be banked into it. To change to another player's, trigger
+    /// [`EndRun`](crate::run::EndRun) and save the old one first.
     pub fn profile(profile: ProfileSave) -> Self {
         Self {
             run: None,

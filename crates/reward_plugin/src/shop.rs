@@ -22,6 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ShopStocked>()
         .add_message::<Bought>()
         .add_observer(receive::<StockShop>)
+        .add_observer(receive::<RestockShop>)
         .add_observer(receive::<Buy>);
 }
 
@@ -71,7 +72,8 @@ pub struct SoldBy(pub Entity);
 #[reflect(Component)]
 pub struct Stock(Vec<Entity>);
 
-/// Rolls a shop's stock for a looter. A shop is stocked once, so this can be sent on every visit.
+/// Rolls a shop's stock for a looter. A shop is stocked once, so this can be sent on every visit;
+/// [`RestockShop`] rolls it anew.
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct StockShop {
@@ -95,6 +97,35 @@ impl RewardRequest for StockShop {
             self.looter,
             Refusal::MissingComponent("Shop"),
             |it| it.shop().map(Request::stock_shop),
+        )
+    }
+}
+
+/// Replaces what a shop has left with a new roll, as on a new day. Each restocking has its own luck,
+/// which a load does not change.
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct RestockShop {
+    /// Which shop.
+    pub shop: Entity,
+    /// Whom it is rolled for.
+    pub looter: Entity,
+}
+
+impl RestockShop {
+    /// Restocks `shop` for `looter`.
+    pub fn new(shop: Entity, looter: Entity) -> Self {
+        Self { shop, looter }
+    }
+}
+
+impl RewardRequest for RestockShop {
+    fn resolve(&self, world: Lookup) -> Asked {
+        world.about(
+            self.shop,
+            self.looter,
+            Refusal::MissingComponent("Shop"),
+            |it| it.shop().map(Request::restock_shop),
         )
     }
 }
@@ -128,7 +159,7 @@ impl RewardRequest for Buy {
     }
 }
 
-/// A [`StockShop`] was served, and the shop's [`Stock`] is in place.
+/// A [`StockShop`] or a [`RestockShop`] was served, and the shop's [`Stock`] is in place.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ShopStocked {

@@ -79,6 +79,19 @@ impl Catalog {
         }
     }
 
+    /// As [`has_room`](Self::has_room), and refuses a currency of which no more fits.
+    pub(crate) fn is_worth_buying(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
+        let is_full = |id| {
+            self.currencies
+                .get(id)
+                .is_some_and(|it| to.wallet().get(id) >= it.max)
+        };
+        match *reward {
+            Reward::Currency { id, .. } if is_full(id) => Err(Refusal::FullWallet(id)),
+            _ => self.has_room(to, reward),
+        }
+    }
+
     /// Refuses a cost that the holdings cannot cover.
     pub(crate) fn afford(&self, from: &dyn Holder, cost: &Reward) -> Result<(), Refusal> {
         let (needed, held) = match *cost {

@@ -72,7 +72,8 @@ impl History {
         &self.picked
     }
 
-    /// Misses since the last hit, for each pity id whose scope is the run.
+    /// Misses since the last hit, for each pity id whose scope is the run. The others are in its
+    /// [account](super::Account::pity).
     pub fn pity(&self) -> &Counts {
         &self.pity
     }

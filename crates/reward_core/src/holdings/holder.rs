@@ -1,5 +1,7 @@
 //! A looter's holdings, wherever they are stored.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -32,6 +34,12 @@ pub trait Holder: Sealed + Sync {
     fn history(&self) -> &History;
     fn vars(&self) -> &Vars;
     fn health(&self) -> Option<&Health>;
+}
+
+impl fmt::Debug for dyn Holder + '_ {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        Holdings::of(self).fmt(f)
+    }
 }
 
 /// Changes a looter's holdings. The rules ask for a holding only when they will change it, so an
@@ -107,23 +115,16 @@ impl Holdings {
         }
     }
 
-    /// Gives what these won to `heir`, which keeps its own health, variables and stat bases.
+    /// Makes these `heir`'s. Its own variables and stat bases go on top, and it keeps its own health
+    /// if these have none left.
     #[doc(hidden)]
-    pub fn bequeath(self, heir: &mut dyn HolderMut) {
-        let mut stats = heir.stats().bases();
-        for (id, stat) in self.stats.iter() {
-            for modifier in stat.modifiers() {
-                stats.add(id, *modifier);
-            }
+    pub fn bequeath(mut self, heir: &mut dyn HolderMut) {
+        self.vars.merge(heir.vars());
+        for (id, stat) in heir.stats().bases().iter() {
+            self.stats.set_base(id, stat.base());
         }
-        let (vars, health) = (heir.vars().clone(), None);
-        Self {
-            stats,
-            vars,
-            health,
-            ..self
-        }
-        .store_in(heir);
+        self.health = self.health.filter(|health| health.current() > 0);
+        self.store_in(heir);
     }
 
     /// Replaces what `holder` holds with these. Health is replaced only where both have it.

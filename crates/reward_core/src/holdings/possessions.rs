@@ -18,7 +18,8 @@ use crate::words::id::Id;
 pub struct Wallet(pub(crate) Counts);
 
 impl Wallet {
-    /// This wallet, starting with `amount` of a currency.
+    /// This wallet, starting with `amount` of a currency, on top of the tables' `start` and the
+    /// account. A `kept` one is banked as a gain, each time that a looter is spawned with it.
     #[must_use]
     pub fn with(mut self, currency: impl Into<Id>, amount: u64) -> Self {
         self.0.set(currency.into(), amount);

@@ -6,7 +6,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{bounty::Bounty, counts::Counts, lasting::Lasting, wardrobe::Wardrobe};
+use super::{
+    bounty::Bounty, catalog::Catalog, counts::Counts, holder::HolderMut, lasting::Lasting,
+    wardrobe::Wardrobe,
+};
 use crate::words::id::Id;
 
 /// What outlives a run: achievements, and an [`Account`] for each looter id.
@@ -55,6 +58,24 @@ impl Profile {
     /// How many runs have ended.
     pub fn runs_banked(&self) -> usize {
         self.banked_runs.len()
+    }
+
+    /// Changes a looter's account by as much as `before` changed to become `after`, and counts that
+    /// as brought, so that it is not banked again.
+    pub(crate) fn bank(
+        &mut self,
+        looter: &mut dyn HolderMut,
+        before: &Lasting,
+        after: &Lasting,
+        catalog: &Catalog,
+    ) {
+        if before != after {
+            self.account_mut(looter.id())
+                .lasting
+                .follow(before, after, catalog);
+            let brought = looter.history_mut().brought.get_or_insert_default();
+            brought.follow(before, after, catalog);
+        }
     }
 
     pub(crate) fn account_mut(&mut self, looter: Id) -> &mut Account {

@@ -99,7 +99,7 @@ impl Shared {
 /// All that a roll or a question about odds may read. It is only ever read.
 ///
 /// [`Context::new`] is a fresh one: no looter, and every counter at 0.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Context<'a> {
     pub(crate) request: Option<&'a Vars>,
     pub(crate) monster_level: Option<u32>,

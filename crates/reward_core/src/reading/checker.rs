@@ -203,6 +203,23 @@ impl Checker {
         name.id
     }
 
+    /// A section's `currency`, or else gold. Where money changes hands, `charged_at` the section, the
+    /// catalogue must have that too.
+    pub(crate) fn currency(&mut self, written: Option<Name>, charged_at: Option<Span>) -> Id {
+        if let Some(name) = written {
+            return self.mention(Noun::CURRENCY, name);
+        }
+        let gold = Id::new("gold");
+        if let Some(span) = charged_at.filter(|_| self.knows(Noun::CURRENCY, gold) == Some(false)) {
+            self.error(
+                span,
+                "this is paid in `gold` by default, and `currencies` has none",
+            )
+            .help("name one of the listed ones with `currency`");
+        }
+        gold
+    }
+
     /// An id that must be declared.
     pub(crate) fn refer(&mut self, noun: Noun, name: Name) -> Id {
         if self.knows(noun, name.id) != Some(true) {

@@ -4,7 +4,11 @@ use serde::Deserialize;
 
 use super::{desk::Desk, outcome::Outcome};
 use crate::{
-    holdings::catalog::{Label, Listing},
+    holdings::{
+        catalog::{Label, Listing},
+        lasting::Lasting,
+        quest_log::QuestLog,
+    },
     loot::{compile::Compiler, written::WrittenNode},
     reading::spanned::Name,
     words::{id::Id, refusal::Refusal, source::Source},
@@ -52,7 +56,17 @@ pub(crate) fn achieve(
     }
     desk.report(Outcome::Achieved { id });
     if let Some(gives) = achievement.gives {
+        // The profile has the achievement at once, so it must have what that paid too.
+        let before = Lasting::held_by(desk.looter, desk.catalog);
         desk.follow_up(gives, Source::Achievement(id));
+        let after = Lasting::held_by(desk.looter, desk.catalog);
+        // Quests are banked with their own rewards.
+        let [before, after] = [before, after].map(|it| Lasting {
+            quests: QuestLog::default(),
+            ..it
+        });
+        desk.profile
+            .bank(desk.looter, &before, &after, desk.catalog);
     }
     Ok(())
 }

@@ -226,10 +226,12 @@ impl WrittenCatalog<'_> {
 impl WrittenCurrency {
     fn read(&self, check: &mut Checker, id: Id) -> CurrencyInfo {
         if let Some(start) = self.start.filter(|_| self.kept) {
-            check.error(
-                start.0,
-                "a kept currency cannot have a `start`: each run would add it again",
-            );
+            check
+                .error(
+                    start.0,
+                    "a kept currency cannot have a `start`: each run would add it again",
+                )
+                .help("pay it once with a quest or an achievement");
         }
         let max = self.max.map_or(u64::MAX, |max| check.count("`max`", max));
         let most = i64::try_from(max).unwrap_or(i64::MAX);

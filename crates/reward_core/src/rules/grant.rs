@@ -30,7 +30,14 @@ pub(crate) fn spend(costs: &[Reward], source: Source, desk: &mut Desk) -> Result
     // Two costs may draw on one holding, so all are tried on a copy first.
     let mut copy = Holdings::of(desk.looter);
     for cost in costs {
-        desk.catalog.take(&mut copy, cost)?;
+        // What the tables have lost can still be spent while it is held.
+        let unknown = |refusal| {
+            desk.catalog
+                .require(cost.subject())
+                .err()
+                .unwrap_or(refusal)
+        };
+        desk.catalog.take(&mut copy, cost).map_err(unknown)?;
     }
     for cost in costs {
         match cost.piece() {

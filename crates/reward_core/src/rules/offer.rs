@@ -123,8 +123,6 @@ impl fmt::Display for Choice {
 pub struct Offer {
     ticket: Ticket,
     choices: Vec<Choice>,
-    /// How often it was drawn, which is the next draw's use number.
-    draws: u64,
 }
 
 impl Offer {
@@ -153,7 +151,7 @@ impl Offer {
     }
 }
 
-/// An offer before it is drawn.
+/// An offer, apart from its choices.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 struct Ticket {
     number: u64,
@@ -162,6 +160,8 @@ struct Ticket {
     vars: Vars,
     /// An offer that a fallback gave has no fallback itself, or two could give each other for ever.
     is_fallback: bool,
+    /// How often it was drawn, which is the next draw's use number.
+    draws: u64,
 }
 
 impl Ticket {

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    catalog::id_or,
     curve::Curve,
     desk::{Desk, Site},
     outcome::Outcome,
@@ -64,6 +63,7 @@ struct WrittenOption {
     about: Option<String>,
     gives: WrittenNode,
     when: Option<WrittenCondition>,
+    price: Option<Raw>,
 }
 
 /// An entry of the `services` section.
@@ -82,7 +82,6 @@ pub struct ServiceInfo {
     pub uses: Option<u64>,
     /// Whether the price is for each point healed.
     pub per_point: bool,
-    price: Curve,
     /// What the price rises with, in place of the looter's paid uses in this run.
     price_by: Option<Variable>,
 }
@@ -96,6 +95,7 @@ pub struct ServiceOption {
     /// The table that it pays.
     pub gives: Id,
     when: Option<Condition>,
+    price: Curve,
 }
 
 impl WrittenService {
@@ -105,6 +105,9 @@ impl WrittenService {
                 .check
                 .error(span, format_args!("the service `{id}` has no options"));
         }
+        let price = self
+            .price
+            .map_or(Curve::FREE, |raw| Curve::read(&mut compiler.check, raw));
         let options = compiler.check.pairs(Noun("option"), &self.options).iter();
         let options = options.map(|(name, option)| {
             let table = format_args!("services.{id}.{}", name.id);
@@ -112,22 +115,24 @@ impl WrittenService {
                 label: Label::new(name.id, option.name.as_deref(), option.about.as_deref()),
                 gives: compiler.inline(table, name.span, &option.gives),
                 when: Condition::read_if(&mut compiler.check, option.when.as_ref()),
+                price: option
+                    .price
+                    .map_or(price, |raw| Curve::read(&mut compiler.check, raw)),
             };
             (name.id, option)
         });
         let options = options.collect();
         let check = &mut compiler.check;
+        let charges =
+            self.price.is_some() || self.options.0.iter().any(|(_, it)| it.price.is_some());
         ServiceInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            currency: id_or(check, Noun::CURRENCY, self.currency, "gold"),
+            currency: check.currency(self.currency, charges.then_some(span)),
             free_uses: self
                 .free_uses
                 .map_or(0, |raw| check.count("`free_uses`", raw)),
             uses: self.uses.map(|raw| check.count("`uses`", raw)),
             per_point: self.per_point,
-            price: self
-                .price
-                .map_or(Curve::FREE, |raw| Curve::read(check, raw)),
             price_by: self.price_by.map(|name| Variable::read(check, name)),
             options,
         }
@@ -198,19 +203,22 @@ impl Visit<'_> {
             return Err(Refusal::FullHealth);
         }
         if let [only] = &roll.drops[..] {
-            self.catalog.has_room(looter, only)?;
+            self.catalog.is_worth_buying(looter, only)?;
         }
         let is_free_use = self.used < service.free_uses;
         let mut price = match is_free_use {
             true => 0,
-            false => service.price.at(match service.price_by {
+            false => option.price.at(match service.price_by {
                 Some(variable) => context.variable(variable).max(0).unsigned_abs(),
                 None => looter.history().paid_uses.get(self.site.id),
             }),
         };
         if service.per_point && price > 0 {
             let affordable = (looter.wallet().get(service.currency) / price).max(1);
-            price = price.saturating_mul(cut_heals(looter, &mut roll.drops, affordable));
+            let points = cut_heals(looter, &mut roll.drops, affordable);
+            // Whatever else it gives costs a point at least, also when there is nothing to heal.
+            let least = u64::from(!roll.drops.iter().all(is_heal));
+            price = price.saturating_mul(points.max(least));
         }
         Ok(ServiceQuote {
             option: id,

@@ -1,6 +1,8 @@
 //! Shops: stock that is rolled once, and sold ware by ware.
 
-use std::collections::{BTreeMap, btree_map::Entry};
+pub(crate) mod section;
+
+use std::collections::BTreeMap;
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -9,7 +11,6 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    catalog::id_or,
     desk::{Desk, Site},
     outcome::{Outcome, Traced},
 };
@@ -17,14 +18,8 @@ use crate::{
     holdings::catalog::{Catalog, Label, Listing},
     loot::{
         amount::{Amount, Probability},
-        compile::Compiler,
-        condition::{Condition, WrittenCondition},
+        condition::Condition,
         context::Context,
-        written::WrittenNode,
-    },
-    reading::{
-        checker::Noun,
-        spanned::{Map, Name, Raw},
     },
     words::{
         id::Id,
@@ -34,32 +29,11 @@ use crate::{
         rounding::percent_of,
         source::Source,
         stream::{Domain, Stream},
+        subject::Subject,
     },
 };
 
 const SHOP: Domain = Domain::new("shop");
-
-#[derive(Deserialize)]
-#[serde(rename = "Shop", deny_unknown_fields)]
-pub(crate) struct WrittenShop {
-    name: Option<String>,
-    about: Option<String>,
-    stock: WrittenNode,
-    currency: Option<Name>,
-    #[serde(default)]
-    prices: Map<Raw>,
-    sale: Option<WrittenSale>,
-    discount: Option<Name>,
-    free_when: Option<WrittenCondition>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Sale", deny_unknown_fields)]
-struct WrittenSale {
-    percent: Raw,
-    wares: Option<Raw>,
-    chance: Option<Raw>,
-}
 
 #[derive(Clone, Debug)]
 struct Sale {
@@ -82,33 +56,6 @@ pub struct ShopInfo {
     sale: Option<Sale>,
     discount: Option<Id>,
     free_when: Option<Condition>,
-}
-
-impl WrittenShop {
-    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> ShopInfo {
-        let stock = compiler.inline(format_args!("shops.{id}.stock"), span, &self.stock);
-        let check = &mut compiler.check;
-        let prices = check.pairs(Noun("price of"), &self.prices).iter();
-        ShopInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            prices: prices
-                .map(|(name, raw)| (name.id, check.count("a price", *raw)))
-                .collect(),
-            currency: id_or(check, Noun::CURRENCY, self.currency, "gold"),
-            sale: self.sale.as_ref().map(|sale| Sale {
-                percent: check
-                    .within("a sale's percent", sale.percent, 0..=100)
-                    .unsigned_abs(),
-                wares: sale
-                    .wares
-                    .map_or(Amount::Fixed(1), |raw| Amount::read(check, raw)),
-                chance: sale.chance.map(|raw| Probability::read(check, raw)),
-            }),
-            discount: self.discount.map(|stat| check.mention(Noun::STAT, stat)),
-            free_when: Condition::read_if(check, self.free_when.as_ref()),
-            stock,
-        }
-    }
 }
 
 /// One thing that a shop sells.
@@ -169,19 +116,34 @@ impl Ware {
 }
 
 impl ShopInfo {
-    fn full_price(&self, catalog: &Catalog, reward: &Reward) -> Result<u64, Refusal> {
-        let subject = reward.subject();
-        let own = self
-            .prices
-            .get(subject.id.unwrap_or_else(|| subject.kind.name().into()));
-        let each = || {
-            Some(
-                catalog
-                    .price(subject)?
-                    .saturating_mul(reward.amount().unsigned_abs()),
-            )
-        };
-        own.copied().or_else(each).ok_or(Refusal::NoPrice(subject))
+    fn full_price(&self, catalog: &Catalog, subject: Subject, amount: u64) -> Option<u64> {
+        let each = || Some(catalog.price(subject)?.saturating_mul(amount));
+        self.prices.get(price_key(subject)).copied().or_else(each)
+    }
+
+    /// Rolls its wares for the `restocks`th time.
+    fn roll(&self, site: Site, restocks: u64, desk: &mut Desk) -> Result<Vec<Ware>, Refusal> {
+        let mut stream = desk.stream(SHOP, site.key, restocks);
+        let drawn = desk.draw(self.stock, &mut stream)?;
+        let mut wares = Vec::new();
+        for (slot, reward) in drawn.roll.drops().iter().enumerate() {
+            let (subject, amount) = (reward.subject(), reward.amount().unsigned_abs());
+            let price = self.full_price(desk.catalog, subject, amount);
+            let price = price.ok_or(Refusal::NoPrice(subject))?;
+            wares.push(Ware {
+                shop: site,
+                reward: reward.clone(),
+                currency: self.currency,
+                full_price: price,
+                trace: drawn.trace.clone(),
+                slot,
+                price,
+            });
+        }
+        self.hold_sale(&mut wares, &desk.context(), &mut stream);
+        desk.keep(&drawn);
+        desk.recycle(drawn);
+        Ok(wares)
     }
 
     fn hold_sale(&self, wares: &mut [Ware], context: &Context, stream: &mut Stream) {
@@ -202,48 +164,46 @@ impl ShopInfo {
     }
 }
 
+/// What a shop's `prices` know a ware by: its id or, without one, its kind.
+fn price_key(subject: Subject) -> Id {
+    subject.id.unwrap_or_else(|| subject.kind.name().into())
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Shelf {
+    wares: Vec<Ware>,
+    /// How often it was restocked, which is its latest roll's use number.
+    restocks: u64,
+}
+
 /// What is left in each shop of a run that was stocked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Stocks(#[serde(with = "as_pairs")] pub(crate) BTreeMap<RollKey, Vec<Ware>>);
+pub(crate) struct Stocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, Shelf>);
 
 impl Stocks {
-    /// Rolls a shop's stock, unless it was stocked before, and reports what it has.
+    pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
+        self.0.get(&shop).map(|shelf| &shelf.wares[..])
+    }
+
+    /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.
     pub(crate) fn stock(
         &mut self,
         shops: &Listing<ShopInfo>,
         site: Site,
+        anew: bool,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        if let Entry::Vacant(empty) = self.0.entry(site.key) {
-            let shop = shops.require("shops", "shop", site.id)?;
-            let mut stream = desk.stream(SHOP, site.key, 0);
-            let drawn = desk.draw(shop.stock, &mut stream)?;
-            let ware = |(slot, reward): (usize, &Reward)| {
-                let full_price = shop.full_price(desk.catalog, reward)?;
-                let (reward, currency, trace) =
-                    (reward.clone(), shop.currency, drawn.trace.clone());
-                Ok(Ware {
-                    shop: site,
-                    slot,
-                    reward,
-                    currency,
-                    price: full_price,
-                    full_price,
-                    trace,
-                })
-            };
-            let wares: Result<Vec<_>, _> =
-                drawn.roll.drops().iter().enumerate().map(ware).collect();
-            let mut wares = wares?;
-            shop.hold_sale(&mut wares, &desk.context(), &mut stream);
-            desk.keep(&drawn);
-            desk.recycle(drawn);
-            empty.insert(wares);
+        let shelf = self.0.get(&site.key);
+        if anew || shelf.is_none() {
+            let restocks = shelf.map_or(0, |shelf| shelf.restocks.wrapping_add(1));
+            let wares = shops
+                .require("shops", "shop", site.id)?
+                .roll(site, restocks, desk)?;
+            self.0.insert(site.key, Shelf { wares, restocks });
         }
-        desk.report(Outcome::ShopStocked {
-            wares: self.0[&site.key].clone(),
-        });
+        let wares = self.0[&site.key].wares.clone();
+        desk.report(Outcome::ShopStocked { wares });
         Ok(())
     }
 
@@ -254,15 +214,14 @@ impl Stocks {
         slot: usize,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        let wares = self
-            .0
-            .get_mut(&key)
-            .ok_or(Refusal::MissingComponent("Ware"))?;
+        let shelf = self.0.get_mut(&key);
+        let wares = &mut shelf.ok_or(Refusal::MissingComponent("Ware"))?.wares;
         let at = wares
             .iter()
             .position(|ware| ware.slot == slot)
             .ok_or(Refusal::AlreadyPaid)?;
-        desk.catalog.has_room(desk.looter, &wares[at].reward)?;
+        desk.catalog
+            .is_worth_buying(desk.looter, &wares[at].reward)?;
         let price = wares[at].price_for(shops, &desk.context());
         let cost = Reward::currency(wares[at].currency, price);
         desk.afford(&cost)?;

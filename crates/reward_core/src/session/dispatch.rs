@@ -68,7 +68,8 @@ impl Session<'_> {
 
             Request::FillChest { site } => run.chests.fill(site, desk)?,
             Request::OpenChest { site } => run.chests.open(site, desk)?,
-            Request::StockShop { site } => run.shops.stock(&tables.shops, site, desk)?,
+            Request::StockShop { site } => run.shops.stock(&tables.shops, site, false, desk)?,
+            Request::RestockShop { site } => run.shops.stock(&tables.shops, site, true, desk)?,
             Request::Buy { shop, slot } => run.shops.buy(&tables.shops, shop, slot, desk)?,
             Request::UseService { site, option } => {
                 run.services.serve(&tables.services, site, option, desk)?;
@@ -86,6 +87,7 @@ impl Session<'_> {
             Request::RerollOffer { offer } => {
                 dealer(tables, pool, offers, id)?.reroll(offer, desk)?;
             }
+            Request::Rejoin {} => {}
 
             Request::ShowDoors { region, ref rooms } => {
                 porter(&mut run.route)?.show(region, rooms, desk)?;

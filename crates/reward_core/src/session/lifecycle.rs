@@ -1,5 +1,7 @@
 //! Joining a run, ending it, and starting the next.
 
+use std::mem::take;
+
 use super::{Session, run::Run};
 use crate::{
     holdings::{
@@ -16,7 +18,8 @@ use crate::{
 pub struct RunSummary {
     /// All that it held. Its history has the kills, the picks and what was earned.
     pub holdings: Holdings,
-    /// What went to the profile. It is empty if an earlier copy of this run was banked already.
+    /// What went to the profile at its end; an achievement's pay went there at once. It is empty if
+    /// an earlier copy of this run was banked already.
     pub banked: Vec<Reward>,
 }
 
@@ -55,7 +58,8 @@ impl Session<'_> {
         level::adopt(self.tables.levels(), catalog, looter);
     }
 
-    /// Drops the offers of a looter that is gone; its tokens go back to the pool.
+    /// Returns the tokens that a looter which is gone had on offer. Its offers wait for it: any request
+    /// for it, such as [`Request::rejoin`](super::Request::rejoin), opens the next.
     pub fn leave(&mut self, looter: impl Into<Id>) {
         if let Some(line) = self.run.offers.get_mut(&looter.into()) {
             line.abandon(self.pool, &mut self.run.shared);
@@ -81,19 +85,18 @@ impl Session<'_> {
         };
         let summaries = looters.iter_mut().map(summary).collect();
         self.close_books();
-        let Run {
-            seed,
-            number,
-            digest,
-            ..
-        } = *self.run;
-        self.replace_run(Run {
-            seed,
-            number,
-            digest,
+        // Sites stay as they are: the seed does too, so a chest would pay the same again.
+        let ended = Run {
+            seed: self.run.seed,
+            number: self.run.number,
+            digest: self.run.digest,
             over: true,
+            chests: take(&mut self.run.chests),
+            shops: take(&mut self.run.shops),
+            services: take(&mut self.run.services),
             ..Run::default()
-        });
+        };
+        self.replace_run(ended);
         looters.iter_mut().for_each(|looter| self.reset(*looter));
         Ok(summaries)
     }
@@ -151,15 +154,7 @@ impl Session<'_> {
         if held == brought || !self.may_bank() {
             return Vec::new();
         }
-        self.profile
-            .account_mut(looter.id())
-            .lasting
-            .follow(&brought, &held, catalog);
-        looter
-            .history_mut()
-            .brought
-            .get_or_insert_default()
-            .follow(&brought, &held, catalog);
+        self.profile.bank(looter, &brought, &held, catalog);
 
         let mut gains = held.gains_since(&brought);
         let exp = looter.experience().total();

@@ -36,7 +36,7 @@ use crate::{
 const MONSTER_LEVEL: Domain = Domain::new("monster level");
 
 /// A read-only view of a run, for prices, previews and odds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each field is the part with its name")]
 pub struct Peek<'a> {

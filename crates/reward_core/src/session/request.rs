@@ -57,6 +57,8 @@ requests! {
     OpenChest open_chest(site: Site);
     /// Roll a shop's stock, unless it has been, and report what is left.
     StockShop stock_shop(site: Site);
+    /// Roll a shop's stock anew, in place of what it has left.
+    RestockShop restock_shop(site: Site);
     /// Buy the ware in a `slot` of the shop with this key.
     Buy buy(shop: RollKey, slot: usize);
     /// Use a service's `option`, or with `None` its first.
@@ -70,6 +72,8 @@ requests! {
     SkipOffer skip_offer(offer: u64);
     /// Pay to have an offer drawn again.
     RerollOffer reroll_offer(offer: u64);
+    /// Only open the offer that has waited since the looter left.
+    Rejoin rejoin();
 
     /// Draw a door to each of these kinds of room in a `region`, unless doors are showing already.
     ShowDoors show_doors(region: Id, rooms: Vec<Id>);

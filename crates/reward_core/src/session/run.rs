@@ -93,7 +93,7 @@ impl Run {
 
     /// What the shop with this key has left; `None` until it is stocked.
     pub fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
-        self.shops.0.get(&shop).map(Vec::as_slice)
+        self.shops.wares(shop)
     }
 
     /// How often the service with this key was used.

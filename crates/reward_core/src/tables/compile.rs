@@ -21,6 +21,9 @@ use crate::{
     words::{diagnostic::Diagnostics, id::IdIndex},
 };
 
+/// How many nodes of all shops' stock are held against their prices.
+const MOST_STOCK_NODES: usize = 1_000_000;
+
 impl Tables {
     pub(super) fn compile(
         merged: &Merged,
@@ -118,9 +121,16 @@ impl Tables {
                 "this has a `Find`, but the tables have no `items` section",
             );
         }
-        let (loot, check) = compiler.finish(&sections.catalog);
+        let (loot, mut check) = compiler.finish(&sections.catalog);
         if check.errors() > 0 {
             return Err(check.finish());
+        }
+        let mut steps = MOST_STOCK_NODES;
+        let written = all.shops.iter().flat_map(|shops| &shops.0);
+        for ((name, written), (_, shop)) in written.zip(sections.shops.iter()) {
+            if let Some(wares) = loot.leaves(shop.stock, &mut steps) {
+                written.check_prices(shop, name.span, &wares, &sections.catalog, &mut check);
+            }
         }
         (sections.loot, sections.warnings) = (loot, check.finish());
         Ok(Self(Arc::new(sections)))

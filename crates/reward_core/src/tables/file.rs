@@ -24,7 +24,7 @@ use crate::{
         offer::WrittenOffers,
         quest::WrittenQuest,
         service::WrittenService,
-        shop::WrittenShop,
+        shop::section::WrittenShop,
         token::section::WrittenTokens,
     },
 };

@@ -96,6 +96,9 @@ pub enum Refusal {
     /// The service only heals, and there is nothing to heal.
     #[error("the looter's health is full")]
     FullHealth,
+    /// All that it would give is this currency, which is at its `max`.
+    #[error("the looter can hold no more `{0}`")]
+    FullWallet(Id),
     /// The tables' condition for this does not hold.
     #[error("its condition does not hold: {condition}")]
     #[non_exhaustive]

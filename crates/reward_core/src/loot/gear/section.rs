@@ -101,7 +101,12 @@ impl WrittenGear {
                 .iter()
                 .map(|(name, it)| (name.id, it.read(check, *name))))
             .collect(),
-            currency: (self.currency).map_or("gold".into(), |it| check.mention(Noun::CURRENCY, it)),
+            currency: check.currency(
+                self.currency,
+                rarities
+                    .iter()
+                    .find_map(|(_, it)| Some(it.reforge.or(it.sell)?.0)),
+            ),
             moulds: Vec::new(),
         };
         if rules.slots.iter().all(|(_, it)| it.weight == 0.0) {

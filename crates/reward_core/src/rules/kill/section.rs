@@ -114,7 +114,7 @@ impl WrittenKills {
         };
         Kills {
             levels: self.levels.iter().map(payout).collect(),
-            currency: id_or(check, Noun::CURRENCY, self.currency, "gold"),
+            currency: check.currency(self.currency, self.levels.first().map(|level| level.gold.0)),
             spread: self
                 .spread
                 .map_or(0.0, |raw| check.not_negative("the spread", raw)),

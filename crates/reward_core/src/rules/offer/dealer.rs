@@ -46,11 +46,17 @@ impl Choice {
 }
 
 impl Line {
-    /// Drops the offers of a looter that is gone. Its numbers go on, should its id come back.
+    /// Returns the tokens of a looter that is gone. Their offer goes back to the head of the line,
+    /// to be drawn as it last was if the looter comes back.
     pub(crate) fn abandon(&mut self, pool: &mut TokenPool, shared: &mut Shared) {
-        let choices = self.open.take().into_iter().flat_map(|offer| offer.choices);
-        choices.for_each(|choice| choice.put_back(pool, shared));
-        self.waiting.clear();
+        if let Some(mut offer) = self.open.take_if(|offer| offer.table().is_none()) {
+            offer
+                .choices
+                .iter()
+                .for_each(|choice| choice.put_back(pool, shared));
+            offer.ticket.draws = offer.ticket.draws.wrapping_sub(1);
+            self.waiting.push_front(offer.ticket);
+        }
     }
 }
 
@@ -65,6 +71,7 @@ impl Dealer<'_> {
                 table,
                 vars,
                 is_fallback,
+                draws: 0,
             });
         }
     }
@@ -79,7 +86,6 @@ impl Dealer<'_> {
             let mut offer = Offer {
                 ticket,
                 choices: Vec::new(),
-                draws: 0,
             };
             match self.draw(&mut offer, None, desk) {
                 Ok(()) => self.show(offer, desk),
@@ -126,11 +132,11 @@ impl Dealer<'_> {
         gap: Option<usize>,
         desk: &mut Desk,
     ) -> Result<(), Refusal> {
-        let mut stream = desk.stream(OFFER, offer.number().into(), offer.draws);
+        let mut stream = desk.stream(OFFER, offer.number().into(), offer.ticket.draws);
         let mut barred = desk.looter.history().banished.clone();
         let Some(table) = offer.table() else {
             self.draw_tokens(offer, gap, &barred, &mut stream, desk)?;
-            offer.draws = offer.draws.wrapping_add(1);
+            offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
             return Ok(());
         };
         barred.extend(offer.choices.iter().filter_map(Choice::subject));
@@ -142,7 +148,7 @@ impl Dealer<'_> {
             };
             loot.roll_choices(table, &context, &mut stream, roll, &barred)
         })?;
-        offer.draws = offer.draws.wrapping_add(1);
+        offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
 
         // Claims are counted by the choices that are shown. A stand-in moves no pity or counter.
         drawn

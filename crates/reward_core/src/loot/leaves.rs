@@ -1,0 +1,36 @@
+//! All that a table names as a drop, whatever its conditions and odds.
+
+use std::collections::BTreeSet;
+
+use super::node::{Loot, Node};
+use crate::words::{id::Id, subject::Subject};
+
+impl Loot {
+    /// `None` once `steps` is used up. Many tables may share one large one, so a caller that asks about
+    /// each gives them one count.
+    pub(crate) fn leaves(&self, table: Id, steps: &mut usize) -> Option<BTreeSet<Subject>> {
+        let mut todo = vec![self.table(self.find(table).ok()?).root];
+        let (mut seen, mut leaves) = (BTreeSet::new(), BTreeSet::new());
+        while let Some(id) = todo.pop() {
+            *steps = steps.checked_sub(1)?;
+            match self.node(id) {
+                _ if !seen.insert(id) => {}
+                Node::Table(table) => todo.push(self.table(*table).root),
+                Node::Find(search) => {
+                    let items = self.finder.tiers(1, search.top);
+                    *steps = steps.checked_sub(items.len())?;
+                    let ids = items
+                        .iter()
+                        .filter(|it| it.has_tags(search))
+                        .map(|it| it.id);
+                    leaves.extend(ids.chain(search.fallback).map(Subject::item));
+                }
+                node => {
+                    leaves.extend(node.subject());
+                    todo.extend(node.children());
+                }
+            }
+        }
+        Some(leaves)
+    }
+}
