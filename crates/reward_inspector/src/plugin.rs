@@ -91,7 +91,10 @@ impl Plugin for RewardInspectorPlugin {
         app.world_mut()
             .get_resource_or_init::<Inspector>()
             .set_open(self.open);
-        app.init_resource::<BorrowedTraces>()
+        // bevy_egui panics on a pass whose schedule does not exist, and only a system creates it.
+        // A docked panel adds none.
+        app.init_schedule(EguiPrimaryContextPass)
+            .init_resource::<BorrowedTraces>()
             .add_plugins(status::plugin)
             .add_systems(PreStartup, follow_with_traces)
             .add_systems(PreUpdate, follow_with_traces.after(InputSystems));

@@ -6,6 +6,7 @@ use bevy::{
     log::{tracing, tracing_subscriber},
     prelude::*,
 };
+use bevy_egui::{EguiFullOutput, PrimaryEguiContext, run_egui_context_pass_loop_system};
 use egui_kittest::Harness;
 use reward_inspector::{Inspector, RewardInspectorPlugin, draw_inspector, egui};
 use reward_plugin::{RewardSettings, prelude::*};
@@ -58,6 +59,16 @@ fn a_docked_panel_has_traces_on_only_while_it_is_drawn() {
     assert!(game.resource::<RewardSettings>().traces);
     game.update();
     assert!(!game.resource::<RewardSettings>().traces);
+}
+
+#[test]
+fn the_egui_pass_runs_with_a_docked_panel_that_no_system_draws_yet() {
+    let mut game = game(RewardPlugin::default(), RewardInspectorPlugin::docked());
+    let camera = game.spawn(PrimaryEguiContext);
+    run_egui_context_pass_loop_system(game.world()).unwrap();
+    let mut output = game.world().get_mut::<EguiFullOutput>(camera).unwrap();
+    // A renderer would take these, and egui asserts that someone does.
+    output.0.as_mut().unwrap().textures_delta.clear();
 }
 
 #[test]
