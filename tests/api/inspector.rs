@@ -6,7 +6,7 @@ mod plugin;
 mod tabs;
 
 use bevy::prelude::*;
-use reward_inspector::{AddInspectorTab, InspectorTab, View, egui};
+use reward_inspector::{AddInspectorTab, Inspector, InspectorTab, View, egui};
 use reward_plugin::{Ledger, prelude::*};
 
 use self::panel::Panel;
@@ -107,6 +107,18 @@ fn a_second_looter_can_be_chosen_and_the_first_takes_over_when_it_is_gone() {
     panel.wait_for("gold: 77");
     panel.game().world().despawn(rogue);
     panel.wait_for("gold: 0");
+}
+
+#[test]
+fn the_game_can_choose_the_tab_and_the_looter() {
+    let mut game = Game::dungeon();
+    let rogue = game.spawn((Looter::new("rogue"), Wallet::default().with("gold", 77)));
+    let mut panel = Panel::new(game);
+    let mut inspector = panel.game().world().resource_mut::<Inspector>();
+    assert!(inspector.select_tab("Looters"));
+    assert!(!inspector.select_tab("Nothing"));
+    inspector.select_looter(rogue);
+    panel.wait_for("gold: 77");
 }
 
 struct Cheats;

@@ -5,7 +5,7 @@ use bevy_egui::egui;
 
 use crate::{tab::InspectorTab, tabs, view::Focus};
 
-/// The state of the panel: whether its window is open, and what it shows.
+/// The state of the panel: whether its window is open, and what it shows. The plugin inserts it.
 #[derive(Resource)]
 pub struct Inspector {
     open: bool,
@@ -47,7 +47,8 @@ impl Inspector {
         self.window.filter(|_| self.open)
     }
 
-    /// Selects the tab with this title, and says whether there is one.
+    /// Selects the tab with this title, and says whether there is one. While that tab does not
+    /// [apply](InspectorTab::applies_to) to the tables, the panel goes back to the first.
     pub fn select_tab(&mut self, title: &str) -> bool {
         let found = self.position(title);
         self.selected = found.unwrap_or(self.selected);

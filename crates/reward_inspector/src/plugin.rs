@@ -76,7 +76,7 @@ impl RewardInspectorPlugin {
         }
     }
 
-    /// Gives the Balance tab the text of the game's own scenario file.
+    /// Starts the Balance tab with the game's own scenario: the text of the file, not its path.
     #[must_use]
     pub fn with_scenario(self, text: impl Into<String>) -> Self {
         Self {

@@ -44,8 +44,8 @@ pub trait InspectorTab: Send + Sync + 'static {
     fn ui(&mut self, ui: &mut Ui, view: &View);
 }
 
-/// Adds tabs to the inspector of an [`App`].
-pub trait AddInspectorTab {
+/// Adds tabs to the inspector of an [`App`]. Nothing else can implement it.
+pub trait AddInspectorTab: sealed::Sealed {
     /// Adds a tab after the others, or in the place of one with the same title. It may come before
     /// or after the plugin.
     fn add_inspector_tab(&mut self, tab: impl InspectorTab) -> &mut Self;
@@ -58,4 +58,10 @@ impl AddInspectorTab for App {
             .add(Box::new(tab));
         self
     }
+}
+
+mod sealed {
+    pub trait Sealed {}
+
+    impl Sealed for bevy::app::App {}
 }

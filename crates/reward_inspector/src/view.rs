@@ -12,7 +12,8 @@ use reward_plugin::{
 };
 
 /// Differs from an earlier one if the tables, the run, the pool, the profile or the selected looter
-/// may have changed since. Keep it beside whatever is costly to work out.
+/// may have changed since. Keep it beside whatever is costly to work out. The default differs from
+/// any that a [`View`] gives, so it can stand for "not worked out yet".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Revision(u64);
 
