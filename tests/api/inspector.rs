@@ -1,6 +1,9 @@
 //! The inspector, driven by its widgets. A row's label is its cells with a dot between them.
 
+mod depth;
 mod doors;
+mod gear;
+mod goals;
 mod panel;
 mod plugin;
 mod tabs;
@@ -93,6 +96,15 @@ fn tabs_say_when_there_is_no_looter_no_pool_or_no_table() {
     ] {
         panel.click(tab);
         panel.wait_for_part(words);
+    }
+}
+
+#[test]
+fn a_tab_is_not_listed_for_tables_without_its_section() {
+    let mut panel = Panel::new(Game::dungeon());
+    panel.wait_for("Ledger");
+    for tab in ["Doors", "Gear", "Goals", "Depth"] {
+        assert!(panel.texts(tab).is_empty(), "{tab}");
     }
 }
 

@@ -24,10 +24,3 @@ fn the_doors_tab_follows_the_formula_and_the_bags() {
     panel.wait_for("meta · darkness · 4 of 5 · 50%");
     panel.wait_for("meta · nectar · 0 of 1 · 0%");
 }
-
-#[test]
-fn the_doors_tab_is_not_listed_for_tables_without_doors() {
-    let mut panel = Panel::new(Game::dungeon());
-    panel.wait_for("Ledger");
-    assert!(panel.texts("Doors").is_empty());
-}
