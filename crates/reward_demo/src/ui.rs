@@ -22,8 +22,10 @@ use crate::mode::Screen;
 /// The layout's size in points. A larger window scales it up.
 pub const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
 const SIDEBAR: f32 = 296.0;
-/// The stage gives way to the inspector only as far as its screens still fit.
-const LEAST_STAGE: f32 = 760.0;
+/// Every screen fits a stage this narrow.
+const LEAST_STAGE: f32 = 788.0;
+/// The room that is made for the open inspector, with a margin on both sides.
+const INSPECTOR: f32 = 516.0;
 
 pub fn plugin(app: &mut App) {
     let playing = (Layer::Board, Layer::Fight, Layer::Dialog, Layer::Hud);
@@ -49,7 +51,8 @@ pub fn plugin(app: &mut App) {
 
 /// Draws the screens in the window's egui context.
 pub fn window_plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, attach.in_set(Layer::Setup));
+    app.add_systems(Update, zoom)
+        .add_systems(EguiPrimaryContextPass, attach.in_set(Layer::Setup));
 }
 
 /// From the bottom up. All share egui's background layer, so windows such as the inspector lie on top.
@@ -68,7 +71,7 @@ pub enum Layer {
 #[derive(Resource, Default)]
 pub struct Gui {
     ctx: egui::Context,
-    /// How far the inspector reaches, while it lies over the sidebar.
+    /// How far the inspector reaches, while it lies at the left edge.
     covered: f32,
 }
 
@@ -77,14 +80,21 @@ impl Gui {
         &self.ctx
     }
 
+    /// The part of the window that the inspector leaves to the game.
+    pub fn area(&self) -> Rect {
+        let screen = self.ctx.viewport_rect();
+        let spare = screen.width() - SIDEBAR - LEAST_STAGE;
+        screen.with_min_x(self.covered.min(spare).max(0.0))
+    }
+
     pub fn sidebar(&self) -> Rect {
-        self.ctx.viewport_rect().with_max_x(SIDEBAR)
+        let area = self.area();
+        area.with_max_x(area.left() + SIDEBAR)
     }
 
     /// Where the map, fights and dialogs go.
     pub fn stage(&self) -> Rect {
-        let screen = self.ctx.viewport_rect();
-        screen.with_min_x(self.covered.min(screen.right() - LEAST_STAGE).max(SIDEBAR))
+        self.area().with_min_x(self.sidebar().right())
     }
 
     pub fn painter(&self) -> egui::Painter {
@@ -109,22 +119,26 @@ impl Gui {
     }
 }
 
-fn attach(
-    mut contexts: EguiContexts,
-    mut gui: ResMut<Gui>,
-    window: Single<&Window>,
-    inspector: Res<Inspector>,
-) {
-    let over_sidebar = inspector.window_rect().filter(|rect| rect.left() < SIDEBAR);
-    gui.covered = over_sidebar.map_or(0.0, |rect| rect.right());
+fn attach(mut contexts: EguiContexts, mut gui: ResMut<Gui>, inspector: Res<Inspector>) {
+    let at_the_edge = inspector.window_rect().filter(|rect| rect.left() < SIDEBAR);
+    gui.covered = at_the_edge.map_or(0.0, |rect| rect.right() + 8.0);
     let Ok(ctx) = contexts.ctx_mut() else { return };
     if gui.ctx != *ctx {
         gui.ctx = ctx.clone();
         theme::apply(ctx);
     }
-    ctx.set_zoom_factor(
-        (window.width() / SIZE.x)
-            .min(window.height() / SIZE.y)
-            .max(0.25),
-    );
+}
+
+/// Fits the layout to the window, and the open inspector beside it. This comes before egui's pass,
+/// so that the inspector takes its first size from the zoomed screen.
+fn zoom(mut contexts: EguiContexts, window: Single<&Window>, inspector: Res<Inspector>) {
+    // Not the inspector's real width: a zoom that followed its edge would move it under the pointer.
+    let width = match inspector.is_open() {
+        true => INSPECTOR + SIDEBAR + LEAST_STAGE,
+        false => SIZE.x,
+    };
+    let fit = (window.width() / width).min(window.height() / SIZE.y);
+    if let Ok(ctx) = contexts.ctx_mut() {
+        ctx.set_zoom_factor(fit.max(0.25));
+    }
 }

@@ -14,8 +14,8 @@ use crate::{
     widgets::theme,
 };
 
-/// Leaves three fifths of a 1280 x 720 screen to the game.
-const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 704.0);
+/// Leaves three fifths of a 1280 x 720 screen to the game. A smaller screen shrinks it.
+const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 884.0);
 const SCREEN_MARGIN: f32 = 8.0;
 
 /// Adds the inspector as a window that F1 toggles.

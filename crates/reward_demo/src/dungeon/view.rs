@@ -156,9 +156,7 @@ fn annotate(
     } else {
         "Find the boss."
     };
-    let hint = format!(
-        "{goal}    Click, or use the arrow keys or WASD, to walk into things.    F1 opens the inspector."
-    );
+    let hint = format!("{goal}    Click, or use the arrow keys or WASD, to walk into things.");
     painter.text(
         stage.center_bottom() - vec2(0.0, 9.0),
         Align2::CENTER_BOTTOM,

@@ -179,7 +179,12 @@ fn draw_fighters(
     widgets::backdrop(painter, scene, arena.look, Color32::from_gray(190));
     let now = time.elapsed_secs();
     let reel = |blow: Option<f32>| blow.map_or(0.0, |at| (1.0 - (now - at) / REEL).max(0.0));
-    let feet = |side: f32| pos2(scene.center().x + side * 250.0, scene.bottom() - 116.0);
+    let feet = |side: f32| {
+        pos2(
+            scene.center().x + side * scene.width() / 4.0,
+            scene.center().y + 113.0,
+        )
+    };
 
     anchors.hero = Fighter {
         sprite: &run.class,

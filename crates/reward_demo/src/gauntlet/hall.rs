@@ -66,7 +66,7 @@ fn prize(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
     };
     let (painter, plate) = (
         gui.painter(),
-        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(240.0, 56.0)),
+        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0)),
     );
     widgets::plate(&painter, plate, theme::PANEL, color);
     let icon = sign.icons.last().map_or("", String::as_str);
@@ -134,13 +134,11 @@ fn draw(
     }
 
     let doors = here.doors();
-    let stride = (DOOR.x + 50.0).min(stage.width() / doors.len() as f32);
+    let stride = (DOOR.x + 50.0).min((stage.width() - 16.0) / doors.len() as f32);
+    let size = vec2(DOOR.x.min(stride - 12.0), DOOR.y);
     for (slot, (_, door)) in doors.iter().enumerate() {
         let across = (slot as f32 - (doors.len() - 1) as f32 / 2.0) * stride;
-        let rect = Rect::from_center_size(
-            stage.center_top() + vec2(across, 140.0 + DOOR.y / 2.0),
-            DOOR,
-        );
+        let rect = Rect::from_center_size(stage.center() + vec2(across, -55.0), size);
         let is_pressed = TAKE_KEYS
             .get(slot)
             .is_some_and(|key| widgets::pressed(gui.ctx(), *key));
@@ -168,7 +166,7 @@ fn draw(
     }
     if here.shop().is_some()
         && widgets::button(
-            &mut centred(&gui, "shop", feet - vec2(360.0, 40.0)),
+            &mut centred(&gui, "shop", feet - vec2(320.0, 40.0)),
             "Wares",
             Key::S,
             true,

@@ -139,13 +139,13 @@ impl Choice {
         } else {
             theme::RED
         };
-        painter.text(
-            at,
-            Align2::CENTER_BOTTOM,
-            &self.footer,
-            FontId::proportional(font + 1.0),
-            color,
-        );
+        // One line, in smaller type on a card that is too narrow for it.
+        let mut font = FontId::proportional(font + 1.0);
+        let line = painter.layout_no_wrap(self.footer.clone(), font.clone(), color);
+        font.size = (font.size * (rect.width() - 16.0) / line.size().x)
+            .floor()
+            .clamp(8.0, font.size);
+        painter.text(at, Align2::CENTER_BOTTOM, &self.footer, font, color);
     }
 }
 

@@ -61,9 +61,16 @@ fn draw(
         .painter()
         .vline(side.right() - 1.0, side.y_range(), (2.0, theme::EDGE));
     let inner = side.shrink(14.0);
+    panel.painter().text(
+        inner.left_bottom() - vec2(0.0, 42.0),
+        egui::Align2::LEFT_BOTTOM,
+        "F1 shows the odds and rolls behind the loot.",
+        egui::FontId::proportional(13.0),
+        theme::FAINT,
+    );
     let mut ui = gui.ui(
         "hud",
-        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 44.0)),
+        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 64.0)),
     );
 
     ui.horizontal(|ui| {

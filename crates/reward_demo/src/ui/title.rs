@@ -28,10 +28,7 @@ pub fn plugin(app: &mut App) {
 pub struct TitlePage;
 
 fn frame(gui: &Gui) -> Rect {
-    Rect::from_center_size(
-        gui.ctx().viewport_rect().center() + vec2(0.0, 72.0),
-        vec2(1000.0, 520.0),
-    )
+    Rect::from_center_size(gui.area().center() + vec2(0.0, 72.0), vec2(1000.0, 520.0))
 }
 
 /// The part of the title screen that is the mode's own, 952 by 412 points.

@@ -151,9 +151,9 @@ impl InspectorTab for LedgerTab {
 
         let columns = [
             Column::number("#", 48.0),
-            Column::text("What", 3.0),
+            Column::text("What", 4.0),
             Column::text("Source", 3.0),
-            Column::text("Looter", 1.5),
+            Column::text("Looter", 1.2),
             Column::number("", 52.0),
         ];
         let opened = self.opened.as_ref().map(|entry| entry.number);

@@ -115,10 +115,7 @@ pub fn draw(
 
 fn objective(battle: &Battle, closed: bool) -> (&'static str, Color32) {
     match battle.build.cores {
-        _ if battle.is_won() && closed => (
-            "Cleared! The next floor opens at a higher level.",
-            theme::GREEN,
-        ),
+        _ if battle.is_won() && closed => ("Cleared! Level up to go deeper.", theme::GREEN),
         _ if battle.is_won() => ("Cleared! What lies about comes with you.", theme::GREEN),
         _ if battle.crystals.is_empty() && battle.foes.is_empty() => {
             ("Stamp out the circles before the dead rise.", theme::TEXT)

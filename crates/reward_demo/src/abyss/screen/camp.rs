@@ -126,14 +126,6 @@ pub fn draw(
 
     painter.hline(inner.x_range(), inner.bottom() - 48.0, (1.0, theme::EDGE));
     let foot = UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - 36.0));
-    floors(
-        &mut gui.ui(
-            "floors",
-            foot.clone().layout(Layout::left_to_right(Align::Center)),
-        ),
-        &mut abyss,
-        &hero,
-    );
     let toll = descent::toll(&hero, abyss.first_floor);
     let text = toll.as_ref().map_or("Descend".into(), |(toll, _)| {
         format!("Descend for {}", hero::name(toll, hero.catalog()))
@@ -147,11 +139,14 @@ pub fn draw(
     ) {
         commands.trigger(Onward::Deeper);
     }
+    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        floors(ui, &mut abyss, &hero)
+    });
 }
 
 fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
     ui.label("Start on floor");
-    ui.spacing_mut().button_padding.x = 9.0;
+    ui.spacing_mut().button_padding.x = 6.0;
     ui.spacing_mut().item_spacing.x = 5.0;
     let open = descent::starting_floors(hero);
     for &floor in &open {
@@ -167,7 +162,8 @@ fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
         && let Some(deepest) = depth.deepest_open(level)
         && let Some(next) = (level..=last).find(|&level| depth.deepest_open(level) != Some(deepest))
     {
-        ui.label(RichText::new(format!("  {} opens at level {next}", deepest + 1)).weak());
+        let hint = RichText::new(format!("  {} opens at level {next}", deepest + 1));
+        ui.add(egui::Label::new(hint.weak()).truncate());
     }
 }
 
@@ -215,7 +211,10 @@ fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
             "After each floor, go deeper or retreat. Dying costs some experience, and what lies on the ground.",
         ),
     ] {
-        widgets::figure(ui, icon, text, theme::TEXT, ui.available_width());
+        ui.horizontal(|ui| {
+            widgets::icon(ui, icon, 2.0);
+            ui.add(egui::Label::new(RichText::new(text).size(16.0)).wrap());
+        });
     }
 }
 
@@ -278,15 +277,16 @@ fn contracts(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
 }
 
 fn quests(ui: &mut Ui, hero: &Hero) {
-    let cell = |ui: &mut Ui, width: f32, text: RichText| {
-        ui.allocate_ui_with_layout(
-            vec2(width, 36.0),
-            Layout::left_to_right(Align::Center),
-            |ui| {
-                ui.set_width(width);
-                ui.add(egui::Label::new(text).truncate());
-            },
-        );
+    let scale = ui.available_width() / 900.0;
+    let cell = |ui: &mut Ui, width: f32, lines: &[RichText]| {
+        ui.vertical(|ui| {
+            ui.set_width(width);
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ui.add_space(if lines.len() == 1 { 10.0 } else { 1.0 });
+            for line in lines {
+                ui.add(egui::Label::new(line.clone()).truncate());
+            }
+        });
     };
     egui::ScrollArea::vertical()
         .auto_shrink(false)
@@ -303,14 +303,12 @@ fn quests(ui: &mut Ui, hero: &Hero) {
                     Layout::left_to_right(Align::Center),
                     |ui| {
                         widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
-                        cell(ui, 60.0, RichText::new(kind).color(tint));
-                        cell(ui, 160.0, RichText::new(&quest.label.name).size(17.0));
-                        cell(ui, 230.0, RichText::new(&quest.label.about).weak());
-                        cell(
-                            ui,
-                            190.0,
-                            RichText::new(prize(hero, quest.gives)).color(theme::GOLD),
-                        );
+                        cell(ui, 60.0, &[RichText::new(kind).color(tint)]);
+                        let name = RichText::new(&quest.label.name).size(17.0);
+                        let about = RichText::new(&quest.label.about).small().weak();
+                        cell(ui, 270.0 * scale, &[name, about]);
+                        let prize = RichText::new(prize(hero, quest.gives));
+                        cell(ui, 280.0 * scale, &[prize.color(theme::GOLD)]);
                         let text = if progress.done {
                             "Done".into()
                         } else {

@@ -17,7 +17,8 @@ use crate::{
 };
 
 const CELL: f32 = 52.0;
-const PACK_WIDTH: f32 = 430.0;
+/// What the selected piece and the forge need. The pack has the rest.
+const FORGE_WIDTH: f32 = 440.0;
 /// Selling in bulk takes the unworn pieces of this many of the lowest rarities.
 const JUNK_RARITIES: usize = 2;
 
@@ -83,10 +84,10 @@ pub fn page(
         .piece
         .and_then(|id| gear.get(id))
         .or(worn.first().or(spare.first()).copied());
-    let height = ui.available_height();
+    let (width, height) = (ui.available_width(), ui.available_height());
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
-            ui.set_width(PACK_WIDTH);
+            ui.set_width(width - FORGE_WIDTH);
             let mut show = |ui: &mut Ui, piece: &Piece| {
                 let response = cell(ui, piece, selected == Some(piece))
                     .on_hover_ui(|ui| compare(ui, piece, hero));
@@ -102,7 +103,7 @@ pub fn page(
                 ui.horizontal(|ui| match gear.equipped(slot) {
                     Some(piece) => {
                         show(ui, piece);
-                        ui.label(name(piece));
+                        ui.add(egui::Label::new(name(piece)).truncate());
                     }
                     None => _ = ui.label(RichText::new(format!("No {}", info.label.name)).weak()),
                 });
@@ -232,7 +233,8 @@ fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
     let bonuses: Vec<_> = piece
         .affixes()
         .iter()
-        .map(|affix| bonus(affix, amount(affix), hero))
+        // A line may break between bonuses, but not inside one.
+        .map(|affix| bonus(affix, amount(affix), hero).replace(' ', "\u{a0}"))
         .collect();
     ui.label(if bonuses.is_empty() {
         "No affixes".to_owned()

@@ -109,29 +109,37 @@ pub fn draw(
         &format!("Energy {energy} / {max}"),
     );
 
-    let auto = if matches!(*intent, Intent::Auto) {
-        "take control again"
-    } else {
-        "let the hero fight by itself"
+    hints(
+        ui.painter(),
+        inner.with_min_x(left),
+        *intent == Intent::Auto,
+    );
+}
+
+/// The keys, at the right of `room`; in a word each where it is narrow.
+fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
+    let auto = match is_auto {
+        true => ("F", "take control again", "take control"),
+        false => ("F", "let the hero fight by itself", "auto-fight"),
     };
     let hints = [
-        ("WASD", "or click to move. Time waits for you"),
-        ("Space", "or click a monster to attack"),
-        ("Z", "wait a second"),
-        ("F", auto),
+        ("WASD", "or click to move. Time waits for you", "move"),
+        ("Space", "or click a monster to attack", "attack"),
+        ("Z", "wait a second", "wait"),
+        auto,
     ];
-    for (row, (key, text)) in hints.into_iter().enumerate() {
-        let (at, font) = (
-            egui::pos2(inner.right() - 270.0, inner.top() + 2.0 + row as f32 * 19.0),
-            FontId::proportional(14.0),
-        );
-        ui.painter()
-            .text(at, Align2::RIGHT_TOP, key, font.clone(), theme::GOLD);
-        ui.painter().text(
+    let is_wide = room.width() > 330.0;
+    let middle = room.right() - if is_wide { 270.0 } else { 100.0 };
+    let font = FontId::proportional(14.0);
+    for (row, (key, long, short)) in hints.into_iter().enumerate() {
+        let at = egui::pos2(middle, room.top() + 2.0 + row as f32 * 19.0);
+        painter.text(at, Align2::RIGHT_TOP, key, font.clone(), theme::GOLD);
+        let text = if is_wide { long } else { short };
+        painter.text(
             at + vec2(8.0, 0.0),
             Align2::LEFT_TOP,
             text,
-            font,
+            font.clone(),
             theme::FAINT,
         );
     }
