@@ -27,6 +27,7 @@ pub static INFO: ModeInfo = ModeInfo {
     name: "Abyss",
     tagline: "A hundred floors of waves and loot. Go down, come back, and go deeper.",
     preset: Preset::Abyss,
+    floor: "Floor",
     look: || CODEX.themes[0].look,
 };
 

@@ -48,6 +48,13 @@ pub enum CardWork {
 }
 
 impl CardWork {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Upgrade => "Upgrade a card",
+            Self::Remove => "Remove a card",
+        }
+    }
+
     pub fn of(reward: &Reward) -> Option<Self> {
         match reward {
             Reward::Custom { id, .. } if *id == "upgrade_card" => Some(Self::Upgrade),
@@ -119,12 +126,12 @@ fn draw(
         None => ("card", "Your deck", count.as_str()),
         Some(CardWork::Upgrade) => (
             "blacksmith",
-            "Upgrade a card",
+            CardWork::Upgrade.title(),
             "Choose one. Its bottom line is what it becomes.",
         ),
         Some(CardWork::Remove) => (
             "monastery",
-            "Remove a card",
+            CardWork::Remove.title(),
             "Choose one. A thin deck draws its best cards more often.",
         ),
     };

@@ -34,6 +34,7 @@ pub static INFO: ModeInfo = ModeInfo {
     preset: Preset::Dungeon,
     name: "Dungeon",
     tagline: "Three floors, one life, and a dragon at the bottom.",
+    floor: "Floor",
     look: || PLAN.floor(1).look,
 };
 

@@ -28,6 +28,7 @@ pub static INFO: ModeInfo = ModeInfo {
     preset: Preset::Gauntlet,
     name: "Gauntlet",
     tagline: "Every door shows its prize. Help this run, or all the runs to come?",
+    floor: "Region",
     look: || PLAN.regions[0].look,
 };
 

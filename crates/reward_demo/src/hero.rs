@@ -6,11 +6,12 @@ use bevy::{
 };
 use reward_plugin::{
     LooterView,
-    core::{Catalog, Effect, Holdings, Piece},
+    core::{Catalog, Effect, Holdings, Outcome, Piece, Request, Stat, StatKind},
     prelude::*,
 };
 
 use crate::{
+    deck::CardWork,
     fight::{Card, Powers, card_face},
     run::Ended,
     ui::{choice::Choice, theme},
@@ -106,6 +107,23 @@ impl Hero<'_, '_> {
         self.view().is_some_and(|view| view.context().is_on(flag))
     }
 
+    /// What the plugin would answer to the hero's request. Asking changes nothing.
+    pub fn preview(&self, request: &Request) -> Vec<Outcome> {
+        let (Some(peek), Some(view)) = (self.rewards.peek(), self.view()) else {
+            return Vec::new();
+        };
+        peek.preview(Some(view.holder()), request, &Vars::new())
+    }
+
+    /// How much of a reward would fit, as of a heal near full health.
+    fn would_get(&self, reward: &Reward) -> Option<i64> {
+        let (reward, source) = (reward.clone(), Source::Game);
+        match self.preview(&Request::Grant { reward, source }).first()? {
+            Outcome::Granted { reward, .. } => Some(reward.amount()),
+            _ => None,
+        }
+    }
+
     pub fn powers(&self) -> Powers {
         Powers {
             attack: self.stat("attack"),
@@ -136,7 +154,7 @@ impl Hero<'_, '_> {
         let lines = |effects: &[Effect]| {
             effects
                 .iter()
-                .flat_map(|effect| effect_lines(effect, catalog))
+                .flat_map(|effect| self.effect_lines(effect))
                 .collect()
         };
         match *reward {
@@ -167,12 +185,32 @@ impl Hero<'_, '_> {
                 }
                 face.accent = theme::PURPLE;
             }
+            Reward::Custom { .. } if let Some(work) = CardWork::of(reward) => {
+                face.title = work.title().into();
+                face.note = "You choose which.".into();
+            }
             Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
                 initial.make_ascii_uppercase();
             }
             _ => {}
         }
         face
+    }
+
+    /// Whether a stat counts in percentage points.
+    pub fn is_ratio(&self, stat: impl Into<Id>) -> bool {
+        self.stats().stat(stat.into()).map(Stat::kind) == Some(StatKind::Ratio)
+    }
+
+    fn effect_lines(&self, effect: &Effect) -> impl Iterator<Item = String> {
+        let flat = match self.is_ratio(effect.stat) {
+            true => Reward::stat_percent(effect.stat, effect.flat),
+            false => Reward::stat(effect.stat, effect.flat),
+        };
+        [flat, Reward::stat_percent(effect.stat, effect.percent)]
+            .into_iter()
+            .filter(|part| part.amount() != 0)
+            .map(|part| name(&part, self.catalog()))
     }
 
     /// The face of an offer whose table has the id of a god or of a door's reward.
@@ -220,12 +258,9 @@ impl Hero<'_, '_> {
                     rank.saturating_add(ranks)
                 ));
             }
-            Reward::Heal { amount, .. } => {
-                let health = self.vitals();
-                (
-                    health.current() as i64,
-                    (health.current() + amount.min(health.missing())) as i64,
-                )
+            Reward::Heal { .. } | Reward::HealPercent { .. } => {
+                let health = i64::from(self.health());
+                (health, health.saturating_add(self.would_get(reward)?))
             }
             _ => return None,
         };
@@ -286,16 +321,6 @@ pub fn excuse(refusal: &Refusal) -> String {
         Refusal::CannotAfford { .. } => "You cannot afford that".into(),
         other => format!("Refused: {other}"),
     }
-}
-
-fn effect_lines(effect: &Effect, catalog: &Catalog) -> impl Iterator<Item = String> {
-    [
-        Reward::stat(effect.stat, effect.flat),
-        Reward::stat_percent(effect.stat, effect.percent),
-    ]
-    .into_iter()
-    .filter(|part| part.amount() != 0)
-    .map(|part| name(&part, catalog))
 }
 
 /// The sprite of a reward's id if there is one, or else of its kind.

@@ -74,13 +74,18 @@ fn spent(spent: On<Spent>, tables: Res<Tables>, mut run: Log) {
     let name = hero::name(&spent.cost, tables.catalog());
     match spent.cost.kind() {
         RewardKind::Curio => run.note(Tone::Plain, format!("{name} is used up")),
-        _ if spent.cost.amount() > 0 => run.note(Tone::Plain, format!("Spent {name}")),
-        _ => {}
+        _ if spent.cost.amount() <= 0 => {}
+        _ if spent.source == Source::Death => run.note(Tone::Bad, format!("Lost {name}")),
+        _ => run.note(Tone::Plain, format!("Spent {name}")),
     }
 }
 
 fn leveled_up(up: On<LeveledUp>, mut run: Log, mut commands: Commands) {
-    run.note(Tone::Good, format!("You reach level {}!", up.level));
+    let line = |level: u32| format!("You reach level {level}!");
+    // Of several levels at once, the last says it all.
+    run.log
+        .pop_front_if(|(_, last)| *last == line(up.level.saturating_sub(1)));
+    run.note(Tone::Good, line(up.level));
     commands.trigger(Float::hero(News::LevelUp(up.level)));
 }
 

@@ -28,6 +28,8 @@ pub struct ModeInfo {
     pub preset: Preset,
     pub name: &'static str,
     pub tagline: &'static str,
+    /// What it calls a floor.
+    pub floor: &'static str,
     /// The title screen's backdrop.
     pub look: fn() -> Look,
 }

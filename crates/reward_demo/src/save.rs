@@ -115,7 +115,8 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
             profile,
             run: Some(run),
         })) => {
-            saves.saved_run = Some(format!("{}, floor {}", run.shared.title, run.shared.floor));
+            let (floor, shared) = (S::MODE.info().floor.to_lowercase(), &run.shared);
+            saves.saved_run = Some(format!("{}, {floor} {}", shared.title, shared.floor));
             commands.trigger(LoadSave::new(run.rewards.clone(), profile));
             commands.insert_resource(run);
         }

@@ -169,8 +169,7 @@ impl Sites<'_, '_> {
         let (monster, key, has_chest) = self.monsters.get(thing.entity?).ok()?;
         let mut kill = Kill::new(*key, monster.level);
         (kill.kind, kill.has_chest) = (monster.kind, has_chest);
-        let (peek, view) = (self.hero.rewards.peek()?, self.hero.view()?);
-        let outcomes = peek.preview(Some(view.holder()), &Request::Kill(kill), &Vars::new());
+        let outcomes = self.hero.preview(&Request::Kill(kill));
         let paid = outcomes.iter().filter_map(|outcome| match outcome {
             Outcome::Granted { reward, .. }
                 if matches!(reward.kind(), RewardKind::Item | RewardKind::Curio) =>

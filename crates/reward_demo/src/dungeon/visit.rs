@@ -109,7 +109,7 @@ fn face(deal: &Deal, hero: &Hero) -> Choice {
     );
     if let Some(name) = &deal.name {
         let effect = std::mem::replace(&mut face.title, name.clone());
-        if !effect.eq_ignore_ascii_case(&name.replace(" a ", " ")) {
+        if !effect.eq_ignore_ascii_case(name) {
             face.lines.insert(0, effect);
         }
         face.note = deal

@@ -202,10 +202,10 @@ fn centred(gui: &Gui, id: &str, at: Pos2) -> Ui {
 
 /// The region's name, and a mark for each of its rooms.
 fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Tables) {
-    let (number, region, step) = gauntlet.place();
+    let (_, region, step) = gauntlet.place();
     let banner = Rect::from_center_size(stage.center_top() + vec2(0.0, 52.0), vec2(560.0, 84.0));
     widgets::plate(painter, banner, theme::PANEL, theme::EDGE);
-    let title = format!("{} {}", number + 1, signs::region(region.id, tables));
+    let title = signs::region(region.id, tables);
     lettering::paint(
         painter,
         banner.center_top() + vec2(0.0, 13.0),

@@ -54,18 +54,11 @@ impl Here<'_, '_> {
 
     /// Whether the plugin would grant a reroll of the door in this slot.
     pub fn can_reroll(&self, slot: usize) -> bool {
-        let (Some(door), Some(peek), Some(view)) = (
-            self.route().doors().get(slot),
-            self.hero.rewards.peek(),
-            self.hero.view(),
-        ) else {
+        let Some(door) = self.route().doors().get(slot) else {
             return false;
         };
         let request = Request::Door(DoorRequest::Reroll(door.number));
-        matches!(
-            peek.preview(Some(view.holder()), &request, &Vars::new())[..],
-            [Outcome::Door(_), ..]
-        )
+        matches!(self.hero.preview(&request)[..], [Outcome::Door(_), ..])
     }
 
     /// The room's building, and whether it is a shop.

@@ -5,10 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
 };
-use reward_plugin::{
-    core::{Stat, StatKind},
-    prelude::*,
-};
+use reward_plugin::prelude::*;
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
@@ -16,7 +13,7 @@ use crate::{
     deck::DeckInput,
     fight::Card,
     hero::{self, Hero},
-    mode::Screen,
+    mode::{Mode, Screen},
     run::{Finish, Outcome, Playthrough, Tone},
     save::Saves,
 };
@@ -49,6 +46,7 @@ pub fn plugin(app: &mut App) {
 fn draw(
     gui: Res<Gui>,
     run: Res<Playthrough>,
+    mode: Res<Mode>,
     hero: Hero,
     saves: Res<Saves>,
     mut abyss: Option<ResMut<Abyss>>,
@@ -81,7 +79,7 @@ fn draw(
                 ui,
                 &match hero.tables.levels() {
                     Some(_) => format!("Level {}", hero.experience().level()),
-                    None => format!("Floor {}", run.floor),
+                    None => format!("{} {}", mode.info().floor, run.floor),
                 },
                 4.0,
                 theme::GOLD,
@@ -189,12 +187,7 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .into_iter()
             .filter_map(|id| Some((id, catalog.stats.get(id)?)))
         {
-            let kind = hero.stats().stat(id).map(Stat::kind);
-            let unit = if kind == Some(StatKind::Ratio) {
-                "%"
-            } else {
-                ""
-            };
+            let unit = if hero.is_ratio(id) { "%" } else { "" };
             widgets::figure(
                 ui,
                 id,

@@ -159,7 +159,7 @@ impl Dialog<'_> {
     pub fn show(&self, gui: &Gui) -> (Ui, Ui) {
         let veil = gui.panel("veil", gui.stage());
         let painter = veil.painter();
-        painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(150));
+        painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(200));
         let size = self.size.min(gui.stage().shrink(8.0).size());
         let frame = Rect::from_center_size(gui.stage().center(), size);
         plate(painter, frame, theme::PANEL, theme::EDGE);

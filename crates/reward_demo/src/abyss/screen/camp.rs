@@ -336,6 +336,7 @@ fn prize(hero: &Hero, table: Id) -> String {
             &Reward::currency(id, drop.mean.round() as u64),
             hero.catalog(),
         ),
+        (RewardKind::Gear, Some(id)) if let Some(name) = gear::kind_name(id, hero) => name,
         (_, Some(id)) => id.as_str().replace('_', " "),
         (kind, None) => format!("{:.0} {kind}", drop.mean),
     };
