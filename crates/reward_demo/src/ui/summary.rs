@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Key, RichText, Ui, vec2},
+    egui::{Color32, Key, RichText, Ui, vec2},
 };
 use reward_plugin::{core::Catalog, prelude::*};
 
@@ -30,6 +30,7 @@ fn draw(
     gui: Res<Gui>,
     run: Res<Playthrough>,
     ended: If<Res<Ended>>,
+    mode: Res<Mode>,
     tables: Res<Tables>,
     mut commands: Commands,
 ) {
@@ -39,42 +40,21 @@ fn draw(
         Some(Outcome::Death) => ("skeleton", "You died"),
         Some(Outcome::Retreat) => ("boots", "You retreated"),
     };
-    let subtitle = &format!("{}. Seed {}.", run.title, run.seed);
-    let (mut ui, mut buttons) = Dialog {
-        icon,
-        title,
-        subtitle,
-        size: vec2(800.0, 560.0),
-    }
-    .show(&gui);
+    let (mut ui, mut buttons) = frame(&gui, &run, icon, title, 560.0);
     let Ended(summary) = &**ended;
     let held = &summary.holdings;
-    ui.horizontal(|ui| {
-        widgets::figure(
-            ui,
-            "stairs",
-            format!("Floor {}", run.floor),
-            theme::TEXT,
-            140.0,
-        );
-        if tables.levels().is_some() {
-            let level = format!("Level {}", held.experience.level());
-            widgets::figure(ui, "star", level, theme::TEXT, 140.0);
-        }
-        widgets::figure(
-            ui,
-            "sword",
-            format!("Kills: {}", held.history.kills()),
-            theme::TEXT,
-            140.0,
-        );
-        let gold = format!(
-            "{} gold earned, {} left",
-            held.history.earned().get("gold"),
-            held.wallet.get("gold")
-        );
-        widgets::figure(ui, "gold", gold, theme::GOLD, 290.0);
-    });
+    let mut figures = vec![("stairs", format!("{} {}", mode.info().floor, run.floor))];
+    figures.extend(
+        tables
+            .levels()
+            .map(|_| ("star", format!("Level {}", held.experience.level()))),
+    );
+    let (earned, left) = (held.history.earned().get("gold"), held.wallet.get("gold"));
+    figures.extend([
+        ("sword", format!("Kills: {}", held.history.kills())),
+        ("gold", format!("{earned} gold earned, {left} left")),
+    ]);
+    headline(&mut ui, figures);
 
     let rows = |rewards: &[Reward]| rows(rewards, tables.catalog());
     bevy_egui::egui::ScrollArea::vertical()
@@ -97,6 +77,26 @@ fn draw(
     if widgets::button(&mut buttons, "Play again", Key::Enter, true) {
         commands.set_state(Screen::Title);
     }
+}
+
+/// A summary's box: its body, and its row of buttons.
+pub fn frame(gui: &Gui, run: &Playthrough, icon: &str, title: &str, height: f32) -> (Ui, Ui) {
+    Dialog {
+        icon,
+        title,
+        subtitle: &format!("{}. Seed {}.", run.title, run.seed),
+        size: vec2(800.0, height),
+    }
+    .show(gui)
+}
+
+/// The run in one row of figures. The last may be long.
+pub fn headline(ui: &mut Ui, figures: Vec<(&str, String)>) {
+    ui.horizontal(|ui| {
+        for (icon, text) in figures {
+            widgets::figure(ui, icon, text, theme::TEXT, 160.0);
+        }
+    });
 }
 
 /// An icon and a name for each kind of reward, with its total.
@@ -132,9 +132,15 @@ pub fn section(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {
     if rows.is_empty() {
         ui.label(RichText::new("None this time.").weak());
     }
+    columns(ui, rows, theme::TEXT);
+}
+
+/// Three to a row.
+pub fn columns(ui: &mut Ui, rows: Vec<(&str, String)>, color: Color32) {
+    let width = ui.available_width() / 3.0 - ui.spacing().item_spacing.x;
     ui.horizontal_wrapped(|ui| {
         for (icon, text) in rows {
-            widgets::figure(ui, icon, text, theme::TEXT, 240.0);
+            widgets::figure(ui, icon, text, color, width);
         }
     });
 }

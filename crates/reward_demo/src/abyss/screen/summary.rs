@@ -1,20 +1,19 @@
 //! The end of a descent: what it earned, what was banked, and what a death cost.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, RichText, Ui, vec2};
+use bevy_egui::egui::{self, Key, RichText, Ui};
 use reward_plugin::prelude::*;
 
 use super::gear;
 use crate::{
     abyss::{Abyss, WAVE, descent::ReturnToCamp},
-    hero::{self, Hero},
+    hero::Hero,
     mode::Screen,
     run::{Ended, Outcome, Playthrough},
     ui::{
         Gui,
-        summary::{heading, rows, section},
-        theme,
-        widgets::{self, Dialog},
+        summary::{columns, frame, heading, headline, rows, section},
+        theme, widgets,
     },
 };
 
@@ -34,44 +33,17 @@ pub fn draw(
     } else {
         ("campfire", "Back with the spoils")
     };
-    let subtitle = &format!("{}. Seed {}.", run.title, run.seed);
-    let (mut ui, mut buttons) = Dialog {
-        icon,
-        title,
-        subtitle,
-        size: vec2(900.0, 670.0),
-    }
-    .show(&gui);
-    ui.horizontal(|ui| {
-        widgets::figure(
-            ui,
-            "stairs",
-            format!("Floors {} to {}", abyss.first_floor, run.floor),
-            theme::TEXT,
-            205.0,
-        );
-        widgets::figure(
-            ui,
+    let (mut ui, mut buttons) = frame(&gui, &run, icon, title, if died { 670.0 } else { 560.0 });
+    let figures = vec![
+        ("stairs", span("Floor", abyss.first_floor, run.floor)),
+        (
             "star",
-            format!("Level {} to {}", abyss.first_level, held.experience.level()),
-            theme::TEXT,
-            205.0,
-        );
-        widgets::figure(
-            ui,
-            "sword",
-            format!("Kills: {}", held.history.kills()),
-            theme::TEXT,
-            205.0,
-        );
-        widgets::figure(
-            ui,
-            "crystal",
-            format!("Waves: {}", held.history.counter(WAVE)),
-            theme::TEXT,
-            205.0,
-        );
-    });
+            span("Level", abyss.first_level, held.experience.level()),
+        ),
+        ("sword", format!("Kills: {}", held.history.kills())),
+        ("crystal", format!("Waves: {}", held.history.counter(WAVE))),
+    ];
+    headline(&mut ui, figures);
 
     let (pieces, banked): (Vec<_>, Vec<_>) = summary
         .banked
@@ -96,7 +68,11 @@ pub fn draw(
             if died {
                 death(ui, held.history.exp_lost(), &abyss.left_behind, &hero);
             }
-            section(ui, "Banked", rows(&banked, catalog));
+            if banked.is_empty() && !pieces.is_empty() {
+                heading(ui, "Banked");
+            } else {
+                section(ui, "Banked", rows(&banked, catalog));
+            }
             ui.horizontal_wrapped(|ui| {
                 for piece in pieces.iter().filter_map(Reward::piece) {
                     gear::cell(ui, piece, false).on_hover_ui(|ui| gear::compare(ui, piece, &hero));
@@ -111,20 +87,17 @@ pub fn draw(
     }
 }
 
+fn span(noun: &str, first: u32, last: u32) -> String {
+    match first == last {
+        true => format!("{noun} {first}"),
+        false => format!("{noun} {first} to {last}"),
+    }
+}
+
 fn death(ui: &mut Ui, exp_lost: u64, left_behind: &[Reward], hero: &Hero) {
     heading(ui, "What death cost");
-    ui.horizontal_wrapped(|ui| {
-        widgets::figure(
-            ui,
-            "star",
-            hero::name(&Reward::exp(exp_lost), hero.catalog()),
-            theme::RED,
-            205.0,
-        );
-        for (icon, text) in rows(left_behind, hero.catalog()) {
-            widgets::figure(ui, icon, text, theme::RED, 205.0);
-        }
-    });
+    let lost = [&[Reward::exp(exp_lost)], left_behind].concat();
+    columns(ui, rows(&lost, hero.catalog()), theme::RED);
     ui.label(
         RichText::new(
             "A share of the way to the next level, and all that still lay on the ground.",
