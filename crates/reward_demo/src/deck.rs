@@ -16,7 +16,8 @@ use crate::{
     ui::{
         Gui, Layer,
         choice::{self, Choice, Picking},
-        widgets::{self, Dialog},
+        dialog::Dialog,
+        widgets,
     },
 };
 
@@ -139,9 +140,8 @@ fn draw(
         icon,
         title,
         subtitle,
-        size: vec2(920.0, 680.0),
     }
-    .show(&gui);
+    .show(&gui, vec2(920.0, 680.0));
     let powers = hero.powers();
     let face = |card: &Card| {
         let upgraded = card.upgraded().lines(&powers).into_iter().next();

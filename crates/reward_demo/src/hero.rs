@@ -313,6 +313,16 @@ pub fn name(reward: &Reward, catalog: &Catalog) -> String {
     }
 }
 
+/// What something costs, and what it did before a sale.
+pub fn price(currency: Id, price: u64, full_price: u64, catalog: &Catalog) -> String {
+    let cost = name(&Reward::currency(currency, price), catalog);
+    match price {
+        0 => "Free".into(),
+        _ if price < full_price => format!("Sale: {cost}, was {full_price}"),
+        _ => cost,
+    }
+}
+
 /// Why a request was refused, in the player's words where the player can cause it.
 pub fn excuse(refusal: &Refusal) -> String {
     match refusal {

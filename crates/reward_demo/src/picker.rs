@@ -1,10 +1,7 @@
 //! The picker: the screen of an open offer, from the token pool or from a table.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{Key, vec2},
-};
+use bevy_egui::{EguiPrimaryContextPass, egui::Key};
 use reward_plugin::prelude::*;
 
 use crate::{
@@ -12,9 +9,9 @@ use crate::{
     hero::Hero,
     ui::{
         Gui, Layer,
-        choice::{self, Choice, Picking},
-        theme,
-        widgets::{self, Dialog},
+        choice::{Choice, Picking},
+        dialog::Dialog,
+        theme, widgets,
     },
 };
 
@@ -78,18 +75,13 @@ fn draw(
         .iter()
         .map(|choice| face(choice, &hero, &pool))
         .collect();
-    let size = vec2(
-        (faces.len() as f32 * 220.0 + 34.0).clamp(694.0, 940.0),
-        400.0,
-    );
-    let (mut body, mut buttons) = Dialog {
+    let dialog = Dialog {
         icon,
         title,
         subtitle: &subtitle,
-        size,
-    }
-    .show(&gui);
-    if let Some(index) = choice::row(&mut body, &faces, vec2(210.0, 230.0), Picking::ByClickOrKey) {
+    };
+    let (picked, mut buttons) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey);
+    if let Some(index) = picked {
         commands.trigger(PickerInput::Pick(index));
     }
     if widgets::button(&mut buttons, "Skip", Key::X, true) {

@@ -1,6 +1,7 @@
 //! The egui screens that every mode shares, and what they are built from.
 
 pub mod choice;
+pub mod dialog;
 pub mod floating;
 pub mod hud;
 pub mod lettering;

@@ -195,14 +195,7 @@ impl Deal {
 
     /// Its price in words, or why it has none.
     pub fn terms(&self, hero: &Hero) -> String {
-        let cost = hero::name(&Reward::currency(self.currency, self.price), hero.catalog());
-        match (&self.refusal, self.price) {
-            (Some(refusal), _) => refusal.clone(),
-            (None, 0) => "Free".into(),
-            (None, price) if price < self.full_price => {
-                format!("Sale: {cost}, was {}", self.full_price)
-            }
-            (None, _) => cost,
-        }
+        let price = || hero::price(self.currency, self.price, self.full_price, hero.catalog());
+        self.refusal.clone().unwrap_or_else(price)
     }
 }

@@ -1,15 +1,12 @@
 //! The screens of a shop, a service and an opened chest.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{Key, RichText, vec2},
-};
+use bevy_egui::EguiPrimaryContextPass;
 
 use super::{
     Dungeon,
     encounter::{Visit, VisitInput},
-    floor::What,
+    floor::{Thing, What},
     sites::{Deal, Sites},
 };
 use crate::{
@@ -17,13 +14,11 @@ use crate::{
     hero::Hero,
     ui::{
         Gui, Layer,
-        choice::{self, Choice, Picking},
+        choice::{Choice, Picking},
+        dialog::{self, AtCounter, Dialog},
         theme,
-        widgets::{self, Dialog},
     },
 };
-
-const CARD: bevy_egui::egui::Vec2 = vec2(210.0, 270.0);
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -33,73 +28,52 @@ pub fn plugin(app: &mut App) {
 }
 
 fn draw(gui: Res<Gui>, dungeon: If<Res<Dungeon>>, sites: Sites, mut commands: Commands) {
-    let hero = &sites.hero;
-    let (icon, title, subtitle, faces, pick): (_, _, _, Vec<_>, _) = match &dungeon.visit {
-        None => return,
+    let input = match &dungeon.visit {
+        None => None,
         Some(Visit::Chest(rewards)) => {
-            let faces = rewards.iter().map(|reward| hero.describe(reward)).collect();
-            (
-                "chest_open",
-                "Treasure".into(),
-                "All of it is yours.".into(),
-                faces,
-                Picking::Never,
-            )
+            let faces: Vec<_> = rewards.iter().map(|it| sites.hero.describe(it)).collect();
+            chest(&gui, &faces)
         }
         Some(Visit::Counter(slot)) => {
-            let Some(thing) = dungeon.floor.thing(*slot) else {
-                return;
-            };
-            let What::Building(id) = thing.what else {
-                return;
-            };
-            let (title, about) = sites.tooltip(id, None);
-            let faces = sites
-                .deals(thing)
-                .iter()
-                .map(|deal| face(deal, hero))
-                .collect();
-            (
-                id.as_str(),
-                title,
-                about.join(" "),
-                faces,
-                Picking::ByClickOrKey,
-            )
+            (dungeon.floor.thing(*slot)).and_then(|thing| counter(&gui, thing, &sites))
         }
     };
-    let size = vec2(
-        (faces.len() as f32 * 220.0 + 34.0).clamp(694.0, 940.0),
-        440.0,
-    );
-    let (mut body, mut buttons) = Dialog {
-        icon,
-        title: &title,
-        subtitle: &subtitle,
-        size,
+    if let Some(input) = input {
+        commands.trigger(input);
     }
-    .show(&gui);
-    if faces.is_empty() {
-        body.centered_and_justified(|ui| {
-            ui.label(RichText::new("Nothing is left.").size(20.0).weak())
-        });
-    } else if let Some(index) = choice::row(&mut body, &faces, CARD, pick) {
-        commands.trigger(VisitInput::Take(index));
-    }
-    let text = if pick == Picking::Never {
-        "Take"
-    } else {
-        "Leave"
+}
+
+fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
+    let dialog = Dialog {
+        icon: "chest_open",
+        title: "Treasure",
+        subtitle: "All of it is yours.",
     };
-    if widgets::button(&mut buttons, text, Key::Space, true)
-        || widgets::pressed(gui.ctx(), Key::Escape)
-    {
-        commands.trigger(VisitInput::Leave);
-    }
-    if pick != Picking::Never {
-        let purse = format!("You have {} gold", hero.wallet().get("gold"));
-        widgets::figure(&mut buttons, "gold", purse, theme::GOLD, size.x - 170.0);
-    }
+    let (_, mut buttons) = dialog.cards(gui, faces, 270.0, Picking::Never);
+    dialog::dismiss(&mut buttons, "Take").then_some(VisitInput::Leave)
+}
+
+fn counter(gui: &Gui, thing: &Thing, sites: &Sites) -> Option<VisitInput> {
+    let (What::Building(id), hero) = (&thing.what, &sites.hero) else {
+        return None;
+    };
+    let (title, about) = sites.tooltip(*id, None);
+    let faces: Vec<_> = sites
+        .deals(thing)
+        .iter()
+        .map(|deal| face(deal, hero))
+        .collect();
+    let dialog = Dialog {
+        icon: id.as_str(),
+        title: &title,
+        subtitle: &about.join(" "),
+    };
+    Some(
+        match dialog.counter(gui, &faces, hero.wallet().get("gold"))? {
+            AtCounter::Take(index) => VisitInput::Take(index),
+            AtCounter::Leave => VisitInput::Leave,
+        },
+    )
 }
 
 fn face(deal: &Deal, hero: &Hero) -> Choice {

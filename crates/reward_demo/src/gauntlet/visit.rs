@@ -1,10 +1,7 @@
 //! The screens of a trial and of the ferryman's shop.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{self, Key, RichText, vec2},
-};
+use bevy_egui::EguiPrimaryContextPass;
 use reward_plugin::prelude::*;
 
 use super::{Gauntlet, Phase, here::Here, rooms::RoomInput, signs};
@@ -13,13 +10,11 @@ use crate::{
     hero,
     ui::{
         Gui, Layer,
-        choice::{self, Choice, Picking},
+        choice::{Choice, Picking},
+        dialog::{AtCounter, Dialog},
         theme,
-        widgets::{self, Dialog},
     },
 };
-
-const CARD: egui::Vec2 = vec2(210.0, 230.0);
 
 pub fn plugin(app: &mut App) {
     let during =
@@ -47,14 +42,12 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
     };
     let faces: Vec<_> = here.gods().iter().map(face).collect();
     let subtitle = "The god you spurn will fight you. Win, and that boon is yours too.";
-    let (mut body, _) = Dialog {
+    let dialog = Dialog {
         icon: "trial",
         title: "Trial of the gods",
         subtitle,
-        size: vec2(694.0, 400.0),
-    }
-    .show(&gui);
-    if let Some(slot) = choice::row(&mut body, &faces, CARD, Picking::ByClickOrKey) {
+    };
+    if let (Some(slot), _) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey) {
         commands.trigger(RoomInput::Favour(slot));
     }
 }
@@ -66,13 +59,8 @@ fn shop(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Comman
     let face = |(_, ware, price): (Entity, &Ware, u64)| {
         let mut face = hero.describe(&ware.reward);
         face.lines.extend(hero.change(&ware.reward));
-        let cost = hero::name(&Reward::currency(ware.currency, price), hero.catalog());
         Choice {
-            footer: if ware.is_on_sale() {
-                format!("Sale: {cost}, was {}", ware.full_price)
-            } else {
-                cost
-            },
+            footer: hero::price(ware.currency, price, ware.full_price, hero.catalog()),
             footer_color: Some(theme::GOLD),
             enabled: hero.wallet().get(ware.currency) >= price,
             ..face
@@ -85,22 +73,14 @@ fn shop(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Comman
         .get(id)
         .map(|info| info.label.clone())
         .unwrap_or_default();
-    let subtitle = &format!("{} You have {}.", label.about, hero.wallet().get("gold"));
-    let (mut body, mut buttons) = Dialog {
+    let dialog = Dialog {
         icon: id.as_str(),
         title: &label.name,
-        subtitle,
-        size: vec2(914.0, 400.0),
-    }
-    .show(&gui);
-    if faces.is_empty() {
-        body.centered_and_justified(|ui| ui.label(RichText::new("Sold out.").size(20.0).weak()));
-    } else if let Some(slot) = choice::row(&mut body, &faces, CARD, Picking::ByClickOrKey) {
-        commands.trigger(RoomInput::Buy(slot));
-    }
-    if widgets::button(&mut buttons, "Leave", Key::Space, true)
-        || widgets::pressed(gui.ctx(), Key::Escape)
-    {
-        commands.trigger(RoomInput::LeaveShop);
+        subtitle: &label.about,
+    };
+    match dialog.counter(&gui, &faces, hero.wallet().get("gold")) {
+        Some(AtCounter::Take(slot)) => commands.trigger(RoomInput::Buy(slot)),
+        Some(AtCounter::Leave) => commands.trigger(RoomInput::LeaveShop),
+        None => {}
     }
 }

@@ -7,10 +7,7 @@ use bevy_egui::{
 };
 use reward_plugin::{core::Catalog, prelude::*};
 
-use super::{
-    Gui, Layer, lettering, theme,
-    widgets::{self, Dialog},
-};
+use super::{Gui, Layer, dialog::Dialog, lettering, theme, widgets};
 use crate::{
     hero,
     mode::{Mode, Screen},
@@ -85,9 +82,8 @@ pub fn frame(gui: &Gui, run: &Playthrough, icon: &str, title: &str, height: f32)
         icon,
         title,
         subtitle: &format!("{}. Seed {}.", run.title, run.seed),
-        size: vec2(800.0, height),
     }
-    .show(gui)
+    .show(gui, vec2(800.0, height))
 }
 
 /// The run in one row of figures. The last may be long.

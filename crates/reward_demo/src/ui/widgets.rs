@@ -1,11 +1,11 @@
 //! The pieces that every screen is built from.
 
 use bevy_egui::egui::{
-    self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Response, RichText, Sense,
-    Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
+    self, Align, Align2, Color32, FontId, Key, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, TextFormat, Ui, Vec2, pos2, text::LayoutJob, vec2,
 };
 
-use super::{Gui, lettering, theme};
+use super::{lettering, theme};
 use crate::{
     art::{self, SPRITE, TILE, terrain::Look},
     grid::{Map, Tile},
@@ -143,60 +143,5 @@ pub fn tip(ui: &mut Ui, title: &str, lines: &[String]) {
     ui.label(RichText::new(title).size(17.0).color(theme::GOLD));
     for line in lines.iter().filter(|line| !line.is_empty()) {
         ui.label(line);
-    }
-}
-
-/// A box in the middle of the stage. It dims the stage and takes its clicks.
-pub struct Dialog<'a> {
-    pub icon: &'a str,
-    pub title: &'a str,
-    pub subtitle: &'a str,
-    pub size: Vec2,
-}
-
-impl Dialog<'_> {
-    /// Returns a `Ui` for the body, and one for a row of buttons that fills from the right.
-    pub fn show(&self, gui: &Gui) -> (Ui, Ui) {
-        let veil = gui.panel("veil", gui.stage());
-        let painter = veil.painter();
-        painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(200));
-        let size = self.size.min(gui.stage().shrink(8.0).size());
-        let frame = Rect::from_center_size(gui.stage().center(), size);
-        plate(painter, frame, theme::PANEL, theme::EDGE);
-        let inner = frame.shrink(22.0);
-        sprite(
-            painter,
-            self.icon,
-            inner.min + vec2(28.0, 24.0),
-            4.0,
-            Color32::WHITE,
-        );
-        lettering::paint(
-            painter,
-            inner.min + vec2(70.0, 2.0),
-            Align2::LEFT_TOP,
-            self.title,
-            4.0,
-            theme::GOLD,
-        );
-        let font = FontId::proportional(15.0);
-        painter.text(
-            inner.min + vec2(70.0, 32.0),
-            Align2::LEFT_TOP,
-            self.subtitle,
-            font,
-            theme::FAINT,
-        );
-
-        let body = inner
-            .with_min_y(inner.top() + 70.0)
-            .with_max_y(inner.bottom() - 46.0);
-        let buttons = UiBuilder::new()
-            .max_rect(inner.with_min_y(inner.bottom() - 34.0))
-            .layout(Layout::right_to_left(Align::Center));
-        (
-            gui.ui("dialog", UiBuilder::new().max_rect(body)),
-            gui.ui("buttons", buttons),
-        )
     }
 }

@@ -10,10 +10,7 @@ use reward_plugin::{
 use crate::{
     abyss::Abyss,
     hero::{self, Hero},
-    ui::{
-        Gui, lettering, theme,
-        widgets::{self, Dialog},
-    },
+    ui::{Gui, dialog::Dialog, lettering, theme, widgets},
 };
 
 const CELL: f32 = 52.0;
@@ -48,9 +45,8 @@ pub fn draw_pack(
         icon: "armor_piece",
         title: "Gear",
         subtitle: "Changing gear takes no time. The forge is in the camp.",
-        size: vec2(930.0, 560.0),
     };
-    let (mut body, mut buttons) = dialog.show(&gui);
+    let (mut body, mut buttons) = dialog.show(&gui, vec2(930.0, 560.0));
     page(&mut body, &hero, &mut selection, false, &mut commands);
     if widgets::button(&mut buttons, "Close", Key::Escape, true) {
         abyss.toggle_pack();
