@@ -1,7 +1,10 @@
 //! Shows a map, its fog and the pieces on it as sprites, and says which tile the pointer is on.
 
 use bevy::{camera::ScalingMode, image::ImageSampler, prelude::*};
-use bevy_egui::{EguiPrimaryContextPass, egui};
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Key},
+};
 
 use crate::{
     art::{Art, Canvas, TILE, terrain::Look},
@@ -13,6 +16,14 @@ const TILE_SIDE: f32 = TILE as f32;
 const NIGHT: u32 = 0x0d0b14;
 /// Room above and below the map for a heading and a line of hints.
 const MARGIN: f32 = 34.0;
+
+/// The arrow and the letter for each step.
+pub const STEP_KEYS: [(Key, Key, Tile); 4] = [
+    (Key::ArrowUp, Key::W, Tile::UP),
+    (Key::ArrowLeft, Key::A, Tile::LEFT),
+    (Key::ArrowDown, Key::S, Tile::DOWN),
+    (Key::ArrowRight, Key::D, Tile::RIGHT),
+];
 
 /// Fits the map to the stage and reads the pointer. It needs egui, but no renderer.
 pub fn view_plugin(app: &mut App) {

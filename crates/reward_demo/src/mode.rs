@@ -8,7 +8,17 @@ use crate::{abyss, art::terrain::Look, dungeon, gauntlet};
 
 /// Each mode lives in the folder of its name, and has a table set and saves of its own.
 #[derive(
-    Resource, clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize,
+    Resource,
+    clap::ValueEnum,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Hash,
+    Serialize,
+    Deserialize,
 )]
 #[serde(rename_all = "snake_case")]
 pub enum Mode {

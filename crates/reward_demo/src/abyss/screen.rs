@@ -47,9 +47,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             EguiPrimaryContextPass,
             (
-                title::draw
-                    .in_set(TitlePage)
-                    .run_if(resource_equals(crate::mode::Mode::Abyss)),
+                title::draw.in_set(TitlePage(crate::mode::Mode::Abyss)),
                 field.chain().in_set(Layer::Board).run_if(super::in_battle),
                 camp::draw.in_set(Layer::Board).run_if(in_camp),
                 (gear::draw_pack.run_if(mode_in_front), summary::draw)

@@ -15,7 +15,7 @@ use crate::{
     ui::{
         Gui,
         choice::{self, Choice, Picking},
-        lettering, theme,
+        theme,
         title::{self, TitlePage},
         widgets,
     },
@@ -24,8 +24,7 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        draw.in_set(TitlePage)
-            .run_if(resource_equals(Mode::Dungeon)),
+        draw.in_set(TitlePage(Mode::Dungeon)),
     );
 }
 
@@ -45,7 +44,7 @@ fn draw(gui: Res<Gui>, mut options: ResMut<Options>, profile: Res<Profile>, tabl
 }
 
 fn classes(ui: &mut Ui, options: &mut Options) {
-    lettering::heading(ui, "Class", 3.0, theme::FAINT);
+    widgets::heading(ui, "Class");
     let chosen = PLAN.class(options.class.as_deref());
     let faces: Vec<_> = (PLAN.classes.iter())
         .map(|class| Choice {
@@ -61,7 +60,7 @@ fn classes(ui: &mut Ui, options: &mut Options) {
 }
 
 fn difficulties(ui: &mut Ui, options: &mut Options) {
-    lettering::heading(ui, "Difficulty", 3.0, theme::FAINT);
+    widgets::heading(ui, "Difficulty");
     let chosen = PLAN.difficulty(options.difficulty.as_deref());
     let mut by_strength: Vec<_> = PLAN.difficulties.iter().collect();
     by_strength.sort_by_key(|difficulty| difficulty.strength);
@@ -77,7 +76,7 @@ fn difficulties(ui: &mut Ui, options: &mut Options) {
 }
 
 fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
-    lettering::heading(ui, "Achievements", 3.0, theme::FAINT);
+    widgets::heading(ui, "Achievements");
     for (id, info) in tables.achievements().iter() {
         let earned = profile.has_achievement(id);
         let (icon, color) = if earned {
@@ -86,10 +85,10 @@ fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
             ("no_trophy", theme::FAINT)
         };
         widgets::figure(ui, icon, &info.label.name, color, 280.0);
-        ui.label(RichText::new(&info.label.about).small().weak());
+        widgets::aside(ui, &info.label.about);
     }
     ui.add_space(16.0);
-    lettering::heading(ui, "Banked", 3.0, theme::FAINT);
+    widgets::heading(ui, "Banked");
     let mut banked = Vec::new();
     if let Some(account) = profile.account(hero::ID) {
         banked.extend(
@@ -115,10 +114,6 @@ fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
         );
     }
     if banked.is_empty() {
-        ui.label(
-            RichText::new("Keystones and magic items are kept when a run ends.")
-                .small()
-                .weak(),
-        );
+        widgets::aside(ui, "Keystones and magic items are kept when a run ends.");
     }
 }

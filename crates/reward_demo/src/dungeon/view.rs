@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align2, FontId, Key, Rect, vec2},
+    egui::{self, Align2, FontId, Rect, vec2},
 };
 
 use super::{
@@ -13,21 +13,13 @@ use super::{
     walk::{Step, WalkTo},
 };
 use crate::{
-    board::{BoardView, Piece, Shroud, Stance, Terrain},
+    board::{BoardView, Piece, STEP_KEYS, Shroud, Stance, Terrain},
     focus::mode_in_front,
-    grid::Tile,
     hero::Hero,
     mode::Screen,
     run::Playthrough,
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
 };
-
-const STEP_KEYS: [(Key, Key, Tile); 4] = [
-    (Key::ArrowUp, Key::W, Tile::UP),
-    (Key::ArrowLeft, Key::A, Tile::LEFT),
-    (Key::ArrowDown, Key::S, Tile::DOWN),
-    (Key::ArrowRight, Key::D, Tile::RIGHT),
-];
 
 pub fn plugin(app: &mut App) {
     let exploring = |dungeon: If<Res<Dungeon>>| dungeon.visit.is_none();

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{
-        self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Sense, TextFormat, Ui,
-        UiBuilder, pos2, text::LayoutJob, vec2,
+        self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Sense, Ui, UiBuilder, pos2,
+        vec2,
     },
 };
 use reward_plugin::{door::Door, prelude::*};
@@ -299,21 +299,11 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
         FontId::proportional(16.0),
         theme::GOLD,
     );
-    let mut top = plate.top() + 9.0;
-    for (text, size, color) in [
-        (sign.title, 19.0, sign.color),
-        (sign.about, 15.0, theme::TEXT),
-        (sign.room, 14.0, theme::FAINT),
-    ] {
-        let mut job =
-            LayoutJob::single_section(text, TextFormat::simple(FontId::proportional(size), color));
-        (job.wrap.max_width, job.halign) = (plate.width() - 16.0, Align::Center);
-        let galley = painter.layout_job(job);
-        let height = galley.size().y;
-        painter
-            .with_clip_rect(plate)
-            .galley(pos2(plate.center().x, top), galley, color);
-        top += height + 6.0;
-    }
+    let lines = [
+        (&*sign.title, 19.0, sign.color),
+        (&sign.about, 15.0, theme::TEXT),
+        (&sign.room, 14.0, theme::FAINT),
+    ];
+    widgets::paragraphs(painter, plate.with_min_y(plate.top() + 9.0), 6.0, &lines);
     response.clicked()
 }

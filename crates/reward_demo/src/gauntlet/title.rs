@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Color32, RichText, Ui, vec2},
+    egui::{self, Color32, Ui, vec2},
 };
 use reward_plugin::{LooterView, core::Account, door::Bounty, prelude::*};
 
@@ -19,7 +19,7 @@ use crate::{
     ui::{
         Gui,
         choice::{self, Choice, Picking},
-        lettering, theme,
+        theme,
         title::{self, TitlePage},
         widgets,
     },
@@ -28,8 +28,7 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        draw.in_set(TitlePage)
-            .run_if(resource_equals(Mode::Gauntlet)),
+        draw.in_set(TitlePage(Mode::Gauntlet)),
     );
 }
 
@@ -59,7 +58,7 @@ fn draw(
     ui.add_space(12.0);
     ui.horizontal(|ui| {
         ui.set_min_height(28.0);
-        lettering::heading(ui, "Camp", 3.0, theme::FAINT);
+        widgets::heading(ui, "Camp");
         ui.add_space(20.0);
         for (id, info) in tables
             .catalog()
@@ -94,7 +93,7 @@ fn draw(
 }
 
 fn weapons(ui: &mut Ui, options: &mut Options, profile: &Profile) {
-    lettering::heading(ui, "Weapon", 3.0, theme::FAINT);
+    widgets::heading(ui, "Weapon");
     let (chosen, _) = PLAN.weapon(options.weapon.as_deref());
     let face = |(weapon, number): (&super::plan::Weapon, i64)| {
         let terms = [
@@ -121,7 +120,7 @@ fn weapons(ui: &mut Ui, options: &mut Options, profile: &Profile) {
 }
 
 fn heat(ui: &mut Ui, options: &mut Options) {
-    lettering::heading(ui, "Heat", 3.0, theme::FAINT);
+    widgets::heading(ui, "Heat");
     ui.horizontal(|ui| {
         for heat in 0..=PLAN.heat.most {
             if ui
@@ -135,19 +134,18 @@ fn heat(ui: &mut Ui, options: &mut Options) {
             }
         }
     });
-    ui.label(
-        RichText::new(match PLAN.heat.strength * i32::from(options.heat) {
+    widgets::aside(
+        ui,
+        match PLAN.heat.strength * i32::from(options.heat) {
             0 => "More heat: stronger monsters, richer doors, new bounties.".to_owned(),
             stronger => format!("Monsters are {stronger}% stronger, and blue doors pay more."),
-        })
-        .small()
-        .weak(),
+        },
     );
 }
 
 fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
     ui.add_space(4.0);
-    lettering::heading(ui, "Keepsake", 3.0, theme::FAINT);
+    widgets::heading(ui, "Keepsake");
     let worn = options.keepsake.as_deref().map(Id::new);
     ui.horizontal(|ui| {
         for god in [None]
@@ -173,13 +171,12 @@ fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
             }
         }
     });
-    ui.label(
-        RichText::new(match worn.map(|god| signs::god(god, tables)) {
+    widgets::aside(
+        ui,
+        match worn.map(|god| signs::god(god, tables)) {
             Some((name, about)) => format!("Your first boon is from {name}. {about}"),
             None => "A keepsake decides the god of your first boon.".to_owned(),
-        })
-        .small()
-        .weak(),
+        },
     );
 }
 

@@ -1,9 +1,6 @@
 //! A card-shaped button: a token, a ware, a service, a class or a card in the hand.
 
-use bevy_egui::egui::{
-    self, Align, Align2, Color32, FontId, Key, Rect, Response, Sense, TextFormat, Ui, Vec2,
-    text::LayoutJob, vec2,
-};
+use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::{theme, widgets};
 
@@ -106,33 +103,27 @@ impl Choice {
             }
         }
 
-        let mut top = picture.bottom() + 6.0;
+        let (title, gap) = if large {
+            (font + 5.0, 8.0)
+        } else {
+            (font + 2.0, 3.0)
+        };
         let body = self.lines.join("\n");
-        for (text, size, color) in [
+        let lines = [
             (
-                &self.title,
-                font + if large { 5.0 } else { 2.0 },
+                &*self.title,
+                title,
                 self.accent.lerp_to_gamma(Color32::WHITE, 0.4),
             ),
             (&body, font, theme::TEXT),
             (&self.note, font - 2.0, theme::FAINT),
-        ] {
-            if text.is_empty() {
-                continue;
-            }
-            let mut job = LayoutJob::single_section(
-                text.clone(),
-                TextFormat::simple(FontId::proportional(size), color),
-            );
-            job.wrap.max_width = rect.width() - 12.0;
-            job.halign = Align::Center;
-            let galley = painter.layout_job(job);
-            let height = galley.size().y;
-            painter
-                .with_clip_rect(rect)
-                .galley(egui::pos2(rect.center().x, top), galley, color);
-            top += height + if large { 8.0 } else { 3.0 };
-        }
+        ];
+        widgets::paragraphs(
+            &painter,
+            rect.with_min_y(picture.bottom() + 6.0),
+            gap,
+            &lines,
+        );
         let at = rect.center_bottom() - vec2(0.0, 9.0);
         let color = if self.enabled {
             self.footer_color.unwrap_or(self.accent)

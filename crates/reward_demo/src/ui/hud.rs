@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
+    egui::{self, Align, Key, Layout, Ui, UiBuilder, vec2},
 };
 use reward_plugin::prelude::*;
 
@@ -85,7 +85,7 @@ fn draw(
                 theme::GOLD,
             );
             ui.label(&run.title);
-            ui.label(RichText::new(format!("Seed {}", run.seed)).small().weak());
+            widgets::aside(ui, format!("Seed {}", run.seed));
         });
     });
     bars(&mut ui, &hero);
@@ -172,13 +172,8 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .filter(|(id, _)| *id != "achievement_points")
         {
             let icon = hero::icon(&Reward::currency(id, 1));
-            widgets::figure(ui, icon, hero.wallet().get(id), theme::GOLD, CELL).on_hover_ui(|ui| {
-                widgets::tip(
-                    ui,
-                    &info.label.name,
-                    std::slice::from_ref(&info.label.about),
-                );
-            });
+            widgets::figure(ui, icon, hero.wallet().get(id), theme::GOLD, CELL)
+                .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
     ui.separator();
@@ -195,15 +190,13 @@ fn figures(ui: &mut Ui, hero: &Hero) {
                 theme::TEXT,
                 CELL,
             )
-            .on_hover_ui(|ui| {
-                widgets::tip(
-                    ui,
-                    &info.label.name,
-                    std::slice::from_ref(&info.label.about),
-                );
-            });
+            .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
+}
+
+fn explain(ui: &mut Ui, label: &reward_plugin::core::Label) {
+    widgets::tip(ui, &label.name, std::slice::from_ref(&label.about));
 }
 
 /// Gear and curios. Cards are in the deck instead.

@@ -7,7 +7,7 @@ use bevy_egui::{
 };
 use reward_plugin::{core::Catalog, prelude::*};
 
-use super::{Gui, Layer, dialog::Dialog, lettering, theme, widgets};
+use super::{Gui, Layer, dialog::Dialog, theme, widgets};
 use crate::{
     hero,
     mode::{Mode, Screen},
@@ -120,7 +120,7 @@ pub fn heading(ui: &mut Ui, title: &str) {
     ui.add_space(8.0);
     ui.separator();
     ui.add_space(4.0);
-    lettering::heading(ui, title, 3.0, theme::FAINT);
+    widgets::heading(ui, title);
 }
 
 pub fn section(ui: &mut Ui, title: &str, rows: Vec<(&str, String)>) {

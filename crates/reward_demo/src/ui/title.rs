@@ -16,16 +16,16 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        draw.in_set(Layer::Title).before(TitlePage),
-    )
-    .configure_sets(EguiPrimaryContextPass, TitlePage.in_set(Layer::Title));
+    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Title));
+    for &mode in Mode::value_variants() {
+        let page = TitlePage(mode).in_set(Layer::Title).after(draw);
+        app.configure_sets(EguiPrimaryContextPass, page.run_if(resource_equals(mode)));
+    }
 }
 
-/// The set for the systems that draw in [`page`].
+/// The set for the system that draws a mode's [`page`]. It runs only in that mode.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TitlePage;
+pub struct TitlePage(pub Mode);
 
 fn frame(gui: &Gui) -> Rect {
     Rect::from_center_size(gui.area().center() + vec2(0.0, 72.0), vec2(1000.0, 520.0))

@@ -76,6 +76,30 @@ pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, co
     painter.galley(corner, galley, color);
 }
 
+/// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it.
+pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str, f32, Color32)]) {
+    let (painter, mut top) = (painter.with_clip_rect(rect), rect.top());
+    for &(text, size, color) in lines.iter().filter(|line| !line.0.is_empty()) {
+        let format = TextFormat::simple(FontId::proportional(size), color);
+        let mut job = LayoutJob::single_section(text.to_owned(), format);
+        (job.wrap.max_width, job.halign) = (rect.width() - 12.0, Align::Center);
+        let galley = painter.layout_job(job);
+        let height = galley.size().y;
+        painter.galley(pos2(rect.center().x, top), galley, color);
+        top += height + gap;
+    }
+}
+
+/// The heading of one part of a page.
+pub fn heading(ui: &mut Ui, text: &str) {
+    lettering::heading(ui, text, 3.0, theme::FAINT);
+}
+
+/// A remark in small, faint type.
+pub fn aside(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().weak());
+}
+
 pub fn plate(painter: &egui::Painter, rect: Rect, fill: Color32, edge: Color32) {
     painter.rect(rect, 4, fill, Stroke::new(2.0, edge), StrokeKind::Inside);
 }

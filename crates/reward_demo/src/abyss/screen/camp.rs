@@ -192,7 +192,7 @@ fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
         commands.trigger(ChooseClass(CODEX.classes[index].id));
     }
     ui.add_space(14.0);
-    lettering::heading(ui, "How a descent goes", 3.0, theme::FAINT);
+    widgets::heading(ui, "How a descent goes");
     for (icon, text) in [
         (
             "crystal",
@@ -228,7 +228,7 @@ fn contracts(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
         rules.curios.iter().filter(|&&id| signed(id)).count() as i64,
         hero.stats().get(rules.slots),
     );
-    lettering::heading(ui, &format!("Signed: {used} of {slots}"), 3.0, theme::FAINT);
+    widgets::heading(ui, &format!("Signed: {used} of {slots}"));
     ui.label(
         "Each is a gain with a curse, and holds until you release it. Levels open more slots.",
     );

@@ -11,20 +11,13 @@ use crate::{
         tactics,
         turn::Give,
     },
-    board::BoardView,
+    board::{BoardView, STEP_KEYS},
     grid::Tile,
     ui::{Gui, widgets},
 };
 
 /// Seconds on the wall clock between turns that follow by themselves.
 const PACE: f64 = 0.17;
-
-const STEP_KEYS: [(Key, Key, Tile); 4] = [
-    (Key::ArrowUp, Key::W, Tile::UP),
-    (Key::ArrowLeft, Key::A, Tile::LEFT),
-    (Key::ArrowDown, Key::S, Tile::DOWN),
-    (Key::ArrowRight, Key::D, Tile::RIGHT),
-];
 
 /// What the hero goes on doing, turn after turn, until told otherwise.
 #[derive(Resource, Clone, Copy, Default, PartialEq)]

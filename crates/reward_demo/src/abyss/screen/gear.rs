@@ -10,7 +10,7 @@ use reward_plugin::{
 use crate::{
     abyss::Abyss,
     hero::{self, Hero},
-    ui::{Gui, dialog::Dialog, lettering, theme, widgets},
+    ui::{Gui, dialog::Dialog, theme, widgets},
 };
 
 const CELL: f32 = 52.0;
@@ -94,7 +94,7 @@ pub fn page(
                     commands.trigger(Equip::new(hero.entity(), piece.id()));
                 }
             };
-            lettering::heading(ui, "Worn", 3.0, theme::FAINT);
+            widgets::heading(ui, "Worn");
             for (slot, info) in rules.slots.iter() {
                 ui.horizontal(|ui| match gear.equipped(slot) {
                     Some(piece) => {
@@ -105,7 +105,7 @@ pub fn page(
                 });
             }
             ui.add_space(6.0);
-            lettering::heading(ui, &format!("Pack: {}", spare.len()), 3.0, theme::FAINT);
+            widgets::heading(ui, &format!("Pack: {}", spare.len()));
             let room = height - ui.min_rect().height() - if in_camp { 48.0 } else { 8.0 };
             egui::ScrollArea::vertical()
                 .id_salt("pack")
@@ -356,13 +356,13 @@ fn forge(
         ),
     };
     ui.add_space(4.0);
-    ui.label(RichText::new(note).small().weak());
+    widgets::aside(ui, note);
     ui.add_space(4.0);
     egui::Grid::new("odds")
         .spacing(vec2(16.0, 3.0))
         .show(ui, |ui| {
             for heading in ["Affix", "Chance", "Mean cost to get it"] {
-                ui.label(RichText::new(heading).small().weak());
+                widgets::aside(ui, heading);
             }
             ui.end_row();
             for row in odds {

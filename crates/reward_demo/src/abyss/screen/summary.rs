@@ -1,7 +1,7 @@
 //! The end of a descent: what it earned, what was banked, and what a death cost.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, RichText, Ui};
+use bevy_egui::egui::{self, Key, Ui};
 use reward_plugin::prelude::*;
 
 use super::gear;
@@ -98,11 +98,8 @@ fn death(ui: &mut Ui, exp_lost: u64, left_behind: &[Reward], hero: &Hero) {
     heading(ui, "What death cost");
     let lost = [&[Reward::exp(exp_lost)], left_behind].concat();
     columns(ui, rows(&lost, hero.catalog()), theme::RED);
-    ui.label(
-        RichText::new(
-            "A share of the way to the next level, and all that still lay on the ground.",
-        )
-        .small()
-        .weak(),
+    widgets::aside(
+        ui,
+        "A share of the way to the next level, and all that still lay on the ground.",
     );
 }

@@ -8,12 +8,12 @@ use super::{color, effects::particles};
 use crate::{
     abyss::codex::CODEX,
     hero,
-    ui::{Gui, lettering, theme, title, widgets},
+    ui::{Gui, theme, title, widgets},
 };
 
 pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Time>) {
     let mut ui = title::page(&gui);
-    lettering::heading(&mut ui, "What waits below", 3.0, theme::FAINT);
+    widgets::heading(&mut ui, "What waits below");
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 210.0), Sense::hover());
     let stride = (row.width() + 8.0) / CODEX.themes.len() as f32;
     for (index, place) in CODEX.themes.iter().enumerate() {
@@ -61,7 +61,7 @@ pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res
     }
 
     ui.add_space(18.0);
-    lettering::heading(&mut ui, "Your hero", 3.0, theme::FAINT);
+    widgets::heading(&mut ui, "Your hero");
     let account = profile.account(hero::ID).cloned().unwrap_or_default();
     ui.horizontal_wrapped(|ui| {
         widgets::figure(
