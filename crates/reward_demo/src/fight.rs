@@ -45,6 +45,10 @@ pub enum FightInput {
     Leave,
 }
 
+/// A blow cost the hero health.
+#[derive(Event)]
+pub struct HeroWounded;
+
 /// The monster died. The mode reports that to the plugin.
 #[derive(Event)]
 pub struct FoeSlain;
@@ -107,7 +111,7 @@ fn obey(
     };
 
     for beat in beats {
-        commands.trigger(match beat {
+        let float = match beat {
             Beat::SkillUsed(name) => Float::hero(News::SkillUsed(name)),
             Beat::FoeHurt {
                 amount,
@@ -116,13 +120,18 @@ fn obey(
             Beat::FoeHurt { amount, .. } => Float::foe(News::HealthLost(amount.into())),
             Beat::FoeHealed(amount) => Float::foe(News::Healed(amount.into())),
             Beat::HeroHurt(amount) => {
-                Float::hero(News::HealthLost(health.damage(amount.max(0) as u64) as i64))
+                let lost = health.damage(amount.max(0) as u64);
+                if lost > 0 {
+                    commands.trigger(HeroWounded);
+                }
+                Float::hero(News::HealthLost(lost as i64))
             }
             Beat::HeroHealed(amount) => {
                 Float::hero(News::Healed(health.heal(amount.max(0) as u64) as i64))
             }
             Beat::AttackUp(amount) => Float::hero(News::AttackUp(amount.into())),
-        });
+        };
+        commands.trigger(float);
     }
 
     let name = &fight.foe.kind.rule().name;

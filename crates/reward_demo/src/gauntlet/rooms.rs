@@ -7,13 +7,12 @@ use super::{Gauntlet, PLAN, Phase, camp::Camper, here::Here, plan::Rank};
 use crate::{
     bot::BotTurn,
     dice::Dice,
-    fight::{Fight, FightLeft, Foe, FoeKind, FoeSlain, StartFight},
+    fight::{Fight, FightLeft, Foe, FoeKind, FoeSlain, HeroWounded, StartFight},
     focus::mode_in_front,
     mode::{Mode, Screen},
     options::Options,
     run::{Finish, NewRun, Outcome, Playthrough, Tone},
     save::Resumed,
-    ui::floating::{Anchor, Float, News},
 };
 
 pub fn plugin(app: &mut App) {
@@ -266,15 +265,13 @@ fn start_fight(
 }
 
 fn fail_challenge(
-    float: On<Float>,
+    _: On<HeroWounded>,
     _: If<Res<Gauntlet>>,
     here: Here,
     mut run: ResMut<Playthrough>,
     mut commands: Commands,
 ) {
-    let is_hurt = float.over == Anchor::Hero && matches!(float.news, News::HealthLost(1..));
-    if is_hurt
-        && here.is_owed()
+    if here.is_owed()
         && here
             .entrance()
             .is_some_and(|door| PLAN.interior(door.room).unhurt)
