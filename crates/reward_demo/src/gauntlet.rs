@@ -5,6 +5,7 @@ mod camp;
 mod hall;
 mod here;
 mod plan;
+mod prize;
 mod rooms;
 mod signs;
 #[cfg(test)]
@@ -37,7 +38,13 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn screen_plugin(app: &mut App) {
-    app.add_plugins((camp::plugin, title::plugin, hall::plugin, visit::plugin));
+    app.add_plugins((
+        camp::plugin,
+        title::plugin,
+        hall::plugin,
+        prize::plugin,
+        visit::plugin,
+    ));
 }
 
 /// All of a gauntlet run that is neither shared with other modes nor the plugin's.

@@ -3,12 +3,16 @@
 mod actors;
 mod banner;
 mod camp;
+mod contracts;
 mod controls;
 mod effects;
+mod forge;
 mod gear;
 mod ground;
 mod hotbar;
 mod inspect;
+mod piece;
+mod quests;
 mod summary;
 mod title;
 

@@ -19,7 +19,6 @@ use super::{
 use crate::{
     fight::Fight,
     focus::{Attention, Focus},
-    hero,
     run::Playthrough,
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
 };
@@ -33,62 +32,9 @@ const ARCH_SCALE: f32 = 14.0;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (
-            draw.in_set(Layer::Board)
-                .run_if(not(resource_exists::<Fight>)),
-            prize
-                .after(Layer::Fight)
-                .before(Layer::Dialog)
-                .run_if(resource_exists::<Fight>),
-        ),
+        draw.in_set(Layer::Board)
+            .run_if(not(resource_exists::<Fight>)),
     );
-}
-
-/// What the fight is for, in its corner.
-fn prize(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
-    let is_lost = here
-        .route()
-        .room()
-        .is_some_and(|room| room.is_forfeited(hero::ID));
-    let Some(mut door) = here
-        .entrance()
-        .filter(|_| here.is_owed() || is_lost)
-        .cloned()
-    else {
-        return;
-    };
-    door.patrons = here.gods();
-    let sign = Sign::of(&door, &here.hero.tables);
-    let (terms, color) = match PLAN.interior(door.room).unhurt {
-        true if is_lost => ("Lost: you were hurt", theme::RED),
-        true => ("Only if you win unhurt", sign.color),
-        false => ("For the winner", sign.color),
-    };
-    let (painter, plate) = (
-        gui.painter(),
-        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0)),
-    );
-    widgets::plate(&painter, plate, theme::PANEL, color);
-    let icon = sign.icons.last().map_or("", String::as_str);
-    widgets::sprite(
-        &painter,
-        icon,
-        plate.left_center() + vec2(28.0, 0.0),
-        3.0,
-        Color32::WHITE,
-    );
-    for (text, top, size, color) in [
-        (&*sign.title, 8.0, 17.0, color),
-        (terms, 31.0, 14.0, theme::FAINT),
-    ] {
-        painter.text(
-            plate.min + vec2(56.0, top),
-            Align2::LEFT_TOP,
-            text,
-            FontId::proportional(size),
-            color,
-        );
-    }
 }
 
 fn draw(

@@ -2,14 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Align2, Color32, Key, Layout, RichText, Ui, UiBuilder, vec2};
-use reward_plugin::{
-    contracts::{ReleaseContract, SignContract},
-    core::{Context, DropOdds},
-    prelude::*,
-    quests::QuestKind,
-};
 
-use super::{effects::particles, gear};
+use super::{contracts, effects::particles, gear, quests};
 use crate::{
     abyss::{
         Abyss,
@@ -120,8 +114,8 @@ pub fn draw(
     match *page {
         Page::Class => classes(&mut ui, &abyss, &mut commands),
         Page::Gear => gear::page(&mut ui, &hero, &mut selection, true, &mut commands),
-        Page::Contracts => contracts(&mut ui, &hero, &mut commands),
-        Page::Quests => quests(&mut ui, &hero),
+        Page::Contracts => contracts::page(&mut ui, &hero, &mut commands),
+        Page::Quests => quests::page(&mut ui, &hero),
     }
 
     painter.hline(inner.x_range(), inner.bottom() - 48.0, (1.0, theme::EDGE));
@@ -216,134 +210,4 @@ fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
             ui.add(egui::Label::new(RichText::new(text).size(16.0)).wrap());
         });
     }
-}
-
-fn contracts(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
-    let Some(rules) = &hero.catalog().contracts else {
-        ui.label("These tables have no contracts.");
-        return;
-    };
-    let signed = |id| hero.curios().has(id);
-    let (used, slots) = (
-        rules.curios.iter().filter(|&&id| signed(id)).count() as i64,
-        hero.stats().get(rules.slots),
-    );
-    widgets::heading(ui, &format!("Signed: {used} of {slots}"));
-    ui.label(
-        "Each is a gain with a curse, and holds until you release it. Levels open more slots.",
-    );
-    ui.add_space(12.0);
-    let face = |&id| {
-        let label = hero.catalog().curios.get(id).map(|info| &info.label);
-        Choice {
-            lines: label
-                .iter()
-                .flat_map(|label| label.about.split_inclusive(". "))
-                .map(str::to_owned)
-                .collect(),
-            footer: if signed(id) {
-                "Signed. Release it"
-            } else if used < slots {
-                "Sign"
-            } else {
-                "No free slot"
-            }
-            .into(),
-            accent: if signed(id) {
-                theme::GOLD
-            } else {
-                theme::PURPLE
-            },
-            selected: signed(id),
-            enabled: signed(id) || used < slots,
-            ..Choice::new(
-                if crate::art::exists(id.as_str()) {
-                    id.as_str()
-                } else {
-                    "contract"
-                },
-                label.map_or("", |label| &label.name),
-            )
-        }
-    };
-    let faces: Vec<_> = rules.curios.iter().map(face).collect();
-    match choice::row(ui, &faces, vec2(220.0, 270.0), Picking::ByClickOrKey)
-        .map(|index| rules.curios[index])
-    {
-        Some(id) if signed(id) => commands.trigger(ReleaseContract::new(hero.entity(), id)),
-        Some(id) => commands.trigger(SignContract::new(hero.entity(), id)),
-        None => {}
-    }
-}
-
-fn quests(ui: &mut Ui, hero: &Hero) {
-    let scale = ui.available_width() / 900.0;
-    let cell = |ui: &mut Ui, width: f32, lines: &[RichText]| {
-        ui.vertical(|ui| {
-            ui.set_width(width);
-            ui.spacing_mut().item_spacing.y = 0.0;
-            ui.add_space(if lines.len() == 1 { 10.0 } else { 1.0 });
-            for line in lines {
-                ui.add(egui::Label::new(line.clone()).truncate());
-            }
-        });
-    };
-    egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(ui, |ui| {
-            for (_, quest) in hero.tables.quests().iter() {
-                let progress = quest.progress(hero.history());
-                let (kind, tint) = match quest.kind {
-                    QuestKind::Daily => ("Daily", theme::BLUE),
-                    QuestKind::Tutorial => ("Tutorial", theme::GREEN),
-                    _ => ("Once", theme::PURPLE),
-                };
-                ui.allocate_ui_with_layout(
-                    vec2(ui.available_width(), 38.0),
-                    Layout::left_to_right(Align::Center),
-                    |ui| {
-                        widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
-                        cell(ui, 60.0, &[RichText::new(kind).color(tint)]);
-                        let name = RichText::new(&quest.label.name).size(17.0);
-                        let about = RichText::new(&quest.label.about).small().weak();
-                        cell(ui, 270.0 * scale, &[name, about]);
-                        let prize = RichText::new(prize(hero, quest.gives));
-                        cell(ui, 280.0 * scale, &[prize.color(theme::GOLD)]);
-                        let text = if progress.done {
-                            "Done".into()
-                        } else {
-                            format!("{} / {}", progress.count, progress.goal)
-                        };
-                        widgets::bar(
-                            ui,
-                            progress.count as f32 / progress.goal.max(1) as f32,
-                            theme::VIOLET,
-                            &text,
-                        );
-                    },
-                );
-            }
-        });
-}
-
-/// What a table gives on average, from its odds.
-fn prize(hero: &Hero, table: Id) -> String {
-    let odds = hero.tables.loot().odds(table, &Context::new());
-    let mut drops = odds.map(|odds| odds.drops).unwrap_or_default();
-    drops.sort_by(|a, b| b.mean.total_cmp(&a.mean));
-    let name = |drop: &DropOdds| match (drop.subject.kind, drop.subject.id) {
-        (RewardKind::Currency, Some(id)) => hero::name(
-            &Reward::currency(id, drop.mean.round() as u64),
-            hero.catalog(),
-        ),
-        (RewardKind::Gear, Some(id)) if let Some(name) = gear::kind_name(id, hero) => name,
-        (_, Some(id)) => id.as_str().replace('_', " "),
-        (kind, None) => format!("{:.0} {kind}", drop.mean),
-    };
-    let all_sure = drops.iter().all(|drop| drop.chance > 0.999);
-    drops
-        .iter()
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(if all_sure { ", " } else { " or " })
 }

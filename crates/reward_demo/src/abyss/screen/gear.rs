@@ -1,19 +1,19 @@
-//! The hero's gear: the pack, comparing a piece with the one worn, and the forge.
+//! The page of the hero's gear: what is worn, the pack, and the selected piece.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, Key, RichText, Sense, Ui, vec2};
-use reward_plugin::{
-    gear::{Affix, Equip, GearRules, Piece, PieceId, Reforge, Reforged, SellGear, Unequip},
-    prelude::*,
-};
+use bevy_egui::egui::{self, Key, RichText, Ui, vec2};
+use reward_plugin::gear::{Equip, GearRules, Piece, PieceId, Reforged, SellGear, Unequip};
 
+use super::{
+    forge,
+    piece::{cell, compare, details, name},
+};
 use crate::{
     abyss::Abyss,
-    hero::{self, Hero},
-    ui::{Gui, dialog::Dialog, theme, widgets},
+    hero::Hero,
+    ui::{Gui, dialog::Dialog, widgets},
 };
 
-const CELL: f32 = 52.0;
 /// What the selected piece and the forge need. The pack has the rest.
 const FORGE_WIDTH: f32 = 440.0;
 /// Selling in bulk takes the unworn pieces of this many of the lowest rarities.
@@ -150,137 +150,11 @@ pub fn page(
                     actions(ui, piece, hero, rules, in_camp, commands);
                     details(ui, piece, hero);
                     if in_camp {
-                        forge(ui, piece, hero, rules, selection.before.as_ref(), commands);
+                        forge::show(ui, piece, hero, rules, selection.before.as_ref(), commands);
                     }
                 });
         });
     });
-}
-
-/// A rarity and slot, such as `epic_armor`, in the tables' words.
-pub fn kind_name(kind: Id, hero: &Hero) -> Option<String> {
-    let rules = hero.tables.gear()?;
-    let (rarity, slot) = kind.as_str().split_once('_')?;
-    let (rarity, slot) = (rules.rarities.get(rarity)?, rules.slots.get(slot)?);
-    Some(format!("{} {}", rarity.label.name, slot.label.name).to_lowercase())
-}
-
-fn tint(piece: &Piece) -> Color32 {
-    theme::tier(piece.rarity().as_str())
-}
-
-fn name(piece: &Piece) -> RichText {
-    RichText::new(piece.name()).size(17.0).color(tint(piece))
-}
-
-/// A piece's picture, in its rarity's colour, with a pip for each affix.
-pub fn cell(ui: &mut Ui, piece: &Piece, selected: bool) -> egui::Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(CELL, CELL), Sense::CLICK);
-    let edge = if selected || response.hovered() {
-        theme::GOLD
-    } else {
-        tint(piece).gamma_multiply(0.7)
-    };
-    widgets::plate(
-        ui.painter(),
-        rect,
-        theme::RAISED.lerp_to_gamma(tint(piece), 0.12),
-        edge,
-    );
-    widgets::sprite(
-        ui.painter(),
-        hero::piece_icon(piece),
-        rect.center(),
-        3.0,
-        tint(piece),
-    );
-    for pip in 0..piece.affixes().len() {
-        let at = rect.right_bottom() - vec2(5.0 + pip as f32 * 7.0, 5.0);
-        ui.painter().rect(
-            Align2::RIGHT_BOTTOM.anchor_size(at, vec2(5.0, 5.0)),
-            0,
-            theme::GOLD,
-            (1.0, theme::NIGHT),
-            egui::StrokeKind::Outside,
-        );
-    }
-    response
-}
-
-fn amount(affix: &Affix) -> i64 {
-    affix.flat.saturating_add(affix.percent)
-}
-
-fn affix_name(id: Id, hero: &Hero) -> String {
-    let info = hero.tables.gear().and_then(|rules| rules.affixes.get(id));
-    info.map_or_else(|| id.to_string(), |info| info.label.name.clone())
-}
-
-fn bonus(affix: &Affix, amount: i64, hero: &Hero) -> String {
-    format!(
-        "{amount:+}{} {}",
-        if affix.percent == 0 { "" } else { "%" },
-        affix_name(affix.id, hero).to_lowercase()
-    )
-}
-
-/// The tooltip of a piece, set against the one that is worn in its slot.
-pub fn compare(ui: &mut Ui, piece: &Piece, hero: &Hero) {
-    theme::enlarge(ui.style_mut());
-    ui.set_max_width(320.0);
-    ui.label(name(piece));
-    details(ui, piece, hero);
-}
-
-fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
-    ui.spacing_mut().item_spacing.y = 2.0;
-    let bonuses: Vec<_> = piece
-        .affixes()
-        .iter()
-        // A line may break between bonuses, but not inside one.
-        .map(|affix| bonus(affix, amount(affix), hero).replace(' ', "\u{a0}"))
-        .collect();
-    ui.label(if bonuses.is_empty() {
-        "No affixes".to_owned()
-    } else {
-        bonuses.join(",  ")
-    });
-    let Some(worn) = hero
-        .inventory()
-        .gear()
-        .equipped(piece.slot())
-        .filter(|worn| *worn != piece)
-    else {
-        return;
-    };
-    ui.add_space(6.0);
-    ui.label(RichText::new(format!("In place of your {}:", worn.name().to_lowercase())).weak());
-    let only_worn = worn
-        .affixes()
-        .iter()
-        .filter(|affix| piece.affix(affix.id).is_none());
-    let change = |affix: &Affix| {
-        piece.affix(affix.id).map_or(0, amount) - worn.affix(affix.id).map_or(0, amount)
-    };
-    let changes: Vec<_> = piece
-        .affixes()
-        .iter()
-        .chain(only_worn)
-        .filter(|affix| change(affix) != 0)
-        .collect();
-    for affix in &changes {
-        ui.colored_label(
-            if change(affix) > 0 {
-                theme::GREEN
-            } else {
-                theme::RED
-            },
-            bonus(affix, change(affix), hero),
-        );
-    }
-    if changes.is_empty() {
-        ui.label("No change");
-    }
 }
 
 fn actions(
@@ -312,81 +186,4 @@ fn actions(
             commands.trigger(SellGear::new(looter, id));
         }
     });
-}
-
-/// The price of a reforge, and the exact chance of each affix that it may bring.
-fn forge(
-    ui: &mut Ui,
-    piece: &Piece,
-    hero: &Hero,
-    rules: &GearRules,
-    before: Option<&Piece>,
-    commands: &mut Commands,
-) {
-    let (Ok(quote), Ok(odds)) = (
-        rules.preview_reforge(piece),
-        rules.affix_odds(piece.slot(), piece.rarity()),
-    ) else {
-        return;
-    };
-    ui.add_space(10.0);
-    ui.separator();
-    ui.add_space(6.0);
-    let affordable = hero.wallet().get(rules.currency) >= quote.cost.amount().unsigned_abs();
-    if widgets::button(
-        ui,
-        &format!("Reforge for {}", hero::name(&quote.cost, hero.catalog())),
-        Key::R,
-        affordable,
-    ) {
-        commands.trigger(Reforge::new(hero.entity(), piece.id()));
-    }
-    let note = match before
-        .filter(|before| before.id() == piece.id())
-        .map(Piece::affixes)
-    {
-        None => "It keeps its slot and rarity, and all its affixes are rolled again.".to_owned(),
-        Some([]) => "It had no affixes.".to_owned(),
-        Some(had) => format!(
-            "It had {}.",
-            had.iter()
-                .map(|affix| bonus(affix, amount(affix), hero))
-                .collect::<Vec<_>>()
-                .join(", ")
-        ),
-    };
-    ui.add_space(4.0);
-    widgets::aside(ui, note);
-    ui.add_space(4.0);
-    egui::Grid::new("odds")
-        .spacing(vec2(16.0, 3.0))
-        .show(ui, |ui| {
-            for heading in ["Affix", "Chance", "Mean cost to get it"] {
-                widgets::aside(ui, heading);
-            }
-            ui.end_row();
-            for row in odds {
-                ui.colored_label(
-                    if piece.affix(row.id).is_some() {
-                        theme::GOLD
-                    } else {
-                        theme::TEXT
-                    },
-                    affix_name(row.id, hero),
-                );
-                let (rect, _) = ui.allocate_exact_size(vec2(150.0, 20.0), Sense::hover());
-                widgets::paint_bar(
-                    ui.painter(),
-                    rect,
-                    row.chance as f32,
-                    theme::VIOLET,
-                    &format!("{:.1}%", row.chance * 100.0),
-                );
-                ui.label(
-                    row.reforge_cost
-                        .map_or(String::new(), |cost| format!("{cost:.0}")),
-                );
-                ui.end_row();
-            }
-        });
 }

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::StrokeKind;
 use reward_plugin::prelude::*;
 
-use super::gear;
+use super::piece::compare;
 use crate::{
     abyss::{
         Abyss,
@@ -45,7 +45,7 @@ pub fn point(
     let (title, lines) = if let Some(foe) = battle.seen().find(|foe| foe.at == tile) {
         monster(foe)
     } else if let Some(piece) = lying.iter().find_map(|reward| reward.piece()) {
-        response.on_hover_ui_at_pointer(|ui| gear::compare(ui, piece, &hero));
+        response.on_hover_ui_at_pointer(|ui| compare(ui, piece, &hero));
         return;
     } else if battle.crystals.contains(&tile) {
         (

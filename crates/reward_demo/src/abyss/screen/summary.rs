@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
 use reward_plugin::prelude::*;
 
-use super::gear;
+use super::piece::{cell, compare};
 use crate::{
     abyss::{Abyss, WAVE, descent::ReturnToCamp},
     hero::Hero,
@@ -75,7 +75,7 @@ pub fn draw(
             }
             ui.horizontal_wrapped(|ui| {
                 for piece in pieces.iter().filter_map(Reward::piece) {
-                    gear::cell(ui, piece, false).on_hover_ui(|ui| gear::compare(ui, piece, &hero));
+                    cell(ui, piece, false).on_hover_ui(|ui| compare(ui, piece, &hero));
                 }
             });
             section(ui, "Earned for this descent only", rows(&spent, catalog));

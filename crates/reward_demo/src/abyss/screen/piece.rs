@@ -1,0 +1,140 @@
+//! One piece of gear: its picture, its name, and how it compares with the one worn.
+
+use bevy_egui::egui::{self, Align2, Color32, RichText, Sense, Ui, vec2};
+use reward_plugin::{
+    gear::{Affix, Piece},
+    prelude::*,
+};
+
+use crate::{
+    hero::{self, Hero},
+    ui::{theme, widgets},
+};
+
+const CELL: f32 = 52.0;
+
+/// A rarity and slot, such as `epic_armor`, in the tables' words.
+pub fn kind_name(kind: Id, hero: &Hero) -> Option<String> {
+    let rules = hero.tables.gear()?;
+    let (rarity, slot) = kind.as_str().split_once('_')?;
+    let (rarity, slot) = (rules.rarities.get(rarity)?, rules.slots.get(slot)?);
+    Some(format!("{} {}", rarity.label.name, slot.label.name).to_lowercase())
+}
+
+fn tint(piece: &Piece) -> Color32 {
+    theme::tier(piece.rarity().as_str())
+}
+
+pub fn name(piece: &Piece) -> RichText {
+    RichText::new(piece.name()).size(17.0).color(tint(piece))
+}
+
+/// A piece's picture, in its rarity's colour, with a pip for each affix.
+pub fn cell(ui: &mut Ui, piece: &Piece, selected: bool) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(CELL, CELL), Sense::CLICK);
+    let edge = if selected || response.hovered() {
+        theme::GOLD
+    } else {
+        tint(piece).gamma_multiply(0.7)
+    };
+    widgets::plate(
+        ui.painter(),
+        rect,
+        theme::RAISED.lerp_to_gamma(tint(piece), 0.12),
+        edge,
+    );
+    widgets::sprite(
+        ui.painter(),
+        hero::piece_icon(piece),
+        rect.center(),
+        3.0,
+        tint(piece),
+    );
+    for pip in 0..piece.affixes().len() {
+        let at = rect.right_bottom() - vec2(5.0 + pip as f32 * 7.0, 5.0);
+        ui.painter().rect(
+            Align2::RIGHT_BOTTOM.anchor_size(at, vec2(5.0, 5.0)),
+            0,
+            theme::GOLD,
+            (1.0, theme::NIGHT),
+            egui::StrokeKind::Outside,
+        );
+    }
+    response
+}
+
+pub fn amount(affix: &Affix) -> i64 {
+    affix.flat.saturating_add(affix.percent)
+}
+
+pub fn affix_name(id: Id, hero: &Hero) -> String {
+    let info = hero.tables.gear().and_then(|rules| rules.affixes.get(id));
+    info.map_or_else(|| id.to_string(), |info| info.label.name.clone())
+}
+
+pub fn bonus(affix: &Affix, amount: i64, hero: &Hero) -> String {
+    format!(
+        "{amount:+}{} {}",
+        if affix.percent == 0 { "" } else { "%" },
+        affix_name(affix.id, hero).to_lowercase()
+    )
+}
+
+/// The tooltip of a piece, set against the one that is worn in its slot.
+pub fn compare(ui: &mut Ui, piece: &Piece, hero: &Hero) {
+    theme::enlarge(ui.style_mut());
+    ui.set_max_width(320.0);
+    ui.label(name(piece));
+    details(ui, piece, hero);
+}
+
+pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    let bonuses: Vec<_> = piece
+        .affixes()
+        .iter()
+        // A line may break between bonuses, but not inside one.
+        .map(|affix| bonus(affix, amount(affix), hero).replace(' ', "\u{a0}"))
+        .collect();
+    ui.label(if bonuses.is_empty() {
+        "No affixes".to_owned()
+    } else {
+        bonuses.join(",  ")
+    });
+    let Some(worn) = hero
+        .inventory()
+        .gear()
+        .equipped(piece.slot())
+        .filter(|worn| *worn != piece)
+    else {
+        return;
+    };
+    ui.add_space(6.0);
+    ui.label(RichText::new(format!("In place of your {}:", worn.name().to_lowercase())).weak());
+    let only_worn = worn
+        .affixes()
+        .iter()
+        .filter(|affix| piece.affix(affix.id).is_none());
+    let change = |affix: &Affix| {
+        piece.affix(affix.id).map_or(0, amount) - worn.affix(affix.id).map_or(0, amount)
+    };
+    let changes: Vec<_> = piece
+        .affixes()
+        .iter()
+        .chain(only_worn)
+        .filter(|affix| change(affix) != 0)
+        .collect();
+    for affix in &changes {
+        ui.colored_label(
+            if change(affix) > 0 {
+                theme::GREEN
+            } else {
+                theme::RED
+            },
+            bonus(affix, change(affix), hero),
+        );
+    }
+    if changes.is_empty() {
+        ui.label("No change");
+    }
+}

@@ -1,0 +1,69 @@
+//! What a fight is for, in its corner.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Align2, Color32, FontId, Rect, vec2},
+};
+
+use super::{Gauntlet, PLAN, here::Here, signs::Sign};
+use crate::{
+    fight::Fight,
+    hero,
+    ui::{Gui, Layer, theme, widgets},
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(
+        EguiPrimaryContextPass,
+        draw.after(Layer::Fight)
+            .before(Layer::Dialog)
+            .run_if(resource_exists::<Fight>),
+    );
+}
+
+fn draw(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
+    let is_lost = here
+        .route()
+        .room()
+        .is_some_and(|room| room.is_forfeited(hero::ID));
+    let Some(mut door) = here
+        .entrance()
+        .filter(|_| here.is_owed() || is_lost)
+        .cloned()
+    else {
+        return;
+    };
+    door.patrons = here.gods();
+    let sign = Sign::of(&door, &here.hero.tables);
+    let (terms, color) = match PLAN.interior(door.room).unhurt {
+        true if is_lost => ("Lost: you were hurt", theme::RED),
+        true => ("Only if you win unhurt", sign.color),
+        false => ("For the winner", sign.color),
+    };
+    let (painter, plate) = (
+        gui.painter(),
+        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0)),
+    );
+    widgets::plate(&painter, plate, theme::PANEL, color);
+    let icon = sign.icons.last().map_or("", String::as_str);
+    widgets::sprite(
+        &painter,
+        icon,
+        plate.left_center() + vec2(28.0, 0.0),
+        3.0,
+        Color32::WHITE,
+    );
+    for (text, top, size, color) in [
+        (&*sign.title, 8.0, 17.0, color),
+        (terms, 31.0, 14.0, theme::FAINT),
+    ] {
+        painter.text(
+            plate.min + vec2(56.0, top),
+            Align2::LEFT_TOP,
+            text,
+            FontId::proportional(size),
+            color,
+        );
+    }
+}

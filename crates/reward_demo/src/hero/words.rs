@@ -1,0 +1,83 @@
+//! Rewards, prices and refusals as the player reads them.
+
+use reward_plugin::{
+    core::{Catalog, Piece},
+    prelude::*,
+};
+
+use crate::fight::Card;
+
+/// The name that the tables give a currency, stat, item or curio.
+pub fn label(reward: &Reward, catalog: &Catalog) -> String {
+    match catalog.label(reward.subject()) {
+        Some(label) => label.name.clone(),
+        None => reward.id().map_or("", Id::as_str).replace('_', " "),
+    }
+}
+
+/// A reward in a few words, with its amount.
+pub fn name(reward: &Reward, catalog: &Catalog) -> String {
+    let (label, amount) = (label(reward, catalog), reward.amount());
+    match reward.kind() {
+        // The tables name currencies in the plural.
+        RewardKind::Currency if amount == 1 => {
+            format!("1 {}", label.to_lowercase().trim_end_matches('s'))
+        }
+        RewardKind::Currency => format!("{amount} {}", label.to_lowercase()),
+        RewardKind::Stat => format!("{amount:+} {}", label.to_lowercase()),
+        RewardKind::StatPercent => format!("{amount:+}% {}", label.to_lowercase()),
+        RewardKind::Exp => format!("{amount} experience"),
+        RewardKind::Heal => format!("Heal {amount}"),
+        RewardKind::HealPercent => format!("Heal {amount}%"),
+        RewardKind::Offer => "A choice".into(),
+        RewardKind::Gear => reward
+            .piece()
+            .map_or(label, |piece| piece.name().to_owned()),
+        _ if amount > 1 => format!("{amount} × {label}"),
+        _ => label,
+    }
+}
+
+/// What something costs, and what it did before a sale.
+pub fn price(currency: Id, price: u64, full_price: u64, catalog: &Catalog) -> String {
+    let cost = name(&Reward::currency(currency, price), catalog);
+    match price {
+        0 => "Free".into(),
+        _ if price < full_price => format!("Sale: {cost}, was {full_price}"),
+        _ => cost,
+    }
+}
+
+/// Why a request was refused, in the player's words where the player can cause it.
+pub fn excuse(refusal: &Refusal) -> String {
+    match refusal {
+        Refusal::FullHealth => "Your health is full".into(),
+        Refusal::AlreadyPaid => "Nothing is left".into(),
+        Refusal::CannotAfford { .. } => "You cannot afford that".into(),
+        other => format!("Refused: {other}"),
+    }
+}
+
+/// The sprite of a reward's id if there is one, or else of its kind.
+pub fn icon(reward: &Reward) -> &'static str {
+    let id = reward.id().map_or("", Id::as_str);
+    match (reward.kind(), id) {
+        _ if crate::art::exists(id) => id,
+        (RewardKind::Item, _) => Card::new(id).map_or("gear", |card| &card.rule().icon),
+        (RewardKind::Curio, _) => "relic",
+        (RewardKind::Gear, _) => reward.piece().map_or("gear", piece_icon),
+        (RewardKind::Currency, _) => "gold",
+        (RewardKind::Heal | RewardKind::HealPercent, _) => "heal",
+        (RewardKind::Offer, _) => "reward_node",
+        (RewardKind::Custom, _) => "card",
+        _ => "star",
+    }
+}
+
+pub fn piece_icon(piece: &Piece) -> &'static str {
+    if piece.slot() == "weapon" {
+        "weapon_piece"
+    } else {
+        "armor_piece"
+    }
+}
