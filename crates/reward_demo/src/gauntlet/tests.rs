@@ -154,3 +154,26 @@ fn all_that_the_tables_name_has_a_sprite_a_card_or_a_monster() {
         );
     }
 }
+
+#[test]
+fn a_challenge_is_lost_with_the_first_wound_and_no_sooner() {
+    let mut losses = 0;
+    for seed in 0..8 {
+        let (mut before, mut wounded) = (0, false);
+        whole_run(seed, |world| {
+            let mut healths = world.try_query::<&Health>().unwrap();
+            let health = healths.single(world).map_or(0, Health::current);
+            let room = world.resource::<Run>().route().room();
+            let challenge = room.filter(|room| room.door().room == "challenge");
+            let Some(room) = challenge.filter(|_| world.contains_resource::<crate::fight::Fight>())
+            else {
+                (before, wounded) = (health, false);
+                return;
+            };
+            wounded |= health < std::mem::replace(&mut before, health);
+            assert_eq!(room.is_forfeited(crate::hero::ID), wounded, "seed {seed}");
+            losses += usize::from(wounded);
+        });
+    }
+    assert!(losses > 0);
+}
