@@ -141,7 +141,7 @@ fn draw(
         title,
         subtitle,
     }
-    .show(&gui, vec2(920.0, 680.0));
+    .show(&gui, vec2(920.0, 704.0));
     let powers = hero.powers();
     let face = |card: &Card| {
         let upgraded = card.upgraded().lines(&powers).into_iter().next();

@@ -30,6 +30,7 @@ impl Hero<'_, '_> {
                 .collect()
         };
         match *reward {
+            Reward::Stat { id, amount, .. } => face.title = self.points(id, amount),
             Reward::Item { id, .. } => {
                 let info = catalog.items.get(id);
                 if let Some(card) = Card::new(id.as_str()) {
@@ -69,15 +70,20 @@ impl Hero<'_, '_> {
         face
     }
 
-    fn effect_lines(&self, effect: &Effect) -> impl Iterator<Item = String> {
-        let flat = match self.is_ratio(effect.stat) {
-            true => Reward::stat_percent(effect.stat, effect.flat),
-            false => Reward::stat(effect.stat, effect.flat),
+    /// Points of a stat in words. Those of a ratio are percentage points.
+    fn points(&self, stat: Id, amount: i64) -> String {
+        let reward = match self.is_ratio(stat) {
+            true => Reward::stat_percent(stat, amount),
+            false => Reward::stat(stat, amount),
         };
-        [flat, Reward::stat_percent(effect.stat, effect.percent)]
-            .into_iter()
-            .filter(|part| part.amount() != 0)
-            .map(|part| name(&part, self.catalog()))
+        name(&reward, self.catalog())
+    }
+
+    fn effect_lines(&self, effect: &Effect) -> impl Iterator<Item = String> {
+        let percent = Reward::stat_percent(effect.stat, effect.percent);
+        let flat = (effect.flat != 0).then(|| self.points(effect.stat, effect.flat));
+        let percent = (effect.percent != 0).then(|| name(&percent, self.catalog()));
+        flat.into_iter().chain(percent)
     }
 
     /// The face of an offer whose table has the id of a god or of a door's reward.

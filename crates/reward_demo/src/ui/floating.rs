@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
 use super::{Gui, Layer, theme, widgets};
-use crate::{board::BoardView, grid::Tile};
+use crate::{board::BoardView, grid::Tile, run::Ended};
 
 /// Seconds that a line stays up.
 const LIFE: f32 = 1.4;
@@ -15,7 +15,12 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<Anchors>()
         .add_observer(spawn)
         .add_systems(Update, age)
-        .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Overlay));
+        .add_systems(
+            EguiPrimaryContextPass,
+            // It would lie over the summary.
+            draw.in_set(Layer::Overlay)
+                .run_if(not(resource_exists::<Ended>)),
+        );
 }
 
 /// Asks for a line of floating text. Without a window nothing listens.

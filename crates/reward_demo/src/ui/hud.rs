@@ -172,8 +172,14 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .filter(|(id, _)| *id != "achievement_points")
         {
             let icon = hero::icon(&Reward::currency(id, 1));
-            widgets::figure(ui, icon, hero.wallet().get(id), theme::GOLD, CELL)
-                .on_hover_ui(|ui| explain(ui, &info.label));
+            widgets::figure(
+                ui,
+                icon,
+                brief(hero.wallet().get(id).into()),
+                theme::GOLD,
+                CELL,
+            )
+            .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
     ui.separator();
@@ -186,13 +192,22 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             widgets::figure(
                 ui,
                 id,
-                format!("{}{unit}", hero.stats().get(id)),
+                format!("{}{unit}", brief(hero.stats().get(id).into())),
                 theme::TEXT,
                 CELL,
             )
             .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
+}
+
+/// A figure short enough for its cell.
+fn brief(figure: i128) -> String {
+    match figure.abs() {
+        ..100_000 => figure.to_string(),
+        100_000..10_000_000 => format!("{}k", figure / 1_000),
+        _ => format!("{}M", figure / 1_000_000),
+    }
 }
 
 fn explain(ui: &mut Ui, label: &reward_plugin::core::Label) {

@@ -69,6 +69,13 @@ pub fn paint(
     pixel: f32,
     color: Color32,
 ) {
+    // Whole screen pixels keep the strokes even at any zoom. Mostly down, to stay inside `size`.
+    let density = painter.pixels_per_point();
+    let exact = pixel * density;
+    let pixel = (exact + if exact < 2.0 { 0.5 } else { 0.25 })
+        .floor()
+        .max(1.0)
+        / density;
     let origin = align.anchor_size(at, size(text, pixel)).min.round();
     let mut mesh = egui::Mesh::default();
     for (offset, color) in [((pixel / 2.0).ceil(), theme::NIGHT), (0.0, color)] {

@@ -82,7 +82,7 @@ pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str,
     for &(text, size, color) in lines.iter().filter(|line| !line.0.is_empty()) {
         let format = TextFormat::simple(FontId::proportional(size), color);
         let mut job = LayoutJob::single_section(text.to_owned(), format);
-        (job.wrap.max_width, job.halign) = (rect.width() - 12.0, Align::Center);
+        (job.wrap.max_width, job.halign) = (rect.width() - 16.0, Align::Center);
         let galley = painter.layout_job(job);
         let height = galley.size().y;
         painter.galley(pos2(rect.center().x, top), galley, color);

@@ -46,7 +46,7 @@ pub fn draw(
         inner.right_top(),
         Align2::RIGHT_TOP,
         waves(battle, &hero),
-        FontId::proportional(15.0),
+        FontId::proportional(14.0),
         theme::FAINT,
     );
 
@@ -150,7 +150,7 @@ fn waves(battle: &Battle, hero: &Hero) -> String {
             .filter(|info| info.at == wave)
             .map(|info| info.label.name.to_lowercase())
             .collect();
-        text += &format!(". Wave {wave}: {}", names.join(", "));
+        text += &format!(". At wave {wave}: {}", names.join(", "));
     }
     text
 }

@@ -33,7 +33,7 @@ pub fn draw(
     } else {
         ("campfire", "Back with the spoils")
     };
-    let (mut ui, mut buttons) = frame(&gui, &run, icon, title, if died { 670.0 } else { 560.0 });
+    let (mut ui, mut buttons) = frame(&gui, &run, icon, title, if died { 704.0 } else { 560.0 });
     let figures = vec![
         ("stairs", span("Floor", abyss.first_floor, run.floor)),
         (
