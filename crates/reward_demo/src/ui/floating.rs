@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
 use super::{Gui, Layer, theme, widgets};
-use crate::{board::BoardView, grid::Tile, run::Ended};
+use crate::{board::BoardView, fight::FightLeft, grid::Tile, run::Ended};
 
 /// Seconds that a line stays up.
 const LIFE: f32 = 1.4;
@@ -14,6 +14,7 @@ const STAGGER: f32 = 0.36;
 pub fn plugin(app: &mut App) {
     app.init_resource::<Anchors>()
         .add_observer(spawn)
+        .add_observer(forget_foe)
         .add_systems(Update, age)
         .add_systems(
             EguiPrimaryContextPass,
@@ -119,6 +120,15 @@ fn spawn(float: On<Float>, floaters: Query<&Floater>, mut commands: Commands) {
     }
 }
 
+/// The monster's text would hang in the air over the next screen.
+fn forget_foe(_: On<FightLeft>, floaters: Query<(Entity, &Floater)>, mut commands: Commands) {
+    for (entity, floater) in floaters {
+        if floater.float.over == Anchor::Foe {
+            commands.entity(entity).try_despawn();
+        }
+    }
+}
+
 fn age(time: Res<Time>, floaters: Query<(Entity, &mut Floater)>, mut commands: Commands) {
     for (entity, mut floater) in floaters {
         let pace = if matches!(floater.float.over, Anchor::Tile(_)) {
@@ -128,7 +138,7 @@ fn age(time: Res<Time>, floaters: Query<(Entity, &mut Floater)>, mut commands: C
         };
         floater.age += time.delta_secs() * pace;
         if floater.age > LIFE {
-            commands.entity(entity).despawn();
+            commands.entity(entity).try_despawn();
         }
     }
 }
@@ -143,7 +153,7 @@ fn draw(gui: Res<Gui>, anchors: Res<Anchors>, view: Res<BoardView>, floaters: Qu
             Anchor::Tile(tile) => (view.rect(tile).center_top(), 0.72),
         };
         // Near the top of the stage there is no room to rise, so it sinks.
-        let direction = if anchor.y < gui.stage().top() + 110.0 {
+        let direction = if anchor.y < gui.stage().top() + 190.0 {
             1.0
         } else {
             -1.0
