@@ -13,7 +13,7 @@ pub mod widgets;
 
 use bevy::prelude::*;
 use bevy_egui::{
-    EguiContexts, EguiPrimaryContextPass,
+    EguiContext, EguiContexts, EguiInput, EguiPrimaryContextPass, PrimaryEguiContext,
     egui::{self, LayerId, Rect, Sense, Ui, UiBuilder},
 };
 use reward_inspector::Inspector;
@@ -132,14 +132,27 @@ fn attach(mut contexts: EguiContexts, mut gui: ResMut<Gui>, inspector: Res<Inspe
 
 /// Fits the layout to the window, and the open inspector beside it. This comes before egui's pass,
 /// so that the inspector takes its first size from the zoomed screen.
-fn zoom(mut contexts: EguiContexts, window: Single<&Window>, inspector: Res<Inspector>) {
+fn zoom(
+    context: Single<(&mut EguiContext, &mut EguiInput), With<PrimaryEguiContext>>,
+    window: Single<&Window>,
+    inspector: Res<Inspector>,
+) {
     // Not the inspector's real width: a zoom that followed its edge would move it under the pointer.
     let width = match inspector.is_open() {
         true => INSPECTOR + SIDEBAR + LEAST_STAGE,
         false => SIZE.x,
     };
-    let fit = (window.width() / width).min(window.height() / SIZE.y);
-    if let Ok(ctx) = contexts.ctx_mut() {
-        ctx.set_zoom_factor(fit.max(0.25));
+    let zoom = (window.width() / width)
+        .min(window.height() / SIZE.y)
+        .max(0.25);
+    // `set_zoom_factor` scales the last frame's screen, which is wrong for one frame after a resize,
+    // and that frame would squeeze the inspector for good.
+    let (mut context, mut input) = context.into_inner();
+    context
+        .get_mut()
+        .options_mut(|options| options.zoom_factor = zoom);
+    let size = egui::vec2(window.width(), window.height()) / zoom;
+    if size.min_elem() >= 1.0 {
+        input.screen_rect = Some(Rect::from_min_size(egui::Pos2::ZERO, size));
     }
 }

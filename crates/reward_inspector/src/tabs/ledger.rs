@@ -151,8 +151,8 @@ impl InspectorTab for LedgerTab {
 
         let columns = [
             Column::number("#", 48.0),
-            Column::text("What", 4.0),
-            Column::text("Source", 3.0),
+            Column::text("What", 3.4),
+            Column::text("Source", 3.1),
             Column::text("Looter", 1.2),
             Column::number("", 52.0),
         ];
