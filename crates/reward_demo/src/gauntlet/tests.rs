@@ -162,15 +162,16 @@ fn a_challenge_is_lost_with_the_first_wound_and_no_sooner() {
         let (mut before, mut wounded) = (0, false);
         whole_run(seed, |world| {
             let mut healths = world.try_query::<&Health>().unwrap();
-            let health = healths.single(world).map_or(0, Health::current);
+            // Not the current health, which a boon can lower together with the maximum.
+            let missing = healths.single(world).map_or(0, Health::missing);
             let room = world.resource::<Run>().route().room();
             let challenge = room.filter(|room| room.door().room == "challenge");
             let Some(room) = challenge.filter(|_| world.contains_resource::<crate::fight::Fight>())
             else {
-                (before, wounded) = (health, false);
+                (before, wounded) = (missing, false);
                 return;
             };
-            wounded |= health < std::mem::replace(&mut before, health);
+            wounded |= missing > std::mem::replace(&mut before, missing);
             assert_eq!(room.is_forfeited(crate::hero::ID), wounded, "seed {seed}");
             losses += usize::from(wounded);
         });

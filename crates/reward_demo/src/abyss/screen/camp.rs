@@ -134,7 +134,7 @@ pub fn draw(
         commands.trigger(Onward::Deeper);
     }
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-        floors(ui, &mut abyss, &hero)
+        floors(ui, &mut abyss, &hero);
     });
 }
 
