@@ -8,12 +8,13 @@ use bevy::{
     prelude::*,
 };
 use reward_plugin::{
-    LooterView,
-    core::{Catalog, Holdings, Outcome, Request, Stat, StatKind},
+    catalog::Catalog,
+    looter::{Health, Holdings},
     prelude::*,
+    view::LooterView,
 };
 
-pub use self::words::{excuse, icon, label, name, piece_icon, price};
+pub use self::words::{excuse, icon, label, name, piece_icon, price, unit};
 use crate::{fight::Powers, run::Ended};
 
 /// The hero's looter id, which names its account in the profile.
@@ -104,19 +105,6 @@ impl Hero<'_, '_> {
 
     pub fn has_flag(&self, flag: &str) -> bool {
         self.view().is_some_and(|view| view.context().is_on(flag))
-    }
-
-    /// What the plugin would answer to the hero's request. Asking changes nothing.
-    pub fn preview(&self, request: &Request) -> Vec<Outcome> {
-        let (Some(peek), Some(view)) = (self.rewards.peek(), self.view()) else {
-            return Vec::new();
-        };
-        peek.preview(Some(view.holder()), request, &Vars::new())
-    }
-
-    /// Whether a stat counts in percentage points.
-    pub fn is_ratio(&self, stat: impl Into<Id>) -> bool {
-        self.stats().stat(stat.into()).map(Stat::kind) == Some(StatKind::Ratio)
     }
 
     pub fn powers(&self) -> Powers {

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{looter::Health, prelude::*};
 
 use super::{PLAN, camp, signs};
 use crate::{

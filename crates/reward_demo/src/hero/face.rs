@@ -1,8 +1,10 @@
 //! A reward as a card: what it is, and what it would change for the hero.
 
 use reward_plugin::{
-    core::{Effect, Outcome, Request},
+    catalog::{Catalog, Effect},
+    looter::Modifier,
     prelude::*,
+    request::Outcome,
 };
 
 use super::{Hero, icon, name};
@@ -26,11 +28,10 @@ impl Hero<'_, '_> {
         let lines = |effects: &[Effect]| {
             effects
                 .iter()
-                .flat_map(|effect| self.effect_lines(effect))
+                .flat_map(|effect| effect_lines(effect, catalog))
                 .collect()
         };
         match *reward {
-            Reward::Stat { id, amount, .. } => face.title = self.points(id, amount),
             Reward::Item { id, .. } => {
                 let info = catalog.items.get(id);
                 if let Some(card) = Card::new(id.as_str()) {
@@ -70,22 +71,6 @@ impl Hero<'_, '_> {
         face
     }
 
-    /// Points of a stat in words. Those of a ratio are percentage points.
-    fn points(&self, stat: Id, amount: i64) -> String {
-        let reward = match self.is_ratio(stat) {
-            true => Reward::stat_percent(stat, amount),
-            false => Reward::stat(stat, amount),
-        };
-        name(&reward, self.catalog())
-    }
-
-    fn effect_lines(&self, effect: &Effect) -> impl Iterator<Item = String> {
-        let percent = Reward::stat_percent(effect.stat, effect.percent);
-        let flat = (effect.flat != 0).then(|| self.points(effect.stat, effect.flat));
-        let percent = (effect.percent != 0).then(|| name(&percent, self.catalog()));
-        flat.into_iter().chain(percent)
-    }
-
     /// The face of an offer whose table has the id of a god or of a door's reward.
     pub fn giver(&self, table: Id) -> Option<Choice> {
         let doors = self.tables.doors()?;
@@ -106,18 +91,12 @@ impl Hero<'_, '_> {
         let (before, after) = match *reward {
             Reward::Stat { id, amount, .. } => {
                 let mut stats = self.stats().clone();
-                stats.add(
-                    id,
-                    reward_plugin::core::Modifier::flat(amount, Source::Game),
-                );
+                stats.add(id, Modifier::flat(amount, Source::Game));
                 (self.stats().get(id), stats.get(id))
             }
             Reward::StatPercent { id, percent, .. } => {
                 let mut stats = self.stats().clone();
-                stats.add(
-                    id,
-                    reward_plugin::core::Modifier::percent(percent, Source::Game),
-                );
+                stats.add(id, Modifier::percent(percent, Source::Game));
                 (self.stats().get(id), stats.get(id))
             }
             Reward::Currency { id, amount, .. } => {
@@ -146,10 +125,20 @@ impl Hero<'_, '_> {
 
     /// How much of a reward would fit, as of a heal near full health.
     fn would_get(&self, reward: &Reward) -> Option<i64> {
-        let (reward, source) = (reward.clone(), Source::Game);
-        match self.preview(&Request::Grant { reward, source }).first()? {
+        let grant = Grant::new(self.entity(), reward.clone());
+        match self.rewards.preview(&grant).ok()?.first()? {
             Outcome::Granted { reward, .. } => Some(reward.amount()),
             _ => None,
         }
     }
+}
+
+fn effect_lines(effect: &Effect, catalog: &Catalog) -> impl Iterator<Item = String> {
+    [
+        Reward::stat(effect.stat, effect.flat),
+        Reward::stat_percent(effect.stat, effect.percent),
+    ]
+    .into_iter()
+    .filter(|part| part.amount() != 0)
+    .map(|part| name(&part, catalog))
 }

@@ -1,9 +1,6 @@
 //! Rewards, prices and refusals as the player reads them.
 
-use reward_plugin::{
-    core::{Catalog, Piece},
-    prelude::*,
-};
+use reward_plugin::{catalog::Catalog, gear::Piece, looter::StatKind, prelude::*};
 
 use crate::fight::Card;
 
@@ -12,6 +9,14 @@ pub fn label(reward: &Reward, catalog: &Catalog) -> String {
     match catalog.label(reward.subject()) {
         Some(label) => label.name.clone(),
         None => reward.id().map_or("", Id::as_str).replace('_', " "),
+    }
+}
+
+/// What follows a stat's figure: a ratio counts in percentage points.
+pub fn unit(stat: Id, catalog: &Catalog) -> &'static str {
+    match catalog.stats.get(stat) {
+        Some(info) if info.kind() == StatKind::Ratio => "%",
+        _ => "",
     }
 }
 
@@ -24,7 +29,10 @@ pub fn name(reward: &Reward, catalog: &Catalog) -> String {
             format!("1 {}", label.to_lowercase().trim_end_matches('s'))
         }
         RewardKind::Currency => format!("{amount} {}", label.to_lowercase()),
-        RewardKind::Stat => format!("{amount:+} {}", label.to_lowercase()),
+        RewardKind::Stat => {
+            let unit = reward.id().map_or("", |stat| unit(stat, catalog));
+            format!("{amount:+}{unit} {}", label.to_lowercase())
+        }
         RewardKind::StatPercent => format!("{amount:+}% {}", label.to_lowercase()),
         RewardKind::Exp => format!("{amount} experience"),
         RewardKind::Heal => format!("Heal {amount}"),

@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align, Key, Layout, Ui, UiBuilder, vec2},
 };
-use reward_plugin::prelude::*;
+use reward_plugin::{catalog::Label, prelude::*};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
@@ -188,7 +188,7 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .into_iter()
             .filter_map(|id| Some((id, catalog.stats.get(id)?)))
         {
-            let unit = if hero.is_ratio(id) { "%" } else { "" };
+            let unit = hero::unit(id.into(), catalog);
             widgets::figure(
                 ui,
                 id,
@@ -210,7 +210,7 @@ fn brief(figure: i128) -> String {
     }
 }
 
-fn explain(ui: &mut Ui, label: &reward_plugin::core::Label) {
+fn explain(ui: &mut Ui, label: &Label) {
     widgets::tip(ui, &label.name, std::slice::from_ref(&label.about));
 }
 

@@ -5,7 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{Color32, Key, RichText, Ui, vec2},
 };
-use reward_plugin::{core::Catalog, prelude::*};
+use reward_plugin::{catalog::Catalog, prelude::*};
 
 use super::{Gui, Layer, dialog::Dialog, theme, widgets};
 use crate::{

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Ui, vec2};
-use reward_plugin::contracts::{ReleaseContract, SignContract};
+use reward_plugin::contract::{ReleaseContract, SignContract};
 
 use crate::{
     hero::Hero,
@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub fn page(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
-    let Some(rules) = &hero.catalog().contracts else {
+    let Some(rules) = hero.tables.contracts() else {
         ui.label("These tables have no contracts.");
         return;
     };

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Sense, Ui, vec2};
-use reward_plugin::gear::{GearRules, Piece, Reforge};
+use reward_plugin::gear::{GearRules, Piece, ReforgeGear};
 
 use super::piece::{affix_name, amount, bonus};
 use crate::{
@@ -34,7 +34,7 @@ pub fn show(
         Key::R,
         affordable,
     ) {
-        commands.trigger(Reforge::new(hero.entity(), piece.id()));
+        commands.trigger(ReforgeGear::new(hero.entity(), piece.id()));
     }
     let note = match before
         .filter(|before| before.id() == piece.id())

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, RichText, Ui, vec2};
-use reward_plugin::gear::{Equip, GearRules, Piece, PieceId, Reforged, SellGear, Unequip};
+use reward_plugin::gear::{EquipGear, GearRules, Piece, PieceId, Reforged, SellGear, UnequipGear};
 
 use super::{
     forge,
@@ -91,7 +91,7 @@ pub fn page(
                     selection.piece = Some(piece.id());
                 }
                 if response.secondary_clicked() && !gear.is_equipped(piece.id()) {
-                    commands.trigger(Equip::new(hero.entity(), piece.id()));
+                    commands.trigger(EquipGear::new(hero.entity(), piece.id()));
                 }
             };
             widgets::heading(ui, "Worn");
@@ -173,8 +173,8 @@ fn actions(
             widgets::button(ui, if worn { "Take off" } else { "Wear" }, Key::E, true),
             worn,
         ) {
-            (true, true) => commands.trigger(Unequip::new(looter, id)),
-            (true, false) => commands.trigger(Equip::new(looter, id)),
+            (true, true) => commands.trigger(UnequipGear::new(looter, id)),
+            (true, false) => commands.trigger(EquipGear::new(looter, id)),
             _ => {}
         }
         if in_camp

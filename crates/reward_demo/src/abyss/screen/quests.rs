@@ -1,11 +1,7 @@
 //! The camp's page of quests.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
-use reward_plugin::{
-    core::{Context, DropOdds},
-    prelude::*,
-    quests::QuestKind,
-};
+use reward_plugin::{odds::DropOdds, prelude::*, quest::QuestKind, view::Context};
 
 use super::piece;
 use crate::{
