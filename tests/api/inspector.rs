@@ -1,12 +1,15 @@
 //! The inspector, driven by its widgets. A row's label is its cells with a dot between them.
 
+mod depth;
 mod doors;
+mod gear;
+mod goals;
 mod panel;
 mod plugin;
 mod tabs;
 
 use bevy::prelude::*;
-use reward_inspector::{AddInspectorTab, InspectorTab, View, egui};
+use reward_inspector::{AddInspectorTab, Inspector, InspectorTab, View, egui};
 use reward_plugin::{ledger::Ledger, prelude::*};
 
 use self::panel::Panel;
@@ -97,6 +100,15 @@ fn tabs_say_when_there_is_no_looter_no_pool_or_no_table() {
 }
 
 #[test]
+fn a_tab_is_not_listed_for_tables_without_its_section() {
+    let mut panel = Panel::new(Game::dungeon());
+    panel.wait_for("Ledger");
+    for tab in ["Doors", "Gear", "Goals", "Depth"] {
+        assert!(panel.texts(tab).is_empty(), "{tab}");
+    }
+}
+
+#[test]
 fn a_second_looter_can_be_chosen_and_the_first_takes_over_when_it_is_gone() {
     let mut game = Game::dungeon();
     let rogue = game.spawn((Looter::new("rogue"), Wallet::default().with("gold", 77)));
@@ -107,6 +119,18 @@ fn a_second_looter_can_be_chosen_and_the_first_takes_over_when_it_is_gone() {
     panel.wait_for("gold: 77");
     panel.game().world().despawn(rogue);
     panel.wait_for("gold: 0");
+}
+
+#[test]
+fn the_game_can_choose_the_tab_and_the_looter() {
+    let mut game = Game::dungeon();
+    let rogue = game.spawn((Looter::new("rogue"), Wallet::default().with("gold", 77)));
+    let mut panel = Panel::new(game);
+    let mut inspector = panel.game().world().resource_mut::<Inspector>();
+    assert!(inspector.select_tab("Looters"));
+    assert!(!inspector.select_tab("Nothing"));
+    inspector.select_looter(rogue);
+    panel.wait_for("gold: 77");
 }
 
 struct Cheats;

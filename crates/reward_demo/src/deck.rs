@@ -16,7 +16,8 @@ use crate::{
     ui::{
         Gui, Layer,
         choice::{self, Choice, Picking},
-        widgets::{self, Dialog},
+        dialog::Dialog,
+        widgets,
     },
 };
 
@@ -48,6 +49,13 @@ pub enum CardWork {
 }
 
 impl CardWork {
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Upgrade => "Upgrade a card",
+            Self::Remove => "Remove a card",
+        }
+    }
+
     pub fn of(reward: &Reward) -> Option<Self> {
         match reward {
             Reward::Custom { id, .. } if *id == "upgrade_card" => Some(Self::Upgrade),
@@ -119,12 +127,12 @@ fn draw(
         None => ("card", "Your deck", count.as_str()),
         Some(CardWork::Upgrade) => (
             "blacksmith",
-            "Upgrade a card",
+            CardWork::Upgrade.title(),
             "Choose one. Its bottom line is what it becomes.",
         ),
         Some(CardWork::Remove) => (
             "monastery",
-            "Remove a card",
+            CardWork::Remove.title(),
             "Choose one. A thin deck draws its best cards more often.",
         ),
     };
@@ -132,9 +140,8 @@ fn draw(
         icon,
         title,
         subtitle,
-        size: vec2(920.0, 680.0),
     }
-    .show(&gui);
+    .show(&gui, vec2(920.0, 704.0));
     let powers = hero.powers();
     let face = |card: &Card| {
         let upgraded = card.upgraded().lines(&powers).into_iter().next();

@@ -5,6 +5,7 @@ mod camp;
 mod hall;
 mod here;
 mod plan;
+mod prize;
 mod rooms;
 mod signs;
 #[cfg(test)]
@@ -28,6 +29,7 @@ pub static INFO: ModeInfo = ModeInfo {
     preset: Preset::Gauntlet,
     name: "Gauntlet",
     tagline: "Every door shows its prize. Help this run, or all the runs to come?",
+    floor: "Region",
     look: || PLAN.regions[0].look,
 };
 
@@ -36,7 +38,13 @@ pub fn plugin(app: &mut App) {
 }
 
 pub fn screen_plugin(app: &mut App) {
-    app.add_plugins((camp::plugin, title::plugin, hall::plugin, visit::plugin));
+    app.add_plugins((
+        camp::plugin,
+        title::plugin,
+        hall::plugin,
+        prize::plugin,
+        visit::plugin,
+    ));
 }
 
 /// All of a gauntlet run that is neither shared with other modes nor the plugin's.

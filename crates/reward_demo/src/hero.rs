@@ -1,22 +1,21 @@
-//! Reads the hero's holdings from the plugin, and puts rewards into the player's words.
+//! Reads the hero's holdings from the plugin.
+
+mod face;
+mod words;
 
 use bevy::{
     ecs::{query::QueryData, system::SystemParam},
     prelude::*,
 };
 use reward_plugin::{
-    catalog::{Catalog, Effect},
-    gear::Piece,
+    catalog::Catalog,
     looter::{Health, Holdings},
     prelude::*,
     view::LooterView,
 };
 
-use crate::{
-    fight::{Card, Powers, card_face},
-    run::Ended,
-    ui::{choice::Choice, theme},
-};
+pub use self::words::{excuse, icon, label, name, piece_icon, price, unit};
+use crate::{fight::Powers, run::Ended};
 
 /// The hero's looter id, which names its account in the profile.
 pub const ID: &str = "hero";
@@ -124,119 +123,6 @@ impl Hero<'_, '_> {
             big_hand: self.has_flag("big_hand"),
         }
     }
-
-    /// A reward as a card face: its name, and what it does.
-    pub fn describe(&self, reward: &Reward) -> Choice {
-        let catalog = self.catalog();
-        let about = catalog
-            .label(reward.subject())
-            .map(|label| label.about.clone());
-        let mut face = Choice {
-            note: about.unwrap_or_default(),
-            ..Choice::new(icon(reward), name(reward, catalog))
-        };
-        let lines = |effects: &[Effect]| {
-            effects
-                .iter()
-                .flat_map(|effect| effect_lines(effect, catalog))
-                .collect()
-        };
-        match *reward {
-            Reward::Item { id, .. } => {
-                let info = catalog.items.get(id);
-                if let Some(card) = Card::new(id.as_str()) {
-                    face = Choice {
-                        note: face.note,
-                        ..card_face(&card, &self.powers())
-                    };
-                } else if let Some(info) = info {
-                    face.lines = lines(&info.effects);
-                    face.lines
-                        .extend(info.kept.then(|| "Kept between runs".to_owned()));
-                    face.accent = theme::ORANGE;
-                }
-            }
-            Reward::Offer {
-                table: Some(table), ..
-            } => face = self.giver(table).unwrap_or(face),
-            Reward::Curio { id, .. } => {
-                face.lines = catalog
-                    .curios
-                    .get(id)
-                    .map_or_else(Vec::new, |info| lines(&info.effects));
-                if face.lines.is_empty() {
-                    face.lines.push(std::mem::take(&mut face.note));
-                }
-                face.accent = theme::PURPLE;
-            }
-            Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
-                initial.make_ascii_uppercase();
-            }
-            _ => {}
-        }
-        face
-    }
-
-    /// The face of an offer whose table has the id of a god or of a door's reward.
-    pub fn giver(&self, table: Id) -> Option<Choice> {
-        let doors = self.tables.doors()?;
-        let (title, label) = match (doors.patrons.get(table), doors.rewards.get(table)) {
-            (Some(god), _) => (format!("Boon of {}", god.label.name), &god.label),
-            (None, Some(reward)) => (reward.label.name.clone(), &reward.label),
-            (None, None) => return None,
-        };
-        Some(Choice {
-            note: label.about.clone(),
-            accent: theme::PURPLE,
-            ..Choice::new(table.as_str(), title)
-        })
-    }
-
-    /// What a reward would change, as "from 2 to 3".
-    pub fn change(&self, reward: &Reward) -> Option<String> {
-        let (before, after) = match *reward {
-            Reward::Stat { id, amount, .. } => {
-                let mut stats = self.stats().clone();
-                stats.add(
-                    id,
-                    reward_plugin::looter::Modifier::flat(amount, Source::Game),
-                );
-                (self.stats().get(id), stats.get(id))
-            }
-            Reward::StatPercent { id, percent, .. } => {
-                let mut stats = self.stats().clone();
-                stats.add(
-                    id,
-                    reward_plugin::looter::Modifier::percent(percent, Source::Game),
-                );
-                (self.stats().get(id), stats.get(id))
-            }
-            Reward::Currency { id, amount, .. } => {
-                let held = self.wallet().get(id);
-                (held as i64, held.saturating_add(amount) as i64)
-            }
-            Reward::Curio { id, ranks, .. } if self.curios().rank(id) > 0 => {
-                let rank = self.curios().rank(id);
-                return Some(format!(
-                    "From rank {rank} to {}",
-                    rank.saturating_add(ranks)
-                ));
-            }
-            Reward::Heal { amount, .. } => {
-                let health = self.vitals();
-                (
-                    health.current() as i64,
-                    (health.current() + amount.min(health.missing())) as i64,
-                )
-            }
-            _ => return None,
-        };
-        Some(if before == after {
-            format!("Stays at {before}")
-        } else {
-            format!("From {before} to {after}")
-        })
-    }
 }
 
 /// What the `thorns` flag does to an attacker.
@@ -247,79 +133,4 @@ const LARGEST: i64 = 30_000;
 
 fn whole(points: u64) -> i32 {
     points.min(LARGEST as u64) as i32
-}
-
-/// The name that the tables give a currency, stat, item or curio.
-pub fn label(reward: &Reward, catalog: &Catalog) -> String {
-    match catalog.label(reward.subject()) {
-        Some(label) => label.name.clone(),
-        None => reward.id().map_or("", Id::as_str).replace('_', " "),
-    }
-}
-
-/// A reward in a few words, with its amount.
-pub fn name(reward: &Reward, catalog: &Catalog) -> String {
-    let (label, amount) = (label(reward, catalog), reward.amount());
-    match reward.kind() {
-        // The tables name currencies in the plural.
-        RewardKind::Currency if amount == 1 => {
-            format!("1 {}", label.to_lowercase().trim_end_matches('s'))
-        }
-        RewardKind::Currency => format!("{amount} {}", label.to_lowercase()),
-        RewardKind::Stat => format!("{amount:+} {}", label.to_lowercase()),
-        RewardKind::StatPercent => format!("{amount:+}% {}", label.to_lowercase()),
-        RewardKind::Exp => format!("{amount} experience"),
-        RewardKind::Heal => format!("Heal {amount}"),
-        RewardKind::HealPercent => format!("Heal {amount}%"),
-        RewardKind::Offer => "A choice".into(),
-        RewardKind::Gear => reward
-            .piece()
-            .map_or(label, |piece| piece.name().to_owned()),
-        _ if amount > 1 => format!("{amount} × {label}"),
-        _ => label,
-    }
-}
-
-/// Why a request was refused, in the player's words where the player can cause it.
-pub fn excuse(refusal: &Refusal) -> String {
-    match refusal {
-        Refusal::FullHealth => "Your health is full".into(),
-        Refusal::AlreadyPaid => "Nothing is left".into(),
-        Refusal::CannotAfford { .. } => "You cannot afford that".into(),
-        other => format!("Refused: {other}"),
-    }
-}
-
-fn effect_lines(effect: &Effect, catalog: &Catalog) -> impl Iterator<Item = String> {
-    [
-        Reward::stat(effect.stat, effect.flat),
-        Reward::stat_percent(effect.stat, effect.percent),
-    ]
-    .into_iter()
-    .filter(|part| part.amount() != 0)
-    .map(|part| name(&part, catalog))
-}
-
-/// The sprite of a reward's id if there is one, or else of its kind.
-pub fn icon(reward: &Reward) -> &'static str {
-    let id = reward.id().map_or("", Id::as_str);
-    match (reward.kind(), id) {
-        _ if crate::art::exists(id) => id,
-        (RewardKind::Item, _) => Card::new(id).map_or("gear", |card| &card.rule().icon),
-        (RewardKind::Curio, _) => "relic",
-        (RewardKind::Gear, _) => reward.piece().map_or("gear", piece_icon),
-        (RewardKind::Currency, _) => "gold",
-        (RewardKind::Heal | RewardKind::HealPercent, _) => "heal",
-        (RewardKind::Offer, _) => "reward_node",
-        (RewardKind::Custom, _) => "card",
-        _ => "star",
-    }
-}
-
-pub fn piece_icon(piece: &Piece) -> &'static str {
-    if piece.slot() == "weapon" {
-        "weapon_piece"
-    } else {
-        "armor_piece"
-    }
 }

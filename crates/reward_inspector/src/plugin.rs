@@ -14,8 +14,8 @@ use crate::{
     widgets::theme,
 };
 
-/// Leaves three fifths of a 1280 x 720 screen to the game.
-const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 704.0);
+/// Leaves three fifths of a 1280 x 720 screen to the game. A smaller screen shrinks it.
+const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 884.0);
 const SCREEN_MARGIN: f32 = 8.0;
 
 /// Adds the inspector as a window that F1 toggles.
@@ -76,7 +76,7 @@ impl RewardInspectorPlugin {
         }
     }
 
-    /// Gives the Balance tab the text of the game's own scenario file.
+    /// Starts the Balance tab with the game's own scenario: the text of the file, not its path.
     #[must_use]
     pub fn with_scenario(self, text: impl Into<String>) -> Self {
         Self {
@@ -91,7 +91,10 @@ impl Plugin for RewardInspectorPlugin {
         app.world_mut()
             .get_resource_or_init::<Inspector>()
             .set_open(self.open);
-        app.init_resource::<BorrowedTraces>()
+        // bevy_egui panics on a pass whose schedule does not exist, and only a system creates it.
+        // A docked panel adds none.
+        app.init_schedule(EguiPrimaryContextPass)
+            .init_resource::<BorrowedTraces>()
             .add_plugins(status::plugin)
             .add_systems(PreStartup, follow_with_traces)
             .add_systems(PreUpdate, follow_with_traces.after(InputSystems));

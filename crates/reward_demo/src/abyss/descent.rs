@@ -138,10 +138,8 @@ pub fn starting_floors(hero: &Hero) -> Vec<u32> {
 /// What starting on a floor costs, and whether the hero has that.
 pub fn toll(hero: &Hero, floor: u32) -> Option<(Reward, bool)> {
     let toll = hero.tables.depth()?.toll(0, floor)?;
-    let held = toll.id().map_or(0, |id| {
-        hero.wallet().get(id).max(hero.inventory().count(id))
-    });
-    Some((toll.clone(), held >= toll.amount().unsigned_abs()))
+    let entry = hero.rewards.preview(&EnterFloor::new(hero.entity(), floor));
+    Some((toll.clone(), entry.is_ok()))
 }
 
 /// The deepest start that the hero can pay for.

@@ -4,8 +4,8 @@ use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{
-        self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Sense, TextFormat, Ui,
-        UiBuilder, pos2, text::LayoutJob, vec2,
+        self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Sense, Ui, UiBuilder, pos2,
+        vec2,
     },
 };
 use reward_plugin::{door::Door, prelude::*};
@@ -19,7 +19,6 @@ use super::{
 use crate::{
     fight::Fight,
     focus::{Attention, Focus},
-    hero,
     run::Playthrough,
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
 };
@@ -33,62 +32,9 @@ const ARCH_SCALE: f32 = 14.0;
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (
-            draw.in_set(Layer::Board)
-                .run_if(not(resource_exists::<Fight>)),
-            prize
-                .after(Layer::Fight)
-                .before(Layer::Dialog)
-                .run_if(resource_exists::<Fight>),
-        ),
+        draw.in_set(Layer::Board)
+            .run_if(not(resource_exists::<Fight>)),
     );
-}
-
-/// What the fight is for, in its corner.
-fn prize(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
-    let is_lost = here
-        .route()
-        .room()
-        .is_some_and(|room| room.is_forfeited(hero::ID));
-    let Some(mut door) = here
-        .entrance()
-        .filter(|_| here.is_owed() || is_lost)
-        .cloned()
-    else {
-        return;
-    };
-    door.patrons = here.gods();
-    let sign = Sign::of(&door, &here.hero.tables);
-    let (terms, color) = match PLAN.interior(door.room).unhurt {
-        true if is_lost => ("Lost: you were hurt", theme::RED),
-        true => ("Only if you win unhurt", sign.color),
-        false => ("For the winner", sign.color),
-    };
-    let (painter, plate) = (
-        gui.painter(),
-        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(240.0, 56.0)),
-    );
-    widgets::plate(&painter, plate, theme::PANEL, color);
-    let icon = sign.icons.last().map_or("", String::as_str);
-    widgets::sprite(
-        &painter,
-        icon,
-        plate.left_center() + vec2(28.0, 0.0),
-        3.0,
-        Color32::WHITE,
-    );
-    for (text, top, size, color) in [
-        (&*sign.title, 8.0, 17.0, color),
-        (terms, 31.0, 14.0, theme::FAINT),
-    ] {
-        painter.text(
-            plate.min + vec2(56.0, top),
-            Align2::LEFT_TOP,
-            text,
-            FontId::proportional(size),
-            color,
-        );
-    }
 }
 
 fn draw(
@@ -134,13 +80,11 @@ fn draw(
     }
 
     let doors = here.doors();
-    let stride = (DOOR.x + 50.0).min(stage.width() / doors.len() as f32);
+    let stride = (DOOR.x + 50.0).min((stage.width() - 16.0) / doors.len() as f32);
+    let size = vec2(DOOR.x.min(stride - 12.0), DOOR.y);
     for (slot, (_, door)) in doors.iter().enumerate() {
         let across = (slot as f32 - (doors.len() - 1) as f32 / 2.0) * stride;
-        let rect = Rect::from_center_size(
-            stage.center_top() + vec2(across, 140.0 + DOOR.y / 2.0),
-            DOOR,
-        );
+        let rect = Rect::from_center_size(stage.center() + vec2(across, -55.0), size);
         let is_pressed = TAKE_KEYS
             .get(slot)
             .is_some_and(|key| widgets::pressed(gui.ctx(), *key));
@@ -168,7 +112,7 @@ fn draw(
     }
     if here.shop().is_some()
         && widgets::button(
-            &mut centred(&gui, "shop", feet - vec2(360.0, 40.0)),
+            &mut centred(&gui, "shop", feet - vec2(320.0, 40.0)),
             "Wares",
             Key::S,
             true,
@@ -204,10 +148,10 @@ fn centred(gui: &Gui, id: &str, at: Pos2) -> Ui {
 
 /// The region's name, and a mark for each of its rooms.
 fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Tables) {
-    let (number, region, step) = gauntlet.place();
+    let (_, region, step) = gauntlet.place();
     let banner = Rect::from_center_size(stage.center_top() + vec2(0.0, 52.0), vec2(560.0, 84.0));
     widgets::plate(painter, banner, theme::PANEL, theme::EDGE);
-    let title = format!("{} {}", number + 1, signs::region(region.id, tables));
+    let title = signs::region(region.id, tables);
     lettering::paint(
         painter,
         banner.center_top() + vec2(0.0, 13.0),
@@ -301,21 +245,11 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
         FontId::proportional(16.0),
         theme::GOLD,
     );
-    let mut top = plate.top() + 9.0;
-    for (text, size, color) in [
-        (sign.title, 19.0, sign.color),
-        (sign.about, 15.0, theme::TEXT),
-        (sign.room, 14.0, theme::FAINT),
-    ] {
-        let mut job =
-            LayoutJob::single_section(text, TextFormat::simple(FontId::proportional(size), color));
-        (job.wrap.max_width, job.halign) = (plate.width() - 16.0, Align::Center);
-        let galley = painter.layout_job(job);
-        let height = galley.size().y;
-        painter
-            .with_clip_rect(plate)
-            .galley(pos2(plate.center().x, top), galley, color);
-        top += height + 6.0;
-    }
+    let lines = [
+        (&*sign.title, 19.0, sign.color),
+        (&sign.about, 15.0, theme::TEXT),
+        (&sign.room, 14.0, theme::FAINT),
+    ];
+    widgets::paragraphs(painter, plate.with_min_y(plate.top() + 9.0), 6.0, &lines);
     response.clicked()
 }

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{looter::Health, prelude::*};
 
 use super::{PLAN, camp, signs};
 use crate::{
@@ -153,4 +153,28 @@ fn all_that_the_tables_name_has_a_sprite_a_card_or_a_monster() {
             "{god}"
         );
     }
+}
+
+#[test]
+fn a_challenge_is_lost_with_the_first_wound_and_no_sooner() {
+    let mut losses = 0;
+    for seed in 0..8 {
+        let (mut before, mut wounded) = (0, false);
+        whole_run(seed, |world| {
+            let mut healths = world.try_query::<&Health>().unwrap();
+            // Not the current health, which a boon can lower together with the maximum.
+            let missing = healths.single(world).map_or(0, Health::missing);
+            let room = world.resource::<Run>().route().room();
+            let challenge = room.filter(|room| room.door().room == "challenge");
+            let Some(room) = challenge.filter(|_| world.contains_resource::<crate::fight::Fight>())
+            else {
+                (before, wounded) = (missing, false);
+                return;
+            };
+            wounded |= missing > std::mem::replace(&mut before, missing);
+            assert_eq!(room.is_forfeited(crate::hero::ID), wounded, "seed {seed}");
+            losses += usize::from(wounded);
+        });
+    }
+    assert!(losses > 0);
 }

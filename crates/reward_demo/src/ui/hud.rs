@@ -3,12 +3,9 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align, Key, Layout, RichText, Ui, UiBuilder, vec2},
+    egui::{self, Align, Key, Layout, Ui, UiBuilder, vec2},
 };
-use reward_plugin::{
-    looter::{Stat, StatKind},
-    prelude::*,
-};
+use reward_plugin::{catalog::Label, prelude::*};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
@@ -16,7 +13,7 @@ use crate::{
     deck::DeckInput,
     fight::Card,
     hero::{self, Hero},
-    mode::Screen,
+    mode::{Mode, Screen},
     run::{Finish, Outcome, Playthrough, Tone},
     save::Saves,
 };
@@ -49,6 +46,7 @@ pub fn plugin(app: &mut App) {
 fn draw(
     gui: Res<Gui>,
     run: Res<Playthrough>,
+    mode: Res<Mode>,
     hero: Hero,
     saves: Res<Saves>,
     mut abyss: Option<ResMut<Abyss>>,
@@ -61,9 +59,16 @@ fn draw(
         .painter()
         .vline(side.right() - 1.0, side.y_range(), (2.0, theme::EDGE));
     let inner = side.shrink(14.0);
+    panel.painter().text(
+        inner.left_bottom() - vec2(0.0, 42.0),
+        egui::Align2::LEFT_BOTTOM,
+        "F1 shows the odds and rolls behind the loot.",
+        egui::FontId::proportional(13.0),
+        theme::FAINT,
+    );
     let mut ui = gui.ui(
         "hud",
-        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 44.0)),
+        UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 64.0)),
     );
 
     ui.horizontal(|ui| {
@@ -74,13 +79,13 @@ fn draw(
                 ui,
                 &match hero.tables.levels() {
                     Some(_) => format!("Level {}", hero.experience().level()),
-                    None => format!("Floor {}", run.floor),
+                    None => format!("{} {}", mode.info().floor, run.floor),
                 },
                 4.0,
                 theme::GOLD,
             );
             ui.label(&run.title);
-            ui.label(RichText::new(format!("Seed {}", run.seed)).small().weak());
+            widgets::aside(ui, format!("Seed {}", run.seed));
         });
     });
     bars(&mut ui, &hero);
@@ -167,13 +172,14 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .filter(|(id, _)| *id != "achievement_points")
         {
             let icon = hero::icon(&Reward::currency(id, 1));
-            widgets::figure(ui, icon, hero.wallet().get(id), theme::GOLD, CELL).on_hover_ui(|ui| {
-                widgets::tip(
-                    ui,
-                    &info.label.name,
-                    std::slice::from_ref(&info.label.about),
-                );
-            });
+            widgets::figure(
+                ui,
+                icon,
+                brief(hero.wallet().get(id).into()),
+                theme::GOLD,
+                CELL,
+            )
+            .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
     ui.separator();
@@ -182,28 +188,30 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .into_iter()
             .filter_map(|id| Some((id, catalog.stats.get(id)?)))
         {
-            let kind = hero.stats().stat(id).map(Stat::kind);
-            let unit = if kind == Some(StatKind::Ratio) {
-                "%"
-            } else {
-                ""
-            };
+            let unit = hero::unit(id.into(), catalog);
             widgets::figure(
                 ui,
                 id,
-                format!("{}{unit}", hero.stats().get(id)),
+                format!("{}{unit}", brief(hero.stats().get(id).into())),
                 theme::TEXT,
                 CELL,
             )
-            .on_hover_ui(|ui| {
-                widgets::tip(
-                    ui,
-                    &info.label.name,
-                    std::slice::from_ref(&info.label.about),
-                );
-            });
+            .on_hover_ui(|ui| explain(ui, &info.label));
         }
     });
+}
+
+/// A figure short enough for its cell.
+fn brief(figure: i128) -> String {
+    match figure.abs() {
+        ..100_000 => figure.to_string(),
+        100_000..10_000_000 => format!("{}k", figure / 1_000),
+        _ => format!("{}M", figure / 1_000_000),
+    }
+}
+
+fn explain(ui: &mut Ui, label: &Label) {
+    widgets::tip(ui, &label.name, std::slice::from_ref(&label.about));
 }
 
 /// Gear and curios. Cards are in the deck instead.

@@ -1,11 +1,11 @@
 //! The pieces that every screen is built from.
 
 use bevy_egui::egui::{
-    self, Align, Align2, Color32, FontId, Key, Layout, Pos2, Rect, Response, RichText, Sense,
-    Stroke, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
+    self, Align, Align2, Color32, FontId, Key, Pos2, Rect, Response, RichText, Sense, Stroke,
+    StrokeKind, TextFormat, Ui, Vec2, pos2, text::LayoutJob, vec2,
 };
 
-use super::{Gui, lettering, theme};
+use super::{lettering, theme};
 use crate::{
     art::{self, SPRITE, TILE, terrain::Look},
     grid::{Map, Tile},
@@ -76,6 +76,30 @@ pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, co
     painter.galley(corner, galley, color);
 }
 
+/// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it.
+pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str, f32, Color32)]) {
+    let (painter, mut top) = (painter.with_clip_rect(rect), rect.top());
+    for &(text, size, color) in lines.iter().filter(|line| !line.0.is_empty()) {
+        let format = TextFormat::simple(FontId::proportional(size), color);
+        let mut job = LayoutJob::single_section(text.to_owned(), format);
+        (job.wrap.max_width, job.halign) = (rect.width() - 16.0, Align::Center);
+        let galley = painter.layout_job(job);
+        let height = galley.size().y;
+        painter.galley(pos2(rect.center().x, top), galley, color);
+        top += height + gap;
+    }
+}
+
+/// The heading of one part of a page.
+pub fn heading(ui: &mut Ui, text: &str) {
+    lettering::heading(ui, text, 3.0, theme::FAINT);
+}
+
+/// A remark in small, faint type.
+pub fn aside(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).small().weak());
+}
+
 pub fn plate(painter: &egui::Painter, rect: Rect, fill: Color32, edge: Color32) {
     painter.rect(rect, 4, fill, Stroke::new(2.0, edge), StrokeKind::Inside);
 }
@@ -143,60 +167,5 @@ pub fn tip(ui: &mut Ui, title: &str, lines: &[String]) {
     ui.label(RichText::new(title).size(17.0).color(theme::GOLD));
     for line in lines.iter().filter(|line| !line.is_empty()) {
         ui.label(line);
-    }
-}
-
-/// A box in the middle of the stage. It dims the stage and takes its clicks.
-pub struct Dialog<'a> {
-    pub icon: &'a str,
-    pub title: &'a str,
-    pub subtitle: &'a str,
-    pub size: Vec2,
-}
-
-impl Dialog<'_> {
-    /// Returns a `Ui` for the body, and one for a row of buttons that fills from the right.
-    pub fn show(&self, gui: &Gui) -> (Ui, Ui) {
-        let veil = gui.panel("veil", gui.stage());
-        let painter = veil.painter();
-        painter.rect_filled(gui.stage(), 0, Color32::from_black_alpha(150));
-        let size = self.size.min(gui.stage().shrink(8.0).size());
-        let frame = Rect::from_center_size(gui.stage().center(), size);
-        plate(painter, frame, theme::PANEL, theme::EDGE);
-        let inner = frame.shrink(22.0);
-        sprite(
-            painter,
-            self.icon,
-            inner.min + vec2(28.0, 24.0),
-            4.0,
-            Color32::WHITE,
-        );
-        lettering::paint(
-            painter,
-            inner.min + vec2(70.0, 2.0),
-            Align2::LEFT_TOP,
-            self.title,
-            4.0,
-            theme::GOLD,
-        );
-        let font = FontId::proportional(15.0);
-        painter.text(
-            inner.min + vec2(70.0, 32.0),
-            Align2::LEFT_TOP,
-            self.subtitle,
-            font,
-            theme::FAINT,
-        );
-
-        let body = inner
-            .with_min_y(inner.top() + 70.0)
-            .with_max_y(inner.bottom() - 46.0);
-        let buttons = UiBuilder::new()
-            .max_rect(inner.with_min_y(inner.bottom() - 34.0))
-            .layout(Layout::right_to_left(Align::Center));
-        (
-            gui.ui("dialog", UiBuilder::new().max_rect(body)),
-            gui.ui("buttons", buttons),
-        )
     }
 }

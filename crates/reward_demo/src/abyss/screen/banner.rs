@@ -46,7 +46,7 @@ pub fn draw(
         inner.right_top(),
         Align2::RIGHT_TOP,
         waves(battle, &hero),
-        FontId::proportional(15.0),
+        FontId::proportional(14.0),
         theme::FAINT,
     );
 
@@ -115,10 +115,7 @@ pub fn draw(
 
 fn objective(battle: &Battle, closed: bool) -> (&'static str, Color32) {
     match battle.build.cores {
-        _ if battle.is_won() && closed => (
-            "Cleared! The next floor opens at a higher level.",
-            theme::GREEN,
-        ),
+        _ if battle.is_won() && closed => ("Cleared! Level up to go deeper.", theme::GREEN),
         _ if battle.is_won() => ("Cleared! What lies about comes with you.", theme::GREEN),
         _ if battle.crystals.is_empty() && battle.foes.is_empty() => {
             ("Stamp out the circles before the dead rise.", theme::TEXT)
@@ -153,7 +150,7 @@ fn waves(battle: &Battle, hero: &Hero) -> String {
             .filter(|info| info.at == wave)
             .map(|info| info.label.name.to_lowercase())
             .collect();
-        text += &format!(". Wave {wave}: {}", names.join(", "));
+        text += &format!(". At wave {wave}: {}", names.join(", "));
     }
     text
 }
