@@ -299,3 +299,13 @@ fn a_worn_piece_that_is_spent_comes_off_first() {
         (&piece, 10, 0)
     );
 }
+
+#[test]
+fn a_kind_of_piece_is_named_by_its_rarity_and_slot() {
+    let tables = tables(
+        r#"gear: (slots: {"off_hand": (name: "shield")}, rarities: {"very_rare": (name: "Royal")})"#,
+    );
+    let names =
+        ["very_rare_off_hand", "very_rare"].map(|kind| tables.gear().unwrap().name_of_kind(kind));
+    assert_eq!(names, [Some("Royal shield"), None]);
+}

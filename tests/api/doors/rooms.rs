@@ -7,7 +7,7 @@ use reward_core::{
     balance::{Metric, Scenario},
     holdings::Holdings,
     rules::{Site, door::Door, offer::Choice},
-    session::Request,
+    session::{Peek, Request},
 };
 
 use super::walker::{Walker, ids, shown};
@@ -352,6 +352,14 @@ fn a_boss_pays_its_bounty_once_for_each_weapon_and_heat_and_then_darkness() {
     assert_eq!(boss("catacombs", 1, 1, true), ("ichor", 0));
     assert_eq!(boss("marsh", 1, 0, true), ("ichor", 0));
     assert_eq!(boss("catacombs", 2, 0, true), ("darkness", 1));
+
+    let peek = Peek::new(&walker.tables, &walker.run, &walker.pool, &walker.profile);
+    let open = [(1, 0), (1, 1), (3, 0)].map(|(weapon, heat)| {
+        let vars = Vars::new().with("weapon", weapon).with("heat", heat);
+        peek.open_bounties(&peek.context(None).with_vars(&vars))
+            .len()
+    });
+    assert_eq!(open, [4 - 2, 4 - 1, 4]);
 }
 
 #[test]

@@ -150,6 +150,15 @@ impl GearRules {
         Reward::currency(self.currency, rarity.map_or(0, |rarity| rarity.sell))
     }
 
+    /// The name of a [kind](Piece::kind) of piece, such as "Epic sword", for a row of odds.
+    pub fn name_of_kind(&self, kind: impl Into<Id>) -> Option<&str> {
+        self.mould_of_kind(kind.into()).map(|mould| &*mould.name)
+    }
+
+    fn mould_of_kind(&self, kind: Id) -> Option<&Mould> {
+        self.moulds.iter().find(|mould| mould.kind == kind)
+    }
+
     fn mould(&self, slot: Id, rarity: Id) -> Result<&Mould, Refusal> {
         self.slots.require("gear", "gear slot", slot)?;
         let fits = |mould: &&Mould| (mould.slot, mould.rarity) == (slot, rarity);

@@ -17,7 +17,7 @@ use crate::{
     rules::{
         building::BuildingRole,
         desk::Site,
-        door::odds::DoorOdds,
+        door::{Bounty, DoorOdds},
         outcome::Outcome,
         service::{ServiceQuote, Visit},
         shop::Ware,
@@ -131,6 +131,14 @@ impl<'a> Peek<'a> {
     ) -> Result<DoorOdds, Refusal> {
         let rules = needed("doors", &self.tables.0.doors)?;
         DoorOdds::of(rules, &self.run.route, region.into(), rooms, context)
+    }
+
+    /// The bounties that are still to be won under the context's variables, region by region.
+    pub fn open_bounties(&self, context: &Context) -> Vec<Bounty> {
+        let doors = self.tables.doors();
+        doors.map_or_else(Vec::new, |doors| {
+            doors.open_bounties(&self.run.route, context)
+        })
     }
 
     /// What a building does; `None` if that is up to the game.

@@ -72,6 +72,8 @@ impl fmt::Display for Source {
             Self::MonsterChest => f.write_str("monster's chest"),
             Self::LevelUp => f.write_str("level-up"),
             Self::FloorCleared => f.write_str("floor cleared"),
+            Self::Chest(id) if *id == "chest" => f.write_str("chest"),
+            Self::Shop(id) if *id == "shop" => f.write_str("shop"),
             Self::Chest(id) => write!(f, "chest ({id})"),
             Self::Shop(id) => write!(f, "shop ({id})"),
             Self::Service(id) => write!(f, "service ({id})"),

@@ -53,6 +53,11 @@ pub enum RoomInput {
     LeaveShop,
 }
 
+/// The variables by which the tables tell one bounty from another.
+pub fn terms(weapon: i64, heat: impl Into<i64>) -> Vars {
+    Vars::new().with("weapon", weapon).with("heat", heat.into())
+}
+
 fn begin(
     new: On<NewRun>,
     options: Res<Options>,
@@ -64,7 +69,7 @@ fn begin(
         .iter()
         .for_each(|camper| commands.entity(camper).despawn());
     let ((weapon, number), heat) = (PLAN.weapon(options.weapon.as_deref()), options.heat);
-    let mut vars = Vars::new().with("weapon", number).with("heat", heat.into());
+    let mut vars = terms(number, heat);
     if let Some(god) = &options.keepsake {
         vars.set_flag(format!("keepsake_{god}"), true);
     }
@@ -154,7 +159,8 @@ fn enter(
     gauntlet.depth += 1;
     gauntlet.building = interior.building;
     gauntlet.phase = match interior.fight {
-        Some(_) if taken.door.patrons.len() > 1 => Phase::Trial,
+        // A challenge pays nothing before it is won, not even a trial's first boon.
+        Some(_) if taken.door.patrons.len() > 1 && !interior.unhurt => Phase::Trial,
         Some(_) => Phase::BeforeFight,
         None => Phase::Won,
     };

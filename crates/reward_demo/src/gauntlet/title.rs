@@ -5,12 +5,16 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Color32, Ui, vec2},
 };
-use reward_plugin::{door::Bounty, prelude::*, run::Account, view::LooterView};
+use reward_plugin::{
+    prelude::*,
+    run::Account,
+    view::{LooterView, Peek},
+};
 
 use super::{
     PLAN,
     camp::{self, Camper},
-    signs,
+    rooms, signs,
 };
 use crate::{
     hero,
@@ -45,7 +49,7 @@ fn draw(
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(470.0);
-            weapons(ui, &mut options, peek.profile);
+            weapons(ui, &mut options, peek);
         });
         ui.add_space(20.0);
         ui.vertical(|ui| {
@@ -92,19 +96,14 @@ fn draw(
     }
 }
 
-fn weapons(ui: &mut Ui, options: &mut Options, profile: &Profile) {
+fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
     widgets::heading(ui, "Weapon");
     let (chosen, _) = PLAN.weapon(options.weapon.as_deref());
     let face = |(weapon, number): (&super::plan::Weapon, i64)| {
-        let terms = [
-            (Id::new("heat"), options.heat.into()),
-            (Id::new("weapon"), number),
-        ];
-        let is_won = |bounty: &&Bounty| bounty.terms == terms.into();
-        let left = PLAN
-            .regions
-            .len()
-            .saturating_sub(profile.bounties().filter(is_won).count());
+        let vars = rooms::terms(number, options.heat);
+        let left = peek
+            .open_bounties(&peek.context(None).with_vars(&vars))
+            .len();
         Choice {
             note: weapon.about.clone(),
             footer: format!("Bounties left: {left}"),

@@ -31,8 +31,7 @@ impl GearRules {
 
     /// The same, for a [kind](crate::rules::gear::Piece::kind) of piece; empty if there is no such kind.
     pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
-        let kind = kind.into();
-        let mould = self.moulds.iter().find(|mould| mould.kind == kind);
+        let mould = self.mould_of_kind(kind.into());
         mould.map(|mould| self.odds_in(mould)).unwrap_or_default()
     }
 

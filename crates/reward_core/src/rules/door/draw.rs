@@ -150,19 +150,14 @@ impl<'a> Terms<'a> {
         if !(1..=limit::DOORS).contains(&rooms.len()) {
             return Err(Refusal::DoorCount(rooms.len()));
         }
-        let is_open = |bounty: &Bounty| {
-            let banked = self.context.profile.map(|profile| &profile.bounties);
-            !route.bounties.contains(bounty) && banked.is_none_or(|all| !all.contains(bounty))
-        };
         let exit = |(slot, &room): (usize, &Id)| {
             let info = self.rules.room(room)?;
-            let bounty = info.bounty.as_ref();
-            let bounty = bounty.map(|rule| rule.under(self.region.0, room, self.context));
+            let bounty = info.open_bounty(self.region.0, room, route, self.context);
             Ok(Exit {
                 slot,
                 room,
                 info,
-                bounty: bounty.filter(is_open),
+                bounty,
             })
         };
         let list: Result<Vec<_>, Refusal> = rooms.iter().enumerate().map(exit).collect();

@@ -1,5 +1,6 @@
 //! The `doors` section.
 
+use super::route::Route;
 use crate::{
     holdings::{
         bounty::Bounty,
@@ -115,6 +116,27 @@ impl RoomInfo {
     pub fn is_rolled(&self) -> bool {
         matches!(self.shows, Shows::Rolled)
     }
+
+    /// Its bounty under the context's terms, unless the run or the profile has won that.
+    pub(super) fn open_bounty(
+        &self,
+        region: Id,
+        room: Id,
+        route: &Route,
+        context: &Context,
+    ) -> Option<Bounty> {
+        let term = |variable: &Variable| (variable.name, context.variable(*variable));
+        let terms = self.bounty.as_ref()?.by.iter().map(term).collect();
+        let bounty = Bounty {
+            region,
+            room,
+            terms,
+        };
+        let is_banked = context
+            .profile
+            .is_some_and(|it| it.bounties.contains(&bounty));
+        (!is_banked && !route.bounties.contains(&bounty)).then_some(bounty)
+    }
 }
 
 /// Where a kind of room gets its reward.
@@ -133,18 +155,15 @@ pub(super) struct BountyRule {
     pub(super) by: Vec<Variable>,
 }
 
-impl BountyRule {
-    pub(super) fn under(&self, region: Id, room: Id, context: &Context) -> Bounty {
-        let term = |variable: &Variable| (variable.name, context.variable(*variable));
-        Bounty {
-            region,
-            room,
-            terms: self.by.iter().map(term).collect(),
-        }
-    }
-}
-
 impl DoorRules {
+    pub(crate) fn open_bounties(&self, route: &Route, context: &Context) -> Vec<Bounty> {
+        let of_region = |region| {
+            let rooms = self.rooms.iter();
+            rooms.filter_map(move |(room, info)| info.open_bounty(region, room, route, context))
+        };
+        self.regions.ids().flat_map(of_region).collect()
+    }
+
     pub(super) fn region(&self, id: Id) -> Result<&RegionInfo, Refusal> {
         self.regions.require("doors", "region", id)
     }

@@ -13,14 +13,6 @@ use crate::{
 
 const CELL: f32 = 52.0;
 
-/// A rarity and slot, such as `epic_armor`, in the tables' words.
-pub fn kind_name(kind: Id, hero: &Hero) -> Option<String> {
-    let rules = hero.tables.gear()?;
-    let (rarity, slot) = kind.as_str().split_once('_')?;
-    let (rarity, slot) = (rules.rarities.get(rarity)?, rules.slots.get(slot)?);
-    Some(format!("{} {}", rarity.label.name, slot.label.name).to_lowercase())
-}
-
 fn tint(piece: &Piece) -> Color32 {
     theme::tier(piece.rarity().as_str())
 }

@@ -3,7 +3,6 @@
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
 use reward_plugin::{odds::DropOdds, prelude::*, quest::QuestKind, view::Context};
 
-use super::piece;
 use crate::{
     hero::{self, Hero},
     ui::{theme, widgets},
@@ -64,12 +63,17 @@ fn prize(hero: &Hero, table: Id) -> String {
     let odds = hero.tables.loot().odds(table, &Context::new());
     let mut drops = odds.map(|odds| odds.drops).unwrap_or_default();
     drops.sort_by(|a, b| b.mean.total_cmp(&a.mean));
+    let gear = hero.tables.gear();
     let name = |drop: &DropOdds| match (drop.subject.kind, drop.subject.id) {
         (RewardKind::Currency, Some(id)) => hero::name(
             &Reward::currency(id, drop.mean.round() as u64),
             hero.catalog(),
         ),
-        (RewardKind::Gear, Some(id)) if let Some(name) = piece::kind_name(id, hero) => name,
+        (RewardKind::Gear, Some(id))
+            if let Some(name) = gear.and_then(|it| it.name_of_kind(id)) =>
+        {
+            name.to_lowercase()
+        }
         (_, Some(id)) => id.as_str().replace('_', " "),
         (kind, None) => format!("{:.0} {kind}", drop.mean),
     };
