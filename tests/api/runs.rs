@@ -164,7 +164,16 @@ fn an_achievements_pay_reaches_the_profile_with_it_and_only_once() {
     let (before, _) = game.state();
     game.send(Achieve::new(game.hero, "whale"));
     assert_eq!(banked(&game, "gems"), 7);
-    game.send(LoadSave::run(before));
+    let (_, profile) = game.state();
+    game.watch::<RunEnded>();
+    game.send(EndRun::new());
+    assert_eq!(
+        text(&game.take::<RunEnded>()[0].summaries[0].banked),
+        ["107 gems"]
+    );
+
+    // A run that was saved before the achievement is paid through the profile that has it.
+    game.send(LoadSave::new(before, profile));
     assert_eq!(game.get::<Wallet>().get("gems"), 107);
     game.send(EndRun::new());
     assert_eq!(banked(&game, "gems"), 107);

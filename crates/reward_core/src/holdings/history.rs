@@ -20,7 +20,9 @@ use crate::words::{id::Id, subject::Subject};
 pub struct History {
     /// What it brought from the profile; `None` until it has joined the run.
     pub(crate) brought: Option<Lasting>,
-    /// Whether any request was served for it since then, so that a new run must reset it.
+    /// The part of `brought` that it won in this run, and that was banked at once.
+    pub(crate) banked_early: Option<Lasting>,
+    /// Whether any request was served for it since it joined, so that a new run must reset it.
     pub(crate) played: bool,
     pub(crate) in_fight: bool,
     pub(crate) kills: u64,

@@ -67,6 +67,12 @@ pub(crate) fn achieve(
         });
         desk.profile
             .bank(desk.looter, &before, &after, desk.catalog);
+        let early = desk
+            .looter
+            .history_mut()
+            .banked_early
+            .get_or_insert_default();
+        early.follow(&before, &after, desk.catalog);
     }
     Ok(())
 }

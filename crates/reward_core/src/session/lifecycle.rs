@@ -18,8 +18,7 @@ use crate::{
 pub struct RunSummary {
     /// All that it held. Its history has the kills, the picks and what was earned.
     pub holdings: Holdings,
-    /// What went to the profile at its end; an achievement's pay went there at once. It is empty if
-    /// an earlier copy of this run was banked already.
+    /// What went to the profile. It is empty if an earlier copy of this run was banked already.
     pub banked: Vec<Reward>,
 }
 
@@ -145,17 +144,19 @@ impl Session<'_> {
     }
 
     /// Changes a looter's account by as much as its lasting holdings changed since it brought
-    /// them, and returns the gains.
+    /// them, and returns the run's gains.
     pub(super) fn bank(&mut self, looter: &mut dyn HolderMut) -> Vec<Reward> {
-        let catalog = self.tables.catalog();
-        let brought = looter.history().brought.clone().unwrap_or_default();
-        let brought = brought.kept(catalog);
-        let held = Lasting::held_by(looter, catalog);
-        if held == brought || !self.may_bank() {
+        if !self.may_bank() {
             return Vec::new();
         }
+        let catalog = self.tables.catalog();
+        let brought = looter.history().brought.clone().unwrap_or_default();
+        let (mut brought, held) = (brought.kept(catalog), Lasting::held_by(looter, catalog));
         self.profile.bank(looter, &brought, &held, catalog);
 
+        if let Some(early) = &looter.history().banked_early {
+            brought.follow(early, &Lasting::default(), catalog);
+        }
         let mut gains = held.gains_since(&brought);
         let exp = looter.experience().total();
         gains.extend((held.standing != brought.standing && exp > 0).then(|| Reward::exp(exp)));
