@@ -96,3 +96,17 @@ fn one_that_is_spawned_after_a_start_that_still_waits_for_tables_begins_afresh()
     game.send(SwitchTables::new(tables));
     assert_eq!((game.gold(), banked(&game, "gems")), (53, 5));
 }
+
+#[test]
+fn a_save_from_between_two_levels_finds_the_looter_that_was_spawned_before_the_load() {
+    let mut game = Game::dungeon();
+    game.give(Reward::currency("gold", 40));
+    game.give(Reward::token_offer());
+    let (hero, choices) = (game.hero, game.offer().1);
+    game.world().despawn(hero);
+    let (run, profile) = game.state();
+
+    let mut later = Game::dungeon();
+    later.send(LoadSave::new(run, profile));
+    assert_eq!((later.gold(), later.offer().1), (40, choices));
+}

@@ -227,7 +227,7 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
 
 /// Gives a looter what its namesake had won in this run. A fresh start would bring the account's
 /// holdings into the run a second time.
-fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
+pub(crate) fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
     if world.resource::<Queue>().ends_run() {
         return;
     }

@@ -162,6 +162,8 @@ impl RunSave {
         };
         let mut dormant: BTreeMap<_, _> = self.looters.into_iter().map(dormant).collect();
         let present = world.resource::<Looters>().present.clone();
+        let mut unsaved = present.clone();
+        unsaved.retain(|id, _| !dormant.contains_key(id));
         for (id, entity) in &present {
             let fresh = || {
                 Some(Holdings::fresh(
@@ -201,6 +203,10 @@ impl RunSave {
             dormant,
             departed: self.departed,
         };
+        // The save may have been taken between a looter's despawning and its return.
+        for (id, entity) in unsaved {
+            looter::inherit(&mut DeferredWorld::from(&mut *world), entity, id);
+        }
     }
 }
 
