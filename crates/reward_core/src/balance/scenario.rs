@@ -97,7 +97,10 @@ pub(super) struct Fights {
 /// A run as a designer expects it to go, checked against a set of tables.
 ///
 /// ```
-/// use reward_core::{Metric, Preset, Progress, Scenario, Vars};
+/// use reward_core::{
+///     Preset, Progress, Vars,
+///     balance::{Metric, Scenario},
+/// };
 ///
 /// let text = r#"(version: 1, steps: [Kill(level: 3), Checkpoint("first blood")])"#;
 /// let scenario = Scenario::from_ron(text, &Preset::Dungeon.tables())?;
