@@ -7,7 +7,7 @@
 //! ```
 //! # use bevy::prelude::*;
 //! use reward_plugin::{
-//!     contracts::{ReleaseContract, SignContract},
+//!     contract::{ReleaseContract, SignContract},
 //!     prelude::*,
 //! };
 //!
