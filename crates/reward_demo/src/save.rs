@@ -21,6 +21,8 @@ pub fn plugin(app: &mut App) {
     let folder = match &options.save_dir {
         Some(dir) => Some(SaveFolder::new(dir)),
         None if options.bot_plays() || options.level.is_some() => None,
+        // A test must never replace the saved run of whoever runs it.
+        None if cfg!(test) => None,
         None => SaveFolder::for_game("reward_demo"),
     };
     app.insert_resource(Saves {
