@@ -1,5 +1,6 @@
 //! Whole runs, played in this process.
 
+mod released;
 mod runs;
 mod screens;
 
@@ -8,13 +9,13 @@ use clap::Parser;
 
 use crate::{app, mode::Screen, options::Options};
 
-/// A game without a window, on the built-in tables, with these options.
+/// A game without a window, with these options. It plays the built-in tables unless given `--assets`.
 pub fn game(args: &[&str]) -> App {
     let options = Options::parse_from(["reward_demo"].iter().chain(args));
     app::headless(
         App::new(),
         Options {
-            builtin: true,
+            builtin: options.assets.is_none(),
             ..options
         },
     )

@@ -2,30 +2,33 @@
 //! on WebAssembly, which `.ci/wasm` checks.
 //!
 //! After changing a preset on purpose, renew the digests with
-//! `REWARD_RENEW=1 cargo test --test replay`. If no preset changed, a new digest means that the
-//! library now breaks its users' replays.
+//! `REWARD_RENEW=1 cargo test --test replay`. That leaves the digests of the released presets alone:
+//! if one of those differs, the library now breaks its users' replays.
 
+mod released;
 mod script;
 
-use reward_core::Preset;
+use reward_core::{Preset, Tables};
 
 use self::script::Script;
 
 const STEPS: u32 = 20_000;
 
-fn digest(preset: Preset, seed: u64) -> String {
-    let mut script = Script::new(preset.tables(), seed);
+/// A line of a `golden.txt`.
+fn digest(name: &str, tables: Tables, seed: u64) -> String {
+    let mut script = Script::new(tables, seed);
     (0..STEPS).for_each(|_| script.step());
-    assert!(
-        script.grants > STEPS / 2,
-        "{preset} paid too little to tell"
-    );
-    format!("{preset} {:016x}\n", script.digest)
+    assert!(script.grants > STEPS / 2, "{name} paid too little to tell");
+    format!("{name} {:016x}\n", script.digest)
+}
+
+fn preset_digest(preset: Preset, seed: u64) -> String {
+    digest(preset.name(), preset.tables(), seed)
 }
 
 #[test]
 fn each_preset_pays_its_golden_digest() {
-    let digests: String = Preset::ALL.iter().map(|it| digest(*it, 7)).collect();
+    let digests: String = Preset::ALL.iter().map(|it| preset_digest(*it, 7)).collect();
     if std::env::var_os("REWARD_RENEW").is_some() {
         let golden = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/replay/golden.txt");
         return std::fs::write(golden, digests).unwrap();
@@ -34,6 +37,18 @@ fn each_preset_pays_its_golden_digest() {
 }
 
 #[test]
+fn each_released_preset_pays_what_it_paid_in_its_release() {
+    let digests: String = released::presets()
+        .into_iter()
+        .map(|(name, tables)| digest(name, tables, 7))
+        .collect();
+    assert_eq!(digests, released::GOLDEN);
+}
+
+#[test]
 fn the_next_seed_pays_otherwise() {
-    assert_ne!(digest(Preset::Dungeon, 7), digest(Preset::Dungeon, 8));
+    assert_ne!(
+        preset_digest(Preset::Dungeon, 7),
+        preset_digest(Preset::Dungeon, 8)
+    );
 }
