@@ -129,19 +129,19 @@ impl Scenario {
         let mut all_vars = self.vars.clone();
         all_vars.merge(vars);
         let job = |job: u64| {
-            let (mut census, first) = (Census::default(), job * RUNS_A_JOB);
+            let (mut histograms, first) = (Histograms::default(), job * RUNS_A_JOB);
             for run in (first..runs).take(RUNS_A_JOB as usize) {
                 if progress.is_cancelled() {
                     break;
                 }
                 let seed = Stream::keyed(seed, RUN, run.into(), None, 0).next_u64();
-                Player::play(self, &all_vars, seed, |at, hero| census.count(at, hero))?;
-                census.runs += 1;
+                Player::play(self, &all_vars, seed, |at, hero| histograms.count(at, hero))?;
+                histograms.runs += 1;
             }
-            progress.advance(census.runs);
-            Ok::<_, Diagnostics>(census)
+            progress.advance(histograms.runs);
+            Ok::<_, Diagnostics>(histograms)
         };
-        let mut all = Census::default();
+        let mut all = Histograms::default();
         progress.start(runs);
         progress.spread(runs.div_ceil(RUNS_A_JOB), job, |part| all.merge(part))?;
         Ok(all.finish(self.checkpoints()))
@@ -152,13 +152,13 @@ impl Scenario {
 type Histogram = BTreeMap<i64, u64>;
 
 #[derive(Default)]
-struct Census {
+struct Histograms {
     runs: u64,
     /// By metric, and then by checkpoint.
     histograms: BTreeMap<Metric, BTreeMap<usize, Histogram>>,
 }
 
-impl Census {
+impl Histograms {
     fn count(&mut self, checkpoint: usize, hero: &Holdings) {
         let amount = |amount: u64| i64::try_from(amount).unwrap_or(i64::MAX);
         let (wallet, earned) = (hero.wallet.iter(), hero.history.earned().iter());

@@ -234,7 +234,7 @@ pub(crate) fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
     let departed = &mut world.resource_mut::<Looters>().into_inner().departed;
     if let Some(at) = departed.iter().rposition(|holdings| holdings.id == id) {
         let holdings = departed.remove(at);
-        change(world, heir, |heir| holdings.bequeath(heir));
+        change(world, heir, |heir| holdings.merge_into(heir));
         let rejoin = Task::Order(Order::Serve(Request::rejoin()));
         queue::submit(world, Job::new(rejoin, origin(heir, id)));
     }

@@ -8,7 +8,7 @@ use super::scenario::{Fights, Scenario, Step};
 use crate::{
     holdings::{health::Health, holder::Holdings, profile::Profile},
     loot::{amount::Amount, context::Context},
-    rules::{building::BuildingRole, desk::Site, kill::Kill, outcome::Outcome, token::TokenPool},
+    rules::{building::BuildingRole, kill::Kill, outcome::Outcome, site::Site, token::TokenPool},
     session::{Session, peek::Peek, request::Request, run::Run, workspace::Workspace},
     words::{
         diagnostic::Diagnostics,

@@ -5,7 +5,7 @@ use serde::Deserialize;
 pub use super::listing::Listing;
 use super::{
     contract_slots::ContractRules,
-    lasting::Keeps,
+    lasting::KeptSections,
     stats::{Lifespan, StatKind, StatRule},
 };
 use crate::words::{
@@ -163,7 +163,7 @@ pub struct Catalog {
     /// The `curios` section.
     pub curios: Listing<CurioInfo>,
     pub(crate) contracts: Option<ContractRules>,
-    pub(crate) keeps: Keeps,
+    pub(crate) keeps: KeptSections,
     /// The stat that maximum health follows.
     pub(crate) max_health: Id,
     /// The gain stat that scales heals.

@@ -115,16 +115,16 @@ impl Holdings {
         }
     }
 
-    /// Makes these `heir`'s. Its own variables and stat bases go on top, and it keeps its own health
+    /// Makes these `successor`'s. Its own variables and stat bases go on top, and it keeps its own health
     /// if these have none left.
     #[doc(hidden)]
-    pub fn bequeath(mut self, heir: &mut dyn HolderMut) {
-        self.vars.merge(heir.vars());
-        for (id, stat) in heir.stats().bases().iter() {
+    pub fn merge_into(mut self, successor: &mut dyn HolderMut) {
+        self.vars.merge(successor.vars());
+        for (id, stat) in successor.stats().bases().iter() {
             self.stats.set_base(id, stat.base());
         }
         self.health = self.health.filter(|health| health.current() > 0);
-        self.store_in(heir);
+        self.store_in(successor);
     }
 
     /// Replaces what `holder` holds with these. Health is replaced only where both have it.

@@ -36,7 +36,7 @@ pub(crate) struct Standing {
 
 /// Which of the sections without ids say `kept`.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Keeps {
+pub(crate) struct KeptSections {
     pub(crate) gear: bool,
     pub(crate) contracts: bool,
     /// The last level, if levels are kept.

@@ -87,7 +87,7 @@ impl Wardrobe {
         }
         for piece in after.pieces() {
             match before.get(piece.id()) {
-                None => self.make_way(piece.id()),
+                None => self.renumber(piece.id()),
                 Some(old) if old != piece && self.get(piece.id()).is_some() => {}
                 Some(_) => continue,
             }
@@ -101,7 +101,7 @@ impl Wardrobe {
     }
 
     /// Renumbers the piece with this id, which another run of the same looter gave out too.
-    fn make_way(&mut self, id: PieceId) {
+    fn renumber(&mut self, id: PieceId) {
         let was_worn = self.is_equipped(id);
         if let Some(piece) = self.remove(id).map(|piece| self.add(piece))
             && was_worn

@@ -29,7 +29,7 @@ struct Bound {
     high: i128,
 }
 
-struct Inspector<'a> {
+struct DeadEndSearch<'a> {
     loot: &'a Loot,
     places: &'a [Span],
     check: &'a mut Checker,
@@ -43,7 +43,7 @@ pub(super) fn warn(compiler: &mut Compiler) {
     if compiler.check.errors() > 0 {
         return;
     }
-    let mut inspector = Inspector {
+    let mut search = DeadEndSearch {
         loot: &compiler.loot,
         places: &compiler.places,
         check: &mut compiler.check,
@@ -51,11 +51,11 @@ pub(super) fn warn(compiler: &mut Compiler) {
         items_tried: 0,
     };
     for table in &compiler.loot.tables {
-        inspector.node(table.root);
+        search.node(table.root);
     }
 }
 
-impl Inspector<'_> {
+impl DeadEndSearch<'_> {
     fn warn(&mut self, node: NodeId, reason: &str, help: &str) {
         if !matches!(self.loot.node(node), Node::Nothing) {
             let message = format_args!("this can never drop: {reason}");

@@ -11,7 +11,7 @@ use crate::{
     holdings::catalog::{Label, Listing},
     words::{
         id::Id,
-        piece::{Affix, Make, Piece, PieceId},
+        piece::{Affix, Piece, PieceData, PieceId},
         refusal::Refusal,
         reward::Reward,
         stream::{Domain, Stream},
@@ -34,7 +34,7 @@ pub struct GearRules {
     /// What reforging is paid in, and selling pays.
     pub currency: Id,
     /// One for each rarity of each slot, slot by slot.
-    pub(crate) moulds: Vec<Mould>,
+    pub(crate) templates: Vec<PieceTemplate>,
 }
 
 /// One of the `slots` of the `gear` section.
@@ -84,7 +84,7 @@ pub struct AffixInfo {
 
 /// All that decides a piece of one slot and one rarity.
 #[derive(Clone, Debug)]
-pub(crate) struct Mould {
+pub(crate) struct PieceTemplate {
     pub(crate) kind: Id,
     slot: Id,
     rarity: Id,
@@ -108,7 +108,7 @@ pub struct ReforgeQuote {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GearLeaf {
     /// Its place among the moulds.
-    pub(crate) mould: usize,
+    pub(crate) template: usize,
     pub(crate) kind: Id,
 }
 
@@ -129,14 +129,14 @@ impl GearRules {
     ///
     /// The tables no longer have its slot or rarity, or its rarity has no `reforge` price.
     pub fn preview_reforge(&self, piece: &Piece) -> Result<ReforgeQuote, Refusal> {
-        let mould = self.mould(piece.slot(), piece.rarity())?;
-        let price = mould.info.reforge;
+        let template = self.template(piece.slot(), piece.rarity())?;
+        let price = template.info.reforge;
         let price = price.ok_or(Refusal::CannotReforge(piece.rarity()))?;
-        let Make {
+        let PieceData {
             id, seed, reforges, ..
         } = *piece.0;
         let mut stream = Stream::keyed(seed, REFORGE, 0.into(), None, reforges);
-        let mut piece = self.cast(mould, &mut stream, |_| {});
+        let mut piece = self.roll_piece(template, &mut stream, |_| {});
         (piece.0.id, piece.0.seed, piece.0.reforges) = (id, seed, reforges.wrapping_add(1));
         Ok(ReforgeQuote {
             cost: Reward::currency(self.currency, price),
@@ -152,41 +152,42 @@ impl GearRules {
 
     /// The name of a [kind](Piece::kind) of piece, such as "Epic sword", for a row of odds.
     pub fn name_of_kind(&self, kind: impl Into<Id>) -> Option<&str> {
-        self.mould_of_kind(kind.into()).map(|mould| &*mould.name)
+        self.template_of_kind(kind.into())
+            .map(|template| &*template.name)
     }
 
-    fn mould_of_kind(&self, kind: Id) -> Option<&Mould> {
-        self.moulds.iter().find(|mould| mould.kind == kind)
+    fn template_of_kind(&self, kind: Id) -> Option<&PieceTemplate> {
+        self.templates.iter().find(|template| template.kind == kind)
     }
 
-    fn mould(&self, slot: Id, rarity: Id) -> Result<&Mould, Refusal> {
+    fn template(&self, slot: Id, rarity: Id) -> Result<&PieceTemplate, Refusal> {
         self.slots.require("gear", "gear slot", slot)?;
-        let fits = |mould: &&Mould| (mould.slot, mould.rarity) == (slot, rarity);
-        let found = self.moulds.iter().find(fits);
+        let fits = |template: &&PieceTemplate| (template.slot, template.rarity) == (slot, rarity);
+        let found = self.templates.iter().find(fits);
         found.ok_or_else(|| Refusal::unknown("rarity", rarity, self.rarities.ids()))
     }
 
     /// Makes a piece, and shows `explain` the step of each affix drawn.
-    pub(crate) fn cast(
+    pub(crate) fn roll_piece(
         &self,
-        mould: &Mould,
+        template: &PieceTemplate,
         stream: &mut Stream,
         mut explain: impl FnMut(&dyn Fn(u32) -> Step),
     ) -> Piece {
-        let (rarity, seed) = (&mould.info, stream.next_u64());
+        let (rarity, seed) = (&template.info, stream.next_u64());
         let (&least, &most) = (rarity.affixes.start(), rarity.affixes.end());
         let count = match stream.chance(rarity.affix_chance) {
             true => stream.between(least.into(), most.into()),
             false => 0,
         };
-        let pool = || mould.pool.iter().map(|at| self.affixes.at(*at));
+        let pool = || template.pool.iter().map(|at| self.affixes.at(*at));
         let mut weights: Vec<_> = pool().map(|info| info.weight).collect();
-        let (mut name, mut affixes) = (mould.name.clone(), Vec::new());
+        let (mut name, mut affixes) = (template.name.clone(), Vec::new());
         for _ in 0..count {
             let Some(at) = scan(&weights, stream.unit()) else {
                 break;
             };
-            let info = self.affixes.at(mould.pool[at]);
+            let info = self.affixes.at(template.pool[at]);
             let affix = info.levels[scan(&rarity.levels, stream.unit()).unwrap_or(0)];
             explain(&|depth| {
                 let chance = info.weight / weights.iter().sum::<f64>();
@@ -207,11 +208,11 @@ impl GearRules {
             }
             affixes.push(affix);
         }
-        Piece(Box::new(Make {
+        Piece(Box::new(PieceData {
             id: PieceId::default(),
-            kind: mould.kind,
-            slot: mould.slot,
-            rarity: mould.rarity,
+            kind: template.kind,
+            slot: template.slot,
+            rarity: template.rarity,
             reforges: 0,
             name,
             affixes,

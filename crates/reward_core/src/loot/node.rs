@@ -7,7 +7,7 @@ use super::{
     condition::Condition,
     finder::{Finder, Search},
     gear::{GearLeaf, GearRules},
-    odds::survey::Survey,
+    odds::node_analysis::NodeAnalysis,
     pity::{PityRule, PityScope},
     variable::{Per, Variable},
     weights::Weights,
@@ -162,7 +162,7 @@ pub struct Loot {
     pub(crate) gear: Option<Arc<GearRules>>,
     pub(crate) pity: Listing<PityInfo>,
     /// Made when odds are first asked for.
-    pub(crate) survey: OnceLock<Survey>,
+    pub(crate) analysis: OnceLock<NodeAnalysis>,
 }
 
 impl Loot {

@@ -5,18 +5,18 @@
 // `stateless` handles the nodes whose parts are independent, and `stateful` walks the rest. Past the
 // `budget`, `sample` estimates.
 pub(crate) mod affixes;
+mod amount_distribution;
 pub(crate) mod budget;
 mod chances;
 pub(crate) mod distribution;
-mod law;
+pub(crate) mod node_analysis;
+mod odds_query;
 mod picks;
 mod reach;
 pub(crate) mod sample;
-mod scene;
 mod state;
 mod stateful;
 mod stateless;
-pub(crate) mod survey;
 
 pub(crate) use self::stateless::distinct::without_replacement;
 pub use self::{
@@ -27,12 +27,12 @@ pub use self::{
 use self::{
     budget::Effort,
     chances::Chances,
+    node_analysis::NodeAnalysis,
+    odds_query::OddsQuery,
     reach::{Focus, Reach},
     sample::{Counter, roll_for_estimate},
-    scene::Scene,
     stateful::Walk,
     stateless::{Row, Stateless},
-    survey::Survey,
 };
 use super::{
     context::{Context, Slot},
@@ -156,9 +156,9 @@ impl DropOdds {
         (rolls < u64::MAX as f64).then_some((rolls as u64).max(1))
     }
 
-    fn computed(survey: &Survey, row: Row) -> Self {
+    fn computed(analysis: &NodeAnalysis, row: Row) -> Self {
         Self {
-            subject: survey.subjects[row.subject as usize],
+            subject: analysis.subjects[row.subject as usize],
             chance: if row.any > CERTAIN { 1.0 } else { row.any },
             mean: row.mean,
             intervals: None,
@@ -174,13 +174,13 @@ impl Interval {
 }
 
 impl Loot {
-    fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| Survey::new(self))
+    fn analysis(&self) -> &NodeAnalysis {
+        self.analysis.get_or_init(|| NodeAnalysis::new(self))
     }
 
     /// All that the tables name as a drop, sorted by kind and id.
     pub fn subjects(&self) -> &[Subject] {
-        &self.survey().subjects
+        &self.analysis().subjects
     }
 
     /// Each drop's chance and mean in one roll of a table, from the context's counters.
@@ -193,10 +193,10 @@ impl Loot {
     /// There is no such table, or a variable pushes its rolls past the limit on node visits.
     pub fn odds(&self, table: impl Into<Id>, context: &Context) -> Result<Odds, Refusal> {
         let table = self.table(self.find(table.into())?);
-        let scene = Scene::new(self, context, Effort::FULL.states);
-        let pity = pity_rows(&scene, table);
-        let chances = Chances::new(&scene, None);
-        let drops = match computed(&mut Walk::new(scene, chances), table) {
+        let query = OddsQuery::new(self, context, Effort::FULL.states);
+        let pity = pity_rows(&query, table);
+        let chances = Chances::new(&query, None);
+        let drops = match computed(&mut Walk::new(query, chances), table) {
             Some(drops) => drops,
             None => self.estimate(table, context, Effort::FULL, None)?,
         };
@@ -215,9 +215,9 @@ impl Loot {
         let Some(focus) = Focus::new(self, subject) else {
             return Vec::new();
         };
-        let scene = Scene::new(self, context, 0);
-        let chances = Chances::new(&scene, Some(&focus));
-        let (mut walk, mut sources) = (Walk::new(scene, chances), Vec::new());
+        let query = OddsQuery::new(self, context, 0);
+        let chances = Chances::new(&query, Some(&focus));
+        let (mut walk, mut sources) = (Walk::new(query, chances), Vec::new());
         let mut spent = 0;
         let tables = self.leaves_first.iter().map(|table| self.table(*table));
         for table in tables.filter(|table| focus.may_give(table.root)) {
@@ -225,12 +225,12 @@ impl Loot {
                 ..FULL_EFFORTS => Effort::FULL,
                 _ => Effort::SLIGHT,
             };
-            walk.scene.budget.0 = effort.states;
+            walk.query.budget.0 = effort.states;
             let rows = computed(&mut walk, table).or_else(|| {
-                walk.scene.budget.0 = 0;
+                walk.query.budget.0 = 0;
                 self.estimate(table, context, effort, Some(&focus)).ok()
             });
-            spent += (effort.states - walk.scene.budget.0).saturating_sub(Effort::SLIGHT.states);
+            spent += (effort.states - walk.query.budget.0).saturating_sub(Effort::SLIGHT.states);
             let (table, rows) = (table.name, rows.into_iter().flatten());
             sources.extend(rows.map(|odds| DropSource { table, odds }));
         }
@@ -250,28 +250,28 @@ impl Loot {
         effort: Effort,
         focus: Option<&Focus>,
     ) -> Result<Vec<DropOdds>, Refusal> {
-        let mut scene = Scene::new(self, context, effort.states);
-        let mut stateless = Stateless::new(&scene, focus);
+        let mut query = OddsQuery::new(self, context, effort.states);
+        let mut stateless = Stateless::new(&query, focus);
         stateless.skipped = Some(Vec::new());
-        let (rows, skipped) = match stateless.rows(&mut scene, table.root) {
+        let (rows, skipped) = match stateless.rows(&mut query, table.root) {
             Ok((rows, ..=limit::ROLL_VISITS)) => (rows, stateless.skipped.unwrap_or_default()),
             _ => (Vec::new(), vec![table.root]),
         };
-        let mut counter = Counter::new(scene.survey);
+        let mut counter = Counter::new(query.analysis);
         roll_for_estimate(self, table.name, context, effort, |it| counter.count(it))?;
         let sample = counter.finish();
 
-        let mut observed = Reach::new(&scene, skipped).subjects;
+        let mut observed = Reach::new(&query, skipped).subjects;
         let is_computed = |at: &u32| rows.binary_search_by_key(at, |row| row.subject).is_ok();
         let seen = sample
             .drops
             .iter()
-            .filter_map(|it| scene.survey.place(it.subject));
+            .filter_map(|it| query.analysis.place(it.subject));
         observed.extend(seen.filter(|at| !is_computed(at)));
         observed.retain(|at| focus.is_none_or(|focus| focus.subject == *at));
         let exact = rows.iter().filter(|row| !observed.contains(&row.subject));
-        let mut drops: Vec<_> = (exact.map(|row| DropOdds::computed(scene.survey, *row)))
-            .chain((observed.iter()).map(|at| sample.of(scene.survey.subjects[*at as usize])))
+        let mut drops: Vec<_> = (exact.map(|row| DropOdds::computed(query.analysis, *row)))
+            .chain((observed.iter()).map(|at| sample.of(query.analysis.subjects[*at as usize])))
             .collect();
         drops.sort_by_key(|row| row.subject);
         Ok(drops)
@@ -280,20 +280,20 @@ impl Loot {
 
 /// A table's exact rows, unless they pass the budget.
 fn computed(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
-    let (tally, survey) = (walk.tally(table.root).ok()?, walk.scene.survey);
+    let (tally, analysis) = (walk.tally(table.root).ok()?, walk.query.analysis);
     let rows = tally.rows.into_iter().filter(|row| row.any > 0.0);
     // The mass is 1 but for rounding, which the rows share.
-    let odds = |row: Row| DropOdds::computed(survey, row.times(1.0 / tally.mass));
+    let odds = |row: Row| DropOdds::computed(analysis, row.times(1.0 / tally.mass));
     Some(rows.map(odds).collect())
 }
 
-fn pity_rows(scene: &Scene, table: Table) -> Vec<PityOdds> {
-    if !scene.survey.footprint(table.root).pity {
+fn pity_rows(query: &OddsQuery, table: Table) -> Vec<PityOdds> {
+    if !query.analysis.footprint(table.root).pity {
         return Vec::new();
     }
-    let nodes = Reach::new(scene, vec![table.root]).pity.into_values();
+    let nodes = Reach::new(query, vec![table.root]).pity.into_values();
     let row = |pity: &Pity| {
-        let misses = scene.context.slot(Slot::Pity(pity.scope, pity.id));
+        let misses = query.context.slot(Slot::Pity(pity.scope, pity.id));
         PityOdds {
             id: pity.id,
             rule: pity.rule,

@@ -281,7 +281,7 @@ impl<'a> Roller<'a> {
     fn gear(&mut self, leaf: GearLeaf) {
         let Some(rules) = &self.loot.gear else { return };
         let (trace, depth) = (&mut self.out.trace, self.depth + 1);
-        let piece = rules.cast(&rules.moulds[leaf.mould], self.stream, |step| {
+        let piece = rules.roll_piece(&rules.templates[leaf.template], self.stream, |step| {
             trace
                 .iter_mut()
                 .for_each(|trace| trace.push(|| step(depth)));

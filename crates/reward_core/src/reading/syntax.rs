@@ -80,9 +80,9 @@ pub(crate) fn parse_deep<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fa
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     let options = Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
-        // `look_over` bounds the depth.
+        // `check_characters` bounds the depth.
         .without_recursion_limit();
-    look_over(text)
+    check_characters(text)
         .and_then(|()| {
             options
                 .from_str(text)
@@ -100,7 +100,7 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
 }
 
 /// Finds what the parser would misreport or could not survive.
-fn look_over(text: &str) -> Result<(), Fault> {
+fn check_characters(text: &str) -> Result<(), Fault> {
     let mut empty = true;
     for scan::Mark { at, char, depth } in scan::marks(text) {
         let bytes = at..at + char.len_utf8();

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{desk::Desk, outcome::Outcome};
+use super::{outcome::Outcome, rule_context::RuleContext};
 use crate::{
     holdings::{
         catalog::{Label, Listing},
@@ -48,31 +48,26 @@ impl WrittenAchievement {
 pub(crate) fn achieve(
     all: &Listing<AchievementInfo>,
     id: Id,
-    desk: &mut Desk,
+    cx: &mut RuleContext,
 ) -> Result<(), Refusal> {
     let achievement = all.require("achievements", "achievement", id)?;
-    if !desk.profile.achievements.insert(id) {
+    if !cx.profile.achievements.insert(id) {
         return Err(Refusal::AlreadyPaid);
     }
-    desk.report(Outcome::Achieved { id });
+    cx.report(Outcome::Achieved { id });
     if let Some(gives) = achievement.gives {
         // The profile has the achievement at once, so it must have what that paid too.
-        let before = Lasting::held_by(desk.looter, desk.catalog);
-        desk.follow_up(gives, Source::Achievement(id));
-        let after = Lasting::held_by(desk.looter, desk.catalog);
+        let before = Lasting::held_by(cx.looter, cx.catalog);
+        cx.follow_up(gives, Source::Achievement(id));
+        let after = Lasting::held_by(cx.looter, cx.catalog);
         // Quests are banked with their own rewards.
         let [before, after] = [before, after].map(|it| Lasting {
             quests: QuestLog::default(),
             ..it
         });
-        desk.profile
-            .bank(desk.looter, &before, &after, desk.catalog);
-        let early = desk
-            .looter
-            .history_mut()
-            .banked_early
-            .get_or_insert_default();
-        early.follow(&before, &after, desk.catalog);
+        cx.profile.bank(cx.looter, &before, &after, cx.catalog);
+        let early = cx.looter.history_mut().banked_early.get_or_insert_default();
+        early.follow(&before, &after, cx.catalog);
     }
     Ok(())
 }

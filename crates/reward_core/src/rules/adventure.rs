@@ -3,8 +3,8 @@
 use serde::Deserialize;
 
 use super::{
-    desk::Desk,
     outcome::{Outcome, Traced},
+    rule_context::RuleContext,
     token::section::WrittenRange,
 };
 use crate::{
@@ -51,22 +51,22 @@ impl WrittenAdventure {
 }
 
 impl AdventureRules {
-    pub(crate) fn clear(&self, floor: u32, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn clear(&self, floor: u32, cx: &mut RuleContext) -> Result<(), Refusal> {
         if !(1..=self.floors).contains(&floor) {
             return Err(Refusal::out_of_range("floor", floor));
         }
-        if desk.looter.history().cleared.contains(&floor) {
+        if cx.looter.history().cleared.contains(&floor) {
             return Err(Refusal::AlreadyPaid);
         }
-        desk.looter.history_mut().cleared.insert(floor);
+        cx.looter.history_mut().cleared.insert(floor);
         let last = floor == self.floors;
-        desk.report(Outcome::FloorCleared { floor, last });
+        cx.report(Outcome::FloorCleared { floor, last });
         if !last && self.clear_heal > 0 {
             let heal = Reward::heal_percent(self.clear_heal);
-            desk.grant(heal, Source::FloorCleared, &Traced::default());
+            cx.grant(heal, Source::FloorCleared, &Traced::default());
         }
         if let Some(gives) = self.clear_gives.filter(|_| !last) {
-            desk.follow_up(gives, Source::FloorCleared);
+            cx.follow_up(gives, Source::FloorCleared);
         }
         Ok(())
     }

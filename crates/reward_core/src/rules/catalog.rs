@@ -8,7 +8,7 @@ use crate::{
             Catalog, CurioCategory, CurioInfo, CurrencyInfo, Effect, ItemInfo, Label, Listing,
             StatInfo,
         },
-        lasting::Keeps,
+        lasting::KeptSections,
         stats::{Lifespan, StatKind, StatRule},
     },
     loot::{
@@ -218,7 +218,7 @@ impl WrittenCatalog<'_> {
             curios,
             flag_givers,
             contracts: None,
-            keeps: Keeps::default(),
+            keeps: KeptSections::default(),
         }
     }
 }

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, btree_map::Entry};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    desk::{Desk, Site},
     outcome::{Outcome, Traced},
+    rule_context::RuleContext,
+    site::Site,
 };
 use crate::words::{
     key::{RollKey, as_pairs},
@@ -39,26 +40,26 @@ impl Chests {
     }
 
     /// Rolls a chest's contents, unless it has some or was opened.
-    pub(crate) fn fill(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn fill(&mut self, site: Site, cx: &mut RuleContext) -> Result<(), Refusal> {
         if let Entry::Vacant(empty) = self.0.entry(site.key) {
-            let drawn = desk.draw(site.id, &mut desk.stream(CHEST, site.key, 0))?;
-            desk.keep(&drawn);
+            let drawn = cx.draw(site.id, &mut cx.stream(CHEST, site.key, 0))?;
+            cx.commit(&drawn);
             let (rewards, trace) = (drawn.roll.drops().to_vec(), drawn.trace.clone());
             empty.insert(Chest::Filled { rewards, trace });
-            desk.recycle(drawn);
+            cx.recycle(drawn);
         }
         Ok(())
     }
 
-    pub(crate) fn open(&mut self, site: Site, desk: &mut Desk) -> Result<(), Refusal> {
-        self.fill(site, desk)?;
+    pub(crate) fn open(&mut self, site: Site, cx: &mut RuleContext) -> Result<(), Refusal> {
+        self.fill(site, cx)?;
         let Some(Chest::Filled { rewards, trace }) = self.0.insert(site.key, Chest::Opened) else {
             return Err(Refusal::AlreadyPaid);
         };
-        desk.report(Outcome::ChestOpened {
+        cx.report(Outcome::ChestOpened {
             rewards: rewards.clone(),
         });
-        desk.grant_all(&rewards, Source::Chest(site.id), &trace);
+        cx.grant_all(&rewards, Source::Chest(site.id), &trace);
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{desk::Desk, outcome::Traced};
+use super::{outcome::Traced, rule_context::RuleContext};
 pub use crate::holdings::contract_slots::ContractRules;
 use crate::{
     holdings::catalog::Catalog,
@@ -53,13 +53,13 @@ fn contract(id: Id, catalog: &Catalog) -> Result<Reward, Refusal> {
     }
 }
 
-pub(crate) fn sign(id: Id, desk: &mut Desk) -> Result<(), Refusal> {
-    let contract = contract(id, desk.catalog)?;
-    desk.catalog.has_room(desk.looter, &contract)?;
-    desk.grant(contract, Source::Contract, &Traced::default());
+pub(crate) fn sign(id: Id, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let contract = contract(id, cx.catalog)?;
+    cx.catalog.has_room(cx.looter, &contract)?;
+    cx.grant(contract, Source::Contract, &Traced::default());
     Ok(())
 }
 
-pub(crate) fn release(id: Id, desk: &mut Desk) -> Result<(), Refusal> {
-    desk.spend(contract(id, desk.catalog)?, Source::Contract)
+pub(crate) fn release(id: Id, cx: &mut RuleContext) -> Result<(), Refusal> {
+    cx.spend(contract(id, cx.catalog)?, Source::Contract)
 }

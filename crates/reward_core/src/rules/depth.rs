@@ -2,7 +2,7 @@
 
 pub(crate) mod section;
 
-use super::{desk::Desk, outcome::Outcome};
+use super::{outcome::Outcome, rule_context::RuleContext};
 use crate::{
     holdings::catalog::Listing,
     words::{
@@ -138,19 +138,19 @@ impl DepthRules {
         (self.skip_cost.as_ref()).filter(|_| floor.saturating_sub(deepest) > 1)
     }
 
-    pub(crate) fn enter(&self, floor: u32, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn enter(&self, floor: u32, cx: &mut RuleContext) -> Result<(), Refusal> {
         let tier = self.tier(floor)?.number;
-        let open = self.deepest_open(desk.looter.experience().level());
+        let open = self.deepest_open(cx.looter.experience().level());
         if let Some(deepest) = open.filter(|deepest| floor > *deepest) {
             return Err(Refusal::FloorClosed { floor, deepest });
         }
-        let so_far = desk.looter.history().deepest_floor;
+        let so_far = cx.looter.history().deepest_floor;
         if let Some(toll) = self.toll(so_far, floor) {
-            desk.spend(toll.clone(), Source::Depth)?;
+            cx.spend(toll.clone(), Source::Depth)?;
         }
-        desk.looter.history_mut().deepest_floor = so_far.max(floor);
-        desk.shared.vars.set(self.variable, floor.into());
-        desk.report(Outcome::FloorEntered { floor, tier });
+        cx.looter.history_mut().deepest_floor = so_far.max(floor);
+        cx.shared.vars.set(self.variable, floor.into());
+        cx.report(Outcome::FloorEntered { floor, tier });
         Ok(())
     }
 }

@@ -1,8 +1,8 @@
 //! Doors: each exit shows the reward behind it, and a share of them is steered toward a target.
 
+pub(crate) mod door_handler;
 pub(crate) mod draw;
 pub(crate) mod odds;
-pub(crate) mod porter;
 pub(crate) mod route;
 pub(crate) mod section;
 pub(crate) mod steering;

@@ -9,70 +9,70 @@ pub use crate::{
 };
 
 use super::{
-    desk::Desk,
     outcome::{Outcome, Traced},
+    rule_context::RuleContext,
 };
 use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
 
-fn rules<'a>(desk: &Desk<'a>) -> Result<&'a GearRules, Refusal> {
-    let rules = desk.loot.gear.as_deref();
+fn rules<'a>(cx: &RuleContext<'a>) -> Result<&'a GearRules, Refusal> {
+    let rules = cx.loot.gear.as_deref();
     rules.ok_or(Refusal::MissingSection("gear"))
 }
 
-fn held(id: PieceId, desk: &Desk) -> Result<Piece, Refusal> {
-    desk.looter.inventory().gear().require(id).cloned()
+fn held(id: PieceId, cx: &RuleContext) -> Result<Piece, Refusal> {
+    cx.looter.inventory().gear().require(id).cloned()
 }
 
 /// Puts a piece on, in place of any other in its slot.
-pub(crate) fn equip(id: PieceId, desk: &mut Desk) -> Result<(), Refusal> {
-    let piece = held(id, desk)?;
-    change(piece.slot(), Some(piece), desk);
+pub(crate) fn equip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let piece = held(id, cx)?;
+    change(piece.slot(), Some(piece), cx);
     Ok(())
 }
 
 /// Takes a piece off, if it is worn.
-pub(crate) fn unequip(id: PieceId, desk: &mut Desk) -> Result<(), Refusal> {
-    let slot = held(id, desk)?.slot();
-    if desk.looter.inventory().gear().is_equipped(id) {
-        change(slot, None, desk);
+pub(crate) fn unequip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let slot = held(id, cx)?.slot();
+    if cx.looter.inventory().gear().is_equipped(id) {
+        change(slot, None, cx);
     }
     Ok(())
 }
 
-fn change(slot: Id, new: Option<Piece>, desk: &mut Desk) {
-    let old = desk.looter.inventory().gear().equipped(slot).cloned();
+fn change(slot: Id, new: Option<Piece>, cx: &mut RuleContext) {
+    let old = cx.looter.inventory().gear().equipped(slot).cloned();
     if old == new {
         return;
     }
-    let gear = &mut desk.looter.inventory_mut().gear;
+    let gear = &mut cx.looter.inventory_mut().gear;
     gear.wear(slot, new.as_ref().map(Piece::id));
-    desk.catalog.refresh_gear(desk.looter);
-    let outcomes = &mut desk.scratch.outcomes;
+    cx.catalog.refresh_gear(cx.looter);
+    let outcomes = &mut cx.scratch.outcomes;
     outcomes.extend(old.map(|piece| Outcome::Unequipped { piece }));
     outcomes.extend(new.map(|piece| Outcome::Equipped { piece }));
 }
 
-pub(crate) fn reforge(id: PieceId, desk: &mut Desk) -> Result<(), Refusal> {
-    let before = held(id, desk)?;
-    let quote = rules(desk)?.preview_reforge(&before)?;
-    desk.spend(quote.cost, Source::Reforge)?;
+pub(crate) fn reforge(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let before = held(id, cx)?;
+    let quote = rules(cx)?.preview_reforge(&before)?;
+    cx.spend(quote.cost, Source::Reforge)?;
     let piece = quote.piece;
-    desk.looter.inventory_mut().gear.put(piece.clone());
-    desk.catalog.refresh_gear(desk.looter);
-    desk.report(Outcome::Reforged { before, piece });
+    cx.looter.inventory_mut().gear.put(piece.clone());
+    cx.catalog.refresh_gear(cx.looter);
+    cx.report(Outcome::Reforged { before, piece });
     Ok(())
 }
 
-pub(crate) fn sell(id: PieceId, desk: &mut Desk) -> Result<(), Refusal> {
-    let price = rules(desk)?.sale_price(&held(id, desk)?);
-    discard(id, Source::Sale, desk)?;
+pub(crate) fn sell(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let price = rules(cx)?.sale_price(&held(id, cx)?);
+    discard(id, Source::Sale, cx)?;
     if price.amount() > 0 {
-        desk.grant(price, Source::Sale, &Traced::default());
+        cx.grant(price, Source::Sale, &Traced::default());
     }
     Ok(())
 }
 
-pub(crate) fn discard(id: PieceId, source: Source, desk: &mut Desk) -> Result<(), Refusal> {
-    unequip(id, desk)?;
-    desk.spend(Reward::gear(held(id, desk)?), source)
+pub(crate) fn discard(id: PieceId, source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
+    unequip(id, cx)?;
+    cx.spend(Reward::gear(held(id, cx)?), source)
 }

@@ -1,6 +1,6 @@
 //! Giving and taking at the game's own word.
 
-use super::{desk::Desk, gear, outcome::Traced, token::section::TokenRules};
+use super::{gear, outcome::Traced, rule_context::RuleContext, token::section::TokenRules};
 use crate::{
     holdings::holder::Holdings,
     words::{refusal::Refusal, reward::Reward, source::Source},
@@ -11,38 +11,33 @@ pub(crate) fn grant(
     reward: &Reward,
     source: Source,
     tokens: Option<&TokenRules>,
-    desk: &mut Desk,
+    cx: &mut RuleContext,
 ) -> Result<(), Refusal> {
     match *reward {
-        Reward::Offer { table: Some(table) } => _ = desk.loot.find(table)?,
+        Reward::Offer { table: Some(table) } => _ = cx.loot.find(table)?,
         Reward::Offer { table: None } => _ = tokens.ok_or(Refusal::MissingSection("tokens"))?,
         _ => {
-            desk.catalog.require(reward.subject())?;
-            desk.catalog.has_room(desk.looter, reward)?;
+            cx.catalog.require(reward.subject())?;
+            cx.catalog.has_room(cx.looter, reward)?;
         }
     }
-    desk.grant(reward.clone(), source, &Traced::default());
+    cx.grant(reward.clone(), source, &Traced::default());
     Ok(())
 }
 
 /// Takes all of these costs, or none.
-pub(crate) fn spend(costs: &[Reward], source: Source, desk: &mut Desk) -> Result<(), Refusal> {
+pub(crate) fn spend(costs: &[Reward], source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
     // Two costs may draw on one holding, so all are tried on a copy first.
-    let mut copy = Holdings::of(desk.looter);
+    let mut copy = Holdings::of(cx.looter);
     for cost in costs {
         // What the tables have lost can still be spent while it is held.
-        let unknown = |refusal| {
-            desk.catalog
-                .require(cost.subject())
-                .err()
-                .unwrap_or(refusal)
-        };
-        desk.catalog.take(&mut copy, cost).map_err(unknown)?;
+        let unknown = |refusal| cx.catalog.require(cost.subject()).err().unwrap_or(refusal);
+        cx.catalog.take(&mut copy, cost).map_err(unknown)?;
     }
     for cost in costs {
         match cost.piece() {
-            Some(piece) => gear::discard(piece.id(), source, desk)?,
-            None => desk.spend(cost.clone(), source)?,
+            Some(piece) => gear::discard(piece.id(), source, cx)?,
+            None => cx.spend(cost.clone(), source)?,
         }
     }
     Ok(())

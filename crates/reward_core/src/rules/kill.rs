@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 pub use self::section::MonsterInfo;
 use self::section::{Kills, Rounding, StoredChest};
 use super::{
-    desk::{Desk, Drawn},
     outcome::{Outcome, Traced},
-    pickup::Ground,
+    pickup::Pickups,
+    rule_context::{Drawn, RuleContext},
 };
 use crate::{
     holdings::catalog::Listing,
@@ -89,35 +89,35 @@ impl Kill {
 /// Where a kill's rewards go: to the looter, or for the chosen kinds to the ground.
 pub(crate) struct Delivery<'a> {
     pub(crate) pickups: &'a [Subject],
-    pub(crate) ground: &'a mut Ground,
+    pub(crate) ground: &'a mut Pickups,
     pub(crate) position: [f32; 3],
 }
 
 impl Delivery<'_> {
     #[inline]
-    fn deliver(&mut self, desk: &mut Desk, reward: Reward, source: Source, trace: &Traced) {
+    fn deliver(&mut self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
         if reward.amount() == 0 {
             return;
         }
         if self.pickups.iter().any(|it| it.covers(reward.subject())) {
-            self.ground.drop(desk, reward, source, self.position, trace);
+            self.ground.drop(cx, reward, source, self.position, trace);
         } else {
-            desk.grant(reward, source, trace);
+            cx.grant(reward, source, trace);
         }
     }
 
-    fn pay(
+    fn commit_and_deliver(
         &mut self,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
         drawn: Drawn,
         source: Source,
         scale: impl Fn(&Reward) -> Reward,
     ) {
-        desk.keep(&drawn);
+        cx.commit(&drawn);
         for reward in drawn.roll.drops() {
-            self.deliver(desk, scale(reward), source, &drawn.trace);
+            self.deliver(cx, scale(reward), source, &drawn.trace);
         }
-        desk.recycle(drawn);
+        cx.recycle(drawn);
     }
 }
 
@@ -152,7 +152,7 @@ impl Kills {
         &self,
         kinds: &Listing<MonsterInfo>,
         kill: &Kill,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
         mut to: Delivery,
     ) -> Result<(), Refusal> {
         kill.check()?;
@@ -162,7 +162,7 @@ impl Kills {
             .transpose()?;
         let scale = |own: f32, of_kind: Option<f64>, gain: Id| Scale {
             multiplier: f64::from(own) * of_kind.unwrap_or(1.0),
-            gain: desk.looter.stats().get(gain),
+            gain: cx.looter.stats().get(gain),
         };
         let gold = scale(
             kill.gold_mult,
@@ -170,12 +170,12 @@ impl Kills {
             self.gold_gain,
         );
         let exp = scale(kill.exp_mult, kind.map(|kind| kind.exp_mult), self.exp_gain);
-        let mut stream = desk.stream(KILL, kill.key, kill.life.into());
+        let mut stream = cx.stream(KILL, kill.key, kill.life.into());
 
         if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
-            let drawn = desk.draw(table, &mut stream)?;
-            record(kill, desk);
-            to.pay(desk, drawn, Source::Kill, |reward| match *reward {
+            let drawn = cx.draw(table, &mut stream)?;
+            record(kill, cx);
+            to.commit_and_deliver(cx, drawn, Source::Kill, |reward| match *reward {
                 Reward::Exp { amount } => reward.clone().with_amount(exp.whole(amount as f64)),
                 Reward::Currency { id, amount } if id == self.currency => {
                     reward.clone().with_amount(gold.whole(amount as f64))
@@ -183,14 +183,14 @@ impl Kills {
                 _ => reward.clone(),
             });
         } else {
-            self.pay_by_level(kill, exp, gold, &mut stream, desk, &mut to)?;
+            self.pay_by_level(kill, exp, gold, &mut stream, cx, &mut to)?;
         }
         match kind
             .and_then(|kind| kind.bonus)
-            .map(|bonus| desk.draw(bonus, &mut stream))
+            .map(|bonus| cx.draw(bonus, &mut stream))
         {
-            Some(Ok(drawn)) => to.pay(desk, drawn, Source::Kill, Reward::clone),
-            Some(Err(reason)) => desk.report(Outcome::Refused { reason }),
+            Some(Ok(drawn)) => to.commit_and_deliver(cx, drawn, Source::Kill, Reward::clone),
+            Some(Err(reason)) => cx.report(Outcome::Refused { reason }),
             None => {}
         }
         Ok(())
@@ -203,7 +203,7 @@ impl Kills {
         exp: Scale,
         gold: Scale,
         stream: &mut Stream,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
         to: &mut Delivery,
     ) -> Result<(), Refusal> {
         let level = kill.level.min(self.levels.len() as u32).max(1);
@@ -217,32 +217,32 @@ impl Kills {
             .filter(|_| kill.has_chest && gold.multiplier == 1.0);
         let dropped = chest.filter(|chest| stream.chance(chest.chance));
         let contents =
-            dropped.map(|chest| desk.draw(kill.chest_table.unwrap_or(chest.table), stream));
+            dropped.map(|chest| cx.draw(kill.chest_table.unwrap_or(chest.table), stream));
         let contents = contents.transpose()?;
         let chest_step = |chest: &StoredChest| match dropped {
             Some(_) => Step::new(0, "stored chest").chose("dropped", Some(chest.chance)),
             None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chest.chance)),
         };
 
-        record(kill, desk);
-        let trace = desk.explain(|| [exp.step("experience", level, payout.exp)]);
+        record(kill, cx);
+        let trace = cx.explain(|| [exp.step("experience", level, payout.exp)]);
         to.deliver(
-            desk,
+            cx,
             Reward::exp(exp.whole(payout.exp).unsigned_abs()),
             Source::Kill,
             &trace,
         );
 
         if let (Some(chest), Some(mut contents)) = (dropped, contents) {
-            desk.report(Outcome::ChestDropped {
+            cx.report(Outcome::ChestDropped {
                 announcement: chest.announcement.clone(),
             });
-            let mut trace = desk.explain(|| [chest_step(chest)]);
+            let mut trace = cx.explain(|| [chest_step(chest)]);
             if let (Some(outer), Some(inner)) = (&mut trace.0, &contents.trace.0) {
                 Arc::make_mut(outer).nest(inner);
             }
             contents.trace = trace;
-            to.pay(desk, contents, Source::MonsterChest, Reward::clone);
+            to.commit_and_deliver(cx, contents, Source::MonsterChest, Reward::clone);
             return Ok(());
         }
         let drawn = gold.mean(payout.gold) * (1.0 + self.spread * stream.normal());
@@ -251,7 +251,7 @@ impl Kills {
             Rounding::Down => floor(drawn),
         };
         let amount = amount.max(self.min).unsigned_abs();
-        let trace = desk.explain(|| {
+        let trace = cx.explain(|| {
             let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
             let steps = [
                 gold.step("gold mean", level, payout.gold),
@@ -260,7 +260,7 @@ impl Kills {
             chest.map(chest_step).into_iter().chain(steps)
         });
         to.deliver(
-            desk,
+            cx,
             Reward::currency(self.currency, amount),
             Source::Kill,
             &trace,
@@ -271,11 +271,11 @@ impl Kills {
 
 /// Counts the kill. The first kill begins a fight.
 #[inline]
-fn record(kill: &Kill, desk: &mut Desk) {
-    let history = desk.looter.history_mut();
+fn record(kill: &Kill, cx: &mut RuleContext) {
+    let history = cx.looter.history_mut();
     history.kills = history.kills.saturating_add(1);
     history.in_fight = true;
-    desk.report(Outcome::KillSettled {
+    cx.report(Outcome::KillSettled {
         level: kill.level,
         kind: kill.kind,
     });

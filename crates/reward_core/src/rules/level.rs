@@ -5,7 +5,7 @@ mod growth;
 use serde::Deserialize;
 
 use self::growth::{Growth, WrittenPoint};
-use super::{curve::Curve, desk::Desk, outcome::Outcome};
+use super::{curve::Curve, outcome::Outcome, rule_context::RuleContext};
 use crate::{
     holdings::{apply::set_effects, catalog::Catalog, experience::NextLevel, holder::HolderMut},
     loot::{compile::Compiler, written::WrittenNode},
@@ -107,29 +107,29 @@ pub(crate) fn adopt(levels: Option<&LevelRules>, catalog: &Catalog, looter: &mut
 }
 
 /// Holds the looter's level-ups back.
-pub(crate) fn begin_fight(desk: &mut Desk) {
-    desk.looter.history_mut().in_fight = true;
+pub(crate) fn begin_fight(cx: &mut RuleContext) {
+    cx.looter.history_mut().in_fight = true;
 }
 
 /// Ends the looter's fight, and with it what lasted for one.
-pub(crate) fn end_fight(desk: &mut Desk) {
-    if !desk.looter.history().in_fight {
+pub(crate) fn end_fight(cx: &mut RuleContext) {
+    if !cx.looter.history().in_fight {
         return;
     }
-    desk.looter.history_mut().in_fight = false;
-    for cost in desk.catalog.end_fight(desk.looter) {
+    cx.looter.history_mut().in_fight = false;
+    for cost in cx.catalog.end_fight(cx.looter) {
         let source = cost.id().map_or(Source::Game, Source::Curio);
-        desk.report(Outcome::Spent { cost, source });
+        cx.report(Outcome::Spent { cost, source });
     }
 }
 
 /// Raises the looter by each level that it has paid for, in order.
-pub(crate) fn level_up(levels: &LevelRules, desk: &mut Desk) {
-    while desk.looter.experience().is_level_up_pending()
-        && let Some(cost) = levels.cost_after(desk.looter.experience().level())
-        && desk.looter.experience().progress() >= cost
+pub(crate) fn level_up(levels: &LevelRules, cx: &mut RuleContext) {
+    while cx.looter.experience().is_level_up_pending()
+        && let Some(cost) = levels.cost_after(cx.looter.experience().level())
+        && cx.looter.experience().progress() >= cost
     {
-        let experience = desk.looter.experience_mut();
+        let experience = cx.looter.experience_mut();
         experience.level += 1;
         let level = experience.level;
         experience.progress = if level < levels.last {
@@ -137,22 +137,22 @@ pub(crate) fn level_up(levels: &LevelRules, desk: &mut Desk) {
         } else {
             0
         };
-        adopt(Some(levels), desk.catalog, desk.looter);
-        desk.report(Outcome::LeveledUp { level });
+        adopt(Some(levels), cx.catalog, cx.looter);
+        cx.report(Outcome::LeveledUp { level });
         if let Some(gives) = levels.gives {
-            desk.follow_up(gives, Source::LevelUp);
+            cx.follow_up(gives, Source::LevelUp);
         }
     }
 }
 
 /// Takes what a death costs. Levels that were paid for come first, so that it never costs one.
-pub(crate) fn die(levels: &LevelRules, desk: &mut Desk) -> Result<(), Refusal> {
-    end_fight(desk);
-    level_up(levels, desk);
-    let exp_lost = percent_of(desk.looter.experience().progress(), levels.death_loss);
-    desk.spend(Reward::exp(exp_lost), Source::Death)?;
-    let history = desk.looter.history_mut();
+pub(crate) fn die(levels: &LevelRules, cx: &mut RuleContext) -> Result<(), Refusal> {
+    end_fight(cx);
+    level_up(levels, cx);
+    let exp_lost = percent_of(cx.looter.experience().progress(), levels.death_loss);
+    cx.spend(Reward::exp(exp_lost), Source::Death)?;
+    let history = cx.looter.history_mut();
     history.exp_lost = history.exp_lost.saturating_add(exp_lost);
-    desk.report(Outcome::DeathSettled { exp_lost });
+    cx.report(Outcome::DeathSettled { exp_lost });
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{desk::Desk, outcome::Outcome};
+use super::{outcome::Outcome, rule_context::RuleContext};
 use crate::{
     holdings::{
         catalog::{Label, Listing},
@@ -56,25 +56,25 @@ pub(crate) fn advance(
     milestones: &Listing<MilestoneInfo>,
     counter: Id,
     raise: impl FnOnce(u64) -> u64,
-    desk: &mut Desk,
+    cx: &mut RuleContext,
 ) {
-    let before = reached(desk.looter.history(), counter);
+    let before = reached(cx.looter.history(), counter);
     let value = raise(before).clamp(before, i64::MAX.unsigned_abs());
     if value > before {
-        let counters = &mut desk.looter.history_mut().counters;
+        let counters = &mut cx.looter.history_mut().counters;
         counters.insert(counter, value.cast_signed());
-        desk.report(Outcome::CounterAdvanced {
+        cx.report(Outcome::CounterAdvanced {
             counter,
             value,
             by: value - before,
         });
     }
-    for (id, milestone) in due(milestones, counter, desk.looter.history()) {
-        desk.looter.history_mut().milestones.insert(id);
+    for (id, milestone) in due(milestones, counter, cx.looter.history()) {
+        cx.looter.history_mut().milestones.insert(id);
         let at = milestone.at;
-        desk.report(Outcome::MilestoneReached { id, counter, at });
+        cx.report(Outcome::MilestoneReached { id, counter, at });
         if let Some(gives) = milestone.gives {
-            desk.follow_up(gives, Source::Milestone(id));
+            cx.follow_up(gives, Source::Milestone(id));
         }
     }
 }

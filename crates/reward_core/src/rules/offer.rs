@@ -1,6 +1,6 @@
 //! Offers: a choice among tokens, or among the picks of a loot table.
 
-pub(crate) mod dealer;
+pub(crate) mod offer_handler;
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -121,7 +121,7 @@ impl fmt::Display for Choice {
     reflect(Serialize, Deserialize)
 )]
 pub struct Offer {
-    ticket: Ticket,
+    ticket: OfferHeader,
     choices: Vec<Choice>,
 }
 
@@ -153,7 +153,8 @@ impl Offer {
 
 /// An offer, apart from its choices.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Ticket {
+#[serde(rename = "Ticket")]
+struct OfferHeader {
     number: u64,
     table: Option<Id>,
     /// Those of the request that granted it.
@@ -164,7 +165,7 @@ struct Ticket {
     draws: u64,
 }
 
-impl Ticket {
+impl OfferHeader {
     fn source(&self) -> Source {
         self.table.map_or(Source::Token, Source::Offer)
     }
@@ -172,18 +173,18 @@ impl Ticket {
 
 /// One looter's offers.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Line {
+#[serde(rename = "Line", default)]
+pub(crate) struct OfferQueue {
     pub(crate) open: Option<Offer>,
-    waiting: VecDeque<Ticket>,
+    waiting: VecDeque<OfferHeader>,
     issued: u64,
 }
 
-impl Line {
+impl OfferQueue {
     pub(crate) fn waiting(&self) -> usize {
         self.waiting.len()
     }
 }
 
 /// Each looter's offers, by its id.
-pub(crate) type Lines = BTreeMap<Id, Line>;
+pub(crate) type OfferQueues = BTreeMap<Id, OfferQueue>;

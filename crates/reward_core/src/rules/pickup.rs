@@ -9,8 +9,8 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    desk::Desk,
     outcome::{Outcome, Traced},
+    rule_context::RuleContext,
 };
 use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
 
@@ -41,22 +41,22 @@ pub struct Pickup {
 
 /// The pickups of a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub(crate) struct Ground {
+#[serde(rename = "Ground", default)]
+pub(crate) struct Pickups {
     dropped: u64,
     pub(crate) lying: BTreeMap<u64, Pickup>,
 }
 
-impl Ground {
+impl Pickups {
     pub(crate) fn drop(
         &mut self,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
         reward: Reward,
         source: Source,
         position: [f32; 3],
         trace: &Traced,
     ) {
-        let (number, owner) = (self.dropped, desk.looter.id());
+        let (number, owner) = (self.dropped, cx.looter.id());
         self.dropped = number.wrapping_add(1);
         let pickup = Pickup {
             number,
@@ -67,21 +67,21 @@ impl Ground {
             trace: trace.clone(),
         };
         self.lying.insert(number, pickup.clone());
-        desk.report(Outcome::PickupDropped {
+        cx.report(Outcome::PickupDropped {
             pickup: pickup.into(),
         });
     }
 
-    pub(crate) fn collect(&mut self, desk: &mut Desk, number: u64) -> Result<(), Refusal> {
+    pub(crate) fn collect(&mut self, cx: &mut RuleContext, number: u64) -> Result<(), Refusal> {
         let pickup = self.lying.remove(&number).ok_or(Refusal::AlreadyPaid)?;
         let reward = pickup.reward.clone();
-        desk.report(Outcome::PickupCollected { number, reward });
-        desk.grant(pickup.reward, pickup.source, &pickup.trace);
+        cx.report(Outcome::PickupCollected { number, reward });
+        cx.grant(pickup.reward, pickup.source, &pickup.trace);
         Ok(())
     }
 
     /// Clears the ground. Numbers go on, so that a stale one never names a new pickup.
-    pub(crate) fn swept(&self) -> Self {
+    pub(crate) fn emptied(&self) -> Self {
         Self {
             dropped: self.dropped,
             lying: BTreeMap::new(),

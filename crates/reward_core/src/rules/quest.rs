@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{building::MONSTER, desk::Desk, outcome::Outcome};
+use super::{building::MONSTER, outcome::Outcome, rule_context::RuleContext};
 use crate::{
     holdings::{
         catalog::{Label, Listing},
@@ -23,7 +23,7 @@ pub(crate) struct WrittenQuest {
     about: Option<String>,
     #[serde(default)]
     kind: QuestKind,
-    counts: Deed<Name>,
+    counts: QuestTrigger<Name>,
     goal: Option<Raw>,
     gives: WrittenNode,
 }
@@ -45,7 +45,7 @@ pub enum QuestKind {
 /// What a quest counts. It is read with names, and kept with ids.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename = "Counts")]
-enum Deed<N> {
+enum QuestTrigger<N> {
     Kills,
     KillsOf(N),
     Levels,
@@ -77,7 +77,7 @@ pub struct QuestInfo {
     /// The table that completing it pays.
     pub gives: Id,
     id: Id,
-    counts: Deed<Id>,
+    counts: QuestTrigger<Id>,
 }
 
 /// How far a looter has come with a quest; for a daily one, today.
@@ -96,7 +96,7 @@ impl WrittenQuest {
     pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> QuestInfo {
         let check = &mut compiler.check;
         let goal = (self.goal).map_or(1, |raw| check.within("`goal`", raw, 1..=i64::MAX));
-        if self.kind == QuestKind::Daily && matches!(self.counts, Deed::Days) && goal > 1 {
+        if self.kind == QuestKind::Daily && matches!(self.counts, QuestTrigger::Days) && goal > 1 {
             check.error(span, "a daily quest that counts `Days` never gets past 1");
         }
         QuestInfo {
@@ -110,30 +110,30 @@ impl WrittenQuest {
     }
 }
 
-impl Deed<Name> {
-    fn read(self, check: &mut Checker) -> Deed<Id> {
+impl QuestTrigger<Name> {
+    fn read(self, check: &mut Checker) -> QuestTrigger<Id> {
         match self {
-            Self::Kills => Deed::Kills,
-            Self::KillsOf(name) => Deed::KillsOf(check.refer(MONSTER, name)),
-            Self::Levels => Deed::Levels,
-            Self::Chests => Deed::Chests,
-            Self::Purchases => Deed::Purchases,
-            Self::Picks => Deed::Picks,
-            Self::FloorsCleared => Deed::FloorsCleared,
-            Self::DeepestFloor => Deed::DeepestFloor,
-            Self::Pieces => Deed::Pieces,
-            Self::Equips => Deed::Equips,
-            Self::Reforges => Deed::Reforges,
-            Self::Days => Deed::Days,
-            Self::Currency(name) => Deed::Currency(check.mention(Noun::CURRENCY, name)),
-            Self::Item(name) => Deed::Item(check.mention(Noun::ITEM, name)),
-            Self::Counter(name) => Deed::Counter(name.id),
-            Self::Highest(name) => Deed::Highest(name.id),
+            Self::Kills => QuestTrigger::Kills,
+            Self::KillsOf(name) => QuestTrigger::KillsOf(check.refer(MONSTER, name)),
+            Self::Levels => QuestTrigger::Levels,
+            Self::Chests => QuestTrigger::Chests,
+            Self::Purchases => QuestTrigger::Purchases,
+            Self::Picks => QuestTrigger::Picks,
+            Self::FloorsCleared => QuestTrigger::FloorsCleared,
+            Self::DeepestFloor => QuestTrigger::DeepestFloor,
+            Self::Pieces => QuestTrigger::Pieces,
+            Self::Equips => QuestTrigger::Equips,
+            Self::Reforges => QuestTrigger::Reforges,
+            Self::Days => QuestTrigger::Days,
+            Self::Currency(name) => QuestTrigger::Currency(check.mention(Noun::CURRENCY, name)),
+            Self::Item(name) => QuestTrigger::Item(check.mention(Noun::ITEM, name)),
+            Self::Counter(name) => QuestTrigger::Counter(name.id),
+            Self::Highest(name) => QuestTrigger::Highest(name.id),
         }
     }
 }
 
-impl Deed<Id> {
+impl QuestTrigger<Id> {
     /// What `count` becomes by an outcome; `None` if the outcome is nothing to this deed.
     fn after(self, outcome: &Outcome, count: u64) -> Option<u64> {
         let more = match (self, outcome) {
@@ -196,9 +196,9 @@ impl QuestInfo {
     }
 
     /// Counts the outcome at this place, and pays if that completes the quest.
-    fn note(&self, outcome: usize, desk: &mut Desk) {
+    fn note(&self, outcome: usize, cx: &mut RuleContext) {
         let (id, goal, is_daily) = (self.id, self.goal, self.kind == QuestKind::Daily);
-        let (history, outcome) = (desk.looter.history(), &desk.scratch.outcomes[outcome]);
+        let (history, outcome) = (cx.looter.history(), &cx.scratch.outcomes[outcome]);
         // Until a day has begun there is no telling whether a daily quest has paid on it.
         if self.counts.after(outcome, 0).is_none() || (is_daily && history.day().is_none()) {
             return;
@@ -208,7 +208,7 @@ impl QuestInfo {
         let Some(count) = count.filter(|_| !before.done).map(|it| it.min(goal)) else {
             return;
         };
-        let log = &mut desk.looter.history_mut().quests;
+        let log = &mut cx.looter.history_mut().quests;
         let page = if is_daily {
             &mut log.daily
         } else {
@@ -218,28 +218,28 @@ impl QuestInfo {
         if count == goal {
             page.paid.insert(id);
         }
-        desk.report(Outcome::QuestAdvanced { id, count, goal });
+        cx.report(Outcome::QuestAdvanced { id, count, goal });
         if count == goal {
-            desk.report(Outcome::QuestCompleted { id });
-            desk.follow_up(self.gives, Source::Quest(id));
+            cx.report(Outcome::QuestCompleted { id });
+            cx.follow_up(self.gives, Source::Quest(id));
         }
     }
 }
 
 /// Shows the quests each outcome from `seen` on, those of their own rewards included, and says
 /// whether there were any.
-pub(crate) fn count(quests: &Listing<QuestInfo>, seen: &mut usize, desk: &mut Desk) -> bool {
+pub(crate) fn count(quests: &Listing<QuestInfo>, seen: &mut usize, cx: &mut RuleContext) -> bool {
     let from = *seen;
-    while *seen < desk.scratch.outcomes.len() {
-        quests.iter().for_each(|(_, quest)| quest.note(*seen, desk));
+    while *seen < cx.scratch.outcomes.len() {
+        quests.iter().for_each(|(_, quest)| quest.note(*seen, cx));
         *seen += 1;
     }
     *seen > from
 }
 
 /// Begins a day, if it is later than every day before.
-pub(crate) fn begin_day(day: u64, desk: &mut Desk) {
-    if desk.looter.history_mut().quests.turn_to(Some(day)) {
-        desk.report(Outcome::DayBegan { day });
+pub(crate) fn begin_day(day: u64, cx: &mut RuleContext) {
+    if cx.looter.history_mut().quests.turn_to(Some(day)) {
+        cx.report(Outcome::DayBegan { day });
     }
 }

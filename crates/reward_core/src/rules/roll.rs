@@ -1,6 +1,6 @@
 //! Rolling any table at the game's own word.
 
-use super::{desk::Desk, outcome::Outcome};
+use super::{outcome::Outcome, rule_context::RuleContext};
 use crate::words::{id::Id, key::RollKey, refusal::Refusal, source::Source, stream::Domain};
 
 const KEYED_ROLL: Domain = Domain::new("roll");
@@ -10,25 +10,25 @@ pub(crate) fn roll(
     table: Id,
     key: Option<RollKey>,
     grant: bool,
-    desk: &mut Desk,
+    cx: &mut RuleContext,
 ) -> Result<(), Refusal> {
-    let stream = key.map(|key| desk.stream(KEYED_ROLL, key.and_name(table), 0));
+    let stream = key.map(|key| cx.stream(KEYED_ROLL, key.and_name(table), 0));
     let drawn = match stream {
-        Some(mut stream) => desk.draw(table, &mut stream)?,
-        None => desk.draw_unkeyed(table)?,
+        Some(mut stream) => cx.draw(table, &mut stream)?,
+        None => cx.draw_unkeyed(table)?,
     };
-    desk.report(Outcome::Rolled {
+    cx.report(Outcome::Rolled {
         table,
         key,
-        vars: Box::new(desk.vars.clone()),
+        vars: Box::new(cx.vars.clone()),
         rewards: drawn.roll.drops().to_vec(),
         trace: drawn.trace.0.clone(),
     });
     if grant {
-        desk.pay(drawn, Source::Table(table));
+        cx.commit_and_grant(drawn, Source::Table(table));
     } else {
-        desk.keep(&drawn);
-        desk.recycle(drawn);
+        cx.commit(&drawn);
+        cx.recycle(drawn);
     }
     Ok(())
 }

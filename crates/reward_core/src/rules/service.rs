@@ -4,11 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    curve::Curve,
-    desk::{Desk, Site},
-    outcome::Outcome,
-};
+use super::{curve::Curve, outcome::Outcome, rule_context::RuleContext, site::Site};
 use crate::{
     holdings::{
         catalog::{Catalog, Label, Listing},
@@ -154,7 +150,7 @@ pub struct ServiceQuote {
 }
 
 /// One looter's next use of one building.
-pub(crate) struct Visit<'a> {
+pub(crate) struct ServiceUse<'a> {
     pub(crate) services: &'a Listing<ServiceInfo>,
     pub(crate) catalog: &'a Catalog,
     pub(crate) seed: u64,
@@ -164,7 +160,7 @@ pub(crate) struct Visit<'a> {
     pub(crate) option: Option<Id>,
 }
 
-impl Visit<'_> {
+impl ServiceUse<'_> {
     /// Rolls what the visit gives into `roll`, and prices it.
     pub(crate) fn plan(
         &self,
@@ -265,19 +261,19 @@ impl Uses {
         services: &Listing<ServiceInfo>,
         site: Site,
         option: Option<Id>,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let used = self.of(site.key);
-        let visit = Visit {
+        let service_use = ServiceUse {
             services,
-            catalog: desk.catalog,
-            seed: desk.seed,
+            catalog: cx.catalog,
+            seed: cx.seed,
             site,
             used,
             option,
         };
         let (drawn, quote) =
-            desk.draw_with(|loot, context, roll| visit.plan(loot, context, roll))?;
+            cx.draw_with(|loot, context, roll| service_use.plan(loot, context, roll))?;
         let ServiceQuote {
             option,
             currency,
@@ -285,19 +281,19 @@ impl Uses {
             is_free_use,
         } = quote;
         let cost = Reward::currency(currency, price);
-        desk.afford(&cost)?;
+        cx.afford(&cost)?;
 
         self.0.insert(site.key, used.saturating_add(1));
         if !is_free_use {
-            desk.looter.history_mut().paid_uses.add(site.id, 1);
+            cx.looter.history_mut().paid_uses.add(site.id, 1);
         }
-        desk.report(Outcome::ServiceUsed {
+        cx.report(Outcome::ServiceUsed {
             service: site.id,
             option,
             price,
         });
-        desk.spend(cost, Source::Service(site.id))?;
-        desk.pay(drawn, Source::Service(site.id));
+        cx.spend(cost, Source::Service(site.id))?;
+        cx.commit_and_grant(drawn, Source::Service(site.id));
         Ok(())
     }
 }

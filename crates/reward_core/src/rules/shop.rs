@@ -11,8 +11,9 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
-    desk::{Desk, Site},
     outcome::{Outcome, Traced},
+    rule_context::RuleContext,
+    site::Site,
 };
 use crate::{
     holdings::catalog::{Catalog, Label, Listing},
@@ -122,13 +123,13 @@ impl ShopInfo {
     }
 
     /// Rolls its wares for the `restocks`th time.
-    fn roll(&self, site: Site, restocks: u64, desk: &mut Desk) -> Result<Vec<Ware>, Refusal> {
-        let mut stream = desk.stream(SHOP, site.key, restocks);
-        let drawn = desk.draw(self.stock, &mut stream)?;
+    fn roll(&self, site: Site, restocks: u64, cx: &mut RuleContext) -> Result<Vec<Ware>, Refusal> {
+        let mut stream = cx.stream(SHOP, site.key, restocks);
+        let drawn = cx.draw(self.stock, &mut stream)?;
         let mut wares = Vec::new();
         for (slot, reward) in drawn.roll.drops().iter().enumerate() {
             let (subject, amount) = (reward.subject(), reward.amount().unsigned_abs());
-            let price = self.full_price(desk.catalog, subject, amount);
+            let price = self.full_price(cx.catalog, subject, amount);
             let price = price.ok_or(Refusal::NoPrice(subject))?;
             wares.push(Ware {
                 shop: site,
@@ -140,9 +141,9 @@ impl ShopInfo {
                 price,
             });
         }
-        self.hold_sale(&mut wares, &desk.context(), &mut stream);
-        desk.keep(&drawn);
-        desk.recycle(drawn);
+        self.hold_sale(&mut wares, &cx.roll_context(), &mut stream);
+        cx.commit(&drawn);
+        cx.recycle(drawn);
         Ok(wares)
     }
 
@@ -170,7 +171,8 @@ fn price_key(subject: Subject) -> Id {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Shelf {
+#[serde(rename = "Shelf")]
+struct ShopStock {
     wares: Vec<Ware>,
     /// How often it was restocked, which is its latest roll's use number.
     restocks: u64,
@@ -179,11 +181,11 @@ struct Shelf {
 /// What is left in each shop of a run that was stocked.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(crate) struct Stocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, Shelf>);
+pub(crate) struct ShopStocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, ShopStock>);
 
-impl Stocks {
+impl ShopStocks {
     pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
-        self.0.get(&shop).map(|shelf| &shelf.wares[..])
+        self.0.get(&shop).map(|stock| &stock.wares[..])
     }
 
     /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.
@@ -192,18 +194,18 @@ impl Stocks {
         shops: &Listing<ShopInfo>,
         site: Site,
         anew: bool,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        let shelf = self.0.get(&site.key);
-        if anew || shelf.is_none() {
-            let restocks = shelf.map_or(0, |shelf| shelf.restocks.wrapping_add(1));
+        let stock = self.0.get(&site.key);
+        if anew || stock.is_none() {
+            let restocks = stock.map_or(0, |stock| stock.restocks.wrapping_add(1));
             let wares = shops
                 .require("shops", "shop", site.id)?
-                .roll(site, restocks, desk)?;
-            self.0.insert(site.key, Shelf { wares, restocks });
+                .roll(site, restocks, cx)?;
+            self.0.insert(site.key, ShopStock { wares, restocks });
         }
         let wares = self.0[&site.key].wares.clone();
-        desk.report(Outcome::ShopStocked { wares });
+        cx.report(Outcome::ShopStocked { wares });
         Ok(())
     }
 
@@ -212,28 +214,27 @@ impl Stocks {
         shops: &Listing<ShopInfo>,
         key: RollKey,
         slot: usize,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        let shelf = self.0.get_mut(&key);
-        let wares = &mut shelf.ok_or(Refusal::MissingComponent("Ware"))?.wares;
+        let stock = self.0.get_mut(&key);
+        let wares = &mut stock.ok_or(Refusal::MissingComponent("Ware"))?.wares;
         let at = wares
             .iter()
             .position(|ware| ware.slot == slot)
             .ok_or(Refusal::AlreadyPaid)?;
-        desk.catalog
-            .is_worth_buying(desk.looter, &wares[at].reward)?;
-        let price = wares[at].price_for(shops, &desk.context());
+        cx.catalog.is_worth_buying(cx.looter, &wares[at].reward)?;
+        let price = wares[at].price_for(shops, &cx.roll_context());
         let cost = Reward::currency(wares[at].currency, price);
-        desk.afford(&cost)?;
+        cx.afford(&cost)?;
 
         let ware = wares.remove(at);
         let source = Source::Shop(ware.shop.id);
-        desk.report(Outcome::Bought {
+        cx.report(Outcome::Bought {
             ware: Box::new(ware.clone()),
             price,
         });
-        desk.spend(cost, source)?;
-        desk.grant(ware.reward, source, &ware.trace);
+        cx.spend(cost, source)?;
+        cx.grant(ware.reward, source, &ware.trace);
         Ok(())
     }
 }

@@ -5,13 +5,13 @@ use crate::{
     holdings::holder::HolderMut,
     rules::{
         achievement, contract,
-        desk::Desk,
-        door::porter::Porter,
+        door::door_handler::DoorHandler,
         gear, grant,
         kill::Delivery,
         level, milestone,
-        offer::{Lines, dealer::Dealer},
+        offer::{OfferQueues, offer_handler::OfferHandler},
         quest, roll,
+        rule_context::RuleContext,
         token::TokenPool,
     },
     tables::{Sections, needed},
@@ -29,7 +29,7 @@ impl Session<'_> {
         let Workspace { settings, scratch } = self.workspace;
         let (id, offers) = (looter.id(), &mut run.offers);
         scratch.follow_ups = 0;
-        let desk = &mut Desk {
+        let cx = &mut RuleContext {
             catalog: &tables.catalog,
             loot: &tables.loot,
             seed: run.seed,
@@ -42,8 +42,9 @@ impl Session<'_> {
             vars,
             scratch,
         };
-        let porter =
-            |route| in_run("doors", &tables.doors, run.over).map(|rules| Porter { rules, route });
+        let door_handler = |route| {
+            in_run("doors", &tables.doors, run.over).map(|rules| DoorHandler { rules, route })
+        };
         match *request {
             Request::Kill { ref kill } => {
                 let to = Delivery {
@@ -51,77 +52,77 @@ impl Session<'_> {
                     ground: &mut run.ground,
                     position: kill.position,
                 };
-                desk.monster_level = Some(kill.level);
-                tables.kills.settle(&tables.monsters, kill, desk, to)?;
+                cx.monster_level = Some(kill.level);
+                tables.kills.settle(&tables.monsters, kill, cx, to)?;
             }
-            Request::BeginFight {} => level::begin_fight(desk),
-            Request::EndFight {} => level::end_fight(desk),
-            Request::Die {} => level::die(in_run("levels", &tables.levels, run.over)?, desk)?,
-            Request::Collect { pickup } => run.ground.collect(desk, pickup)?,
+            Request::BeginFight {} => level::begin_fight(cx),
+            Request::EndFight {} => level::end_fight(cx),
+            Request::Die {} => level::die(in_run("levels", &tables.levels, run.over)?, cx)?,
+            Request::Collect { pickup } => run.ground.collect(cx, pickup)?,
 
             Request::Grant { ref reward, source } => {
-                grant::grant(reward, source, tables.tokens.as_ref(), desk)?;
+                grant::grant(reward, source, tables.tokens.as_ref(), cx)?;
             }
-            Request::Spend { ref costs, source } => grant::spend(costs, source, desk)?,
-            Request::Roll { table, key, grant } => roll::roll(table, key, grant, desk)?,
-            Request::SetVars { ref vars } => desk.looter.vars_mut().merge(vars),
+            Request::Spend { ref costs, source } => grant::spend(costs, source, cx)?,
+            Request::Roll { table, key, grant } => roll::roll(table, key, grant, cx)?,
+            Request::SetVars { ref vars } => cx.looter.vars_mut().merge(vars),
 
-            Request::FillChest { site } => run.chests.fill(site, desk)?,
-            Request::OpenChest { site } => run.chests.open(site, desk)?,
-            Request::StockShop { site } => run.shops.stock(&tables.shops, site, false, desk)?,
-            Request::RestockShop { site } => run.shops.stock(&tables.shops, site, true, desk)?,
-            Request::Buy { shop, slot } => run.shops.buy(&tables.shops, shop, slot, desk)?,
+            Request::FillChest { site } => run.chests.fill(site, cx)?,
+            Request::OpenChest { site } => run.chests.open(site, cx)?,
+            Request::StockShop { site } => run.shops.stock(&tables.shops, site, false, cx)?,
+            Request::RestockShop { site } => run.shops.stock(&tables.shops, site, true, cx)?,
+            Request::Buy { shop, slot } => run.shops.buy(&tables.shops, shop, slot, cx)?,
             Request::UseService { site, option } => {
-                run.services.serve(&tables.services, site, option, desk)?;
+                run.services.serve(&tables.services, site, option, cx)?;
             }
 
             Request::PickChoice { offer, choice } => {
-                dealer(tables, pool, offers, id)?.close(offer, Some(choice), desk)?;
+                offer_handler(tables, pool, offers, id)?.close(offer, Some(choice), cx)?;
             }
             Request::BanishChoice { offer, choice } => {
-                dealer(tables, pool, offers, id)?.banish(offer, choice, desk)?;
+                offer_handler(tables, pool, offers, id)?.banish(offer, choice, cx)?;
             }
             Request::SkipOffer { offer } => {
-                dealer(tables, pool, offers, id)?.close(offer, None, desk)?;
+                offer_handler(tables, pool, offers, id)?.close(offer, None, cx)?;
             }
             Request::RerollOffer { offer } => {
-                dealer(tables, pool, offers, id)?.reroll(offer, desk)?;
+                offer_handler(tables, pool, offers, id)?.reroll(offer, cx)?;
             }
             Request::Rejoin {} => {}
 
             Request::ShowDoors { region, ref rooms } => {
-                porter(&mut run.route)?.show(region, rooms, desk)?;
+                door_handler(&mut run.route)?.show(region, rooms, cx)?;
             }
-            Request::RerollDoor { door } => porter(&mut run.route)?.reroll(door, desk)?,
-            Request::TakeDoor { door } => porter(&mut run.route)?.take(door, desk)?,
-            Request::ClaimRoom { patron } => porter(&mut run.route)?.claim(patron, desk)?,
-            Request::ForfeitRoom {} => porter(&mut run.route)?.forfeit(desk)?,
+            Request::RerollDoor { door } => door_handler(&mut run.route)?.reroll(door, cx)?,
+            Request::TakeDoor { door } => door_handler(&mut run.route)?.take(door, cx)?,
+            Request::ClaimRoom { patron } => door_handler(&mut run.route)?.claim(patron, cx)?,
+            Request::ForfeitRoom {} => door_handler(&mut run.route)?.forfeit(cx)?,
 
-            Request::EquipGear { piece } => gear::equip(piece, desk)?,
-            Request::UnequipGear { piece } => gear::unequip(piece, desk)?,
-            Request::ReforgeGear { piece } => gear::reforge(piece, desk)?,
-            Request::SellGear { piece } => gear::sell(piece, desk)?,
-            Request::DiscardGear { piece } => gear::discard(piece, Source::Game, desk)?,
+            Request::EquipGear { piece } => gear::equip(piece, cx)?,
+            Request::UnequipGear { piece } => gear::unequip(piece, cx)?,
+            Request::ReforgeGear { piece } => gear::reforge(piece, cx)?,
+            Request::SellGear { piece } => gear::sell(piece, cx)?,
+            Request::DiscardGear { piece } => gear::discard(piece, Source::Game, cx)?,
 
             Request::EnterFloor { floor } => {
-                in_run("depth", &tables.depth, run.over)?.enter(floor, desk)?;
+                in_run("depth", &tables.depth, run.over)?.enter(floor, cx)?;
             }
             Request::ClearFloor { floor } => {
-                needed("adventure", &tables.adventure)?.clear(floor, desk)?;
+                needed("adventure", &tables.adventure)?.clear(floor, cx)?;
             }
-            Request::Achieve { id } => achievement::achieve(&tables.achievements, id, desk)?,
+            Request::Achieve { id } => achievement::achieve(&tables.achievements, id, cx)?,
             Request::AddCount { counter, by } => {
                 let raise = |now: u64| now.saturating_add(by);
-                milestone::advance(&tables.milestones, counter, raise, desk);
+                milestone::advance(&tables.milestones, counter, raise, cx);
             }
             Request::ReachCount { counter, value } => {
-                milestone::advance(&tables.milestones, counter, |_| value, desk);
+                milestone::advance(&tables.milestones, counter, |_| value, cx);
             }
-            Request::BeginDay { day } => quest::begin_day(day, desk),
-            Request::SignContract { contract } => contract::sign(contract, desk)?,
-            Request::ReleaseContract { contract } => contract::release(contract, desk)?,
+            Request::BeginDay { day } => quest::begin_day(day, cx),
+            Request::SignContract { contract } => contract::sign(contract, cx)?,
+            Request::ReleaseContract { contract } => contract::release(contract, cx)?,
         }
-        follow_through(tables, pool, offers, settings.immediate_level_ups, desk);
+        settle_consequences(tables, pool, offers, settings.immediate_level_ups, cx);
         Ok(())
     }
 }
@@ -138,42 +139,42 @@ fn in_run<'a, T>(name: &'static str, section: &'a Option<T>, over: bool) -> Resu
 /// Gives levels, opens offers and counts for quests until none has more to do, since a level, an
 /// empty offer's fallback and a quest may each lead to the others.
 #[inline]
-fn follow_through(
+fn settle_consequences(
     tables: &Sections,
     pool: &mut TokenPool,
-    offers: &mut Lines,
+    offers: &mut OfferQueues,
     immediate_level_ups: bool,
-    desk: &mut Desk,
+    cx: &mut RuleContext,
 ) {
-    let (id, quests, mut counted) = (desk.looter.id(), &tables.quests, 0);
+    let (id, quests, mut counted) = (cx.looter.id(), &tables.quests, 0);
     loop {
-        let waits = desk.looter.history().in_fight && !immediate_level_ups;
+        let waits = cx.looter.history().in_fight && !immediate_level_ups;
         if let Some(levels) = tables.levels.as_ref().filter(|_| !waits) {
-            level::level_up(levels, desk);
+            level::level_up(levels, cx);
         }
-        if !desk.scratch.offers.is_empty() {
+        if !cx.scratch.offers.is_empty() {
             offers.entry(id).or_default();
         }
-        let dealer = dealer(tables, pool, offers, id);
-        let dealt = dealer.is_ok_and(|mut dealer| dealer.advance(desk));
-        if !dealt && (quests.is_empty() || !quest::count(quests, &mut counted, desk)) {
+        let offer_handler = offer_handler(tables, pool, offers, id);
+        let advanced = offer_handler.is_ok_and(|mut offer_handler| offer_handler.advance(cx));
+        if !advanced && (quests.is_empty() || !quest::count(quests, &mut counted, cx)) {
             return;
         }
     }
 }
 
 #[inline]
-fn dealer<'d>(
+fn offer_handler<'d>(
     tables: &'d Sections,
     pool: &'d mut TokenPool,
-    offers: &'d mut Lines,
+    offers: &'d mut OfferQueues,
     looter: Id,
-) -> Result<Dealer<'d>, Refusal> {
-    let line = offers.get_mut(&looter).ok_or(Refusal::OfferClosed)?;
-    Ok(Dealer {
+) -> Result<OfferHandler<'d>, Refusal> {
+    let queue = offers.get_mut(&looter).ok_or(Refusal::OfferClosed)?;
+    Ok(OfferHandler {
         rules: &tables.offers,
         tokens: tables.tokens.as_ref(),
         pool,
-        line,
+        queue,
     })
 }

@@ -60,8 +60,8 @@ impl Session<'_> {
     /// Returns the tokens that a looter which is gone had on offer. Its offers wait for it: any request
     /// for it, such as [`Request::rejoin`](super::Request::rejoin), opens the next.
     pub fn leave(&mut self, looter: impl Into<Id>) {
-        if let Some(line) = self.run.offers.get_mut(&looter.into()) {
-            line.abandon(self.pool, &mut self.run.shared);
+        if let Some(queue) = self.run.offers.get_mut(&looter.into()) {
+            queue.abandon(self.pool, &mut self.run.shared);
         }
     }
 
@@ -83,7 +83,7 @@ impl Session<'_> {
             banked: self.bank(*looter),
         };
         let summaries = looters.iter_mut().map(summary).collect();
-        self.close_books();
+        self.mark_banked();
         // Sites stay as they are: the seed does too, so a chest would pay the same again.
         let ended = Run {
             seed: self.run.seed,
@@ -109,7 +109,7 @@ impl Session<'_> {
             .collect();
         played.iter_mut().for_each(|looter| _ = self.bank(**looter));
         if !played.is_empty() {
-            self.close_books();
+            self.mark_banked();
         }
         let run = Run::new(seed, self.profile);
         self.replace_run(run);
@@ -118,7 +118,7 @@ impl Session<'_> {
     }
 
     /// Marks the run as banked. Its bounties count as won only if what they paid was banked too.
-    fn close_books(&mut self) {
+    fn mark_banked(&mut self) {
         if self.profile.banked_runs.insert(self.run.identity()) {
             self.profile.bounties.append(&mut self.run.route.bounties);
         }
@@ -126,7 +126,7 @@ impl Session<'_> {
 
     fn replace_run(&mut self, run: Run) {
         *self.run = Run {
-            ground: self.run.ground.swept(),
+            ground: self.run.ground.emptied(),
             ..run
         };
         *self.pool = TokenPool::default();

@@ -16,11 +16,11 @@ use crate::{
     loot::{context::Context, roll::Roll},
     rules::{
         building::BuildingRole,
-        desk::Site,
         door::{Bounty, DoorOdds},
         outcome::Outcome,
-        service::{ServiceQuote, Visit},
+        service::{ServiceQuote, ServiceUse},
         shop::Ware,
+        site::Site,
         token::{TokenPool, odds::OfferOdds},
     },
     tables::{Tables, needed},
@@ -107,7 +107,7 @@ impl<'a> Peek<'a> {
     ) -> Result<ServiceQuote, Refusal> {
         let (services, catalog) = (self.tables.services(), self.tables.catalog());
         let (seed, used) = (self.run.seed, self.run.uses(site.key));
-        let visit = Visit {
+        let service_use = ServiceUse {
             services,
             catalog,
             seed,
@@ -115,7 +115,7 @@ impl<'a> Peek<'a> {
             used,
             option,
         };
-        visit.plan(self.tables.loot(), context, &mut Roll::new())
+        service_use.plan(self.tables.loot(), context, &mut Roll::new())
     }
 
     /// What doors to these kinds of room in a region could show, if they were drawn now.

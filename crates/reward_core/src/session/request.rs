@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{desk::Site, kill::Kill},
+    rules::{kill::Kill, site::Site},
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 

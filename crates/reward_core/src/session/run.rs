@@ -12,10 +12,10 @@ use crate::{
     rules::{
         chest::Chests,
         door::route::Route,
-        offer::{Line, Lines, Offer},
-        pickup::{Ground, Pickup},
+        offer::{Offer, OfferQueue, OfferQueues},
+        pickup::{Pickup, Pickups},
         service::Uses,
-        shop::{Stocks, Ware},
+        shop::{ShopStocks, Ware},
     },
     words::{id::Id, key::RollKey, stream::mix, vars::Vars},
 };
@@ -38,11 +38,11 @@ pub struct Run {
     pub(super) digest: u64,
     pub(super) shared: Shared,
     pub(super) chests: Chests,
-    pub(super) shops: Stocks,
+    pub(super) shops: ShopStocks,
     pub(super) services: Uses,
-    pub(super) offers: Lines,
+    pub(super) offers: OfferQueues,
     pub(super) route: Route,
-    pub(super) ground: Ground,
+    pub(super) ground: Pickups,
     /// Keeps the counters of rolls that are made for no looter.
     pub(super) nobody: Option<Box<Holdings>>,
 }
@@ -108,7 +108,9 @@ impl Run {
 
     /// How many more offers wait behind it.
     pub fn offers_waiting(&self, looter: impl Into<Id>) -> usize {
-        self.offers.get(&looter.into()).map_or(0, Line::waiting)
+        self.offers
+            .get(&looter.into())
+            .map_or(0, OfferQueue::waiting)
     }
 
     /// Its way through the doors.

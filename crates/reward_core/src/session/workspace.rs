@@ -3,7 +3,7 @@
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
 
-use crate::{rules::desk::Scratch, words::subject::Subject};
+use crate::{rules::rule_context::RequestBuffers, words::subject::Subject};
 
 /// How a game wants its requests served. None of it is saved.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,7 +27,7 @@ pub struct RewardSettings {
 pub struct Workspace {
     /// How requests are served.
     pub settings: RewardSettings,
-    pub(super) scratch: Scratch,
+    pub(super) scratch: RequestBuffers,
 }
 
 impl Workspace {
@@ -35,7 +35,7 @@ impl Workspace {
     pub fn new(settings: RewardSettings) -> Self {
         Self {
             settings,
-            scratch: Scratch::default(),
+            scratch: RequestBuffers::default(),
         }
     }
 }

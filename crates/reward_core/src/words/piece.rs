@@ -41,11 +41,12 @@ pub struct Affix {
     reflect(Serialize, Deserialize)
 )]
 #[serde(transparent)]
-pub struct Piece(pub(crate) Box<Make>);
+pub struct Piece(pub(crate) Box<PieceData>);
 
 /// Boxed, so that gear does not make every other reward larger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Make {
+#[serde(rename = "Make")]
+pub(crate) struct PieceData {
     pub(crate) id: PieceId,
     pub(crate) name: String,
     pub(crate) kind: Id,

@@ -1,6 +1,6 @@
 //! How likely a piece is to have each affix.
 
-use super::{GearRules, Mould};
+use super::{GearRules, PieceTemplate};
 use crate::words::{id::Id, refusal::Refusal};
 
 /// The odds of one affix on a piece of one slot and rarity.
@@ -26,19 +26,21 @@ impl GearRules {
         slot: impl Into<Id>,
         rarity: impl Into<Id>,
     ) -> Result<Vec<AffixOdds>, Refusal> {
-        Ok(self.odds_in(self.mould(slot.into(), rarity.into())?))
+        Ok(self.odds_in(self.template(slot.into(), rarity.into())?))
     }
 
     /// The same, for a [kind](crate::rules::gear::Piece::kind) of piece; empty if there is no such kind.
     pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
-        let mould = self.mould_of_kind(kind.into());
-        mould.map(|mould| self.odds_in(mould)).unwrap_or_default()
+        let template = self.template_of_kind(kind.into());
+        template
+            .map(|template| self.odds_in(template))
+            .unwrap_or_default()
     }
 
-    fn odds_in(&self, mould: &Mould) -> Vec<AffixOdds> {
+    fn odds_in(&self, template: &PieceTemplate) -> Vec<AffixOdds> {
         // Drawing an affix removes its group, so groups are drawn, each by its members' sum.
-        let (groups, places) = self.groups(&mould.pool);
-        let counts = mould.info.affixes.clone();
+        let (groups, places) = self.groups(&template.pool);
+        let counts = template.info.affixes.clone();
         let (least, most) = (*counts.start() as usize, *counts.end() as usize);
         let drawn: Vec<_> = (0..groups.len())
             .map(|group| {
@@ -48,14 +50,14 @@ impl GearRules {
             .collect();
         let row = |(at, group): (&usize, usize)| {
             let info = self.affixes.at(*at);
-            let chance = mould.info.affix_chance * drawn[group] * (info.weight / groups[group]);
+            let chance = template.info.affix_chance * drawn[group] * (info.weight / groups[group]);
             AffixOdds {
                 id: info.levels[0].id,
                 chance,
-                reforge_cost: mould.info.reforge.map(|price| price as f64 / chance),
+                reforge_cost: template.info.reforge.map(|price| price as f64 / chance),
             }
         };
-        let rows = mould.pool.iter().zip(places).map(row);
+        let rows = template.pool.iter().zip(places).map(row);
         rows.filter(|row| row.chance > 0.0).collect()
     }
 

@@ -40,9 +40,9 @@ impl Compiler {
     fn expand(&mut self, rules: &GearRules, slot: Option<usize>, rarity: Option<usize>) -> Node {
         let ways: Vec<_> = match (slot, rarity) {
             (Some(slot), Some(rarity)) => {
-                let mould = slot * rules.rarities.ids().len() + rarity;
-                let kind = rules.moulds[mould].kind;
-                return Node::Gear(GearLeaf { mould, kind });
+                let template = slot * rules.rarities.ids().len() + rarity;
+                let kind = rules.templates[template].kind;
+                return Node::Gear(GearLeaf { template, kind });
             }
             (_, None) => (rules.rarities.iter().enumerate())
                 .map(|(at, (_, it))| (it.weight, it.per.clone(), slot, Some(at)))

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{AffixInfo, GearRules, GearSlotInfo, Mould, RarityInfo};
+use super::{AffixInfo, GearRules, GearSlotInfo, PieceTemplate, RarityInfo};
 use crate::{
     holdings::catalog::Label,
     loot::{
@@ -107,7 +107,7 @@ impl WrittenGear {
                     .iter()
                     .find_map(|(_, it)| Some(it.reforge.or(it.sell)?.0)),
             ),
-            moulds: Vec::new(),
+            templates: Vec::new(),
         };
         if rules.slots.iter().all(|(_, it)| it.weight == 0.0) {
             check.error(span, "`gear` needs a slot with a weight above 0");
@@ -127,7 +127,7 @@ impl WrittenGear {
                     let fits = affix.slots.is_empty() || affix.slots.iter().any(|it| it.id == slot);
                     fits && from <= reach && rules.affixes.at(*at).weight > 0.0
                 };
-                let mould = Mould {
+                let template = PieceTemplate {
                     kind: format!("{}_{}", rarity.as_str(), slot.as_str()).into(),
                     name: format!("{} {}", info.label.name, slot_info.label.name),
                     pool: (0..affixes.len()).filter(is_open).collect(),
@@ -136,9 +136,9 @@ impl WrittenGear {
                     rarity,
                 };
                 if is_sound {
-                    rules.check_pool(check, &mould, name.span);
+                    rules.check_pool(check, &template, name.span);
                 }
-                rules.moulds.push(mould);
+                rules.templates.push(template);
             }
         }
         rules
@@ -161,9 +161,12 @@ fn at_most<'m, T>(
 }
 
 impl GearRules {
-    fn check_pool(&self, check: &mut Checker, mould: &Mould, span: Span) {
-        let Mould { slot, rarity, .. } = *mould;
-        let (needed, open) = (*mould.info.affixes.end(), self.groups(&mould.pool).0.len());
+    fn check_pool(&self, check: &mut Checker, template: &PieceTemplate, span: Span) {
+        let PieceTemplate { slot, rarity, .. } = *template;
+        let (needed, open) = (
+            *template.info.affixes.end(),
+            self.groups(&template.pool).0.len(),
+        );
         if open < needed as usize {
             let message = format_args!(
                 "rarity `{rarity}` needs up to {needed} affixes, and slot `{slot}` has {open} for it"
@@ -172,8 +175,8 @@ impl GearRules {
                 .error(span, message)
                 .help("open more affixes to the slot, or lower `affixes`; a group counts as one");
         }
-        let levels = mould.info.levels.len();
-        let mut pool = mould.pool.iter().map(|at| &self.affixes.at(*at).levels);
+        let levels = template.info.levels.len();
+        let mut pool = template.pool.iter().map(|at| &self.affixes.at(*at).levels);
         if let Some(short) = pool.find(|it| it.len() < levels && needed > 0) {
             let (affix, has) = (short[0].id, short.len());
             let message = format_args!(

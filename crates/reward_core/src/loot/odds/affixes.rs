@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{
     CERTAIN,
-    budget::{Effort, Spent},
+    amount_distribution::AmountDistribution,
+    budget::{Effort, OverBudget},
     chances::Rows,
-    law::Law,
+    odds_query::OddsQuery,
     sample::roll_for_estimate,
-    scene::Scene,
     stateful::{Measure, Tally, Walk},
     stateless::{Row, Stateless, Visits},
 };
@@ -49,27 +49,33 @@ struct Affixes<'a> {
 }
 
 impl Affixes<'_> {
-    fn rows(&self, scene: &Scene, subject: u32) -> Option<&Vec<Row>> {
-        self.of_piece.get(&scene.survey.subjects[subject as usize])
+    fn rows(&self, query: &OddsQuery, subject: u32) -> Option<&Vec<Row>> {
+        self.of_piece
+            .get(&query.analysis.subjects[subject as usize])
     }
 }
 
 impl Measure for Affixes<'_> {
     type Tally = Rows;
 
-    fn drop(&self, scene: &mut Scene, subject: u32, _: Law) -> Result<Rows, Spent> {
-        let rows = self.rows(scene, subject).cloned().unwrap_or_default();
+    fn drop(
+        &self,
+        query: &mut OddsQuery,
+        subject: u32,
+        _: AmountDistribution,
+    ) -> Result<Rows, OverBudget> {
+        let rows = self.rows(query, subject).cloned().unwrap_or_default();
         Ok(Rows { mass: 1.0, rows })
     }
 
     /// Passes over a node without gear.
     fn shortcut(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Rows, Visits)>, Spent> {
-        let (rows, visits) = self.stateless.rows(scene, node)?;
-        let has_gear = rows.iter().any(|it| self.rows(scene, it.subject).is_some());
+    ) -> Result<Option<(Rows, Visits)>, OverBudget> {
+        let (rows, visits) = self.stateless.rows(query, node)?;
+        let has_gear = rows.iter().any(|it| self.rows(query, it.subject).is_some());
         Ok((!has_gear).then(|| (Rows::empty(), visits)))
     }
 }
@@ -106,13 +112,13 @@ impl Loot {
         if of_piece.is_empty() {
             return Ok(Vec::new());
         }
-        let scene = Scene::new(self, context, Effort::FULL.states);
-        let stateless = Stateless::new(&scene, None);
+        let query = OddsQuery::new(self, context, Effort::FULL.states);
+        let stateless = Stateless::new(&query, None);
         let measure = Affixes {
             of_piece,
             stateless,
         };
-        let Ok(tally) = Walk::new(scene, measure).tally(table.root) else {
+        let Ok(tally) = Walk::new(query, measure).tally(table.root) else {
             let mut counter = AffixCounter::default();
             let count = |drops: &[Reward]| counter.count(drops);
             let rolls = roll_for_estimate(self, table.name, context, Effort::FULL, count)?;

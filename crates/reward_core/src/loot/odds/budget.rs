@@ -10,18 +10,18 @@ pub(super) const NUMBERS_A_STATE: usize = 32;
 
 /// The budget is used up.
 #[derive(Debug)]
-pub(super) struct Spent;
+pub(super) struct OverBudget;
 
 pub(super) struct Budget(pub(super) u64);
 
 impl Budget {
-    pub(super) fn spend(&mut self, states: u64) -> Result<(), Spent> {
-        self.0 = self.0.checked_sub(states).ok_or(Spent)?;
+    pub(super) fn spend(&mut self, states: u64) -> Result<(), OverBudget> {
+        self.0 = self.0.checked_sub(states).ok_or(OverBudget)?;
         Ok(())
     }
 
     /// Counts one state that carries so many numbers.
-    pub(super) fn carry(&mut self, numbers: usize) -> Result<(), Spent> {
+    pub(super) fn carry(&mut self, numbers: usize) -> Result<(), OverBudget> {
         self.spend(1 + (numbers / NUMBERS_A_STATE) as u64)
     }
 }

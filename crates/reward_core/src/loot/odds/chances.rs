@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::{
-    budget::{Budget, Spent},
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::{Budget, OverBudget},
+    odds_query::OddsQuery,
     reach::Focus,
-    scene::Scene,
     stateful::{Measure, Tally},
     stateless::{Row, Stateless, Visits},
 };
@@ -68,7 +68,7 @@ impl Tally for Rows {
         }
     }
 
-    fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, Spent> {
+    fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, OverBudget> {
         let rows = join(&self.rows, &next.rows, |a, b| {
             let any = a.any * next.mass + (self.mass - a.any) * b.any;
             (any, a.mean * next.mass + self.mass * b.mean)
@@ -85,8 +85,8 @@ pub(super) struct Chances<'a> {
 
 impl<'a> Chances<'a> {
     /// With a focus, only that subject gets a row.
-    pub(super) fn new(scene: &Scene, focus: Option<&'a Focus>) -> Self {
-        let stateless = Stateless::new(scene, focus);
+    pub(super) fn new(query: &OddsQuery, focus: Option<&'a Focus>) -> Self {
+        let stateless = Stateless::new(query, focus);
         Self { focus, stateless }
     }
 }
@@ -94,10 +94,15 @@ impl<'a> Chances<'a> {
 impl Measure for Chances<'_> {
     type Tally = Rows;
 
-    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Rows, Spent> {
+    fn drop(
+        &self,
+        query: &mut OddsQuery,
+        subject: u32,
+        amount: AmountDistribution,
+    ) -> Result<Rows, OverBudget> {
         let mut tally = Rows::empty();
         if self.focus.is_none_or(|focus| focus.subject == subject) {
-            let drop = amount.as_drop(scene.survey.is_signed(subject));
+            let drop = amount.as_drop(query.analysis.is_signed(subject));
             let (any, mean) = (1.0, drop.mean / drop.hit);
             tally.rows.push(Row { subject, any, mean });
         }
@@ -106,10 +111,10 @@ impl Measure for Chances<'_> {
 
     fn shortcut(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Rows, Visits)>, Spent> {
-        let (rows, visits) = self.stateless.rows(scene, node)?;
+    ) -> Result<Option<(Rows, Visits)>, OverBudget> {
+        let (rows, visits) = self.stateless.rows(query, node)?;
         Ok(Some((Rows { mass: 1.0, rows }, visits)))
     }
 }

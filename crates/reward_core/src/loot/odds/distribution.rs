@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::{
-    budget::{Budget, Effort, Spent},
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::{Budget, Effort, OverBudget},
+    odds_query::OddsQuery,
     reach::Focus,
     sample::roll_for_estimate,
-    scene::Scene,
     stateful::{Measure, Tally, Walk},
     stateless::Visits,
 };
@@ -73,8 +73,8 @@ impl Loot {
         let table = self.table(self.find(table.into())?);
         let computed = match Focus::new(self, subject) {
             Some(focus) => {
-                let scene = Scene::new(self, context, Effort::FULL.states);
-                Walk::new(scene, focus).tally(table.root)
+                let query = OddsQuery::new(self, context, Effort::FULL.states);
+                Walk::new(query, focus).tally(table.root)
             }
             None => Ok(Totals::empty()),
         };
@@ -140,7 +140,7 @@ impl Tally for Totals {
         self.tidy();
     }
 
-    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, Spent> {
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget> {
         budget.spend(self.size() as u64 * next.size() as u64 / PAIRS_A_STATE)?;
         let pairs = next.0.iter().flat_map(|b| {
             self.0.iter().map(|a| Total {
@@ -157,12 +157,17 @@ impl Tally for Totals {
 impl Measure for Focus {
     type Tally = Totals;
 
-    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Totals, Spent> {
+    fn drop(
+        &self,
+        query: &mut OddsQuery,
+        subject: u32,
+        amount: AmountDistribution,
+    ) -> Result<Totals, OverBudget> {
         if subject != self.subject {
             return Ok(Totals::empty());
         }
-        scene.budget.spend(amount.width())?;
-        let signed = scene.survey.is_signed(subject);
+        query.budget.spend(amount.width())?;
+        let signed = query.analysis.is_signed(subject);
         let hit = amount.as_drop(signed).hit;
         let dropped =
             (amount.values()).filter(|(amount, _)| *amount > 0 || (signed && *amount < 0));
@@ -175,9 +180,9 @@ impl Measure for Focus {
 
     fn shortcut(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Totals, Visits)>, Spent> {
-        Ok(self.ignores(scene, node).then(|| (Totals::empty(), 1)))
+    ) -> Result<Option<(Totals, Visits)>, OverBudget> {
+        Ok(self.ignores(query, node).then(|| (Totals::empty(), 1)))
     }
 }

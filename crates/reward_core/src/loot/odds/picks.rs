@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{
-    budget::{Budget, Spent},
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::{Budget, OverBudget},
 };
 
 /// Some entries of one weight, which need not be told apart.
@@ -20,9 +20,9 @@ pub(super) type Picked = (u32, u32);
 /// Each set that `count` draws can end in, sorted by class, with its chance.
 pub(super) fn picks(
     classes: &[Class],
-    count: Law,
+    count: AmountDistribution,
     budget: &mut Budget,
-) -> Result<Vec<(Vec<Picked>, f64)>, Spent> {
+) -> Result<Vec<(Vec<Picked>, f64)>, OverBudget> {
     let entries: i64 = classes.iter().map(|class| i64::from(class.size)).sum();
     let (mut sets, mut drawn) = (BTreeMap::from([(Vec::new(), 1.0)]), 0);
     let mut ends = Vec::new();
@@ -45,7 +45,7 @@ fn one_more(
     classes: &[Class],
     sets: &BTreeMap<Vec<Picked>, f64>,
     budget: &mut Budget,
-) -> Result<BTreeMap<Vec<Picked>, f64>, Spent> {
+) -> Result<BTreeMap<Vec<Picked>, f64>, OverBudget> {
     budget.spend((sets.len() as u64).saturating_mul(classes.len() as u64))?;
     let (mut next, mut left, mut grown) = (BTreeMap::new(), Vec::new(), Vec::new());
     for (set, chance) in sets {

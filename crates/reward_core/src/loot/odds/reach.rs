@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{scene::Scene, survey::item};
+use super::{node_analysis::item, odds_query::OddsQuery};
 use crate::{
     loot::{
         condition::Condition,
@@ -22,7 +22,7 @@ impl Focus {
     /// `None` if no table names the subject.
     pub(super) fn new(loot: &Loot, subject: Subject) -> Option<Self> {
         let mut focus = Self {
-            subject: loot.survey().place(subject)?,
+            subject: loot.analysis().place(subject)?,
             gives: vec![false; loot.nodes.len()],
         };
         let findable = loot.finder.items.iter().find(|it| item(it.id) == subject);
@@ -57,8 +57,8 @@ impl Focus {
     }
 
     /// Whether a stateless node makes no difference to the subject.
-    pub(super) fn ignores(&self, scene: &Scene, node: NodeId) -> bool {
-        !self.may_give(node) && !scene.survey.footprint(node).open_ended
+    pub(super) fn ignores(&self, query: &OddsQuery, node: NodeId) -> bool {
+        !self.may_give(node) && !query.analysis.footprint(node).open_ended
     }
 }
 
@@ -71,29 +71,29 @@ pub(super) struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    pub(super) fn new(scene: &Scene<'a>, mut todo: Vec<NodeId>) -> Self {
-        let (loot, survey) = (scene.loot, scene.survey);
-        let scoped = todo.iter().any(|node| survey.footprint(*node).scoped);
+    pub(super) fn new(query: &OddsQuery<'a>, mut todo: Vec<NodeId>) -> Self {
+        let (loot, analysis) = (query.loot, query.analysis);
+        let scoped = todo.iter().any(|node| analysis.footprint(*node).scoped);
         let (mut reach, mut tables) = (Self::default(), BTreeSet::new());
         while let Some(id) = todo.pop() {
             match loot.node(id) {
                 Node::Fixed(_) | Node::Varying(..) | Node::Gear(_) => {
-                    reach.subjects.insert(survey.leaf(id));
+                    reach.subjects.insert(analysis.leaf(id));
                 }
-                Node::Find(search) => reach.find(scene, search, scoped),
+                Node::Find(search) => reach.find(query, search, scoped),
                 Node::Table(table) if tables.insert(*table) => todo.push(loot.table(*table).root),
                 Node::OneOf(entries) | Node::Distinct(_, entries) => {
-                    let open = entries.list.iter().filter(|entry| may_draw(scene, entry));
+                    let open = entries.list.iter().filter(|entry| may_draw(query, entry));
                     todo.extend(open.rev().map(|entry| entry.node));
                 }
                 Node::If(condition, then, otherwise)
-                    if let Some(holds) = settled(scene, Some(condition)) =>
+                    if let Some(holds) = settled(query, Some(condition)) =>
                 {
                     todo.push(if holds { *then } else { *otherwise });
                 }
                 Node::Chance(chance, _)
-                    if survey.of_per(&chance.per).is_constant()
-                        && chance.value(scene.context) <= 0.0 => {}
+                    if analysis.of_per(&chance.per).is_constant()
+                        && chance.value(query.context) <= 0.0 => {}
                 node => {
                     if let Node::Pity(pity) = node {
                         reach.pity.entry(pity.id).or_insert(pity);
@@ -105,11 +105,11 @@ impl<'a> Reach<'a> {
         reach
     }
 
-    fn find(&mut self, scene: &Scene, search: &Search, scoped: bool) {
-        let finder = &scene.loot.finder;
-        let class = finder.class(scene.context);
+    fn find(&mut self, query: &OddsQuery, search: &Search, scoped: bool) {
+        let finder = &query.loot.finder;
+        let class = finder.class(query.context);
         let open = |it: &Findable| match it.suits(search, class) {
-            true => settled(scene, it.when.as_ref()),
+            true => settled(query, it.when.as_ref()),
             false => Some(false),
         };
         // An item that is always there keeps the search from going lower, but for a `Unique`.
@@ -120,20 +120,20 @@ impl<'a> Reach<'a> {
         };
         let ids = items.iter().filter(|it| open(it) != Some(false));
         let ids = ids.map(|it| it.id).chain(fallback);
-        let survey = scene.survey;
+        let analysis = query.analysis;
         self.subjects
-            .extend(ids.filter_map(|id| survey.place(item(id))));
+            .extend(ids.filter_map(|id| analysis.place(item(id))));
     }
 }
 
 /// Whether a condition holds, if nothing in a roll can change that.
-fn settled(scene: &Scene, when: Option<&Condition>) -> Option<bool> {
-    let is_constant = scene.survey.of_when(when).is_constant();
-    is_constant.then(|| when.is_none_or(|when| when.holds(scene.context)))
+fn settled(query: &OddsQuery, when: Option<&Condition>) -> Option<bool> {
+    let is_constant = query.analysis.of_when(when).is_constant();
+    is_constant.then(|| when.is_none_or(|when| when.holds(query.context)))
 }
 
-fn may_draw(scene: &Scene, entry: &Entry) -> bool {
-    let may_weigh = !scene.survey.of_per(&entry.per).is_constant()
-        || entry.weight + entry.per.sum(scene.context) > 0.0;
-    may_weigh && settled(scene, entry.when.as_ref()) != Some(false)
+fn may_draw(query: &OddsQuery, entry: &Entry) -> bool {
+    let may_weigh = !query.analysis.of_per(&entry.per).is_constant()
+        || entry.weight + entry.per.sum(query.context) > 0.0;
+    may_weigh && settled(query, entry.when.as_ref()) != Some(false)
 }

@@ -4,7 +4,7 @@ use super::{
     DropOdds, Interval, Intervals,
     affixes::{AffixCounter, DroppedAffix},
     budget::Effort,
-    survey::Survey,
+    node_analysis::NodeAnalysis,
 };
 use crate::{
     loot::{context::Context, node::Loot, roll::Roll},
@@ -75,7 +75,7 @@ impl Loot {
     ) -> Result<Sample, Refusal> {
         let table = self.table(self.find(table.into())?).name;
         let job = |job: u64| {
-            let (mut counter, mut roll) = (Counter::new(self.survey()), Roll::new());
+            let (mut counter, mut roll) = (Counter::new(self.analysis()), Roll::new());
             let mut stream = Stream::keyed(seed, SIMULATE, job.into(), None, 0);
             for _ in 0..ROLLS_A_JOB.min(rolls - job * ROLLS_A_JOB) {
                 if progress.is_cancelled() {
@@ -87,7 +87,7 @@ impl Loot {
             progress.advance(counter.rolls);
             Ok::<_, Refusal>(counter)
         };
-        let mut all = Counter::new(self.survey());
+        let mut all = Counter::new(self.analysis());
         progress.start(rolls);
         progress.spread(rolls.div_ceil(ROLLS_A_JOB), job, |part| all.merge(&part))?;
         Ok(all.finish())
@@ -104,7 +104,7 @@ pub(super) fn roll_for_estimate(
 ) -> Result<u64, Refusal> {
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
     let root = loot.table(loot.find(table)?).root;
-    let weight = 1 + loot.survey().footprint(root).widest as u64 / ENTRIES_A_VISIT;
+    let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_A_VISIT;
     let (mut roll, mut rolls, mut visits) = (Roll::new(), 0, 0);
     while rolls < FEWEST_ROLLS || (rolls < effort.rolls && visits < effort.visits) {
         loot.roll(table, context, &mut stream, &mut roll)?;
@@ -167,7 +167,7 @@ impl Sums {
 
 /// Adds up rolls.
 pub(super) struct Counter<'a> {
-    survey: &'a Survey,
+    analysis: &'a NodeAnalysis,
     rolls: u64,
     sums: Vec<Sums>,
     /// The subjects of the roll being counted.
@@ -176,11 +176,11 @@ pub(super) struct Counter<'a> {
 }
 
 impl<'a> Counter<'a> {
-    pub(super) fn new(survey: &'a Survey) -> Self {
+    pub(super) fn new(analysis: &'a NodeAnalysis) -> Self {
         Self {
-            survey,
+            analysis,
             rolls: 0,
-            sums: vec![Sums::default(); survey.subjects.len()],
+            sums: vec![Sums::default(); analysis.subjects.len()],
             dropped: Vec::new(),
             affixes: AffixCounter::default(),
         }
@@ -190,7 +190,7 @@ impl<'a> Counter<'a> {
         self.rolls += 1;
         self.affixes.count(drops);
         for drop in drops {
-            if let Some(at) = self.survey.place(drop.subject()) {
+            if let Some(at) = self.analysis.place(drop.subject()) {
                 *self.sums[at as usize].current.get_or_insert_with(|| {
                     self.dropped.push(at as usize);
                     0.0
@@ -217,7 +217,7 @@ impl<'a> Counter<'a> {
     }
 
     pub(super) fn finish(self) -> Sample {
-        let counted = self.survey.subjects.iter().zip(self.sums);
+        let counted = self.analysis.subjects.iter().zip(self.sums);
         let drops = (counted.filter(|(_, sums)| sums.hits > 0))
             .map(|(subject, sums)| sums.odds(*subject, self.rolls));
         Sample {

@@ -1,8 +1,8 @@
 //! What the earlier part of a roll leaves for the later.
 
 use super::{
-    law::Law,
-    survey::{Mask, SEEN, bit},
+    amount_distribution::AmountDistribution,
+    node_analysis::{Mask, SEEN, bit},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,7 +14,7 @@ pub(super) struct State {
     /// Inside a `First`: how many more drops it takes.
     pub(super) room: Option<u64>,
     /// Inside a `Shuffle` that a `First` will cut: its drops, sorted, which do not count yet.
-    pub(super) pending: Option<Vec<(u32, Law)>>,
+    pub(super) pending: Option<Vec<(u32, AmountDistribution)>>,
 }
 
 impl State {

@@ -11,13 +11,13 @@ use std::collections::BTreeMap;
 use self::outcomes::Outcomes;
 pub(super) use self::outcomes::Tally;
 use super::{
-    budget::Spent,
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::OverBudget,
+    node_analysis::{Mask, SEEN, bit},
+    odds_query::{Bindings, OddsQuery},
     picks::{Class, picks},
-    scene::{Bindings, Scene},
     state::State,
     stateless::Visits,
-    survey::{Mask, SEEN, bit},
 };
 use crate::{
     loot::{
@@ -35,52 +35,57 @@ pub(super) trait Measure {
     type Tally: Tally;
 
     /// The tally of one drop, given that its amount makes one.
-    fn drop(&self, scene: &mut Scene, subject: u32, amount: Law) -> Result<Self::Tally, Spent>;
+    fn drop(
+        &self,
+        query: &mut OddsQuery,
+        subject: u32,
+        amount: AmountDistribution,
+    ) -> Result<Self::Tally, OverBudget>;
 
     /// The tally of a stateless node, where there is a quicker way to it.
     fn shortcut(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Self::Tally, Visits)>, Spent>;
+    ) -> Result<Option<(Self::Tally, Visits)>, OverBudget>;
 }
 
-type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, Spent>;
+type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, OverBudget>;
 
 pub(super) struct Walk<'a, M: Measure> {
-    pub(super) scene: Scene<'a>,
+    pub(super) query: OddsQuery<'a>,
     measure: M,
     known: BTreeMap<(NodeId, Mask, State, Bindings), Outcomes<M::Tally>>,
 }
 
 impl<'a, M: Measure> Walk<'a, M> {
-    pub(super) fn new(scene: Scene<'a>, measure: M) -> Self {
+    pub(super) fn new(query: OddsQuery<'a>, measure: M) -> Self {
         Self {
-            scene,
+            query,
             measure,
             known: BTreeMap::new(),
         }
     }
 
     /// The tally of a whole roll. Where a roll may be refused for its length, there is none.
-    pub(super) fn tally(&mut self, root: NodeId) -> Result<M::Tally, Spent> {
-        self.scene.bindings.clear();
+    pub(super) fn tally(&mut self, root: NodeId) -> Result<M::Tally, OverBudget> {
+        self.query.bindings.clear();
         let outcomes = self.step(root, State::START, 0);
         let outcomes = outcomes.inspect_err(|_| self.known.clear())?;
-        if self.scene.survey.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
-            return Err(Spent);
+        if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
+            return Err(OverBudget);
         }
-        outcomes.ways.into_values().next().ok_or(Spent)
+        outcomes.ways.into_values().next().ok_or(OverBudget)
     }
 
     fn touches(&self, node: NodeId) -> Mask {
-        self.scene.survey.footprint(node).slots
+        self.query.analysis.footprint(node).slots
     }
 
     fn visit(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         if state.is_stopped() {
             Ok(Outcomes::stay(state, live))
-        } else if self.scene.survey.footprint(id).is_stateless() && !state.watches_drops() {
+        } else if self.query.analysis.footprint(id).is_stateless() && !state.watches_drops() {
             self.recall(id, state, live)
         } else {
             self.step(id, state, live)
@@ -90,17 +95,17 @@ impl<'a, M: Measure> Walk<'a, M> {
     /// Walks a node once for each state of the slots that it can touch.
     #[inline(never)]
     fn recall(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
-        let footprint = self.scene.survey.footprint(id);
+        let footprint = self.query.analysis.footprint(id);
         let inner_live = live & (footprint.slots | SEEN);
         let inner = state.clone().keeping(footprint.slots | inner_live);
-        let key = (id, inner_live, inner, self.scene.bindings_for(footprint));
+        let key = (id, inner_live, inner, self.query.bindings_for(footprint));
         let aside = |(slot, _): &&(u32, i64)| bit(*slot) & live & !footprint.slots != 0;
         let aside: Vec<_> = state.slots.iter().filter(aside).copied().collect();
         if let Some(known) = self.known.get(&key) {
-            return known.beside(&aside, &mut self.scene.budget);
+            return known.beside(&aside, &mut self.query.budget);
         }
         let outcomes = self.step(id, &key.2, inner_live)?;
-        let result = outcomes.beside(&aside, &mut self.scene.budget);
+        let result = outcomes.beside(&aside, &mut self.query.budget);
         self.known.insert(key, outcomes);
         result
     }
@@ -120,11 +125,11 @@ impl<'a, M: Measure> Walk<'a, M> {
         id: NodeId,
         state: &State,
         live: Mask,
-    ) -> Result<Option<Outcomes<M::Tally>>, Spent> {
-        if !self.scene.survey.footprint(id).is_stateless() || state.watches_drops() {
+    ) -> Result<Option<Outcomes<M::Tally>>, OverBudget> {
+        if !self.query.analysis.footprint(id).is_stateless() || state.watches_drops() {
             return Ok(None);
         }
-        let quick = self.measure.shortcut(&mut self.scene, id)?;
+        let quick = self.measure.shortcut(&mut self.query, id)?;
         Ok(quick.map(|(tally, visits)| Outcomes {
             visits,
             ..Outcomes::one(state.clone().keeping(live), tally)
@@ -132,7 +137,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     }
 
     fn node(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
-        let loot = self.scene.loot;
+        let loot = self.query.loot;
         match loot.node(id) {
             Node::Nothing => Ok(Outcomes::stay(state, live)),
             Node::Fixed(reward) => self.leaf(id, &Amount::Fixed(reward.amount()), state, live),
@@ -145,10 +150,10 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::Distinct(count, entries) => self.distinct(count, entries, state, live),
             Node::Repeat(times, node) => self.repeat(times, *node, state, live),
             Node::Chance(chance, node) => {
-                self.chance(chance.value(&self.scene.view(state)), *node, state, live)
+                self.chance(chance.value(&self.query.view(state)), *node, state, live)
             }
             Node::If(condition, then, otherwise) => {
-                let holds = condition.holds(&self.scene.view(state));
+                let holds = condition.holds(&self.query.view(state));
                 self.visit(if holds { *then } else { *otherwise }, state, live)
             }
             Node::Shuffle(node) => self.shuffle(*node, state, live),
@@ -169,12 +174,12 @@ impl<'a, M: Measure> Walk<'a, M> {
         node: NodeId,
         state: &State,
         live: Mask,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), OverBudget> {
         if chance <= 0.0 {
             return Ok(());
         }
         let outcomes = self.visit(node, state, live)?;
-        all.mix(outcomes, chance, &mut self.scene.budget)
+        all.mix(outcomes, chance, &mut self.query.budget)
     }
 
     /// Adds a way that ends in `state` with no drop.
@@ -183,8 +188,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         all: &mut Outcomes<M::Tally>,
         chance: f64,
         state: State,
-    ) -> Result<(), Spent> {
-        all.add(state, M::Tally::empty(), chance, &mut self.scene.budget)
+    ) -> Result<(), OverBudget> {
+        all.add(state, M::Tally::empty(), chance, &mut self.query.budget)
     }
 
     /// Follows each of some outcomes with `next`.
@@ -196,7 +201,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut all = Outcomes::default();
         for (state, tally) in &before.ways {
             let after = next(self, state)?;
-            all.follow(tally, after, &mut self.scene.budget)?;
+            all.follow(tally, after, &mut self.query.budget)?;
         }
         all.visits = all.visits.saturating_add(before.visits);
         Ok(all)
@@ -204,28 +209,33 @@ impl<'a, M: Measure> Walk<'a, M> {
 
     #[inline(never)]
     fn leaf(&mut self, id: NodeId, amount: &Amount, state: &State, live: Mask) -> Walked<M> {
-        let (subject, mut all) = (self.scene.survey.leaf(id), Outcomes::default());
-        let law = Law::of(amount, &self.scene.view(state));
-        let drop = law.as_drop(self.scene.survey.is_signed(subject));
+        let (subject, mut all) = (self.query.analysis.leaf(id), Outcomes::default());
+        let distribution = AmountDistribution::of(amount, &self.query.view(state));
+        let drop = distribution.as_drop(self.query.analysis.is_signed(subject));
         if drop.hit > 0.0 {
             let mut state = state.clone().keeping(live);
-            let tally = self.give(&mut state, subject, law)?;
-            all.add(state, tally, drop.hit, &mut self.scene.budget)?;
+            let tally = self.give(&mut state, subject, distribution)?;
+            all.add(state, tally, drop.hit, &mut self.query.budget)?;
         }
         self.end(&mut all, drop.miss, state.clone().keeping(live))?;
         Ok(all)
     }
 
-    fn give(&mut self, state: &mut State, subject: u32, amount: Law) -> Result<M::Tally, Spent> {
+    fn give(
+        &mut self,
+        state: &mut State,
+        subject: u32,
+        amount: AmountDistribution,
+    ) -> Result<M::Tally, OverBudget> {
         state.room = state.room.map(|room| room - 1);
         if let Some(seen) = &mut state.seen
-            && self.scene.survey.named[subject as usize]
+            && self.query.analysis.named[subject as usize]
             && let Err(at) = seen.binary_search(&subject)
         {
             seen.insert(at, subject);
         }
         let Some(pending) = &mut state.pending else {
-            return self.measure.drop(&mut self.scene, subject, amount);
+            return self.measure.drop(&mut self.query, subject, amount);
         };
         let at = pending.partition_point(|other| *other < (subject, amount));
         pending.insert(at, (subject, amount));
@@ -235,13 +245,13 @@ impl<'a, M: Measure> Walk<'a, M> {
     #[inline(never)]
     fn find(&mut self, search: &Search, state: &State, live: Mask) -> Walked<M> {
         let mut all = Outcomes::default();
-        for found in self.scene.view(state).find(search) {
-            let mut state = self.scene.claimed(state, found.claim).keeping(live);
+        for found in self.query.view(state).find(search) {
+            let mut state = self.query.claimed(state, found.claim).keeping(live);
             let tally = match found.subject {
-                Some(subject) => self.give(&mut state, subject, Law::fixed(1))?,
+                Some(subject) => self.give(&mut state, subject, AmountDistribution::fixed(1))?,
                 None => M::Tally::empty(),
             };
-            all.add(state, tally, found.chance, &mut self.scene.budget)?;
+            all.add(state, tally, found.chance, &mut self.query.budget)?;
         }
         Ok(all)
     }
@@ -257,14 +267,14 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut steps = Vec::new();
         for (node, claim) in nodes.rev() {
             steps.push((node, claim, live));
-            let claimed = claim.and_then(|claim| self.scene.survey.slot(Slot::Claim(claim)));
+            let claimed = claim.and_then(|claim| self.query.analysis.slot(Slot::Claim(claim)));
             live |= self.touches(node) | claimed.map_or(0, bit);
         }
         let mut so_far = Outcomes::stay(state, live);
         for (node, claim, live) in steps.into_iter().rev() {
             so_far = self.then(so_far, |walk, state| {
                 let claim = claim.filter(|_| !state.is_stopped());
-                walk.visit(node, &walk.scene.claimed(state, claim), live)
+                walk.visit(node, &walk.query.claimed(state, claim), live)
             })?;
         }
         Ok(so_far)
@@ -275,9 +285,9 @@ impl<'a, M: Measure> Walk<'a, M> {
         &mut self,
         entries: &'e Entries,
         state: &State,
-    ) -> Result<Vec<(&'e Entry, f64)>, Spent> {
-        self.scene.budget.carry(entries.list.len())?;
-        let view = self.scene.view(state);
+    ) -> Result<Vec<(&'e Entry, f64)>, OverBudget> {
+        self.query.budget.carry(entries.list.len())?;
+        let view = self.query.view(state);
         let weighed = entries.list.iter().map(|entry| (entry, view.weight(entry)));
         Ok(weighed.filter(|(_, weight)| *weight > 0.0).collect())
     }
@@ -291,7 +301,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         let total: f64 = eligible.iter().map(|(_, weight)| weight).sum();
         let mut all = Outcomes::default();
         for (entry, weight) in eligible {
-            let state = self.scene.claimed(state, claim_of(entry));
+            let state = self.query.claimed(state, claim_of(entry));
             self.branch(&mut all, weight / total, entry.node, &state, live)?;
         }
         Ok(all)
@@ -305,30 +315,30 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let count = Law::of(count, &self.scene.view(state));
+        let count = AmountDistribution::of(count, &self.query.view(state));
         let eligible = self.eligible(entries, state)?;
         let classes = eligible
             .iter()
             .map(|&(_, weight)| Class { weight, size: 1 });
         let mut all = Outcomes::default();
-        for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.scene.budget)? {
+        for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.query.budget)? {
             let picked = set.iter().map(|(at, _)| eligible[*at as usize].0);
             let outcomes = self.each(picked.map(|it| (it.node, claim_of(it))), state, live)?;
-            all.mix(outcomes, chance, &mut self.scene.budget)?;
+            all.mix(outcomes, chance, &mut self.query.budget)?;
         }
         Ok(all)
     }
 
     #[inline(never)]
     fn repeat(&mut self, times: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
-        let times = Law::of(times, &self.scene.view(state));
+        let times = AmountDistribution::of(times, &self.query.view(state));
         let between_rounds = live | self.touches(node);
         let (mut all, mut so_far) = (Outcomes::default(), Outcomes::stay(state, between_rounds));
         for round in 0_i64.. {
             let is_last = round >= times.max || so_far.ways.keys().all(State::is_stopped);
             let from = if round == 0 { i64::MIN } else { round };
             let chance = times.between(from, if is_last { i64::MAX } else { round });
-            all.mix_keeping(&so_far, chance, live, &mut self.scene.budget)?;
+            all.mix_keeping(&so_far, chance, live, &mut self.query.budget)?;
             if is_last {
                 break;
             }
@@ -356,13 +366,13 @@ impl<'a, M: Measure> Walk<'a, M> {
     #[inline(never)]
     fn pity(&mut self, pity: &Pity, state: &State, live: Mask) -> Walked<M> {
         let (slot, mut all) = (Slot::Pity(pity.scope, pity.id), Outcomes::default());
-        let misses = self.scene.view(state).slot(slot);
+        let misses = self.query.view(state).slot(slot);
         let chance = pity.rule.chance_after(misses.unsigned_abs());
         for (chance, node, misses) in [
             (chance, pity.hit, 0),
             (1.0 - chance, pity.miss, misses.saturating_add(1)),
         ] {
-            let state = self.scene.changed(state, slot, |_| misses);
+            let state = self.query.changed(state, slot, |_| misses);
             self.branch(&mut all, chance, node, &state, live)?;
         }
         Ok(all)
@@ -376,11 +386,11 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let (outer, mut all) = (self.scene.bindings.len(), Outcomes::default());
-        for (bound, chance) in self.scene.ways_to_bind(state, bindings, node)? {
-            self.scene.bindings.extend(bound);
+        let (outer, mut all) = (self.query.bindings.len(), Outcomes::default());
+        for (bound, chance) in self.query.ways_to_bind(state, bindings, node)? {
+            self.query.bindings.extend(bound);
             self.branch(&mut all, chance, node, state, live)?;
-            self.scene.bindings.truncate(outer);
+            self.query.bindings.truncate(outer);
         }
         Ok(all)
     }
@@ -394,17 +404,17 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let is_live = |slot: &Slot| self.scene.survey.slot(*slot).map_or(0, bit) & live != 0;
+        let is_live = |slot: &Slot| self.query.analysis.slot(*slot).map_or(0, bit) & live != 0;
         let Some(slot) = Slot::of(counter).filter(is_live) else {
             return Ok(Outcomes::stay(state, live));
         };
-        let (law, mut all) = (
-            Law::of(amount, &self.scene.view(state)),
+        let (distribution, mut all) = (
+            AmountDistribution::of(amount, &self.query.view(state)),
             Outcomes::default(),
         );
-        self.scene.budget.spend(law.width())?;
-        for (amount, chance) in law.values() {
-            let state = self.scene.changed(state, slot, |old| change(old, amount));
+        self.query.budget.spend(distribution.width())?;
+        for (amount, chance) in distribution.values() {
+            let state = self.query.changed(state, slot, |old| change(old, amount));
             self.end(&mut all, chance, state.keeping(live))?;
         }
         Ok(all)

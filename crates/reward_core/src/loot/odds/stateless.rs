@@ -8,10 +8,10 @@ pub(super) mod distinct;
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    budget::{FREE_ENTRIES, NUMBERS_A_STATE, Spent},
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::{FREE_ENTRIES, NUMBERS_A_STATE, OverBudget},
+    odds_query::{Bindings, OddsQuery},
     reach::Focus,
-    scene::{Bindings, Scene},
     state::State,
 };
 use crate::{
@@ -79,13 +79,13 @@ pub(super) struct Stateless<'a> {
 }
 
 impl<'a> Stateless<'a> {
-    pub(super) fn new(scene: &Scene, focus: Option<&'a Focus>) -> Self {
+    pub(super) fn new(query: &OddsQuery, focus: Option<&'a Focus>) -> Self {
         Self {
             focus,
             stack: Vec::new(),
-            places: vec![0; scene.survey.subjects.len()],
+            places: vec![0; query.analysis.subjects.len()],
             kept: Vec::new(),
-            unbound: vec![None; scene.loot.tables.len()],
+            unbound: vec![None; query.loot.tables.len()],
             bound: BTreeMap::new(),
             work: 0,
             skipped: None,
@@ -95,32 +95,41 @@ impl<'a> Stateless<'a> {
     /// A node's rows, sorted by subject.
     pub(super) fn rows(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         id: NodeId,
-    ) -> Result<(Vec<Row>, Visits), Spent> {
+    ) -> Result<(Vec<Row>, Visits), OverBudget> {
         self.stack.clear();
-        let visits = self.whole(scene, id)?;
+        let visits = self.push_merged_rows(query, id)?;
         self.stack.sort_unstable_by_key(|row| row.subject);
         Ok((self.stack.clone(), visits))
     }
 
     /// Pushes a node's rows, one for each subject.
     #[inline]
-    fn whole(&mut self, scene: &mut Scene, id: NodeId) -> Result<Visits, Spent> {
+    fn push_merged_rows(
+        &mut self,
+        query: &mut OddsQuery,
+        id: NodeId,
+    ) -> Result<Visits, OverBudget> {
         let from = self.stack.len();
-        let visits = self.pour(scene, id, 1.0)?;
+        let visits = self.push_rows(query, id, 1.0)?;
         self.merge(from, exclusive);
         Ok(visits)
     }
 
     /// Pushes the rows of a node that is reached with chance `share`. A subject may get several,
     /// which then exclude each other.
-    fn pour(&mut self, scene: &mut Scene, id: NodeId, share: f64) -> Result<Visits, Spent> {
+    fn push_rows(
+        &mut self,
+        query: &mut OddsQuery,
+        id: NodeId,
+        share: f64,
+    ) -> Result<Visits, OverBudget> {
         self.work += 1;
-        if share <= 0.0 || self.passes_over(scene, id) {
+        if share <= 0.0 || self.passes_over(query, id) {
             return Ok(0);
         }
-        let below = match scene.loot.node(id) {
+        let below = match query.loot.node(id) {
             // Only reached when they are skipped, or hold nothing that they could change.
             Node::Nothing
             | Node::Pity(_)
@@ -128,44 +137,44 @@ impl<'a> Stateless<'a> {
             | Node::AddCounter(..)
             | Node::SetCounter(..) => 0,
             Node::Fixed(reward) => {
-                self.push(scene.survey.leaf(id), 1.0, reward.amount() as f64, share)
+                self.push(query.analysis.leaf(id), 1.0, reward.amount() as f64, share)
             }
-            Node::Varying(_, amount) => self.varying(scene, id, amount, share),
-            Node::Gear(_) => self.push(scene.survey.leaf(id), 1.0, 1.0, share),
-            Node::Find(search) => self.find(scene, search, share),
-            Node::Table(table) => self.table(scene, *table, share)?,
-            Node::All(all) => self.all(scene, all, share)?,
-            Node::OneOf(entries) => self.one_of(scene, entries, share)?,
-            Node::Distinct(count, entries) => self.distinct(scene, count, entries, share)?,
-            Node::Repeat(times, node) => self.repeat(scene, times, *node, share)?,
+            Node::Varying(_, amount) => self.varying(query, id, amount, share),
+            Node::Gear(_) => self.push(query.analysis.leaf(id), 1.0, 1.0, share),
+            Node::Find(search) => self.find(query, search, share),
+            Node::Table(table) => self.table(query, *table, share)?,
+            Node::All(all) => self.all(query, all, share)?,
+            Node::OneOf(entries) => self.one_of(query, entries, share)?,
+            Node::Distinct(count, entries) => self.distinct(query, count, entries, share)?,
+            Node::Repeat(times, node) => self.repeat(query, times, *node, share)?,
             Node::Chance(chance, node) => {
-                let chance = chance.value(&scene.view(State::START));
-                self.pour(scene, *node, share * chance)?
+                let chance = chance.value(&query.view(State::START));
+                self.push_rows(query, *node, share * chance)?
             }
             Node::If(condition, then, otherwise) => {
-                let holds = condition.holds(&scene.view(State::START));
-                self.pour(scene, if holds { *then } else { *otherwise }, share)?
+                let holds = condition.holds(&query.view(State::START));
+                self.push_rows(query, if holds { *then } else { *otherwise }, share)?
             }
-            Node::Shuffle(node) | Node::Unique(node) => self.pour(scene, *node, share)?,
-            Node::With(bindings, node) => self.with(scene, bindings, *node, share)?,
+            Node::Shuffle(node) | Node::Unique(node) => self.push_rows(query, *node, share)?,
+            Node::With(bindings, node) => self.with(query, bindings, *node, share)?,
         };
         Ok(below.saturating_add(1))
     }
 
     #[inline]
-    fn passes_over(&mut self, scene: &Scene, id: NodeId) -> bool {
-        if self.focus.is_some_and(|focus| focus.ignores(scene, id)) {
+    fn passes_over(&mut self, query: &OddsQuery, id: NodeId) -> bool {
+        if self.focus.is_some_and(|focus| focus.ignores(query, id)) {
             return true;
         }
         let Some(skipped) = &mut self.skipped else {
             return false;
         };
-        let costly = match scene.loot.node(id) {
+        let costly = match query.loot.node(id) {
             Node::Distinct(_, entries) => entries.list.len() > FREE_ENTRIES,
             Node::With(bindings, _) => !bindings.iter().all(|it| matches!(it.1, Amount::Fixed(_))),
             _ => false,
         };
-        let skip = costly || scene.survey.is_stateful_itself(id);
+        let skip = costly || query.analysis.is_stateful_itself(id);
         skipped.extend(skip.then_some(id));
         skip
     }
@@ -219,16 +228,16 @@ impl<'a> Stateless<'a> {
     }
 
     #[inline(never)]
-    fn varying(&mut self, scene: &Scene, id: NodeId, amount: &Amount, share: f64) -> Visits {
-        let subject = scene.survey.leaf(id);
-        let law = Law::of(amount, &scene.view(State::START));
-        let drop = law.as_drop(scene.survey.is_signed(subject));
+    fn varying(&mut self, query: &OddsQuery, id: NodeId, amount: &Amount, share: f64) -> Visits {
+        let subject = query.analysis.leaf(id);
+        let distribution = AmountDistribution::of(amount, &query.view(State::START));
+        let drop = distribution.as_drop(query.analysis.is_signed(subject));
         self.push(subject, drop.hit, drop.mean, share)
     }
 
     #[inline(never)]
-    fn find(&mut self, scene: &Scene, search: &Search, share: f64) -> Visits {
-        for found in scene.view(State::START).find(search) {
+    fn find(&mut self, query: &OddsQuery, search: &Search, share: f64) -> Visits {
+        for found in query.view(State::START).find(search) {
             self.work += 1;
             if let Some(subject) = found.subject {
                 self.push(subject, found.chance, found.chance, share);
@@ -237,15 +246,20 @@ impl<'a> Stateless<'a> {
         0
     }
 
-    fn table(&mut self, scene: &mut Scene, table: TableId, share: f64) -> Result<Visits, Spent> {
-        let (root, at) = (scene.loot.table(table).root, table.0 as usize);
+    fn table(
+        &mut self,
+        query: &mut OddsQuery,
+        table: TableId,
+        share: f64,
+    ) -> Result<Visits, OverBudget> {
+        let (root, at) = (query.loot.table(table).root, table.0 as usize);
         // With a focus, every table is asked about, and keeping one costs a single row.
-        if self.focus.is_none() && scene.survey.references[at] < 2 {
-            return self.pour(scene, root, share);
+        if self.focus.is_none() && query.analysis.references[at] < 2 {
+            return self.push_rows(query, root, share);
         }
-        let bindings = match scene.survey.footprint(root) {
+        let bindings = match query.analysis.footprint(root) {
             footprint if footprint.bound == 0 => Vec::new(),
-            footprint => scene.bindings_for(footprint),
+            footprint => query.bindings_for(footprint),
         };
         let key = (table, bindings);
         let known = match key.1.is_empty() {
@@ -258,7 +272,7 @@ impl<'a> Stateless<'a> {
             return Ok(*visits);
         }
         let from = self.stack.len();
-        let visits = self.whole(scene, root)?;
+        let visits = self.push_merged_rows(query, root)?;
         let start = self.kept.len();
         self.kept.extend_from_slice(&self.stack[from..]);
         self.scale(from, share);
@@ -266,16 +280,21 @@ impl<'a> Stateless<'a> {
         if key.1.is_empty() {
             self.unbound[at] = Some(Known { rows, visits });
         } else {
-            scene.budget.carry(rows.len())?;
+            query.budget.carry(rows.len())?;
             self.bound.insert(key, Known { rows, visits });
         }
         Ok(visits)
     }
 
-    fn all(&mut self, scene: &mut Scene, all: &[NodeId], share: f64) -> Result<Visits, Spent> {
+    fn all(
+        &mut self,
+        query: &mut OddsQuery,
+        all: &[NodeId],
+        share: f64,
+    ) -> Result<Visits, OverBudget> {
         let (from, mut visits) = (self.stack.len(), 0_u64);
         for node in all {
-            visits = visits.saturating_add(self.whole(scene, *node)?);
+            visits = visits.saturating_add(self.push_merged_rows(query, *node)?);
             self.keep_short(from, either);
         }
         self.merge(from, either);
@@ -285,19 +304,19 @@ impl<'a> Stateless<'a> {
 
     fn one_of(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         entries: &Entries,
         share: f64,
-    ) -> Result<Visits, Spent> {
-        let weight = |scene: &Scene, entry: &Entry| match entries.fixed {
+    ) -> Result<Visits, OverBudget> {
+        let weight = |query: &OddsQuery, entry: &Entry| match entries.fixed {
             Some(_) => entry.weight,
-            None => scene.view(State::START).weight(entry),
+            None => query.view(State::START).weight(entry),
         };
-        let total: f64 = entries.list.iter().map(|entry| weight(scene, entry)).sum();
+        let total: f64 = entries.list.iter().map(|entry| weight(query, entry)).sum();
         let (from, mut visits) = (self.stack.len(), 0);
         for entry in entries.list.iter().filter(|_| total > 0.0) {
-            let share = share * (weight(scene, entry) / total);
-            visits = visits.max(self.pour(scene, entry.node, share)?);
+            let share = share * (weight(query, entry) / total);
+            visits = visits.max(self.push_rows(query, entry.node, share)?);
             self.keep_short(from, exclusive);
         }
         Ok(visits)
@@ -306,20 +325,20 @@ impl<'a> Stateless<'a> {
     #[inline(never)]
     fn repeat(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         times: &Amount,
         node: NodeId,
         share: f64,
-    ) -> Result<Visits, Spent> {
-        let times = Law::of(times, &scene.view(State::START));
+    ) -> Result<Visits, OverBudget> {
+        let times = AmountDistribution::of(times, &query.view(State::START));
         let most = times.max.max(0).unsigned_abs();
         if most == 0 {
             return Ok(0);
         } else if most > limit::ROLL_VISITS {
-            return Err(Spent);
+            return Err(OverBudget);
         }
         let from = self.stack.len();
-        let visits = self.whole(scene, node)?;
+        let visits = self.push_merged_rows(query, node)?;
         let counts: Vec<_> = times.held_within(0, i64::MAX).collect();
         let mean = times.as_drop(false).mean;
         self.work += counts.len() * (self.stack.len() - from);
@@ -337,22 +356,22 @@ impl<'a> Stateless<'a> {
     #[inline(never)]
     fn with(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         bindings: &[(Variable, Amount)],
         node: NodeId,
         share: f64,
-    ) -> Result<Visits, Spent> {
-        let ways = scene.ways_to_bind(State::START, bindings, node)?;
-        let (outer, from, mut visits) = (scene.bindings.len(), self.stack.len(), 0);
+    ) -> Result<Visits, OverBudget> {
+        let ways = query.ways_to_bind(State::START, bindings, node)?;
+        let (outer, from, mut visits) = (query.bindings.len(), self.stack.len(), 0);
         for (at, (bound, chance)) in ways.into_iter().enumerate() {
             let work = self.work;
-            scene.bindings.extend(bound);
-            visits = visits.max(self.pour(scene, node, share * chance)?);
-            scene.bindings.truncate(outer);
+            query.bindings.extend(bound);
+            visits = visits.max(self.push_rows(query, node, share * chance)?);
+            query.bindings.truncate(outer);
             self.keep_short(from, exclusive);
             if at > 0 {
                 let states = (self.work - work) / NUMBERS_A_STATE;
-                scene.budget.spend(states as u64)?;
+                query.budget.spend(states as u64)?;
             }
         }
         Ok(visits)

@@ -20,12 +20,12 @@ use crate::{
 const PICKED: f64 = -0.0;
 
 /// An [`Exclusion`] that is not yet put in words.
-enum Bar<'a> {
+enum Ineligible<'a> {
     Condition(&'a Condition),
     Other(Exclusion),
 }
 
-impl Bar<'_> {
+impl Ineligible<'_> {
     fn left_out(self, entry: String) -> LeftOut {
         let reason = match self {
             Self::Condition(condition) => Exclusion::Condition(condition.to_string()),
@@ -35,21 +35,21 @@ impl Bar<'_> {
     }
 }
 
-fn unless<'a>(barred: bool, reason: Exclusion) -> Result<(), Bar<'a>> {
+fn unless<'a>(barred: bool, reason: Exclusion) -> Result<(), Ineligible<'a>> {
     if barred {
-        Err(Bar::Other(reason))
+        Err(Ineligible::Other(reason))
     } else {
         Ok(())
     }
 }
 
-fn allowed<'c>(when: Option<&'c Condition>, view: &View) -> Result<(), Bar<'c>> {
+fn allowed<'c>(when: Option<&'c Condition>, view: &View) -> Result<(), Ineligible<'c>> {
     when.filter(|when| !when.holds(view))
-        .map_or(Ok(()), |when| Err(Bar::Condition(when)))
+        .map_or(Ok(()), |when| Err(Ineligible::Condition(when)))
 }
 
 impl<'a> Roller<'a> {
-    fn may_drop(&self, subject: Subject) -> Result<(), Bar<'a>> {
+    fn may_drop(&self, subject: Subject) -> Result<(), Ineligible<'a>> {
         let seen = self.unique_from.is_some() && self.out.seen.binary_search(&subject).is_ok();
         unless(seen, Exclusion::AlreadyDropped)?;
         unless(
@@ -58,7 +58,7 @@ impl<'a> Roller<'a> {
         )
     }
 
-    fn entry_weight(&self, entry: &'a Entry) -> Result<f64, Bar<'a>> {
+    fn entry_weight(&self, entry: &'a Entry) -> Result<f64, Ineligible<'a>> {
         let view = self.view();
         allowed(entry.when.as_ref(), &view)?;
         if let Some(limit) = entry.limit {
@@ -78,7 +78,7 @@ impl<'a> Roller<'a> {
     }
 
     /// Pushes a weight on the scratch stack; 0, with a note in the trace, for what is barred.
-    fn push_weight(&mut self, weight: Result<f64, Bar>, name: impl FnOnce() -> String) {
+    fn push_weight(&mut self, weight: Result<f64, Ineligible>, name: impl FnOnce() -> String) {
         let weight = weight.unwrap_or_else(|bar| {
             if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
                 step.left_out.push(bar.left_out(name()));
@@ -198,7 +198,7 @@ impl<'a> Roller<'a> {
         item: &'a Findable,
         search: &Search,
         class: Option<usize>,
-    ) -> Result<f64, Bar<'a>> {
+    ) -> Result<f64, Ineligible<'a>> {
         unless(!item.has_tags(search), Exclusion::Tags)?;
         allowed(item.when.as_ref(), &self.view())?;
         unless(
@@ -226,7 +226,9 @@ impl<'a> Roller<'a> {
         let wanted = scan(&self.out.weights[from..], first);
         for (at, item) in items.iter().enumerate() {
             if self.out.weights[from + at] > 0.0 && self.is_capped(item) {
-                self.push_weight(Err(Bar::Other(Exclusion::Limit)), || item.id.to_string());
+                self.push_weight(Err(Ineligible::Other(Exclusion::Limit)), || {
+                    item.id.to_string()
+                });
                 self.out.weights.swap_remove(from + at);
             }
         }

@@ -5,10 +5,10 @@ use crate::loot::{
     amount::Amount,
     node::NodeId,
     odds::{
-        law::Law,
+        amount_distribution::AmountDistribution,
+        node_analysis::{Mask, SEEN},
         picks::{Class, picks},
         state::State,
-        survey::{Mask, SEEN},
     },
 };
 
@@ -33,7 +33,7 @@ impl<M: Measure> Walk<'_, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let count = Law::of(count, &self.scene.view(state));
+        let count = AmountDistribution::of(count, &self.query.view(state));
         let mut all = Outcomes::default();
         for (room, chance) in count.held_within(0, state.room.map_or(i64::MAX, u64::cast_signed)) {
             let room = room.unsigned_abs();
@@ -46,7 +46,7 @@ impl<M: Measure> Walk<'_, M> {
             for (mut after, tally) in outcomes.ways {
                 let dropped = room - after.room.unwrap_or(room);
                 after.room = state.room.map(|outer| outer - dropped);
-                all.add(after, tally, chance, &mut self.scene.budget)?;
+                all.add(after, tally, chance, &mut self.query.budget)?;
             }
         }
         Ok(all)
@@ -76,8 +76,11 @@ impl<M: Measure> Walk<'_, M> {
             size: drops.len() as u32,
         };
         let classes: Vec<_> = alike.iter().map(class).collect();
-        let (kept, mut all) = (Law::fixed(room.cast_signed()), Outcomes::default());
-        for (set, chance) in picks(&classes, kept, &mut self.scene.budget)? {
+        let (kept, mut all) = (
+            AmountDistribution::fixed(room.cast_signed()),
+            Outcomes::default(),
+        );
+        for (set, chance) in picks(&classes, kept, &mut self.query.budget)? {
             let slots = after.slots.clone();
             let mut state = State {
                 slots,
@@ -88,10 +91,10 @@ impl<M: Measure> Walk<'_, M> {
             for (class, picked) in set {
                 for &(subject, amount) in &alike[class as usize][..picked as usize] {
                     let drop = self.give(&mut state, subject, amount)?;
-                    tally = tally.then(&drop, &mut self.scene.budget)?;
+                    tally = tally.then(&drop, &mut self.query.budget)?;
                 }
             }
-            all.add(state, tally, chance, &mut self.scene.budget)?;
+            all.add(state, tally, chance, &mut self.query.budget)?;
         }
         Ok(all)
     }

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use crate::loot::odds::{
-    budget::{Budget, Spent},
+    budget::{Budget, OverBudget},
+    node_analysis::Mask,
     state::State,
     stateless::Visits,
-    survey::Mask,
 };
 
 /// What is known of the drops over some of the ways that a roll can go, weighted by their chance.
@@ -23,7 +23,7 @@ pub(in crate::loot::odds) trait Tally: Clone {
     fn add(&mut self, other: &Self);
 
     /// Each of these ways, followed by each of the next.
-    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, Spent>;
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget>;
 }
 
 pub(super) struct Outcomes<T> {
@@ -59,7 +59,7 @@ impl<T: Tally> Outcomes<T> {
         mut tally: T,
         chance: f64,
         budget: &mut Budget,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), OverBudget> {
         if chance <= 0.0 {
             return Ok(());
         }
@@ -82,7 +82,7 @@ impl<T: Tally> Outcomes<T> {
         other: Self,
         chance: f64,
         budget: &mut Budget,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), OverBudget> {
         self.visits = self.visits.max(other.visits);
         (other.ways.into_iter())
             .try_for_each(|(state, tally)| self.add(state, tally, chance, budget))
@@ -95,7 +95,7 @@ impl<T: Tally> Outcomes<T> {
         chance: f64,
         live: Mask,
         budget: &mut Budget,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), OverBudget> {
         self.visits = self.visits.max(other.visits);
         for (state, tally) in other.ways.iter().take_while(|_| chance > 0.0) {
             self.add(state.clone().keeping(live), tally.clone(), chance, budget)?;
@@ -109,7 +109,7 @@ impl<T: Tally> Outcomes<T> {
         before: &T,
         after: Self,
         budget: &mut Budget,
-    ) -> Result<(), Spent> {
+    ) -> Result<(), OverBudget> {
         self.visits = self.visits.max(after.visits);
         for (state, tally) in after.ways {
             self.add(state, before.then(&tally, budget)?, 1.0, budget)?;
@@ -118,7 +118,11 @@ impl<T: Tally> Outcomes<T> {
     }
 
     /// These, with some slots that none of them holds.
-    pub(super) fn beside(&self, slots: &[(u32, i64)], budget: &mut Budget) -> Result<Self, Spent> {
+    pub(super) fn beside(
+        &self,
+        slots: &[(u32, i64)],
+        budget: &mut Budget,
+    ) -> Result<Self, OverBudget> {
         let mut ways = BTreeMap::new();
         for (state, tally) in &self.ways {
             budget.carry(state.size() + slots.len())?;

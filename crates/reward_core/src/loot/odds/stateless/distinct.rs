@@ -8,10 +8,10 @@ use crate::{
         amount::Amount,
         node::Entries,
         odds::{
-            budget::{Budget, FREE_ENTRIES, Spent},
-            law::Law,
+            amount_distribution::AmountDistribution,
+            budget::{Budget, FREE_ENTRIES, OverBudget},
+            odds_query::OddsQuery,
             picks::{Class, Picked, picks},
-            scene::Scene,
             state::State,
         },
     },
@@ -22,28 +22,28 @@ impl Stateless<'_> {
     #[inline(never)]
     pub(super) fn distinct(
         &mut self,
-        scene: &mut Scene,
+        query: &mut OddsQuery,
         count: &Amount,
         entries: &Entries,
         share: f64,
-    ) -> Result<Visits, Spent> {
-        let count = Law::of(count, &scene.view(State::START));
+    ) -> Result<Visits, OverBudget> {
+        let count = AmountDistribution::of(count, &query.view(State::START));
         if count.max <= 0 {
             return Ok(0);
         }
         let mut draw = Draw::default();
         let (from, mut visits) = (self.stack.len(), Vec::new());
         for entry in &entries.list {
-            let weight = scene.view(State::START).weight(entry);
+            let weight = query.view(State::START).weight(entry);
             if weight > 0.0 {
-                visits.push(self.whole(scene, entry.node)?);
+                visits.push(self.push_merged_rows(query, entry.node)?);
                 draw.add(weight, self.stack.drain(from..));
             }
         }
         let mut free = Budget(u64::MAX);
         let budget = match visits.len() {
             ..=FREE_ENTRIES => &mut free,
-            _ => &mut scene.budget,
+            _ => &mut query.budget,
         };
         draw.finish(count, budget, &mut self.stack)?;
         self.work += (u64::MAX - free.0) as usize;
@@ -70,7 +70,7 @@ pub(crate) fn without_replacement(
         };
         draw.add(weight, chances.into_iter().map(row));
     }
-    let count = Law::fixed(i64::try_from(count).unwrap_or(i64::MAX));
+    let count = AmountDistribution::fixed(i64::try_from(count).unwrap_or(i64::MAX));
     draw.finish(count, &mut Budget(limit::ODDS_STATES), &mut rows)
         .ok()?;
     Some(rows.into_iter().map(|row| (row.subject, row.any, row.mean)))
@@ -96,7 +96,12 @@ impl Draw {
     }
 
     #[inline(never)]
-    fn finish(&mut self, count: Law, budget: &mut Budget, out: &mut Vec<Row>) -> Result<(), Spent> {
+    fn finish(
+        &mut self,
+        count: AmountDistribution,
+        budget: &mut Budget,
+        out: &mut Vec<Row>,
+    ) -> Result<(), OverBudget> {
         if self.rows.is_empty() {
             return Ok(());
         }
@@ -132,7 +137,7 @@ impl Draw {
         sets: &[(Vec<Picked>, f64)],
         most: &[u32],
         budget: &mut Budget,
-    ) -> Result<f64, Spent> {
+    ) -> Result<f64, OverBudget> {
         // For each class, by how many of it are picked: the chance that they give any.
         let mut by_class = vec![Vec::new(); self.classes.len()];
         for givers in givers.chunk_by(|a, b| a.0 == b.0) {

@@ -12,20 +12,20 @@ const SMOOTH_DEVIATION: f64 = 300.0;
 
 /// An amount whose variables have been read. Every value from `min` to `max` is possible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Law {
+pub(super) struct AmountDistribution {
     pub(super) min: i64,
     pub(super) max: i64,
     /// Absent where all values are equally likely.
-    bell: Option<Bell>,
+    normal_curve: Option<NormalCurve>,
 }
 
 /// A mean and a deviation, as bits so that a law can be part of a key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Bell(u64, u64);
+struct NormalCurve(u64, u64);
 
 /// What a leaf makes of an amount.
 #[derive(Clone, Copy)]
-pub(super) struct Yield {
+pub(super) struct LeafOdds {
     /// The chance of a drop.
     pub(super) hit: f64,
     /// The chance of none, kept apart since either may be too small to survive `1 - x`.
@@ -37,7 +37,7 @@ fn upper_tail(z: f64) -> f64 {
     0.5 * libm::erfc(z * FRAC_1_SQRT_2)
 }
 
-impl Bell {
+impl NormalCurve {
     fn deviation(self) -> f64 {
         f64::from_bits(self.1)
     }
@@ -63,14 +63,18 @@ impl Bell {
     }
 }
 
-impl Law {
+impl AmountDistribution {
     pub(super) fn fixed(value: i64) -> Self {
         Self::uniform(value, value)
     }
 
     fn uniform(min: i64, max: i64) -> Self {
-        let bell = None;
-        Self { min, max, bell }
+        let normal_curve = None;
+        Self {
+            min,
+            max,
+            normal_curve,
+        }
     }
 
     pub(super) fn of(amount: &Amount, scope: &impl Scope) -> Self {
@@ -84,8 +88,13 @@ impl Law {
                 let mean = normal.mean + normal.per.sum(scope);
                 let [min, max] = [-NORMAL_CUTOFF, NORMAL_CUTOFF].map(|z| normal.at(mean, z));
                 let deviation = mean.abs() * normal.spread;
-                let bell = (min < max).then(|| Bell(mean.to_bits(), deviation.to_bits()));
-                Self { min, max, bell }
+                let normal_curve =
+                    (min < max).then(|| NormalCurve(mean.to_bits(), deviation.to_bits()));
+                Self {
+                    min,
+                    max,
+                    normal_curve,
+                }
             }
         }
     }
@@ -101,12 +110,12 @@ impl Law {
         if low > high {
             return 0.0;
         }
-        let Some(bell) = self.bell else {
+        let Some(normal_curve) = self.normal_curve else {
             return (high.abs_diff(low) as f64 + 1.0) / self.width() as f64;
         };
         // The ends also take all that was cut off beyond them.
-        let from = (low > self.min).then(|| bell.edge(low));
-        let to = (high < self.max).then(|| bell.edge(high + 1));
+        let from = (low > self.min).then(|| normal_curve.edge(low));
+        let to = (high < self.max).then(|| normal_curve.edge(high + 1));
         let (from, to) = (from.unwrap_or(-f64::INFINITY), to.unwrap_or(f64::INFINITY));
         if from > 0.0 {
             upper_tail(from) - upper_tail(to)
@@ -134,15 +143,15 @@ impl Law {
     fn mean_from(self, low: i64) -> f64 {
         let low = low.max(self.min);
         let share = self.between(low, i64::MAX);
-        match self.bell {
+        match self.normal_curve {
             _ if low > self.max => 0.0,
-            Some(bell) => low as f64 * share + bell.tail_sum(low, self.max),
+            Some(normal_curve) => low as f64 * share + normal_curve.tail_sum(low, self.max),
             None => (low as f64).midpoint(self.max as f64) * share,
         }
     }
 
     /// What a leaf gives: nothing for 0, nor below 0 unless it is `signed`.
-    pub(super) fn as_drop(self, signed: bool) -> Yield {
+    pub(super) fn as_drop(self, signed: bool) -> LeafOdds {
         let [below, zero, above] =
             [(i64::MIN, -1), (0, 0), (1, i64::MAX)].map(|(low, high)| self.between(low, high));
         let (hit, miss, low) = if signed {
@@ -151,7 +160,7 @@ impl Law {
             (above, below + zero, 1)
         };
         let mean = self.mean_from(low);
-        Yield { hit, miss, mean }
+        LeafOdds { hit, miss, mean }
     }
 }
 
@@ -161,11 +170,15 @@ mod tests {
 
     #[test]
     fn the_integral_for_a_wide_bell_equals_the_sum_over_its_values() {
-        let bell = Some(Bell(500.3_f64.to_bits(), SMOOTH_DEVIATION.to_bits()));
+        let normal_curve = Some(NormalCurve(500.3_f64.to_bits(), SMOOTH_DEVIATION.to_bits()));
         let (min, max) = (-1300, 700);
-        let law = Law { min, max, bell };
-        let positive = law.values().filter(|(value, _)| *value > 0);
+        let distribution = AmountDistribution {
+            min,
+            max,
+            normal_curve,
+        };
+        let positive = distribution.values().filter(|(value, _)| *value > 0);
         let summed: f64 = positive.map(|(value, chance)| value as f64 * chance).sum();
-        assert!((law.as_drop(false).mean - summed).abs() < 1e-9);
+        assert!((distribution.as_drop(false).mean - summed).abs() < 1e-9);
     }
 }

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Choice, Line, Offer, OfferRules, Ticket};
+use super::{Choice, Offer, OfferHeader, OfferQueue, OfferRules};
 use crate::{
     loot::{
         context::{Context, Shared, Slot},
         trace::Step,
     },
     rules::{
-        desk::Desk,
         outcome::Outcome,
+        rule_context::RuleContext,
         token::{TokenCell, TokenPool, section::TokenRules},
     },
     words::{
@@ -24,11 +24,11 @@ use crate::{
 const OFFER: Domain = Domain::new("offer");
 
 /// Serves one looter's offers.
-pub(crate) struct Dealer<'a> {
+pub(crate) struct OfferHandler<'a> {
     pub(crate) rules: &'a OfferRules,
     pub(crate) tokens: Option<&'a TokenRules>,
     pub(crate) pool: &'a mut TokenPool,
-    pub(crate) line: &'a mut Line,
+    pub(crate) queue: &'a mut OfferQueue,
 }
 
 impl Choice {
@@ -45,7 +45,7 @@ impl Choice {
     }
 }
 
-impl Line {
+impl OfferQueue {
     /// Returns the tokens of a looter that is gone. Their offer goes back to the head of the line,
     /// to be drawn as it last was if the looter comes back.
     pub(crate) fn abandon(&mut self, pool: &mut TokenPool, shared: &mut Shared) {
@@ -60,13 +60,13 @@ impl Line {
     }
 }
 
-impl Dealer<'_> {
+impl OfferHandler<'_> {
     /// Puts the offers that were just granted in line.
-    fn enqueue(&mut self, desk: &mut Desk, is_fallback: bool) {
-        for table in desk.scratch.offers.drain(..) {
-            let (number, vars) = (self.line.issued, desk.vars.clone());
-            self.line.issued = number.wrapping_add(1);
-            self.line.waiting.push_back(Ticket {
+    fn enqueue(&mut self, cx: &mut RuleContext, is_fallback: bool) {
+        for table in cx.scratch.offers.drain(..) {
+            let (number, vars) = (self.queue.issued, cx.vars.clone());
+            self.queue.issued = number.wrapping_add(1);
+            self.queue.waiting.push_back(OfferHeader {
                 number,
                 table,
                 vars,
@@ -77,41 +77,41 @@ impl Dealer<'_> {
     }
 
     /// Opens the next offer in line, unless one is open, and says whether the line moved.
-    pub(crate) fn advance(&mut self, desk: &mut Desk) -> bool {
-        self.enqueue(desk, false);
-        let moves = self.line.open.is_none() && !self.line.waiting.is_empty();
-        while self.line.open.is_none()
-            && let Some(ticket) = self.line.waiting.pop_front()
+    pub(crate) fn advance(&mut self, cx: &mut RuleContext) -> bool {
+        self.enqueue(cx, false);
+        let moves = self.queue.open.is_none() && !self.queue.waiting.is_empty();
+        while self.queue.open.is_none()
+            && let Some(ticket) = self.queue.waiting.pop_front()
         {
             let mut offer = Offer {
                 ticket,
                 choices: Vec::new(),
             };
-            match self.draw(&mut offer, None, desk) {
-                Ok(()) => self.show(offer, desk),
-                Err(reason) => desk.report(Outcome::Refused { reason }),
+            match self.draw(&mut offer, None, cx) {
+                Ok(()) => self.show(offer, cx),
+                Err(reason) => cx.report(Outcome::Refused { reason }),
             }
         }
         moves
     }
 
     /// Makes `offer` the open one, or pays its fallback if it is empty.
-    fn show(&mut self, offer: Offer, desk: &mut Desk) {
+    fn show(&mut self, offer: Offer, cx: &mut RuleContext) {
         if !offer.choices.is_empty() {
-            desk.report(Outcome::OfferOpened {
+            cx.report(Outcome::OfferOpened {
                 offer: Box::new(offer.clone()),
             });
-            self.line.open = Some(offer);
+            self.queue.open = Some(offer);
             return;
         }
-        if self.line.open.take().is_some() {
-            desk.report(Outcome::OfferClosed {
+        if self.queue.open.take().is_some() {
+            cx.report(Outcome::OfferClosed {
                 number: offer.number(),
                 picked: None,
             });
         }
         let table = offer.table();
-        desk.report(Outcome::OfferEmpty { table });
+        cx.report(Outcome::OfferEmpty { table });
         let own = match table {
             Some(table) => self.rules.fallbacks.get(table).copied(),
             None => self.tokens.and_then(|tokens| tokens.fallback),
@@ -120,8 +120,8 @@ impl Dealer<'_> {
             .or(self.rules.fallback)
             .filter(|_| !offer.ticket.is_fallback)
         {
-            desk.follow_up(fallback, offer.ticket.source());
-            self.enqueue(desk, true);
+            cx.follow_up(fallback, offer.ticket.source());
+            self.enqueue(cx, true);
         }
     }
 
@@ -130,17 +130,17 @@ impl Dealer<'_> {
         &mut self,
         offer: &mut Offer,
         gap: Option<usize>,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        let mut stream = desk.stream(OFFER, offer.number().into(), offer.ticket.draws);
-        let mut barred = desk.looter.history().banished.clone();
+        let mut stream = cx.stream(OFFER, offer.number().into(), offer.ticket.draws);
+        let mut barred = cx.looter.history().banished.clone();
         let Some(table) = offer.table() else {
-            self.draw_tokens(offer, gap, &barred, &mut stream, desk)?;
+            self.draw_tokens(offer, gap, &barred, &mut stream, cx)?;
             offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
             return Ok(());
         };
         barred.extend(offer.choices.iter().filter_map(Choice::subject));
-        let (mut drawn, ()) = desk.draw_with(|loot, context, roll| {
+        let (mut drawn, ()) = cx.draw_with(|loot, context, roll| {
             let context = Context {
                 request: Some(&offer.ticket.vars),
                 monster_level: None,
@@ -155,7 +155,7 @@ impl Dealer<'_> {
             .roll
             .changes
             .retain(|(slot, _)| gap.is_none() && !matches!(slot, Slot::Claim(_)));
-        desk.keep(&drawn);
+        cx.commit(&drawn);
         for range in drawn
             .roll
             .choices
@@ -171,12 +171,12 @@ impl Dealer<'_> {
             choice
                 .claims
                 .iter()
-                .for_each(|claim| desk.shared.claim(*claim));
+                .for_each(|claim| cx.shared.claim(*claim));
             offer
                 .choices
                 .insert(gap.unwrap_or(offer.choices.len()), choice);
         }
-        desk.recycle(drawn);
+        cx.recycle(drawn);
         Ok(())
     }
 
@@ -186,7 +186,7 @@ impl Dealer<'_> {
         gap: Option<usize>,
         banished: &BTreeSet<Subject>,
         stream: &mut Stream,
-        desk: &Desk,
+        cx: &RuleContext,
     ) -> Result<(), Refusal> {
         let rules = self.tokens.ok_or(Refusal::MissingSection("tokens"))?;
         for _ in 0..gap.map_or(rules.offer_size, |_| 1) {
@@ -212,7 +212,7 @@ impl Dealer<'_> {
                 rewards: vec![cell.reward.clone()],
                 token: Some(token),
                 claims: Vec::new(),
-                trace: desk.explain(|| [step()]),
+                trace: cx.explain(|| [step()]),
             };
             offer
                 .choices
@@ -222,7 +222,7 @@ impl Dealer<'_> {
     }
 
     fn open(&self, number: u64) -> Result<&Offer, Refusal> {
-        self.line
+        self.queue
             .open
             .as_ref()
             .filter(|offer| offer.number() == number)
@@ -241,28 +241,28 @@ impl Dealer<'_> {
         &mut self,
         number: u64,
         pick: Option<usize>,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let picked = pick
             .map(|at| self.choice(number, at).cloned())
             .transpose()?;
         let offer = self.open(number)?.clone();
-        self.line.open = None;
+        self.queue.open = None;
         for (_, other) in offer
             .choices
             .iter()
             .enumerate()
             .filter(|(at, _)| Some(*at) != pick)
         {
-            other.put_back(self.pool, desk.shared);
+            other.put_back(self.pool, cx.shared);
         }
-        desk.report(Outcome::OfferClosed {
+        cx.report(Outcome::OfferClosed {
             number,
             picked: picked.clone().map(Box::new),
         });
         let Some(choice) = picked else { return Ok(()) };
 
-        let history = desk.looter.history_mut();
+        let history = cx.looter.history_mut();
         history.picks = history.picks.saturating_add(1);
         if let Some(token) = choice.token {
             self.pool.take(token);
@@ -271,16 +271,16 @@ impl Dealer<'_> {
             let ids: BTreeSet<_> = choice.rewards.iter().filter_map(Reward::id).collect();
             ids.into_iter().for_each(|id| history.picked.add(id, 1));
         }
-        desk.grant_all(&choice.rewards, offer.ticket.source(), &choice.trace);
+        cx.grant_all(&choice.rewards, offer.ticket.source(), &choice.trace);
         Ok(())
     }
 
-    pub(crate) fn reroll(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn reroll(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         self.redraw(
             number,
             None,
             Some(Reward::currency(self.rules.reroll, 1)),
-            desk,
+            cx,
         )
     }
 
@@ -289,14 +289,14 @@ impl Dealer<'_> {
         &mut self,
         number: u64,
         at: usize,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         self.choice(number, at)?;
         self.redraw(
             number,
             Some(at),
             self.rules.banish.map(|id| Reward::currency(id, 1)),
-            desk,
+            cx,
         )
     }
 
@@ -306,33 +306,33 @@ impl Dealer<'_> {
         number: u64,
         banished: Option<usize>,
         cost: Option<Reward>,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let mut offer = self.open(number)?.clone();
-        cost.iter().try_for_each(|cost| desk.afford(cost))?;
+        cost.iter().try_for_each(|cost| cx.afford(cost))?;
         // The draw must see the old choices returned, and may still fail.
         let before = (
             self.pool.clone(),
-            desk.shared.clone(),
-            desk.looter.history().banished.clone(),
+            cx.shared.clone(),
+            cx.looter.history().banished.clone(),
         );
         let drawn = match banished.and_then(|at| offer.choices[at].subject()) {
-            Some(subject) => self.replace(&mut offer, subject, desk),
+            Some(subject) => self.replace(&mut offer, subject, cx),
             None => {
                 offer
                     .choices
                     .drain(..)
-                    .for_each(|choice| choice.put_back(self.pool, desk.shared));
-                self.draw(&mut offer, None, desk)
+                    .for_each(|choice| choice.put_back(self.pool, cx.shared));
+                self.draw(&mut offer, None, cx)
             }
         };
         if drawn.is_err() {
-            (*self.pool, *desk.shared, desk.looter.history_mut().banished) = before;
+            (*self.pool, *cx.shared, cx.looter.history_mut().banished) = before;
             return drawn;
         }
         cost.into_iter()
-            .try_for_each(|cost| desk.spend(cost, offer.ticket.source()))?;
-        self.show(offer, desk);
+            .try_for_each(|cost| cx.spend(cost, offer.ticket.source()))?;
+        self.show(offer, cx);
         Ok(())
     }
 
@@ -340,16 +340,16 @@ impl Dealer<'_> {
         &mut self,
         offer: &mut Offer,
         subject: Subject,
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        desk.looter.history_mut().banished.insert(subject);
+        cx.looter.history_mut().banished.insert(subject);
         while let Some(at) = offer
             .choices
             .iter()
             .position(|it| it.subject() == Some(subject))
         {
-            offer.choices.remove(at).put_back(self.pool, desk.shared);
-            self.draw(offer, Some(at), desk)?;
+            offer.choices.remove(at).put_back(self.pool, cx.shared);
+            self.draw(offer, Some(at), cx)?;
         }
         Ok(())
     }

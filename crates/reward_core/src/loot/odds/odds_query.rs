@@ -1,10 +1,10 @@
 //! What a node reads, and the weights that it makes of that.
 
 use super::{
-    budget::{Budget, Spent},
-    law::Law,
+    amount_distribution::AmountDistribution,
+    budget::{Budget, OverBudget},
+    node_analysis::{Footprint, NodeAnalysis, item},
     state::State,
-    survey::{Footprint, Survey, item},
 };
 use crate::{
     loot::{
@@ -21,9 +21,9 @@ use crate::{
 pub(super) type Bindings = Vec<(Id, i64)>;
 
 /// One question's tables and context, and how far its walk has come.
-pub(super) struct Scene<'a> {
+pub(super) struct OddsQuery<'a> {
     pub(super) loot: &'a Loot,
-    pub(super) survey: &'a Survey,
+    pub(super) analysis: &'a NodeAnalysis,
     pub(super) context: &'a Context<'a>,
     pub(super) bindings: Bindings,
     pub(super) budget: Budget,
@@ -32,7 +32,7 @@ pub(super) struct Scene<'a> {
 /// A scene in one state.
 #[derive(Clone, Copy)]
 pub(super) struct View<'v, 'a> {
-    scene: &'v Scene<'a>,
+    query: &'v OddsQuery<'a>,
     state: &'v State,
 }
 
@@ -44,10 +44,10 @@ pub(super) struct Found {
     pub(super) claim: Option<Claim>,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> OddsQuery<'a> {
     pub(super) fn new(loot: &'a Loot, context: &'a Context<'a>, states: u64) -> Self {
         Self {
-            survey: loot.survey(),
+            analysis: loot.analysis(),
             bindings: Vec::new(),
             budget: Budget(states),
             loot,
@@ -57,12 +57,12 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub(super) fn view<'v>(&'v self, state: &'v State) -> View<'v, 'a> {
-        View { scene: self, state }
+        View { query: self, state }
     }
 
     /// The bindings that a node can read: the innermost of each name, sorted.
     pub(super) fn bindings_for(&self, footprint: Footprint) -> Bindings {
-        let read = |(name, _): &(Id, i64)| self.survey.binding(*name) & footprint.bound != 0;
+        let read = |(name, _): &(Id, i64)| self.analysis.binding(*name) & footprint.bound != 0;
         let mut bindings: Vec<_> = self.bindings.iter().rev().copied().filter(read).collect();
         bindings.sort_by_key(|(name, _)| *name);
         bindings.dedup_by_key(|(name, _)| *name);
@@ -75,22 +75,24 @@ impl<'a> Scene<'a> {
         state: &State,
         bindings: &[(Variable, Amount)],
         node: NodeId,
-    ) -> Result<Vec<(Bindings, f64)>, Spent> {
-        let amounts = bindings.iter().map(|it| self.survey.of_amount(&it.1).bound);
-        let read = amounts.fold(self.survey.footprint(node).bound, |a, b| a | b);
+    ) -> Result<Vec<(Bindings, f64)>, OverBudget> {
+        let amounts = bindings
+            .iter()
+            .map(|it| self.analysis.of_amount(&it.1).bound);
+        let read = amounts.fold(self.analysis.footprint(node).bound, |a, b| a | b);
         let (outer, mut ways) = (self.bindings.len(), vec![(Vec::new(), 1.0)]);
         for (variable, amount) in bindings {
-            if self.survey.binding(variable.name) & read == 0 {
+            if self.analysis.binding(variable.name) & read == 0 {
                 continue;
             }
             for (bound, chance) in std::mem::take(&mut ways) {
                 self.bindings.extend(&bound);
-                let law = Law::of(amount, &self.view(state));
+                let distribution = AmountDistribution::of(amount, &self.view(state));
                 self.bindings.truncate(outer);
-                let others = law.width() - 1;
+                let others = distribution.width() - 1;
                 self.budget
                     .spend(others.saturating_mul(1 + bound.len() as u64))?;
-                ways.extend(law.values().map(|(value, of)| {
+                ways.extend(distribution.values().map(|(value, of)| {
                     let bound = bound.iter().copied().chain([(variable.name, value)]);
                     (bound.collect::<Bindings>(), chance * of)
                 }));
@@ -103,7 +105,7 @@ impl<'a> Scene<'a> {
     pub(super) fn changed(&self, state: &State, slot: Slot, to: impl Fn(i64) -> i64) -> State {
         let value = to(self.view(state).slot(slot));
         let mut state = state.clone();
-        if let Some(number) = self.survey.slot(slot) {
+        if let Some(number) = self.analysis.slot(slot) {
             state.slots.retain(|(other, _)| *other != number);
             if value != self.context.slot(slot) {
                 let at = state.slots.partition_point(|(other, _)| *other < number);
@@ -124,33 +126,33 @@ impl<'a> Scene<'a> {
 
 impl Scope for View<'_, '_> {
     fn variable(&self, variable: Variable) -> i64 {
-        let mut bindings = self.scene.bindings.iter();
+        let mut bindings = self.query.bindings.iter();
         let bound = bindings.rfind(|(name, _)| *name == variable.name);
         match (bound, Slot::of(variable)) {
             (Some((_, value)), _) => *value,
             (None, Some(slot)) => self.slot(slot),
-            (None, None) => self.scene.context.variable(variable),
+            (None, None) => self.query.context.variable(variable),
         }
     }
 
     fn flag(&self, name: Id) -> bool {
-        self.scene.context.flag(name)
+        self.query.context.flag(name)
     }
 }
 
 impl View<'_, '_> {
     pub(super) fn slot(&self, slot: Slot) -> i64 {
         let slots = &self.state.slots;
-        let changed = self.scene.survey.slot(slot).and_then(|number| {
+        let changed = self.query.analysis.slot(slot).and_then(|number| {
             let at = slots.binary_search_by_key(&number, |(slot, _)| *slot);
             at.ok().map(|at| slots[at].1)
         });
-        changed.unwrap_or_else(|| self.scene.context.slot(slot))
+        changed.unwrap_or_else(|| self.query.context.slot(slot))
     }
 
     fn has_seen(&self, subject: Subject) -> bool {
         self.state.seen.as_ref().is_some_and(|seen| {
-            let place = self.scene.survey.place(subject);
+            let place = self.query.analysis.place(subject);
             place.is_some_and(|place| seen.binary_search(&place).is_ok())
         })
     }
@@ -175,7 +177,7 @@ impl View<'_, '_> {
 
     /// All that a search can come to. The chances add up to 1.
     pub(super) fn find(&self, search: &Search) -> Vec<Found> {
-        let (finder, survey) = (&self.scene.loot.finder, self.scene.survey);
+        let (finder, analysis) = (&self.query.loot.finder, self.query.analysis);
         let class = finder.class(self);
         let eligible = |it: &Findable| {
             it.suits(search, class)
@@ -186,7 +188,7 @@ impl View<'_, '_> {
         let reached = finder.reach(search, eligible).iter();
         let mut found: Vec<_> = (reached.filter(|it| eligible(it)))
             .map(|it| Found {
-                subject: survey.place(item(it.id)),
+                subject: analysis.place(item(it.id)),
                 chance: it.weight(class),
                 claim: it.cap.map(|_| Claim::Find(it.id)),
             })
@@ -195,7 +197,7 @@ impl View<'_, '_> {
         found.iter_mut().for_each(|one| one.chance /= total);
         if found.is_empty() {
             found.push(Found {
-                subject: search.fallback.and_then(|id| survey.place(item(id))),
+                subject: search.fallback.and_then(|id| analysis.place(item(id))),
                 chance: 1.0,
                 claim: None,
             });

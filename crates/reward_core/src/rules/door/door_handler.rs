@@ -15,8 +15,8 @@ use super::{
 use crate::{
     loot::trace::{Step, Trace},
     rules::{
-        desk::Desk,
         outcome::{Outcome, Traced},
+        rule_context::RuleContext,
     },
     words::{
         id::Id,
@@ -33,34 +33,34 @@ const ROOM: Domain = Domain::new("room");
 const STORE: Domain = Domain::new("door store");
 
 /// Serves a run's doors.
-pub(crate) struct Porter<'a> {
+pub(crate) struct DoorHandler<'a> {
     pub(crate) rules: &'a DoorRules,
     pub(crate) route: &'a mut Route,
 }
 
-impl Porter<'_> {
+impl DoorHandler<'_> {
     pub(crate) fn show(
         &mut self,
         region: Id,
         rooms: &[Id],
-        desk: &mut Desk,
+        cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         if self.route.doors.is_empty() {
-            self.route.doors = self.draw(region, rooms, desk)?;
+            self.route.doors = self.draw(region, rooms, cx)?;
         }
         let doors = self.route.doors.clone();
-        desk.report(Outcome::DoorsShown { doors });
+        cx.report(Outcome::DoorsShown { doors });
         Ok(())
     }
 
-    fn draw(&mut self, region: Id, rooms: &[Id], desk: &Desk) -> Result<Vec<Door>, Refusal> {
-        let (rules, first, context) = (self.rules, self.route.shown, desk.context());
+    fn draw(&mut self, region: Id, rooms: &[Id], cx: &RuleContext) -> Result<Vec<Door>, Refusal> {
+        let (rules, first, context) = (self.rules, self.route.shown, cx.roll_context());
         let terms = Terms::new(rules, region, &context)?;
         let exits = terms.exits(rooms, self.route)?;
         let chance = exits.steering.chance();
         let (store, chance) = match exits.forced {
             Some(store) => (store, None),
-            None if Stream::keyed(desk.seed, STORE, first.into(), None, 0).chance(chance) => {
+            None if Stream::keyed(cx.seed, STORE, first.into(), None, 0).chance(chance) => {
                 (rules.steered, Some(chance))
             }
             None => (rules.otherwise, Some(1.0 - chance)),
@@ -96,9 +96,9 @@ impl Porter<'_> {
                     (follows && door.bounty.is_none())
                         .then(|| Step::new(0, node).chose(store, chance))
                 };
-                door.trace = desk.explain(why);
+                door.trace = cx.explain(why);
                 door.rerollable = exit.info.reroll && door.bounty.is_none();
-                self.fill(&mut door, exit.info, &pool, &terms, &doors, desk);
+                self.fill(&mut door, exit.info, &pool, &terms, &doors, cx);
                 shown.extend(door.reward);
             }
             doors.push(door);
@@ -116,9 +116,9 @@ impl Porter<'_> {
         pool: &Pool,
         terms: &Terms,
         beside: &[Door],
-        desk: &Desk,
+        cx: &RuleContext,
     ) {
-        let mut stream = Stream::keyed(desk.seed, DOOR, door.number.into(), None, door.rerolls);
+        let mut stream = Stream::keyed(cx.seed, DOOR, door.number.into(), None, door.rerolls);
         let (reward, chance) = pool.draw(&mut stream);
         self.route.bags.take(pool, reward);
         let alike = beside.iter().filter(|other| other.reward == Some(reward));
@@ -127,7 +127,7 @@ impl Porter<'_> {
         door.patrons = terms.patrons(reward, &shown, self.route, &mut stream);
         door.times = room.times.get(reward).copied().unwrap_or(1);
         door.steered = self.rules.is_steered(reward, door.store);
-        door.trace = desk.explain(|| {
+        door.trace = cx.explain(|| {
             let node = match (door.store, door.rerolls) {
                 (_, 1..) => "reroll".to_owned(),
                 (Some(store), 0) => format!("bag {store}"),
@@ -145,7 +145,7 @@ impl Porter<'_> {
             .ok_or(Refusal::DoorClosed)
     }
 
-    pub(crate) fn reroll(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn reroll(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
         let beside = self.route.doors.clone();
         let mut door = beside[slot].clone();
@@ -157,8 +157,8 @@ impl Porter<'_> {
             (None, _) => Supply::Nothing,
         };
         let cost = Reward::currency(self.rules.reroll, 1);
-        desk.afford(&cost)?;
-        let context = desk.context();
+        cx.afford(&cost)?;
+        let context = cx.roll_context();
         let terms = Terms::new(self.rules, door.region, &context)?;
         let shown: Vec<_> = beside.iter().filter_map(|door| door.reward).collect();
         let pool = terms.novel(supply, &self.route.bags, &shown);
@@ -166,19 +166,19 @@ impl Porter<'_> {
 
         let source = Source::Door(door.reward.unwrap_or(door.room));
         door.rerolls = door.rerolls.wrapping_add(1);
-        self.fill(&mut door, room, &pool, &terms, &beside, desk);
+        self.fill(&mut door, room, &pool, &terms, &beside, cx);
         self.route.doors[slot] = door.clone();
-        desk.report(Outcome::DoorRerolled { door: door.into() });
-        desk.spend(cost, source)
+        cx.report(Outcome::DoorRerolled { door: door.into() });
+        cx.spend(cost, source)
     }
 
-    pub(crate) fn take(&mut self, number: u64, desk: &mut Desk) -> Result<(), Refusal> {
+    pub(crate) fn take(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
-        let (rules, route, context) = (self.rules, &mut *self.route, desk.context());
+        let (rules, route, context) = (self.rules, &mut *self.route, cx.roll_context());
         if route
             .room
             .as_ref()
-            .is_some_and(|it| it.owes(desk.looter.id()))
+            .is_some_and(|it| it.owes(cx.looter.id()))
         {
             return Err(Refusal::RoomUnclaimed);
         }
@@ -216,12 +216,16 @@ impl Porter<'_> {
             claims: BTreeMap::new(),
             forfeits: BTreeSet::new(),
         });
-        desk.report(Outcome::DoorTaken { door: door.into() });
+        cx.report(Outcome::DoorTaken { door: door.into() });
         Ok(())
     }
 
-    pub(crate) fn claim(&mut self, patron: Option<Id>, desk: &mut Desk) -> Result<(), Refusal> {
-        let (rules, looter) = (self.rules, desk.looter.id());
+    pub(crate) fn claim(
+        &mut self,
+        patron: Option<Id>,
+        cx: &mut RuleContext,
+    ) -> Result<(), Refusal> {
+        let (rules, looter) = (self.rules, cx.looter.id());
         let room = owing(&mut self.route.room, looter)?;
         let door = room.door.clone();
         let mut unpaid: Vec<_> = room.unpaid_patrons(looter).collect();
@@ -248,12 +252,12 @@ impl Porter<'_> {
         let key = key.and(patron.map_or(0, Id::portable_hash));
         let mut rolls = tables.zip(0..);
         let draw =
-            |desk: &mut Desk, (table, uses)| desk.draw(table, &mut desk.stream(ROOM, key, uses));
-        let mut next = rolls.next().map(|roll| draw(desk, roll)).transpose()?;
+            |cx: &mut RuleContext, (table, uses)| cx.draw(table, &mut cx.stream(ROOM, key, uses));
+        let mut next = rolls.next().map(|roll| draw(cx, roll)).transpose()?;
 
         room.claims.entry(looter).or_default().extend(patron);
         self.route.bounties.extend(door.bounty.clone());
-        desk.report(Outcome::RoomClaimed {
+        cx.report(Outcome::RoomClaimed {
             door: Box::new(door.clone()),
             patron,
             spurned: unpaid,
@@ -261,21 +265,21 @@ impl Porter<'_> {
         // Each roll sees what the one before it paid, so only the first can refuse the request.
         while let Some(mut drawn) = next {
             drawn.trace = under(&door.trace, drawn.trace);
-            desk.pay(drawn, Source::Door(reward));
-            let drawn = rolls.next().map(|roll| draw(desk, roll)).transpose();
+            cx.commit_and_grant(drawn, Source::Door(reward));
+            let drawn = rolls.next().map(|roll| draw(cx, roll)).transpose();
             next = drawn.unwrap_or_else(|reason| {
-                desk.report(Outcome::Refused { reason });
+                cx.report(Outcome::Refused { reason });
                 None
             });
         }
         Ok(())
     }
 
-    pub(crate) fn forfeit(&mut self, desk: &mut Desk) -> Result<(), Refusal> {
-        let room = owing(&mut self.route.room, desk.looter.id())?;
-        room.forfeits.insert(desk.looter.id());
+    pub(crate) fn forfeit(&mut self, cx: &mut RuleContext) -> Result<(), Refusal> {
+        let room = owing(&mut self.route.room, cx.looter.id())?;
+        room.forfeits.insert(cx.looter.id());
         let door = Box::new(room.door.clone());
-        desk.report(Outcome::RoomForfeited { door });
+        cx.report(Outcome::RoomForfeited { door });
         Ok(())
     }
 }

@@ -26,29 +26,9 @@ use crate::{
 /// Rolls that have no key of their own are numbered for each looter and table.
 const UNKEYED: Domain = Domain::new("table");
 
-/// A chest, shop or service: its key, and its id in the tables.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[non_exhaustive]
-pub struct Site {
-    /// What this one is known by.
-    pub key: RollKey,
-    /// The chest's table, or the kind of shop or service.
-    pub id: Id,
-}
-
-impl Site {
-    /// The site with this key and this id in the tables.
-    pub fn new(key: impl Into<RollKey>, id: impl Into<Id>) -> Self {
-        Self {
-            key: key.into(),
-            id: id.into(),
-        }
-    }
-}
-
 /// Buffers that outlive a request, so that a warm one allocates nothing.
 #[derive(Debug, Default)]
-pub(crate) struct Scratch {
+pub(crate) struct RequestBuffers {
     pub(crate) outcomes: Vec<Outcome>,
     /// The offers granted since the offer rule last looked: a table, or the token pool.
     pub(crate) offers: Vec<Option<Id>>,
@@ -71,7 +51,7 @@ pub(crate) struct Drawn {
 ///
 /// A rule draws and checks first, which changes nothing, and only then keeps, spends and grants.
 /// That order is why a refusal leaves no trace.
-pub(crate) struct Desk<'a> {
+pub(crate) struct RuleContext<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) loot: &'a Loot,
     pub(crate) seed: u64,
@@ -82,11 +62,11 @@ pub(crate) struct Desk<'a> {
     pub(crate) vars: &'a Vars,
     pub(crate) monster_level: Option<u32>,
     pub(crate) traces: bool,
-    pub(crate) scratch: &'a mut Scratch,
+    pub(crate) scratch: &'a mut RequestBuffers,
 }
 
-impl Desk<'_> {
-    pub(crate) fn context(&self) -> Context<'_> {
+impl RuleContext<'_> {
+    pub(crate) fn roll_context(&self) -> Context<'_> {
         Context {
             request: Some(self.vars),
             monster_level: self.monster_level,
@@ -127,7 +107,7 @@ impl Desk<'_> {
     ) -> Result<(Drawn, T), Refusal> {
         let mut buffer = self.scratch.spare_rolls.pop().unwrap_or_default();
         buffer.trace = self.traces.then(Trace::default);
-        let result = roll(self.loot, &self.context(), &mut buffer)?;
+        let result = roll(self.loot, &self.roll_context(), &mut buffer)?;
         Ok((
             Drawn {
                 trace: Traced(buffer.trace.take().map(Arc::new)),
@@ -155,7 +135,7 @@ impl Desk<'_> {
     }
 
     /// Makes a roll's pity, counters, limits and caps count.
-    pub(crate) fn keep(&mut self, drawn: &Drawn) {
+    pub(crate) fn commit(&mut self, drawn: &Drawn) {
         for (slot, value) in &drawn.roll.changes {
             self.shared.store(*slot, *value, self.looter, self.profile);
         }
@@ -166,8 +146,8 @@ impl Desk<'_> {
     }
 
     /// Keeps a roll, and grants its drops.
-    pub(crate) fn pay(&mut self, drawn: Drawn, source: Source) {
-        self.keep(&drawn);
+    pub(crate) fn commit_and_grant(&mut self, drawn: Drawn, source: Source) {
+        self.commit(&drawn);
         self.grant_all(drawn.roll.drops(), source, &drawn.trace);
         self.recycle(drawn);
     }
@@ -180,7 +160,7 @@ impl Desk<'_> {
             ..=limit::ROLL_VISITS => self.draw_unkeyed(table),
             _ => Err(Refusal::RollTooLong(table)),
         };
-        let paid = drawn.map(|drawn| self.pay(drawn, source));
+        let paid = drawn.map(|drawn| self.commit_and_grant(drawn, source));
         paid.map_err(|reason| self.report(Outcome::Refused { reason }))
             .is_ok()
     }

@@ -91,7 +91,7 @@ impl BitOrAssign for Footprint {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Survey {
+pub(crate) struct NodeAnalysis {
     /// All that any table can drop, sorted. Odds know a subject by its place here.
     pub(super) subjects: Vec<Subject>,
     places: Index<Subject>,
@@ -115,27 +115,27 @@ pub(super) fn item(id: Id) -> Subject {
     Reward::item(id, 1).subject()
 }
 
-impl Survey {
+impl NodeAnalysis {
     pub(super) fn new(loot: &Loot) -> Self {
-        let mut survey = Self {
+        let mut analysis = Self {
             footprints: vec![Footprint::default(); loot.nodes.len()],
             stateful: vec![false; loot.nodes.len()],
             references: vec![0; loot.tables.len()],
             ..Self::default()
         };
-        survey.list_subjects(loot);
-        survey.list_state(loot);
+        analysis.list_subjects(loot);
+        analysis.list_state(loot);
         let mut so_far = Footprint::of_slots(SEEN);
         for item in &loot.finder.items {
-            so_far |= survey.of_slot(Slot::Claim(Claim::Find(item.id)));
-            so_far |= survey.of_when(item.when.as_ref());
+            so_far |= analysis.of_slot(Slot::Claim(Claim::Find(item.id)));
+            so_far |= analysis.of_when(item.when.as_ref());
             so_far.widest += 1;
-            survey.finds.push(so_far);
+            analysis.finds.push(so_far);
         }
         for table in &loot.leaves_first {
-            survey.trace(loot, loot.table(*table).root);
+            analysis.trace(loot, loot.table(*table).root);
         }
-        survey
+        analysis
     }
 
     fn list_subjects(&mut self, loot: &Loot) {

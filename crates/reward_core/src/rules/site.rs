@@ -1,0 +1,25 @@
+//! A place in the game that keeps state in the run: a chest, a shop or a service.
+
+use serde::{Deserialize, Serialize};
+
+use crate::words::{id::Id, key::RollKey};
+
+/// A chest, shop or service: its key, and its id in the tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Site {
+    /// What this one is known by.
+    pub key: RollKey,
+    /// The chest's table, or the kind of shop or service.
+    pub id: Id,
+}
+
+impl Site {
+    /// The site with this key and this id in the tables.
+    pub fn new(key: impl Into<RollKey>, id: impl Into<Id>) -> Self {
+        Self {
+            key: key.into(),
+            id: id.into(),
+        }
+    }
+}
