@@ -1,11 +1,19 @@
 //! Loot tables: [`Loot`] rolls one in a [`Context`], and tells its [`odds`] and its [`trace`].
 
+// Every match on a node names all variants, so that a new node does not compile until each part of
+// compiling, checking, rolling and odds has said what it does with it.
+#![deny(
+    clippy::wildcard_enum_match_arm,
+    clippy::match_wildcard_for_single_variants
+)]
+
 pub(crate) mod amount;
 pub(crate) mod bands;
 pub(crate) mod compile;
 pub(crate) mod condition;
 pub(crate) mod context;
 mod dead_ends;
+mod eligibility;
 pub(crate) mod finder;
 pub(crate) mod gear;
 pub(crate) mod inputs;

@@ -15,6 +15,7 @@ pub(crate) struct Bands {
 }
 
 impl Compiler {
+    #[inline(never)]
     pub(super) fn at_depth(&mut self, table: Name) -> Node {
         self.check.refer(Noun::TABLE, table);
         let Some(bands) = self.bands.clone() else {
@@ -22,7 +23,7 @@ impl Compiler {
             self.check.error(table.span, message);
             return Node::Nothing;
         };
-        let table = self.lead_to(table).map_or(Node::Nothing, Node::Table);
+        let table = self.add_reference(table).map_or(Node::Nothing, Node::Table);
         self.split(&bands, 0, bands.bindings.len(), &table)
     }
 

@@ -26,6 +26,7 @@ use crate::{
     words::{
         id::{Id, IdIndex},
         limit,
+        reward::Reward,
     },
 };
 
@@ -150,7 +151,7 @@ impl Compiler {
             return NOTHING;
         }
         self.depth += 1;
-        let node = self.branch(written).unwrap_or_else(|| self.leaf(written));
+        let node = self.compile(written);
         self.depth -= 1;
         let id = self.push(node);
         if let Some(place) = written.place() {
@@ -169,58 +170,97 @@ impl Compiler {
         written.map_or(NOTHING, |written| self.node(written))
     }
 
-    /// Compiles a node that has children.
-    fn branch(&mut self, written: &WrittenNode) -> Option<Node> {
+    /// The one match on a written node. Leaves are compiled in functions that are never inlined, to
+    /// keep their stack frames out of the recursion.
+    fn compile(&mut self, written: &WrittenNode) -> Node {
         use WrittenNode as Written;
-        Some(match written {
-            Written::All(all) => Node::All(all.iter().map(|node| self.node(node)).collect()),
-            Written::OneOf(entries) => Node::OneOf(self.entries(entries)),
-            Written::Distinct(count, entries) => {
-                Node::Distinct(self.count(*count), self.entries(entries))
+        match *written {
+            Written::Nothing => Node::Nothing,
+            Written::Item(name, count) => {
+                self.listed_drop(Noun::ITEM, name, Reward::item(name.id, 1), count)
             }
-            Written::Repeat(times, node) => Node::Repeat(self.count(*times), self.node(node)),
-            Written::Chance(raw, node) => {
-                let chance = Probability::read(&mut self.check, *raw);
-                if chance.base <= 0.0 && chance.per.is_empty() {
-                    self.check
-                        .warn(raw.0, "this can never drop: its chance is 0");
-                }
-                Node::Chance(chance, self.node(node))
+            Written::Building(name, count) => {
+                self.listed_drop(Noun::BUILDING, name, Reward::building(name.id, 1), count)
             }
-            Written::If(condition, then, otherwise) => {
-                let condition = Condition::read(&mut self.check, condition);
-                Node::If(
-                    condition,
-                    self.node(then),
-                    self.optional(otherwise.as_deref()),
-                )
+            Written::Currency(name, amount) => self.listed_drop(
+                Noun::CURRENCY,
+                name,
+                Reward::currency(name.id, 1),
+                Some(amount),
+            ),
+            Written::Stat(name, amount) => {
+                self.listed_drop(Noun::STAT, name, Reward::stat(name.id, 1), Some(amount))
             }
-            Written::Shuffle(node) => Node::Shuffle(self.node(node)),
+            Written::StatPercent(name, amount) => self.listed_drop(
+                Noun::STAT,
+                name,
+                Reward::stat_percent(name.id, 1),
+                Some(amount),
+            ),
+            Written::Curio(name, ranks) => self.curio(name, ranks),
+            Written::Custom(name, count) => self.drop(Reward::custom(name.id, 1), count),
+            Written::Exp(amount) => self.drop(Reward::exp(1), Some(amount)),
+            Written::Heal(amount) => self.drop(Reward::heal(1), Some(amount)),
+            Written::HealPercent(amount) => self.drop(Reward::heal_percent(1), Some(amount)),
+            Written::Offer(table) => self.offer(table),
+            Written::TokenOffer => self.token_offer(),
+            Written::Find {
+                tier,
+                min_affinity,
+                ref tags,
+                fallback,
+            } => self.find(tier, min_affinity, tags, fallback),
+            Written::Gear { slot, rarity } => self.gear(slot, rarity),
+            Written::Table(table) => self.table(table),
+            Written::AtDepth(table) => self.at_depth(table),
+            Written::AddCounter(name, amount) => self.counter(Node::AddCounter, name, amount),
+            Written::SetCounter(name, amount) => self.counter(Node::SetCounter, name, amount),
+
+            Written::All(ref all) => Node::All(all.iter().map(|node| self.node(node)).collect()),
+            Written::OneOf(ref entries) => Node::OneOf(self.entries(entries)),
+            Written::Distinct(count, ref entries) => {
+                Node::Distinct(self.count(count), self.entries(entries))
+            }
+            Written::Repeat(times, ref node) => Node::Repeat(self.count(times), self.node(node)),
+            Written::Chance(chance, ref node) => Node::Chance(self.chance(chance), self.node(node)),
+            Written::If(ref condition, ref then, ref otherwise) => Node::If(
+                Condition::read(&mut self.check, condition),
+                self.node(then),
+                self.optional(otherwise.as_deref()),
+            ),
+            Written::Shuffle(ref node) => Node::Shuffle(self.node(node)),
             Written::Pity {
                 id,
-                rule,
-                hit,
-                miss,
+                ref rule,
+                ref hit,
+                ref miss,
                 scope,
-            } => {
-                let (rule, scope) = (self.pity_rule(*id, rule, *scope), *scope);
-                let (hit, miss) = (self.node(hit), self.optional(miss.as_deref()));
-                Node::Pity(Box::new(Pity {
-                    id: id.id,
-                    scope,
-                    rule,
-                    hit,
-                    miss,
-                }))
+            } => Node::Pity(Box::new(Pity {
+                id: id.id,
+                scope,
+                rule: self.pity_rule(id, rule, scope),
+                hit: self.node(hit),
+                miss: self.optional(miss.as_deref()),
+            })),
+            Written::With(ref bindings, ref node) => {
+                Node::With(self.bindings(bindings), self.node(node))
             }
-            Written::With(bindings, node) => Node::With(self.bindings(bindings), self.node(node)),
-            Written::Unique(node) => Node::Unique(self.node(node)),
-            Written::First(count, node) => Node::First(self.count(*count), self.node(node)),
-            _ => return None,
-        })
+            Written::Unique(ref node) => Node::Unique(self.node(node)),
+            Written::First(count, ref node) => Node::First(self.count(count), self.node(node)),
+        }
     }
 
-    pub(super) fn lead_to(&mut self, name: Name) -> Option<TableId> {
+    fn chance(&mut self, raw: Raw) -> Probability {
+        let chance = Probability::read(&mut self.check, raw);
+        if chance.base <= 0.0 && chance.per.is_empty() {
+            self.check
+                .warn(raw.0, "this can never drop: its chance is 0");
+        }
+        chance
+    }
+
+    /// Finds the table with this name, and records that the current table refers to it.
+    pub(super) fn add_reference(&mut self, name: Name) -> Option<TableId> {
         let table = *self.loot.index.get(&name.id)?;
         self.edges[self.current].push(Edge {
             to: table.0 as usize,

@@ -79,7 +79,7 @@ impl Condition {
                 let first = || all.iter().take(MOST_COMPARED);
                 all.iter().any(Self::never_holds) || first().any(|a| first().any(|b| clash(a, b)))
             }
-            _ => false,
+            Self::Flag(_) | Self::AtLeast(..) | Self::AtMost(..) | Self::Not(_) => false,
         }
     }
 

@@ -41,7 +41,13 @@ impl Slot {
     pub(crate) fn of(variable: Variable) -> Option<Self> {
         match variable.supplier {
             Supplier::Counter(id) => Some(Self::Counter(variable.name, id)),
-            _ => None,
+            Supplier::Game
+            | Supplier::Held(_)
+            | Supplier::Wallet(_)
+            | Supplier::Stat(_)
+            | Supplier::Picked(_)
+            | Supplier::LooterLevel
+            | Supplier::MonsterLevel => None,
         }
     }
 }

@@ -96,7 +96,21 @@ impl DeadEndSearch<'_> {
                 self.warn(pity.hit, "its pity rule never hits", help);
             }
             Node::First(Amount::Fixed(room @ 1..), inner) => self.first(*room, *inner),
-            _ => {}
+            Node::Nothing
+            | Node::Fixed(_)
+            | Node::Varying(..)
+            | Node::Find(_)
+            | Node::Gear(_)
+            | Node::Table(_)
+            | Node::All(_)
+            | Node::Repeat(..)
+            | Node::Chance(..)
+            | Node::Shuffle(_)
+            | Node::Pity(_)
+            | Node::Unique(_)
+            | Node::First(..)
+            | Node::AddCounter(..)
+            | Node::SetCounter(..) => {}
         }
         node.children()
             .into_iter()

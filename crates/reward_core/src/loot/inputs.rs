@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{
     amount::Amount,
     condition::Condition,
-    node::{Loot, Node, NodeId},
+    node::{Entries, Loot, Node, NodeId},
     variable::Per,
 };
 use crate::words::{id::Id, refusal::Refusal};
@@ -33,9 +33,9 @@ impl Loot {
         let (mut known, mut todo) = (BTreeMap::<NodeId, Inputs>::new(), vec![root]);
         while let Some(&id) = todo.last() {
             let node = self.node(id);
-            let children = match node {
-                Node::Table(table) => vec![self.table(*table).root],
-                _ => node.children(),
+            let children = match node.linked_table() {
+                Some(table) => vec![self.table(table).root],
+                None => node.children(),
             };
             let waiting = todo.len();
             todo.extend(children.iter().filter(|it| !known.contains_key(it)));
@@ -59,11 +59,15 @@ impl Inputs {
     fn node(&mut self, node: &Node, loot: &Loot) {
         match node {
             Node::Varying(_, amount)
-            | Node::Distinct(amount, _)
             | Node::Repeat(amount, _)
             | Node::First(amount, _)
             | Node::AddCounter(_, amount)
             | Node::SetCounter(_, amount) => self.amount(amount),
+            Node::OneOf(entries) => self.entries(entries),
+            Node::Distinct(count, entries) => {
+                self.amount(count);
+                self.entries(entries);
+            }
             Node::Chance(chance, _) => self.per(&chance.per),
             Node::If(condition, ..) => self.condition(condition),
             Node::With(bindings, _) => {
@@ -80,13 +84,21 @@ impl Inputs {
                     .flat_map(|item| &item.when)
                     .for_each(|when| self.condition(when));
             }
-            _ => {}
+            Node::Nothing
+            | Node::Fixed(_)
+            | Node::Gear(_)
+            | Node::Table(_)
+            | Node::All(_)
+            | Node::Shuffle(_)
+            | Node::Pity(_)
+            | Node::Unique(_) => {}
         }
-        if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
-            for entry in &entries.list {
-                self.per(&entry.per);
-                entry.when.iter().for_each(|when| self.condition(when));
-            }
+    }
+
+    fn entries(&mut self, entries: &Entries) {
+        for entry in &entries.list {
+            self.per(&entry.per);
+            entry.when.iter().for_each(|when| self.condition(when));
         }
     }
 

@@ -13,23 +13,22 @@ impl Loot {
         let (mut seen, mut leaves) = (BTreeSet::new(), BTreeSet::new());
         while let Some(id) = todo.pop() {
             *steps = steps.checked_sub(1)?;
-            match self.node(id) {
-                _ if !seen.insert(id) => {}
-                Node::Table(table) => todo.push(self.table(*table).root),
-                Node::Find(search) => {
-                    let items = self.finder.tiers(1, search.top);
-                    *steps = steps.checked_sub(items.len())?;
-                    let ids = items
-                        .iter()
-                        .filter(|it| it.has_tags(search))
-                        .map(|it| it.id);
-                    leaves.extend(ids.chain(search.fallback).map(Subject::item));
-                }
-                node => {
-                    leaves.extend(node.subject());
-                    todo.extend(node.children());
-                }
+            if !seen.insert(id) {
+                continue;
             }
+            let node = self.node(id);
+            if let Node::Find(search) = node {
+                let items = self.finder.tiers(1, search.top);
+                *steps = steps.checked_sub(items.len())?;
+                let ids = items
+                    .iter()
+                    .filter(|it| it.has_tags(search))
+                    .map(|it| it.id);
+                leaves.extend(ids.chain(search.fallback).map(Subject::item));
+            }
+            leaves.extend(node.subject());
+            todo.extend(node.linked_table().map(|table| self.table(table).root));
+            todo.extend(node.children());
         }
         Some(leaves)
     }

@@ -99,15 +99,14 @@ fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
         let table = loot.index.get(&curio_table(curio));
         table.map_or_else(Cost::default, |table| tables[table.0 as usize])
     };
-    // How many of the children run, at most.
-    let running = match node {
-        Node::All(_) => children.len(),
-        Node::Distinct(count, _) => {
-            usize::try_from(count.written_max().max(1)).unwrap_or(usize::MAX)
-        }
-        _ => 1,
-    };
+    // How many of the children one roll runs, at most.
+    let mut running = 1;
     match node {
+        Node::All(_) => running = children.len(),
+        Node::Distinct(count, _) => {
+            running = usize::try_from(count.written_max().max(1)).unwrap_or(usize::MAX);
+        }
+        Node::Repeat(times, _) => children[0] = children[0].times(times.written_max()),
         Node::Table(table) => children.push(tables[table.0 as usize]),
         Node::Fixed(reward @ Reward::Curio { id, .. }) => {
             children.push(gives(*id).times(reward.amount()));
@@ -115,8 +114,21 @@ fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
         Node::Varying(Reward::Curio { id, .. }, ranks) => {
             children.push(gives(*id).times(ranks.written_max()));
         }
-        Node::Repeat(times, _) => children[0] = children[0].times(times.written_max()),
-        _ => {}
+        Node::Nothing
+        | Node::Fixed(_)
+        | Node::Varying(..)
+        | Node::Find(_)
+        | Node::Gear(_)
+        | Node::OneOf(_)
+        | Node::Chance(..)
+        | Node::If(..)
+        | Node::Shuffle(_)
+        | Node::Pity(_)
+        | Node::With(..)
+        | Node::Unique(_)
+        | Node::First(..)
+        | Node::AddCounter(..)
+        | Node::SetCounter(..) => {}
     }
     children.sort_unstable_by_key(|child| std::cmp::Reverse(child.visits));
     let visits = children

@@ -89,7 +89,47 @@ impl Node {
         match self {
             Self::Fixed(reward) | Self::Varying(reward, _) => Some(reward.subject()),
             Self::Gear(leaf) => Some(leaf.subject()),
-            _ => None,
+            Self::Nothing
+            | Self::Find(_)
+            | Self::Table(_)
+            | Self::All(_)
+            | Self::OneOf(_)
+            | Self::Distinct(..)
+            | Self::Repeat(..)
+            | Self::Chance(..)
+            | Self::If(..)
+            | Self::Shuffle(_)
+            | Self::Pity(_)
+            | Self::With(..)
+            | Self::Unique(_)
+            | Self::First(..)
+            | Self::AddCounter(..)
+            | Self::SetCounter(..) => None,
+        }
+    }
+
+    /// The table that this node refers to, which is rolled in its place.
+    pub(crate) fn linked_table(&self) -> Option<TableId> {
+        match self {
+            Self::Table(table) => Some(*table),
+            Self::Nothing
+            | Self::Fixed(_)
+            | Self::Varying(..)
+            | Self::Find(_)
+            | Self::Gear(_)
+            | Self::All(_)
+            | Self::OneOf(_)
+            | Self::Distinct(..)
+            | Self::Repeat(..)
+            | Self::Chance(..)
+            | Self::If(..)
+            | Self::Shuffle(_)
+            | Self::Pity(_)
+            | Self::With(..)
+            | Self::Unique(_)
+            | Self::First(..)
+            | Self::AddCounter(..)
+            | Self::SetCounter(..) => None,
         }
     }
 }

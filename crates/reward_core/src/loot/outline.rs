@@ -28,10 +28,7 @@ impl Loot {
         let mut todo = vec![(self.table(self.find(table.into())?).root, 0, String::new())];
         while let Some((id, depth, branch)) = todo.pop() {
             let node = self.node(id);
-            let link = match node {
-                Node::Table(table) => Some(self.table(*table).name),
-                _ => None,
-            };
+            let link = node.linked_table().map(|table| self.table(table).name);
             rows.push(OutlineRow {
                 depth,
                 branch,
@@ -42,7 +39,21 @@ impl Loot {
                 Node::OneOf(entries) | Node::Distinct(_, entries) => entries.list[at].describe(),
                 Node::If(..) => ["then", "otherwise"][at].to_owned(),
                 Node::Pity(_) => ["hit", "miss"][at].to_owned(),
-                _ => String::new(),
+                Node::Nothing
+                | Node::Fixed(_)
+                | Node::Varying(..)
+                | Node::Find(_)
+                | Node::Gear(_)
+                | Node::Table(_)
+                | Node::All(_)
+                | Node::Repeat(..)
+                | Node::Chance(..)
+                | Node::Shuffle(_)
+                | Node::With(..)
+                | Node::Unique(_)
+                | Node::First(..)
+                | Node::AddCounter(..)
+                | Node::SetCounter(..) => String::new(),
             };
             let children = node.children().into_iter().enumerate().rev();
             todo.extend(children.map(|(at, child)| (child, depth + 1, branch(at))));

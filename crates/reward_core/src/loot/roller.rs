@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use super::{
     amount::Amount,
     context::{Claim, Context, Slot},
+    eligibility::DrawState,
     gear::GearLeaf,
     node::{Loot, Node, NodeId, Pity},
     roll::{ChoiceRange, Roll},
@@ -39,9 +40,11 @@ pub(super) struct Roller<'a> {
 pub(super) struct View<'a> {
     context: &'a Context<'a>,
     roll: &'a Roll,
+    banished: Option<&'a BTreeSet<Subject>>,
+    in_unique: bool,
 }
 
-impl View<'_> {
+impl DrawState for View<'_> {
     fn slot(&self, slot: Slot) -> i64 {
         match self
             .roll
@@ -51,6 +54,15 @@ impl View<'_> {
             Ok(at) => self.roll.changes[at].1,
             Err(_) => self.context.slot(slot),
         }
+    }
+
+    fn has_dropped(&self, subject: Subject) -> bool {
+        self.in_unique && self.roll.seen.binary_search(&subject).is_ok()
+    }
+
+    fn is_banished(&self, subject: Subject) -> bool {
+        self.banished
+            .is_some_and(|banished| banished.contains(&subject))
     }
 }
 
@@ -114,6 +126,10 @@ impl<'a> Roller<'a> {
         self.visits_left < 0 || self.out.drops.len() >= self.stop_at
     }
 
+    #[expect(
+        clippy::wildcard_enum_match_arm,
+        reason = "these are shortcuts, and `step` matches every node"
+    )]
     fn visit(&mut self, mut id: NodeId) {
         // A node that ends in one child hands it back, so that most rolls never recurse.
         while self.out.drops.len() < self.stop_at {
@@ -238,6 +254,8 @@ impl<'a> Roller<'a> {
         View {
             context: self.context,
             roll: self.out,
+            banished: self.banished,
+            in_unique: self.unique_from.is_some(),
         }
     }
 
@@ -259,6 +277,8 @@ impl<'a> Roller<'a> {
             &View {
                 context: self.context,
                 roll: self.out,
+                banished: self.banished,
+                in_unique: self.unique_from.is_some(),
             },
             self.stream,
         );
@@ -291,10 +311,7 @@ impl<'a> Roller<'a> {
 
     fn give(&mut self, reward: Reward) {
         let subject = reward.subject();
-        if self
-            .banished
-            .is_some_and(|banished| banished.contains(&subject))
-        {
+        if self.view().is_banished(subject) {
             return;
         }
         self.see(subject);
@@ -376,16 +393,25 @@ impl<'a> Roller<'a> {
 
 /// Whether an offer looks through this node for its choices.
 fn holds_choices(node: &Node) -> bool {
-    matches!(
-        node,
+    match node {
         Node::All(_)
-            | Node::Distinct(..)
-            | Node::Repeat(..)
-            | Node::Table(_)
-            | Node::If(..)
-            | Node::With(..)
-            | Node::Unique(_)
-            | Node::Shuffle(_)
-            | Node::First(..)
-    )
+        | Node::Distinct(..)
+        | Node::Repeat(..)
+        | Node::Table(_)
+        | Node::If(..)
+        | Node::With(..)
+        | Node::Unique(_)
+        | Node::Shuffle(_)
+        | Node::First(..) => true,
+        Node::Nothing
+        | Node::Fixed(_)
+        | Node::Varying(..)
+        | Node::Find(_)
+        | Node::Gear(_)
+        | Node::OneOf(_)
+        | Node::Chance(..)
+        | Node::Pity(_)
+        | Node::AddCounter(..)
+        | Node::SetCounter(..) => false,
+    }
 }

@@ -84,7 +84,11 @@ impl Variable {
             Supplier::Wallet(id) => (Noun::CURRENCY, id),
             Supplier::Stat(id) => (Noun::STAT, id),
             Supplier::Held(id) if check.knows(Noun::CURIO, id) == Some(false) => (Noun::ITEM, id),
-            _ => return variable,
+            Supplier::Held(_)
+            | Supplier::Picked(_)
+            | Supplier::Counter(_)
+            | Supplier::LooterLevel
+            | Supplier::MonsterLevel => return variable,
         };
         check.mention(noun, Name { id, ..name });
         variable

@@ -101,7 +101,7 @@ impl WrittenNode {
             | Self::Shuffle(node)
             | Self::With(_, node)
             | Self::Unique(node) => node.place(),
-            _ => None,
+            Self::Nothing | Self::TokenOffer | Self::Gear { .. } | Self::AtDepth(_) => None,
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::{
 };
 
 impl Compiler {
+    #[inline(never)]
     pub(in crate::loot) fn gear(&mut self, slot: Option<Name>, rarity: Option<Name>) -> Node {
         let Some(rules) = self.loot.gear.clone() else {
             let span = self.here();

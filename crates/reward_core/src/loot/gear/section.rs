@@ -205,7 +205,7 @@ impl WrittenRarity {
             let (min, max) = match Amount::read_signed(check, raw) {
                 Amount::Fixed(count) => (count, count),
                 Amount::Uniform { min, max, per } if per.is_empty() => (min, max),
-                _ => (-1, -1),
+                Amount::Uniform { .. } | Amount::Normal(_) => (-1, -1),
             };
             if min >= 0 && max <= most {
                 return min as u32..=max as u32;

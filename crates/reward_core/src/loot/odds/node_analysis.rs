@@ -16,7 +16,6 @@ use crate::{
     },
     words::{
         id::{Id, IdHasher, IdIndex},
-        reward::Reward,
         subject::Subject,
     },
 };
@@ -111,10 +110,6 @@ pub(crate) struct NodeAnalysis {
     finds: Vec<Footprint>,
 }
 
-pub(super) fn item(id: Id) -> Subject {
-    Reward::item(id, 1).subject()
-}
-
 impl NodeAnalysis {
     pub(super) fn new(loot: &Loot) -> Self {
         let mut analysis = Self {
@@ -139,14 +134,34 @@ impl NodeAnalysis {
     }
 
     fn list_subjects(&mut self, loot: &Loot) {
-        let mut named: Vec<_> = loot.finder.items.iter().map(|it| item(it.id)).collect();
+        let mut named: Vec<_> = loot
+            .finder
+            .items
+            .iter()
+            .map(|it| Subject::item(it.id))
+            .collect();
         for node in &loot.nodes {
             match node {
                 Node::OneOf(entries) | Node::Distinct(_, entries) => {
                     named.extend(entries.list.iter().filter_map(|entry| entry.subject));
                 }
-                Node::Find(search) => self.subjects.extend(search.fallback.map(item)),
-                node => self.subjects.extend(node.subject()),
+                Node::Find(search) => self.subjects.extend(search.fallback.map(Subject::item)),
+                Node::Nothing
+                | Node::Fixed(_)
+                | Node::Varying(..)
+                | Node::Gear(_)
+                | Node::Table(_)
+                | Node::All(_)
+                | Node::Repeat(..)
+                | Node::Chance(..)
+                | Node::If(..)
+                | Node::Shuffle(_)
+                | Node::Pity(_)
+                | Node::With(..)
+                | Node::Unique(_)
+                | Node::First(..)
+                | Node::AddCounter(..)
+                | Node::SetCounter(..) => self.subjects.extend(node.subject()),
             }
         }
         self.subjects.extend(&named);
@@ -181,7 +196,18 @@ impl NodeAnalysis {
                     }
                 }
                 Node::Table(table) => self.references[table.0 as usize] += 1,
-                _ => {}
+                Node::Nothing
+                | Node::Fixed(_)
+                | Node::Varying(..)
+                | Node::Find(_)
+                | Node::Gear(_)
+                | Node::All(_)
+                | Node::Repeat(..)
+                | Node::Chance(..)
+                | Node::If(..)
+                | Node::Shuffle(_)
+                | Node::Unique(_)
+                | Node::First(..) => {}
             }
         }
         for slot in slots {
@@ -192,10 +218,10 @@ impl NodeAnalysis {
 
     fn trace(&mut self, loot: &Loot, id: NodeId) -> Footprint {
         let node = loot.node(id);
-        let mut below = match node {
-            Node::Table(table) => self.footprint(loot.table(*table).root),
-            _ => Footprint::default(),
-        };
+        let mut below = node
+            .linked_table()
+            .map(|table| self.footprint(loot.table(table).root))
+            .unwrap_or_default();
         for child in node.children() {
             below |= self.trace(loot, child);
         }

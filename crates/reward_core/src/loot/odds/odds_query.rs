@@ -3,13 +3,14 @@
 use super::{
     amount_distribution::AmountDistribution,
     budget::{Budget, OverBudget},
-    node_analysis::{Footprint, NodeAnalysis, item},
+    node_analysis::{Footprint, NodeAnalysis},
     state::State,
 };
 use crate::{
     loot::{
         amount::Amount,
         context::{Claim, Context, Slot},
+        eligibility::DrawState,
         finder::{Findable, Search},
         node::{Entry, Loot, NodeId},
         variable::{Scope, Variable},
@@ -140,8 +141,8 @@ impl Scope for View<'_, '_> {
     }
 }
 
-impl View<'_, '_> {
-    pub(super) fn slot(&self, slot: Slot) -> i64 {
+impl DrawState for View<'_, '_> {
+    fn slot(&self, slot: Slot) -> i64 {
         let slots = &self.state.slots;
         let changed = self.query.analysis.slot(slot).and_then(|number| {
             let at = slots.binary_search_by_key(&number, |(slot, _)| *slot);
@@ -150,45 +151,35 @@ impl View<'_, '_> {
         changed.unwrap_or_else(|| self.query.context.slot(slot))
     }
 
-    fn has_seen(&self, subject: Subject) -> bool {
+    fn has_dropped(&self, subject: Subject) -> bool {
         self.state.seen.as_ref().is_some_and(|seen| {
             let place = self.query.analysis.place(subject);
             place.is_some_and(|place| seen.binary_search(&place).is_ok())
         })
     }
 
-    fn is_used_up(&self, claim: Claim, most: i64) -> bool {
-        self.slot(Slot::Claim(claim)) >= most
+    /// Odds are those of a plain roll. Only an offer leaves out what was banished.
+    fn is_banished(&self, _: Subject) -> bool {
+        false
     }
+}
 
+impl View<'_, '_> {
     /// An entry's weight; 0 if it is not eligible.
     #[inline]
     pub(super) fn weight(&self, entry: &Entry) -> f64 {
-        let barred = entry.when.as_ref().is_some_and(|when| !when.holds(self))
-            || (entry.limit).is_some_and(|it| self.is_used_up(Claim::Draw(it.key), it.draws))
-            || (entry.max_rank).is_some_and(|(held, most)| self.variable(held) >= most)
-            || entry.subject.is_some_and(|subject| self.has_seen(subject));
-        if barred {
-            0.0
-        } else {
-            (entry.weight + entry.per.sum(self)).max(0.0)
-        }
+        entry.eligible_weight(self).unwrap_or(0.0)
     }
 
     /// All that a search can come to. The chances add up to 1.
     pub(super) fn find(&self, search: &Search) -> Vec<Found> {
         let (finder, analysis) = (&self.query.loot.finder, self.query.analysis);
         let class = finder.class(self);
-        let eligible = |it: &Findable| {
-            it.suits(search, class)
-                && it.when.as_ref().is_none_or(|when| when.holds(self))
-                && !(it.cap).is_some_and(|cap| self.is_used_up(Claim::Find(it.id), cap))
-                && !self.has_seen(item(it.id))
-        };
+        let eligible = |it: &Findable| it.can_be_found(search, class, self);
         let reached = finder.reach(search, eligible).iter();
         let mut found: Vec<_> = (reached.filter(|it| eligible(it)))
             .map(|it| Found {
-                subject: analysis.place(item(it.id)),
+                subject: analysis.place(Subject::item(it.id)),
                 chance: it.weight(class),
                 claim: it.cap.map(|_| Claim::Find(it.id)),
             })
@@ -197,7 +188,9 @@ impl View<'_, '_> {
         found.iter_mut().for_each(|one| one.chance /= total);
         if found.is_empty() {
             found.push(Found {
-                subject: search.fallback.and_then(|id| analysis.place(item(id))),
+                subject: search
+                    .fallback
+                    .and_then(|id| analysis.place(Subject::item(id))),
                 chance: 1.0,
                 claim: None,
             });

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{node_analysis::item, odds_query::OddsQuery};
+use super::odds_query::OddsQuery;
 use crate::{
     loot::{
         condition::Condition,
@@ -25,14 +25,17 @@ impl Focus {
             subject: loot.analysis().place(subject)?,
             gives: vec![false; loot.nodes.len()],
         };
-        let findable = loot.finder.items.iter().find(|it| item(it.id) == subject);
+        let findable = loot
+            .finder
+            .items
+            .iter()
+            .find(|it| Subject::item(it.id) == subject);
         let finds = |search: &Search| {
-            search.fallback.map(item) == Some(subject)
+            search.fallback.map(Subject::item) == Some(subject)
                 || findable.is_some_and(|it| it.tier <= search.top && it.has_tags(search))
         };
-        let gives = |node: &Node| match node {
-            Node::Find(search) => finds(search),
-            node => node.subject() == Some(subject),
+        let gives = |node: &Node| {
+            node.subject() == Some(subject) || matches!(node, Node::Find(search) if finds(search))
         };
         for table in &loot.leaves_first {
             focus.mark(loot, loot.table(*table).root, &gives);
@@ -41,9 +44,9 @@ impl Focus {
     }
 
     fn mark(&mut self, loot: &Loot, id: NodeId, leaf: &impl Fn(&Node) -> bool) -> bool {
-        let mut gives = match loot.node(id) {
-            Node::Table(table) => self.may_give(loot.table(*table).root),
-            node => leaf(node),
+        let mut gives = match loot.node(id).linked_table() {
+            Some(table) => self.may_give(loot.table(table).root),
+            None => leaf(loot.node(id)),
         };
         for child in loot.node(id).children() {
             gives |= self.mark(loot, child, leaf);
@@ -76,7 +79,8 @@ impl<'a> Reach<'a> {
         let scoped = todo.iter().any(|node| analysis.footprint(*node).scoped);
         let (mut reach, mut tables) = (Self::default(), BTreeSet::new());
         while let Some(id) = todo.pop() {
-            match loot.node(id) {
+            let node = loot.node(id);
+            match node {
                 Node::Fixed(_) | Node::Varying(..) | Node::Gear(_) => {
                     reach.subjects.insert(analysis.leaf(id));
                 }
@@ -94,12 +98,22 @@ impl<'a> Reach<'a> {
                 Node::Chance(chance, _)
                     if analysis.of_per(&chance.per).is_constant()
                         && chance.value(query.context) <= 0.0 => {}
-                node => {
-                    if let Node::Pity(pity) = node {
-                        reach.pity.entry(pity.id).or_insert(pity);
-                    }
-                    todo.extend(node.children().into_iter().rev());
+                Node::Pity(pity) => {
+                    reach.pity.entry(pity.id).or_insert(pity);
+                    todo.extend([pity.miss, pity.hit]);
                 }
+                Node::Nothing
+                | Node::Table(_)
+                | Node::All(_)
+                | Node::Repeat(..)
+                | Node::Chance(..)
+                | Node::If(..)
+                | Node::Shuffle(_)
+                | Node::With(..)
+                | Node::Unique(_)
+                | Node::First(..)
+                | Node::AddCounter(..)
+                | Node::SetCounter(..) => todo.extend(node.children().into_iter().rev()),
             }
         }
         reach
@@ -122,7 +136,7 @@ impl<'a> Reach<'a> {
         let ids = ids.map(|it| it.id).chain(fallback);
         let analysis = query.analysis;
         self.subjects
-            .extend(ids.filter_map(|id| analysis.place(item(id))));
+            .extend(ids.filter_map(|id| analysis.place(Subject::item(id))));
     }
 }
 

@@ -23,6 +23,7 @@ use crate::{
     loot::{
         amount::Amount,
         context::{Claim, Slot},
+        eligibility::DrawState,
         finder::Search,
         node::{Entries, Entry, Node, NodeId, Pity},
         variable::Variable,

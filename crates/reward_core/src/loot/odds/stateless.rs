@@ -172,7 +172,23 @@ impl<'a> Stateless<'a> {
         let costly = match query.loot.node(id) {
             Node::Distinct(_, entries) => entries.list.len() > FREE_ENTRIES,
             Node::With(bindings, _) => !bindings.iter().all(|it| matches!(it.1, Amount::Fixed(_))),
-            _ => false,
+            Node::Nothing
+            | Node::Fixed(_)
+            | Node::Varying(..)
+            | Node::Find(_)
+            | Node::Gear(_)
+            | Node::Table(_)
+            | Node::All(_)
+            | Node::OneOf(_)
+            | Node::Repeat(..)
+            | Node::Chance(..)
+            | Node::If(..)
+            | Node::Shuffle(_)
+            | Node::Pity(_)
+            | Node::Unique(_)
+            | Node::First(..)
+            | Node::AddCounter(..)
+            | Node::SetCounter(..) => false,
         };
         let skip = costly || query.analysis.is_stateful_itself(id);
         skipped.extend(skip.then_some(id));

@@ -1,87 +1,32 @@
 //! The nodes that draw by weight: `OneOf`, `Distinct` and `Find`.
 
-use super::{Roller, View};
+use super::Roller;
 use crate::{
     loot::{
         amount::Amount,
-        condition::Condition,
-        context::{Claim, Slot},
-        finder::{Findable, Search},
+        context::Claim,
+        eligibility::Ineligible,
+        finder::Search,
         node::{Entries, Entry, NodeId},
-        trace::{Exclusion, LeftOut, Trace},
-        variable::Scope,
+        trace::{LeftOut, Trace},
         weights::scan,
     },
-    words::{reward::Reward, subject::Subject},
+    words::reward::Reward,
 };
 
 /// Marks an entry that a `Distinct` has picked. It adds nothing to the total, and its sign
 /// tells it from an entry that was never eligible.
 const PICKED: f64 = -0.0;
 
-/// An [`Exclusion`] that is not yet put in words.
-enum Ineligible<'a> {
-    Condition(&'a Condition),
-    Other(Exclusion),
-}
-
-impl Ineligible<'_> {
-    fn left_out(self, entry: String) -> LeftOut {
-        let reason = match self {
-            Self::Condition(condition) => Exclusion::Condition(condition.to_string()),
-            Self::Other(reason) => reason,
-        };
-        LeftOut { entry, reason }
-    }
-}
-
-fn unless<'a>(barred: bool, reason: Exclusion) -> Result<(), Ineligible<'a>> {
-    if barred {
-        Err(Ineligible::Other(reason))
-    } else {
-        Ok(())
-    }
-}
-
-fn allowed<'c>(when: Option<&'c Condition>, view: &View) -> Result<(), Ineligible<'c>> {
-    when.filter(|when| !when.holds(view))
-        .map_or(Ok(()), |when| Err(Ineligible::Condition(when)))
-}
-
 impl<'a> Roller<'a> {
-    fn may_drop(&self, subject: Subject) -> Result<(), Ineligible<'a>> {
-        let seen = self.unique_from.is_some() && self.out.seen.binary_search(&subject).is_ok();
-        unless(seen, Exclusion::AlreadyDropped)?;
-        unless(
-            self.banished.is_some_and(|all| all.contains(&subject)),
-            Exclusion::Banished,
-        )
-    }
-
-    fn entry_weight(&self, entry: &'a Entry) -> Result<f64, Ineligible<'a>> {
-        let view = self.view();
-        allowed(entry.when.as_ref(), &view)?;
-        if let Some(limit) = entry.limit {
-            unless(
-                view.slot(Slot::Claim(Claim::Draw(limit.key))) >= limit.draws,
-                Exclusion::Limit,
-            )?;
-        }
-        if let Some((held, max_rank)) = entry.max_rank {
-            unless(view.variable(held) >= max_rank, Exclusion::HighestRank)?;
-        }
-        if let Some(subject) = entry.subject {
-            self.may_drop(subject)?;
-        }
-        let weight = entry.weight + entry.per.sum(&view);
-        unless(weight <= 0.0, Exclusion::NoWeight).map(|()| weight)
-    }
-
     /// Pushes a weight on the scratch stack; 0, with a note in the trace, for what is barred.
     fn push_weight(&mut self, weight: Result<f64, Ineligible>, name: impl FnOnce() -> String) {
-        let weight = weight.unwrap_or_else(|bar| {
+        let weight = weight.unwrap_or_else(|ineligible| {
             if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
-                step.left_out.push(bar.left_out(name()));
+                step.left_out.push(LeftOut {
+                    entry: name(),
+                    reason: ineligible.exclusion(),
+                });
             }
             0.0
         });
@@ -92,7 +37,9 @@ impl<'a> Roller<'a> {
     fn weigh(&mut self, entries: &'a Entries) -> usize {
         let (from, loot) = (self.out.weights.len(), self.loot);
         for entry in &entries.list {
-            self.push_weight(self.entry_weight(entry), || loot.describe(entry.node));
+            self.push_weight(entry.eligible_weight(&self.view()), || {
+                loot.describe(entry.node)
+            });
         }
         from
     }
@@ -187,48 +134,24 @@ impl<'a> Roller<'a> {
         }
     }
 
-    fn is_capped(&self, item: &Findable) -> bool {
-        item.cap
-            .is_some_and(|cap| self.view().slot(Slot::Claim(Claim::Find(item.id))) >= cap)
-    }
-
-    /// An item's weight in a search, leaving its cap aside.
-    fn item_weight(
-        &self,
-        item: &'a Findable,
-        search: &Search,
-        class: Option<usize>,
-    ) -> Result<f64, Ineligible<'a>> {
-        unless(!item.has_tags(search), Exclusion::Tags)?;
-        allowed(item.when.as_ref(), &self.view())?;
-        unless(
-            item.affinity(class) < search.min_affinity,
-            Exclusion::Affinity,
-        )?;
-        self.may_drop(Reward::item(item.id, 1).subject())?;
-        Ok(item.weight(class))
-    }
-
     pub(super) fn find(&mut self, search: &Search) {
         let finder = &self.loot.finder;
         let class = finder.class(&self.view());
-        let weight = |roller: &Self, item| roller.item_weight(item, search, class);
         let items = finder.reach(search, |item| {
-            !self.is_capped(item) && weight(self, item).is_ok()
+            item.can_be_found(search, class, &self.view())
         });
         let from = self.out.weights.len();
         for item in items {
-            self.push_weight(weight(self, item), || item.id.to_string());
+            let weight = item.eligible_weight(search, class, &self.view());
+            self.push_weight(weight, || item.id.to_string());
         }
         // Both words are always drawn, and caps only turn a draw away. So an item that runs out
         // changes no find but those that would have given it, and the odds are still exact.
         let (first, second) = (self.stream.unit(), self.stream.unit());
         let wanted = scan(&self.out.weights[from..], first);
         for (at, item) in items.iter().enumerate() {
-            if self.out.weights[from + at] > 0.0 && self.is_capped(item) {
-                self.push_weight(Err(Ineligible::Other(Exclusion::Limit)), || {
-                    item.id.to_string()
-                });
+            if self.out.weights[from + at] > 0.0 && item.is_capped(&self.view()) {
+                self.push_weight(Err(Ineligible::Limit), || item.id.to_string());
                 self.out.weights.swap_remove(from + at);
             }
         }
