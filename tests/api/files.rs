@@ -68,6 +68,14 @@ fn marks_line_ends_tabs_and_spellings_of_numbers_read_as_the_clean_file() {
             utf16(&format!("\u{feff}{crlf}"), u16::to_le_bytes),
         ),
         ("big-endian UTF-16", utf16(&marked, u16::to_be_bytes)),
+        (
+            "UTF-8 with two marks",
+            format!("\u{feff}{marked}").into_bytes(),
+        ),
+        (
+            "a replacement character and a NUL in a comment",
+            format!("{CLEAN}// \u{fffd}\0").into_bytes(),
+        ),
         ("CRLF", crlf.into_bytes()),
         ("CR", CLEAN.replace('\n', "\r").into_bytes()),
         ("tabs", CLEAN.replace("    ", "\t").into_bytes()),
@@ -113,6 +121,36 @@ fn another_encoding_is_named_as_the_cause() {
         utf16(CLEAN, u16::to_le_bytes),
         &["UTF-16 without a byte-order mark"],
     );
+}
+
+#[test]
+fn utf_32_and_unmarked_utf_16_are_refused_in_either_byte_order() {
+    let text = "(version: 1)";
+    let utf32 = |bytes: fn(u32) -> [u8; 4]| -> Vec<u8> {
+        format!("\u{feff}{text}")
+            .chars()
+            .flat_map(|c| bytes(c.into()))
+            .collect()
+    };
+    let advice = "save the file as UTF-8";
+    assert_refused(utf32(u32::to_le_bytes), &["UTF-32", advice]);
+    assert_refused(utf32(u32::to_be_bytes), &["encoding", advice]);
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_refused(
+            utf16(text, order),
+            &["UTF-16 without a byte-order mark", advice],
+        );
+    }
+}
+
+#[test]
+fn damaged_utf_16_is_refused_at_the_damage() {
+    let start = utf16("\u{feff}(version: 1)\r\n// ab", u16::to_le_bytes);
+    let lone_surrogate = [0x00, 0xd8, b'c', 0x00];
+    let half_a_character = [b'c'];
+    for end in [&lone_surrogate[..], &half_a_character] {
+        assert_refused([&start, end].concat(), &[":2:6", "UTF-16", "damaged"]);
+    }
 }
 
 #[test]

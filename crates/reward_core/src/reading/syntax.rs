@@ -112,6 +112,10 @@ fn check_characters(text: &str) -> Result<(), Fault> {
                 "move the inner part to a table of its own",
             ));
         }
+        if char == '\0' {
+            let message = "this is a NUL character; the file's encoding may be UTF-32, or UTF-16 without a byte-order mark";
+            return Err(Fault::new(bytes, message, "save the file as UTF-8"));
+        }
         if let Some(twin) = plain_twin(char) {
             let message = format!(
                 "`{char}` (U+{:04X}) is not RON punctuation",
