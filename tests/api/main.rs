@@ -26,6 +26,7 @@ mod previews;
 mod quests;
 mod queue;
 mod reflection;
+mod refusals;
 mod released;
 mod reload;
 mod replay;

@@ -1,19 +1,29 @@
 //! Asking what a request would lead to.
 
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
-use reward_plugin::{prelude::*, request::Outcome};
+use reward_plugin::{
+    door::{DoorsShown, RerollDoor, ShowDoors, TakeDoor},
+    prelude::*,
+    request::Outcome,
+};
 
 use crate::{
     game::{Game, tables},
     sample::text,
 };
 
-/// The preview from a system, which also changes transforms as a game's might.
+/// The preview from a system, which also changes transforms as a game's might. A system reads
+/// components in another way than the world does, so this checks that both previews agree.
+#[track_caller]
 fn preview(game: &mut Game, request: impl RewardRequest) -> Result<Vec<Outcome>, Refusal> {
+    let from_world = request.preview(game.world());
     let ask = move |rewards: Rewards, _: Query<&mut Transform>| rewards.preview(&request);
-    game.world()
+    let from_system = game
+        .world()
         .run_system_once::<_, Result<_, Refusal>, _>(ask)
-        .unwrap()
+        .unwrap();
+    assert_eq!(from_system, from_world);
+    from_system
 }
 
 #[test]
@@ -94,4 +104,72 @@ fn a_table_has_fixed_drops_only_if_nothing_in_it_is_left_to_chance() {
         game.world().run_system_once(ask).unwrap(),
         [Some(wage), None]
     );
+}
+
+#[test]
+fn both_previews_read_all_that_a_monster_a_site_a_ware_an_offer_and_a_pickup_have() {
+    let mut game = Game::new(
+        RewardPlugin::default()
+            .with_seed(7)
+            .with_pickups([RewardKind::Exp]),
+    );
+    game.watch::<PickupDropped>();
+    game.give(Reward::currency("gold", 1000));
+    game.give(Reward::currency("rerolls", 5));
+    game.give(Reward::token_offer());
+    game.kill(Monster::new(1));
+    let hero = game.hero;
+    let floor = Vars::new().with("floor", 2);
+    let monster = game.spawn((
+        Monster::new(3),
+        GoldMult(2.0),
+        ExpMult(3.0),
+        StoredChest::default(),
+    ));
+    let chest = game.spawn((Chest::default(), floor.clone()));
+    let shop = game.spawn((Shop::default(), floor));
+    let service = game.spawn(Service::new("blacksmith"));
+    game.send(StockShop::new(shop, hero));
+    let ware = game.wares(shop)[0].0;
+    let offer = game.offer().0;
+    let pickup = game.take::<PickupDropped>()[0].pickup;
+
+    preview(&mut game, Defeated::new(monster, hero)).unwrap();
+    preview(&mut game, OpenChest::new(chest, hero)).unwrap();
+    preview(&mut game, FillChest::new(chest, hero)).unwrap();
+    preview(&mut game, StockShop::new(shop, hero)).unwrap();
+    preview(&mut game, RestockShop::new(shop, hero)).unwrap();
+    preview(&mut game, Buy::new(ware, hero)).unwrap();
+    preview(&mut game, UseService::new(service, hero)).unwrap();
+    preview(&mut game, PickChoice::new(offer, 0)).unwrap();
+    preview(&mut game, SkipOffer::new(offer)).unwrap();
+    preview(&mut game, RerollOffer::new(offer)).unwrap();
+    preview(&mut game, BanishChoice::new(offer, 0)).unwrap();
+    preview(&mut game, Collect::new(pickup, hero)).unwrap();
+}
+
+#[test]
+fn both_previews_read_a_door() {
+    let mut game = Game::new(RewardPlugin::new(Preset::Gauntlet).with_seed(7));
+    game.watch::<DoorsShown>();
+    let hero = game.hero;
+    game.send(ShowDoors::new(hero, "catacombs", ["boss"]));
+    let door = game.take::<DoorsShown>()[0].doors[0];
+    preview(&mut game, TakeDoor::new(door, hero)).unwrap();
+    assert_eq!(
+        preview(&mut game, RerollDoor::new(door, hero)),
+        Err(Refusal::DoorFixed)
+    );
+}
+
+#[test]
+fn both_previews_tell_an_entity_that_is_gone_from_one_that_is_no_ware() {
+    let mut game = Game::dungeon();
+    let buy = Buy::new(game.spawn(Name::new("Rock")), game.hero);
+    assert_eq!(
+        preview(&mut game, buy.clone()),
+        Err(Refusal::MissingComponent("Ware"))
+    );
+    game.world().despawn(buy.ware);
+    assert_eq!(preview(&mut game, buy), Err(Refusal::AlreadyPaid));
 }

@@ -26,4 +26,6 @@ pub mod shop;
 pub(crate) mod site;
 pub mod token;
 
+#[doc(hidden)]
+pub use self::outcome::ExhaustiveOutcome;
 pub use self::{outcome::Outcome, site::Site};

@@ -2,13 +2,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::achievement::AchievementInfo;
-use reward_core::{Id, rules::Outcome, session::Request};
+use reward_core::{Id, session::Request};
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Achieved>()
@@ -37,8 +33,8 @@ impl Achieve {
 }
 
 impl RewardRequest for Achieve {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::achieve(self.id))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::achieve(self.id))
     }
 }
 
@@ -51,11 +47,4 @@ pub struct Achieved {
     pub looter: Entity,
     /// Which achievement.
     pub id: Id,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::Achieved { id, .. } = outcome {
-        let looter = origin.recipient();
-        emit(world, Achieved { looter, id });
-    }
 }

@@ -2,13 +2,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::adventure::AdventureRules;
-use reward_core::{rules::Outcome, session::Request};
+use reward_core::session::Request;
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<FloorCleared>()
@@ -33,8 +29,8 @@ impl ClearFloor {
 }
 
 impl RewardRequest for ClearFloor {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::clear_floor(self.floor))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::clear_floor(self.floor))
     }
 }
 
@@ -49,18 +45,4 @@ pub struct FloorCleared {
     pub floor: u32,
     /// Whether it was the adventure's last, which pays nothing.
     pub last: bool,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::FloorCleared { floor, last, .. } = outcome {
-        let looter = origin.recipient();
-        emit(
-            world,
-            FloorCleared {
-                looter,
-                floor,
-                last,
-            },
-        );
-    }
 }

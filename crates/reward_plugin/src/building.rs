@@ -2,15 +2,17 @@
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 pub use reward_core::rules::building::{BuildingInfo, BuildingRole};
-use reward_core::{Id, Refusal, RollKey, Tables, Vars, session::Peek};
+use reward_core::{Id, Refusal, RollKey, Vars};
 
 use crate::{
     chest::Chest,
     key::{self, Keyed},
     kill::Monster,
-    queue::{self, Job, Origin, Queue, Task},
-    request::RequestKind,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, Queue, Task},
+    request::postponed::CompletedByTables,
     service::Service,
+    session,
     shop::Shop,
 };
 
@@ -26,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[component(immutable)]
 #[reflect(Component)]
-#[require(RollKey)]
+#[require(RollKey, CompletedByTables)]
 #[non_exhaustive]
 pub struct Building {
     /// Which entry.
@@ -49,27 +51,26 @@ fn place(insert: On<Insert, Building>, mut commands: Commands) {
     commands.queue(move |world: &mut World| {
         // At once if that can be, so that the next command can already use it. Otherwise the queue
         // waits for the tables, or tells the refusal.
-        if !world.resource::<Queue>().open || furnish(world, entity).is_err() {
+        if !world.resource::<Queue>().open || insert_role(world, entity).is_err() {
             let origin = Origin {
                 target: Some(entity),
-                ..Origin::of(RequestKind("Building"))
+                ..Origin::of(RequestKind::of::<Building>())
             };
             queue::submit(
                 &mut DeferredWorld::from(&mut *world),
-                Job::new(Task::Furnish, origin),
+                Job::new(Task::InsertRole, origin),
             );
         }
     });
 }
 
-pub(crate) fn furnish(world: &mut World, entity: Entity) -> Result<(), Refusal> {
+pub(crate) fn insert_role(world: &mut World, entity: Entity) -> Result<(), Refusal> {
     let building = world
         .get::<Building>(entity)
         .zip(world.get::<RollKey>(entity));
-    let (Some((building, key)), Some(tables)) = (building, world.get_resource::<Tables>()) else {
+    let Some(((building, key), peek)) = building.zip(session::peek(world)) else {
         return Ok(());
     };
-    let peek = Peek::new(tables, world.resource(), world.resource(), world.resource());
     match peek.role(building.id)? {
         Some(BuildingRole::Chest(table)) => _ = world.entity_mut(entity).insert(Chest::new(table)),
         Some(BuildingRole::Shop(id)) => _ = world.entity_mut(entity).insert(Shop::new(id)),

@@ -2,21 +2,19 @@
 
 use bevy::prelude::*;
 use reward_core::{
-    Id, Refusal, Reward, RollKey,
-    rules::Outcome,
+    Id, Reward, RollKey,
     session::{Request, Run},
 };
 
 use crate::{
-    key::Keyed,
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    key::{self, Keyed},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::{self, SiteKind},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ChestOpened>()
+        .add_observer(key::assign::<Chest>)
         .add_observer(receive::<OpenChest>)
         .add_observer(receive::<FillChest>);
 }
@@ -51,6 +49,8 @@ impl Keyed for Chest {
 }
 
 impl SiteKind for Chest {
+    const NAME: &'static str = "Chest";
+
     fn id(&self) -> Id {
         self.table
     }
@@ -79,13 +79,9 @@ impl OpenChest {
 }
 
 impl RewardRequest for OpenChest {
-    fn resolve(&self, world: Lookup) -> Asked {
-        world.about(
-            self.chest,
-            self.looter,
-            Refusal::MissingComponent("Chest"),
-            |it| it.chest().map(Request::open_chest),
-        )
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let site = lookup.site::<Chest>(self.chest);
+        lookup.about(self.chest, self.looter, site.map(Request::open_chest))
     }
 }
 
@@ -108,13 +104,9 @@ impl FillChest {
 }
 
 impl RewardRequest for FillChest {
-    fn resolve(&self, world: Lookup) -> Asked {
-        world.about(
-            self.chest,
-            self.looter,
-            Refusal::MissingComponent("Chest"),
-            |it| it.chest().map(Request::fill_chest),
-        )
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let site = lookup.site::<Chest>(self.chest);
+        lookup.about(self.chest, self.looter, site.map(Request::fill_chest))
     }
 }
 
@@ -135,20 +127,5 @@ pub(crate) fn mirror(world: &mut World, entity: Entity) {
     if let Some(site) = site::find::<Chest>(world, entity) {
         let opened = world.resource::<Run>().is_opened(site.key);
         site::mark::<Opened>(world, entity, opened);
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::ChestOpened { rewards, .. } = outcome {
-        let (looter, chest) = (origin.recipient(), origin.target);
-        site::mirror_or_all(world, chest);
-        emit(
-            world,
-            ChestOpened {
-                looter,
-                chest,
-                rewards,
-            },
-        );
     }
 }

@@ -28,7 +28,7 @@ use bevy::prelude::*;
 pub use reward_core::rules::contract::ContractRules;
 use reward_core::{Id, session::Request};
 
-use crate::request::{RewardRequest, asked::Asked, lookup::Lookup, receive};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(receive::<SignContract>)
@@ -56,8 +56,8 @@ impl SignContract {
 }
 
 impl RewardRequest for SignContract {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::sign_contract(self.contract))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::sign_contract(self.contract))
     }
 }
 
@@ -82,7 +82,7 @@ impl ReleaseContract {
 }
 
 impl RewardRequest for ReleaseContract {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::release_contract(self.contract))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::release_contract(self.contract))
     }
 }

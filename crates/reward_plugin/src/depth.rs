@@ -47,13 +47,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::depth::{DepthRules, MonsterFigures, Tier};
-use reward_core::{rules::Outcome, session::Request};
+use reward_core::session::Request;
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<FloorEntered>()
@@ -79,8 +75,8 @@ impl EnterFloor {
 }
 
 impl RewardRequest for EnterFloor {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::enter_floor(self.floor))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::enter_floor(self.floor))
     }
 }
 
@@ -95,18 +91,4 @@ pub struct FloorEntered {
     pub floor: u32,
     /// That floor's tier.
     pub tier: u32,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::FloorEntered { floor, tier, .. } = outcome {
-        let looter = origin.recipient();
-        emit(
-            world,
-            FloorEntered {
-                looter,
-                floor,
-                tier,
-            },
-        );
-    }
 }

@@ -3,7 +3,7 @@
 //! The game lays out its rooms, and the `doors` section of the tables decides what each pays:
 //! [`ShowDoors`] spawns an entity with a [`Door`] for each exit, [`TakeDoor`] goes through one, and
 //! [`ClaimRoom`] pays once the room is won. [`Run::route`] has the rooms so far and the bags, and
-//! [`LooterView::door_odds`] the chances of the next doors.
+//! [`LooterView::door_odds`](crate::view::LooterView::door_odds) the chances of the next doors.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -30,16 +30,10 @@ pub use reward_core::rules::door::{
 };
 use reward_core::{
     Id, Refusal, Vars,
-    rules::Outcome,
     session::{Request, Run},
 };
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-    view::LooterView,
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<DoorEntities>()
@@ -95,17 +89,22 @@ impl ShowDoors {
 }
 
 impl RewardRequest for ShowDoors {
-    fn resolve(&self, _: Lookup) -> Asked {
+    fn resolve(&self, _: Lookup) -> Resolved {
         let (region, rooms) = (self.region, self.rooms.clone());
         let request = Request::show_doors(region, rooms);
-        Asked::new(self.looter, request).with_vars(&self.vars)
+        Resolved::new(self.looter, request).with_vars(&self.vars)
     }
 }
 
-fn about(world: Lookup, door: Entity, looter: Entity, request: fn(u64) -> Request) -> Asked {
-    world.about(door, looter, Refusal::DoorClosed, |it| {
-        Some(request(it.door?.number))
-    })
+/// A request about a door's entity, which the core knows by the door's number.
+fn about_door(
+    lookup: Lookup,
+    door: Entity,
+    looter: Entity,
+    request: fn(u64) -> Request,
+) -> Resolved {
+    let request = lookup.get::<Door>(door).map(|door| request(door.number));
+    lookup.about(door, looter, request.ok_or(Refusal::DoorClosed))
 }
 
 /// Spends one of a looter's rerolls on a door. It stays in its store, and shows something that no
@@ -127,8 +126,8 @@ impl RerollDoor {
 }
 
 impl RewardRequest for RerollDoor {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.door, self.looter, Request::reroll_door)
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_door(lookup, self.door, self.looter, Request::reroll_door)
     }
 }
 
@@ -152,8 +151,8 @@ impl TakeDoor {
 }
 
 impl RewardRequest for TakeDoor {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.door, self.looter, Request::take_door)
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_door(lookup, self.door, self.looter, Request::take_door)
     }
 }
 
@@ -188,9 +187,9 @@ impl ClaimRoom {
 }
 
 impl RewardRequest for ClaimRoom {
-    fn resolve(&self, _: Lookup) -> Asked {
+    fn resolve(&self, _: Lookup) -> Resolved {
         let patron = self.patron;
-        Asked::new(self.looter, Request::claim_room(patron))
+        Resolved::new(self.looter, Request::claim_room(patron))
     }
 }
 
@@ -211,8 +210,8 @@ impl ForfeitRoom {
 }
 
 impl RewardRequest for ForfeitRoom {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::forfeit_room())
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::forfeit_room())
     }
 }
 
@@ -275,22 +274,6 @@ pub struct RoomForfeited {
     pub door: Door,
 }
 
-impl LooterView<'_> {
-    /// The chance of each store and reward, if doors to these kinds of room were shown to it now.
-    ///
-    /// # Errors
-    ///
-    /// Why [`ShowDoors`] could not draw them.
-    pub fn door_odds(
-        &self,
-        region: impl Into<Id>,
-        rooms: impl IntoIterator<Item = impl Into<Id>>,
-    ) -> Result<DoorOdds, Refusal> {
-        let rooms: Vec<_> = rooms.into_iter().map(Into::into).collect();
-        self.peek.door_odds(region, &rooms, &self.context())
-    }
-}
-
 /// The entity of each door that is showing, by its number.
 #[derive(Resource, Default)]
 struct DoorEntities(BTreeMap<u64, Entity>);
@@ -317,47 +300,4 @@ pub(crate) fn mirror(world: &mut World) -> Vec<Entity> {
         entity
     };
     doors.into_iter().zip(kept).map(show).collect()
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let (looter, doors) = (origin.recipient(), mirror(world));
-    match outcome {
-        Outcome::DoorsShown { .. } => emit(world, DoorsShown { looter, doors }),
-        Outcome::DoorRerolled { door, .. } => emit(
-            world,
-            DoorRerolled {
-                looter,
-                door: *door,
-            },
-        ),
-        Outcome::DoorTaken { door, .. } => emit(
-            world,
-            DoorTaken {
-                looter,
-                door: *door,
-            },
-        ),
-        Outcome::RoomClaimed {
-            door,
-            patron,
-            spurned,
-            ..
-        } => emit(
-            world,
-            RoomClaimed {
-                looter,
-                door: *door,
-                patron,
-                spurned,
-            },
-        ),
-        Outcome::RoomForfeited { door, .. } => emit(
-            world,
-            RoomForfeited {
-                looter,
-                door: *door,
-            },
-        ),
-        _ => {}
-    }
 }

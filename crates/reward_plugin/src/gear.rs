@@ -56,13 +56,9 @@ pub use reward_core::rules::gear::{
     Affix, AffixInfo, AffixOdds, GearRules, GearSlotInfo, Piece, PieceId, RarityInfo, ReforgeQuote,
     Wardrobe,
 };
-use reward_core::{rules::Outcome, session::Request};
+use reward_core::session::Request;
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<Equipped>()
@@ -93,8 +89,8 @@ impl EquipGear {
 }
 
 impl RewardRequest for EquipGear {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::equip_gear(self.piece))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::equip_gear(self.piece))
     }
 }
 
@@ -116,8 +112,8 @@ impl UnequipGear {
 }
 
 impl RewardRequest for UnequipGear {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::unequip_gear(self.piece))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::unequip_gear(self.piece))
     }
 }
 
@@ -139,8 +135,8 @@ impl ReforgeGear {
 }
 
 impl RewardRequest for ReforgeGear {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::reforge_gear(self.piece))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::reforge_gear(self.piece))
     }
 }
 
@@ -163,8 +159,8 @@ impl SellGear {
 }
 
 impl RewardRequest for SellGear {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::sell_gear(self.piece))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::sell_gear(self.piece))
     }
 }
 
@@ -187,8 +183,8 @@ impl DiscardGear {
 }
 
 impl RewardRequest for DiscardGear {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::discard_gear(self.piece))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::discard_gear(self.piece))
     }
 }
 
@@ -225,21 +221,4 @@ pub struct Reforged {
     pub before: Piece,
     /// The piece as it is, with the same id.
     pub piece: Piece,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::Equipped { piece, .. } => emit(world, Equipped { looter, piece }),
-        Outcome::Unequipped { piece, .. } => emit(world, Unequipped { looter, piece }),
-        Outcome::Reforged { before, piece, .. } => emit(
-            world,
-            Reforged {
-                looter,
-                before,
-                piece,
-            },
-        ),
-        _ => {}
-    }
 }

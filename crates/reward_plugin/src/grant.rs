@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use reward_core::{Id, Reward, Source, loot::trace::Trace, rules::Outcome, session::Request};
+use reward_core::{Id, Reward, Source, loot::trace::Trace, session::Request};
 
 use crate::{
-    outcome::{emit, trigger},
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    origin::Origin,
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -52,8 +51,8 @@ impl Grant {
 }
 
 impl RewardRequest for Grant {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(
             self.looter,
             Request::grant(self.reward.clone(), self.source),
         )
@@ -100,8 +99,8 @@ impl Spend {
 }
 
 impl RewardRequest for Spend {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::spend(self.costs.clone(), self.source))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::spend(self.costs.clone(), self.source))
     }
 }
 
@@ -152,25 +151,4 @@ pub struct Spent {
     pub cost: Reward,
     /// What for.
     pub source: Source,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::Granted {
-            reward,
-            source,
-            trace,
-            ..
-        } => trigger(world, Granted::new(origin, reward, source, trace)),
-        Outcome::Spent { cost, source, .. } => emit(
-            world,
-            Spent {
-                looter,
-                cost,
-                source,
-            },
-        ),
-        _ => {}
-    }
 }

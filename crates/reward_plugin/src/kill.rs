@@ -10,22 +10,17 @@ use std::sync::Arc;
 
 use bevy::{ecs::query::QueryData, prelude::*};
 pub use reward_core::rules::kill::MonsterInfo;
-use reward_core::{
-    Id, Refusal, RollKey, Vars,
-    rules::{Outcome, kill::Kill},
-    session::Request,
-};
+use reward_core::{Id, Refusal, RollKey, Vars, rules::kill::Kill, session::Request};
 
 use self::life::Life;
 use crate::{
     key::{self, Keyed},
     looter::Looter,
-    outcome::{emit, trigger},
-    queue::{Job, Order, Origin, Queue, Task},
-    request::{RequestKind, RewardRequest, asked::Asked, lookup::Lookup},
+    origin::{Origin, RequestKind},
+    queue::{Job, Queue, SavedTask, Task},
+    request::{RewardRequest, lookup::Lookup, resolved::Resolved},
 };
 
-const DEFEATED: RequestKind = RequestKind("Defeated");
 const NO_MONSTER: Refusal = Refusal::MissingComponent("Monster");
 
 pub(crate) fn plugin(app: &mut App) {
@@ -33,7 +28,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<KillSettled>()
         .add_message::<ChestDropped>()
         .add_observer(key::assign::<Monster>)
-        .add_observer(report);
+        .add_observer(queue_kill);
 }
 
 /// Something that pays when it is [`Defeated`]. Inserting it again re-arms a pooled entity.
@@ -190,14 +185,54 @@ pub struct ChestDropped {
     pub announcement: Arc<str>,
 }
 
+/// The components that decide what a monster pays.
 #[derive(QueryData)]
-pub(crate) struct Body {
+struct MonsterData {
     monster: &'static Monster,
     key: &'static RollKey,
     gold: Option<&'static GoldMult>,
     exp: Option<&'static ExpMult>,
     chest: Option<&'static StoredChest>,
     vars: Option<&'static Vars>,
+}
+
+impl<'a> MonsterDataItem<'a, '_> {
+    /// The same components without a query, for a preview.
+    fn look_up(lookup: Lookup<'a>, entity: Entity) -> Option<Self> {
+        Some(Self {
+            monster: lookup.get(entity)?,
+            key: lookup.get(entity)?,
+            gold: lookup.get(entity),
+            exp: lookup.get(entity),
+            chest: lookup.get(entity),
+            vars: lookup.get(entity),
+        })
+    }
+
+    /// Refuses a death that was reported already, or whose multipliers are no valid numbers.
+    #[inline]
+    fn check(&self, life: &Life) -> Result<(), Refusal> {
+        if life.ended {
+            Err(Refusal::AlreadyPaid)
+        } else {
+            self.kill(life, Vec3::ZERO).check()
+        }
+    }
+
+    /// A copy of all that the core needs, so that the monster may despawn before it is paid for.
+    #[inline(always)]
+    fn kill(&self, life: &Life, position: Vec3) -> Kill {
+        let mut kill = Kill::new(*self.key, self.monster.level);
+        kill.position = position.into();
+        kill.life = life.number.saturating_sub(1);
+        kill.kind = self.monster.kind;
+        kill.loot = self.monster.loot;
+        kill.gold_mult = self.gold.map_or(1.0, |gold| gold.0);
+        kill.exp_mult = self.exp.map_or(1.0, |exp| exp.0);
+        kill.has_chest = self.chest.is_some();
+        kill.chest_table = self.chest.and_then(|chest| chest.table);
+        kill
+    }
 }
 
 /// Where a monster's pickups fall.
@@ -220,49 +255,26 @@ impl PlaceItem<'_, '_> {
     }
 }
 
-impl BodyItem<'_, '_> {
-    #[inline]
-    fn check(&self, life: &Life) -> Result<(), Refusal> {
-        if life.ended {
-            Err(Refusal::AlreadyPaid)
-        } else {
-            self.kill(life, Vec3::ZERO).check()
-        }
-    }
-
-    #[inline(always)]
-    fn kill(&self, life: &Life, position: Vec3) -> Kill {
-        let mut kill = Kill::new(*self.key, self.monster.level);
-        kill.position = position.into();
-        kill.life = life.number.saturating_sub(1);
-        (kill.kind, kill.loot) = (self.monster.kind, self.monster.loot);
-        kill.gold_mult = self.gold.map_or(1.0, |gold| gold.0);
-        kill.exp_mult = self.exp.map_or(1.0, |exp| exp.0);
-        (kill.has_chest, kill.chest_table) =
-            (self.chest.is_some(), self.chest.and_then(|it| it.table));
-        kill
-    }
-}
-
+/// Only previews come this way. A real `Defeated` goes to [`queue_kill`].
 impl RewardRequest for Defeated {
-    fn resolve(&self, world: Lookup) -> Asked {
-        let mut refusal = None;
-        let asked = world.about(self.monster, self.looter, NO_MONSTER, |it| {
-            let (body, life) = it.monster.as_ref()?;
-            refusal = body.check(life).err();
-            Some(Request::kill(body.kill(life, Vec3::ZERO)))
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let monster =
+            MonsterDataItem::look_up(lookup, self.monster).zip(lookup.get::<Life>(self.monster));
+        let request = monster.ok_or(NO_MONSTER).and_then(|(data, life)| {
+            data.check(life)?;
+            Ok(Request::kill(data.kill(life, Vec3::ZERO)))
         });
-        Asked {
-            request: refusal.map_or(asked.request, Err),
-            ..asked
-        }
+        lookup.about(self.monster, self.looter, request)
     }
 }
 
-/// A typed observer in place of the general one, since a game may send this by the thousand.
-fn report(
+/// Ends the monster's life, and queues a job for each looter that it pays.
+///
+/// Other requests share the observer `request::receive`. This one has typed queries instead, since
+/// a game may send it by the thousand in a frame.
+fn queue_kill(
     defeated: On<Defeated>,
-    mut monsters: Query<(Body, Place, &mut Life)>,
+    mut monsters: Query<(MonsterData, Place, &mut Life)>,
     looters: Query<&Looter>,
     mut queue: ResMut<Queue>,
 ) {
@@ -271,41 +283,25 @@ fn report(
     for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
         let origin = Origin {
             looter: Some(looter),
-            id: looters.get(looter).map(Looter::id).ok(),
+            looter_id: looters.get(looter).map(Looter::id).ok(),
             target: Some(defeated.monster),
-            ..Origin::of(DEFEATED)
+            ..Origin::of(RequestKind::of::<Defeated>())
         };
-        // Even a refusal is left for the settlement system, so that this needs no commands.
-        match (&mut monster, origin.id) {
-            (Ok((body, place, life)), Some(_)) => {
-                (life.ended, life.alone) = (true, defeated.others.is_empty());
-                let kill = Request::kill(body.kill(life, place.position()));
+        // No drain is started even for a refusal, which is announced with the frame's kills. That
+        // spares this observer a `Commands`.
+        match (&mut monster, origin.looter_id) {
+            (Ok((data, place, life)), Some(_)) => {
+                life.ended = true;
+                life.alone = defeated.others.is_empty();
+                let kill = Request::kill(data.kill(life, place.position()));
                 queue.push(Job {
-                    task: Task::Order(Order::Serve(kill)),
-                    vars: body.vars.cloned().unwrap_or_default(),
+                    task: Task::Saved(SavedTask::Serve(kill)),
+                    vars: data.vars.cloned().unwrap_or_default(),
                     origin,
                 })
             }
             (Ok(_), None) => queue.push(Job::new(Task::Refuse(Refusal::NoLooter), origin)),
             (Err(refusal), _) => queue.push(Job::new(Task::Refuse(refusal.clone()), origin)),
         };
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let (looter, monster) = (origin.recipient(), origin.target);
-    match outcome {
-        Outcome::KillSettled { level, kind, .. } => {
-            trigger(world, KillSettled::new(origin, level, kind));
-        }
-        Outcome::ChestDropped { announcement, .. } => emit(
-            world,
-            ChestDropped {
-                looter,
-                monster,
-                announcement,
-            },
-        ),
-        _ => {}
     }
 }

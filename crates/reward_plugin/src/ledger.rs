@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use reward_core::{Id, Refusal, Reward, Source, loot::trace::Trace, rules::Outcome};
 
-use crate::{queue::Origin, request::RequestKind};
+use crate::origin::{Origin, RequestKind};
 
 /// The latest grants, spends and refusals, in a ring of bounded size. It is not saved.
 #[derive(Resource, Reflect, Clone, Debug)]
@@ -131,7 +131,7 @@ impl Ledger {
 
     #[inline]
     fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
-        let (number, looter, debug) = (self.recorded, origin.id, origin.debug);
+        let (number, looter, debug) = (self.recorded, origin.looter_id, origin.debug);
         self.recorded += 1;
         if self.entries.len() < self.capacity {
             self.entries.push(LedgerEntry {

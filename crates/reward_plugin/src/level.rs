@@ -5,13 +5,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::level::LevelRules;
-use reward_core::{rules::Outcome, session::Request};
+use reward_core::session::Request;
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<LeveledUp>()
@@ -38,8 +34,8 @@ impl FightBegan {
 }
 
 impl RewardRequest for FightBegan {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::begin_fight())
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::begin_fight())
     }
 }
 
@@ -61,8 +57,8 @@ impl FightEnded {
 }
 
 impl RewardRequest for FightEnded {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::end_fight())
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::end_fight())
     }
 }
 
@@ -94,8 +90,8 @@ impl Died {
 }
 
 impl RewardRequest for Died {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::die())
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::die())
     }
 }
 
@@ -108,13 +104,4 @@ pub struct DeathSettled {
     pub looter: Entity,
     /// The experience that it cost.
     pub exp_lost: u64,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::LeveledUp { level, .. } => emit(world, LeveledUp { looter, level }),
-        Outcome::DeathSettled { exp_lost, .. } => emit(world, DeathSettled { looter, exp_lost }),
-        _ => {}
-    }
 }

@@ -17,12 +17,8 @@ use reward_core::{
 };
 
 use crate::{
-    offer,
-    queue::{
-        self, Job, Order, Origin, Queue, Task,
-        serve::{Party, with_session},
-    },
-    request::RequestKind,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, Queue, SavedTask, Task},
 };
 
 const DEFAULT_ID: &str = "looter";
@@ -31,7 +27,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Looters>()
         .add_observer(arrive)
         .add_observer(depart)
-        .add_observer(keep_winnings);
+        .add_observer(store_departed);
 }
 
 /// Whoever is paid: a hero, a player or a party. It brings a wallet, experience, stats, an
@@ -73,12 +69,12 @@ impl Looter {
 pub(crate) struct Looters {
     pub(crate) present: BTreeMap<Id, Entity>,
     /// Those of a loaded save that the game has not spawned yet.
-    pub(crate) dormant: BTreeMap<Id, Dormant>,
+    pub(crate) unspawned: BTreeMap<Id, UnspawnedLooter>,
     /// Those that were despawned in this run. What they won for the profile is banked at its end.
     pub(crate) departed: Vec<Holdings>,
 }
 
-pub(crate) struct Dormant {
+pub(crate) struct UnspawnedLooter {
     pub(crate) holdings: Holdings,
     /// Its requests that were in the saved queue.
     pub(crate) jobs: Vec<Job>,
@@ -86,9 +82,9 @@ pub(crate) struct Dormant {
 
 impl Looters {
     pub(crate) fn absent_mut(&mut self) -> impl Iterator<Item = &mut Holdings> {
-        self.dormant
+        self.unspawned
             .values_mut()
-            .map(|dormant| &mut dormant.holdings)
+            .map(|unspawned| &mut unspawned.holdings)
             .chain(&mut self.departed)
     }
 
@@ -193,8 +189,8 @@ fn change(world: &mut DeferredWorld, looter: Entity, change: impl FnOnce(&mut dy
 fn origin(looter: Entity, id: Id) -> Origin {
     Origin {
         looter: Some(looter),
-        id: Some(id),
-        ..Origin::of(RequestKind("Looter"))
+        looter_id: Some(id),
+        ..Origin::of(RequestKind::of::<Looter>())
     }
 }
 
@@ -206,7 +202,7 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
     let mut looters = world.resource_mut::<Looters>();
     let id = looters.free_id(wanted);
     looters.present.insert(id, entity);
-    let dormant = looters.dormant.remove(&id);
+    let unspawned = looters.unspawned.remove(&id);
     if id != wanted && wanted != DEFAULT_ID {
         warn!("another looter has the id `{wanted}`, so {entity} is `{id}`");
     }
@@ -214,7 +210,7 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
         looter.id = id;
     }
     queue::submit(&mut world, Job::new(Task::Join, origin(entity, id)));
-    if let Some(Dormant { holdings, jobs }) = dormant {
+    if let Some(UnspawnedLooter { holdings, jobs }) = unspawned {
         restore(&mut world, entity, holdings);
         for mut job in jobs {
             job.origin.looter = Some(entity);
@@ -227,16 +223,16 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
 
 /// Gives a looter what its namesake had won in this run. A fresh start would bring the account's
 /// holdings into the run a second time.
-pub(crate) fn inherit(world: &mut DeferredWorld, heir: Entity, id: Id) {
+pub(crate) fn inherit(world: &mut DeferredWorld, successor: Entity, id: Id) {
     if world.resource::<Queue>().ends_run() {
         return;
     }
     let departed = &mut world.resource_mut::<Looters>().into_inner().departed;
     if let Some(at) = departed.iter().rposition(|holdings| holdings.id == id) {
         let holdings = departed.remove(at);
-        change(world, heir, |heir| holdings.merge_into(heir));
-        let rejoin = Task::Order(Order::Serve(Request::rejoin()));
-        queue::submit(world, Job::new(rejoin, origin(heir, id)));
+        change(world, successor, |successor| holdings.merge_into(successor));
+        let rejoin = Task::Saved(SavedTask::Serve(Request::rejoin()));
+        queue::submit(world, Job::new(rejoin, origin(successor, id)));
     }
 }
 
@@ -247,13 +243,13 @@ fn depart(discard: On<Discard, Looter>, mut world: DeferredWorld) {
     world.resource_mut::<Looters>().present.remove(&id);
     queue::submit(
         &mut world,
-        Job::new(Task::Order(Order::Leave), origin(discard.entity, id)),
+        Job::new(Task::Saved(SavedTask::Leave), origin(discard.entity, id)),
     );
 }
 
 /// Keeps the holdings of a looter that is gone for good; one whose `Looter` is only replaced keeps
 /// them itself.
-fn keep_winnings(
+fn store_departed(
     remove: On<Remove, Looter>,
     holdings: Query<Holding>,
     mut looters: ResMut<Looters>,
@@ -265,23 +261,6 @@ fn keep_winnings(
     looters
         .departed
         .extend(played.map(|holding| Holdings::of(&holding)));
-}
-
-pub(crate) fn join(world: &mut World, origin: Origin) {
-    let Some(looter) = origin.looter else { return };
-    with_session(world, Party::One(looter), |session, party| {
-        party.iter_mut().for_each(|it| session.join(*it));
-    });
-    offer::mirror(world, looter);
-}
-
-pub(crate) fn leave(world: &mut World, origin: Origin) {
-    if let Some(id) = origin.id {
-        with_session(world, Party::Nobody, |session, _| session.leave(id));
-    }
-    if let Some(looter) = origin.looter {
-        offer::mirror(world, looter);
-    }
 }
 
 pub(crate) fn follow_stats(

@@ -33,13 +33,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::milestone::MilestoneInfo;
-use reward_core::{Id, rules::Outcome, session::Request};
+use reward_core::{Id, session::Request};
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<CounterAdvanced>()
@@ -72,8 +68,8 @@ impl AddCount {
 }
 
 impl RewardRequest for AddCount {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::add_count(self.counter, self.by))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::add_count(self.counter, self.by))
     }
 }
 
@@ -102,8 +98,8 @@ impl ReachCount {
 }
 
 impl RewardRequest for ReachCount {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::reach_count(self.counter, self.value))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::reach_count(self.counter, self.value))
     }
 }
 
@@ -135,33 +131,4 @@ pub struct MilestoneReached {
     pub counter: Id,
     /// The value that it stands at, which the counter may have passed.
     pub at: u64,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::CounterAdvanced {
-            counter, value, by, ..
-        } => emit(
-            world,
-            CounterAdvanced {
-                looter,
-                counter,
-                value,
-                by,
-            },
-        ),
-        Outcome::MilestoneReached {
-            id, counter, at, ..
-        } => emit(
-            world,
-            MilestoneReached {
-                looter,
-                id,
-                counter,
-                at,
-            },
-        ),
-        _ => {}
-    }
 }

@@ -7,7 +7,10 @@ pub use reward_core::loot::{
         Total,
     },
 };
-use reward_core::{Id, Refusal, Subject, rules::token::OfferOdds};
+use reward_core::{
+    Id, Refusal, Subject,
+    rules::{door::DoorOdds, token::OfferOdds},
+};
 
 use crate::view::LooterView;
 
@@ -61,6 +64,20 @@ impl LooterView<'_> {
     /// The tables have no `tokens` section.
     pub fn offer_odds(&self) -> Result<OfferOdds, Refusal> {
         self.peek.offer_odds(Some(self.holder()))
+    }
+
+    /// The chance of each store and reward, if doors to these kinds of room were shown to it now.
+    ///
+    /// # Errors
+    ///
+    /// Why [`ShowDoors`](crate::door::ShowDoors) could not draw them.
+    pub fn door_odds(
+        &self,
+        region: impl Into<Id>,
+        rooms: impl IntoIterator<Item = impl Into<Id>>,
+    ) -> Result<DoorOdds, Refusal> {
+        let rooms: Vec<_> = rooms.into_iter().map(Into::into).collect();
+        self.peek.door_odds(region, &rooms, &self.context())
     }
 }
 

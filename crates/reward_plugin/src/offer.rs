@@ -7,15 +7,12 @@ use bevy::prelude::*;
 pub use reward_core::rules::offer::{Choice, Offer, OfferRules};
 use reward_core::{
     Id, Refusal, Reward, Source, Vars,
-    rules::Outcome,
     session::{Request, Run},
 };
 
 use crate::{
     looter::Looter,
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -81,17 +78,20 @@ impl OpenOffer {
 }
 
 impl RewardRequest for OpenOffer {
-    fn resolve(&self, _: Lookup) -> Asked {
+    fn resolve(&self, _: Lookup) -> Resolved {
         let reward = self.table.map_or_else(Reward::token_offer, Reward::offer);
-        Asked::new(self.looter, Request::grant(reward, Source::Game)).with_vars(&self.vars)
+        Resolved::new(self.looter, Request::grant(reward, Source::Game)).with_vars(&self.vars)
     }
 }
 
-fn about(world: Lookup, offer: Entity, request: impl FnOnce(u64) -> Request) -> Asked {
-    let looter = world.get(offer).and_then(|it| Some(it.offer?.1.0));
-    world.about(offer, looter, Refusal::OfferClosed, |it| {
-        Some(request(it.offer?.0.number()))
-    })
+/// A request about an offer's entity, made for the looter that the offer is open for.
+fn about_offer(lookup: Lookup, offer: Entity, request: impl FnOnce(u64) -> Request) -> Resolved {
+    let open = lookup
+        .get::<Offer>(offer)
+        .zip(lookup.get::<OfferedTo>(offer));
+    let looter = open.map(|(_, looter)| looter.0);
+    let request = open.map(|(offer, _)| request(offer.number()));
+    lookup.about(offer, looter, request.ok_or(Refusal::OfferClosed))
 }
 
 /// Takes one of an offer's choices. The others go back.
@@ -112,8 +112,8 @@ impl PickChoice {
 }
 
 impl RewardRequest for PickChoice {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.offer, |offer| {
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_offer(lookup, self.offer, |offer| {
             Request::pick_choice(offer, self.choice)
         })
     }
@@ -135,8 +135,8 @@ impl SkipOffer {
 }
 
 impl RewardRequest for SkipOffer {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.offer, Request::skip_offer)
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_offer(lookup, self.offer, Request::skip_offer)
     }
 }
 
@@ -156,8 +156,8 @@ impl RerollOffer {
 }
 
 impl RewardRequest for RerollOffer {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.offer, Request::reroll_offer)
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_offer(lookup, self.offer, Request::reroll_offer)
     }
 }
 
@@ -180,8 +180,8 @@ impl BanishChoice {
 }
 
 impl RewardRequest for BanishChoice {
-    fn resolve(&self, world: Lookup) -> Asked {
-        about(world, self.offer, |offer| {
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        about_offer(lookup, self.offer, |offer| {
             Request::banish_choice(offer, self.choice)
         })
     }
@@ -260,39 +260,5 @@ pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
                 .spawn((Name::new("Offer"), open?, OfferedTo(looter)))
                 .id(),
         ),
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::OfferOpened { offer: drawn, .. } => {
-            let (table, choices) = (drawn.table(), drawn.choices().to_vec());
-            if let Some(offer) = mirror(world, looter) {
-                emit(
-                    world,
-                    OfferOpened {
-                        looter,
-                        offer,
-                        table,
-                        choices,
-                    },
-                );
-            }
-        }
-        Outcome::OfferClosed { picked, .. } => {
-            mirror(world, looter);
-            let (offer, picked) = (origin.target, picked.map(|it| *it));
-            emit(
-                world,
-                OfferClosed {
-                    looter,
-                    offer,
-                    picked,
-                },
-            );
-        }
-        Outcome::OfferEmpty { table, .. } => emit(world, OfferEmpty { looter, table }),
-        _ => {}
     }
 }

@@ -7,14 +7,13 @@ use bevy::{platform::collections::HashMap, prelude::*};
 pub use reward_core::rules::pickup::Pickup;
 use reward_core::{
     Reward,
-    rules::Outcome,
     session::{Request, Run},
 };
 
 use crate::{
-    outcome::emit,
-    queue::{Job, Order, Origin, Queue, Task},
-    request::{RequestKind, RewardRequest, asked::Asked, lookup::Lookup, receive},
+    origin::{Origin, RequestKind},
+    queue::{Job, Queue, SavedTask, Task},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -48,11 +47,12 @@ impl Collect {
 }
 
 impl RewardRequest for Collect {
-    fn resolve(&self, world: Lookup) -> Asked {
-        let otherwise = world.paid_or_missing(self.pickup, "Pickup");
-        world.about(self.pickup, self.looter, otherwise, |it| {
-            Some(Request::collect(it.pickup?.number))
-        })
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let request = lookup
+            .get::<Pickup>(self.pickup)
+            .map(|pickup| Request::collect(pickup.number))
+            .ok_or_else(|| lookup.paid_or_missing(self.pickup, "Pickup"));
+        lookup.about(self.pickup, self.looter, request)
     }
 }
 
@@ -84,7 +84,7 @@ pub struct PickupCollected {
     pub reward: Reward,
 }
 
-fn spawn(world: &mut World, pickup: Pickup) -> Entity {
+pub(crate) fn spawn(world: &mut World, pickup: Pickup) -> Entity {
     let (number, transform) = (
         pickup.number,
         Transform::from_translation(pickup.position.into()),
@@ -95,6 +95,11 @@ fn spawn(world: &mut World, pickup: Pickup) -> Entity {
         .0
         .insert(number, entity);
     entity
+}
+
+/// Takes a pickup's entity off the list, so that despawning it does not count as discarding it.
+pub(crate) fn unlist(world: &mut World, number: u64) -> Option<Entity> {
+    world.resource_mut::<PickupEntities>().0.remove(&number)
 }
 
 /// The plugin takes a pickup off its list before despawning it, so one still there is the game's doing.
@@ -109,8 +114,8 @@ fn forget(
     {
         entities.0.remove(&pickup.number);
         queue.push(Job::new(
-            Task::Order(Order::ForgetPickup(pickup.number)),
-            Origin::of(RequestKind("Pickup")),
+            Task::Saved(SavedTask::ForgetPickup(pickup.number)),
+            Origin::of(RequestKind::of::<Pickup>()),
         ));
     }
 }
@@ -118,7 +123,7 @@ fn forget(
 /// Takes a pickup that the game despawned out of the run. A load in between has spawned it again.
 pub(crate) fn discard(world: &mut World, number: u64) {
     world.resource_mut::<Run>().forget_pickup(number);
-    if let Some(entity) = world.resource_mut::<PickupEntities>().0.remove(&number) {
+    if let Some(entity) = unlist(world, number) {
         _ = world.try_despawn(entity);
     }
 }
@@ -133,34 +138,4 @@ pub(crate) fn mirror_all(world: &mut World) {
     lying
         .into_iter()
         .for_each(|pickup| _ = spawn(world, pickup));
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::PickupDropped { pickup, .. } => {
-            let (reward, pickup) = (pickup.reward.clone(), spawn(world, *pickup));
-            emit(
-                world,
-                PickupDropped {
-                    looter,
-                    pickup,
-                    reward,
-                },
-            );
-        }
-        Outcome::PickupCollected { number, reward, .. } => {
-            let pickup = world.resource_mut::<PickupEntities>().0.remove(&number);
-            emit(
-                world,
-                PickupCollected {
-                    looter,
-                    pickup,
-                    reward,
-                },
-            );
-            pickup.into_iter().for_each(|it| _ = world.try_despawn(it));
-        }
-        _ => {}
-    }
 }

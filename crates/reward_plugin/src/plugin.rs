@@ -13,12 +13,14 @@ use reward_core::{
 };
 
 use crate::{
-    achievement, adventure, building, chest, contract, depth, door, gear, grant, key, kill,
+    achievement, adventure, announce, building, chest, contract, depth, door, driver, gear, grant,
+    key, kill,
     ledger::Ledger,
-    level, looter, milestone, offer, pickup, quest, queue, request, roll, run, save, service, shop,
-    site,
-    tables::{self, TableSource},
-    vars,
+    level, looter, milestone, mirror, offer, pickup, quest,
+    queue::{self, Queue},
+    request, roll, run, save, service, session, shop,
+    table_source::TableSource,
+    tables, vars,
 };
 
 /// The plugin's systems, in the order in which they run: in `PostUpdate`, unless
@@ -141,8 +143,19 @@ impl Plugin for RewardPlugin {
         .insert_resource(self.settings.clone())
         .insert_resource(Ledger::new(self.ledger))
         .init_resource::<TokenPool>()
-        .add_plugins((queue::plugin, request::plugin, key::plugin, site::plugin))
-        .add_plugins((looter::plugin, run::plugin, save::plugin))
+        .insert_resource(Queue::new(driver::drain))
+        .add_plugins((
+            key::plugin,
+            looter::plugin,
+            session::plugin,
+            request::plugin,
+        ))
+        .add_plugins((
+            mirror::plugin,
+            announce::batch::plugin,
+            run::plugin,
+            save::plugin,
+        ))
         .add_plugins((grant::plugin, roll::plugin, vars::plugin))
         .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
         .add_plugins((
@@ -172,14 +185,15 @@ impl Plugin for RewardPlugin {
             self.schedule,
             (
                 refresh.chain().in_set(RewardSystems::Refresh),
-                queue::settle_kills
+                queue::drain_to_fight_end
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::Settle),
-                queue::level_up
+                queue::drain_all
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::LevelUp),
             ),
         );
+        // Last, since tables that are ready at once drain the queue, which needs all of the above.
         tables::build(app, self.source.clone());
     }
 }

@@ -35,13 +35,9 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::quest::{QuestInfo, QuestKind, QuestProgress};
-use reward_core::{Id, rules::Outcome, session::Request};
+use reward_core::{Id, session::Request};
 
-use crate::{
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
-};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<DayBegan>()
@@ -69,8 +65,8 @@ impl BeginDay {
 }
 
 impl RewardRequest for BeginDay {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::begin_day(self.day))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::begin_day(self.day))
     }
 }
 
@@ -109,24 +105,4 @@ pub struct QuestCompleted {
     pub looter: Entity,
     /// Which quest.
     pub id: Id,
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::DayBegan { day, .. } => emit(world, DayBegan { looter, day }),
-        Outcome::QuestAdvanced {
-            id, count, goal, ..
-        } => emit(
-            world,
-            QuestAdvanced {
-                looter,
-                id,
-                count,
-                goal,
-            },
-        ),
-        Outcome::QuestCompleted { id, .. } => emit(world, QuestCompleted { looter, id }),
-        _ => {}
-    }
 }

@@ -1,121 +1,108 @@
 //! The one queue that every request goes through, in call order.
+//!
+//! Most jobs are urgent: queuing one serves it, and all ahead of it, at the world's next flush.
+//! Kills and fight ends wait for the plugin's systems instead, so that a frame's kills are paid in
+//! batches. This file keeps only the order; `driver.rs` does the work.
 
-pub(crate) mod serve;
-
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Refusal, Vars, limit, session::Request};
+use reward_core::{Refusal, Vars, limit, session::Request};
 use serde::{Deserialize, Serialize};
 
-use self::serve::Bench;
-use crate::{
-    building,
-    ledger::Ledger,
-    looter, pickup,
-    request::{self, RequestKind, postponed::Postponed},
-    run,
-    tables::{self, TableSource},
-};
+use crate::{origin::Origin, table_source::TableSource};
 
-/// Observers that answer one outcome with two requests would never reach the limit on depth before
-/// memory ran out. So one drain takes only so many requests that are this deep.
+/// Observers that answer each outcome with two requests would run out of memory long before they
+/// reached [`limit::CHAIN_DEPTH`]. So one drain accepts only [`WIDE_CHAIN_REQUESTS`] requests that
+/// are this deep or deeper.
 const WIDE_CHAIN_DEPTH: u32 = 8;
 const WIDE_CHAIN_REQUESTS: u32 = 100_000;
 
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Queue>().init_resource::<Bench>();
-}
-
-/// The work that a save can hold.
+/// The work that a save holds while it waits. The variants' names are part of the save format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Order {
+#[serde(rename = "Order")]
+pub(crate) enum SavedTask {
+    /// Have the core's rules serve this request.
     Serve(Request),
+    /// Start a run with this seed.
     StartRun(u64),
     EndRun,
+    /// Return the tokens that a despawned looter had on offer.
     Leave,
+    /// Take the pickup with this number out of the run, since the game despawned it.
     ForgetPickup(u64),
 }
 
-#[derive(Clone, Debug)]
+/// What a job does in its turn. A save leaves out all but [`Saved`](Self::Saved).
+#[derive(Clone)]
 pub(crate) enum Task {
-    Order(Order),
-    /// A request that failed as it was made. It is told in its turn.
+    Saved(SavedTask),
+    /// Announce that the request failed as it was made.
     Refuse(Refusal),
-    /// A request about a building that the tables have yet to furnish. It is looked up in its turn.
-    Postponed(Postponed),
+    /// Make the real job. It is for a request whose entity cannot be read until tables have loaded.
+    Postponed(Arc<dyn Fn(&World) -> Job + Send + Sync>),
+    /// Give a new looter its starting currencies and what its account holds.
     Join,
-    Furnish,
+    /// Give a building the chest, shop, service or monster that the tables say it is.
+    InsertRole,
+    /// Change to these tables.
     Switch(Box<TableSource>),
 }
 
 impl From<Result<Request, Refusal>> for Task {
     #[inline]
     fn from(request: Result<Request, Refusal>) -> Self {
-        request.map_or_else(Self::Refuse, |request| Self::Order(Order::Serve(request)))
+        request.map_or_else(Self::Refuse, |request| {
+            Self::Saved(SavedTask::Serve(request))
+        })
     }
 }
 
 impl Task {
-    /// Whether it waits for the plugin's systems, or for a request that does not.
+    /// The request that it hands to the core's rules, if that is its work.
+    #[inline]
+    pub(crate) fn request(&self) -> Option<&Request> {
+        match self {
+            Self::Saved(SavedTask::Serve(request)) => Some(request),
+            _ => None,
+        }
+    }
+
+    /// Whether it stays queued until the plugin's systems run, or an urgent job comes behind it.
     #[inline]
     fn waits(&self) -> bool {
         matches!(
             self,
-            Self::Order(
-                Order::Serve(Request::Kill { .. } | Request::EndFight { .. })
-                    | Order::ForgetPickup(_)
+            Self::Saved(
+                SavedTask::Serve(Request::Kill { .. } | Request::EndFight { .. })
+                    | SavedTask::ForgetPickup(_)
             )
         )
     }
 
+    /// Whether it only keeps the run in step with a spawn or a despawn. Such a job is never refused
+    /// for the depth of its chain, since the entity has come or gone either way.
     fn is_housekeeping(&self) -> bool {
         matches!(
             self,
-            Self::Join | Self::Furnish | Self::Order(Order::Leave | Order::ForgetPickup(_))
+            Self::Join
+                | Self::InsertRole
+                | Self::Saved(SavedTask::Leave | SavedTask::ForgetPickup(_))
         )
     }
 }
 
-/// Who asked, and about what.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Origin {
-    pub(crate) request: RequestKind,
-    pub(crate) looter: Option<Entity>,
-    pub(crate) id: Option<Id>,
-    pub(crate) target: Option<Entity>,
-    /// How many requests led to this one through observers.
-    pub(crate) depth: u32,
-    pub(crate) debug: bool,
-}
-
-impl Origin {
-    /// The looter of an outcome that has one. Only rolls and refusals come without, and they say so.
-    #[inline]
-    pub(crate) fn recipient(&self) -> Entity {
-        self.looter.unwrap_or(Entity::PLACEHOLDER)
-    }
-
-    pub(crate) const fn of(request: RequestKind) -> Self {
-        Self {
-            request,
-            looter: None,
-            id: None,
-            target: None,
-            depth: 0,
-            debug: false,
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
+/// One place in the queue.
+#[derive(Clone)]
 pub(crate) struct Job {
     pub(crate) task: Task,
     pub(crate) origin: Origin,
+    /// The request's own variables and flags.
     pub(crate) vars: Vars,
 }
 
 impl Job {
+    /// A job without variables of its own.
     pub(crate) fn new(task: Task, origin: Origin) -> Self {
         Self {
             task,
@@ -125,36 +112,61 @@ impl Job {
     }
 }
 
-#[derive(Resource, Default)]
-pub(crate) struct Queue {
-    jobs: VecDeque<Job>,
-    /// How many of the jobs do not wait.
-    urgent: usize,
-    /// Whether there are tables to serve by.
-    pub(crate) open: bool,
-    draining: bool,
-    /// What a request made now is stamped with.
-    pub(crate) depth: u32,
-    pub(crate) debug: bool,
-    deep_requests: u32,
-}
-
-/// How far a drain goes. It always serves the requests that do not wait, and all ahead of them.
+/// How far a drain goes among the jobs that wait. Urgent jobs, and all ahead of them, are always due.
 #[derive(Clone, Copy, PartialEq)]
-enum Reach {
+pub(crate) enum DrainLimit {
+    /// No further than the last urgent job.
     Urgent,
+    /// Up to the first fight's end, which stays queued.
     FirstFightEnd,
     All,
 }
 
+#[derive(Resource)]
+pub(crate) struct Queue {
+    jobs: VecDeque<Job>,
+    /// How many of the jobs do not wait.
+    urgent: usize,
+    /// Whether there are tables to serve by. While there are none, no job is due.
+    pub(crate) open: bool,
+    /// Does the jobs that are due. The driver imports every rule, and every rule imports this file,
+    /// so the driver is handed in rather than imported.
+    drain: fn(&mut World, DrainLimit),
+    /// Whether `drain` is running. A job that an observer queues meanwhile is left to that call.
+    draining: bool,
+    /// The [`Origin::depth`] of a job that is queued now: 0, or one more than that of the request
+    /// whose outcome is being announced.
+    pub(crate) depth: u32,
+    /// The [`Origin::debug`] of a job that is queued now.
+    pub(crate) debug: bool,
+    /// How many requests of [`WIDE_CHAIN_DEPTH`] or deeper were queued in this drain.
+    deep_requests: u32,
+}
+
 impl Queue {
-    /// Adds a job, and says whether it calls for a drain.
+    /// An empty queue, closed until tables have loaded.
+    pub(crate) fn new(drain: fn(&mut World, DrainLimit)) -> Self {
+        Self {
+            jobs: VecDeque::new(),
+            urgent: 0,
+            open: false,
+            drain,
+            draining: false,
+            depth: 0,
+            debug: false,
+            deep_requests: 0,
+        }
+    }
+
+    /// Adds a job at the back, and says whether the caller should start a drain for it.
     #[inline(always)]
     pub(crate) fn push(&mut self, mut job: Job) -> bool {
-        (job.origin.depth, job.origin.debug) = (self.depth, self.debug);
+        job.origin.depth = self.depth;
+        job.origin.debug = self.debug;
         if self.depth >= WIDE_CHAIN_DEPTH && !job.task.is_housekeeping() {
             self.deep_requests += 1;
-            // The refusal is an outcome too, and an answer to it must not go round for ever.
+            // This request answers a `ChainTooDeep` refusal. Refusing it in turn could be answered
+            // again, for ever, so it is only logged.
             if self.depth > limit::CHAIN_DEPTH {
                 error!(
                     "dropped `{}`: {}",
@@ -174,113 +186,92 @@ impl Queue {
         urgent && !self.draining
     }
 
-    fn push_front(&mut self, job: Job) {
+    /// Puts a job at the head, in place of the postponed one that it was made from.
+    pub(crate) fn push_front(&mut self, job: Job) {
         self.urgent += usize::from(!job.task.waits());
         self.jobs.push_front(job);
     }
 
+    /// Every job, from the head.
     pub(crate) fn jobs(&self) -> impl Iterator<Item = &Job> {
         self.jobs.iter()
     }
 
     /// Whether a run's start or end is still to be served.
     pub(crate) fn ends_run(&self) -> bool {
-        self.jobs()
-            .any(|job| matches!(job.task, Task::Order(Order::StartRun(_) | Order::EndRun)))
+        self.jobs().any(|job| {
+            matches!(
+                job.task,
+                Task::Saved(SavedTask::StartRun(_) | SavedTask::EndRun)
+            )
+        })
     }
 
-    /// Drops the work of a run that a save replaces.
-    pub(crate) fn drop_orders(&mut self) {
-        self.jobs.retain(|job| !matches!(job.task, Task::Order(_)));
+    /// Drops the work that belongs to the run, when a save replaces that run and brings its own.
+    pub(crate) fn drop_saved_tasks(&mut self) {
+        self.jobs.retain(|job| !matches!(job.task, Task::Saved(_)));
         self.urgent = self.jobs.iter().filter(|job| !job.task.waits()).count();
     }
 
+    /// The job at the head, if it is due under this limit.
     #[inline]
-    fn next(&self, reach: Reach) -> Option<&Job> {
+    pub(crate) fn due(&self, limit: DrainLimit) -> Option<&Job> {
         let job = self.jobs.front().filter(|_| self.open)?;
-        let ends_fight = matches!(
-            job.task,
-            Task::Order(Order::Serve(Request::EndFight { .. }))
-        );
+        let ends_fight = matches!(job.task.request(), Some(Request::EndFight { .. }));
         let due = self.urgent > 0
-            || reach == Reach::All
-            || (reach == Reach::FirstFightEnd && !ends_fight);
+            || limit == DrainLimit::All
+            || (limit == DrainLimit::FirstFightEnd && !ends_fight);
         due.then_some(job)
     }
 
-    /// Drops the job at the head, without moving it out.
+    /// Drops the job at the head where it lies. A job is large, and moving it out slows each kill.
     #[inline]
-    fn advance(&mut self) {
+    pub(crate) fn advance(&mut self) {
         self.urgent -= usize::from(self.jobs.front().is_some_and(|job| !job.task.waits()));
         self.jobs.pop_front();
     }
 
-    fn pop(&mut self) -> Option<Job> {
+    /// Takes the job at the head out.
+    pub(crate) fn pop(&mut self) -> Option<Job> {
         self.jobs.front().cloned().inspect(|_| self.advance())
     }
 }
 
-/// Queues a job from an observer. One that does not wait is served when the world next flushes.
+/// Queues a job from an observer. An urgent one is served when the world next flushes.
 pub(crate) fn submit(world: &mut DeferredWorld, job: Job) {
     if world.resource_mut::<Queue>().push(job) {
-        world.commands().queue(serve_urgent);
+        world.commands().queue(drain_urgent);
     }
 }
 
+/// The run condition of the systems that drain.
 pub(crate) fn has_work(queue: Res<Queue>) -> bool {
     queue.open && !queue.jobs.is_empty()
 }
 
-pub(crate) fn serve_urgent(world: &mut World) {
-    drain(world, Reach::Urgent);
+pub(crate) fn drain_urgent(world: &mut World) {
+    drain(world, DrainLimit::Urgent);
 }
 
-pub(crate) fn settle_kills(world: &mut World) {
-    drain(world, Reach::FirstFightEnd);
+pub(crate) fn drain_to_fight_end(world: &mut World) {
+    drain(world, DrainLimit::FirstFightEnd);
 }
 
-pub(crate) fn level_up(world: &mut World) {
-    drain(world, Reach::All);
+pub(crate) fn drain_all(world: &mut World) {
+    drain(world, DrainLimit::All);
 }
 
-fn drain(world: &mut World, reach: Reach) {
-    if std::mem::replace(&mut world.resource_mut::<Queue>().draining, true) {
+/// Has the driver do the jobs that are due, unless it is doing so already further up the stack.
+fn drain(world: &mut World, limit: DrainLimit) {
+    let mut queue = world.resource_mut::<Queue>();
+    if queue.draining {
         return;
     }
-    while let Some(job) = world.resource::<Queue>().next(reach) {
-        if matches!(job.task, Task::Order(Order::Serve(_))) {
-            serve::next(world, reach);
-        } else if let Some(job) = world.resource_mut::<Queue>().pop() {
-            let origin = job.origin;
-            world.resource_mut::<Queue>().depth = origin.depth + 1;
-            if let Err(refusal) = perform(world, job) {
-                world.resource_mut::<Ledger>().refused(&origin, &refusal);
-                request::refuse(world, &origin, refusal);
-            }
-        }
-    }
-    let mut queue = world.resource_mut::<Queue>();
-    (queue.draining, queue.depth, queue.deep_requests) = (false, 0, 0);
-}
+    queue.draining = true;
+    (queue.drain)(world, limit);
 
-fn perform(world: &mut World, Job { task, origin, vars }: Job) -> Result<(), Refusal> {
-    match task {
-        Task::Refuse(refusal) => return Err(refusal),
-        Task::Postponed(request) => {
-            let job = request.into_job(world, origin);
-            world.resource_mut::<Queue>().push_front(job);
-        }
-        Task::Join => looter::join(world, origin),
-        Task::Furnish => origin
-            .target
-            .map_or(Ok(()), |entity| building::furnish(world, entity))?,
-        Task::Switch(source) => tables::switch(world, *source),
-        Task::Order(Order::StartRun(seed)) => run::start(world, seed, vars),
-        Task::Order(Order::EndRun) => run::end(world)?,
-        Task::Order(Order::Leave) => looter::leave(world, origin),
-        Task::Order(Order::ForgetPickup(number)) => pickup::discard(world, number),
-        // These are served in batches.
-        Task::Order(Order::Serve(_)) => {}
-    }
-    Ok(())
+    let mut queue = world.resource_mut::<Queue>();
+    queue.draining = false;
+    queue.depth = 0;
+    queue.deep_requests = 0;
 }

@@ -5,26 +5,23 @@
 //! [`RewardSystems`](crate::RewardSystems). Any other is served when its command is applied, after
 //! all that is ahead of it. While tables load, all wait.
 
-pub(crate) mod asked;
 pub(crate) mod lookup;
 pub(crate) mod postponed;
-
-use std::fmt;
+pub(crate) mod resolved;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
-use reward_core::session::Peek;
 pub use reward_core::{Refusal, rules::Outcome};
 
-use self::{asked::Asked, lookup::Lookup, postponed::Postponed};
+use self::{lookup::Lookup, resolved::Resolved};
+pub use crate::origin::RequestKind;
 use crate::{
-    kill,
     looter::Holding,
-    outcome::emit,
-    queue::{self, Origin, Queue},
+    queue::{self, Queue},
+    session,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<Refused>().add_plugins(lookup::plugin);
+    app.add_message::<Refused>();
 }
 
 /// An event that asks the plugin for something on behalf of a looter. Trigger it; the outcomes follow
@@ -32,7 +29,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
     /// Copies what the request needs out of the world.
     #[doc(hidden)]
-    fn resolve(&self, world: Lookup) -> Asked;
+    fn resolve(&self, lookup: Lookup) -> Resolved;
 
     /// [`Rewards::preview`](crate::view::Rewards::preview), for code that has the whole world.
     ///
@@ -40,8 +37,7 @@ pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
     ///
     /// Why it would be refused.
     fn preview(&self, world: &World) -> Result<Vec<Outcome>, Refusal> {
-        let tables = world.get_resource().ok_or(Refusal::NoTables)?;
-        let peek = Peek::new(tables, world.resource(), world.resource(), world.resource());
+        let peek = session::peek(world).ok_or(Refusal::NoTables)?;
         let holding = |looter: Entity| {
             world
                 .get_entity(looter)
@@ -49,45 +45,23 @@ pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
                 .get_components::<Holding>()
                 .ok()
         };
-        let asked = self.resolve(Lookup(world));
-        asked.preview(peek, world.resource(), holding)
+        let resolved = self.resolve(Lookup::World(world));
+        resolved.preview(peek, world.resource(), holding)
     }
 }
 
 /// The observer of a request event.
 pub(crate) fn receive<E: RewardRequest>(event: On<E>, mut world: DeferredWorld) {
-    let asked = event.resolve(Lookup(&*world));
-    let mut job = asked.into_job(RequestKind::of::<E>(), &world);
-    Postponed::rescue(&mut job, event.event(), &world);
+    let resolved = event.resolve(Lookup::World(&world));
+    let mut job = resolved.into_job(RequestKind::of::<E>(), &world);
+    postponed::postpone_if_early(&mut job, event.event(), &world);
     queue::submit(&mut world, job);
-}
-
-/// Which event a request was. It displays as the event's name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RequestKind(pub(crate) &'static str);
-
-impl RequestKind {
-    pub(crate) fn of<R>() -> Self {
-        let path = std::any::type_name::<R>();
-        Self(path.rsplit_once("::").map_or(path, |(_, name)| name))
-    }
-
-    /// Whether it was an `R`, as in `refused.request.is::<Buy>()`.
-    pub fn is<R: Event>(self) -> bool {
-        self == Self::of::<R>()
-    }
-}
-
-impl fmt::Display for RequestKind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.0)
-    }
 }
 
 /// A request was not met, and changed nothing. It is sent in the request's turn.
 ///
 /// It is also sent when a request was met but a roll that follows from it, such as a level's reward,
-/// cannot be made.
+/// cannot be made. [`follow_up`](Self::follow_up) tells the two apart.
 #[derive(Event, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refused {
@@ -99,38 +73,9 @@ pub struct Refused {
     pub target: Option<Entity>,
     /// Why.
     pub reason: Refusal,
-}
-
-pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
-    let request = origin.request;
-    // What a player can bring about is routine; the rest is a mistake in the game or its tables.
-    match reason {
-        Refusal::CannotAfford { .. }
-        | Refusal::AlreadyPaid
-        | Refusal::OfferClosed
-        | Refusal::DoorClosed
-        | Refusal::DoorFixed
-        | Refusal::NothingElseToShow
-        | Refusal::RoomUnclaimed
-        | Refusal::FullHealth
-        | Refusal::FullWallet(_)
-        | Refusal::Locked { .. }
-        | Refusal::NoFreeSlot { .. }
-        | Refusal::FloorClosed { .. }
-        | Refusal::HighestRank(_) => debug!("refused `{request}`: {reason}"),
-        _ => warn!("refused `{request}`: {reason}"),
-    }
-    kill::life::revive_if_unpaid(world, origin, &reason);
-    let (looter, target) = (origin.looter, origin.target);
-    emit(
-        world,
-        Refused {
-            request,
-            looter,
-            target,
-            reason,
-        },
-    );
+    /// Whether the request itself was met, and only a roll that followed from it was refused.
+    /// Sending such a request again would repeat it.
+    pub follow_up: bool,
 }
 
 /// A command that triggers a request, and marks what it leads to as debug in the ledger.

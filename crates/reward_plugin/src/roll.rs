@@ -4,13 +4,11 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 pub use reward_core::loot::trace::{Exclusion, LeftOut, Step, Trace};
-use reward_core::{Id, Reward, RollKey, Vars, rules::Outcome, session::Request};
+use reward_core::{Id, Reward, RollKey, Vars, session::Request};
 
 use crate::{
     building::Building,
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -107,11 +105,11 @@ impl RollTable {
 }
 
 impl RewardRequest for RollTable {
-    fn resolve(&self, _: Lookup) -> Asked {
+    fn resolve(&self, _: Lookup) -> Resolved {
         let Self {
             table, key, grant, ..
         } = *self;
-        Asked::new(self.looter, Request::roll(table, key, grant)).with_vars(&self.vars)
+        Resolved::new(self.looter, Request::roll(table, key, grant)).with_vars(&self.vars)
     }
 }
 
@@ -146,30 +144,5 @@ impl Rolled {
         ids.flatten()
             .zip(0..)
             .map(move |(id, slot)| (Building::new(id), key(slot)))
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::Rolled {
-        table,
-        key,
-        vars,
-        rewards,
-        trace,
-        ..
-    } = outcome
-    {
-        let (looter, vars) = (origin.looter, *vars);
-        emit(
-            world,
-            Rolled {
-                looter,
-                table,
-                key,
-                vars,
-                rewards,
-                trace,
-            },
-        );
     }
 }

@@ -8,26 +8,22 @@ pub use reward_core::{
 };
 
 use crate::{
-    door, key,
+    emit::emit,
+    key,
     kill::life,
     looter::Looters,
-    offer,
-    outcome::emit,
-    pickup,
-    queue::{
-        self, Job, Order, Origin, Task,
-        serve::{Party, with_session},
-    },
-    request::RequestKind,
-    save::RunWasLoaded,
-    site,
+    mirror,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, SavedTask, Task},
+    session::{LooterSet, with_session},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<RunStarted>()
         .add_message::<RunEnded>()
-        .add_observer(ask_start)
-        .add_observer(ask_end);
+        .init_resource::<RunWasLoaded>()
+        .add_observer(queue_start)
+        .add_observer(queue_end);
 }
 
 /// Starts a new run. The app begins in one, so a game with a single run never needs this.
@@ -107,6 +103,10 @@ impl RunEnded {
     }
 }
 
+/// Whether the run came from a save, and so has its place in a profile already.
+#[derive(Resource, Default)]
+pub(crate) struct RunWasLoaded(pub(crate) bool);
+
 pub(crate) fn random_seed() -> u64 {
     // Bevy already has a source of entropy for every platform. A short seed is easier to pass on.
     let seed = Uuid::new_v4().as_fields().0.into();
@@ -114,33 +114,33 @@ pub(crate) fn random_seed() -> u64 {
     seed
 }
 
-fn ask_start(start: On<StartRun>, mut world: DeferredWorld) {
+fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
     // Keys are handed out as entities are inserted, so they start again now, not when this is served.
     world.commands().run_system_cached(key::renumber);
     world.commands().queue(life::restart);
-    let task = Task::Order(Order::StartRun(start.seed));
+    let task = Task::Saved(SavedTask::StartRun(start.seed));
     queue::submit(
         &mut world,
         Job {
             task,
-            origin: Origin::of(RequestKind("StartRun")),
+            origin: Origin::of(RequestKind::of::<StartRun>()),
             vars: start.vars.clone(),
         },
     );
 }
 
-fn ask_end(_: On<EndRun>, mut world: DeferredWorld) {
+fn queue_end(_: On<EndRun>, mut world: DeferredWorld) {
     queue::submit(
         &mut world,
         Job::new(
-            Task::Order(Order::EndRun),
-            Origin::of(RequestKind("EndRun")),
+            Task::Saved(SavedTask::EndRun),
+            Origin::of(RequestKind::of::<EndRun>()),
         ),
     );
 }
 
 pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
-    with_session(world, Party::Everyone, |session, looters| {
+    with_session(world, LooterSet::Everyone, |session, looters| {
         session.start_run(seed, vars, looters);
     });
     clear(world);
@@ -149,7 +149,7 @@ pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
 }
 
 pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
-    let ended = with_session(world, Party::Everyone, |session, looters| {
+    let ended = with_session(world, LooterSet::Everyone, |session, looters| {
         session.end_run(looters)
     });
     let summaries = ended.transpose()?.unwrap_or_default();
@@ -160,23 +160,7 @@ pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
 
 fn clear(world: &mut World) {
     let mut looters = world.resource_mut::<Looters>();
-    looters.dormant.clear();
+    looters.unspawned.clear();
     looters.departed.clear();
-    mirror_all(world);
-}
-
-/// Makes every entity of the plugin's show the run as it now is.
-pub(crate) fn mirror_all(world: &mut World) {
-    let looters: Vec<_> = world
-        .resource::<Looters>()
-        .present
-        .values()
-        .copied()
-        .collect();
-    looters
-        .into_iter()
-        .for_each(|looter| _ = offer::mirror(world, looter));
-    site::mirror_all(world);
-    pickup::mirror_all(world);
-    door::mirror(world);
+    mirror::all(world);
 }

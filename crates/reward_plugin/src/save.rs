@@ -17,19 +17,19 @@ use serde::{Deserialize, Serialize};
 #[cfg(feature = "save_files")]
 pub use self::folder::{SaveError, SaveFolder};
 use crate::{
+    emit::emit,
     key::{self, KeyCounters},
     kill::life::{self, Life},
-    looter::{self, Dormant, Holding, Looters},
-    outcome::emit,
-    queue::{self, Job, Order, Origin, Queue, Task},
-    request::RequestKind,
-    run, tables,
+    looter::{self, Holding, Looters, UnspawnedLooter},
+    mirror,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, Queue, SavedTask, Task},
+    run::RunWasLoaded,
+    tables,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<SaveLoaded>()
-        .init_resource::<RunWasLoaded>()
-        .add_observer(ask_load);
+    app.add_message::<SaveLoaded>().add_observer(queue_load);
 }
 
 /// The save format's version. It is each value's first field, so that a newer save is told as such
@@ -79,7 +79,7 @@ pub struct RunSave {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedJob {
     looter: Option<Id>,
-    order: Order,
+    order: SavedTask,
     vars: Vars,
 }
 
@@ -93,18 +93,18 @@ impl RunSave {
     pub fn capture(world: &World) -> Self {
         let Looters {
             present,
-            dormant,
+            unspawned,
             departed,
         } = world.resource();
         let present_holdings = present
             .values()
             .filter_map(|entity| looter::holdings(world, *entity));
         let mut looters: Vec<_> = present_holdings
-            .chain(dormant.values().map(|it| it.holdings.clone()))
+            .chain(unspawned.values().map(|it| it.holdings.clone()))
             .collect();
         looters.sort_by_key(|holdings| holdings.id);
         let saved = |job: &Job| {
-            let Task::Order(order) = &job.task else {
+            let Task::Saved(order) = &job.task else {
                 return None;
             };
             // The request of a looter that is gone would be refused, and must not go to a namesake.
@@ -112,13 +112,13 @@ impl RunSave {
                 .origin
                 .looter
                 .is_some_and(|entity| world.get::<looter::Looter>(entity).is_none());
-            (!is_gone || *order == Order::Leave).then(|| SavedJob {
-                looter: job.origin.id,
+            (!is_gone || *order == SavedTask::Leave).then(|| SavedJob {
+                looter: job.origin.looter_id,
                 order: order.clone(),
                 vars: job.vars.clone(),
             })
         };
-        let jobs = dormant
+        let jobs = unspawned
             .values()
             .flat_map(|it| &it.jobs)
             .chain(world.resource::<Queue>().jobs());
@@ -149,28 +149,28 @@ impl RunSave {
         *world.resource_mut::<TokenPool>() = self.pool;
         key::restore(world, self.keys);
         life::restore(world, self.monsters);
-        world.resource_mut::<Queue>().drop_orders();
+        world.resource_mut::<Queue>().drop_saved_tasks();
 
-        let dormant = |holdings: Holdings| {
+        let unspawned = |holdings: Holdings| {
             (
                 holdings.id,
-                Dormant {
+                UnspawnedLooter {
                     holdings,
                     jobs: Vec::new(),
                 },
             )
         };
-        let mut dormant: BTreeMap<_, _> = self.looters.into_iter().map(dormant).collect();
+        let mut unspawned: BTreeMap<_, _> = self.looters.into_iter().map(unspawned).collect();
         let present = world.resource::<Looters>().present.clone();
         let mut unsaved = present.clone();
-        unsaved.retain(|id, _| !dormant.contains_key(id));
+        unsaved.retain(|id, _| !unspawned.contains_key(id));
         for (id, entity) in &present {
             let fresh = || {
                 Some(Holdings::fresh(
                     &world.entity(*entity).get_components::<Holding>().ok()?,
                 ))
             };
-            if let Some(holdings) = dormant.remove(id).map(|it| it.holdings).or_else(fresh) {
+            if let Some(holdings) = unspawned.remove(id).map(|it| it.holdings).or_else(fresh) {
                 looter::restore(&mut DeferredWorld::from(&mut *world), *entity, holdings);
             }
         }
@@ -182,25 +182,25 @@ impl RunSave {
         {
             let looter = id.and_then(|id| present.get(&id).copied());
             let waiting = id
-                .and_then(|id| dormant.get_mut(&id))
-                .filter(|_| order != Order::Leave);
+                .and_then(|id| unspawned.get_mut(&id))
+                .filter(|_| order != SavedTask::Leave);
             let job = Job {
-                task: Task::Order(order),
+                task: Task::Saved(order),
                 origin: Origin {
                     looter,
-                    id,
-                    ..Origin::of(RequestKind("LoadSave"))
+                    looter_id: id,
+                    ..Origin::of(RequestKind::of::<LoadSave>())
                 },
                 vars,
             };
             match waiting {
-                Some(dormant) => dormant.jobs.push(job),
+                Some(unspawned) => unspawned.jobs.push(job),
                 None => _ = world.resource_mut::<Queue>().push(job),
             }
         }
         *world.resource_mut::<Looters>() = Looters {
             present,
-            dormant,
+            unspawned,
             departed: self.departed,
         };
         // The save may have been taken between a looter's despawning and its return.
@@ -302,18 +302,14 @@ pub struct SaveLoaded {
     pub profile: bool,
 }
 
-/// Whether the run came from a save, and so has its place in a profile already.
-#[derive(Resource, Default)]
-pub(crate) struct RunWasLoaded(pub(crate) bool);
-
-fn ask_load(event: On<LoadSave>, mut commands: Commands) {
+fn queue_load(event: On<LoadSave>, mut commands: Commands) {
     let save = event.clone();
     commands.queue(|world: &mut World| load(world, save));
 }
 
 fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
     // What was asked for earlier is served by the state that it was asked of.
-    queue::level_up(world);
+    queue::drain_all(world);
     let loaded = SaveLoaded {
         run: run.is_some(),
         profile: profile.is_some(),
@@ -330,8 +326,8 @@ fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
     }
     tables::adopt(world);
     if loaded.run {
-        run::mirror_all(world);
+        mirror::all(world);
     }
-    queue::serve_urgent(world);
+    queue::drain_urgent(world);
     emit(world, loaded);
 }

@@ -3,21 +3,19 @@
 use bevy::prelude::*;
 pub use reward_core::rules::service::{ServiceInfo, ServiceOption, ServiceQuote};
 use reward_core::{
-    Id, Refusal, RollKey, Tables,
-    rules::Outcome,
+    Id, RollKey, Tables,
     session::{Request, Run},
 };
 
 use crate::{
-    key::Keyed,
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    key::{self, Keyed},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::{self, SiteKind},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ServiceUsed>()
+        .add_observer(key::assign::<Service>)
         .add_observer(receive::<UseService>);
 }
 
@@ -43,6 +41,8 @@ impl Keyed for Service {
 }
 
 impl SiteKind for Service {
+    const NAME: &'static str = "Service";
+
     fn id(&self) -> Id {
         self.id
     }
@@ -86,13 +86,10 @@ impl UseService {
 }
 
 impl RewardRequest for UseService {
-    fn resolve(&self, world: Lookup) -> Asked {
-        world.about(
-            self.building,
-            self.looter,
-            Refusal::MissingComponent("Service"),
-            |it| Some(Request::use_service(it.service()?, self.option)),
-        )
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let site = lookup.site::<Service>(self.building);
+        let request = site.map(|site| Request::use_service(site, self.option));
+        lookup.about(self.building, self.looter, request)
     }
 }
 
@@ -124,28 +121,5 @@ pub(crate) fn mirror(world: &mut World, entity: Entity) {
             .and_then(|service| service.uses);
         let used_up = uses.is_some_and(|uses| world.resource::<Run>().uses(site.key) >= uses);
         site::mark::<UsedUp>(world, entity, used_up);
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    if let Outcome::ServiceUsed {
-        service,
-        option,
-        price,
-        ..
-    } = outcome
-    {
-        let (looter, building) = (origin.recipient(), origin.target);
-        site::mirror_or_all(world, building);
-        emit(
-            world,
-            ServiceUsed {
-                looter,
-                building,
-                service,
-                option,
-                price,
-            },
-        );
     }
 }

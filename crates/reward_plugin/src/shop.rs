@@ -5,22 +5,20 @@
 use bevy::prelude::*;
 pub use reward_core::rules::shop::{ShopInfo, Ware};
 use reward_core::{
-    Id, Refusal, RollKey, Vars,
-    rules::Outcome,
+    Id, RollKey, Vars,
     session::{Request, Run},
 };
 
 use crate::{
-    key::Keyed,
-    outcome::emit,
-    queue::Origin,
-    request::{RewardRequest, asked::Asked, lookup::Lookup, receive},
+    key::{self, Keyed},
+    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::{self, SiteKind},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ShopStocked>()
         .add_message::<Bought>()
+        .add_observer(key::assign::<Shop>)
         .add_observer(receive::<StockShop>)
         .add_observer(receive::<RestockShop>)
         .add_observer(receive::<Buy>);
@@ -55,6 +53,8 @@ impl Keyed for Shop {
 }
 
 impl SiteKind for Shop {
+    const NAME: &'static str = "Shop";
+
     fn id(&self) -> Id {
         self.id
     }
@@ -91,13 +91,9 @@ impl StockShop {
 }
 
 impl RewardRequest for StockShop {
-    fn resolve(&self, world: Lookup) -> Asked {
-        world.about(
-            self.shop,
-            self.looter,
-            Refusal::MissingComponent("Shop"),
-            |it| it.shop().map(Request::stock_shop),
-        )
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let site = lookup.site::<Shop>(self.shop);
+        lookup.about(self.shop, self.looter, site.map(Request::stock_shop))
     }
 }
 
@@ -120,13 +116,9 @@ impl RestockShop {
 }
 
 impl RewardRequest for RestockShop {
-    fn resolve(&self, world: Lookup) -> Asked {
-        world.about(
-            self.shop,
-            self.looter,
-            Refusal::MissingComponent("Shop"),
-            |it| it.shop().map(Request::restock_shop),
-        )
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let site = lookup.site::<Shop>(self.shop);
+        lookup.about(self.shop, self.looter, site.map(Request::restock_shop))
     }
 }
 
@@ -148,14 +140,18 @@ impl Buy {
 }
 
 impl RewardRequest for Buy {
-    fn resolve(&self, world: Lookup) -> Asked {
-        let otherwise = world.paid_or_missing(self.ware, "Ware");
-        let asked = world.about(self.ware, self.looter, otherwise, |it| {
-            it.ware
-                .map(|(ware, _)| Request::buy(ware.shop.key, ware.slot))
-        });
-        let shop_vars = || world.get(world.get(self.ware)?.ware?.1.0)?.vars;
-        asked.with_vars(shop_vars().unwrap_or(&Vars::new()))
+    fn resolve(&self, lookup: Lookup) -> Resolved {
+        let for_sale = lookup
+            .get::<Ware>(self.ware)
+            .zip(lookup.get::<SoldBy>(self.ware));
+        let request = for_sale
+            .map(|(ware, _)| Request::buy(ware.shop.key, ware.slot))
+            .ok_or_else(|| lookup.paid_or_missing(self.ware, "Ware"));
+        // A price reads the variables on the shop, not those on the ware.
+        let shop_vars = for_sale.and_then(|(_, shop)| lookup.get::<Vars>(shop.0));
+        lookup
+            .about(self.ware, self.looter, request)
+            .with_vars(shop_vars.unwrap_or(&Vars::new()))
     }
 }
 
@@ -188,6 +184,14 @@ pub struct Bought {
     pub price: u64,
 }
 
+/// A shop's ware entities, in order.
+pub(crate) fn stock(world: &World, shop: Entity) -> Vec<Entity> {
+    world
+        .get::<Stock>(shop)
+        .map(|stock| stock.to_vec())
+        .unwrap_or_default()
+}
+
 pub(crate) fn mirror(world: &mut World, shop: Entity) {
     let Some(site) = site::find::<Shop>(world, shop) else {
         return;
@@ -198,11 +202,7 @@ pub(crate) fn mirror(world: &mut World, shop: Entity) {
         .unwrap_or_default()
         .to_vec();
     let mut shown = Vec::new();
-    for entity in world
-        .get::<Stock>(shop)
-        .map(|stock| stock.to_vec())
-        .unwrap_or_default()
-    {
+    for entity in stock(world, shop) {
         match missing
             .iter()
             .position(|ware| world.get(entity) == Some(ware))
@@ -225,40 +225,5 @@ pub(crate) fn mirror(world: &mut World, shop: Entity) {
         if let Ok(mut ware) = world.get_entity_mut(ware) {
             ware.insert(SoldBy(shop));
         }
-    }
-}
-
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
-    let looter = origin.recipient();
-    match outcome {
-        Outcome::ShopStocked { .. } => {
-            let shop = origin.target;
-            site::mirror_or_all(world, shop);
-            let stock = shop.and_then(|shop| world.get::<Stock>(shop));
-            let wares = stock.map(|stock| stock.to_vec()).unwrap_or_default();
-            emit(
-                world,
-                ShopStocked {
-                    looter,
-                    shop,
-                    wares,
-                },
-            );
-        }
-        Outcome::Bought { ware, price, .. } => {
-            let sold_by = origin.target.and_then(|ware| world.get::<SoldBy>(ware));
-            let (shop, ware) = (sold_by.map(|shop| shop.0), *ware);
-            site::mirror_or_all(world, shop);
-            emit(
-                world,
-                Bought {
-                    looter,
-                    shop,
-                    ware,
-                    price,
-                },
-            );
-        }
-        _ => {}
     }
 }

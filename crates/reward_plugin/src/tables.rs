@@ -1,7 +1,7 @@
 //! Which tables are in force, and whether they have loaded.
 
 pub(crate) mod asset;
-mod lookout;
+mod file_poller;
 
 use bevy::{
     asset::AssetPath,
@@ -12,14 +12,13 @@ use bevy::{
 pub use reward_core::{Preset, Tables, diagnostic::Diagnostics};
 
 pub use self::asset::RewardAssets;
+pub use crate::table_source::TableSource;
 use crate::{
-    outcome::emit,
-    queue::{
-        self, Job, Origin, Queue, Task,
-        serve::{Party, with_session},
-    },
-    request::RequestKind,
-    site,
+    emit::emit,
+    mirror,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, Queue, Task},
+    session::{LooterSet, with_session},
 };
 
 /// Whether there are tables to play by. Until there are, requests wait.
@@ -32,32 +31,6 @@ pub enum RewardState {
     Ready,
     /// The tables never loaded; [`TableStatus::errors`] says why. Fixing the files loads them.
     Failed,
-}
-
-/// Where tables come from.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum TableSource {
-    /// A set that is built in.
-    Preset(Preset),
-    /// The root file at an asset path.
-    Path(AssetPath<'static>),
-    /// A set that the game has compiled.
-    Tables(Tables),
-    /// A set that the game failed to compile.
-    Broken(Diagnostics),
-}
-
-impl From<Preset> for TableSource {
-    fn from(preset: Preset) -> Self {
-        Self::Preset(preset)
-    }
-}
-
-impl From<Tables> for TableSource {
-    fn from(tables: Tables) -> Self {
-        Self::Tables(tables)
-    }
 }
 
 /// How loading the tables has gone.
@@ -139,7 +112,7 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
     })
     .add_message::<TablesLoaded>()
     .add_message::<TablesFailed>()
-    .add_observer(ask_switch);
+    .add_observer(queue_switch);
     asset::build(app, matches!(source, TableSource::Path(_)));
     switch(app.world_mut(), source);
     let status = app.world().resource::<TableStatus>();
@@ -150,13 +123,13 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
     });
 }
 
-fn ask_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
+fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
     let source = event.source.clone();
     if world.resource::<Queue>().open {
         let task = Task::Switch(Box::new(source));
         queue::submit(
             &mut world,
-            Job::new(task, Origin::of(RequestKind("SwitchTables"))),
+            Job::new(task, Origin::of(RequestKind::of::<SwitchTables>())),
         );
     } else {
         // The queue waits for tables that may never come, so this cannot wait in it.
@@ -228,17 +201,17 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
     world.resource_mut::<Queue>().open = true;
     adopt(world);
     enter(world, RewardState::Ready);
-    queue::serve_urgent(world);
+    queue::drain_urgent(world);
     emit(world, TablesLoaded { is_reload });
 }
 
 /// Brings the pool, the looters and the sites in line with the tables in force.
 pub(crate) fn adopt(world: &mut World) {
     if world.resource::<Queue>().open {
-        with_session(world, Party::Present, |session, looters| {
+        with_session(world, LooterSet::Present, |session, looters| {
             session.adopt_tables();
             looters.iter_mut().for_each(|looter| session.join(*looter));
         });
-        site::mirror_all(world);
+        mirror::all_sites(world);
     }
 }

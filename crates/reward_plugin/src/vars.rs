@@ -7,7 +7,7 @@ use bevy::prelude::*;
 pub use reward_core::Vars;
 use reward_core::{Id, session::Request};
 
-use crate::request::{RewardRequest, asked::Asked, lookup::Lookup, receive};
+use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_observer(receive::<SetVars>);
@@ -53,7 +53,7 @@ impl SetVars {
 }
 
 impl RewardRequest for SetVars {
-    fn resolve(&self, _: Lookup) -> Asked {
-        Asked::new(self.looter, Request::set_vars(self.vars.clone()))
+    fn resolve(&self, _: Lookup) -> Resolved {
+        Resolved::new(self.looter, Request::set_vars(self.vars.clone()))
     }
 }

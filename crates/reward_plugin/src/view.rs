@@ -1,21 +1,33 @@
 //! Questions from a system: prices, odds and previews. Asking changes nothing.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use std::any::{Any, TypeId};
+
+use bevy::{
+    ecs::{query::QueryData, system::SystemParam},
+    prelude::*,
+};
 use reward_core::{
     Id, Refusal, Reward, RollKey, Tables, Vars,
     holdings::{Holder, Profile},
-    rules::{Outcome, service::ServiceQuote, shop::Ware, token::TokenPool},
+    rules::{
+        Outcome, door::Door, offer::Offer, pickup::Pickup, service::ServiceQuote, shop::Ware,
+        token::TokenPool,
+    },
     session::{RewardSettings, Run},
 };
 pub use reward_core::{loot::Context, session::Peek};
 
 use crate::{
+    chest::Chest,
+    kill::{ExpMult, GoldMult, Monster, StoredChest, life::Life},
     looter::{Holding, HoldingItem},
+    offer::OfferedTo,
     request::{
         RewardRequest,
-        lookup::{Lookup, Target},
+        lookup::{ComponentSource, Lookup},
     },
-    shop::Shop,
+    service::Service,
+    shop::{Shop, SoldBy},
 };
 
 /// Answers questions about prices and odds, for a tooltip or a bot. Asking changes nothing.
@@ -61,7 +73,7 @@ impl Rewards<'_, '_> {
         Some(LooterView {
             peek: self.peek()?,
             holding: self.looters.get(looter).ok()?,
-            targets: Lookup(&self.targets),
+            targets: Lookup::Query(&self.targets),
             shops: &self.shops,
         })
     }
@@ -85,9 +97,57 @@ impl Rewards<'_, '_> {
     /// Why it would be refused.
     pub fn preview(&self, request: &impl RewardRequest) -> Result<Vec<Outcome>, Refusal> {
         let peek = self.peek().ok_or(Refusal::NoTables)?;
-        let asked = request.resolve(Lookup(&self.targets));
-        asked.preview(peek, &self.settings, |looter| self.looters.get(looter).ok())
+        let resolved = request.resolve(Lookup::Query(&self.targets));
+        resolved.preview(peek, &self.settings, |looter| self.looters.get(looter).ok())
     }
+}
+
+/// Declares [`Target`], and finds its components by type.
+macro_rules! target {
+    ($($field:ident: $component:ty,)*) => {
+        /// Every component that a request's `resolve` may look up.
+        ///
+        /// [`Rewards`] reads all of these, and Bevy panics on a system that also writes one. So never
+        /// add a component that games may already write.
+        #[derive(QueryData)]
+        struct Target {
+            $($field: Option<&'static $component>,)*
+        }
+
+        impl ComponentSource for Query<'_, '_, Target> {
+            fn has_entity(&self, entity: Entity) -> bool {
+                self.contains(entity)
+            }
+
+            fn component(&self, entity: Entity, type_id: TypeId) -> Option<&dyn Any> {
+                let target = self.get(entity).ok()?;
+                $(if type_id == TypeId::of::<$component>() {
+                    return Some(target.$field?);
+                })*
+                debug_assert!(false, "a request looks up a component that `Target` lacks");
+                None
+            }
+        }
+    };
+}
+
+target! {
+    key: RollKey,
+    vars: Vars,
+    monster: Monster,
+    life: Life,
+    gold_mult: GoldMult,
+    exp_mult: ExpMult,
+    stored_chest: StoredChest,
+    chest: Chest,
+    shop: Shop,
+    service: Service,
+    ware: Ware,
+    sold_by: SoldBy,
+    offer: Offer,
+    offered_to: OfferedTo,
+    pickup: Pickup,
+    door: Door,
 }
 
 /// Hides the lifetimes of a query from [`LooterView`].
@@ -137,9 +197,8 @@ impl LooterView<'_> {
     ///
     /// Why it cannot use that, other than for want of money.
     pub fn quote(&self, building: Entity, option: Option<Id>) -> Result<ServiceQuote, Refusal> {
-        let target = self.targets.get(building);
-        let service = target.and_then(|it| Some((it.service()?, it.vars)));
-        let (site, vars) = service.ok_or(Refusal::MissingComponent("Service"))?;
+        let site = self.targets.site::<Service>(building)?;
+        let vars = self.targets.get::<Vars>(building);
         self.peek.quote(site, option, &self.context_at(vars))
     }
 

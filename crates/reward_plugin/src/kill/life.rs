@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use reward_core::{Refusal, RollKey, session::Request};
 use serde::{Deserialize, Serialize};
 
-use super::{DEFEATED, Monster};
-use crate::queue::{Order, Origin, Queue, Task};
+use super::{Defeated, Monster};
+use crate::{origin::Origin, queue::Queue};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<SavedLives>().add_observer(arm);
@@ -30,7 +30,7 @@ struct SavedLives(BTreeMap<RollKey, Life>);
 
 /// Takes back the report of a kill that the tables could not pay, so that it can be made again.
 pub(crate) fn revive_if_unpaid(world: &mut World, origin: &Origin, reason: &Refusal) {
-    if origin.request == DEFEATED
+    if origin.request.is::<Defeated>()
         && matches!(reason, Refusal::MissingSection(_) | Refusal::Unknown { .. })
         && let Some(mut life) = origin
             .target
@@ -77,7 +77,7 @@ const FIRST_LIFE: Life = Life {
 pub(crate) fn capture(world: &World) -> Vec<(RollKey, Life)> {
     let mut lives = world.resource::<SavedLives>().0.clone();
     for job in world.resource::<Queue>().jobs() {
-        if let Task::Order(Order::Serve(Request::Kill { kill, .. })) = &job.task {
+        if let Some(Request::Kill { kill, .. }) = job.task.request() {
             lives.insert(
                 kill.key,
                 Life {

@@ -1,115 +1,78 @@
-//! Reads the entity that a request is about, from the world or from a system's query.
+//! Reads the entities that a request names, for a real request and for a preview alike.
 
-use bevy::{
-    ecs::query::{QueryData, ReleaseStateQueryData},
-    prelude::*,
-};
-use reward_core::{
-    Id, Refusal, RollKey, Vars,
-    rules::{Site, door::Door, offer::Offer, pickup::Pickup, shop::Ware},
-    session::Request,
-};
+use std::any::{Any, TypeId};
 
-use super::asked::Asked;
-use crate::{
-    chest::Chest,
-    kill::{Body, life::Life},
-    offer::OfferedTo,
-    service::Service,
-    shop::{Shop, SoldBy},
-};
+use bevy::prelude::*;
+use reward_core::{Refusal, RollKey, Vars, rules::Site, session::Request};
 
-pub(super) fn plugin(app: &mut App) {
-    // Reading a component that was never registered fails, even an optional one.
-    app.world_mut().query::<Target>();
+use super::resolved::Resolved;
+use crate::site::SiteKind;
+
+/// A system's query, as a source of components whose types this file cannot name.
+pub trait ComponentSource {
+    /// Whether the entity exists.
+    fn has_entity(&self, entity: Entity) -> bool;
+
+    /// The entity's component of this type, if it has one.
+    fn component(&self, entity: Entity, type_id: TypeId) -> Option<&dyn Any>;
 }
 
-/// All that any request reads of an entity.
-#[derive(QueryData)]
-pub(crate) struct Target {
-    key: Option<&'static RollKey>,
-    pub(crate) vars: Option<&'static Vars>,
-    pub(crate) monster: Option<(Body, &'static Life)>,
-    chest: Option<&'static Chest>,
-    shop: Option<&'static Shop>,
-    service: Option<&'static Service>,
-    pub(crate) ware: Option<(&'static Ware, &'static SoldBy)>,
-    pub(crate) offer: Option<(&'static Offer, &'static OfferedTo)>,
-    pub(crate) pickup: Option<&'static Pickup>,
-    pub(crate) door: Option<&'static Door>,
-}
-
-impl TargetItem<'_, '_> {
-    pub(crate) fn chest(&self) -> Option<Site> {
-        self.site(self.chest?.table)
-    }
-
-    pub(crate) fn shop(&self) -> Option<Site> {
-        self.site(self.shop?.id)
-    }
-
-    pub(crate) fn service(&self) -> Option<Site> {
-        self.site(self.service?.id)
-    }
-
-    fn site(&self, id: Id) -> Option<Site> {
-        Some(Site::new(*self.key?, id))
-    }
-}
-
-/// Something that can read entities.
-pub(crate) trait Targets {
-    /// `None` for an entity that is gone.
-    fn target(&self, entity: Entity) -> Option<TargetItem<'_, 'static>>;
-}
-
-impl Targets for World {
-    fn target(&self, entity: Entity) -> Option<TargetItem<'_, 'static>> {
-        self.get_entity(entity)
-            .ok()?
-            .get_components::<Target>()
-            .ok()
-    }
-}
-
-impl Targets for Query<'_, '_, Target> {
-    fn target(&self, entity: Entity) -> Option<TargetItem<'_, 'static>> {
-        self.get(entity).ok().map(Target::release_state)
-    }
-}
-
-/// It is `pub` only for the sake of a trait method; no other crate can name it.
+/// Where [`RewardRequest::resolve`](super::RewardRequest::resolve) reads components.
+///
+/// It is `pub` only because that method is; no other crate can name it.
 #[derive(Clone, Copy)]
-pub struct Lookup<'a>(pub(crate) &'a dyn Targets);
+pub enum Lookup<'a> {
+    /// For a request that was triggered, or previewed on the whole world.
+    World(&'a World),
+    /// For a preview from a system. Reading the whole world there would conflict with the system's
+    /// other parameters, so it has only the components that `view::Target` lists.
+    Query(&'a dyn ComponentSource),
+}
 
 impl<'a> Lookup<'a> {
-    pub(crate) fn get(self, entity: Entity) -> Option<TargetItem<'a, 'static>> {
-        self.0.target(entity)
-    }
-
-    /// A request about an entity, whose [`Vars`] count as the request's. It is refused `otherwise`
-    /// if the entity is gone, or lacks what `request` needs.
-    pub(crate) fn about(
-        self,
-        entity: Entity,
-        looter: impl Into<Option<Entity>>,
-        otherwise: Refusal,
-        request: impl FnOnce(&TargetItem) -> Option<Request>,
-    ) -> Asked {
-        let target = self.get(entity);
-        Asked {
-            looter: looter.into(),
-            target: Some(entity),
-            request: target.as_ref().and_then(request).ok_or(otherwise),
-            vars: target.and_then(|it| it.vars).cloned().unwrap_or_default(),
+    /// An entity's component; `None` if the entity is gone, or lacks it.
+    pub(crate) fn get<C: Component>(self, entity: Entity) -> Option<&'a C> {
+        match self {
+            Self::World(world) => world.get(entity),
+            Self::Query(query) => query.component(entity, TypeId::of::<C>())?.downcast_ref(),
         }
     }
 
-    /// The refusal for a ware or a pickup, whose entity goes when it has paid.
+    fn has_entity(self, entity: Entity) -> bool {
+        match self {
+            Self::World(world) => world.get_entity(entity).is_ok(),
+            Self::Query(query) => query.has_entity(entity),
+        }
+    }
+
+    /// A chest, shop or service as the core's rules know it.
+    pub(crate) fn site<C: SiteKind>(self, entity: Entity) -> Result<Site, Refusal> {
+        let found = self.get::<RollKey>(entity).zip(self.get::<C>(entity));
+        let (key, kind) = found.ok_or(Refusal::MissingComponent(C::NAME))?;
+        Ok(Site::new(*key, kind.id()))
+    }
+
+    /// A request about `target`, whose [`Vars`] count as the request's own.
+    pub(crate) fn about(
+        self,
+        target: Entity,
+        looter: impl Into<Option<Entity>>,
+        request: Result<Request, Refusal>,
+    ) -> Resolved {
+        Resolved {
+            looter: looter.into(),
+            target: Some(target),
+            request,
+            vars: self.get::<Vars>(target).cloned().unwrap_or_default(),
+        }
+    }
+
+    /// Why an entity that should be a ware or a pickup is none. Both are despawned when they pay,
+    /// so one that is gone counts as paid.
     pub(crate) fn paid_or_missing(self, entity: Entity, component: &'static str) -> Refusal {
-        match self.get(entity) {
-            Some(_) => Refusal::MissingComponent(component),
-            None => Refusal::AlreadyPaid,
+        match self.has_entity(entity) {
+            true => Refusal::MissingComponent(component),
+            false => Refusal::AlreadyPaid,
         }
     }
 }

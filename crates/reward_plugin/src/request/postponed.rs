@@ -1,39 +1,32 @@
-//! A request about a [`Building`] whose chest, shop or service is not there yet.
+//! Requests about an entity whose components are not all there until the tables have loaded.
+//!
+//! A `Building` learns from the tables whether it is a chest. An `OpenChest` that is sent while they
+//! load finds no `Chest`, and would be refused. So its entity is read again in its turn instead.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::{RewardRequest, asked::Asked, lookup::Lookup};
-use crate::{
-    building::Building,
-    queue::{Job, Origin, Queue, Task},
-};
+use super::{RewardRequest, lookup::Lookup};
+use crate::queue::{Job, Queue, Task};
 
-#[derive(Clone)]
-pub(crate) struct Postponed(Arc<dyn Fn(&World) -> Asked + Send + Sync>);
+/// Marks an entity that gets further components from the tables. `Building` requires it.
+#[derive(Component, Clone, Default)]
+pub(crate) struct CompletedByTables;
 
-impl Postponed {
-    /// Takes the place of `job`'s refusal if that is only for want of tables.
-    pub(super) fn rescue(job: &mut Job, request: &impl RewardRequest, world: &World) {
-        let is_building = |target| world.get::<Building>(target).is_some();
-        if matches!(job.task, Task::Refuse(_))
-            && job.origin.target.is_some_and(is_building)
-            && !world.resource::<Queue>().open
-        {
-            let request = request.clone();
-            job.task = Task::Postponed(Self(Arc::new(move |world| request.resolve(Lookup(world)))));
-        }
-    }
-
-    pub(crate) fn into_job(self, world: &World, origin: Origin) -> Job {
-        let job = self.0(world).into_job(origin.request, world);
-        Job { origin, ..job }
-    }
-}
-
-impl fmt::Debug for Postponed {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("Postponed")
+/// Turns `job` from a refusal into a later attempt, if its entity is still waiting for the tables.
+pub(super) fn postpone_if_early(job: &mut Job, request: &impl RewardRequest, world: &World) {
+    let origin = job.origin;
+    let is_marked = |target| world.get::<CompletedByTables>(target).is_some();
+    if matches!(job.task, Task::Refuse(_))
+        && origin.target.is_some_and(is_marked)
+        && !world.resource::<Queue>().open
+    {
+        let request = request.clone();
+        job.task = Task::Postponed(Arc::new(move |world| {
+            request
+                .resolve(Lookup::World(world))
+                .into_job(origin.request, world)
+        }));
     }
 }

@@ -20,8 +20,8 @@ use reward_core::{
 };
 
 use super::{
+    file_poller::{FilePoller, Snapshot, read_bounded},
     install,
-    lookout::{Lookout, Snapshot, read_bounded},
 };
 
 /// A whole set. Bad content loads as its diagnostics, so that every file stays watched.
@@ -113,7 +113,7 @@ fn cause(error: &AssetLoadError) -> String {
 pub(crate) struct Watch {
     path: AssetPath<'static>,
     root: Handle<TableSet>,
-    lookout: Lookout,
+    poller: FilePoller,
     seen: Weak<Loaded>,
     seen_failure: Weak<AssetLoadError>,
 }
@@ -211,11 +211,11 @@ pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
     };
     match root {
         Ok(root) => {
-            let (lookout, seen, seen_failure) = default();
+            let (poller, seen, seen_failure) = default();
             world.insert_resource(Watch {
                 path,
                 root,
-                lookout,
+                poller,
                 seen,
                 seen_failure,
             });
@@ -230,21 +230,21 @@ pub(crate) fn is_watching(watch: Option<Res<Watch>>, first: Option<Res<State<Fir
 
 /// Takes up a load that has finished, well or badly, since the last look.
 pub(crate) fn poll(world: &mut World) {
-    let news = world.try_resource_scope(|world, mut watch: Mut<Watch>| {
-        watch.news(world.resource(), world.resource())
+    let finished_load = world.try_resource_scope(|world, mut watch: Mut<Watch>| {
+        watch.finished_load(world.resource(), world.resource())
     });
-    if let Some(loaded) = news.flatten() {
+    if let Some(loaded) = finished_load.flatten() {
         install(world, loaded);
     }
 }
 
 impl Watch {
-    fn news(
+    fn finished_load(
         &mut self,
         server: &AssetServer,
         sets: &Assets<TableSet>,
     ) -> Option<Result<Tables, Diagnostics>> {
-        if self.lookout.sees_change(server) {
+        if self.poller.sees_change(server) {
             server.reload(self.path.clone());
         }
         if let Some(TableSet(loaded)) = sets.get(&self.root)
@@ -253,7 +253,7 @@ impl Watch {
             self.seen = Arc::downgrade(loaded);
             // One save can set off several loads.
             return self
-                .lookout
+                .poller
                 .accept(&loaded.files)
                 .then(|| loaded.tables.clone());
         }
@@ -267,7 +267,7 @@ impl Watch {
         }
         let mut unread = Snapshot::default();
         unread.note(self.path.clone(), None);
-        self.lookout.accept(&unread);
+        self.poller.accept(&unread);
         let cause = cause(&error);
         Some(Err(Diagnostic::error(format_args!(
             "cannot read `{}`: {cause}",

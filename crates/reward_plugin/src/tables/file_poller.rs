@@ -15,7 +15,7 @@ use bevy::{
 };
 use reward_core::limit;
 
-const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
 /// One byte past the limit is enough to refuse a file of any size.
 pub(super) async fn read_bounded(file: &mut dyn Reader) -> io::Result<Vec<u8>> {
@@ -58,7 +58,7 @@ async fn read(server: &AssetServer, path: &AssetPath<'static>) -> Option<Vec<u8>
 
 /// Reads the files again now and then, off the main thread, while the game watches its assets.
 #[derive(Default)]
-pub(super) struct Lookout {
+pub(super) struct FilePoller {
     loaded: Snapshot,
     /// What the latest look found, and how many in a row have found that.
     found: (Snapshot, u32),
@@ -66,7 +66,7 @@ pub(super) struct Lookout {
     began: Option<Instant>,
 }
 
-impl Lookout {
+impl FilePoller {
     /// Notes what a load has read, and says whether that is new.
     pub(super) fn accept(&mut self, loaded: &Snapshot) -> bool {
         let is_new = self.loaded != *loaded;
@@ -89,7 +89,7 @@ impl Lookout {
         let Some(look) = &mut self.look else {
             if self
                 .began
-                .is_none_or(|began| began.elapsed() >= BETWEEN_LOOKS)
+                .is_none_or(|began| began.elapsed() >= POLL_INTERVAL)
             {
                 self.began = Some(Instant::now());
                 self.look =

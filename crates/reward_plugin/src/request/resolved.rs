@@ -7,21 +7,21 @@ use reward_core::{
     session::{Peek, Request, RewardSettings},
 };
 
-use super::RequestKind;
 use crate::{
     looter::{Holder, Looter},
-    queue::{Job, Origin, Task},
+    origin::{Origin, RequestKind},
+    queue::{Job, Task},
 };
 
 /// It is `pub` only for the sake of a trait method; no other crate can name it.
-pub struct Asked {
+pub struct Resolved {
     pub(crate) looter: Option<Entity>,
     pub(crate) target: Option<Entity>,
     pub(crate) request: Result<Request, Refusal>,
     pub(crate) vars: Vars,
 }
 
-impl Asked {
+impl Resolved {
     pub(crate) fn new(looter: impl Into<Option<Entity>>, request: Request) -> Self {
         Self {
             looter: looter.into(),
@@ -45,10 +45,10 @@ impl Asked {
             request,
             vars,
         } = self;
-        let id = looter
+        let looter_id = looter
             .and_then(|it| world.get::<Looter>(it))
             .map(Looter::id);
-        let request = match (looter, id) {
+        let request = match (looter, looter_id) {
             (Some(_), None) => Err(Refusal::NoLooter),
             _ => request,
         };
@@ -56,7 +56,7 @@ impl Asked {
             task: Task::from(request),
             origin: Origin {
                 looter,
-                id,
+                looter_id,
                 target,
                 ..Origin::of(kind)
             },

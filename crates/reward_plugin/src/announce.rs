@@ -1,0 +1,361 @@
+//! Tells the game what a request led to: each of the core's outcomes becomes an event.
+
+#![deny(
+    clippy::wildcard_enum_match_arm,
+    clippy::match_wildcard_for_single_variants
+)]
+
+pub(crate) mod batch;
+
+use bevy::prelude::*;
+use reward_core::{
+    Refusal,
+    rules::{ExhaustiveOutcome, Outcome},
+};
+
+use crate::{
+    achievement::Achieved,
+    adventure::FloorCleared,
+    chest::ChestOpened,
+    depth::FloorEntered,
+    door::{self, DoorRerolled, DoorTaken, DoorsShown, RoomClaimed, RoomForfeited},
+    emit::{emit, trigger},
+    gear::{Equipped, Reforged, Unequipped},
+    grant::{Granted, Spent},
+    kill::{ChestDropped, KillSettled, life},
+    level::{DeathSettled, LeveledUp},
+    milestone::{CounterAdvanced, MilestoneReached},
+    mirror,
+    offer::{self, OfferClosed, OfferEmpty, OfferOpened},
+    origin::Origin,
+    pickup::{self, PickupCollected, PickupDropped},
+    quest::{DayBegan, QuestAdvanced, QuestCompleted},
+    request::Refused,
+    roll::Rolled,
+    service::ServiceUsed,
+    shop::{self, Bought, ShopStocked, SoldBy},
+};
+
+/// Sends the event for one outcome of the request at `origin`. Entities that the outcome changed
+/// are mirrored first, so that the event's observers find them up to date.
+///
+/// The match names every variant and every field, so a new one does not compile until it is here.
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+    use ExhaustiveOutcome as O;
+    let looter = origin.recipient();
+    let target = origin.target;
+    match outcome.into_exhaustive() {
+        // `BatchWriter` has written the messages of these two, so they are only triggered.
+        O::Granted {
+            reward,
+            source,
+            trace,
+        } => trigger(world, Granted::new(origin, reward, source, trace)),
+        O::KillSettled { level, kind } => trigger(world, KillSettled::new(origin, level, kind)),
+
+        O::Spent { cost, source } => emit(
+            world,
+            Spent {
+                looter,
+                cost,
+                source,
+            },
+        ),
+        O::Refused { reason } => emit_refused(world, origin, reason, true),
+        O::ChestDropped { announcement } => emit(
+            world,
+            ChestDropped {
+                looter,
+                monster: target,
+                announcement,
+            },
+        ),
+        O::LeveledUp { level } => emit(world, LeveledUp { looter, level }),
+        O::DeathSettled { exp_lost } => emit(world, DeathSettled { looter, exp_lost }),
+        O::Rolled {
+            table,
+            key,
+            vars,
+            rewards,
+            trace,
+        } => emit(
+            world,
+            Rolled {
+                looter: origin.looter,
+                table,
+                key,
+                vars: *vars,
+                rewards,
+                trace,
+            },
+        ),
+
+        O::PickupDropped { pickup } => {
+            let reward = pickup.reward.clone();
+            let pickup = pickup::spawn(world, *pickup);
+            emit(
+                world,
+                PickupDropped {
+                    looter,
+                    pickup,
+                    reward,
+                },
+            );
+        }
+        O::PickupCollected { number, reward } => {
+            let pickup = pickup::unlist(world, number);
+            emit(
+                world,
+                PickupCollected {
+                    looter,
+                    pickup,
+                    reward,
+                },
+            );
+            // Despawned last, so that observers can still read where it lay.
+            if let Some(pickup) = pickup {
+                _ = world.try_despawn(pickup);
+            }
+        }
+
+        O::ChestOpened { rewards } => {
+            mirror::site_or_all(world, target);
+            emit(
+                world,
+                ChestOpened {
+                    looter,
+                    chest: target,
+                    rewards,
+                },
+            );
+        }
+        O::ShopStocked { wares: _ } => {
+            mirror::site_or_all(world, target);
+            let wares = target
+                .map(|shop| shop::stock(world, shop))
+                .unwrap_or_default();
+            emit(
+                world,
+                ShopStocked {
+                    looter,
+                    shop: target,
+                    wares,
+                },
+            );
+        }
+        O::Bought { ware, price } => {
+            let shop = target
+                .and_then(|ware| world.get::<SoldBy>(ware))
+                .map(|shop| shop.0);
+            mirror::site_or_all(world, shop);
+            emit(
+                world,
+                Bought {
+                    looter,
+                    shop,
+                    ware: *ware,
+                    price,
+                },
+            );
+        }
+        O::ServiceUsed {
+            service,
+            option,
+            price,
+        } => {
+            mirror::site_or_all(world, target);
+            emit(
+                world,
+                ServiceUsed {
+                    looter,
+                    building: target,
+                    service,
+                    option,
+                    price,
+                },
+            );
+        }
+
+        O::OfferOpened { offer: drawn } => {
+            // There is no entity if an earlier outcome's observer has despawned the looter.
+            if let Some(offer) = offer::mirror(world, looter) {
+                emit(
+                    world,
+                    OfferOpened {
+                        looter,
+                        offer,
+                        table: drawn.table(),
+                        choices: drawn.choices().to_vec(),
+                    },
+                );
+            }
+        }
+        O::OfferClosed { number: _, picked } => {
+            offer::mirror(world, looter);
+            emit(
+                world,
+                OfferClosed {
+                    looter,
+                    offer: target,
+                    picked: picked.map(|choice| *choice),
+                },
+            );
+        }
+        O::OfferEmpty { table } => emit(world, OfferEmpty { looter, table }),
+
+        O::DoorsShown { doors: _ } => {
+            let doors = door::mirror(world);
+            emit(world, DoorsShown { looter, doors });
+        }
+        O::DoorRerolled { door } => {
+            door::mirror(world);
+            emit(
+                world,
+                DoorRerolled {
+                    looter,
+                    door: *door,
+                },
+            );
+        }
+        O::DoorTaken { door } => {
+            door::mirror(world);
+            emit(
+                world,
+                DoorTaken {
+                    looter,
+                    door: *door,
+                },
+            );
+        }
+        O::RoomClaimed {
+            door,
+            patron,
+            spurned,
+        } => {
+            door::mirror(world);
+            emit(
+                world,
+                RoomClaimed {
+                    looter,
+                    door: *door,
+                    patron,
+                    spurned,
+                },
+            );
+        }
+        O::RoomForfeited { door } => {
+            door::mirror(world);
+            emit(
+                world,
+                RoomForfeited {
+                    looter,
+                    door: *door,
+                },
+            );
+        }
+
+        O::Equipped { piece } => emit(world, Equipped { looter, piece }),
+        O::Unequipped { piece } => emit(world, Unequipped { looter, piece }),
+        O::Reforged { before, piece } => emit(
+            world,
+            Reforged {
+                looter,
+                before,
+                piece,
+            },
+        ),
+
+        O::FloorEntered { floor, tier } => emit(
+            world,
+            FloorEntered {
+                looter,
+                floor,
+                tier,
+            },
+        ),
+        O::FloorCleared { floor, last } => emit(
+            world,
+            FloorCleared {
+                looter,
+                floor,
+                last,
+            },
+        ),
+        O::Achieved { id } => emit(world, Achieved { looter, id }),
+        O::CounterAdvanced { counter, value, by } => emit(
+            world,
+            CounterAdvanced {
+                looter,
+                counter,
+                value,
+                by,
+            },
+        ),
+        O::MilestoneReached { id, counter, at } => emit(
+            world,
+            MilestoneReached {
+                looter,
+                id,
+                counter,
+                at,
+            },
+        ),
+        O::DayBegan { day } => emit(world, DayBegan { looter, day }),
+        O::QuestAdvanced { id, count, goal } => emit(
+            world,
+            QuestAdvanced {
+                looter,
+                id,
+                count,
+                goal,
+            },
+        ),
+        O::QuestCompleted { id } => emit(world, QuestCompleted { looter, id }),
+    }
+}
+
+/// Tells the game that the request at `origin` was not met. A monster whose kill the tables could not
+/// pay comes back to life first, so that an observer can report it again.
+pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
+    life::revive_if_unpaid(world, origin, &reason);
+    emit_refused(world, origin, reason, false);
+}
+
+fn emit_refused(world: &mut World, origin: &Origin, reason: Refusal, follow_up: bool) {
+    let request = origin.request;
+    if is_routine(&reason) {
+        debug!("refused `{request}`: {reason}");
+    } else {
+        warn!("refused `{request}`: {reason}");
+    }
+    emit(
+        world,
+        Refused {
+            request,
+            looter: origin.looter,
+            target: origin.target,
+            reason,
+            follow_up,
+        },
+    );
+}
+
+/// Whether a player can bring a refusal about. Any other is a mistake in the game or its tables.
+fn is_routine(reason: &Refusal) -> bool {
+    matches!(
+        reason,
+        Refusal::CannotAfford { .. }
+            | Refusal::AlreadyPaid
+            | Refusal::OfferClosed
+            | Refusal::DoorClosed
+            | Refusal::DoorFixed
+            | Refusal::NothingElseToShow
+            | Refusal::RoomUnclaimed
+            | Refusal::FullHealth
+            | Refusal::FullWallet(_)
+            | Refusal::Locked { .. }
+            | Refusal::NoFreeSlot { .. }
+            | Refusal::FloorClosed { .. }
+            | Refusal::HighestRank(_)
+    )
+}

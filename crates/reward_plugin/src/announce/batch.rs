@@ -1,0 +1,122 @@
+//! The part of announcing that can be done while a batch of requests is still being served.
+//!
+//! A kill has three outcomes, and looking up the ledger, the messages and the observers for each
+//! would cost more than paying it. So [`BatchWriter`] borrows the first two once for the batch. Only
+//! outcomes that need the whole world, as for observers, are kept as [`Report`]s for afterwards.
+
+use std::iter::once_with;
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+use reward_core::{Refusal, rules::Outcome};
+
+use crate::{grant::Granted, kill::KillSettled, ledger::Ledger, origin::Origin};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Reports>();
+}
+
+/// An outcome, or the refusal of a whole request, that is in the ledger and not announced yet.
+pub(crate) struct Report {
+    pub(crate) origin: Origin,
+    pub(crate) outcome: Result<Outcome, Refusal>,
+}
+
+/// The reports of the batch that was just served, in order. It is a resource so that its buffer is
+/// reused.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub(crate) struct Reports(Vec<Report>);
+
+/// Whether the two events that every kill sends have any observer.
+#[derive(Clone, Copy)]
+pub(crate) struct ObservedEvents {
+    granted: bool,
+    kill_settled: bool,
+}
+
+impl ObservedEvents {
+    pub(crate) fn of(world: &World) -> Self {
+        let is_observed = |key: Option<_>| {
+            key.and_then(|key| world.observers().try_get_observers(key))
+                .is_some()
+        };
+        Self {
+            granted: is_observed(world.event_key::<Granted>()),
+            kill_settled: is_observed(world.event_key::<KillSettled>()),
+        }
+    }
+}
+
+/// Writes a batch's outcomes to the ledger, the messages and the [`Reports`].
+#[derive(SystemParam)]
+pub(crate) struct BatchWriter<'w> {
+    ledger: ResMut<'w, Ledger>,
+    granted: MessageWriter<'w, Granted>,
+    kill_settled: MessageWriter<'w, KillSettled>,
+    reports: ResMut<'w, Reports>,
+}
+
+impl BatchWriter<'_> {
+    /// Records that the request at `origin` was refused.
+    pub(crate) fn write_refusal(&mut self, origin: &Origin, refusal: Refusal) {
+        self.ledger.refused(origin, &refusal);
+        self.reports.push(Report {
+            origin: *origin,
+            outcome: Err(refusal),
+        });
+    }
+
+    /// Records the outcomes of the request at `origin`. A `Granted` or `KillSettled` that nobody
+    /// observes is finished once its message is written, and needs no report.
+    #[inline]
+    pub(crate) fn write_outcomes(
+        &mut self,
+        origin: &Origin,
+        outcomes: &[Outcome],
+        observed: ObservedEvents,
+    ) {
+        for outcome in outcomes {
+            self.ledger.record(origin, outcome);
+            #[expect(
+                clippy::wildcard_enum_match_arm,
+                reason = "`announce` gets every other outcome"
+            )]
+            let needs_report = match outcome {
+                Outcome::Granted {
+                    reward,
+                    source,
+                    trace,
+                    ..
+                } => {
+                    // Built in its place among the messages, which is quicker than moving it there.
+                    let granted = || Granted::new(origin, reward.clone(), *source, trace.clone());
+                    self.granted.write_batch(once_with(granted));
+                    observed.granted
+                }
+                Outcome::KillSettled { level, kind, .. } => {
+                    self.kill_settled
+                        .write(KillSettled::new(origin, *level, *kind));
+                    observed.kill_settled
+                }
+                _ => true,
+            };
+            // Keep an unobserved outcome too once others are ahead of it: their observers run first, and
+            // may register an observer for it.
+            if needs_report || !self.reports.is_empty() {
+                self.reports.push(Report {
+                    origin: *origin,
+                    outcome: Ok(outcome.clone()),
+                });
+            }
+        }
+    }
+
+    /// Whether the batch opened or closed an offer, which is how tokens leave the pool and return.
+    pub(crate) fn may_have_moved_tokens(&self) -> bool {
+        self.reports.iter().any(|report| {
+            matches!(
+                report.outcome,
+                Ok(Outcome::OfferOpened { .. } | Outcome::OfferClosed { .. })
+            )
+        })
+    }
+}
