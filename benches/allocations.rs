@@ -39,9 +39,11 @@ fn slaughter() -> (App, Entity) {
 
 #[test]
 fn a_warm_roll_allocates_nothing() {
-    let (tables, vars) = (Preset::Dungeon.tables(), Vars::new().with("floor", 2));
-    let (context, mut stream, mut roll) =
-        (Context::new().with_vars(&vars), Stream::new(1), Roll::new());
+    let tables = Preset::Dungeon.tables();
+    let vars = Vars::new().with("floor", 2);
+    let context = Context::new().with_vars(&vars);
+    let mut stream = Stream::new(1);
+    let mut roll = Roll::new();
     let mut roll_every_table = |times| {
         for table in tables.loot().names().cycle().take(times) {
             tables

@@ -65,10 +65,14 @@ pub fn row(entries: u32) -> Row {
         .sum();
     let expected = moment / floats.iter().sum::<f64>();
 
-    let (ours, mut stream) = (Weights::new(&floats).unwrap(), Stream::new(1));
-    let (search, mut search_rng) = (WeightedIndex::new(&weights).unwrap(), OlderRng::new().0);
-    let (walker, mut walker_rng) = (WalkerTableBuilder::new(&weights).build(), OlderRng::new());
-    let (alias, mut alias_rng) = (WeightedAliasIndex::new(weights).unwrap(), OlderRng::new().0);
+    let ours = Weights::new(&floats).unwrap();
+    let mut stream = Stream::new(1);
+    let search = WeightedIndex::new(&weights).unwrap();
+    let mut search_rng = OlderRng::new().0;
+    let walker = WalkerTableBuilder::new(&weights).build();
+    let mut walker_rng = OlderRng::new();
+    let alias = WeightedAliasIndex::new(weights).unwrap();
+    let mut alias_rng = OlderRng::new().0;
     Row {
         ours: side(expected, move || ours.draw(&mut stream)),
         peers: vec![

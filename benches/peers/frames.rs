@@ -32,7 +32,8 @@ fn game(monsters: usize) -> (App, Victims) {
 
 fn paying(count: usize) -> Side {
     let (mut app, victims) = game(count);
-    let (hero, monsters) = (victims.hero, victims.monsters.clone());
+    let hero = victims.hero;
+    let monsters = victims.monsters.clone();
     app.insert_resource(victims).add_systems(
         Update,
         |victims: Res<Victims>, mut commands: Commands| {
@@ -53,7 +54,8 @@ fn paying(count: usize) -> Side {
                 app.world().resource::<Ledger>().recorded(),
             )
         };
-        let (before, (nanos, ())) = (standing(&app), timed(count, || app.update()));
+        let before = standing(&app);
+        let (nanos, ()) = timed(count, || app.update());
         let after = standing(&app);
         // The mean over the ten levels is 12.7 gold, and each kill grants twice.
         assert!(((after.0 - before.0) as f64 / count as f64 - 12.7).abs() < 0.1);
@@ -79,7 +81,8 @@ fn bare_observer(count: usize) -> Side {
     });
     Box::new(move || {
         let purse = |app: &App| app.world().get::<Purse>(hero).unwrap().0;
-        let (before, (nanos, ())) = (purse(&app), timed(count, || app.update()));
+        let before = purse(&app);
+        let (nanos, ()) = timed(count, || app.update());
         assert_eq!(purse(&app) - before, count as u64);
         nanos
     })

@@ -40,7 +40,9 @@ fn main() {
         if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
             continue;
         }
-        let (mut row, mut ours, mut peer) = (row(), f64::INFINITY, f64::INFINITY);
+        let mut row = row();
+        let mut ours = f64::INFINITY;
+        let mut peer = f64::INFINITY;
         for _ in 0..ROUNDS {
             ours = ours.min((row.ours)());
             peer = row.peers.iter_mut().map(|side| side()).fold(peer, f64::min);

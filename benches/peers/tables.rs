@@ -25,7 +25,8 @@ fn compile(tables: impl Iterator<Item = String>) -> Tables {
 
 /// Rolls a table many times into one buffer, and returns how often `wanted` dropped.
 fn sample(tables: &Tables, table: Id, wanted: Id, rolls: usize, stream: &mut Stream) -> usize {
-    let (context, mut roll) = (Context::new(), Roll::new());
+    let context = Context::new();
+    let mut roll = Roll::new();
     let hit = |_: &usize| {
         tables
             .loot()
@@ -50,7 +51,9 @@ pub fn roll() -> Row {
             .collect();
         format!("\"{level}\": OneOf([{}])", entries.join(","))
     }));
-    let (root, crown, mut stream) = (Id::new("0"), Id::new("crown"), Stream::new(1));
+    let root = Id::new("0");
+    let crown = Id::new("crown");
+    let mut stream = Stream::new(1);
     let ours = move || {
         let (nanos, crowns) = timed(ROLLS, || sample(&tables, root, crown, ROLLS, &mut stream));
         assert!(crowns.abs_diff(ROLLS / 48) < 200);
@@ -96,17 +99,16 @@ fn nested() -> Tables {
 }
 
 pub fn odds() -> Row {
-    let (tables, root, item) = (
-        nested(),
-        Id::new("root"),
-        Reward::item("item 0", 1).subject(),
-    );
+    let tables = nested();
+    let root = Id::new("root");
+    let item = Reward::item("item 0", 1).subject();
     let chance = tables
         .loot()
         .odds(root, &Context::new())
         .unwrap()
         .chance(item);
-    let (sampled, mut stream) = (tables.clone(), Stream::new(1));
+    let sampled = tables.clone();
+    let mut stream = Stream::new(1);
     let ours = move || {
         let (nanos, odds) = timed(1, || tables.loot().odds(root, &Context::new()).unwrap());
         let total: f64 = odds.drops.iter().map(|row| row.chance).sum();
@@ -136,13 +138,11 @@ pub fn threads() -> Row {
                 .simulate(&Vars::new(), 1, RUNS, &Progress::default())
                 .unwrap()
         };
-        let (pool, expected) = (
-            rayon::ThreadPoolBuilder::new()
-                .num_threads(threads)
-                .build()
-                .unwrap(),
-            simulate(),
-        );
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .unwrap();
+        let expected = simulate();
         Box::new(move || {
             let (nanos, balance) = timed(RUNS as usize, || pool.install(&simulate));
             assert_eq!(balance, expected);

@@ -37,7 +37,8 @@ fn each_contract_has_its_gain_and_its_curse_and_goes_cleanly() {
         [("coin_bonus", 50), ("damage_taken", 15)],
     ];
     let mut diver = Diver::abyss();
-    let (hero, bare) = (diver.hero, diver.get::<Stats>().clone());
+    let hero = diver.hero;
+    let bare = diver.get::<Stats>().clone();
     for (id, effects) in ALL.into_iter().zip(effects) {
         diver.ask(SignContract::new(hero, id));
         assert_eq!(effects.map(|(stat, _)| (stat, diver.stat(stat))), effects);
@@ -51,7 +52,8 @@ fn each_contract_has_its_gain_and_its_curse_and_goes_cleanly() {
 #[test]
 fn greed_raises_a_kills_coins_by_half_and_berserk_halves_a_heal() {
     let coins = |diver: &mut Diver| diver.slay("boss")[1].reward.amount();
-    let (mut plain, mut greedy) = (Diver::abyss(), Diver::abyss());
+    let mut plain = Diver::abyss();
+    let mut greedy = Diver::abyss();
     greedy.ask(SignContract::new(greedy.hero, "greed"));
     assert_eq!(coins(&mut greedy) * 2, coins(&mut plain) * 3);
 

@@ -57,7 +57,8 @@ fn each_tier_has_its_published_row_and_kills_drop_gear_by_it() {
         (150_000, 145, 58, "netherite", 92, 26, 2),
         (390_000, 210, 64, "netherite", 96, 28, 2),
     ];
-    let (tables, depth) = (Preset::Abyss.tables(), depth());
+    let tables = Preset::Abyss.tables();
+    let depth = depth();
     let pieces = |table, floor: u32| {
         let vars = Vars::new().with("floor", floor.into());
         let odds = tables
@@ -247,7 +248,8 @@ fn a_kept_level_brings_its_growth_into_each_run_and_stops_at_100() {
 #[test]
 fn the_heros_growth_keeps_pace_with_the_tiers() {
     for level in (20..=100).step_by(10) {
-        let (diver, depth) = (Diver::at_level(level), depth());
+        let diver = Diver::at_level(level);
+        let depth = depth();
         let monster = depth.figures(level, 1, "ordinary").unwrap();
         let hits_to_kill = monster.health.div_ceil(diver.stat("attack") as u64);
         let hits_to_die = diver.get::<Health>().max() / monster.attack;

@@ -13,7 +13,8 @@ fn report_on(node: &str) -> Diagnostics {
 #[track_caller]
 fn assert_told(node: &str, column: usize, words: &[&str]) {
     let report = report_on(node);
-    let (text, place) = (report.to_string(), format!("game.rewards.ron:3:{column}\n"));
+    let text = report.to_string();
+    let place = format!("game.rewards.ron:3:{column}\n");
     assert!(
         text.contains(&place) && words.iter().all(|it| text.contains(it)),
         "{place}{words:?}\n{text}"

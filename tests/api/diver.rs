@@ -28,7 +28,8 @@ impl Diver {
 
     /// In the abyss, with just the experience for a level.
     pub fn at_level(level: u32) -> Self {
-        let (mut diver, tables) = (Self::abyss(), Preset::Abyss.tables());
+        let mut diver = Self::abyss();
+        let tables = Preset::Abyss.tables();
         let costs = (1..level).filter_map(|level| tables.levels()?.cost_after(level));
         diver.grant(Reward::exp(costs.sum()));
         diver

@@ -62,7 +62,8 @@ fn doors_are_entities_from_left_to_right_until_one_is_taken() {
 #[test]
 fn a_door_taken_twice_in_one_frame_counts_once() {
     let mut game = gauntlet(7);
-    let (door, hero) = (show(&mut game, &["rest", "shop"])[0].0, game.hero);
+    let door = show(&mut game, &["rest", "shop"])[0].0;
+    let hero = game.hero;
     game.world().commands().trigger(TakeDoor::new(door, hero));
     game.world().commands().trigger(TakeDoor::new(door, hero));
     game.update();
@@ -160,7 +161,8 @@ fn saving_at_any_door_and_loading_shows_the_same_doors_and_pays_the_same() {
     for room in 0..40 {
         for step in 0..4 {
             for game in [&mut straight, &mut stopping] {
-                let (hero, last) = (game.hero, doors(game).pop().map(|it| it.0));
+                let hero = game.hero;
+                let last = doors(game).pop().map(|it| it.0);
                 match step {
                     0 => _ = show(game, forks[room % 4]),
                     1 => game.send(RerollDoor::new(last.unwrap(), hero)),

@@ -20,17 +20,16 @@ const CLEAN: &str = r#"// Loot for the café.
 /// Reads the bytes from a real file: as the root, and as a file that the root includes.
 fn read(bytes: &[u8]) -> [Result<Tables, String>; 2] {
     let folder = tempfile::tempdir().unwrap();
-    let (file, root) = (
-        folder.path().join("my loot.ron"),
-        folder.path().join("game.rewards.ron"),
-    );
+    let file = folder.path().join("my loot.ron");
+    let root = folder.path().join("game.rewards.ron");
     fs::write(&file, bytes).unwrap();
     fs::write(&root, r#"(version: 1, include: [".\\my loot.ron"])"#).unwrap();
     [file, root].map(|path| Tables::from_path(path).map_err(|report| report.to_string()))
 }
 
 fn drops(tables: &Tables) -> Vec<Reward> {
-    let (mut stream, mut roll) = (Stream::new(7), Roll::new());
+    let mut stream = Stream::new(7);
+    let mut roll = Roll::new();
     let mut drops = Vec::new();
     for _ in 0..100 {
         tables
@@ -60,7 +59,8 @@ fn assert_refused(bytes: impl AsRef<[u8]>, words: &[&str]) {
 fn marks_line_ends_tabs_and_spellings_of_numbers_read_as_the_clean_file() {
     let expected = drops(&Tables::from_ron(CLEAN).unwrap());
     assert!(expected.contains(&Reward::item("宝石", 1)));
-    let (marked, crlf) = (format!("\u{feff}{CLEAN}"), CLEAN.replace('\n', "\r\n"));
+    let marked = format!("\u{feff}{CLEAN}");
+    let crlf = CLEAN.replace('\n', "\r\n");
     for (what, bytes) in [
         ("UTF-8 with a mark", marked.clone().into_bytes()),
         (

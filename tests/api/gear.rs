@@ -32,8 +32,10 @@ const SURE: &str = r#"
 #[test]
 fn a_piece_counts_only_while_it_is_worn_and_goes_cleanly() {
     let mut diver = Diver::with(SURE);
-    let (hero, bare) = (diver.hero, diver.get::<Stats>().clone());
-    let (first, second) = (diver.find("sword"), diver.find("sword"));
+    let hero = diver.hero;
+    let bare = diver.get::<Stats>().clone();
+    let first = diver.find("sword");
+    let second = diver.find("sword");
     assert_eq!(
         (first.id(), second.id(), diver.stat("attack")),
         (PieceId(1), PieceId(2), 10)
@@ -65,7 +67,8 @@ fn a_piece_counts_only_while_it_is_worn_and_goes_cleanly() {
 #[test]
 fn changing_gear_is_no_way_to_heal_or_to_die() {
     let mut diver = Diver::with(SURE);
-    let (hero, sword) = (diver.hero, diver.find("sword").id());
+    let hero = diver.hero;
+    let sword = diver.find("sword").id();
     diver.hurt(50);
     for _ in 0..3 {
         diver.ask(EquipGear::new(hero, sword));
@@ -130,7 +133,8 @@ fn a_reforge_charges_by_rarity_and_is_refused_without_the_coins() {
 #[test]
 fn a_worn_piece_that_is_reforged_stays_on_with_only_its_new_affixes() {
     let mut diver = Diver::abyss();
-    let (hero, piece) = (diver.hero, diver.find("epic_weapon").id());
+    let hero = diver.hero;
+    let piece = diver.find("epic_weapon").id();
     diver.ask(EquipGear::new(hero, piece));
     diver.grant(Reward::currency(COINS, 10_000));
     let mut seen = std::collections::BTreeSet::new();
@@ -147,7 +151,8 @@ fn a_worn_piece_that_is_reforged_stays_on_with_only_its_new_affixes() {
 #[test]
 fn a_piece_is_sold_or_discarded_once_and_its_id_is_never_used_again() {
     let mut diver = Diver::with(SURE);
-    let (hero, sword) = (diver.hero, diver.find("sword").id());
+    let hero = diver.hero;
+    let sword = diver.find("sword").id();
     assert_eq!(
         diver.refusal(ReforgeGear::new(hero, sword)),
         "gear of rarity `rare` cannot be reforged"
@@ -185,7 +190,8 @@ fn gear_ends_with_the_run_unless_it_is_kept() {
 #[test]
 fn what_is_done_in_the_camp_is_banked_at_once() {
     let mut diver = Diver::with(&SURE.replace("slots:", "kept: true, slots:"));
-    let (worn, sold) = (diver.find("sword"), diver.find("sword"));
+    let worn = diver.find("sword");
+    let sold = diver.find("sword");
     let banked = diver.retreat().banked;
     assert_eq!(banked, [worn.clone(), sold.clone()].map(Reward::gear));
     diver.ask(EquipGear::new(diver.hero, worn.id()));
@@ -287,7 +293,8 @@ fn the_odds_of_a_kind_of_piece_can_be_asked_without_having_one() {
 #[test]
 fn a_worn_piece_that_is_spent_comes_off_first() {
     let mut diver = Diver::with(SURE);
-    let (hero, piece) = (diver.hero, diver.find("sword"));
+    let hero = diver.hero;
+    let piece = diver.find("sword");
     diver.ask(EquipGear::new(hero, piece.id()));
     let off = diver.hear::<Unequipped>(Spend::new(hero, Reward::gear(piece.clone())));
     assert_eq!(

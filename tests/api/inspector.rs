@@ -29,7 +29,8 @@ fn play(mut between: impl FnMut(&mut Panel)) -> (u64, (RunSave, ProfileSave)) {
         let chest = panel.game().spawn(Chest::default());
         let shop = panel.game().spawn(Shop::default());
         between(&mut panel);
-        let (hero, game) = (panel.hero(), panel.game());
+        let hero = panel.hero();
+        let game = panel.game();
         game.send(Defeated::new(monster, hero));
         game.end_fight();
         game.send(OpenChest::new(chest, hero));

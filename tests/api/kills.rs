@@ -138,7 +138,8 @@ fn one_kill_in_ten_gives_the_stored_chest_with_one_item_instead_of_gold() {
     assert_share(&all, 0.9, |drops| total(drops, "gold") > 0);
 
     let rich = kills(&Preset::Dungeon.tables(), 500, |kill| {
-        (kill.has_chest, kill.gold_mult) = (true, 1.01);
+        kill.has_chest = true;
+        kill.gold_mult = 1.01;
     });
     assert!(rich.iter().all(|drops| total(drops, "gold") > 0));
 }
@@ -161,7 +162,8 @@ fn the_stored_chest_is_announced() {
 fn a_boss_pays_triple_gold_fourfold_experience_and_a_keystone_and_a_hoarder_double_gold() {
     let of_kind = |kind: &str| {
         kills(&Preset::Dungeon.tables(), 4_000, |kill| {
-            (kill.level, kill.kind) = (4, Some(kind.into()));
+            kill.level = 4;
+            kill.kind = Some(kind.into());
         })
     };
     let bosses = of_kind("boss");
@@ -192,7 +194,8 @@ fn a_monsters_own_table_replaces_the_level_payout_and_is_scaled_too() {
 #[test]
 fn a_monster_reported_twice_in_a_frame_and_again_in_the_next_is_settled_once() {
     let mut game = Game::with_sections(FLAT);
-    let (monster, other) = (game.spawn(Monster::new(1)), game.spawn(Looter::default()));
+    let monster = game.spawn(Monster::new(1));
+    let other = game.spawn(Looter::default());
     game.send(Defeated::new(monster, game.hero));
     game.send(Defeated::new(monster, other));
     game.update();
@@ -208,7 +211,8 @@ fn a_monster_reported_twice_in_a_frame_and_again_in_the_next_is_settled_once() {
 #[test]
 fn a_looter_that_is_gone_or_an_entity_that_is_no_monster_is_refused() {
     let mut game = Game::with_sections(FLAT);
-    let (rock, monster) = (game.spawn(()), game.spawn(Monster::new(1)));
+    let rock = game.spawn(());
+    let monster = game.spawn(Monster::new(1));
     game.send(Defeated::new(rock, game.hero));
     game.send(Defeated::new(monster, rock));
     game.send(Defeated::new(monster, game.hero));
@@ -233,10 +237,8 @@ const WIDE: &str = r#"loot: {"t": Custom("n", (min: 1, max: 1000000000))}"#;
 #[test]
 fn one_kill_pays_several_looters_each_once_by_its_own_roll() {
     let mut game = Game::with_sections(WIDE);
-    let (monster, other) = (
-        game.spawn(Monster::new(1).with_loot("t")),
-        game.spawn(Looter::default()),
-    );
+    let monster = game.spawn(Monster::new(1).with_loot("t"));
+    let other = game.spawn(Looter::default());
     game.send(Defeated::new(monster, game.hero).shared_with([other, game.hero, other]));
     game.update();
     let [first, second] = &game.take::<Granted>()[..] else {
@@ -274,7 +276,8 @@ fn a_monster_pays_the_same_whatever_order_it_dies_in() {
         game.update();
         game.grants()
     };
-    let (forward, mut backward) = (paid([0, 1, 2]), paid([2, 1, 0]));
+    let forward = paid([0, 1, 2]);
+    let mut backward = paid([2, 1, 0]);
     assert_ne!(forward, backward);
     backward.reverse();
     assert_eq!(forward, backward);

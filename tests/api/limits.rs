@@ -168,10 +168,8 @@ fn a_set_may_have_256_files_and_no_more() {
 #[test]
 fn a_set_may_have_16_mebibytes_and_a_file_of_any_size_is_refused_unread() {
     let folder = tempfile::tempdir().unwrap();
-    let (root, more) = (
-        folder.path().join("game.rewards.ron"),
-        folder.path().join("more.ron"),
-    );
+    let root = folder.path().join("game.rewards.ron");
+    let more = folder.path().join("more.ron");
     let text = r#"(version: 1, include: ["more.ron"])"#;
     fs::write(&root, text).unwrap();
     fs::write(

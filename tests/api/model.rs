@@ -35,7 +35,8 @@ impl Drop for Playing {
 /// Plays one game, and returns how often each request was served.
 fn play(seed: u64) -> BTreeMap<&'static str, u64> {
     let preset = Preset::ALL[seed as usize % Preset::ALL.len()];
-    let (mut steady, mut restless) = (Player::new(preset, seed), Player::new(preset, seed));
+    let mut steady = Player::new(preset, seed);
+    let mut restless = Player::new(preset, seed);
     let mut whim = Stream::new(!seed);
     for step in 0..STEPS_IN_A_GAME {
         let _playing = Playing { seed, step };

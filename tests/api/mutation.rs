@@ -124,7 +124,8 @@ fn mutate(dice: &mut Stream, text: &mut Vec<u8>) {
 fn try_mutants(mut loads: impl FnMut(&mut Stream) -> bool) {
     let first = number_from_env("REWARD_MUTANT_SEED", 0);
     let count = number_from_env("REWARD_MUTANTS", 500);
-    let (mut loaded, mut panicked) = (0, Vec::new());
+    let mut loaded = 0;
+    let mut panicked = Vec::new();
     for seed in first..first + count {
         match catch_unwind(AssertUnwindSafe(|| loads(&mut Stream::new(seed)))) {
             Ok(it_loaded) => loaded += u64::from(it_loaded),
@@ -196,7 +197,8 @@ fn mutated_saves_are_refused_or_can_be_played() {
         .collect();
     let mut spare = None;
     try_mutants(|dice| {
-        let ((step, ron, json), is_ron) = (any(dice, &saves), dice.chance(0.5));
+        let (step, ron, json) = any(dice, &saves);
+        let is_ron = dice.chance(0.5);
         let mut text = if is_ron { ron } else { json }
             .replace(",\"", ",\n\"")
             .into_bytes();

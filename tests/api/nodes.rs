@@ -326,7 +326,8 @@ fn a_trace_tells_each_choice_and_exclusion_and_changes_no_drop() {
         ("a", &Exclusion::Condition("f".into()))
     );
 
-    let (dungeon, mut plain) = (Preset::Dungeon.tables(), Roll::new());
+    let dungeon = Preset::Dungeon.tables();
+    let mut plain = Roll::new();
     for (seed, table) in (0..600).zip(dungeon.loot().names().cycle()) {
         for roll in [&mut plain, &mut traced] {
             dungeon

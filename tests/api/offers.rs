@@ -89,7 +89,8 @@ fn banishing_costs_its_currency_replaces_the_choice_and_ends_in_the_fallback() {
         &format!("Distinct(3, {ABCD})"),
         r#"offers: (banish: "seals", fallbacks: {"t": Exp(1)})"#,
     );
-    let (offer, before) = (game.offer().0, choices(&game));
+    let offer = game.offer().0;
+    let before = choices(&game);
     game.send(BanishChoice::new(offer, 1));
     assert!(matches!(
         game.refusals()[..],

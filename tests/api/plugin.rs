@@ -96,10 +96,8 @@ fn a_kill_marks_only_the_holdings_that_it_changes() {
     let hero = game.hero;
     let ticks = |game: &mut Game| {
         let hero = game.world().entity(hero);
-        let (wallet, stats) = (
-            hero.get_ref::<Wallet>().unwrap(),
-            hero.get_ref::<Stats>().unwrap(),
-        );
+        let wallet = hero.get_ref::<Wallet>().unwrap();
+        let stats = hero.get_ref::<Stats>().unwrap();
         [
             wallet.last_changed(),
             stats.last_changed(),

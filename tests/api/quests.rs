@@ -192,14 +192,14 @@ fn quests_count_the_plugins_other_outcomes() {
         loot: {{"chest": All([Exp(2), Gear(), Item("gem", 3), Offer("choice")]), "choice": Item("rock")}}"#,
         quests.join(", ")
     ));
-    let (hero, world) = (diver.hero, diver.app.world_mut());
-    let (chest, shop) = (
-        world.spawn(Chest::default()).id(),
-        world.spawn(Shop::new("shop")).id(),
-    );
+    let hero = diver.hero;
+    let world = diver.app.world_mut();
+    let chest = world.spawn(Chest::default()).id();
+    let shop = world.spawn(Shop::new("shop")).id();
     diver.ask(OpenChest::new(chest, hero));
     diver.ask(StockShop::new(shop, hero));
-    let (offer, ware) = (diver.offer().0, diver.wares(shop)[0].0);
+    let offer = diver.offer().0;
+    let ware = diver.wares(shop)[0].0;
     diver.ask(PickChoice::new(offer, 0));
     diver.ask(Buy::new(ware, hero));
     diver.ask(ClearFloor::new(hero, 1));

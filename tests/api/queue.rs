@@ -130,7 +130,8 @@ fn outcomes_can_be_read_as_messages_too() {
 #[test]
 fn the_ledger_keeps_the_latest_entries_and_marks_debug_ones() {
     let mut game = Game::new(RewardPlugin::default().with_seed(1).with_ledger_capacity(3));
-    let (hero, gold) = (game.hero, |amount| Reward::currency("gold", amount));
+    let hero = game.hero;
+    let gold = |amount| Reward::currency("gold", amount);
     game.give(gold(1));
     game.world()
         .commands()

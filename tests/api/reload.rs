@@ -80,10 +80,8 @@ fn a_file_that_is_missing_or_broken_at_the_start_fails_and_loads_once_it_is_fixe
         let mut game = editor.start();
         game.send(RollTable::new(file).granted_to(game.hero));
         wait_for_state(&mut game, RewardState::Failed);
-        let (report, cause) = (
-            errors(&game),
-            if broken { "ends too soon" } else { "no file" },
-        );
+        let report = errors(&game);
+        let cause = if broken { "ends too soon" } else { "no file" };
         assert!(report.contains(file) && report.contains(cause), "{report}");
 
         editor.write(file, paying(file, 5));
@@ -167,7 +165,8 @@ fn offers_stock_taken_tokens_and_holdings_stand_when_their_ids_are_gone() {
     let editor = Editor::empty();
     editor.write(ROOT, rules("sword", 5));
     let mut game = editor.ready_game();
-    let (hero, shop) = (game.hero, game.spawn(Shop::default()));
+    let hero = game.hero;
+    let shop = game.spawn(Shop::default());
     game.send(StockShop::new(shop, hero));
     (0..2).for_each(|_| game.send(OpenOffer::tokens(hero)));
     game.send(PickChoice::new(game.offer().0, 0));
@@ -300,10 +299,8 @@ fn a_request_about_a_building_waits_for_the_tables_that_say_what_it_is() {
     editor.write(ROOT, r#"(version: 1, buildings: {"crate": (is: Chest("crate"))}, loot: {"crate": Currency("gold", 5)})"#);
     let mut app = editor.app(RewardPlugin::from_path(ROOT));
     let world = app.world_mut();
-    let (hero, chest) = (
-        world.spawn(Looter::default()).id(),
-        world.spawn(Building::new("crate")).id(),
-    );
+    let hero = world.spawn(Looter::default()).id();
+    let chest = world.spawn(Building::new("crate")).id();
     world.trigger(OpenChest::new(chest, hero));
     world.trigger(Spend::new(hero, Reward::currency("gold", 2)));
     let mut game = Game::of(app);

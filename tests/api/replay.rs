@@ -47,11 +47,9 @@ fn the_version_1_saves_play_on_as_they_would_have() {
 #[test]
 fn every_request_that_can_wait_in_a_version_1_save_still_reads() {
     let text = fs::read_to_string(tour::fixture("requests.ron")).unwrap();
-    let (a, key, piece) = (
-        Id::new("a"),
-        ron::from_str::<RollKey>("Chosen(1)").unwrap(),
-        PieceId(1),
-    );
+    let a = Id::new("a");
+    let key = ron::from_str::<RollKey>("Chosen(1)").unwrap();
+    let piece = PieceId(1);
     let site = Site::new(key, a);
     let expected = [
         Request::begin_fight(),

@@ -102,7 +102,8 @@ fn a_save_from_between_two_levels_finds_the_looter_that_was_spawned_before_the_l
     let mut game = Game::dungeon();
     game.give(Reward::currency("gold", 40));
     game.give(Reward::token_offer());
-    let (hero, choices) = (game.hero, game.offer().1);
+    let hero = game.hero;
+    let choices = game.offer().1;
     game.world().despawn(hero);
     let (run, profile) = game.state();
 

@@ -10,8 +10,9 @@ use reward_core::{
 
 /// The drops of each of `count` rolls, each from fresh counters.
 pub fn rolls(tables: &Tables, table: &str, vars: &Vars, count: usize) -> Vec<Vec<Reward>> {
-    let (context, mut stream, mut roll) =
-        (Context::new().with_vars(vars), Stream::new(11), Roll::new());
+    let context = Context::new().with_vars(vars);
+    let mut stream = Stream::new(11);
+    let mut roll = Roll::new();
     let mut once = |_| {
         tables
             .loot()

@@ -115,7 +115,8 @@ fn a_load_brings_back_the_entities_of_offers_wares_pickups_and_opened_chests() {
             game.offer().1,
         )
     };
-    let (save, sites) = (first.state(), site(&mut first));
+    let save = first.state();
+    let sites = site(&mut first);
     let expected = shown(&mut first, sites);
     assert!(expected.0.len() == 3 && expected.1 > 0 && expected.2);
 

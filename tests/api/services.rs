@@ -15,7 +15,8 @@ fn visit(game: &mut Game, request: UseService) -> u64 {
     } = request;
     let quote =
         move |rewards: Rewards| rewards.of(looter).unwrap().quote(building, option).unwrap();
-    let (quote, gold) = (game.world().run_system_once(quote).unwrap(), game.gold());
+    let quote = game.world().run_system_once(quote).unwrap();
+    let gold = game.gold();
     game.send(request);
     assert_eq!(gold - game.gold(), quote.price);
     quote.price

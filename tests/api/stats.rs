@@ -84,7 +84,8 @@ fn a_game_can_set_bases_and_add_its_own_modifiers() {
         Health::new(30),
         Stats::default().with_base("attack", 1),
     ));
-    let (hero, potion) = (game.hero, Source::Named("potion".into()));
+    let hero = game.hero;
+    let potion = Source::Named("potion".into());
     game.world().get_mut::<Stats>(hero).unwrap().add(
         "max_hp",
         Modifier::flat(5, potion).lasting(Lifespan::NextFight),

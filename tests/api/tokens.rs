@@ -226,7 +226,8 @@ fn no_token_is_in_two_looters_offers_and_a_despawned_looters_go_back() {
     let other = game.spawn(Looter::default());
     game.send(OpenOffer::tokens(other));
     game.send(OpenOffer::tokens(game.hero));
-    let (theirs, ours) = (game.offer_of(other).unwrap(), game.offer().1);
+    let theirs = game.offer_of(other).unwrap();
+    let ours = game.offer().1;
     assert!(theirs.1.len() == 3 && ours.len() == 1 && !theirs.1.contains(&ours[0]));
     game.world().despawn(other);
     game.update();

@@ -64,7 +64,8 @@ pub fn run(
         }
         Format::Csv => csv(&balance, out),
         Format::Text => {
-            let (runs, setting) = (counted(runs, "run"), set.setting());
+            let runs = counted(runs, "run");
+            let setting = set.setting();
             out.line(format_args!(
                 "{BOLD}{runs}{BOLD:#} with seed {seed}{setting}"
             ))?;
@@ -118,7 +119,8 @@ fn show(balance: &Balance, out: &mut Output) -> Result<(), Failure> {
         average,
         Column::Bar,
     ];
-    let (mut rows, mut steady) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut steady = Vec::new();
     for (at, first) in balance.checkpoints[0].spreads.iter().enumerate() {
         let spreads = || {
             balance

@@ -64,10 +64,8 @@ pub fn warn(message: impl Display) {
 }
 
 fn tell(severity: &str, color: AnsiColor, message: impl Display) {
-    let (style, message) = (
-        Style::new().bold().fg_color(Some(color.into())),
-        message.to_string(),
-    );
+    let style = Style::new().bold().fg_color(Some(color.into()));
+    let message = message.to_string();
     _ = writeln!(
         anstream::stderr(),
         "{style}{severity}{style:#}: {}",

@@ -19,7 +19,8 @@ pub struct Set {
 }
 
 pub fn load(file: &Path, shared: &Shared) -> Result<Set, Failure> {
-    let (tables, vars) = (Tables::from_path(file)?, shared.vars());
+    let tables = Tables::from_path(file)?;
+    let vars = shared.vars();
     let warnings = tables.warnings().iter().len() + tables.warnings().omitted();
     if warnings > 0 {
         let warnings = counted(warnings as u64, "warning");

@@ -94,7 +94,8 @@ impl From<&DropOdds> for JsonDrop {
 
 impl From<&PityOdds> for JsonPity {
     fn from(row: &PityOdds) -> Self {
-        let (id, mean_tries) = (row.id, row.mean_tries);
+        let id = row.id;
+        let mean_tries = row.mean_tries;
         Self { id, mean_tries }
     }
 }

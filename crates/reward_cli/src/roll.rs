@@ -51,7 +51,8 @@ struct JsonLeftOut<'a> {
 
 /// Prints each roll as it is made, so that any count fits in memory.
 pub fn run(set: &Set, args: &args::Roll, out: &mut Output) -> Result<(), Failure> {
-    let (context, mut stream) = (set.context(), Stream::new(args.seed));
+    let context = set.context();
+    let mut stream = Stream::new(args.seed);
     let mut roll = if args.explain {
         Roll::traced()
     } else {
@@ -89,7 +90,8 @@ fn text(args: &args::Roll, number: u64, roll: &Roll, out: &mut Output) -> Result
 
 fn json(args: &args::Roll, number: u64, roll: &Roll, out: &mut Output) -> Result<(), Failure> {
     if number == 1 {
-        let (table, seed) = (compact_json(&args.table)?, args.seed);
+        let table = compact_json(&args.table)?;
+        let seed = args.seed;
         out.line(format_args!(
             r#"{{"table": {table}, "seed": {seed}, "rolls": ["#
         ))?;

@@ -29,7 +29,8 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
     let Simulate {
         table, seed, count, ..
     } = *args;
-    let (loot, context) = (set.loot(), set.context());
+    let loot = set.loot();
+    let context = set.context();
     let odds = loot.odds(table, &context)?;
     let sample = with_progress(shared, count, "rolls", |progress| {
         loot.simulate(table, &context, seed, count, progress)
@@ -44,7 +45,8 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                 drop.observed = Some(observed.into());
                 drop
             });
-            let (drops, pity) = (drops.collect(), odds.pity.iter().map(Into::into).collect());
+            let drops = drops.collect();
+            let pity = odds.pity.iter().map(Into::into).collect();
             let odds = JsonOdds {
                 table,
                 drops,
@@ -78,7 +80,8 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
             affixes::write_csv(&affixes, out)
         }
         Format::Text => {
-            let (rolls, setting) = (counted(count, "roll"), set.setting());
+            let rolls = counted(count, "roll");
+            let setting = set.setting();
             out.heading(table, format_args!(", {rolls} with seed {seed}{setting}"))?;
             rows.sort_by(|a, b| b.0.chance.total_cmp(&a.0.chance));
             match rows.is_empty() {

@@ -53,7 +53,8 @@ struct JsonTotal {
 /// All that goes by this id. A kind without ids, such as `exp`, goes by its own name.
 fn subjects(set: &Set, id: Id) -> Result<Vec<Subject>, Failure> {
     let name = |subject: &Subject| subject.id.unwrap_or_else(|| subject.kind.name().into());
-    let (all, catalog) = (set.loot().subjects(), set.tables.catalog());
+    let all = set.loot().subjects();
+    let catalog = set.tables.catalog();
     let known = (all.iter().map(name))
         .chain(catalog.items.ids().chain(catalog.curios.ids()))
         .chain(catalog.currencies.ids().chain(catalog.stats.ids()))
@@ -171,7 +172,8 @@ pub fn totals(set: &Set, table: Id, id: Id, out: &mut Output) -> Result<(), Fail
 
 fn show(spread: &Distribution, out: &mut Output) -> Result<(), Failure> {
     let totals = &spread.totals;
-    let (low, high) = (totals[0].amount, totals[totals.len() - 1].amount);
+    let low = totals[0].amount;
+    let high = totals[totals.len() - 1].amount;
     let step = match totals.len() as u64 {
         ..=MOST_ROWS => 1,
         _ => high.abs_diff(low) / MOST_ROWS + 1,

@@ -27,7 +27,8 @@ pub fn with_progress<T: Send>(
     let style =
         ProgressStyle::with_template("{bar:30.cyan} {human_pos} of {human_len} {msg}, {eta} left");
     let style = style.unwrap_or_else(|_| ProgressStyle::default_bar());
-    let (progress, (finished, wait)) = (&Progress::new(), mpsc::channel::<()>());
+    let progress = &Progress::new();
+    let (finished, wait) = mpsc::channel::<()>();
     Ok(std::thread::scope(|scope| {
         scope.spawn(move || {
             let bar = ProgressBar::new(total).with_style(style).with_message(unit);

@@ -129,7 +129,8 @@ impl Scenario {
         let mut all_vars = self.vars.clone();
         all_vars.merge(vars);
         let job = |job: u64| {
-            let (mut histograms, first) = (Histograms::default(), job * RUNS_A_JOB);
+            let mut histograms = Histograms::default();
+            let first = job * RUNS_A_JOB;
             for run in (first..runs).take(RUNS_A_JOB as usize) {
                 if progress.is_cancelled() {
                     break;
@@ -161,7 +162,8 @@ struct Histograms {
 impl Histograms {
     fn count(&mut self, checkpoint: usize, hero: &Holdings) {
         let amount = |amount: u64| i64::try_from(amount).unwrap_or(i64::MAX);
-        let (wallet, earned) = (hero.wallet.iter(), hero.history.earned().iter());
+        let wallet = hero.wallet.iter();
+        let earned = hero.history.earned().iter();
         let values = [(Metric::Level, hero.experience.level().into())]
             .into_iter()
             .chain(wallet.map(|(id, held)| (Metric::Currency(id), amount(held))))

@@ -215,7 +215,8 @@ fn paint_fog(
             _ => 251,
         };
         for part in 0..GRAIN * GRAIN {
-            let (x, y) = (tile.x as usize * GRAIN, tile.y as usize * GRAIN);
+            let x = tile.x as usize * GRAIN;
+            let y = tile.y as usize * GRAIN;
             canvas.put(x + part % GRAIN, y + part / GRAIN, NIGHT, alpha);
         }
     }

@@ -31,7 +31,8 @@ fn granted(
     mut run: Log,
     mut commands: Commands,
 ) {
-    let (reward, amount) = (&granted.reward, granted.reward.amount());
+    let reward = &granted.reward;
+    let amount = granted.reward.amount();
     let name = hero::name(reward, tables.catalog());
     let id = reward.id().map_or("", Id::as_str);
     let (tone, line, news) = match reward.kind() {

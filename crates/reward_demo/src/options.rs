@@ -64,7 +64,8 @@ pub struct Options {
 impl Options {
     /// Refuses what the chosen mode does not have.
     pub fn check_mode(&self) -> Result<(), String> {
-        let (in_abyss, mode) = (self.mode == Mode::Abyss, self.mode.info().id);
+        let in_abyss = self.mode == Mode::Abyss;
+        let mode = self.mode.info().id;
         let classes: Vec<_> = if in_abyss {
             abyss::classes().collect()
         } else {

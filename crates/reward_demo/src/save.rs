@@ -117,7 +117,8 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
             profile,
             run: Some(run),
         })) => {
-            let (floor, shared) = (S::MODE.info().floor.to_lowercase(), &run.shared);
+            let floor = S::MODE.info().floor.to_lowercase();
+            let shared = &run.shared;
             saves.saved_run = Some(format!("{}, {floor} {}", shared.title, shared.floor));
             commands.trigger(LoadSave::new(run.rewards.clone(), profile));
             commands.insert_resource(run);

@@ -106,7 +106,8 @@ mod tests {
 
     #[test]
     fn a_memo_works_once_for_each_change_of_its_key() {
-        let (mut memo, mut worked) = (Memo::default(), Vec::new());
+        let mut memo = Memo::default();
+        let mut worked = Vec::new();
         for key in [1, 1, 2, 2, 1] {
             memo.get(key, || worked.push(key));
         }

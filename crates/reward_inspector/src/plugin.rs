@@ -138,9 +138,11 @@ fn follow_with_traces(
     let drawn = std::mem::take(&mut inspector.bypass_change_detection().drawn);
     let wanted = drawn || inspector.is_open();
     if wanted && !settings.traces {
-        (settings.traces, borrowed.0) = (true, true);
+        settings.traces = true;
+        borrowed.0 = true;
     } else if !wanted && borrowed.0 {
-        (settings.traces, borrowed.0) = (false, false);
+        settings.traces = false;
+        borrowed.0 = false;
     }
 }
 

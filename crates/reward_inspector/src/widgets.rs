@@ -123,9 +123,11 @@ pub(crate) fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
             let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
             let label = || format!("{caption}: {figure}");
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, label()));
-            let (painter, inner) = (ui.painter_at(rect), rect.shrink2(vec2(8.0, 4.0)));
+            let painter = ui.painter_at(rect);
+            let inner = rect.shrink2(vec2(8.0, 4.0));
             painter.rect_filled(rect, 5, theme::CARD);
-            let (large, small) = (FontId::proportional(17.0), FontId::proportional(11.5));
+            let large = FontId::proportional(17.0);
+            let small = FontId::proportional(11.5);
             painter.text(
                 inner.left_top(),
                 Align2::LEFT_TOP,

@@ -90,7 +90,8 @@ impl ShowDoors {
 
 impl RewardRequest for ShowDoors {
     fn resolve(&self, _: Lookup) -> Resolved {
-        let (region, rooms) = (self.region, self.rooms.clone());
+        let region = self.region;
+        let rooms = self.rooms.clone();
         let request = Request::show_doors(region, rooms);
         Resolved::new(self.looter, request).with_vars(&self.vars)
     }

@@ -131,7 +131,9 @@ impl Ledger {
 
     #[inline]
     fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
-        let (number, looter, debug) = (self.recorded, origin.looter_id, origin.debug);
+        let number = self.recorded;
+        let looter = origin.looter_id;
+        let debug = origin.debug;
         self.recorded += 1;
         if self.entries.len() < self.capacity {
             self.entries.push(LedgerEntry {
@@ -141,7 +143,9 @@ impl Ledger {
                 event: event(),
             });
         } else if let Some(entry) = self.entries.get_mut(self.oldest) {
-            (entry.number, entry.looter, entry.debug) = (number, looter, debug);
+            entry.number = number;
+            entry.looter = looter;
+            entry.debug = debug;
             entry.event = event();
             self.oldest = if self.oldest + 1 == self.capacity {
                 0

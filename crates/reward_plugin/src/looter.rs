@@ -89,7 +89,8 @@ impl Looters {
     }
 
     fn free_id(&self, wanted: Id) -> Id {
-        let (mut id, mut number) = (wanted, 1);
+        let mut id = wanted;
+        let mut number = 1;
         while self.present.contains_key(&id) {
             number += 1;
             id = format!("{} {number}", wanted.as_str()).into();

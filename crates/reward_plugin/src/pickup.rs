@@ -85,10 +85,8 @@ pub struct PickupCollected {
 }
 
 pub(crate) fn spawn(world: &mut World, pickup: Pickup) -> Entity {
-    let (number, transform) = (
-        pickup.number,
-        Transform::from_translation(pickup.position.into()),
-    );
+    let number = pickup.number;
+    let transform = Transform::from_translation(pickup.position.into());
     let entity = world.spawn((Name::new("Pickup"), pickup, transform)).id();
     world
         .resource_mut::<PickupEntities>()

@@ -188,7 +188,8 @@ fn a_reroll_costs_one_stays_in_its_store_and_shows_something_new() {
 #[test]
 fn a_mini_boss_is_a_boon_whose_reroll_changes_only_the_god() {
     for mut walker in walkers() {
-        let (before, after) = (walker.show(&["mini_boss"]).remove(0), walker.reroll(0));
+        let before = walker.show(&["mini_boss"]).remove(0);
+        let after = walker.reroll(0);
         assert_eq!((shown(&before), shown(&after)), ("boon", "boon"));
         assert_ne!(before.patrons, after.patrons);
         assert_eq!(walker.bag("run").total(), 12);
@@ -416,7 +417,8 @@ fn doors_stand_until_one_is_taken_and_none_is_taken_twice() {
 fn a_request_that_names_nothing_real_is_refused() {
     let mut walker = Walker::gauntlet(1);
     let mut refusal = |region: &str, rooms: &[&str]| {
-        let (region, rooms) = (region.into(), ids(rooms));
+        let region = region.into();
+        let rooms = ids(rooms);
         walker
             .refusal(Request::show_doors(region, rooms))
             .to_string()

@@ -13,10 +13,8 @@ const REGIONS: [&str; 3] = ["catacombs", "marsh", "fields"];
 
 fn steering(region: &str, foresight: i64, meta: u64, rooms: u64) -> Steering {
     let tables = Preset::Gauntlet.tables();
-    let (rules, vars) = (
-        tables.doors().unwrap(),
-        Vars::new().with("held:foresight", foresight),
-    );
+    let rules = tables.doors().unwrap();
+    let vars = Vars::new().with("held:foresight", foresight);
     let context = Context::new().with_vars(&vars);
     rules.steering(
         rules.regions.get(region).unwrap(),
@@ -68,9 +66,12 @@ fn a_long_run_ends_at_its_target() {
     let mean = |region: &str, foresight| {
         let mut start = Walker::gauntlet(0);
         start.grant(Reward::item("foresight", foresight));
-        let (region, mut meta) = (Id::new(region), 0);
+        let region = Id::new(region);
+        let mut meta = 0;
         let show = |room| Request::show_doors(region, vec![Id::new(room)]);
-        let (first, ordinary, none) = (show("threshold"), show("combat"), Vars::new());
+        let first = show("threshold");
+        let ordinary = show("combat");
+        let none = Vars::new();
         for seed in 0..RUNS {
             start.run = Run::new(seed, &mut start.profile);
             start.with(|session, hero| {

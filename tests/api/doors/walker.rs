@@ -51,14 +51,17 @@ impl Walker {
     pub fn gauntlet(seed: u64) -> Self {
         let mut walker = Self::new(Preset::Gauntlet.tables(), seed);
         walker.grant(Reward::curio("aegis"));
-        let (table, key) = ("doors.patrons.athena".into(), None);
+        let table = "doors.patrons.athena".into();
+        let key = None;
         walker.serve(Request::roll(table, key, false)).unwrap();
         walker
     }
 
     pub fn with<T>(&mut self, act: impl FnOnce(&mut Session, &mut Holdings) -> T) -> T {
         let mut workspace = Workspace::default();
-        let (run, pool, profile) = (&mut self.run, &mut self.pool, &mut self.profile);
+        let run = &mut self.run;
+        let pool = &mut self.pool;
+        let profile = &mut self.profile;
         let mut session = Session::new(&self.tables, run, pool, profile, &mut workspace);
         act(&mut session, &mut self.hero)
     }
@@ -86,7 +89,8 @@ impl Walker {
     }
 
     pub fn show(&mut self, rooms: &[&str]) -> Vec<Door> {
-        let (region, rooms) = (self.region, ids(rooms));
+        let region = self.region;
+        let rooms = ids(rooms);
         self.serve(Request::show_doors(region, rooms)).unwrap();
         self.run.route().doors().to_vec()
     }

@@ -16,7 +16,8 @@ const ROLLS: usize = 200_000;
 const NOISE: f64 = 0.0045;
 
 fn pieces(tables: &Tables, table: &str, rolls: usize) -> Vec<Piece> {
-    let (mut stream, mut roll) = (Stream::new(1), Roll::new());
+    let mut stream = Stream::new(1);
+    let mut roll = Roll::new();
     let piece = |_| {
         tables
             .loot()
@@ -198,7 +199,8 @@ fn a_tables_affix_odds_cover_all_its_pieces() {
 #[test]
 fn a_trace_shows_each_affix_and_changes_no_piece() {
     let tables = tables(GROUPED);
-    let (mut stream, mut roll) = (Stream::new(1), Roll::traced());
+    let mut stream = Stream::new(1);
+    let mut roll = Roll::traced();
     tables
         .loot()
         .roll("magic", &Context::new(), &mut stream, &mut roll)

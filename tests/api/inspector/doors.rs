@@ -12,7 +12,8 @@ fn the_doors_tab_follows_the_formula_and_the_bags() {
     panel.wait_for("raw chance: 0.450");
     panel.wait_for("meta · darkness · 5 of 5 · 18.75%");
 
-    let (hero, game) = (panel.hero(), panel.game());
+    let hero = panel.hero();
+    let game = panel.game();
     game.watch::<DoorsShown>();
     game.send(ShowDoors::new(hero, "catacombs", ["rest"]));
     let door = game.take::<DoorsShown>()[0].doors[0];

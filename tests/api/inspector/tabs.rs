@@ -25,7 +25,8 @@ fn open(game: Game, tab: &str) -> Panel {
 #[test]
 fn the_ledger_lists_filters_and_pauses() {
     let mut panel = open(Game::with_sections(MINE), "Ledger");
-    let (hero, game) = (panel.hero(), panel.game());
+    let hero = panel.hero();
+    let game = panel.game();
     game.send(Grant::new(hero, Reward::currency("ore", 9)).because("gift"));
     game.send(Spend::new(hero, Reward::currency("ore", 4)));
     game.send(Spend::new(hero, Reward::currency("ore", 40)));

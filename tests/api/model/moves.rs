@@ -59,7 +59,8 @@ pub fn make_one(player: &mut Player) {
 }
 
 fn monster(p: &mut Player) -> Monster {
-    let (monster, tables) = (Monster::new(p.below(12) as u32), p.tables());
+    let monster = Monster::new(p.below(12) as u32);
+    let tables = p.tables();
     match p.below(8) {
         0..3 => monster,
         3 => monster.with_loot(p.id(tables.loot().names())),
@@ -113,7 +114,8 @@ fn report_kills(p: &mut Player) {
         let body = (monster(p), GoldMult(multiplier), StoredChest::default());
         let monster = p.world().spawn(body).id();
         for _ in 0..=p.below(2) {
-            let (first, second) = (p.looter(), p.looter());
+            let first = p.looter();
+            let second = p.looter();
             p.send(Defeated::new(monster, first).shared_with([second]));
         }
         p.world().despawn(monster);
@@ -121,7 +123,8 @@ fn report_kills(p: &mut Player) {
 }
 
 fn kill_pooled_monster(p: &mut Player) {
-    let (monster, looter) = (p.actor(|part| matches!(part, Part::Monster(_))), p.looter());
+    let monster = p.actor(|part| matches!(part, Part::Monster(_)));
+    let looter = p.looter();
     p.frame();
     p.ask_once(
         ("monster", monster.serial),
@@ -146,7 +149,8 @@ fn fight(p: &mut Player) {
 }
 
 fn reward(p: &mut Player) -> Reward {
-    let (tables, amount) = (p.tables(), p.any([0, 1, 2, 7, 60, 400, 1 << 40]).unwrap());
+    let tables = p.tables();
+    let amount = p.any([0, 1, 2, 7, 60, 400, 1 << 40]).unwrap();
     let catalog = tables.catalog();
     match p.below(10) {
         0..5 => Reward::currency(p.id(catalog.currencies.ids()), amount),
@@ -200,7 +204,8 @@ fn set_vars(p: &mut Player) {
 }
 
 fn chest(p: &mut Player) {
-    let (chest, looter) = (p.actor(|part| matches!(part, Part::Chest(_))), p.looter());
+    let chest = p.actor(|part| matches!(part, Part::Chest(_)));
+    let looter = p.looter();
     match p.one_in(3) {
         true => _ = p.ask(FillChest::new(chest.entity, looter)),
         false => p.ask_once(
@@ -211,7 +216,8 @@ fn chest(p: &mut Player) {
 }
 
 fn shop(p: &mut Player) {
-    let (shop, looter) = (p.actor(|part| matches!(part, Part::Shop(_))), p.looter());
+    let shop = p.actor(|part| matches!(part, Part::Shop(_)));
+    let looter = p.looter();
     let stock = p
         .world()
         .get::<Stock>(shop.entity)
@@ -227,7 +233,8 @@ fn shop(p: &mut Player) {
 }
 
 fn service(p: &mut Player) {
-    let (service, tables) = (p.actor(|part| matches!(part, Part::Service(_))), p.tables());
+    let service = p.actor(|part| matches!(part, Part::Service(_)));
+    let tables = p.tables();
     let request = UseService::new(service.entity, p.looter());
     let info = p
         .get::<Service>(service.entity)
@@ -244,7 +251,8 @@ fn service(p: &mut Player) {
 }
 
 fn offer(p: &mut Player) {
-    let (looter, tables) = (p.looter(), p.tables());
+    let looter = p.looter();
+    let tables = p.tables();
     let open = p.world().get::<CurrentOffer>(looter).map(|offer| **offer);
     let Some(offer) = open.filter(|_| !p.one_in(8)) else {
         let request = match p.one_in(2) {
@@ -285,8 +293,10 @@ fn pickup(p: &mut Player) {
 }
 
 fn adventure(p: &mut Player) {
-    let (looter, tables) = (p.actor(|part| matches!(part, Part::Looter(_))), p.tables());
-    let (floor, id) = (p.below(5) as u32, p.id(tables.achievements().ids()));
+    let looter = p.actor(|part| matches!(part, Part::Looter(_)));
+    let tables = p.tables();
+    let floor = p.below(5) as u32;
+    let id = p.id(tables.achievements().ids());
     match p.one_in(3) {
         true => p.ask_once(("achievement", id), Achieve::new(looter.entity, id)),
         false => p.ask_once(
@@ -297,7 +307,8 @@ fn adventure(p: &mut Player) {
 }
 
 fn door(p: &mut Player) {
-    let (looter, tables) = (p.looter(), p.tables());
+    let looter = p.looter();
+    let tables = p.tables();
     let Some(rules) = tables.doors() else { return };
     let door = p.numbered(|door: &Door| door.number);
     match (door, p.below(8)) {
@@ -337,7 +348,9 @@ fn gear(p: &mut Player) {
 }
 
 fn count(p: &mut Player) {
-    let (looter, tables, number) = (p.looter(), p.tables(), p.below(6));
+    let looter = p.looter();
+    let tables = p.tables();
+    let number = p.below(6);
     let counter = p.id(tables.milestones().iter().map(|(_, it)| it.counter));
     match p.below(3) {
         0 => p.ask(AddCount::new(looter, counter, number)),
@@ -347,7 +360,8 @@ fn count(p: &mut Player) {
 }
 
 fn descend(p: &mut Player) {
-    let (looter, floor) = (p.looter(), p.below(15) as u32);
+    let looter = p.looter();
+    let floor = p.below(15) as u32;
     match p.one_in(3) {
         true => p.ask(Died::new(looter)),
         false => p.ask(EnterFloor::new(looter, floor)),
@@ -355,7 +369,8 @@ fn descend(p: &mut Player) {
 }
 
 fn contract(p: &mut Player) {
-    let (looter, tables) = (p.looter(), p.tables());
+    let looter = p.looter();
+    let tables = p.tables();
     let id = p.id(tables.catalog().curios.ids().take(6));
     p.ask(SignContract::new(looter, id));
     for _ in 0..p.below(3) {

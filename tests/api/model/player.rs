@@ -61,7 +61,8 @@ fn app(tables: &Tables, seed: u64) -> App {
 
 impl Player {
     pub fn new(preset: Preset, seed: u64) -> Self {
-        let (dice, tables) = (Stream::new(seed), preset.tables());
+        let dice = Stream::new(seed);
+        let tables = preset.tables();
         let mut player = Self {
             app: app(&tables, seed),
             memory: Memory {
@@ -110,7 +111,8 @@ impl Player {
 
     /// An actor of the `wanted` kind, or now and then one that is of another kind or despawned.
     pub fn actor(&mut self, wanted: fn(&Part) -> bool) -> Actor {
-        let (careless, world) = (self.one_in(25), self.app.world());
+        let careless = self.one_in(25);
+        let world = self.app.world();
         let fits =
             |it: &&Actor| careless || wanted(&it.part) && world.get_entity(it.entity).is_ok();
         let fitting: Vec<_> = self.memory.cast.iter().filter(fits).cloned().collect();
@@ -216,7 +218,8 @@ impl Player {
         if matches!(part, Part::Looter(_)) {
             self.memory.books.open(self.app.world().entity(entity));
         }
-        let (world, cast) = (self.app.world(), &mut self.memory.cast);
+        let world = self.app.world();
+        let cast = &mut self.memory.cast;
         if cast.len() > 20 {
             cast.retain(|actor| world.get_entity(actor.entity).is_ok());
         }
@@ -318,7 +321,8 @@ impl Player {
             .iter()
             .map(|it| key(self, it.entity))
             .collect();
-        let (mut memory, posted) = (self.memory.clone(), std::mem::take(&mut self.posted));
+        let mut memory = self.memory.clone();
+        let posted = std::mem::take(&mut self.posted);
 
         if whim.chance(0.5) {
             self.app = app(&memory.tables, whim.next_u64());
@@ -339,7 +343,8 @@ impl Player {
             self.frame();
         }
         *self.world().resource_mut::<Journal>() = default();
-        (self.memory, self.posted) = (memory, posted);
+        self.memory = memory;
+        self.posted = posted;
 
         let mut load = Some(LoadSave::new(read.0, read.1));
         if let Some(load) = load.take_if(|_| !spawns_first) {
@@ -357,7 +362,8 @@ impl Player {
     }
 
     pub fn assert_same_run(&self, other: &Self) {
-        let (ours, theirs) = (self.app.world(), other.app.world());
+        let ours = self.app.world();
+        let theirs = other.app.world();
         assert_eq!(ours.resource::<Run>(), theirs.resource::<Run>());
         assert_eq!(ours.resource::<TokenPool>(), theirs.resource::<TokenPool>());
         assert_eq!(ours.resource::<Profile>(), theirs.resource::<Profile>());

@@ -47,7 +47,9 @@ fn a_save_at_any_step_plays_on_in_a_new_process_like_a_run_that_never_stopped() 
     }
     let directory = tempfile::tempdir().unwrap();
     let folder = SaveFolder::new(directory.path());
-    let (mut game, mut paid, mut paid_before) = (tour::game(7), Vec::new(), Vec::new());
+    let mut game = tour::game(7);
+    let mut paid = Vec::new();
+    let mut paid_before = Vec::new();
     for step in 0..END {
         if stops.contains(&step) {
             folder.write(&step.to_string(), &game.state()).unwrap();
@@ -87,10 +89,8 @@ fn a_process_that_is_killed_while_saving_leaves_the_earlier_save_whole() {
     }
     let directory = tempfile::tempdir().unwrap();
     let files = || directory.path().read_dir().unwrap().count();
-    let (folder, expected) = (
-        SaveFolder::new(directory.path()),
-        (tour::game(7).state(), ballast()),
-    );
+    let folder = SaveFolder::new(directory.path());
+    let expected = (tour::game(7).state(), ballast());
     // A draft that is left shows that the kill came in the middle of a save.
     let caught = (0..50).any(|_| {
         let mut other = start_other_process(directory.path());

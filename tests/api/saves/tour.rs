@@ -46,7 +46,8 @@ fn first<C: Component>(game: &mut Game, number: fn(&C) -> u64) -> Entity {
 
 /// Takes one step. It finds all that it needs again, so a load may come before any step.
 pub fn step(game: &mut Game, step: u64) {
-    let (hero, round) = (game.hero, step / ROUND);
+    let hero = game.hero;
+    let round = step / ROUND;
     let key = |name| RollKey::new(name).and(round);
     let shop = game.spawn((Shop::default(), key("shop")));
     let chest = game.spawn((Chest::default(), key("chest")));

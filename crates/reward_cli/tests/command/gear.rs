@@ -27,7 +27,8 @@ fn a_table_that_drops_gear_lists_its_affixes_and_what_reforging_for_each_costs()
 
 #[test]
 fn affixes_are_in_every_format_and_only_where_gear_drops() {
-    let (desk, odds) = (abyss(), "odds abyss/game.rewards.ron");
+    let desk = abyss();
+    let odds = "odds abyss/game.rewards.ron";
     let json = desk.json(&format!("{odds} fine_armor"));
     assert_eq!(json["affixes"].as_array().unwrap().len(), 3);
     assert!(

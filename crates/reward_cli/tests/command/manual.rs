@@ -10,7 +10,8 @@ fn play(page: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../docs")
         .join(page);
-    let (text, desk) = (fs::read_to_string(path).unwrap(), Desk::new());
+    let text = fs::read_to_string(path).unwrap();
+    let desk = Desk::new();
     let mut calls = 0;
     for block in text.split("```").skip(1).step_by(2) {
         if let Some(file) = block.strip_prefix("ron\n// ") {

@@ -101,11 +101,10 @@ fn roll_carries_pity_and_simulate_does_not() {
 
 #[test]
 fn explaining_changes_no_drop_and_tells_what_was_left_out() {
-    let (desk, call) = (
-        Desk::new(),
-        "roll loot/game.rewards.ron floor --seed 7 --count 20 --var floor=1",
-    );
-    let (plain, explained) = (desk.json(call), desk.json(&format!("{call} --explain")));
+    let desk = Desk::new();
+    let call = "roll loot/game.rewards.ron floor --seed 7 --count 20 --var floor=1";
+    let plain = desk.json(call);
+    let explained = desk.json(&format!("{call} --explain"));
     assert!((0..20).all(|at| plain["rolls"][at]["drops"] == explained["rolls"][at]["drops"]));
     assert_ne!(plain["rolls"][0], plain["rolls"][1]);
     assert!(

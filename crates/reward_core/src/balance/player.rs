@@ -57,7 +57,8 @@ impl<'a> Player<'a> {
         seed: u64,
         mut reached: impl FnMut(usize, &Holdings),
     ) -> Result<(), Diagnostics> {
-        let (mut player, mut checkpoint) = (Self::new(scenario, vars, seed), 0);
+        let mut player = Self::new(scenario, vars, seed);
+        let mut checkpoint = 0;
         for (step, span) in &scenario.steps {
             let done = player.step(step).and_then(|()| player.use_buildings());
             done.map_err(|fault| scenario.fault(*span, fault, seed))?;
@@ -90,7 +91,9 @@ impl<'a> Player<'a> {
     }
 
     fn session(&mut self) -> (Session<'_>, &mut Holdings) {
-        let (run, pool, tables) = (&mut self.run, &mut self.pool, &self.scenario.tables);
+        let run = &mut self.run;
+        let pool = &mut self.pool;
+        let tables = &self.scenario.tables;
         let session = Session::new(tables, run, pool, &mut self.profile, &mut self.workspace);
         (session, &mut self.hero)
     }
@@ -222,7 +225,8 @@ impl<'a> Player<'a> {
 
     fn use_building(&mut self, building: Id) -> Result<(), Fault> {
         self.act()?;
-        let (info, key) = (self.scenario.tables.buildings().get(building), self.key());
+        let info = self.scenario.tables.buildings().get(building);
+        let key = self.key();
         match info.and_then(|info| info.role) {
             Some(BuildingRole::Chest(table)) => {
                 self.ask(&Request::open_chest(Site::new(key, table)))
@@ -239,7 +243,8 @@ impl<'a> Player<'a> {
         self.ask(&Request::stock_shop(site))?;
         for _ in 0..policy.wares {
             let (peek, context) = self.peek();
-            let (catalog, hero) = (peek.tables.catalog(), &self.hero);
+            let catalog = peek.tables.catalog();
+            let hero = &self.hero;
             let wares = self.run.wares(site.key).unwrap_or_default().iter();
             let affordable = wares
                 .filter(|ware| catalog.has_room(hero, &ware.reward).is_ok())
@@ -257,7 +262,8 @@ impl<'a> Player<'a> {
     /// Takes a building's free uses, or one use if it has no price, and then the policy's paid ones.
     fn service(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
-        let (option, mut paid) = (policy.options.get(&site.id).copied(), 0);
+        let option = policy.options.get(&site.id).copied();
+        let mut paid = 0;
         loop {
             let (peek, context) = self.peek();
             let quote = match peek.quote(site, option, &context) {

@@ -139,7 +139,8 @@ impl Scenario {
     ///
     /// The file cannot be read, or every mistake that was found in it.
     pub fn from_path(path: impl AsRef<Path>, tables: &Tables) -> Result<Self, Diagnostics> {
-        let (name, mut bytes) = (path.as_ref().to_string_lossy(), Vec::new());
+        let name = path.as_ref().to_string_lossy();
+        let mut bytes = Vec::new();
         fs::File::open(&path)
             .and_then(|file| (file.take(limit::SET_BYTES as u64 + 1)).read_to_end(&mut bytes))
             .map_err(|cause| Diagnostic::error(format_args!("cannot read `{name}`: {cause}")))?;
@@ -308,10 +309,8 @@ impl Reader {
     }
 
     fn repeat(&mut self, raw: Raw, steps: &[WrittenStep]) {
-        let (times, from) = (
-            self.check.within("a repeat", raw, 1..=i64::MAX),
-            self.steps.len(),
-        );
+        let times = self.check.within("a repeat", raw, 1..=i64::MAX);
+        let from = self.steps.len();
         self.read(steps);
         let once = from..self.steps.len();
         let total = once

@@ -245,10 +245,8 @@ pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Eff
     }
     let times = i64::try_from(times).unwrap_or(i64::MAX);
     for effect in effects.iter().filter(|_| times > 0) {
-        let (flat, percent) = (
-            effect.flat.saturating_mul(times),
-            effect.percent.saturating_mul(times),
-        );
+        let flat = effect.flat.saturating_mul(times);
+        let percent = effect.percent.saturating_mul(times);
         to.stats_mut().add(
             effect.stat,
             Modifier {

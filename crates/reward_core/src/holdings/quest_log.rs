@@ -43,7 +43,8 @@ impl QuestLog {
     pub(crate) fn turn_to(&mut self, day: Option<u64>) -> bool {
         let is_new = day > self.day;
         if is_new {
-            (self.day, self.daily) = (day, Page::default());
+            self.day = day;
+            self.daily = Page::default();
         }
         is_new
     }

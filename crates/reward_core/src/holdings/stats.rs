@@ -117,7 +117,8 @@ impl Stat {
     /// The effective value, within the stat's bounds.
     #[inline]
     pub fn value(&self) -> i64 {
-        let (mut flat, mut percent) = (self.base(), 0_i64);
+        let mut flat = self.base();
+        let mut percent = 0_i64;
         for modifier in &self.modifiers {
             flat = flat.saturating_add(modifier.flat);
             percent = percent.saturating_add(modifier.percent);

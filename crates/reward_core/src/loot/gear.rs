@@ -137,7 +137,9 @@ impl GearRules {
         } = *piece.0;
         let mut stream = Stream::keyed(seed, REFORGE, 0.into(), None, reforges);
         let mut piece = self.roll_piece(template, &mut stream, |_| {});
-        (piece.0.id, piece.0.seed, piece.0.reforges) = (id, seed, reforges.wrapping_add(1));
+        piece.0.id = id;
+        piece.0.seed = seed;
+        piece.0.reforges = reforges.wrapping_add(1);
         Ok(ReforgeQuote {
             cost: Reward::currency(self.currency, price),
             piece,
@@ -174,15 +176,18 @@ impl GearRules {
         stream: &mut Stream,
         mut explain: impl FnMut(&dyn Fn(u32) -> Step),
     ) -> Piece {
-        let (rarity, seed) = (&template.info, stream.next_u64());
-        let (&least, &most) = (rarity.affixes.start(), rarity.affixes.end());
+        let rarity = &template.info;
+        let seed = stream.next_u64();
+        let &least = rarity.affixes.start();
+        let &most = rarity.affixes.end();
         let count = match stream.chance(rarity.affix_chance) {
             true => stream.between(least.into(), most.into()),
             false => 0,
         };
         let pool = || template.pool.iter().map(|at| self.affixes.at(*at));
         let mut weights: Vec<_> = pool().map(|info| info.weight).collect();
-        let (mut name, mut affixes) = (template.name.clone(), Vec::new());
+        let mut name = template.name.clone();
+        let mut affixes = Vec::new();
         for _ in 0..count {
             let Some(at) = scan(&weights, stream.unit()) else {
                 break;

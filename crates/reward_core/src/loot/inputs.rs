@@ -30,7 +30,8 @@ impl Loot {
     pub fn inputs(&self, table: impl Into<Id>) -> Result<Inputs, Refusal> {
         let root = self.table(self.find(table.into())?).root;
         // Children first, and without recursion: tables may nest thousands of nodes deep.
-        let (mut known, mut todo) = (BTreeMap::<NodeId, Inputs>::new(), vec![root]);
+        let mut known = BTreeMap::<NodeId, Inputs>::new();
+        let mut todo = vec![root];
         while let Some(&id) = todo.last() {
             let node = self.node(id);
             let children = match node.linked_table() {

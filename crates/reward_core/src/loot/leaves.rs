@@ -10,7 +10,8 @@ impl Loot {
     /// each gives them one count.
     pub(crate) fn leaves(&self, table: Id, steps: &mut usize) -> Option<BTreeSet<Subject>> {
         let mut todo = vec![self.table(self.find(table).ok()?).root];
-        let (mut seen, mut leaves) = (BTreeSet::new(), BTreeSet::new());
+        let mut seen = BTreeSet::new();
+        let mut leaves = BTreeSet::new();
         while let Some(id) = todo.pop() {
             *steps = steps.checked_sub(1)?;
             if !seen.insert(id) {

@@ -73,7 +73,8 @@ pub(super) fn link(compiler: &mut Compiler) {
                 .error(spans[table], message)
                 .help("shorten the chain of tables");
         } else {
-            let (visits, most) = (cost.visits, limit::ROLL_VISITS);
+            let visits = cost.visits;
+            let most = limit::ROLL_VISITS;
             let message = format!(
                 "a roll of `{name}` can visit {visits} nodes, past the limit of {most} node visits"
             );

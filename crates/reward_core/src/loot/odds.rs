@@ -217,7 +217,8 @@ impl Loot {
         };
         let query = OddsQuery::new(self, context, 0);
         let chances = Chances::new(&query, Some(&focus));
-        let (mut walk, mut sources) = (Walk::new(query, chances), Vec::new());
+        let mut walk = Walk::new(query, chances);
+        let mut sources = Vec::new();
         let mut spent = 0;
         let tables = self.leaves_first.iter().map(|table| self.table(*table));
         for table in tables.filter(|table| focus.may_give(table.root)) {
@@ -231,7 +232,8 @@ impl Loot {
                 self.estimate(table, context, effort, Some(&focus)).ok()
             });
             spent += (effort.states - walk.query.budget.0).saturating_sub(Effort::SLIGHT.states);
-            let (table, rows) = (table.name, rows.into_iter().flatten());
+            let table = table.name;
+            let rows = rows.into_iter().flatten();
             sources.extend(rows.map(|odds| DropSource { table, odds }));
         }
         sources.sort_by(|a, b| {
@@ -280,7 +282,8 @@ impl Loot {
 
 /// A table's exact rows, unless they pass the budget.
 fn computed(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
-    let (tally, analysis) = (walk.tally(table.root).ok()?, walk.query.analysis);
+    let tally = walk.tally(table.root).ok()?;
+    let analysis = walk.query.analysis;
     let rows = tally.rows.into_iter().filter(|row| row.any > 0.0);
     // The mass is 1 but for rounding, which the rows share.
     let odds = |row: Row| DropOdds::computed(analysis, row.times(1.0 / tally.mass));

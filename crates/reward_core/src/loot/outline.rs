@@ -95,7 +95,8 @@ impl Entry {
     fn describe(&self) -> String {
         let when = self.when.as_ref().map(|when| format!(", when {when}"));
         let limit = self.limit.map(|limit| format!(", limit {}", limit.draws));
-        let (when, limit) = (when.unwrap_or_default(), limit.unwrap_or_default());
+        let when = when.unwrap_or_default();
+        let limit = limit.unwrap_or_default();
         format!("weight {}{}{when}{limit}", self.weight, self.per)
     }
 }

@@ -150,7 +150,9 @@ fn stretch(chance: f64, length: f64) -> (f64, f64) {
 fn tries_on_ramp(chance: f64, step: f64) -> f64 {
     // A ramp that takes millions of tries to matter is summed in stretches of nearly equal chance.
     let length = (1e-5 / step.sqrt()).min(1e-5 / chance).floor().max(1.0);
-    let (mut tries, mut still_missing, mut middle) = (0.0, 1.0, length.midpoint(1.0));
+    let mut tries = 0.0;
+    let mut still_missing = 1.0;
+    let mut middle = length.midpoint(1.0);
     while still_missing > 1e-18 {
         let (made, missed) = stretch(chance + step * middle, length);
         tries += still_missing * made;
@@ -166,10 +168,13 @@ fn even_step(rate: f64) -> f64 {
         return rate;
     }
     // The step lies between these at every rate, and the lower end bounds the work of a sum.
-    let (mut low, mut high) = (rate * rate, (2.0 * rate * rate).min(rate));
+    let mut low = rate * rate;
+    let mut high = (2.0 * rate * rate).min(rate);
     for _ in 0..56 {
         let step = low.midpoint(high);
-        let (mut tries, mut still_missing, mut this_try) = (0.0, 1.0, 1.0);
+        let mut tries = 0.0;
+        let mut still_missing = 1.0;
+        let mut this_try = 1.0;
         while still_missing > 1e-18 {
             tries += still_missing;
             still_missing *= 1.0 - (step * this_try).min(1.0);

@@ -108,7 +108,8 @@ impl Loot {
         table: impl Into<Id>,
         context: &Context,
     ) -> Result<Option<Vec<Reward>>, Refusal> {
-        let (mut stream, mut roll) = (Stream::new(0), Roll::new());
+        let mut stream = Stream::new(0);
+        let mut roll = Roll::new();
         self.roll(table, context, &mut stream, &mut roll)?;
         Ok((stream == Stream::new(0)).then_some(roll.drops))
     }

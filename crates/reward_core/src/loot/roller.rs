@@ -161,14 +161,16 @@ impl<'a> Roller<'a> {
     /// Visits a node with its step in the trace and its place among an offer's choices.
     #[inline(never)]
     fn visit_and_record(&mut self, id: NodeId) {
-        let (node, loot) = (self.loot.node(id), self.loot);
+        let node = self.loot.node(id);
+        let loot = self.loot;
         self.depth += 1;
         if let Some(trace) = &mut self.out.trace {
             trace.push(|| Step::new(self.depth, loot.describe(id)));
         }
         let is_choice = self.at_top && !holds_choices(node);
         self.at_top &= !is_choice;
-        let (drops, claims) = (self.out.drops.len(), self.out.claims.len());
+        let drops = self.out.drops.len();
+        let claims = self.out.claims.len();
         if let Some(next) = self.step(node) {
             self.visit(next);
         }
@@ -180,7 +182,8 @@ impl<'a> Roller<'a> {
     }
 
     fn end_choice(&mut self, drops: usize, claims: usize) {
-        let (drops, claims) = (drops..self.out.drops.len(), claims..self.out.claims.len());
+        let drops = drops..self.out.drops.len();
+        let claims = claims..self.out.claims.len();
         if !drops.is_empty() {
             self.out.choices.push(ChoiceRange { drops, claims });
         }
@@ -239,11 +242,13 @@ impl<'a> Roller<'a> {
                 self.stop_at = outer;
             }
             Node::AddCounter(counter, amount) => {
-                let (slot, amount) = (Slot::of(*counter)?, self.amount(amount));
+                let slot = Slot::of(*counter)?;
+                let amount = self.amount(amount);
                 self.set(slot, self.view().slot(slot).saturating_add(amount));
             }
             Node::SetCounter(counter, amount) => {
-                let (slot, amount) = (Slot::of(*counter)?, self.amount(amount));
+                let slot = Slot::of(*counter)?;
+                let amount = self.amount(amount);
                 self.set(slot, amount);
             }
         }
@@ -264,7 +269,8 @@ impl<'a> Roller<'a> {
     fn note(&mut self, choice: impl FnOnce(&Loot) -> (String, Option<f64>)) {
         if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
             let (choice, chance) = choice(self.loot);
-            (step.choice, step.chance) = (Some(choice), chance);
+            step.choice = Some(choice);
+            step.chance = chance;
         }
     }
 
@@ -300,7 +306,8 @@ impl<'a> Roller<'a> {
     #[inline(never)]
     fn gear(&mut self, leaf: GearLeaf) {
         let Some(rules) = &self.loot.gear else { return };
-        let (trace, depth) = (&mut self.out.trace, self.depth + 1);
+        let trace = &mut self.out.trace;
+        let depth = self.depth + 1;
         let piece = rules.roll_piece(&rules.templates[leaf.template], self.stream, |step| {
             trace
                 .iter_mut()
@@ -365,7 +372,8 @@ impl<'a> Roller<'a> {
 
     /// Runs the whole node even inside a `First`, which then keeps a random few.
     fn shuffle(&mut self, node: NodeId) {
-        let (drops, choices) = (self.out.drops.len(), self.out.choices.len());
+        let drops = self.out.drops.len();
+        let choices = self.out.choices.len();
         let stop_at = std::mem::replace(&mut self.stop_at, usize::MAX);
         self.visit(node);
         self.stop_at = stop_at;

@@ -285,7 +285,8 @@ impl Checker {
         }
         let text = cut_short(text, 40);
         if let Some((min, max)) = text.split_once("..").filter(|_| !text.ends_with("...")) {
-            let (min, max) = (min.trim(), max.trim_start_matches('=').trim());
+            let min = min.trim();
+            let max = max.trim_start_matches('=').trim();
             self.error(raw.0, format_args!("the range `{text}` is not an amount"))
                 .help(format_args!(
                     "write `(min: {min}, max: {max})`, which includes both ends"

@@ -45,7 +45,8 @@ pub(crate) fn leaves_first(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<Cycle>
         Done,
     }
     let mut visits = vec![Visit::Unseen; edges.len()];
-    let (mut order, mut cycles) = (Vec::new(), Vec::new());
+    let mut order = Vec::new();
+    let mut cycles = Vec::new();
     for start in 0..edges.len() {
         if !matches!(visits[start], Visit::Unseen) {
             continue;

@@ -13,10 +13,12 @@ pub(crate) struct Mark {
 
 /// Every character outside strings and comments. A string shows as its opening quote.
 pub(crate) fn marks(text: &str) -> impl Iterator<Item = Mark> {
-    let (mut next, mut depth) = (0, 0_usize);
+    let mut next = 0;
+    let mut depth = 0_usize;
     std::iter::from_fn(move || {
         loop {
-            let (at, rest) = (next, &text[next..]);
+            let at = next;
+            let rest = &text[next..];
             let char = rest.chars().next()?;
             if let Some(length) = comment_length(rest) {
                 next += length;
@@ -37,7 +39,8 @@ fn comment_length(text: &str) -> Option<usize> {
     match text.as_bytes() {
         [b'/', b'/', ..] => Some(text.find('\n').unwrap_or(text.len())),
         bytes @ [b'/', b'*', ..] => {
-            let (mut at, mut open) = (2, 1);
+            let mut at = 2;
+            let mut open = 1;
             while open > 0 && at < bytes.len() {
                 match bytes[at..] {
                     [b'/', b'*', ..] => (at, open) = (at + 2, open + 1),

@@ -120,7 +120,8 @@ pub(crate) fn read_effects(
     let mut effects = Vec::new();
     for (written, is_flat) in [(flat, true), (percent, false)] {
         for (name, raw) in check.pairs(Noun::STAT, written) {
-            let (stat, amount) = (check.mention(Noun::STAT, *name), check.whole(*raw));
+            let stat = check.mention(Noun::STAT, *name);
+            let amount = check.whole(*raw);
             let (flat, percent) = if is_flat { (amount, 0) } else { (0, amount) };
             effects.push(Effect {
                 stat,
@@ -179,7 +180,8 @@ impl WrittenCatalog<'_> {
             compiler.define(table, gives);
         }
 
-        let (check, finder) = (&mut compiler.check, &mut compiler.loot.finder);
+        let check = &mut compiler.check;
+        let finder = &mut compiler.loot.finder;
         finder.classes = ids(self.classes);
         let items = read_each(self.items, |name, item| {
             let findable = item.findable(check, name.id, &finder.classes);
@@ -269,10 +271,8 @@ impl WrittenItem {
     fn findable(&self, check: &mut Checker, id: Id, classes: &[Id]) -> Option<Findable> {
         let mut affinity: Box<[f64]> = classes.iter().map(|_| 1.0).collect();
         for (class, raw) in check.pairs(Noun::CLASS, &self.affinity) {
-            let (class, value) = (
-                check.refer(Noun::CLASS, *class),
-                check.not_negative("an affinity", *raw),
-            );
+            let class = check.refer(Noun::CLASS, *class);
+            let value = check.not_negative("an affinity", *raw);
             if let Some(at) = classes.iter().position(|known| *known == class) {
                 affinity[at] = value.min(HUGE);
             }

@@ -44,7 +44,8 @@ impl Chests {
         if let Entry::Vacant(empty) = self.0.entry(site.key) {
             let drawn = cx.draw(site.id, &mut cx.stream(CHEST, site.key, 0))?;
             cx.commit(&drawn);
-            let (rewards, trace) = (drawn.roll.drops().to_vec(), drawn.trace.clone());
+            let rewards = drawn.roll.drops().to_vec();
+            let trace = drawn.trace.clone();
             empty.insert(Chest::Filled { rewards, trace });
             cx.recycle(drawn);
         }

@@ -56,7 +56,8 @@ impl Pickups {
         position: [f32; 3],
         trace: &Traced,
     ) {
-        let (number, owner) = (self.dropped, cx.looter.id());
+        let number = self.dropped;
+        let owner = cx.looter.id();
         self.dropped = number.wrapping_add(1);
         let pickup = Pickup {
             number,

@@ -186,7 +186,8 @@ impl QuestInfo {
             QuestKind::Daily => &history.quests.daily,
             _ => &history.quests.once,
         };
-        let (goal, done) = (self.goal, page.paid.contains(&self.id));
+        let goal = self.goal;
+        let done = page.paid.contains(&self.id);
         let count = if done {
             goal
         } else {
@@ -197,8 +198,11 @@ impl QuestInfo {
 
     /// Counts the outcome at this place, and pays if that completes the quest.
     fn note(&self, outcome: usize, cx: &mut RuleContext) {
-        let (id, goal, is_daily) = (self.id, self.goal, self.kind == QuestKind::Daily);
-        let (history, outcome) = (cx.looter.history(), &cx.scratch.outcomes[outcome]);
+        let id = self.id;
+        let goal = self.goal;
+        let is_daily = self.kind == QuestKind::Daily;
+        let history = cx.looter.history();
+        let outcome = &cx.scratch.outcomes[outcome];
         // Until a day has begun there is no telling whether a daily quest has paid on it.
         if self.counts.after(outcome, 0).is_none() || (is_daily && history.day().is_none()) {
             return;

@@ -128,7 +128,8 @@ impl ShopInfo {
         let drawn = cx.draw(self.stock, &mut stream)?;
         let mut wares = Vec::new();
         for (slot, reward) in drawn.roll.drops().iter().enumerate() {
-            let (subject, amount) = (reward.subject(), reward.amount().unsigned_abs());
+            let subject = reward.subject();
+            let amount = reward.amount().unsigned_abs();
             let price = self.full_price(cx.catalog, subject, amount);
             let price = price.ok_or(Refusal::NoPrice(subject))?;
             wares.push(Ware {

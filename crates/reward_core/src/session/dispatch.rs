@@ -25,9 +25,12 @@ impl Session<'_> {
         request: &Request,
         vars: &Vars,
     ) -> Result<(), Refusal> {
-        let (tables, run, pool) = (&*self.tables.0, &mut *self.run, &mut *self.pool);
+        let tables = &*self.tables.0;
+        let run = &mut *self.run;
+        let pool = &mut *self.pool;
         let Workspace { settings, scratch } = self.workspace;
-        let (id, offers) = (looter.id(), &mut run.offers);
+        let id = looter.id();
+        let offers = &mut run.offers;
         scratch.follow_ups = 0;
         let cx = &mut RuleContext {
             catalog: &tables.catalog,
@@ -146,7 +149,9 @@ fn settle_consequences(
     immediate_level_ups: bool,
     cx: &mut RuleContext,
 ) {
-    let (id, quests, mut counted) = (cx.looter.id(), &tables.quests, 0);
+    let id = cx.looter.id();
+    let quests = &tables.quests;
+    let mut counted = 0;
     loop {
         let waits = cx.looter.history().in_fight && !immediate_level_ups;
         if let Some(levels) = tables.levels.as_ref().filter(|_| !waits) {

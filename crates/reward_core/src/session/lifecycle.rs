@@ -47,7 +47,8 @@ impl Session<'_> {
         if brought.is_none() || self.may_bank() {
             let account = self.profile.account(looter.id());
             let lasting = account.map(|it| it.lasting.clone().kept(catalog));
-            let (lasting, mut brought) = (lasting.unwrap_or_default(), brought.unwrap_or_default());
+            let lasting = lasting.unwrap_or_default();
+            let mut brought = brought.unwrap_or_default();
             let before = brought.clone().kept(catalog);
             catalog.bring(looter, &before, &lasting);
             brought.follow(&before, &lasting, catalog);
@@ -151,7 +152,8 @@ impl Session<'_> {
         }
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone().unwrap_or_default();
-        let (mut brought, held) = (brought.kept(catalog), Lasting::held_by(looter, catalog));
+        let mut brought = brought.kept(catalog);
+        let held = Lasting::held_by(looter, catalog);
         self.profile.bank(looter, &brought, &held, catalog);
 
         if let Some(early) = &looter.history().banked_early {

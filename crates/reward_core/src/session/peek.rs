@@ -105,8 +105,10 @@ impl<'a> Peek<'a> {
         option: Option<Id>,
         context: &Context,
     ) -> Result<ServiceQuote, Refusal> {
-        let (services, catalog) = (self.tables.services(), self.tables.catalog());
-        let (seed, used) = (self.run.seed, self.run.uses(site.key));
+        let services = self.tables.services();
+        let catalog = self.tables.catalog();
+        let seed = self.run.seed;
+        let used = self.run.uses(site.key);
         let service_use = ServiceUse {
             services,
             catalog,
@@ -183,8 +185,10 @@ impl<'a> Peek<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<Vec<Outcome>, Refusal> {
-        let (run, pool) = (&mut self.run.clone(), &mut self.pool.clone());
-        let (profile, mut looter) = (&mut self.profile.clone(), looter.map(Holdings::of));
+        let run = &mut self.run.clone();
+        let pool = &mut self.pool.clone();
+        let profile = &mut self.profile.clone();
+        let mut looter = looter.map(Holdings::of);
         let workspace = &mut Workspace::new(settings.clone());
         workspace.settings.traces = true;
         Session::new(self.tables, run, pool, profile, workspace)

@@ -132,7 +132,8 @@ impl Tables {
                 written.check_prices(shop, name.span, &wares, &sections.catalog, &mut check);
             }
         }
-        (sections.loot, sections.warnings) = (loot, check.finish());
+        sections.loot = loot;
+        sections.warnings = check.finish();
         Ok(Self(Arc::new(sections)))
     }
 }

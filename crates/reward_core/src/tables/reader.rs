@@ -90,7 +90,9 @@ impl TableReader {
         let Some(File { path, included_at }) = self.files.get(self.read) else {
             return;
         };
-        let (index, path, span) = (self.read, path.clone(), included_at.unwrap_or_default());
+        let index = self.read;
+        let path = path.clone();
+        let span = included_at.unwrap_or_default();
         self.read += 1;
         let bytes = match &bytes {
             Ok(bytes) => bytes.as_ref(),

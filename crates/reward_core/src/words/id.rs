@@ -146,7 +146,8 @@ impl Ord for Id {
         if self == other {
             return Ordering::Equal;
         }
-        let (a, b) = (self.0, other.0);
+        let a = self.0;
+        let b = other.0;
         a.prefix.cmp(&b.prefix).then_with(|| a.text.cmp(b.text))
     }
 }

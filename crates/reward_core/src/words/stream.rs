@@ -23,7 +23,9 @@ pub(crate) const fn mix(hash: u64, word: u64) -> u64 {
 
 /// FNV-1a over the UTF-8 bytes, then mixed.
 pub(crate) const fn hash_text(text: &str) -> u64 {
-    let (bytes, mut hash, mut at) = (text.as_bytes(), 0xcbf2_9ce4_8422_2325_u64, 0);
+    let bytes = text.as_bytes();
+    let mut hash = 0xcbf2_9ce4_8422_2325_u64;
+    let mut at = 0;
     while at < bytes.len() {
         hash = (hash ^ bytes[at] as u64).wrapping_mul(0x0100_0000_01b3);
         at += 1;
@@ -119,7 +121,8 @@ impl Stream {
     pub fn normal(&mut self) -> f64 {
         loop {
             // Marsaglia's polar method. A square root is exact everywhere; a logarithm is not.
-            let (x, y) = (self.unit() * 2.0 - 1.0, self.unit() * 2.0 - 1.0);
+            let x = self.unit() * 2.0 - 1.0;
+            let y = self.unit() * 2.0 - 1.0;
             let square = x * x + y * y;
             if square > 0.0 && square < 1.0 {
                 let z = x * (-2.0 * libm::log(square) / square).sqrt();

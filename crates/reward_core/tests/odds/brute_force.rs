@@ -19,7 +19,8 @@ pub struct Truth {
 
 /// The odds of the last table; `None` if there are too many ways.
 pub fn enumerate(forest: &Forest, v: i64, mage: bool) -> Option<BTreeMap<Name, Truth>> {
-    let (mut truths, mut script) = (BTreeMap::<Name, Truth>::new(), Vec::new());
+    let mut truths = BTreeMap::<Name, Truth>::new();
+    let mut script = Vec::new();
     for _ in 0..MOST_WAYS {
         let mut way = Way {
             forest,
@@ -76,7 +77,8 @@ struct Way<'a> {
 
 /// The standard normal distribution, by its Taylor series.
 fn normal_below(z: f64) -> f64 {
-    let (mut term, mut sum) = (z, z);
+    let mut term = z;
+    let mut sum = z;
     for odd in (3..300).step_by(2) {
         term *= z * z / f64::from(odd);
         sum += term;
@@ -217,7 +219,8 @@ impl Way<'_> {
                 }
             }
             Node::Distinct(count, entries) => {
-                let (count, mut picked) = (self.amount(*count), Vec::new());
+                let count = self.amount(*count);
+                let mut picked = Vec::new();
                 let mut weights = self.weights(entries);
                 for _ in 0..count {
                     picked.extend(self.choose(&weights).inspect(|at| weights[*at] = 0.0));
@@ -237,7 +240,8 @@ impl Way<'_> {
                 self.run(&both[usize::from(!holds)]);
             }
             Node::Shuffle(node) => {
-                let (from, stop_at) = (self.drops.len(), self.stop_at);
+                let from = self.drops.len();
+                let stop_at = self.stop_at;
                 self.stop_at = usize::MAX;
                 self.run(node);
                 self.stop_at = stop_at;

@@ -12,10 +12,8 @@ fn plain_pity(id: &str, hit: &str) -> String {
 #[test]
 fn one_pity_under_100_repeats_and_two_under_30_are_exact() {
     let many = list(200, |n| format!(r#"(weight: 1, drop: Item("i{n}"))"#));
-    let (p, q) = (
-        plain_pity("p", r#"Item("x")"#),
-        plain_pity("q", &format!("OneOf([{many}])")),
-    );
+    let p = plain_pity("p", r#"Item("x")"#);
+    let q = plain_pity("q", &format!("OneOf([{many}])"));
     let one = odds(&format!("Repeat(100, {p})"));
     assert_near(exact(&one, "x").chance, 1.0 - 0.99_f64.powi(100), 1e-12);
     let two = odds(&format!("Repeat(30, All([{p}, {q}]))"));
@@ -124,7 +122,8 @@ fn the_deepest_tables_fit_a_stack_of_one_mebibyte() {
     let bottoms = [r#"Item("x")"#, r#"First(1, Item("x"))"#];
     for ((open, close), bottom) in wrappers.into_iter().flat_map(|it| bottoms.map(|b| (it, b))) {
         // Five tables of 49 wrappers and a reference each, and the bottom.
-        let (open, close) = (open.repeat(49), close.repeat(49));
+        let open = open.repeat(49);
+        let close = close.repeat(49);
         let chain = list(5, |n| {
             format!(r#""t{n}": {open}Table("t{}"){close}"#, n + 1)
         });
@@ -132,7 +131,8 @@ fn the_deepest_tables_fit_a_stack_of_one_mebibyte() {
             r#"(version: 1, loot: {{{chain}, "t5": {bottom}}})"#
         ));
         let ask = move || {
-            let (loot, context) = (tables.loot(), Context::new());
+            let loot = tables.loot();
+            let context = Context::new();
             assert_eq!(exact(&loot.odds("t0", &context).unwrap(), "x").chance, 1.0);
             assert!(loot.distribution("t0", item("x"), &context).unwrap().exact);
         };

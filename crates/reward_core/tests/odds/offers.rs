@@ -13,7 +13,8 @@ use crate::{assert_near, list};
 fn compare(tables: &Tables, before: impl Fn(&mut Session, &mut Holdings)) -> OfferOdds {
     const OFFERS: f64 = 20_000.0;
     let (mut pool, mut profile, mut workspace) = Default::default();
-    let (mut run, mut hero) = (Run::new(1, &mut profile), Holdings::new("hero"));
+    let mut run = Run::new(1, &mut profile);
+    let mut hero = Holdings::new("hero");
     let mut session = Session::new(tables, &mut run, &mut pool, &mut profile, &mut workspace);
     session.adopt_tables();
     before(&mut session, &mut hero);
@@ -21,7 +22,8 @@ fn compare(tables: &Tables, before: impl Fn(&mut Session, &mut Holdings)) -> Off
 
     let mut offers = Vec::new();
     for seed in 0..OFFERS as u64 {
-        let (mut run, mut pool) = (Run::new(seed, &mut profile), pool.clone());
+        let mut run = Run::new(seed, &mut profile);
+        let mut pool = pool.clone();
         let mut session = Session::new(tables, &mut run, &mut pool, &mut profile, &mut workspace);
         serve(&mut session, &mut hero.clone(), offer());
         let choices = run.offer("hero").unwrap().choices().iter();
@@ -46,7 +48,8 @@ fn compare(tables: &Tables, before: impl Fn(&mut Session, &mut Holdings)) -> Off
 }
 
 fn offer() -> Request {
-    let (reward, source) = (Reward::token_offer(), Source::Token);
+    let reward = Reward::token_offer();
+    let source = Source::Token;
     Request::grant(reward, source)
 }
 

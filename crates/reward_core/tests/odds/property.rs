@@ -16,7 +16,8 @@ fn name(subject: Subject) -> Name {
 }
 
 fn setting(seed: u64) -> (i64, bool, Vars) {
-    let (v, mage) = ((seed % 3) as i64, seed % 5 < 2);
+    let v = (seed % 3) as i64;
+    let mage = seed % 5 < 2;
     let mut vars = Vars::new().with("v", v);
     vars.set_flag("mage", mage);
     (v, mage, vars)
@@ -26,12 +27,14 @@ fn setting(seed: u64) -> (i64, bool, Vars) {
 fn computed_odds_equal_an_enumeration_of_every_way() {
     let mut compared = 0;
     for seed in 0..1500 {
-        let (forest, (v, mage, vars)) = (Forest::grow(seed), setting(seed));
+        let forest = Forest::grow(seed);
+        let (v, mage, vars) = setting(seed);
         let Some(truths) = enumerate(&forest, v, mage) else {
             continue;
         };
         compared += 1;
-        let (tables, context) = (read(&forest.to_string()), Context::new().with_vars(&vars));
+        let tables = read(&forest.to_string());
+        let context = Context::new().with_vars(&vars);
         let loot = tables.loot();
         let near = |what, got: f64, truth: f64| {
             assert!(
@@ -79,10 +82,13 @@ fn computed_odds_equal_an_enumeration_of_every_way() {
 #[test]
 fn computed_odds_match_real_rolls() {
     const ROLLS: f64 = 20_000.0;
-    let (mut rows, mut covered) = (0.0, 0.0);
+    let mut rows = 0.0;
+    let mut covered = 0.0;
     for seed in 0..400 {
-        let (forest, (.., vars)) = (Forest::grow(seed), setting(seed));
-        let (tables, context) = (read(&forest.to_string()), Context::new().with_vars(&vars));
+        let forest = Forest::grow(seed);
+        let (.., vars) = setting(seed);
+        let tables = read(&forest.to_string());
+        let context = Context::new().with_vars(&vars);
         let loot = tables.loot();
         let (Ok(odds), Ok(sample)) = (
             loot.odds("t2", &context),

@@ -93,7 +93,8 @@ fn a_tiny_chance_keeps_its_digits_through_repeats() {
 
 #[test]
 fn the_dungeons_chests_and_shops_are_exact() {
-    let (tables, vars) = (Preset::Dungeon.tables(), Vars::new().with("floor", 1));
+    let tables = Preset::Dungeon.tables();
+    let vars = Vars::new().with("floor", 1);
     let odds = |table| {
         tables
             .loot()

@@ -68,7 +68,8 @@ fn the_sources_of_a_drop_come_best_first_among_ten_thousand_tables() {
 
 #[test]
 fn a_simulation_reports_its_progress_and_can_be_stopped() {
-    let (tables, progress) = (table(r#"Item("x")"#), Progress::new());
+    let tables = table(r#"Item("x")"#);
+    let progress = Progress::new();
     let simulate = |rolls| {
         (tables
             .loot()

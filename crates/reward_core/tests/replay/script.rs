@@ -93,9 +93,12 @@ impl Script {
 
     /// `None` where the tables or the run lack what the request would be about.
     fn request(&mut self, who: usize) -> Option<Request> {
-        let (dice, tables, run) = (&mut self.dice, &self.tables, &self.run);
+        let dice = &mut self.dice;
+        let tables = &self.tables;
+        let run = &self.run;
         let looter = &mut self.looters[who];
-        let (key, small) = (RollKey::from(dice.next_u64()), dice.below(4));
+        let key = RollKey::from(dice.next_u64());
+        let small = dice.below(4);
         let offer = run.offer(looter.id).map(Offer::number);
         let piece = any(dice, looter.inventory.gear().pieces()).map(Piece::id);
         let door = any(dice, run.route().doors()).map(|door| door.number);

@@ -103,7 +103,8 @@ fn make_camp(new: On<NewRun>, options: Res<Options>, mut commands: Commands) {
 
 /// Gives `--level N` its hero: the experience, two good pieces, and a key.
 fn outfit(options: Res<Options>, hero: Hero, mut commands: Commands) {
-    let (experience, looter) = (hero.experience(), hero.entity());
+    let experience = hero.experience();
+    let looter = hero.entity();
     let (Some(wanted), Some(levels)) = (
         options.level.filter(|&it| it > experience.level()),
         hero.tables.levels(),
@@ -159,7 +160,8 @@ fn choose_class(
 ) {
     let class = CODEX.class(choice.0);
     abyss.class = class.id;
-    (run.class, run.title) = (class.sprite.to_string(), class.name.clone());
+    run.class = class.sprite.to_string();
+    run.title = class.name.clone();
     options.class = Some(class.id.to_string());
 }
 
@@ -242,7 +244,8 @@ fn enter_floor(
         Tone::Plain,
         format!("Floor {}: {}", entered.floor, battle.theme().name),
     );
-    (abyss.battle, abyss.cleared) = (Some(battle), false);
+    abyss.battle = Some(battle);
+    abyss.cleared = false;
     commands.run_system_cached(spoils::report);
 }
 
@@ -254,7 +257,8 @@ fn judge(
     pickups: Query<&Pickup>,
     mut commands: Commands,
 ) {
-    let (Some(battle), None, looter) = (&abyss.battle, run.outcome, hero.entity()) else {
+    let looter = hero.entity();
+    let (Some(battle), None) = (&abyss.battle, run.outcome) else {
         return;
     };
     if battle.is_lost() {

@@ -93,7 +93,8 @@ pub fn report(mut abyss: ResMut<Abyss>, hero: Single<(Entity, &History)>, mut co
     let Some(battle) = &mut abyss.battle else {
         return;
     };
-    let (floor, (looter, history)) = (battle.threat.floor, *hero);
+    let floor = battle.threat.floor;
+    let (looter, history) = *hero;
     for deed in battle.deeds.drain(..) {
         match deed {
             Deed::WaveBegan => {

@@ -134,7 +134,8 @@ fn a_given_level_starts_in_the_deepest_open_tier_with_its_summon_slots() {
 #[test]
 fn each_contract_reaches_the_fight() {
     let mut app = set_out("90");
-    let (hero, before) = (hero(&mut app), build(&app));
+    let hero = hero(&mut app);
+    let before = build(&app);
     for contract in ["berserk", "bloodbound", "sorcery", "greed"] {
         send(&mut app, SignContract::new(hero, contract));
     }
@@ -153,7 +154,8 @@ fn each_contract_reaches_the_fight() {
 #[test]
 fn each_affix_but_the_coin_bonus_reaches_the_fight() {
     let mut app = set_out("1");
-    let (hero, bare) = (hero(&mut app), build(&app));
+    let hero = hero(&mut app);
+    let bare = build(&app);
     let mut seen = std::collections::BTreeSet::new();
     for table in ["legendary_weapon", "legendary_armor"].repeat(8) {
         send(&mut app, RollTable::new(table).granted_to(hero));
@@ -192,7 +194,8 @@ fn a_drop_lies_where_it_fell_and_a_death_leaves_it_there() {
     let hero = hero(&mut app);
     let mut state = app.world_mut().resource_mut::<Abyss>();
     let boss = &mut state.battle.as_mut().unwrap().foes[0];
-    (boss.health, boss.rank) = (0, Rank::Boss);
+    boss.health = 0;
+    boss.rank = Rank::Boss;
     send(&mut app, Give(Order::Wait));
     assert_eq!(app.world().get::<Wallet>(hero).unwrap().get("cores"), 0);
     let progress = app.world().get::<Experience>(hero).unwrap().progress();

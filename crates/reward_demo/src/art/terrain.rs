@@ -56,9 +56,13 @@ impl Look {
             if !(-1..=1).any(|x| (-1..=1).any(|y| open(x, y))) {
                 continue;
             }
-            let (left, top) = (tile.x as usize * TILE, tile.y as usize * TILE);
-            let (floor, face) = (open(0, 0), open(0, 1));
-            let (north, west, east) = (open(0, -1), open(-1, 0), open(1, 0));
+            let left = tile.x as usize * TILE;
+            let top = tile.y as usize * TILE;
+            let floor = open(0, 0);
+            let face = open(0, 1);
+            let north = open(0, -1);
+            let west = open(-1, 0);
+            let east = open(1, 0);
             for (x, y) in (0..TILE).flat_map(|y| (0..TILE).map(move |x| (x, y))) {
                 let color = if floor {
                     let shadowed = (!north && y < 2) || (!west && x < 1);
@@ -103,7 +107,8 @@ impl Look {
             Masonry::Cavern => (3, 9),
             Masonry::Hall => (6, 3),
         };
-        let (course, along) = (y / height, x + y / height * 3);
+        let course = y / height;
+        let along = x + y / height * 3;
         let percent = if y % height == height - 1 || along.is_multiple_of(width) {
             58
         } else {

@@ -120,10 +120,8 @@ fn lay_out(
     mut run: ResMut<Playthrough>,
     mut commands: Commands,
 ) {
-    let (buildings, nodes) = (
-        std::mem::take(&mut dungeon.buildings),
-        std::mem::take(&mut dungeon.nodes),
-    );
+    let buildings = std::mem::take(&mut dungeon.buildings);
+    let nodes = std::mem::take(&mut dungeon.nodes);
     let number = run.floor;
     let (floor, left_out) = Floor::generate(
         number,

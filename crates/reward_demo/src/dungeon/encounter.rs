@@ -57,7 +57,8 @@ fn meet(
         return;
     };
     thing.visits += 1;
-    let (thing, hero) = (thing.clone(), sites.hero.entity());
+    let thing = thing.clone();
+    let hero = sites.hero.entity();
     let Some(entity) = thing.entity else { return };
     match &thing.what {
         What::Monster { kind, level, role } => {
@@ -65,7 +66,8 @@ fn meet(
                 run.note(Tone::Bad, "The chest has teeth!");
             }
             dungeon.opponent = Some(thing.slot);
-            let (foe, look) = (dungeon.foe(kind, *level), PLAN.floor(run.floor).look);
+            let foe = dungeon.foe(kind, *level);
+            let look = PLAN.floor(run.floor).look;
             commands.trigger(StartFight {
                 foe,
                 look,

@@ -132,7 +132,9 @@ fn annotate(
     hero: Hero,
     mut anchors: ResMut<Anchors>,
 ) {
-    let (painter, stage, floor) = (gui.painter(), gui.stage(), &dungeon.floor);
+    let painter = gui.painter();
+    let stage = gui.stage();
+    let floor = &dungeon.floor;
     anchors.hero = view.rect(floor.hero).center();
     let heading = format!("Floor {}: {}", floor.number, PLAN.floor(floor.number).name);
     lettering::paint(

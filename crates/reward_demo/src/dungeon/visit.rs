@@ -54,7 +54,8 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
 }
 
 fn counter(gui: &Gui, thing: &Thing, sites: &Sites) -> Option<VisitInput> {
-    let (What::Building(id), hero) = (&thing.what, &sites.hero) else {
+    let hero = &sites.hero;
+    let What::Building(id) = &thing.what else {
         return None;
     };
     let (title, about) = sites.tooltip(*id, None);

@@ -124,7 +124,8 @@ impl Card {
     /// What it does in these hands, with upgrades and the hero's attack counted in.
     pub fn effects(&self, powers: &Powers) -> impl Iterator<Item = Effect> + use<> {
         let rule = self.rule();
-        let (upgrade, powers) = (rule.upgrade * self.upgrades, *powers);
+        let upgrade = rule.upgrade * self.upgrades;
+        let powers = *powers;
         rule.effects.iter().map(move |&effect| {
             let power = match effect {
                 Effect::Strike(_) | Effect::Pierce(_) => powers.attack,

@@ -199,7 +199,8 @@ fn draw_fighters(
     }
     .paint(painter, feet(-1.0), now);
 
-    let (foe, rule) = (&fight.foe, fight.foe.kind.rule());
+    let foe = &fight.foe;
+    let rule = fight.foe.kind.rule();
     let scale = if arena.boss { 16.0 } else { 12.0 };
     anchors.foe = Fighter {
         sprite: foe.kind.id(),

@@ -47,7 +47,8 @@ fn draw(
     mut anchors: ResMut<Anchors>,
     mut commands: Commands,
 ) {
-    let (stage, now) = (gui.stage(), time.elapsed_secs());
+    let stage = gui.stage();
+    let now = time.elapsed_secs();
     let ui = gui.panel("hall", stage);
     let painter = ui.painter();
     widgets::backdrop(
@@ -195,7 +196,8 @@ fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Table
 
 /// Draws a door and its sign, and says whether it was clicked.
 fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32) -> bool {
-    let (sign, painter) = (Sign::of(door, tables), ui.painter());
+    let sign = Sign::of(door, tables);
+    let painter = ui.painter();
     let response = ui.interact(rect, ui.id().with(slot), Sense::CLICK);
     response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &sign.title));
     let arch = rect.center_top() + vec2(0.0, 110.0);

@@ -41,10 +41,8 @@ fn draw(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
         true => ("Only if you win unhurt", sign.color),
         false => ("For the winner", sign.color),
     };
-    let (painter, plate) = (
-        gui.painter(),
-        Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0)),
-    );
+    let painter = gui.painter();
+    let plate = Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0));
     widgets::plate(&painter, plate, theme::PANEL, color);
     let icon = sign.icons.last().map_or("", String::as_str);
     widgets::sprite(

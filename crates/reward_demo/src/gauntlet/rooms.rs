@@ -68,7 +68,8 @@ fn begin(
     campers
         .iter()
         .for_each(|camper| commands.entity(camper).despawn());
-    let ((weapon, number), heat) = (PLAN.weapon(options.weapon.as_deref()), options.heat);
+    let (weapon, number) = PLAN.weapon(options.weapon.as_deref());
+    let heat = options.heat;
     let mut vars = terms(number, heat);
     if let Some(god) = &options.keepsake {
         vars.set_flag(format!("keepsake_{god}"), true);

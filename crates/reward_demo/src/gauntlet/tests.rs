@@ -133,7 +133,8 @@ fn what_the_camp_sells_is_paid_from_the_profile_and_goes_into_the_next_run() {
 #[test]
 fn all_that_the_tables_name_has_a_sprite_a_card_or_a_monster() {
     let tables = Preset::Gauntlet.tables();
-    let (doors, catalog) = (tables.doors().unwrap(), tables.catalog());
+    let doors = tables.doors().unwrap();
+    let catalog = tables.catalog();
     let shown = doors
         .rewards
         .ids()
@@ -159,7 +160,8 @@ fn all_that_the_tables_name_has_a_sprite_a_card_or_a_monster() {
 fn a_challenge_is_lost_with_the_first_wound_and_no_sooner() {
     let mut losses = 0;
     for seed in 0..8 {
-        let (mut before, mut wounded) = (0, false);
+        let mut before = 0;
+        let mut wounded = false;
         whole_run(seed, |world| {
             let mut healths = world.try_query::<&Health>().unwrap();
             // Not the current health, which a boon can lower together with the maximum.
@@ -168,7 +170,8 @@ fn a_challenge_is_lost_with_the_first_wound_and_no_sooner() {
             let challenge = room.filter(|room| room.door().room == "challenge");
             let Some(room) = challenge.filter(|_| world.contains_resource::<crate::fight::Fight>())
             else {
-                (before, wounded) = (missing, false);
+                before = missing;
+                wounded = false;
                 return;
             };
             wounded |= missing > std::mem::replace(&mut before, missing);

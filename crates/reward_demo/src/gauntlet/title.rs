@@ -45,7 +45,8 @@ fn draw(
     mut commands: Commands,
 ) {
     let Some(peek) = rewards.peek() else { return };
-    let (tables, mut ui) = (peek.tables, title::page(&gui));
+    let tables = peek.tables;
+    let mut ui = title::page(&gui);
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(470.0);

@@ -53,7 +53,8 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
 }
 
 fn shop(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Commands) {
-    let (hero, Some(id)) = (&here.hero, gauntlet.building) else {
+    let hero = &here.hero;
+    let Some(id) = gauntlet.building else {
         return;
     };
     let face = |(_, ware, price): (Entity, &Ware, u64)| {

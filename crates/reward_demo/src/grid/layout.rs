@@ -51,7 +51,8 @@ impl Room {
     }
 
     pub fn tiles(&self) -> impl Iterator<Item = Tile> + use<> {
-        let (min, max) = (self.min, self.max);
+        let min = self.min;
+        let max = self.max;
         (min.y..=max.y).flat_map(move |y| (min.x..=max.x).map(move |x| Tile::new(x, y)))
     }
 

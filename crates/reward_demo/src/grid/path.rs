@@ -76,7 +76,9 @@ mod tests {
     #[test]
     fn a_walk_goes_round_an_obstacle_but_may_end_on_it() {
         let map = Map::hall(Tile::new(5, 4));
-        let (start, obstacle, goal) = (Tile::new(1, 1), Tile::new(2, 1), Tile::new(3, 1));
+        let start = Tile::new(1, 1);
+        let obstacle = Tile::new(2, 1);
+        let goal = Tile::new(3, 1);
         let routes = Routes::from(start, &map, |tile| tile != obstacle);
         assert_eq!(routes.path(obstacle), [obstacle]);
         assert_eq!(

@@ -22,7 +22,8 @@ pub fn unit(stat: Id, catalog: &Catalog) -> &'static str {
 
 /// A reward in a few words, with its amount.
 pub fn name(reward: &Reward, catalog: &Catalog) -> String {
-    let (label, amount) = (label(reward, catalog), reward.amount());
+    let label = label(reward, catalog);
+    let amount = reward.amount();
     match reward.kind() {
         // The tables name currencies in the plural.
         RewardKind::Currency if amount == 1 => {

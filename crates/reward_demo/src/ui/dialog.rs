@@ -97,7 +97,8 @@ impl Dialog<'_> {
     pub fn counter(&self, gui: &Gui, faces: &[Choice], gold: u64) -> Option<AtCounter> {
         let (taken, mut buttons) = self.cards(gui, faces, 270.0, Picking::ByClickOrKey);
         let left = dismiss(&mut buttons, "Leave");
-        let (purse, rest) = (format!("You have {gold} gold"), buttons.available_width());
+        let purse = format!("You have {gold} gold");
+        let rest = buttons.available_width();
         widgets::figure(&mut buttons, "gold", purse, theme::GOLD, rest);
         taken
             .map(AtCounter::Take)

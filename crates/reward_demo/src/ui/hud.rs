@@ -134,7 +134,8 @@ fn draw(
 }
 
 fn bars(ui: &mut Ui, hero: &Hero) {
-    let (health, max) = (hero.health(), hero.max_health());
+    let health = hero.health();
+    let max = hero.max_health();
     widgets::bar(
         ui,
         health as f32 / max.max(1) as f32,

@@ -46,7 +46,8 @@ fn draw(
             .levels()
             .map(|_| ("star", format!("Level {}", held.experience.level()))),
     );
-    let (earned, left) = (held.history.earned().get("gold"), held.wallet.get("gold"));
+    let earned = held.history.earned().get("gold");
+    let left = held.wallet.get("gold");
     figures.extend([
         ("sword", format!("Kills: {}", held.history.kills())),
         ("gold", format!("{earned} gold earned, {left} left")),

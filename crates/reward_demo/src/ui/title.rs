@@ -47,7 +47,9 @@ fn draw(
     mut seed: Local<String>,
     mut commands: Commands,
 ) {
-    let (painter, frame, info) = (gui.painter(), frame(&gui), mode.info());
+    let painter = gui.painter();
+    let frame = frame(&gui);
+    let info = mode.info();
     widgets::backdrop(
         &painter,
         gui.ctx().viewport_rect(),

@@ -78,11 +78,13 @@ pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, co
 
 /// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it.
 pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str, f32, Color32)]) {
-    let (painter, mut top) = (painter.with_clip_rect(rect), rect.top());
+    let painter = painter.with_clip_rect(rect);
+    let mut top = rect.top();
     for &(text, size, color) in lines.iter().filter(|line| !line.0.is_empty()) {
         let format = TextFormat::simple(FontId::proportional(size), color);
         let mut job = LayoutJob::single_section(text.to_owned(), format);
-        (job.wrap.max_width, job.halign) = (rect.width() - 16.0, Align::Center);
+        job.wrap.max_width = rect.width() - 16.0;
+        job.halign = Align::Center;
         let galley = painter.layout_job(job);
         let height = galley.size().y;
         painter.galley(pos2(rect.center().x, top), galley, color);

@@ -138,7 +138,9 @@ impl BalanceTab {
     }
 
     fn start(&self, tables: Tables, text: String) -> Simulation {
-        let (seed, runs, progress) = (self.seed, self.runs, Arc::new(Progress::new()));
+        let seed = self.seed;
+        let runs = self.runs;
+        let progress = Arc::new(Progress::new());
         Simulation {
             tables: Load::of(&tables),
             progress: Arc::clone(&progress),

@@ -38,7 +38,8 @@ impl InspectorTab for DoorsTab {
         let Some(rules) = view.tables().doors() else {
             return widgets::notice(ui, "The tables have no `doors` section.");
         };
-        let (peek, route) = (view.peek(), view.peek().run.route());
+        let peek = view.peek();
+        let route = view.peek().run.route();
         let Some((region, mut room)) = region(rules, route).zip(self.room(rules)) else {
             return;
         };
@@ -93,7 +94,8 @@ fn region(rules: &DoorRules, route: &Route) -> Option<Id> {
 }
 
 fn formula(ui: &mut Ui, rules: &DoorRules, region: Id, steering: Steering) {
-    let (store, tally) = (rules.steered, steering.tally);
+    let store = rules.steered;
+    let tally = steering.tally;
     widgets::figures(
         ui,
         &[
@@ -128,7 +130,8 @@ fn plot(ui: &mut Ui, store: Id, route: &Route) {
         let point = |it: &Passage| Some([it.tally.rooms as f64, height(it)?]);
         route.path().filter_map(point).collect()
     };
-    let (shares, targets) = (series(|it| it.tally.share()), series(|it| Some(it.target)));
+    let shares = series(|it| it.tally.share());
+    let targets = series(|it| Some(it.target));
     let Some(&[first, _]) = shares.first() else {
         return widgets::notice(ui, "No room is counted yet.");
     };

@@ -91,8 +91,9 @@ impl GearTab {
             ]
         });
         if let Some(piece) = clicked.map(|at| pieces[at]) {
-            (self.piece, self.slot, self.rarity) =
-                (Some(piece.id()), Some(piece.slot()), Some(piece.rarity()));
+            self.piece = Some(piece.id());
+            self.slot = Some(piece.slot());
+            self.rarity = Some(piece.rarity());
         }
         gear.get(self.piece?)
     }
@@ -149,7 +150,8 @@ fn anvil(
     (looter, holder): (Entity, &dyn Holder),
     piece: &Piece,
 ) {
-    let (id, quote) = (piece.id(), rules.preview_reforge(piece));
+    let id = piece.id();
+    let quote = rules.preview_reforge(piece);
     ui.colored_label(color(rules, piece.rarity()), piece.to_string());
     ui.weak(match &quote {
         Ok(quote) => format!("For {} it becomes {}", quote.cost, quote.piece),

@@ -79,11 +79,9 @@ impl InspectorTab for LootersTab {
                 ui.selectable_value(&mut self.page, page, name);
             }
         });
-        let (name, count, about) = (
-            |title| Column::text(title, 1.0),
-            |title| Column::number(title, 60.0),
-            |title| Column::text(title, 2.2),
-        );
+        let name = |title| Column::text(title, 1.0);
+        let count = |title| Column::number(title, 60.0);
+        let about = |title| Column::text(title, 2.2);
         match self.page {
             Page::Stats => page(
                 ui,
@@ -128,7 +126,8 @@ fn page<const N: usize>(ui: &mut Ui, columns: [Column; N], rows: &[[Cell; N]], e
 
 fn experience(ui: &mut Ui, holder: &dyn Holder) {
     let experience = holder.experience();
-    let (level, progress) = (experience.level(), experience.progress());
+    let level = experience.level();
+    let progress = experience.progress();
     let (share, mut text) = match experience.next_cost() {
         Some(cost) => (
             progress as f32 / cost.max(1) as f32,

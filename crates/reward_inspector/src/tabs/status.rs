@@ -42,7 +42,9 @@ impl InspectorTab for StatusTab {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View) {
-        let (world, tables, run) = (view.world(), view.tables(), view.peek().run);
+        let world = view.world();
+        let tables = view.tables();
+        let run = view.peek().run;
         let status = world.resource::<TableStatus>();
         if let Some(errors) = status.errors() {
             ui.colored_label(

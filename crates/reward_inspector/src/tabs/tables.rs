@@ -101,7 +101,8 @@ impl InspectorTab for TablesTab {
             Page::Samples => self.samples.ui(ui, view, &question),
             Page::Sources => {
                 if let Some(source) = self.sources.ui(ui, view, &question, self.subject) {
-                    (self.table, self.page) = (Some(source), Page::Odds);
+                    self.table = Some(source);
+                    self.page = Page::Odds;
                 }
             }
         }
@@ -117,7 +118,8 @@ impl TablesTab {
             "Search tables and drops",
             f32::INFINITY,
         );
-        let (loot, search) = (view.tables().loot(), &self.search);
+        let loot = view.tables().loot();
+        let search = &self.search;
         let key = (Load::of(view.tables()), search.clone());
         let tables = self.tables.get(key.clone(), || {
             loot.names()
@@ -136,7 +138,8 @@ impl TablesTab {
             if let Some(subject) =
                 sheet("Drop").show_picker(right, drops, self.subject, Cell::subject)
             {
-                (self.subject, self.page) = (Some(subject), Page::Sources);
+                self.subject = Some(subject);
+                self.page = Page::Sources;
             }
         });
     }

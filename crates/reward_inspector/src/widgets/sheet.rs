@@ -212,7 +212,8 @@ impl<const N: usize> Sheet<N> {
     ) -> Option<usize> {
         let shown = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let (mut height, width) = (self.height, ui.available_width());
+            let mut height = self.height;
+            let width = ui.available_width();
             let scrolls = (len + 1) as f32 * ROW_HEIGHT > height;
             let width = (width
                 - if scrolls {
@@ -283,14 +284,16 @@ impl<const N: usize> Sheet<N> {
 
     /// Says whether any text had to be cut.
     fn paint(&self, ui: &Ui, row: Rect, cells: &[Cell; N]) -> bool {
-        let (mut free, mut shares) = (row.width(), 0.0);
+        let mut free = row.width();
+        let mut shares = 0.0;
         for column in &self.columns {
             match column.width {
                 Width::Points(points) => free -= points,
                 Width::Share(share) => shares += share,
             }
         }
-        let (mut left, mut is_cut) = (row.left(), false);
+        let mut left = row.left();
+        let mut is_cut = false;
         for (column, cell) in self.columns.iter().zip(cells) {
             let width = match column.width {
                 Width::Points(points) => points,

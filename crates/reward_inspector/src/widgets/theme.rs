@@ -72,7 +72,8 @@ pub(crate) fn apply(style: &mut Style) {
         (&mut widgets.active, SELECTED, BRIGHT),
         (&mut widgets.open, SELECTED, BRIGHT),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
         widget.fg_stroke.color = text;
         widget.corner_radius = CornerRadius::same(4);
     }

@@ -152,7 +152,9 @@ impl SaveFolder {
 
 /// Whether RON text is empty, or ends inside brackets or a string.
 fn is_cut_off(text: &[u8]) -> bool {
-    let (mut open, mut in_string, mut bytes) = (0_i64, false, text.iter());
+    let mut open = 0_i64;
+    let mut in_string = false;
+    let mut bytes = text.iter();
     while let Some(byte) = bytes.next() {
         match (byte, in_string) {
             (b'"', _) => in_string = !in_string,

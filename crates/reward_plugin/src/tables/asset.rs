@@ -70,7 +70,8 @@ impl AssetLoader for TableSetLoader {
         context: &mut LoadContext<'_>,
     ) -> io::Result<TableSet> {
         let mut reader = TableReader::new(&context.path().path().to_string_lossy());
-        let (bytes, mut files) = (read_bounded(root).await?, Snapshot::default());
+        let bytes = read_bounded(root).await?;
+        let mut files = Snapshot::default();
         files.note(context.path().clone_owned(), Some(&bytes));
         reader.supply(Ok::<_, io::Error>(bytes));
         while let Some(wanted) = reader.wanted() {

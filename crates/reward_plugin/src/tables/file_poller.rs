@@ -105,7 +105,8 @@ impl FilePoller {
         } else {
             1
         };
-        (self.look, self.found) = (None, (now, in_a_row));
+        self.look = None;
+        self.found = (now, in_a_row);
         in_a_row == 2 && self.found.0 != self.loaded
     }
 }

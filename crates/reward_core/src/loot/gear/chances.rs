@@ -41,7 +41,8 @@ impl GearRules {
         // Drawing an affix removes its group, so groups are drawn, each by its members' sum.
         let (groups, places) = self.groups(&template.pool);
         let counts = template.info.affixes.clone();
-        let (least, most) = (*counts.start() as usize, *counts.end() as usize);
+        let least = *counts.start() as usize;
+        let most = *counts.end() as usize;
         let drawn: Vec<_> = (0..groups.len())
             .map(|group| {
                 let within = chances_within(&groups, group, most);
@@ -63,7 +64,9 @@ impl GearRules {
 
     /// The weight of each group in a pool, and each affix's group. One without is its own.
     pub(super) fn groups(&self, pool: &[usize]) -> (Vec<f64>, Vec<usize>) {
-        let (mut names, mut weights, mut places) = (Vec::new(), Vec::new(), Vec::new());
+        let mut names = Vec::new();
+        let mut weights = Vec::new();
+        let mut places = Vec::new();
         for info in pool.iter().map(|at| self.affixes.at(*at)) {
             let known = info
                 .group
@@ -89,9 +92,11 @@ impl GearRules {
 fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
     const STEP: f64 = 0.125;
     let total: f64 = weights.iter().sum();
-    let (own, mut within) = (weights[wanted], vec![0.0; most + 1]);
+    let own = weights[wanted];
+    let mut within = vec![0.0; most + 1];
     // Outside these times lies less than one part in 10^17 of the result.
-    let (first, last) = (-40.0 - libm::log(total), 4.0 - libm::log(own));
+    let first = -40.0 - libm::log(total);
+    let last = 4.0 - libm::log(own);
     let mut rung = vec![0.0; most + 1];
     for step in 0..((last - first) / STEP) as u32 {
         let time = libm::exp(first + f64::from(step) * STEP);
@@ -104,7 +109,8 @@ fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
             }
             rung[0] *= silent;
         }
-        let (density, mut fewer) = (own * time * libm::exp(-own * time) * STEP, 0.0);
+        let density = own * time * libm::exp(-own * time) * STEP;
+        let mut fewer = 0.0;
         for draws in 1..=most {
             fewer += rung[draws - 1];
             within[draws] += density * fewer;

@@ -163,10 +163,8 @@ fn at_most<'m, T>(
 impl GearRules {
     fn check_pool(&self, check: &mut Checker, template: &PieceTemplate, span: Span) {
         let PieceTemplate { slot, rarity, .. } = *template;
-        let (needed, open) = (
-            *template.info.affixes.end(),
-            self.groups(&template.pool).0.len(),
-        );
+        let needed = *template.info.affixes.end();
+        let open = self.groups(&template.pool).0.len();
         if open < needed as usize {
             let message = format_args!(
                 "rarity `{rarity}` needs up to {needed} affixes, and slot `{slot}` has {open} for it"
@@ -178,7 +176,8 @@ impl GearRules {
         let levels = template.info.levels.len();
         let mut pool = template.pool.iter().map(|at| &self.affixes.at(*at).levels);
         if let Some(short) = pool.find(|it| it.len() < levels && needed > 0) {
-            let (affix, has) = (short[0].id, short.len());
+            let affix = short[0].id;
+            let has = short.len();
             let message = format_args!(
                 "rarity `{rarity}` rolls {levels} levels, and affix `{affix}` has {has}"
             );
@@ -241,10 +240,8 @@ impl WrittenRarity {
 
 impl WrittenAffix {
     fn read(&self, check: &mut Checker, name: Name) -> AffixInfo {
-        let (id, stat) = (
-            name.id,
-            check.mention(Noun::STAT, self.stat.unwrap_or(name)),
-        );
+        let id = name.id;
+        let stat = check.mention(Noun::STAT, self.stat.unwrap_or(name));
         for slot in &self.slots {
             check.refer(SLOT, *slot);
         }

@@ -106,7 +106,8 @@ impl AmountDistribution {
 
     /// The chance of a value from `low` to `high`.
     pub(super) fn between(self, low: i64, high: i64) -> f64 {
-        let (low, high) = (low.max(self.min), high.min(self.max));
+        let low = low.max(self.min);
+        let high = high.min(self.max);
         if low > high {
             return 0.0;
         }
@@ -116,7 +117,8 @@ impl AmountDistribution {
         // The ends also take all that was cut off beyond them.
         let from = (low > self.min).then(|| normal_curve.edge(low));
         let to = (high < self.max).then(|| normal_curve.edge(high + 1));
-        let (from, to) = (from.unwrap_or(-f64::INFINITY), to.unwrap_or(f64::INFINITY));
+        let from = from.unwrap_or(-f64::INFINITY);
+        let to = to.unwrap_or(f64::INFINITY);
         if from > 0.0 {
             upper_tail(from) - upper_tail(to)
         } else {
@@ -171,7 +173,8 @@ mod tests {
     #[test]
     fn the_integral_for_a_wide_bell_equals_the_sum_over_its_values() {
         let normal_curve = Some(NormalCurve(500.3_f64.to_bits(), SMOOTH_DEVIATION.to_bits()));
-        let (min, max) = (-1300, 700);
+        let min = -1300;
+        let max = 700;
         let distribution = AmountDistribution {
             min,
             max,

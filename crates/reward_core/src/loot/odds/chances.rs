@@ -103,7 +103,8 @@ impl Measure for Chances<'_> {
         let mut tally = Rows::empty();
         if self.focus.is_none_or(|focus| focus.subject == subject) {
             let drop = amount.as_drop(query.analysis.is_signed(subject));
-            let (any, mean) = (1.0, drop.mean / drop.hit);
+            let any = 1.0;
+            let mean = drop.mean / drop.hit;
             tally.rows.push(Row { subject, any, mean });
         }
         Ok(tally)

@@ -123,7 +123,8 @@ impl Totals {
 
 impl Tally for Totals {
     fn empty() -> Self {
-        let (amount, chance) = (0, 1.0);
+        let amount = 0;
+        let chance = 1.0;
         Self(vec![Total { amount, chance }])
     }
 

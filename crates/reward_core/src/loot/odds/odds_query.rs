@@ -81,7 +81,8 @@ impl<'a> OddsQuery<'a> {
             .iter()
             .map(|it| self.analysis.of_amount(&it.1).bound);
         let read = amounts.fold(self.analysis.footprint(node).bound, |a, b| a | b);
-        let (outer, mut ways) = (self.bindings.len(), vec![(Vec::new(), 1.0)]);
+        let outer = self.bindings.len();
+        let mut ways = vec![(Vec::new(), 1.0)];
         for (variable, amount) in bindings {
             if self.analysis.binding(variable.name) & read == 0 {
                 continue;
@@ -173,7 +174,8 @@ impl View<'_, '_> {
 
     /// All that a search can come to. The chances add up to 1.
     pub(super) fn find(&self, search: &Search) -> Vec<Found> {
-        let (finder, analysis) = (&self.query.loot.finder, self.query.analysis);
+        let finder = &self.query.loot.finder;
+        let analysis = self.query.analysis;
         let class = finder.class(self);
         let eligible = |it: &Findable| it.can_be_found(search, class, self);
         let reached = finder.reach(search, eligible).iter();

@@ -24,7 +24,8 @@ pub(super) fn picks(
     budget: &mut Budget,
 ) -> Result<Vec<(Vec<Picked>, f64)>, OverBudget> {
     let entries: i64 = classes.iter().map(|class| i64::from(class.size)).sum();
-    let (mut sets, mut drawn) = (BTreeMap::from([(Vec::new(), 1.0)]), 0);
+    let mut sets = BTreeMap::from([(Vec::new(), 1.0)]);
+    let mut drawn = 0;
     let mut ends = Vec::new();
     for (count, chance) in count.held_within(0, entries) {
         if count == entries {
@@ -47,7 +48,9 @@ fn one_more(
     budget: &mut Budget,
 ) -> Result<BTreeMap<Vec<Picked>, f64>, OverBudget> {
     budget.spend((sets.len() as u64).saturating_mul(classes.len() as u64))?;
-    let (mut next, mut left, mut grown) = (BTreeMap::new(), Vec::new(), Vec::new());
+    let mut next = BTreeMap::new();
+    let mut left = Vec::new();
+    let mut grown = Vec::new();
     for (set, chance) in sets {
         left.clear();
         left.extend(classes.iter().map(|it| it.weight * f64::from(it.size)));

@@ -75,9 +75,11 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub(super) fn new(query: &OddsQuery<'a>, mut todo: Vec<NodeId>) -> Self {
-        let (loot, analysis) = (query.loot, query.analysis);
+        let loot = query.loot;
+        let analysis = query.analysis;
         let scoped = todo.iter().any(|node| analysis.footprint(*node).scoped);
-        let (mut reach, mut tables) = (Self::default(), BTreeSet::new());
+        let mut reach = Self::default();
+        let mut tables = BTreeSet::new();
         while let Some(id) = todo.pop() {
             let node = loot.node(id);
             match node {

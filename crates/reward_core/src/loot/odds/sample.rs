@@ -75,7 +75,8 @@ impl Loot {
     ) -> Result<Sample, Refusal> {
         let table = self.table(self.find(table.into())?).name;
         let job = |job: u64| {
-            let (mut counter, mut roll) = (Counter::new(self.analysis()), Roll::new());
+            let mut counter = Counter::new(self.analysis());
+            let mut roll = Roll::new();
             let mut stream = Stream::keyed(seed, SIMULATE, job.into(), None, 0);
             for _ in 0..ROLLS_A_JOB.min(rolls - job * ROLLS_A_JOB) {
                 if progress.is_cancelled() {
@@ -105,7 +106,9 @@ pub(super) fn roll_for_estimate(
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
     let root = loot.table(loot.find(table)?).root;
     let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_A_VISIT;
-    let (mut roll, mut rolls, mut visits) = (Roll::new(), 0, 0);
+    let mut roll = Roll::new();
+    let mut rolls = 0;
+    let mut visits = 0;
     while rolls < FEWEST_ROLLS || (rolls < effort.rolls && visits < effort.visits) {
         loot.roll(table, context, &mut stream, &mut roll)?;
         each(roll.drops());
@@ -129,7 +132,8 @@ struct Sums {
 impl Sums {
     fn odds(self, subject: Subject, rolls: u64) -> DropOdds {
         let n = rolls.max(1) as f64;
-        let (chance, mean) = (self.hits as f64 / n, self.sum / n);
+        let chance = self.hits as f64 / n;
+        let mean = self.sum / n;
         // Wilson's interval, which stays honest at chances near 0 and 1.
         let pull = Z95 * Z95 / n;
         let centre = (chance + pull / 2.0) / (1.0 + pull);

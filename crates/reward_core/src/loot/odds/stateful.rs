@@ -210,7 +210,8 @@ impl<'a, M: Measure> Walk<'a, M> {
 
     #[inline(never)]
     fn leaf(&mut self, id: NodeId, amount: &Amount, state: &State, live: Mask) -> Walked<M> {
-        let (subject, mut all) = (self.query.analysis.leaf(id), Outcomes::default());
+        let subject = self.query.analysis.leaf(id);
+        let mut all = Outcomes::default();
         let distribution = AmountDistribution::of(amount, &self.query.view(state));
         let drop = distribution.as_drop(self.query.analysis.is_signed(subject));
         if drop.hit > 0.0 {
@@ -334,7 +335,8 @@ impl<'a, M: Measure> Walk<'a, M> {
     fn repeat(&mut self, times: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
         let times = AmountDistribution::of(times, &self.query.view(state));
         let between_rounds = live | self.touches(node);
-        let (mut all, mut so_far) = (Outcomes::default(), Outcomes::stay(state, between_rounds));
+        let mut all = Outcomes::default();
+        let mut so_far = Outcomes::stay(state, between_rounds);
         for round in 0_i64.. {
             let is_last = round >= times.max || so_far.ways.keys().all(State::is_stopped);
             let from = if round == 0 { i64::MIN } else { round };
@@ -366,7 +368,8 @@ impl<'a, M: Measure> Walk<'a, M> {
 
     #[inline(never)]
     fn pity(&mut self, pity: &Pity, state: &State, live: Mask) -> Walked<M> {
-        let (slot, mut all) = (Slot::Pity(pity.scope, pity.id), Outcomes::default());
+        let slot = Slot::Pity(pity.scope, pity.id);
+        let mut all = Outcomes::default();
         let misses = self.query.view(state).slot(slot);
         let chance = pity.rule.chance_after(misses.unsigned_abs());
         for (chance, node, misses) in [
@@ -387,7 +390,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let (outer, mut all) = (self.query.bindings.len(), Outcomes::default());
+        let outer = self.query.bindings.len();
+        let mut all = Outcomes::default();
         for (bound, chance) in self.query.ways_to_bind(state, bindings, node)? {
             self.query.bindings.extend(bound);
             self.branch(&mut all, chance, node, state, live)?;
@@ -409,10 +413,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         let Some(slot) = Slot::of(counter).filter(is_live) else {
             return Ok(Outcomes::stay(state, live));
         };
-        let (distribution, mut all) = (
-            AmountDistribution::of(amount, &self.query.view(state)),
-            Outcomes::default(),
-        );
+        let distribution = AmountDistribution::of(amount, &self.query.view(state));
+        let mut all = Outcomes::default();
         self.query.budget.spend(distribution.width())?;
         for (amount, chance) in distribution.values() {
             let state = self.query.changed(state, slot, |old| change(old, amount));

@@ -220,7 +220,8 @@ impl<'a> Stateless<'a> {
                     first.mean += row.mean;
                 }
                 _ => {
-                    (self.stack[end], *place) = (row, end as u32);
+                    self.stack[end] = row;
+                    *place = end as u32;
                     end += 1;
                 }
             }
@@ -268,7 +269,8 @@ impl<'a> Stateless<'a> {
         table: TableId,
         share: f64,
     ) -> Result<Visits, OverBudget> {
-        let (root, at) = (query.loot.table(table).root, table.0 as usize);
+        let root = query.loot.table(table).root;
+        let at = table.0 as usize;
         // With a focus, every table is asked about, and keeping one costs a single row.
         if self.focus.is_none() && query.analysis.references[at] < 2 {
             return self.push_rows(query, root, share);
@@ -308,7 +310,8 @@ impl<'a> Stateless<'a> {
         all: &[NodeId],
         share: f64,
     ) -> Result<Visits, OverBudget> {
-        let (from, mut visits) = (self.stack.len(), 0_u64);
+        let from = self.stack.len();
+        let mut visits = 0_u64;
         for node in all {
             visits = visits.saturating_add(self.push_merged_rows(query, *node)?);
             self.keep_short(from, either);
@@ -329,7 +332,8 @@ impl<'a> Stateless<'a> {
             None => query.view(State::START).weight(entry),
         };
         let total: f64 = entries.list.iter().map(|entry| weight(query, entry)).sum();
-        let (from, mut visits) = (self.stack.len(), 0);
+        let from = self.stack.len();
+        let mut visits = 0;
         for entry in entries.list.iter().filter(|_| total > 0.0) {
             let share = share * (weight(query, entry) / total);
             visits = visits.max(self.push_rows(query, entry.node, share)?);
@@ -359,12 +363,14 @@ impl<'a> Stateless<'a> {
         let mean = times.as_drop(false).mean;
         self.work += counts.len() * (self.stack.len() - from);
         for row in &mut self.stack[from..] {
-            let (mut any, mut sum) = (in_any_of(counts[0].0, row.any), 0.0);
+            let mut any = in_any_of(counts[0].0, row.any);
+            let mut sum = 0.0;
             for (_, chance) in &counts {
                 sum += chance * any;
                 any = either(any, row.any);
             }
-            (row.any, row.mean) = (sum * share, row.mean * mean * share);
+            row.any = sum * share;
+            row.mean = row.mean * mean * share;
         }
         Ok(visits.saturating_mul(most))
     }
@@ -378,7 +384,9 @@ impl<'a> Stateless<'a> {
         share: f64,
     ) -> Result<Visits, OverBudget> {
         let ways = query.ways_to_bind(State::START, bindings, node)?;
-        let (outer, from, mut visits) = (query.bindings.len(), self.stack.len(), 0);
+        let outer = query.bindings.len();
+        let from = self.stack.len();
+        let mut visits = 0;
         for (at, (bound, chance)) in ways.into_iter().enumerate() {
             let work = self.work;
             query.bindings.extend(bound);
@@ -401,7 +409,8 @@ fn in_any_of(mut tries: i64, mut chance: f64) -> f64 {
         if tries & 1 == 1 {
             any = either(any, chance);
         }
-        (tries, chance) = (tries >> 1, either(chance, chance));
+        tries = tries >> 1;
+        chance = either(chance, chance);
     }
     any
 }

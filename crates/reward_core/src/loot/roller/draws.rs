@@ -35,7 +35,8 @@ impl<'a> Roller<'a> {
 
     /// Pushes each entry's weight on the scratch stack, and returns where they start.
     fn weigh(&mut self, entries: &'a Entries) -> usize {
-        let (from, loot) = (self.out.weights.len(), self.loot);
+        let from = self.out.weights.len();
+        let loot = self.loot;
         for entry in &entries.list {
             self.push_weight(entry.eligible_weight(&self.view()), || {
                 loot.describe(entry.node)
@@ -125,7 +126,8 @@ impl<'a> Roller<'a> {
     /// In an offer, each entry of a top-level `Distinct` is one choice, whatever it holds.
     fn visit_entry(&mut self, entry: &Entry) {
         let at_top = std::mem::take(&mut self.at_top);
-        let (drops, claims) = (self.out.drops.len(), self.out.claims.len());
+        let drops = self.out.drops.len();
+        let claims = self.out.claims.len();
         let node = self.take(entry);
         self.visit(node);
         if at_top {
@@ -147,7 +149,8 @@ impl<'a> Roller<'a> {
         }
         // Both words are always drawn, and caps only turn a draw away. So an item that runs out
         // changes no find but those that would have given it, and the odds are still exact.
-        let (first, second) = (self.stream.unit(), self.stream.unit());
+        let first = self.stream.unit();
+        let second = self.stream.unit();
         let wanted = scan(&self.out.weights[from..], first);
         for (at, item) in items.iter().enumerate() {
             if self.out.weights[from + at] > 0.0 && item.is_capped(&self.view()) {

@@ -86,7 +86,8 @@ fn settable(check: &mut Checker, name: Name) -> Id {
 impl WrittenDepth {
     pub(crate) fn read(&self, check: &mut Checker, span: Span) -> DepthRules {
         let mut cap = |raw: Option<Raw>| raw.map_or(u64::MAX, |raw| check.count("a cap", raw));
-        let (max_health, max_attack) = (cap(self.max_health), cap(self.max_attack));
+        let max_health = cap(self.max_health);
+        let max_attack = cap(self.max_attack);
         let ranks = check.pairs(Noun("rank"), &self.ranks).iter();
         let ranks = ranks.map(|(name, rank)| {
             let [health, attack] = [rank.health, rank.attack].map(|raw| factor(check, raw, 1.0));
@@ -126,7 +127,8 @@ impl WrittenDepth {
     fn tiers(&self, check: &mut Checker, span: Span) -> Vec<Tier> {
         let most = i64::from(limit::TIERS);
         let last = (self.last_tier).map(|raw| check.within("`last_tier`", raw, 1..=most));
-        let (mut tiers, mut next) = (Vec::new(), 1);
+        let mut tiers = Vec::new();
+        let mut next = 1;
         for written in &self.tiers {
             let errors = check.errors();
             let number = check.within(

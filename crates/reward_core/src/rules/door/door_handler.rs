@@ -54,7 +54,9 @@ impl DoorHandler<'_> {
     }
 
     fn draw(&mut self, region: Id, rooms: &[Id], cx: &RuleContext) -> Result<Vec<Door>, Refusal> {
-        let (rules, first, context) = (self.rules, self.route.shown, cx.roll_context());
+        let rules = self.rules;
+        let first = self.route.shown;
+        let context = cx.roll_context();
         let terms = Terms::new(rules, region, &context)?;
         let exits = terms.exits(rooms, self.route)?;
         let chance = exits.steering.chance();
@@ -66,7 +68,8 @@ impl DoorHandler<'_> {
             None => (rules.otherwise, Some(1.0 - chance)),
         };
 
-        let (mut doors, mut shown) = (Vec::new(), Vec::new());
+        let mut doors = Vec::new();
+        let mut shown = Vec::new();
         for exit in &exits.list {
             let supply = exit.supply(store);
             let mut door = Door {
@@ -174,7 +177,9 @@ impl DoorHandler<'_> {
 
     pub(crate) fn take(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
-        let (rules, route, context) = (self.rules, &mut *self.route, cx.roll_context());
+        let rules = self.rules;
+        let route = &mut *self.route;
+        let context = cx.roll_context();
         if route
             .room
             .as_ref()
@@ -225,7 +230,8 @@ impl DoorHandler<'_> {
         patron: Option<Id>,
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        let (rules, looter) = (self.rules, cx.looter.id());
+        let rules = self.rules;
+        let looter = cx.looter.id();
         let room = owing(&mut self.route.room, looter)?;
         let door = room.door.clone();
         let mut unpaid: Vec<_> = room.unpaid_patrons(looter).collect();

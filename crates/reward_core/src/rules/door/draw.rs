@@ -73,7 +73,8 @@ impl Pool<'_> {
     /// One copy's reward, with its chance.
     pub(super) fn draw(&self, stream: &mut Stream) -> (Id, f64) {
         let total = self.total();
-        let (mut left, mut at) = (stream.below(total), 0);
+        let mut left = stream.below(total);
+        let mut at = 0;
         while left >= self.copies[at].1 {
             left -= self.copies[at].1;
             at += 1;

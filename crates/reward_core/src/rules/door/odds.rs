@@ -59,7 +59,8 @@ impl DoorOdds {
         };
         stores.retain(|_, chance| *chance > 0.0);
 
-        let (mut rewards, mut exact) = (BTreeMap::new(), true);
+        let mut rewards = BTreeMap::new();
+        let mut exact = true;
         for (&store, &chance) in &stores {
             let mut walk = Walk {
                 terms: &terms,

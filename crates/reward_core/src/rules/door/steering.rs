@@ -60,7 +60,9 @@ impl Steering {
 
 impl fmt::Display for Steering {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (target, pull, Tally { steered, rooms }) = (self.target, self.pull, self.tally);
+        let target = self.target;
+        let pull = self.pull;
+        let Tally { steered, rooms } = self.tally;
         match rooms {
             0 => write!(f, "{target:.3}, the target, as no room is counted"),
             _ => write!(

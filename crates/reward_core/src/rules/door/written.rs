@@ -157,7 +157,8 @@ impl WrittenDoors {
             it.read(compiler, name, patrons)
         });
         let patrons = read_each(Some(&self.patrons), |name, it| it.read(compiler, name));
-        let (check, steer) = (&mut compiler.check, &self.steer);
+        let check = &mut compiler.check;
+        let steer = &self.steer;
         if rewards
             .get(self.fallback.id)
             .is_some_and(|it| it.patrons > 0)

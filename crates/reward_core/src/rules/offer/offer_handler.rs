@@ -64,7 +64,8 @@ impl OfferHandler<'_> {
     /// Puts the offers that were just granted in line.
     fn enqueue(&mut self, cx: &mut RuleContext, is_fallback: bool) {
         for table in cx.scratch.offers.drain(..) {
-            let (number, vars) = (self.queue.issued, cx.vars.clone());
+            let number = self.queue.issued;
+            let vars = cx.vars.clone();
             self.queue.issued = number.wrapping_add(1);
             self.queue.waiting.push_back(OfferHeader {
                 number,

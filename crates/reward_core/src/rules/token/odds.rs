@@ -135,8 +135,10 @@ fn distinct_kinds(open: &[Open], size: usize, figures: &mut Figures) -> Option<(
 }
 
 fn estimate(open: &[Open], size: usize, figures: &mut Figures) {
-    let (mut stream, share) = (Stream::new(0), 1.0 / f64::from(OFFERS));
-    let (mut weights, mut held) = (Vec::new(), Vec::new());
+    let mut stream = Stream::new(0);
+    let share = 1.0 / f64::from(OFFERS);
+    let mut weights = Vec::new();
+    let mut held = Vec::new();
     for _ in 0..OFFERS {
         weights.clear();
         weights.extend(open.iter().map(|cell| cell.left));

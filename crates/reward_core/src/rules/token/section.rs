@@ -148,7 +148,8 @@ impl WrittenTokens {
         let values = WrittenRange::read(check, self.ranges.value.as_ref(), i64::MIN..=i64::MAX);
         let sizes = WrittenRange::read(check, self.ranges.offer_size.as_ref(), 1..=64);
 
-        let (mut cells, mut sums) = (Vec::new(), vec![0_i64; self.tiers.0.len()]);
+        let mut cells = Vec::new();
+        let mut sums = vec![0_i64; self.tiers.0.len()];
         for (name, kind) in check.pairs(Noun("token kind"), &self.kinds) {
             let gift = kind.gives.read(check);
             let values = WrittenRange::read(check, kind.value_range.as_ref(), values.clone());

@@ -100,10 +100,8 @@ impl Battle {
         let health = kind
             .brawler()
             .map_or(0, |rule| share(self.build.max_health, rule.health).max(1));
-        let (serial, at) = (
-            self.next_serial(),
-            self.room_near(self.hero.at + self.hero.facing),
-        );
+        let serial = self.next_serial();
+        let at = self.room_near(self.hero.at + self.hero.facing);
         self.cues.push(Cue::Burst {
             at,
             radius: 1.0,
@@ -120,7 +118,8 @@ impl Battle {
     }
 
     pub(super) fn allies_act(&mut self) {
-        let (now, rules) = (self.clock, &CODEX.summons);
+        let now = self.clock;
+        let rules = &CODEX.summons;
         for index in 0..self.allies.len() {
             let Ally { kind, at, .. } = self.allies[index];
             match (kind, kind.brawler()) {

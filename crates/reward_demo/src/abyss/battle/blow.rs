@@ -6,7 +6,8 @@ use crate::abyss::codex::{BossExtra, CODEX, Percent};
 impl Battle {
     /// One hit by the hero, with `power` percent of its attack.
     pub(super) fn hero_strikes(&mut self, index: usize, power: Percent) {
-        let (now, talents) = (self.clock, &CODEX.talents);
+        let now = self.clock;
+        let talents = &CODEX.talents;
         let critical = self.chance(self.build.crit_chance);
         let build = &self.build;
         let mighty = build.has(Talent::HolyMight) && self.foes[index].rank != Rank::Ordinary;
@@ -31,7 +32,9 @@ impl Battle {
     }
 
     fn strike_with_talents(&mut self, index: usize) {
-        let (now, talents, from) = (self.clock, &CODEX.talents, self.foes[index].at);
+        let now = self.clock;
+        let talents = &CODEX.talents;
+        let from = self.foes[index].at;
         let state = &mut self.foes[index].state;
         if self.build.has(Talent::FlameEnchant) {
             state.burning.extend(now, talents.flame_enchant);
@@ -64,7 +67,8 @@ impl Battle {
 
     /// Damage from any source, through the monster's armour and ward. Its shield absorbs none.
     pub(super) fn hurt_foe(&mut self, index: usize, damage: i64, critical: bool) {
-        let (now, foe) = (self.clock, &mut self.foes[index]);
+        let now = self.clock;
+        let foe = &mut self.foes[index];
         let factors = [
             (true, 100 - foe.armor()),
             (foe.state.stunned.runs(now), CODEX.shields.stunned_damage),
@@ -90,19 +94,23 @@ impl Battle {
         foe.shield = foe.shield.saturating_sub(points);
         if foe.shield == 0 {
             foe.state.stunned = Timer::lasting(self.clock, CODEX.shields.stun);
-            let (serial, at) = (foe.serial, foe.at);
+            let serial = foe.serial;
+            let at = foe.at;
             self.cues.push(Cue::Remark { at, text: "Break!" });
             self.call_off_blasts(serial);
         }
     }
 
     pub(super) fn foe_strikes(&mut self, index: usize, quarry: Quarry) {
-        let (now, talents, foe) = (self.clock, &CODEX.talents, &self.foes[index]);
+        let now = self.clock;
+        let talents = &CODEX.talents;
+        let foe = &self.foes[index];
         let damage = scale(
             foe.attack,
             &[(foe.state.unseen.runs(now), CODEX.mechanics.stealth.damage)],
         );
-        let (melee, rank) = (!foe.is_ranged(), foe.rank);
+        let melee = !foe.is_ranged();
+        let rank = foe.rank;
         if let Quarry::Ally(ally) = quarry {
             return self.allies[ally].hurt(damage);
         }
@@ -132,7 +140,9 @@ impl Battle {
     }
 
     pub(super) fn hurt_hero(&mut self, damage: i64) {
-        let (now, build, hero) = (self.clock, &self.build, &mut self.hero);
+        let now = self.clock;
+        let build = &self.build;
+        let hero = &mut self.hero;
         let less = |percent: Percent| (true, 100u32.saturating_sub(percent));
         let factors = [
             (true, build.damage_taken),
@@ -161,10 +171,12 @@ impl Battle {
 
     /// A second of fire and poison.
     pub(super) fn fester(&mut self) {
-        let (now, burn) = (self.clock, CODEX.ailments.burn);
+        let now = self.clock;
+        let burn = CODEX.ailments.burn;
         let doused = self.boss().is_some() && self.theme().boss.extra == Some(BossExtra::Douses);
         for index in 0..self.foes.len() {
-            let (at, state) = (self.foes[index].at, &mut self.foes[index].state);
+            let at = self.foes[index].at;
+            let state = &mut self.foes[index].state;
             if doused && state.burning.runs(now) {
                 state.burning = Timer::default();
                 self.cues.push(Cue::Remark { at, text: "Doused" });
@@ -187,7 +199,9 @@ impl Battle {
     pub(super) fn reap(&mut self) {
         while let Some(index) = self.foes.iter().position(|foe| foe.health <= 0) {
             let fallen = self.foes.remove(index);
-            let (serial, rank, at) = (fallen.serial, fallen.rank, fallen.at);
+            let serial = fallen.serial;
+            let rank = fallen.rank;
+            let at = fallen.at;
             self.cues.push(Cue::FoeFell {
                 at,
                 sprite: fallen.sprite.as_str(),

@@ -93,10 +93,8 @@ impl Battle {
     pub(super) fn entrance(&mut self) -> Tile {
         let mut stream = self.stream();
         let mut door = || {
-            let (x, y) = (
-                stream.between(1, (SIZE.x - 2).into()) as i32,
-                stream.between(1, (SIZE.y - 2).into()) as i32,
-            );
+            let x = stream.between(1, (SIZE.x - 2).into()) as i32;
+            let y = stream.between(1, (SIZE.y - 2).into()) as i32;
             [
                 Tile::new(x, 1),
                 Tile::new(x, SIZE.y - 2),
@@ -121,7 +119,8 @@ impl Battle {
     ) -> Option<Tile> {
         let mut best = (cost(from), None);
         for step in STEPS {
-            let (tile, cost) = (from + step, cost(from + step));
+            let tile = from + step;
+            let cost = cost(from + step);
             if cost < best.0 && passable(tile) {
                 best = (cost, Some(tile));
             }

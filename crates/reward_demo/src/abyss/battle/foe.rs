@@ -128,7 +128,8 @@ impl Foe {
 
     /// How many steps it may take this turn.
     fn steps(&mut self, now: Seconds) -> u32 {
-        let (rules, state) = (&CODEX.mechanics, &mut self.state);
+        let rules = &CODEX.mechanics;
+        let state = &mut self.state;
         let effects = [
             (state.slowed, CODEX.ailments.slowed_speed),
             (state.hasted, rules.charge.speed),
@@ -192,7 +193,8 @@ impl Battle {
     }
 
     pub(super) fn foe_acts(&mut self, index: usize) {
-        let (now, foe) = (self.clock, &mut self.foes[index]);
+        let now = self.clock;
+        let foe = &mut self.foes[index];
         if foe.health <= 0 || foe.state.stunned.runs(now) {
             return;
         }
@@ -206,7 +208,8 @@ impl Battle {
         }
         let foe = &mut self.foes[index];
         if gap(from, goal) > foe.reach {
-            let (reach, steps) = (foe.reach, foe.steps(now));
+            let reach = foe.reach;
+            let steps = foe.steps(now);
             self.foes[index].at = self.approach(from, goal, reach, steps);
             return;
         }

@@ -211,7 +211,9 @@ impl Battle {
     }
 
     fn attack(&mut self, index: usize) {
-        let (class, from, to) = (self.build.class(), self.hero.at, self.foes[index].at);
+        let class = self.build.class();
+        let from = self.hero.at;
+        let to = self.foes[index].at;
         self.hero.target = Some(self.foes[index].serial);
         self.hero.facing = heading(from, to);
         self.cues.push(Cue::Strike {

@@ -116,10 +116,12 @@ impl Battle {
     fn try_mechanic(&mut self, index: usize, mechanic: Mechanic, goal: Tile) -> Option<Seconds> {
         /// Longer than any floor lasts.
         const ONCE: Seconds = 1e6;
-        let (rules, now) = (&CODEX.mechanics, self.clock);
+        let rules = &CODEX.mechanics;
+        let now = self.clock;
         let foe = &mut self.foes[index];
         let at = foe.at;
-        let (to_goal, to_hero) = (gap(at, goal), gap(at, self.hero.at));
+        let to_goal = gap(at, goal);
+        let to_hero = gap(at, self.hero.at);
         Some(match mechanic {
             Mechanic::Charge if to_goal > foe.reach => {
                 foe.state.hasted.extend(now, rules.charge.lasts);
@@ -194,7 +196,8 @@ impl Battle {
     }
 
     fn slam(&mut self, index: usize) -> bool {
-        let (rule, foe) = (&CODEX.mechanics.slam, &mut self.foes[index]);
+        let rule = &CODEX.mechanics.slam;
+        let foe = &mut self.foes[index];
         let slams = foe.rank == Rank::Boss
             && foe.origin == Origin::Spawned
             && foe.state.slam.fire(self.clock, rule.every);
@@ -206,7 +209,8 @@ impl Battle {
 
     fn mark(&mut self, index: usize, at: Tile, radius: Tiles, power: Percent, warning: Seconds) {
         let foe = &self.foes[index];
-        let (damage, lands) = (share(foe.attack, power), Timer::due(self.clock, warning));
+        let damage = share(foe.attack, power);
+        let lands = Timer::due(self.clock, warning);
         self.blasts.push(Blast {
             owner: foe.serial,
             at,
@@ -257,7 +261,8 @@ impl Battle {
 
     /// A melee hit on the hero may carry a curse.
     pub(super) fn curse(&mut self, index: usize) {
-        let (rule, foe) = (&CODEX.mechanics.curse, &self.foes[index]);
+        let rule = &CODEX.mechanics.curse;
+        let foe = &self.foes[index];
         let at = foe.at;
         if foe.has(Mechanic::Curse)
             && !self.build.has(Talent::VenomResist)
@@ -273,7 +278,8 @@ impl Battle {
 
     /// What a monster leaves behind: copies, a circle, or both.
     pub(super) fn last_rites(&mut self, fallen: Foe) {
-        let (rules, at) = (&CODEX.mechanics, fallen.at);
+        let rules = &CODEX.mechanics;
+        let at = fallen.at;
         if fallen.has(Mechanic::Split) {
             self.cues.push(Cue::Acted {
                 at,

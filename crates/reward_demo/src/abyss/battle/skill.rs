@@ -52,7 +52,8 @@ impl Battle {
     }
 
     pub(super) fn cast(&mut self, slot: usize) -> Result<(), Balk> {
-        let (skill, now) = (self.castable(slot)?, self.clock);
+        let skill = self.castable(slot)?;
+        let now = self.clock;
         let hero = &mut self.hero;
         hero.energy -= skill.energy;
         hero.cooldowns
@@ -85,7 +86,8 @@ impl Battle {
     }
 
     fn dash(&mut self, skill: &Skill) {
-        let (from, steps) = (self.hero.at, skill.dash.unsigned_abs());
+        let from = self.hero.at;
+        let steps = skill.dash.unsigned_abs();
         let foe = self
             .aim(steps as f32 + MELEE)
             .or_else(|| self.aim(Tiles::MAX));
@@ -104,7 +106,9 @@ impl Battle {
     }
 
     fn unleash(&mut self, skill: &Skill, aim: Aim) {
-        let (now, color, mut from) = (self.clock, skill.color, self.hero.at);
+        let now = self.clock;
+        let color = skill.color;
+        let mut from = self.hero.at;
         if let Aim::Around(radius) = aim {
             self.cues.push(Cue::Burst {
                 at: from,

@@ -72,7 +72,9 @@ impl Battle {
             &CODEX.monsters[&Id::new("brute")],
             Rank::Ordinary,
         );
-        (foe.at, foe.shield, foe.max_shield) = (at, 500, 500);
+        foe.at = at;
+        foe.shield = 500;
+        foe.max_shield = 500;
         foe.worn.clear();
         foe.mechanics = mechanics
             .iter()
@@ -84,7 +86,8 @@ impl Battle {
     /// Adds a monster that neither moves nor attacks.
     fn dummy(&mut self, distance: i32, mechanics: &[Mechanic]) -> &mut Foe {
         let foe = self.add(distance, mechanics);
-        (foe.speed, foe.reach) = (0, 0.0);
+        foe.speed = 0;
+        foe.reach = 0.0;
         foe
     }
 

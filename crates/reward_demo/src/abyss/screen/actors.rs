@@ -100,7 +100,8 @@ impl Stage<'_> {
         tint: Color32,
         ring: Option<Color32>,
     ) -> Pos2 {
-        let (scale, feet) = (self.scale * size, at + vec2(0.0, self.scale * 5.5));
+        let scale = self.scale * size;
+        let feet = at + vec2(0.0, self.scale * 5.5);
         let shadow = vec2(5.5, 2.0) * scale;
         self.painter.add(egui::Shape::ellipse_filled(
             feet,
@@ -192,7 +193,8 @@ impl Stage<'_> {
     }
 
     fn hero(&self) -> Pos2 {
-        let (battle, hero) = (self.battle, &self.battle.hero);
+        let battle = self.battle;
+        let hero = &self.battle.hero;
         let at = self.place(Serial::default(), hero.at);
         let tint = if self.effects.is_hero_hit() || battle.is_lost() {
             theme::RED
@@ -235,7 +237,8 @@ impl Stage<'_> {
     }
 
     fn foe(&self, foe: &Foe) -> Pos2 {
-        let (battle, at) = (self.battle, self.place(foe.serial, foe.at));
+        let battle = self.battle;
+        let at = self.place(foe.serial, foe.at);
         let (size, ring) = match (foe.rank, foe.origin) {
             (Rank::Boss, _) => (2.0, Some(theme::RED)),
             (Rank::Elite, _) => (4.0 / 3.0, Some(theme::ORANGE)),
@@ -267,7 +270,8 @@ impl Stage<'_> {
     }
 
     fn foe_bars(&self, foe: &Foe, head: Pos2) {
-        let (battle, state) = (self.battle, &foe.state);
+        let battle = self.battle;
+        let state = &foe.state;
         if battle.runs(state.unseen) {
             return;
         }

@@ -22,8 +22,10 @@ pub fn draw(
 ) {
     let Some(battle) = &abyss.battle else { return };
     let strip = gui.stage().with_max_y(gui.stage().top() + 88.0);
-    let (panel, inner) = (gui.panel("banner", strip), strip.shrink2(vec2(14.0, 12.0)));
-    let (painter, place) = (panel.painter(), battle.theme());
+    let panel = gui.panel("banner", strip);
+    let inner = strip.shrink2(vec2(14.0, 12.0));
+    let painter = panel.painter();
+    let place = battle.theme();
     let floor = format!("Floor {}", battle.threat.floor);
     lettering::paint(
         painter,

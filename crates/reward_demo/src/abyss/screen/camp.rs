@@ -46,7 +46,8 @@ pub fn draw(
     mut page: Local<Page>,
     mut commands: Commands,
 ) {
-    let (stage, painter) = (gui.stage(), gui.painter().with_clip_rect(gui.stage()));
+    let stage = gui.stage();
+    let painter = gui.painter().with_clip_rect(gui.stage());
     widgets::backdrop(&painter, stage, LOOK, Color32::from_gray(150));
     let fire = stage.right_top() + vec2(-150.0, 84.0);
     widgets::sprite(&painter, "campfire", fire, 5.0, Color32::WHITE);
@@ -146,12 +147,11 @@ fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
     for &floor in &open {
         ui.selectable_value(&mut abyss.first_floor, floor, floor.to_string());
     }
-    let (level, last) = (
-        hero.experience().level(),
-        hero.tables
-            .levels()
-            .map_or(0, |levels| levels.last().min(1000)),
-    );
+    let level = hero.experience().level();
+    let last = hero
+        .tables
+        .levels()
+        .map_or(0, |levels| levels.last().min(1000));
     if let Some(depth) = hero.tables.depth()
         && let Some(deepest) = depth.deepest_open(level)
         && let Some(next) = (level..=last).find(|&level| depth.deepest_open(level) != Some(deepest))

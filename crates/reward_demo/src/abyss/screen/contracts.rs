@@ -18,10 +18,8 @@ pub fn page(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
         return;
     };
     let signed = |id| hero.curios().has(id);
-    let (used, slots) = (
-        rules.curios.iter().filter(|&&id| signed(id)).count() as i64,
-        hero.stats().get(rules.slots),
-    );
+    let used = rules.curios.iter().filter(|&&id| signed(id)).count() as i64;
+    let slots = hero.stats().get(rules.slots);
     widgets::heading(ui, &format!("Signed: {used} of {slots}"));
     ui.label(
         "Each is a gain with a curse, and holds until you release it. Levels open more slots.",

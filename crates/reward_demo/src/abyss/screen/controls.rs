@@ -39,7 +39,8 @@ pub fn steer(
     mut next_turn: Local<f64>,
     mut commands: Commands,
 ) {
-    let (Some(battle), ctx) = (&abyss.battle, gui.ctx()) else {
+    let ctx = gui.ctx();
+    let Some(battle) = &abyss.battle else {
         return;
     };
     if let Some(tile) = view.clicked() {

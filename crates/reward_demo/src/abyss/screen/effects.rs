@@ -68,7 +68,9 @@ pub fn gather(
     let Some(battle) = &mut abyss.bypass_change_detection().battle else {
         return;
     };
-    let (hero, mut lost, mut healed) = (battle.hero.at, None, 0);
+    let hero = battle.hero.at;
+    let mut lost = None;
+    let mut healed = 0;
     // When a crowd does the same thing, one of them says so.
     let mut told = std::collections::BTreeSet::new();
     let mut float = |at, news| {
@@ -135,10 +137,8 @@ pub fn draw(
     let field = view
         .rect(Tile::default())
         .union(view.rect(battle.map.size() + Tile::new(-1, -1)));
-    let (painter, side) = (
-        gui.painter().with_clip_rect(field),
-        view.rect(Tile::default()).width(),
-    );
+    let painter = gui.painter().with_clip_rect(field);
+    let side = view.rect(Tile::default()).width();
     let center = |tile| view.rect(tile).center();
     for &(cue, age) in &effects.0 {
         let fade = 1.0 - age;
@@ -159,7 +159,8 @@ pub fn draw(
                 color: rgb,
             } => {
                 let along = |share: f32| center(from).lerp(center(to), share.clamp(0.0, 1.0));
-                let (tail, head) = (along(age * 1.6 - 0.2), along(0.4 + age * 3.0));
+                let tail = along(age * 1.6 - 0.2);
+                let head = along(0.4 + age * 3.0);
                 painter.line_segment([tail, head], (7.0, color(rgb).gamma_multiply(fade * 0.4)));
                 painter.line_segment([tail, head], (2.5, color(rgb).gamma_multiply(fade)));
             }
@@ -169,10 +170,8 @@ pub fn draw(
                 color: rgb,
             } => {
                 let radius = radius * side * (1.0 - fade * fade * fade * 0.7);
-                let (fill, edge) = (
-                    color(rgb).gamma_multiply(fade * 0.22),
-                    color(rgb).gamma_multiply(fade),
-                );
+                let fill = color(rgb).gamma_multiply(fade * 0.22);
+                let edge = color(rgb).gamma_multiply(fade);
                 painter.circle(center(at), radius, fill, (3.0, edge));
             }
             Cue::FoeFell { at, sprite } => {
@@ -212,7 +211,8 @@ pub fn particles(painter: &Painter, field: Rect, kind: Particles, tint: Color32,
     for number in 0..60u64 {
         let unit = |salt: u64| (mix(mix(number) ^ salt) % 1000) as f32 / 1000.0;
         let time = now / life + unit(0);
-        let (birth, age) = (time as u64 * 2 + 1, time.fract());
+        let birth = time as u64 * 2 + 1;
+        let age = time.fract();
         let start = field.lerp_inside(vec2(unit(birth), unit(birth + 1)));
         let at =
             start + velocity * age * life + vec2((age * 9.0 + unit(0) * 20.0).sin() * sway, 0.0);

@@ -80,7 +80,8 @@ pub fn page(
         .piece
         .and_then(|id| gear.get(id))
         .or(worn.first().or(spare.first()).copied());
-    let (width, height) = (ui.available_width(), ui.available_height());
+    let width = ui.available_width();
+    let height = ui.available_height();
     ui.horizontal_top(|ui| {
         ui.vertical(|ui| {
             ui.set_width(width - FORGE_WIDTH);
@@ -165,7 +166,8 @@ fn actions(
     in_camp: bool,
     commands: &mut Commands,
 ) {
-    let (looter, id) = (hero.entity(), piece.id());
+    let looter = hero.entity();
+    let id = piece.id();
     let worn = hero.inventory().gear().is_equipped(id);
     ui.label(name(piece).size(21.0));
     ui.horizontal(|ui| {

@@ -78,10 +78,8 @@ pub fn draw(
     }
     for circle in &battle.circles {
         let rect = view.rect(circle.fallen.at);
-        let (fill, edge) = (
-            theme::VIOLET.gamma_multiply(0.5),
-            theme::PURPLE.gamma_multiply(0.6 + pulse * 0.4),
-        );
+        let fill = theme::VIOLET.gamma_multiply(0.5);
+        let edge = theme::PURPLE.gamma_multiply(0.6 + pulse * 0.4);
         painter.circle(rect.center(), rect.width() * 0.5, fill, (3.0, edge));
         countdown(rect.center(), circle.rises.left(battle.clock), theme::TEXT);
     }
@@ -92,10 +90,8 @@ pub fn draw(
     for pickup in pickups {
         let rect = view.rect(tile_of(pickup));
         let corner = [vec2(-1.0, 1.0), vec2(1.0, 0.6), vec2(0.0, -1.0)][pickup.number as usize % 3];
-        let (at, scale) = (
-            rect.center() + corner * rect.width() * 0.2,
-            rect.width() / 18.0,
-        );
+        let at = rect.center() + corner * rect.width() * 0.2;
+        let scale = rect.width() / 18.0;
         let Some(piece) = pickup.reward.piece() else {
             widgets::sprite(
                 &painter,

@@ -40,7 +40,8 @@ pub fn draw(
 ) {
     let Some(battle) = &abyss.battle else { return };
     let strip = gui.stage().with_min_y(gui.stage().bottom() - 88.0);
-    let (ui, inner) = (gui.panel("hotbar", strip), strip.shrink2(vec2(14.0, 5.0)));
+    let ui = gui.panel("hotbar", strip);
+    let inner = strip.shrink2(vec2(14.0, 5.0));
     let skills = battle
         .build
         .class()
@@ -97,7 +98,8 @@ pub fn draw(
         }
         left += SLOT + 6.0;
     }
-    let (energy, max) = (battle.hero.energy, CODEX.hero.max_energy);
+    let energy = battle.hero.energy;
+    let max = CODEX.hero.max_energy;
     let bar = inner
         .with_min_y(inner.top() + SLOT + 3.0)
         .with_max_x(left - 6.0);
@@ -148,10 +150,8 @@ fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
 impl Slot<'_> {
     /// Returns whether it was clicked.
     fn show(&self, ui: &Ui, rect: Rect, battle: &Battle) -> bool {
-        let (response, painter) = (
-            ui.interact(rect, ui.id().with(self.key), Sense::CLICK),
-            ui.painter(),
-        );
+        let response = ui.interact(rect, ui.id().with(self.key), Sense::CLICK);
+        let painter = ui.painter();
         let (edge, tint) = match self.state {
             Ok(()) => (theme::GOLD, Color32::WHITE),
             Err(Balk::NoTarget) => (theme::FAINT, Color32::WHITE),
@@ -216,7 +216,8 @@ impl Slot<'_> {
 
 /// A skill in words, from its own numbers.
 fn describe(skill: &Skill) -> String {
-    let (power, dash) = (skill.power, skill.dash);
+    let power = skill.power;
+    let dash = skill.dash;
     let parts = [
         (dash > 0).then(|| format!("Dash up to {dash} tiles.")),
         (dash < 0).then(|| format!("Leap back {} tiles.", -dash)),

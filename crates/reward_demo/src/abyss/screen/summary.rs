@@ -26,7 +26,8 @@ pub fn draw(
     mut commands: Commands,
 ) {
     let Ended(summary) = &**ended;
-    let (held, catalog) = (&summary.holdings, hero.catalog());
+    let held = &summary.holdings;
+    let catalog = hero.catalog();
     let died = run.outcome == Some(Outcome::Death);
     let (icon, title) = if died {
         ("skeleton", "The abyss took you")

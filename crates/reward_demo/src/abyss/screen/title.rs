@@ -21,10 +21,8 @@ pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res
             row.min + vec2(stride * index as f32, 0.0),
             vec2(stride - 8.0, row.height()),
         );
-        let (painter, picture) = (
-            ui.painter().with_clip_rect(card),
-            card.with_max_y(card.bottom() - 50.0).shrink(2.0),
-        );
+        let painter = ui.painter().with_clip_rect(card);
+        let picture = card.with_max_y(card.bottom() - 50.0).shrink(2.0);
         widgets::plate(&painter, card, theme::RAISED, color(place.look.wall));
         widgets::backdrop(&painter, picture, place.look, Color32::WHITE);
         widgets::sprite(

@@ -67,7 +67,9 @@ fn plot(ui: &mut Ui, checkpoints: &[Checkpoint], metric: Metric) {
         let figures = checkpoints.iter().map(|it| it.of(metric).map_or(0, figure));
         figures.map(|figure| figure as f64).collect()
     };
-    let (low, middle, high) = (series(|it| it.p5), series(|it| it.p50), series(|it| it.p95));
+    let low = series(|it| it.p5);
+    let middle = series(|it| it.p50);
+    let high = series(|it| it.p95);
     let xs: Vec<_> = (0..checkpoints.len()).map(|at| at as f64).collect();
     let points = |ys: &[f64]| -> Vec<_> { xs.iter().zip(ys).map(|(x, y)| [*x, *y]).collect() };
     let step = widgets::round_step(xs.len() as f64 / 5.0);

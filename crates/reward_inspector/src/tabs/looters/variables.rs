@@ -52,8 +52,10 @@ impl VariableForm {
             }
         });
 
-        let (tables, context) = (view.tables(), view.context());
-        let (run, own) = (view.peek().run.vars(), holder.vars());
+        let tables = view.tables();
+        let context = view.context();
+        let run = view.peek().run.vars();
+        let own = holder.vars();
         let set = |names: fn(&Vars) -> Vec<Id>, listed: Vec<Id>| {
             let mut names = [listed, names(run), names(own)].concat();
             names.sort_unstable();
@@ -98,7 +100,8 @@ impl VariableForm {
             ]
         });
         if let Some(name) = clicked.map(|at| names[at]) {
-            (self.name, self.value) = (name.as_str().into(), context.get(name));
+            self.name = name.as_str().into();
+            self.value = context.get(name);
             // The looter's own would hide whatever is set for the run.
             self.for_looter = own.get(name).is_some() || own.flag(name).is_some();
         }

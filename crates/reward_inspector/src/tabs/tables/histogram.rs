@@ -52,7 +52,8 @@ impl Bins {
             .collect();
 
         let amounts = || computed.iter().chain(&observed).map(|it| i128::from(it.0));
-        let (low, high) = (amounts().min().unwrap_or(0), amounts().max().unwrap_or(0));
+        let low = amounts().min().unwrap_or(0);
+        let high = amounts().max().unwrap_or(0);
         let width = (high - low) / MOST_BINS + 1;
         let bin = |amount: i128| ((amount - low) / width) as usize;
         let series = |totals: &[(i64, f64)]| {
@@ -78,7 +79,8 @@ impl Bins {
 
     /// The middle and the percentage of each bin that is not empty.
     fn points(&self, series: &Series) -> impl Iterator<Item = [f64; 2]> {
-        let (low, width) = (self.low as f64, self.width as f64);
+        let low = self.low as f64;
+        let width = self.width as f64;
         let bins = series
             .shares
             .iter()
@@ -95,8 +97,10 @@ fn sample(
     subject: Subject,
     context: &Context,
 ) -> Result<Vec<i64>, Refusal> {
-    let (mut stream, mut roll) = (Stream::new(0), Roll::new());
-    let (mut totals, mut drops) = (Vec::new(), 0);
+    let mut stream = Stream::new(0);
+    let mut roll = Roll::new();
+    let mut totals = Vec::new();
+    let mut drops = 0;
     while (totals.len() as u64) < ROLLS && drops < MOST_DROPS {
         loot.roll(table, context, &mut stream, &mut roll)?;
         drops += roll.drops().len();
@@ -113,7 +117,8 @@ impl Histogram {
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, question: &Question, subject: Subject) {
         widgets::heading(ui, format!("The total of {subject} in one roll"));
         let answer = self.0.get((question.clone(), subject), || {
-            let (game, Question { table, vars, .. }) = (view.snapshot(), question.clone());
+            let game = view.snapshot();
+            let Question { table, vars, .. } = question.clone();
             move || {
                 Bins::of(
                     game.tables.loot(),

@@ -32,7 +32,8 @@ impl OddsPage {
         subject: &mut Option<Subject>,
     ) {
         let answer = self.odds.get(question.clone(), || {
-            let (game, Question { table, vars, .. }) = (view.snapshot(), question.clone());
+            let game = view.snapshot();
+            let Question { table, vars, .. } = question.clone();
             move || {
                 let mut odds = game
                     .tables
@@ -48,7 +49,9 @@ impl OddsPage {
             Some((_, Ok(odds))) => odds,
         };
         for pity in &odds.pity {
-            let (id, misses, next) = (pity.id, pity.misses, widgets::percent(pity.next_chance));
+            let id = pity.id;
+            let misses = pity.misses;
+            let next = widgets::percent(pity.next_chance);
             ui.colored_label(
                 theme::GOLD,
                 format!("Pity {id}: {misses} misses, {next} on the next try"),

@@ -70,7 +70,8 @@ impl SamplesPage {
 
     fn roll(&mut self, view: &View, question: &Question) -> Sample {
         self.rolled += 1;
-        let (context, mut roll) = (view.context().with_vars(&question.vars), Roll::traced());
+        let context = view.context().with_vars(&question.vars);
+        let mut roll = Roll::traced();
         let mut stream = Stream::new(self.rolled);
         let drops =
             match view

@@ -33,7 +33,8 @@ impl SourcesPage {
         let answer = self
             .0
             .get((subject, question.vars.clone(), question.revision), || {
-                let (game, vars) = (view.snapshot(), question.vars.clone());
+                let game = view.snapshot();
+                let vars = question.vars.clone();
                 move || {
                     game.tables
                         .loot()

@@ -121,7 +121,8 @@ impl Thing {
 
     /// Changes when the game changes a component that the payout depends on.
     pub(super) fn stamp(self, world: &World) -> u64 {
-        let (entity, mut hasher) = (world.entity(self.entity), DefaultHasher::new());
+        let entity = world.entity(self.entity);
+        let mut hasher = DefaultHasher::new();
         let ticks = [
             entity.get_change_ticks::<Monster>(),
             entity.get_change_ticks::<GoldMult>(),
@@ -140,7 +141,8 @@ impl Thing {
     }
 
     pub(super) fn forecast(self, view: &View, looter: Entity) -> Forecast {
-        let (world, entity) = (view.world(), self.entity);
+        let world = view.world();
+        let entity = self.entity;
         let (label, action, outcomes) = match self.kind {
             Kind::Monster => (
                 "Defeat",
@@ -180,7 +182,8 @@ pub(super) struct Forecast {
 
 impl Forecast {
     fn of(outcomes: &[Outcome], view: &View, context: &Context) -> Self {
-        let (mut lines, mut paid) = (Vec::new(), Vec::<Reward>::new());
+        let mut lines = Vec::new();
+        let mut paid = Vec::<Reward>::new();
         let mut paths = Vec::<&Arc<Trace>>::new();
         for outcome in outcomes {
             match outcome {

@@ -76,10 +76,8 @@ impl<M: Measure> Walk<'_, M> {
             size: drops.len() as u32,
         };
         let classes: Vec<_> = alike.iter().map(class).collect();
-        let (kept, mut all) = (
-            AmountDistribution::fixed(room.cast_signed()),
-            Outcomes::default(),
-        );
+        let kept = AmountDistribution::fixed(room.cast_signed());
+        let mut all = Outcomes::default();
         for (set, chance) in picks(&classes, kept, &mut self.query.budget)? {
             let slots = after.slots.clone();
             let mut state = State {

@@ -32,7 +32,8 @@ impl Stateless<'_> {
             return Ok(0);
         }
         let mut draw = Draw::default();
-        let (from, mut visits) = (self.stack.len(), Vec::new());
+        let from = self.stack.len();
+        let mut visits = Vec::new();
         for entry in &entries.list {
             let weight = query.view(State::START).weight(entry);
             if weight > 0.0 {
@@ -61,7 +62,8 @@ pub(crate) fn without_replacement(
     entries: impl Iterator<Item = (f64, BTreeMap<u32, f64>)>,
     count: usize,
 ) -> Option<impl Iterator<Item = (u32, f64, f64)>> {
-    let (mut draw, mut rows) = (Draw::default(), Vec::new());
+    let mut draw = Draw::default();
+    let mut rows = Vec::new();
     for (weight, chances) in entries {
         let row = |(subject, any)| Row {
             subject,
