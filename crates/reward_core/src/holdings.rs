@@ -1,4 +1,4 @@
-//! What a looter has in a run, and what its profile keeps of that.
+//! What a looter holds in a run, and the part of it that the profile keeps between runs.
 
 pub(crate) mod apply;
 pub(crate) mod bounty;

@@ -1,4 +1,7 @@
-//! From bytes to checked values that remember where they were written.
+//! Turns the bytes of a RON file into checked values that remember where they were written.
+//!
+//! `encoding` decodes the bytes, `syntax` parses the text into the types of `spanned`, and
+//! `checker` validates those values and collects the mistakes.
 
 pub(crate) mod checker;
 pub(crate) mod encoding;

@@ -1,4 +1,7 @@
-//! Serving requests: the rules put together, for any engine or none.
+//! Serves a game's requests by the rules, with or without an engine.
+//!
+//! A [`Session`] borrows the tables and the state of a run, hands each [`Request`] to its rule, and
+//! returns the outcomes. It also starts and ends runs. [`Peek`] is its read-only counterpart.
 
 mod dispatch;
 pub(crate) mod lifecycle;
@@ -24,8 +27,8 @@ use crate::{
     words::{refusal::Refusal, vars::Vars},
 };
 
-/// Serves requests against a run. It only borrows the parts, so an engine can keep each where it
-/// likes.
+/// Serves requests against a run. It only borrows the tables and the state, so an engine can store
+/// each part where it likes.
 ///
 /// ```
 /// use reward_core::{
@@ -57,7 +60,7 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// The session of these parts.
+    /// A session that borrows these parts.
     #[inline]
     pub fn new(
         tables: &'a Tables,
@@ -97,6 +100,9 @@ impl<'a> Session<'a> {
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
             (None, Request::Roll { grant: false, .. }) => {
+                // A roll for no looter is served for a placeholder, which holds its counters. The
+                // placeholder is copied and stored back only on success, so a refusal changes
+                // nothing.
                 let nobody = self.run.nobody.clone();
                 let mut nobody = nobody.unwrap_or_else(|| Box::new(Holdings::new("")));
                 self.dispatch(&mut *nobody, request, vars)?;
@@ -107,6 +113,7 @@ impl<'a> Session<'a> {
         Ok(&self.workspace.scratch.outcomes)
     }
 
+    /// Serves a request for a looter, which joins the run first if it is new to it.
     #[inline]
     fn serve_looter(
         &mut self,
@@ -121,6 +128,7 @@ impl<'a> Session<'a> {
         if !looter.history().played && !matches!(request, Request::SetVars { .. }) {
             looter.history_mut().played = true;
         }
+        // Between runs no `end_run` is coming to bank a change, so it is banked at once.
         if self.run.over {
             self.bank(looter);
         }

@@ -1,4 +1,7 @@
-//! A whole table set: read, merged, checked and compiled.
+//! A whole table set, and the ways to load one.
+//!
+//! `reader` gathers and parses the files, `file` merges their sections, and `compile` checks those
+//! and builds the `Tables`.
 
 mod compile;
 mod file;
@@ -44,6 +47,7 @@ use crate::{
 )]
 pub struct Tables(pub(crate) Arc<Sections>);
 
+/// The compiled sections, which all clones of a `Tables` share.
 pub(crate) struct Sections {
     pub(crate) loot: Loot,
     pub(crate) catalog: Catalog,
@@ -67,7 +71,7 @@ pub(crate) struct Sections {
     warnings: Diagnostics,
 }
 
-/// A section that a request cannot do without.
+/// The section that a request needs, or the refusal that the tables have no section `name`.
 pub(crate) fn needed<'a, T>(name: &'static str, section: &'a Option<T>) -> Result<&'a T, Refusal> {
     section.as_ref().ok_or(Refusal::MissingSection(name))
 }
@@ -221,7 +225,7 @@ impl Tables {
         &self.0.files
     }
 
-    /// What loaded, but probably does not say what was meant.
+    /// The warnings from loading: things that are valid, but probably do not say what was meant.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
     }

@@ -1,4 +1,5 @@
-//! The ground floor: the vocabulary that every other module speaks.
+//! The basic types that every other module uses: ids, rewards, sources, refusals, keys, random
+//! streams and diagnostics. Nothing here imports from the rest of the crate.
 
 pub(crate) mod diagnostic;
 pub(crate) mod id;

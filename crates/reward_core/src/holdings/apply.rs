@@ -1,4 +1,5 @@
-//! The one place where a reward lands in a looter's holdings, and where a cost leaves them.
+//! Adds rewards to a looter's holdings, takes costs out of them, and keeps the stat modifiers of
+//! held things and the maximum health in step. Every grant and every spend goes through here.
 
 use super::{
     catalog::{Catalog, Effect},
@@ -10,8 +11,8 @@ use crate::words::{
 };
 
 impl Catalog {
-    /// Adds a reward to the holdings, and returns the part of it that fitted. A reward with no
-    /// holding to land in is returned whole.
+    /// Adds a reward to the holdings, and returns the part of it that fitted. A reward that changes
+    /// no holding, such as a building or a heal for a looter without health, is returned whole.
     #[inline]
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
         match reward {
@@ -141,12 +142,14 @@ impl Catalog {
         Ok(())
     }
 
-    /// Ends what lasted for one fight, and wakes what waited for the next. Returns the curios
-    /// that are gone.
+    /// Removes the modifiers and curio ranks that lasted for one fight, and activates the ranks
+    /// that waited for the next. Returns the curio ranks that were removed.
     pub(crate) fn end_fight(&self, holder: &mut dyn HolderMut) -> Vec<Reward> {
-        let fleeting = |modifier: &Modifier| modifier.life == Lifespan::NextFight;
-        if holder.stats().any(fleeting) {
-            holder.stats_mut().retain(|modifier| !fleeting(modifier));
+        let is_for_one_fight = |modifier: &Modifier| modifier.life == Lifespan::NextFight;
+        if holder.stats().any(is_for_one_fight) {
+            holder
+                .stats_mut()
+                .retain(|modifier| !is_for_one_fight(modifier));
             self.follow_stats(holder);
         }
         let held = holder.curios().iter().map(|(id, _)| id);
@@ -169,8 +172,8 @@ impl Catalog {
             .is_some_and(|info| info.life == Lifespan::NextFight)
     }
 
-    /// Brings stats and held effects in line with this catalogue. What it no longer defines stays
-    /// as it was.
+    /// Brings a looter's stat rules, and the effects of what it holds, in line with this catalogue.
+    /// A stat, item or curio that the catalogue does not define is left unchanged.
     pub(crate) fn adopt(&self, holder: &mut dyn HolderMut) {
         for (id, info) in self.stats.iter() {
             holder.stats_mut().set_rule(id, info.rule);
@@ -202,7 +205,9 @@ impl Catalog {
         self.refresh(holder, Source::Curio(id), effects, ranks);
     }
 
-    /// What the tables no longer define keeps its effects for as long as any of it is held.
+    /// Sets the modifiers from `source` to `held` copies of `effects`. `None` means that the tables
+    /// do not define the item or curio, as after a reload: its modifiers then stay until none is
+    /// held.
     fn refresh(
         &self,
         holder: &mut dyn HolderMut,
@@ -216,13 +221,15 @@ impl Catalog {
         self.follow_stats(holder);
     }
 
-    /// Makes maximum health follow its stat. Grants do this themselves; it is for after a game has
-    /// changed the stats.
+    /// Sets maximum health to the value of its stat. Grants do so themselves; call this after the
+    /// game has changed the stats directly.
     #[doc(hidden)]
     pub fn follow_stats(&self, holder: &mut dyn HolderMut) {
         let Some(health) = holder.health().cloned() else {
             return;
         };
+        // The first time, the maximum that was given to `Health::new` becomes the stat's base,
+        // unless the game has set a base itself.
         if !health.follows && health.max() > 0 && !holder.stats().has_own_base(self.max_health) {
             let base = i64::try_from(health.max()).unwrap_or(i64::MAX);
             holder.stats_mut().set_base(self.max_health, base);
@@ -237,7 +244,7 @@ impl Catalog {
     }
 }
 
-/// Makes the held modifiers from `source` those of `times` copies of `effects`.
+/// Replaces the `Lifespan::Held` modifiers from `source` with `times` copies of `effects`.
 pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Effect], times: u64) {
     let held = |modifier: &Modifier| modifier.source == source && modifier.life == Lifespan::Held;
     if to.stats().any(held) {

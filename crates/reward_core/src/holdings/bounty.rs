@@ -1,4 +1,4 @@
-//! What is paid only the first time.
+//! Bounties: room rewards that are granted only the first time.
 
 use std::collections::BTreeMap;
 

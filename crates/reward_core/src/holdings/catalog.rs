@@ -1,4 +1,5 @@
-//! What the tables say of the things that a looter can hold.
+//! The tables' definitions of the things that a looter can hold: currencies, stats, items and
+//! curios.
 
 use serde::Deserialize;
 
@@ -34,7 +35,7 @@ impl Label {
     }
 }
 
-/// What holding one of something does to a stat.
+/// What one held item, curio rank or affix does to a stat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effect {
@@ -166,7 +167,7 @@ pub struct Catalog {
     pub(crate) keeps: KeptSections,
     /// The stat that maximum health follows.
     pub(crate) max_health: Id,
-    /// The gain stat that scales heals.
+    /// The stat that scales granted heals, in percent: at 20, they give 20% more.
     pub(crate) heal_gain: Id,
     /// The items and curios that turn each flag on.
     pub(crate) flag_givers: IdIndex<Vec<Id>>,
@@ -188,7 +189,8 @@ impl Catalog {
         }
     }
 
-    /// Refuses an id that its catalogue lacks. Where there is none, ids are free-form.
+    /// Refuses a currency, stat, item or curio that its section does not list. If the section is
+    /// empty or absent, any id is accepted.
     pub(crate) fn require(&self, subject: Subject) -> Result<(), Refusal> {
         let Some(id) = subject.id else { return Ok(()) };
         match subject.kind {

@@ -47,7 +47,7 @@ impl Counts {
         self.add_up_to(id, amount, u64::MAX);
     }
 
-    /// Adds as much as fits under `max`, and returns that.
+    /// Adds as much of `amount` as fits up to `max`, and returns how much was added.
     #[inline]
     pub(crate) fn add_up_to(&mut self, id: Id, amount: u64, max: u64) -> u64 {
         if let Some(count) = self.0.get_mut(&id) {
@@ -63,7 +63,7 @@ impl Counts {
         self.set(id, self.get(id).saturating_sub(amount));
     }
 
-    /// Changes these by as much as `before` changed to become `after`.
+    /// Applies the difference from `before` to `after` to each number, stopping at 0.
     pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
         for (id, count) in after.iter() {
             self.add(id, count.saturating_sub(before.get(id)));

@@ -1,10 +1,19 @@
-//! A looter's level, and its way to the next.
+//! A looter's level and experience points.
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// A looter's level, and its points toward the next.
+///
+/// ```
+/// use reward_core::holdings::Experience;
+///
+/// let veteran = Experience::at_level(5);
+/// assert_eq!(veteran.level(), 5);
+/// assert_eq!(veteran.progress(), 0);
+/// assert_eq!(Experience::default().level(), 1);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -20,14 +29,15 @@ pub struct Experience {
     pub(crate) next: NextLevel,
 }
 
+/// What the looter's next level costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 pub(crate) enum NextLevel {
-    /// The tables have no levels, so points only pile up.
+    /// The tables have no levels, or the looter has not joined a run yet. Points only accumulate.
     #[default]
     Unknown,
     Costs(u64),
-    /// This is the last level, and keeps no points.
+    /// The looter is at the last level, so further points are discarded.
     None,
 }
 
@@ -66,7 +76,7 @@ impl Experience {
         }
     }
 
-    /// Whether a level is paid for, and only waits for the fight to end.
+    /// Whether there are enough points for the next level, which only waits for the fight to end.
     #[inline]
     pub fn is_level_up_pending(&self) -> bool {
         matches!(self.next, NextLevel::Costs(cost) if self.progress >= cost)
@@ -77,16 +87,17 @@ impl Experience {
         self.total
     }
 
-    /// Adds as many points as are kept, and returns that.
+    /// Adds points, and returns how many were added: none at the last level, and never so many that
+    /// a sum overflows.
     #[inline]
     pub(crate) fn gain(&mut self, points: u64) -> u64 {
         if self.next == NextLevel::None {
             return 0;
         }
-        let kept = points.min(u64::MAX - self.progress.max(self.total));
-        self.progress += kept;
-        self.total += kept;
-        kept
+        let added = points.min(u64::MAX - self.progress.max(self.total));
+        self.progress += added;
+        self.total += added;
+        added
     }
 
     pub(crate) fn lose(&mut self, points: u64) {

@@ -1,4 +1,4 @@
-//! Health, for games that want the plugin to keep it.
+//! A looter's health, for games that want heals applied for them.
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -10,6 +10,15 @@ use crate::words::{reward::Reward, rounding::percent_of};
 ///
 /// The maximum follows the tables' health stat, `max_hp` by default. `Health::default()` starts
 /// full at that stat's value, and [`Health::new`] sets the stat's base.
+///
+/// ```
+/// use reward_core::holdings::Health;
+///
+/// let mut health = Health::new(30);
+/// health.damage(12);
+/// assert_eq!(health.current(), 18);
+/// assert_eq!(health.heal(50), 12); // A heal stops at the maximum.
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -20,7 +29,8 @@ use crate::words::{reward::Reward, rounding::percent_of};
 pub struct Health {
     current: u64,
     max: u64,
-    /// Whether `max` has been tied to the stat yet.
+    /// Whether `max` follows the health stat yet. Until then it is the value given to `new`, which
+    /// `Catalog::follow_stats` makes the stat's base.
     pub(crate) follows: bool,
 }
 
@@ -73,7 +83,8 @@ impl Health {
         }
     }
 
-    /// A higher maximum raises health by as much; a lower one pulls it down, but never to 0.
+    /// Raising the maximum raises current health by as much, and lowering it caps current health.
+    /// The caller passes at least 1, so a lower maximum never takes health to 0.
     pub(crate) fn set_max(&mut self, max: u64) {
         let raised = self.current.saturating_add(max.saturating_sub(self.max));
         self.current = raised.min(max);

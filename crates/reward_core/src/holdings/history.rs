@@ -18,11 +18,13 @@ use crate::words::{id::Id, subject::Subject};
 )]
 #[serde(default)]
 pub struct History {
-    /// What it brought from the profile; `None` until it has joined the run.
+    /// What the looter brought from its account, updated with all that was banked since. `None`
+    /// until it has joined the run.
     pub(crate) brought: Option<Lasting>,
-    /// The part of `brought` that it won in this run, and that was banked at once.
+    /// The part of `brought` that was won in this run and banked at once: achievements' rewards.
     pub(crate) banked_early: Option<Lasting>,
-    /// Whether any request was served for it since it joined, so that a new run must reset it.
+    /// Whether any request but `SetVars` was served for the looter since it joined. If so, a new
+    /// run must reset it.
     pub(crate) played: bool,
     pub(crate) in_fight: bool,
     pub(crate) kills: u64,
@@ -31,7 +33,9 @@ pub struct History {
     pub(crate) picked: Counts,
     pub(crate) pity: Counts,
     pub(crate) counters: BTreeMap<Id, i64>,
+    /// The floors whose reward for clearing was granted.
     pub(crate) cleared: BTreeSet<u32>,
+    /// How often the looter used each service, free uses aside. A rising price goes by this count.
     pub(crate) paid_uses: Counts,
     pub(crate) banished: BTreeSet<Subject>,
     /// How often each table was rolled without a key, which is the next such roll's use number.
@@ -43,7 +47,7 @@ pub struct History {
 }
 
 impl History {
-    /// Whether any request was served for it.
+    /// Whether any request, other than setting variables, was served for the looter.
     #[doc(hidden)]
     pub fn has_played(&self) -> bool {
         self.played
@@ -74,8 +78,8 @@ impl History {
         &self.picked
     }
 
-    /// Misses since the last hit, for each pity id whose scope is the run. The others are in its
-    /// [account](super::Account::pity).
+    /// Misses since the last hit, for each pity id whose scope is the run. Those whose scope is the
+    /// profile are in the looter's [account](super::Account::pity).
     pub fn pity(&self) -> &Counts {
         &self.pity
     }

@@ -1,4 +1,5 @@
-//! A looter's holdings, wherever they are stored.
+//! The traits through which the rules read and change a looter's holdings, whether those are an
+//! entity's components or a plain `Holdings` value.
 
 use std::fmt;
 
@@ -21,7 +22,8 @@ impl Sealed for Holdings {}
 
 /// Reads a looter's holdings, whether they are an owned [`Holdings`] or an entity's components.
 ///
-/// It is sealed, so that looters can gain holdings. Outside Bevy, keep a [`Holdings`].
+/// The trait is sealed, so that a release can add kinds of holding. Outside Bevy, use a
+/// [`Holdings`].
 #[expect(missing_docs, reason = "each method gives the holding with its name")]
 pub trait Holder: Sealed + Sync {
     /// The looter's stable id.
@@ -104,7 +106,8 @@ impl Holdings {
         }
     }
 
-    /// What `holder` would hold with no run behind it: only its variables and its own stat bases.
+    /// What `holder` keeps when a run is cleared: only its variables and its own stat bases. Its
+    /// health, if it has any, is reset.
     #[doc(hidden)]
     pub fn fresh(holder: &dyn Holder) -> Self {
         Self {
@@ -115,8 +118,9 @@ impl Holdings {
         }
     }
 
-    /// Makes these `successor`'s. Its own variables and stat bases go on top, and it keeps its own health
-    /// if these have none left.
+    /// Gives these holdings to `successor`, a looter that takes over from their owner. The
+    /// successor's own variables and stat bases override those here, and it keeps its own health if
+    /// the health here is 0.
     #[doc(hidden)]
     pub fn merge_into(mut self, successor: &mut dyn HolderMut) {
         self.vars.merge(successor.vars());
@@ -127,7 +131,7 @@ impl Holdings {
         self.store_in(successor);
     }
 
-    /// Replaces what `holder` holds with these. Health is replaced only where both have it.
+    /// Replaces what `holder` holds with these holdings. Health is replaced only if both have it.
     #[doc(hidden)]
     pub fn store_in(self, holder: &mut dyn HolderMut) {
         *holder.wallet_mut() = self.wallet;

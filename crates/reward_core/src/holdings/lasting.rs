@@ -1,4 +1,8 @@
-//! The part of a looter's holdings that goes to the profile.
+//! The part of a looter's holdings that goes to the profile: what the tables mark `kept`, and quest
+//! progress.
+//!
+//! It moves between a looter and its account as differences, by the `follow` methods, and never by
+//! overwriting. So a change that the other side made in the meantime is not lost.
 
 use serde::{Deserialize, Serialize};
 
@@ -34,12 +38,13 @@ pub(crate) struct Standing {
     pub(crate) progress: u64,
 }
 
-/// Which of the sections without ids say `kept`.
+/// Whether the `gear`, `contracts` and `levels` sections say `kept`. Currencies and items say so
+/// one by one instead.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KeptSections {
     pub(crate) gear: bool,
     pub(crate) contracts: bool,
-    /// The last level, if levels are kept.
+    /// The highest level in the tables, if levels are kept.
     pub(crate) levels: Option<u32>,
 }
 
@@ -51,7 +56,9 @@ impl Standing {
         }
     }
 
-    /// Gains on both sides add up, but not past the `last` level.
+    /// Applies the difference from `before` to `after`. The sum stops at the `last` level, unless
+    /// `self` or `after` is past that level already. With `None`, levels are not kept and nothing
+    /// changes.
     fn follow(&mut self, before: Self, after: Self, last: Option<u32>) {
         let Some(last) = last else { return };
         let most = (last - 1).max(self.levels_gained).max(after.levels_gained);
@@ -63,7 +70,7 @@ impl Standing {
 }
 
 impl Lasting {
-    /// What a looter holds of all that these tables keep.
+    /// The part of a looter's holdings that this catalogue keeps between runs.
     pub(crate) fn held_by(holder: &dyn Holder, catalog: &Catalog) -> Self {
         let all = Self {
             currencies: holder.wallet().0.clone(),
@@ -76,8 +83,8 @@ impl Lasting {
         all.kept(catalog)
     }
 
-    /// The part that these tables keep. The rest of an account belongs to other tables: it stays
-    /// there, and is neither brought nor changed.
+    /// The part that this catalogue keeps between runs. Anything else in an account was banked
+    /// under other tables: it stays in the account, and is neither brought into a run nor changed.
     pub(crate) fn kept(self, catalog: &Catalog) -> Self {
         let keeps = catalog.keeps;
         let currency = |(id, _): &(Id, u64)| catalog.currencies.get(*id).is_some_and(|it| it.kept);
@@ -97,7 +104,7 @@ impl Lasting {
         }
     }
 
-    /// Changes this by as much as `before` changed to become `after`.
+    /// Applies the difference from `before` to `after` to `self`.
     pub(crate) fn follow(&mut self, before: &Self, after: &Self, catalog: &Catalog) {
         self.currencies
             .follow(&before.currencies, &after.currencies);
@@ -109,7 +116,7 @@ impl Lasting {
         self.quests.follow(&before.quests, &after.quests);
     }
 
-    /// What this has that `before` lacked.
+    /// The currencies, items and gear that `self` has beyond those of `before`, as rewards.
     pub(crate) fn gains_since(&self, before: &Self) -> Vec<Reward> {
         let currencies = (self.currencies.iter())
             .map(|(id, n)| Reward::currency(id, n.saturating_sub(before.currencies.get(id))));
@@ -125,7 +132,8 @@ impl Lasting {
 }
 
 impl Catalog {
-    /// Changes a looter's holdings by as much as its account changed from `before` to `after`.
+    /// Applies to a looter's holdings the change in its account from `before` to `after`. Call
+    /// `adopt` afterwards, to give newly brought things their effects.
     pub(crate) fn bring(&self, to: &mut dyn HolderMut, before: &Lasting, after: &Lasting) {
         let wallet = &mut to.wallet_mut().0;
         wallet.follow(&before.currencies, &after.currencies);
@@ -134,6 +142,7 @@ impl Catalog {
         inventory.gear.follow(&before.gear, &after.gear);
         let ranks = &mut to.curios_mut().ranks;
         ranks.follow(&before.contracts, &after.contracts);
+        // A contract that both the looter and its account gained is still held only once.
         for (id, _) in after.contracts.iter() {
             ranks.set(id, ranks.get(id).min(1));
         }
@@ -145,6 +154,7 @@ impl Catalog {
         experience.level = standing.levels_gained.saturating_add(1);
         experience.progress = standing.progress;
 
+        // These items and contracts may be gone, and `adopt` refreshes only what is still held.
         for (id, _) in before.items.iter() {
             self.refresh_item(to, id);
         }

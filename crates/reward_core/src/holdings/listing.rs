@@ -39,7 +39,8 @@ impl<T> Listing<T> {
         self.list.is_empty()
     }
 
-    /// The definition that a request needs: a `what` of the tables' `section`.
+    /// The definition of `id`, or a refusal. `section` names the section if it is empty, and `what`
+    /// names the kind of thing, such as "monster", if only the id is unknown.
     pub(crate) fn require(
         &self,
         section: &'static str,
@@ -52,7 +53,7 @@ impl<T> Listing<T> {
         })
     }
 
-    /// The definition of a `what` whose ids are free-form for as long as none is listed.
+    /// As `require`, but an empty listing accepts every id, and gives `None` for it.
     pub(crate) fn allow(&self, what: &'static str, id: Id) -> Result<Option<&T>, Refusal> {
         match self.get(id) {
             None if !self.is_empty() => Err(Refusal::unknown(what, id, self.ids())),

@@ -7,7 +7,16 @@ use serde::{Deserialize, Serialize};
 use super::{counts::Counts, wardrobe::Wardrobe};
 use crate::words::id::Id;
 
-/// A looter's money, by currency. Grants and spends change it, so that the ledger misses nothing.
+/// A looter's money, by currency. After it is built, it is changed through grants and spends and
+/// not directly, so that the ledger misses nothing.
+///
+/// ```
+/// use reward_core::holdings::Wallet;
+///
+/// let wallet = Wallet::default().with("gold", 50).with("gems", 2);
+/// assert_eq!(wallet.get("gold"), 50);
+/// assert_eq!(wallet.get("keys"), 0);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -19,7 +28,8 @@ pub struct Wallet(pub(crate) Counts);
 
 impl Wallet {
     /// This wallet, starting with `amount` of a currency, on top of the tables' `start` and the
-    /// account. A `kept` one is banked as a gain, each time that a looter is spawned with it.
+    /// account. If the currency is `kept`, the amount is banked as a gain, each time that a looter
+    /// is spawned with it.
     #[must_use]
     pub fn with(mut self, currency: impl Into<Id>, amount: u64) -> Self {
         self.0.set(currency.into(), amount);
@@ -38,6 +48,14 @@ impl Wallet {
 }
 
 /// A looter's items and gear.
+///
+/// ```
+/// use reward_core::holdings::Inventory;
+///
+/// let inventory = Inventory::default().with("potion", 3).with("key", 1);
+/// assert_eq!(inventory.count("potion"), 3);
+/// assert_eq!(inventory.count("sword"), 0);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -84,7 +102,8 @@ impl Inventory {
 #[serde(default)]
 pub struct Curios {
     pub(crate) ranks: Counts,
-    /// The ranks that were gained during this fight, and are meant for the next.
+    /// The part of `ranks` that has no effect yet: ranks of one-fight curios that were gained
+    /// during this fight, and are meant for the next.
     pub(crate) waiting: Counts,
 }
 

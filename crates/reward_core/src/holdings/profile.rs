@@ -1,4 +1,4 @@
-//! What outlives a run.
+//! The profile: achievements, bounties and each looter's account, which all outlive a run.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,8 +24,10 @@ pub struct Profile {
     pub(crate) achievements: BTreeSet<Id>,
     pub(crate) accounts: BTreeMap<Id, Account>,
     pub(crate) bounties: BTreeSet<Bounty>,
+    /// The number of the latest run, from which the next takes its own.
     pub(crate) runs_started: u64,
-    /// The runs that have ended, so that an old save of one cannot bank again.
+    /// The `Run::identity` of each run that was banked, so that an old save of such a run cannot be
+    /// banked again.
     pub(crate) banked_runs: BTreeSet<u64>,
 }
 
@@ -45,7 +47,7 @@ impl Profile {
         self.bounties.iter()
     }
 
-    /// What the looter with this id has put by.
+    /// The account of the looter with this id, if it has one.
     pub fn account(&self, looter: impl Into<Id>) -> Option<&Account> {
         self.accounts.get(&looter.into())
     }
@@ -60,8 +62,8 @@ impl Profile {
         self.banked_runs.len()
     }
 
-    /// Changes a looter's account by as much as `before` changed to become `after`, and counts that
-    /// as brought, so that it is not banked again.
+    /// Applies the difference from `before` to `after` to a looter's account. The same difference
+    /// goes into the looter's record of what it `brought`, so that it is not banked a second time.
     pub(crate) fn bank(
         &mut self,
         looter: &mut dyn HolderMut,
@@ -83,7 +85,7 @@ impl Profile {
     }
 }
 
-/// One looter's part of the profile. The looter brings what it holds into each run.
+/// One looter's part of the profile. The looter starts each run with what its account holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[serde(default)]

@@ -7,27 +7,34 @@ use serde::{Deserialize, Serialize};
 use super::counts::Counts;
 use crate::words::id::Id;
 
-/// It is banked together with the rewards of its quests, so neither is kept without the other.
+/// A looter's quest progress. It is banked together with the quests' rewards, so the profile never
+/// has one without the other.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[serde(default)]
 pub(crate) struct QuestLog {
     /// The latest day that has begun.
     pub(crate) day: Option<u64>,
+    /// The daily quests, for `day` only.
     pub(crate) daily: Page,
+    /// The quests that do not reset with the day.
     pub(crate) once: Page,
 }
 
+/// The progress of one group of quests.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[serde(default)]
 pub(crate) struct Page {
+    /// How far each quest has come.
     pub(crate) counts: Counts,
+    /// The quests whose rewards were granted.
     pub(crate) paid: BTreeSet<Id>,
 }
 
 impl QuestLog {
-    /// Changes this as `before` changed to become `after`. Where both moved on, the further wins.
+    /// Applies the change from `before` to `after`. If `self` has changed from `before` too, the
+    /// two are merged: the later day wins, and so does the higher count of each quest.
     pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
         if self == before {
             return self.clone_from(after);
@@ -39,7 +46,7 @@ impl QuestLog {
         }
     }
 
-    /// Starts a fresh daily page if `day` is later than any before, and says whether it was.
+    /// Resets the daily quests if `day` is later than every day so far, and returns whether it was.
     pub(crate) fn turn_to(&mut self, day: Option<u64>) -> bool {
         let is_new = day > self.day;
         if is_new {

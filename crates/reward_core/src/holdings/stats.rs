@@ -70,14 +70,15 @@ impl Modifier {
         }
     }
 
-    /// This, with another life.
+    /// This modifier, with another lifespan.
     #[must_use]
     pub fn lasting(self, life: Lifespan) -> Self {
         Self { life, ..self }
     }
 }
 
-/// What the tables say of a stat.
+/// A stat's definition in the tables. Each looter's `Stat` holds a copy, so that its value can be
+/// read without the tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[serde(default)]
@@ -94,6 +95,7 @@ pub(crate) struct StatRule {
 #[serde(default)]
 pub struct Stat {
     rule: StatRule,
+    /// The base that the game set for this looter, which overrides the rule's.
     own_base: Option<i64>,
     modifiers: Vec<Modifier>,
 }
@@ -126,6 +128,7 @@ impl Stat {
         let value = if percent == 0 || self.rule.kind == StatKind::Ratio {
             flat.saturating_add(percent)
         } else {
+            // Adding 50 before the flooring division rounds to nearest, with halves upward.
             let scaled = (i128::from(flat) * (100 + i128::from(percent)) + 50).div_euclid(100);
             scaled.clamp(i64::MIN.into(), i64::MAX.into()) as i64
         };
@@ -136,6 +139,16 @@ impl Stat {
 }
 
 /// A looter's stats. A game may set bases and add modifiers of its own.
+///
+/// ```
+/// use reward_core::Source;
+/// use reward_core::holdings::{Modifier, Stats};
+///
+/// let mut stats = Stats::default().with_base("attack", 10);
+/// stats.add("attack", Modifier::flat(2, Source::Game));
+/// stats.add("attack", Modifier::percent(50, Source::Game));
+/// assert_eq!(stats.get("attack"), 18); // (10 + 2) x 1.5
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -146,7 +159,7 @@ impl Stat {
 pub struct Stats(BTreeMap<Id, Stat>);
 
 impl Stats {
-    /// These, with the looter's own base for a stat.
+    /// Returns `self` with the looter's own base for a stat.
     #[must_use]
     pub fn with_base(mut self, stat: impl Into<Id>, base: i64) -> Self {
         self.set_base(stat, base);
@@ -178,7 +191,8 @@ impl Stats {
     /// Adds a modifier. It merges with one of the same source and life.
     pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
         let modifiers = &mut self.0.entry(stat.into()).or_default().modifiers;
-        // Sorted, so that adding held effects anew, as a load does, leaves the stats equal.
+        // The list stays sorted, so the order of adding does not matter. A load adds the effects of
+        // held things again, and the stats must then equal those that were saved.
         let key = |modifier: &Modifier| (modifier.source, modifier.life as u8);
         match modifiers.binary_search_by_key(&key(&modifier), key) {
             Ok(at) => {
@@ -213,7 +227,7 @@ impl Stats {
         self.0.entry(stat).or_default().rule = rule;
     }
 
-    /// Only the looter's own bases.
+    /// A copy with only the looter's own bases: no modifiers, and no rules from the tables.
     pub(crate) fn bases(&self) -> Self {
         let own = self
             .iter()

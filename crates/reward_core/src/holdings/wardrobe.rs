@@ -23,9 +23,9 @@ use crate::words::{
 #[serde(default)]
 pub struct Wardrobe {
     pieces: BTreeMap<PieceId, Piece>,
-    /// By slot.
+    /// The piece that is worn in each slot.
     worn: BTreeMap<Id, PieceId>,
-    /// The highest id given out. None is used twice, so a stale one never names a new piece.
+    /// The highest piece id given out. No id is used twice, so a stale id never names a new piece.
     numbered: u64,
 }
 
@@ -54,7 +54,7 @@ impl Wardrobe {
         self.get(id).ok_or(Refusal::NoPiece(id))
     }
 
-    /// Takes a piece in under the next id, and returns it so numbered.
+    /// Stores a piece under the next id, and returns a copy with that id.
     pub(crate) fn add(&mut self, mut piece: Piece) -> Piece {
         self.numbered = self.numbered.wrapping_add(1);
         piece.0.id = PieceId(self.numbered);
@@ -72,6 +72,7 @@ impl Wardrobe {
         self.pieces.remove(&id)
     }
 
+    /// Puts a piece in a slot. `None`, or a piece that is not held, empties the slot.
     pub(crate) fn wear(&mut self, slot: Id, piece: Option<PieceId>) {
         match piece.filter(|id| self.pieces.contains_key(id)) {
             Some(id) => self.worn.insert(slot, id),
@@ -79,7 +80,8 @@ impl Wardrobe {
         };
     }
 
-    /// Changes this as `before` changed to become `after`.
+    /// Applies the change from `before` to `after`: the pieces that were removed, added or
+    /// reforged, and the slots whose piece changed.
     pub(crate) fn follow(&mut self, before: &Self, after: &Self) {
         self.numbered = self.numbered.max(after.numbered);
         for id in before.pieces.keys().filter(|id| after.get(**id).is_none()) {
@@ -87,8 +89,11 @@ impl Wardrobe {
         }
         for piece in after.pieces() {
             match before.get(piece.id()) {
+                // A new piece. Any piece here that has its id must make way.
                 None => self.renumber(piece.id()),
+                // A reforged piece that is still held here, and is replaced below.
                 Some(old) if old != piece && self.get(piece.id()).is_some() => {}
+                // Unchanged, or no longer held here.
                 Some(_) => continue,
             }
             self.put(piece.clone());
@@ -100,7 +105,8 @@ impl Wardrobe {
         }
     }
 
-    /// Renumbers the piece with this id, which another run of the same looter gave out too.
+    /// Moves the piece with this id, if there is one, to a new id. Two runs of the same looter
+    /// number their pieces separately, so they can give the same id to different pieces.
     fn renumber(&mut self, id: PieceId) {
         let was_worn = self.is_equipped(id);
         if let Some(piece) = self.remove(id).map(|piece| self.add(piece))
@@ -112,8 +118,9 @@ impl Wardrobe {
 }
 
 impl Catalog {
-    /// Makes the modifiers from gear those of the pieces that are worn. As much health is missing
-    /// afterwards as before, short of the last point, so changing gear is no way to heal.
+    /// Replaces all stat modifiers from gear with those of the pieces that are worn. At least as
+    /// much health is missing afterwards as before, so changing gear is no way to heal, but the
+    /// last point of health is never taken.
     pub(crate) fn refresh_gear(&self, holder: &mut dyn HolderMut) {
         let gear = holder.inventory().gear();
         let worn = gear.worn.keys().filter_map(|slot| gear.equipped(*slot));

@@ -1,6 +1,7 @@
-//! Collects every mistake of meaning in a set of files.
+//! Validates the parsed values of a set of files, and collects every mistake with its place.
 //!
-//! Each check reports what is wrong and returns a harmless stand-in, so that checking goes on.
+//! A check that fails reports the mistake and returns a harmless stand-in value, so that checking
+//! goes on and one report can hold many mistakes.
 
 use std::{
     collections::{BTreeMap, hash_map::Entry},
@@ -40,17 +41,20 @@ impl Noun {
     pub(crate) const VARIABLE: Self = Self("variable");
 }
 
+/// The texts of the files, the ids that they declare, and the mistakes found so far.
 #[derive(Default)]
 pub(crate) struct Checker {
     /// By the address of their text, which is how a [`Span`] finds its file.
     files: BTreeMap<usize, FileText>,
+    /// Where each id is declared. For a noun with no entry here, ids are free-form.
     declared: BTreeMap<Noun, IdIndex<Span>>,
     report: Diagnostics,
     errors: usize,
     warnings: usize,
 }
 
-/// A diagnostic that can still be given its fix; nothing, once the report is full.
+/// The diagnostic that was just reported, so that the caller can add its likely fix. It holds
+/// `None` if the report was full.
 pub(crate) struct Reported<'a>(Option<&'a mut Diagnostic>);
 
 impl Reported<'_> {
@@ -62,11 +66,12 @@ impl Reported<'_> {
 }
 
 impl Checker {
-    /// Keeps a file's text, so that spans into it can be told.
+    /// Stores a file's text, so that spans into it can be turned into text and places.
     pub(crate) fn add_file(&mut self, file: FileText) {
         self.files.insert(Span::of(&file.text).address, file);
     }
 
+    /// The file that a span points into, and the span's bytes within its text.
     fn locate(&self, span: Span) -> Option<(&FileText, Range<usize>)> {
         let (address, file) = self.files.range(..=span.address).next_back()?;
         let bytes = span.address - address..span.address - address + span.len;
@@ -83,17 +88,19 @@ impl Checker {
             .unwrap_or_default()
     }
 
-    /// Where the file that spans `whole` names one of its sections.
+    /// The span of a section's `name` in the file whose entire text is `whole`. If the file has no
+    /// such section, an empty span at its start.
     pub(crate) fn section(&self, whole: Span, name: &str) -> Span {
         let text = self.text(whole);
         let at = scan::field(text, name);
         Span::of(at.map_or(&text[..0], |at| &text[at..at + name.len()]))
     }
 
+    /// Counts a diagnostic, and builds and stores it unless the report is full.
     fn record(
         &mut self,
         severity: Severity,
-        make: impl FnOnce(&Self) -> Diagnostic,
+        build: impl FnOnce(&Self) -> Diagnostic,
     ) -> Reported<'_> {
         let count = match severity {
             Severity::Error => &mut self.errors,
@@ -106,7 +113,7 @@ impl Checker {
         }
         self.report.list.push(Diagnostic {
             severity,
-            ..make(self)
+            ..build(self)
         });
         Reported(self.report.list.last_mut())
     }
@@ -139,23 +146,24 @@ impl Checker {
         .help("remove one of them, or rename it");
     }
 
-    /// How many errors there have been. A check that builds on others compares this before and
-    /// after them, so as not to report what follows from a stand-in.
+    /// How many errors there have been. A check that depends on earlier checks compares this count
+    /// before and after them, so that it does not report a mistake that only a stand-in caused.
     pub(crate) fn errors(&self) -> usize {
         self.errors
     }
 
     pub(crate) fn finish(mut self) -> Diagnostics {
-        self.report.list.sort_by_cached_key(|one| {
-            let place = one.place.as_ref();
+        self.report.list.sort_by_cached_key(|diagnostic| {
+            let place = diagnostic.place.as_ref();
             (
-                one.severity,
+                diagnostic.severity,
                 place.map(|place| (place.file.clone(), place.line, place.column)),
             )
         });
         self.report
     }
 
+    /// Maps each id to where it is first written, and reports any that is given twice.
     fn index(&mut self, noun: Noun, names: impl IntoIterator<Item = Name>) -> IdIndex<Span> {
         let mut index = IdIndex::default();
         for Name { id, span } in names {
@@ -169,7 +177,7 @@ impl Checker {
         index
     }
 
-    /// Makes `names` the only ids of their kind, and reports any given twice.
+    /// Declares `names` as the only valid ids of this noun, and reports any that is given twice.
     pub(crate) fn declare(&mut self, noun: Noun, names: impl IntoIterator<Item = Name>) {
         let index = self.index(noun, names);
         self.declared.insert(noun, index);
@@ -190,12 +198,13 @@ impl Checker {
         &map.0
     }
 
-    /// Whether `id` is declared; `None` where its kind is free-form.
+    /// Whether `id` is declared; `None` if the ids of this noun are free-form.
     pub(crate) fn knows(&self, noun: Noun, id: Id) -> Option<bool> {
         self.declared.get(&noun).map(|ids| ids.contains_key(&id))
     }
 
-    /// An id that must be in its catalogue, if there is one.
+    /// Returns the id, after reporting it if it is not declared. Unlike `refer`, this accepts any
+    /// id of a free-form noun.
     pub(crate) fn mention(&mut self, noun: Noun, name: Name) -> Id {
         if self.knows(noun, name.id) == Some(false) {
             self.unknown(noun, name);
@@ -203,8 +212,8 @@ impl Checker {
         name.id
     }
 
-    /// A section's `currency`, or else gold. Where money changes hands, `charged_at` the section, the
-    /// catalogue must have that too.
+    /// The currency that a section names, or `gold` if it names none. For a section that charges
+    /// money, pass its span as `charged_at`: the default is then an error if `currencies` lacks it.
     pub(crate) fn currency(&mut self, written: Option<Name>, charged_at: Option<Span>) -> Id {
         if let Some(name) = written {
             return self.mention(Noun::CURRENCY, name);
@@ -220,7 +229,8 @@ impl Checker {
         gold
     }
 
-    /// An id that must be declared.
+    /// Returns the id, after reporting it if it is not declared, even if its noun has no
+    /// declarations.
     pub(crate) fn refer(&mut self, noun: Noun, name: Name) -> Id {
         if self.knows(noun, name.id) != Some(true) {
             self.unknown(noun, name);
@@ -284,6 +294,7 @@ impl Checker {
             return Some(number);
         }
         let text = cut_short(text, 40);
+        // Recognise a Rust range such as `1..5`. A final `...` is only the mark of `cut_short`.
         if let Some((min, max)) = text.split_once("..").filter(|_| !text.ends_with("...")) {
             let min = min.trim();
             let max = max.trim_start_matches('=').trim();

@@ -1,4 +1,4 @@
-//! From a file's bytes to its text.
+//! Decodes a file's bytes into text.
 
 use crate::words::diagnostic::{Diagnostic, Place};
 
@@ -7,7 +7,8 @@ pub(crate) fn decode(file: &str, bytes: &[u8]) -> Result<String, Box<Diagnostic>
     let (text, encoding, had_errors) = encoding_rs::UTF_8.decode(bytes);
     // A tool that adds a byte-order mark may add it to a file that has one already.
     let text = text.trim_start_matches('\u{feff}');
-    // RON ends a `//` comment only at a line feed, so a lone carriage return would hide what follows.
+    // RON ends a `//` comment only at a line feed, so after a lone carriage return the comment
+    // would swallow the next line.
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     if !had_errors {
         return Ok(text);

@@ -1,4 +1,4 @@
-//! Ordering things that refer to each other.
+//! Sorts things that refer to each other, such as tables or included files, and finds their cycles.
 
 use std::fmt::Display;
 
@@ -13,13 +13,15 @@ pub(crate) struct Edge {
 
 /// References that lead back to where they started.
 pub(crate) struct Cycle {
+    /// The indices along the cycle. At most `CYCLE_SHOWN + 1` are stored, which is enough to tell
+    /// that some are left out.
     members: Vec<usize>,
     /// The reference that closes it.
     pub(crate) span: Span,
 }
 
 impl Cycle {
-    /// Spells it out as `a -> b -> a`, leaving out the middle of a long one.
+    /// Formats the cycle as `a -> b -> a`, with `...` for the members past `CYCLE_SHOWN`.
     pub(crate) fn spell<N: Display>(&self, name: impl Fn(usize) -> N) -> String {
         let around = self
             .members
@@ -34,13 +36,19 @@ impl Cycle {
     }
 }
 
+/// The most members of a cycle that a message names.
 const CYCLE_SHOWN: usize = 8;
 
-/// The indices, each after all that it refers to; or the cycles that prevent such an order.
+/// Sorts the indices of `edges` so that each comes after all that it refers to, or returns the
+/// cycles that prevent such an order. `edges[i]` holds the references that `i` makes.
+///
+/// The search is depth-first with an explicit stack, so a long chain cannot overflow the call
+/// stack.
 pub(crate) fn leaves_first(edges: &[Vec<Edge>]) -> Result<Vec<usize>, Vec<Cycle>> {
     #[derive(Clone, Copy)]
     enum Visit {
         Unseen,
+        /// Being searched, at this position in `path`. An edge to it closes a cycle.
         OnPath(usize),
         Done,
     }

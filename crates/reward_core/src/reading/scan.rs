@@ -1,10 +1,13 @@
-//! A look at RON text that needs no recursion, for what must be known before or beside parsing.
+//! Scans RON text without parsing it, to find the depth of brackets, an unclosed quote or a
+//! top-level field. It uses no recursion and accepts any text, so it is safe before the parser runs
+//! and after the parser has failed.
 
 use std::ops::Range;
 
 /// A character of RON text that is outside strings and comments.
 #[derive(Clone, Copy)]
 pub(crate) struct Mark {
+    /// Its byte offset.
     pub(crate) at: usize,
     pub(crate) char: char,
     /// How many brackets are open, counting this one if it opens.
@@ -35,6 +38,7 @@ pub(crate) fn marks(text: &str) -> impl Iterator<Item = Mark> {
     })
 }
 
+/// The length in bytes of the comment that `text` starts with, if any. Block comments nest.
 fn comment_length(text: &str) -> Option<usize> {
     match text.as_bytes() {
         [b'/', b'/', ..] => Some(text.find('\n').unwrap_or(text.len())),
@@ -54,6 +58,8 @@ fn comment_length(text: &str) -> Option<usize> {
     }
 }
 
+/// The length in bytes of the string, raw string or character literal that `text` starts with, if
+/// any. An unclosed literal runs to the end of the text.
 fn literal_length(text: &str) -> Option<usize> {
     match text.as_bytes() {
         bytes @ [quote @ (b'"' | b'\''), ..] => {
@@ -68,13 +74,16 @@ fn literal_length(text: &str) -> Option<usize> {
             let hashes = &text[1..text.len() - body.len()];
             let body = body.strip_prefix('"')?;
             let end = body.find(&format!("\"{hashes}"));
+            // The body, the `r`, two quotes, and the hashes on both sides.
             Some(end.map_or(text.len(), |end| end + 3 + 2 * hashes.len()))
         }
         _ => None,
     }
 }
 
-/// If the text ends inside a string: the first quote that is not closed on its own line.
+/// The offset of the quote that was most likely left open, if the text ends inside a string. A
+/// missing quote makes all later quotes pair up wrongly, so the one to blame is the first that is
+/// not closed on its own line.
 pub(crate) fn open_quote(text: &str) -> Option<usize> {
     let quotes = marks(text).filter(|mark| mark.char == '"');
     let mut strings =
@@ -85,7 +94,7 @@ pub(crate) fn open_quote(text: &str) -> Option<usize> {
     is_open(&strings.last().unwrap_or(first.clone())).then_some(first.start)
 }
 
-/// Where the outermost struct names its field `name`.
+/// The byte offset at which the outermost struct names its field `name`.
 pub(crate) fn field(text: &str, name: &str) -> Option<usize> {
     let mut previous = ' ';
     marks(text)

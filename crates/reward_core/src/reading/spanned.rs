@@ -1,7 +1,7 @@
-//! The leaves of a file, each with its place.
+//! The ids, numbers and maps of a parsed file, which remember where they were written.
 //!
-//! ron gives no positions for values that parse. It does lend a raw value as a slice of the file's
-//! text, and the slice's address says where it is.
+//! `ron` gives no positions for values that parse. It does lend a raw value as a slice of the
+//! file's text, and the slice's memory address says which file it is in, and where.
 
 use std::{fmt, marker::PhantomData};
 
@@ -13,9 +13,12 @@ use serde::{
 
 use crate::words::{diagnostic::cut_short, id::Id};
 
+/// The start of the error for an id without quotes, by which `syntax` recognises that error.
 pub(super) const UNQUOTED_ID: &str = "expected an id in double quotes";
 
-/// A stretch of one of the files that a [`Checker`](super::checker::Checker) holds.
+/// A range of the text of a file that a [`Checker`](super::checker::Checker) holds, as a memory
+/// address and a length. The address is only looked up, never dereferenced. The default span is in
+/// no file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Span {
     pub(super) address: usize,
@@ -31,9 +34,11 @@ impl Span {
     }
 }
 
+/// The next value's text, as a slice of the file, without the spaces and comments around it.
 fn raw_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'de str, D::Error> {
     let raw = <&RawValue>::deserialize(deserializer)?;
-    // Trimming parses again, so it is kept for values that have a comment beside them.
+    // `RawValue::trim` removes comments but parses the value again, so call it only if there is a
+    // `/` that could start one.
     let raw = if raw.get_ron().contains('/') {
         raw.trim()
     } else {
@@ -42,8 +47,8 @@ fn raw_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'de str, D::E
     Ok(raw.get_ron().trim())
 }
 
-/// A number or an amount, left as text. The checker reads it, so that one bad value does not hide
-/// the next.
+/// A number or an amount, left as text. The checker reads it later, so that a bad value does not
+/// stop the parser and hide the mistakes after it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Raw(pub(crate) Span);
 
@@ -53,7 +58,7 @@ impl<'de> Deserialize<'de> for Raw {
     }
 }
 
-/// An id as written.
+/// An id, and where it was written.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Name {
     pub(crate) id: Id,

@@ -12,11 +12,12 @@ use crate::words::{
     limit,
 };
 
-/// A `OneOf` opens three brackets a level; the sections around a table and its leaf open the rest.
+/// The deepest nesting of brackets that is parsed. A `OneOf` opens three brackets for each level of
+/// nodes, and the 10 allows for the sections around a table and for its innermost node.
 const DEEPEST_BRACKET: usize = 3 * limit::TABLE_DEPTH as usize + 10;
 
-/// Unoptimised, the parser takes several KiB of stack for each open bracket. Text with more than
-/// this many is parsed on a stack of its own.
+/// Unoptimised, the parser takes several KiB of stack for each open bracket. Text that nests deeper
+/// than this is parsed on a thread with a stack of `DEEP_STACK` bytes.
 const SHALLOW_BRACKETS: usize = 48;
 const DEEP_STACK: usize = 16 << 20;
 
@@ -25,7 +26,7 @@ pub(crate) struct Fault {
     pub(crate) bytes: Range<usize>,
     pub(crate) message: String,
     pub(crate) help: Option<String>,
-    /// What to put in place of `bytes`, where that is clear enough to read on with.
+    /// The word to put in place of `bytes`, if the fix is clear enough to go on parsing with it.
     pub(crate) repair: Option<&'static str>,
 }
 
@@ -62,7 +63,8 @@ pub fn read_ron<T: DeserializeOwned>(file: &str, bytes: &[u8]) -> Result<T, Diag
     })
 }
 
-/// As [`parse`], for a table file, whose deepest nodes must load whatever the caller's stack.
+/// As [`parse`], for a table file. Deeply nested text is parsed on its own thread, so that it loads
+/// however small the caller's stack is.
 pub(crate) fn parse_deep<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fault> {
     if scan::marks(text).all(|mark| mark.depth <= SHALLOW_BRACKETS) {
         return parse(text);
@@ -71,12 +73,13 @@ pub(crate) fn parse_deep<T: DeserializeOwned + Send>(text: &str) -> Result<T, Fa
         let parser = thread::Builder::new().stack_size(DEEP_STACK);
         match parser.spawn_scoped(scope, || parse(text)) {
             Ok(parser) => parser.join().unwrap_or_else(|it| panic::resume_unwind(it)),
-            // The web has no threads.
+            // No thread can be spawned, as on the web, so the caller's stack has to do.
             Err(_) => parse(text),
         }
     })
 }
 
+/// Parses RON in which `Some(..)` may be left out, and explains the first syntax error.
 pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
     let options = Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
@@ -89,7 +92,8 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
                 .map_err(|error| explain(text, &error))
         })
         .map_err(|fault| match scan::open_quote(text) {
-            // After it, text reads as RON and RON as text, so any other message would mislead.
+            // After an unclosed quote, strings are read as RON and RON as strings, so the parser's
+            // own message would mislead.
             Some(at) if at <= fault.bytes.end => Fault::new(
                 at..at + 1,
                 "a quote on this line is not closed",
@@ -99,7 +103,8 @@ pub(crate) fn parse<T: DeserializeOwned>(text: &str) -> Result<T, Fault> {
         })
 }
 
-/// Finds what the parser would misreport or could not survive.
+/// Checks the text before it is parsed: for nesting that would overflow the parser's stack, and for
+/// mistakes that the parser would explain badly, such as typographic punctuation.
 fn check_characters(text: &str) -> Result<(), Fault> {
     let mut empty = true;
     for scan::Mark { at, char, depth } in scan::marks(text) {
@@ -116,7 +121,7 @@ fn check_characters(text: &str) -> Result<(), Fault> {
             let message = "this is a NUL character; the file's encoding may be UTF-32, or UTF-16 without a byte-order mark";
             return Err(Fault::new(bytes, message, "save the file as UTF-8"));
         }
-        if let Some(twin) = plain_twin(char) {
+        if let Some(twin) = ascii_equivalent(char) {
             let message = format!(
                 "`{char}` (U+{:04X}) is not RON punctuation",
                 u32::from(char)
@@ -127,6 +132,7 @@ fn check_characters(text: &str) -> Result<(), Fault> {
             };
             return Err(Fault::new(bytes, message, help));
         }
+        // A single quote is allowed only as the start of a character literal: `'x'` or `'\n'`.
         if char == '\'' && text[at..].chars().nth(2) != Some('\'') && !text[at..].starts_with("'\\")
         {
             return Err(Fault::new(
@@ -143,6 +149,7 @@ fn check_characters(text: &str) -> Result<(), Fault> {
     Ok(())
 }
 
+/// The message for nodes that nest deeper than `limit::TABLE_DEPTH`.
 pub(crate) fn too_deep() -> String {
     format!(
         "this passes the depth limit of {} nodes in one table",
@@ -150,8 +157,9 @@ pub(crate) fn too_deep() -> String {
     )
 }
 
-/// What a word processor or an input method was asked for when it typed `c`.
-fn plain_twin(c: char) -> Option<char> {
+/// The ASCII character that the author most likely meant, if `c` is a look-alike that a word
+/// processor or an input method puts in its place.
+fn ascii_equivalent(c: char) -> Option<char> {
     match c {
         '\u{2018}'..='\u{201f}' | '«' | '»' | '「' | '」' => Some('"'),
         '\u{2010}'..='\u{2015}' | '\u{2212}' => Some('-'),
@@ -160,11 +168,13 @@ fn plain_twin(c: char) -> Option<char> {
         '。' => Some('.'),
         '【' => Some('['),
         '】' => Some(']'),
+        // The full-width forms, which lie at a fixed offset from ASCII.
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(u32::from(c) - 0xfee0),
         _ => None,
     }
 }
 
+/// Turns an error of the parser into a fault, with a plainer message and a likely fix.
 fn explain(text: &str, error: &SpannedError) -> Fault {
     let end = offset(text, error.span.end);
     match &error.code {
@@ -192,7 +202,7 @@ fn explain(text: &str, error: &SpannedError) -> Fault {
             Fault::new(start..before.len(), message, "put it in `\"` quotes")
         }
         code => misspelt_number(text, end)
-            .or_else(|| stray_mark(text, end))
+            .or_else(|| stray_punctuation(text, end))
             .unwrap_or_else(|| {
                 let (bytes, help) = match code {
                     Error::Message(_) | Error::DuplicateStructField { .. } => {
@@ -235,6 +245,8 @@ fn explain(text: &str, error: &SpannedError) -> Fault {
     }
 }
 
+/// The fault for an unknown field or variant, `found`, that stands just before the byte `end`. If
+/// an `expected` word is spelt much the same, that word is the repair.
 fn unknown_word(
     noun: &str,
     text: &str,
@@ -257,7 +269,7 @@ fn unknown_word(
 }
 
 /// Recognises another language's punctuation, or the wrong bracket, where parsing stopped.
-fn stray_mark(text: &str, stopped: usize) -> Option<Fault> {
+fn stray_punctuation(text: &str, stopped: usize) -> Option<Fault> {
     let at = text.len() - text[stopped..].trim_start().len();
     let found = text[at..].chars().next()?;
     let (message, help): (String, String) = match found {
@@ -268,6 +280,7 @@ fn stray_mark(text: &str, stopped: usize) -> Option<Fault> {
         '=' => ("`=` gives no value here".into(), "write `:`".into()),
         ';' => ("`;` parts no values here".into(), "write `,`".into()),
         ')' | ']' | '}' => {
+            // The brackets that are still open, each as an index into `([{`.
             let mut open = Vec::new();
             for mark in scan::marks(&text[..at]) {
                 open.truncate(mark.depth);
@@ -287,16 +300,17 @@ fn stray_mark(text: &str, stopped: usize) -> Option<Fault> {
     Some(Fault::new(at..at + 1, message, help))
 }
 
-/// Moves the decimal point, since dividing would turn 0.7 into 0.006999999999999999.
+/// Converts a percentage to a chance, for a help message. It moves the decimal point in text, since
+/// dividing by 100 would turn 0.7 into 0.006999999999999999.
 pub(crate) fn as_chance(percent: f64) -> f64 {
     format!("{percent}e-2").parse().unwrap_or(percent)
 }
 
 /// Recognises `10%` and `0,5` around the byte where parsing stopped.
 fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
-    let part = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '%');
-    let start = text[..at].trim_end_matches(part).len();
-    let end = text.len() - text[at..].trim_start_matches(part).len();
+    let is_number_char = |c: char| c.is_ascii_digit() || matches!(c, '.' | ',' | '%');
+    let start = text[..at].trim_end_matches(is_number_char).len();
+    let end = text.len() - text[at..].trim_start_matches(is_number_char).len();
     let written = text[start..end].trim_end_matches(',');
     let bytes = start..start + written.len();
     if let Some(percent) = written.strip_suffix('%') {
@@ -306,6 +320,7 @@ fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
     }
     let (whole, rest) = written.split_once(',')?;
     whole.parse::<u64>().and(rest.parse::<u64>()).ok()?;
+    // Before exactly three digits, as in `1,000`, the comma may be a thousands separator.
     let help = match (whole, rest.len()) {
         ("0", _) | (_, ..=2 | 4..) => format!("write `{whole}.{rest}`"),
         _ => format!("write `{whole}{rest}`, or `{whole}.{rest}` for a decimal"),
@@ -317,6 +332,7 @@ fn misspelt_number(text: &str, at: usize) -> Option<Fault> {
     ))
 }
 
+/// The byte offset of a parser position, whose line and character column count from 1.
 fn offset(text: &str, position: ron::error::Position) -> usize {
     let lines = text
         .split_inclusive('\n')

@@ -1,4 +1,7 @@
-//! A file's text as it is parsed, beside the text that its author sees.
+//! A file's text with misspelt words corrected, beside the text as its author wrote it.
+//!
+//! Parsing goes on in the corrected text, so that more mistakes can be found. Positions in it are
+//! mapped back, so that a diagnostic shows the line as it was written.
 
 use std::{ops::Range, sync::Arc};
 
@@ -6,8 +9,9 @@ use crate::words::diagnostic::Place;
 
 pub(crate) struct FileText {
     path: String,
-    /// With misspelt words corrected.
+    /// The text that is parsed, with misspelt words corrected.
     pub(crate) text: Arc<str>,
+    /// The text as it is in the file.
     written: Arc<str>,
     /// Where each correction ends, in `text` and in `written`.
     repairs: Vec<(usize, usize)>,
@@ -23,7 +27,7 @@ impl FileText {
         }
     }
 
-    /// Puts `word` in place of some bytes that come after every earlier repair.
+    /// Replaces `bytes` of `text` with `word`. The bytes must come after every earlier repair.
     pub(crate) fn repair(&mut self, bytes: Range<usize>, word: &str) {
         let ends = (bytes.start + word.len(), self.as_written(bytes.end));
         self.repairs.push(ends);
@@ -32,6 +36,7 @@ impl FileText {
             .into();
     }
 
+    /// Converts a byte offset in `text` to the matching offset in `written`.
     fn as_written(&self, at: usize) -> usize {
         let repair = self.repairs.iter().rfind(|(end, _)| *end <= at);
         repair.map_or(at, |(end, written_end)| at - end + written_end)

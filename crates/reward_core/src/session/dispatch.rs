@@ -1,4 +1,4 @@
-//! Hands each request to its rule, and then settles what follows from it.
+//! Hands each request to its rule, and then settles the level-ups, offers and quests that follow.
 
 use super::{Session, request::Request, workspace::Workspace};
 use crate::{
@@ -19,6 +19,7 @@ use crate::{
 };
 
 impl Session<'_> {
+    /// Serves one request. Its outcomes collect in the workspace's buffers.
     pub(super) fn dispatch(
         &mut self,
         looter: &mut dyn HolderMut,
@@ -29,7 +30,7 @@ impl Session<'_> {
         let run = &mut *self.run;
         let pool = &mut *self.pool;
         let Workspace { settings, scratch } = self.workspace;
-        let id = looter.id();
+        let looter_id = looter.id();
         let offers = &mut run.offers;
         scratch.follow_ups = 0;
         let cx = &mut RuleContext {
@@ -50,13 +51,13 @@ impl Session<'_> {
         };
         match *request {
             Request::Kill { ref kill } => {
-                let to = Delivery {
+                let delivery = Delivery {
                     pickups: &settings.pickups,
                     ground: &mut run.ground,
                     position: kill.position,
                 };
                 cx.monster_level = Some(kill.level);
-                tables.kills.settle(&tables.monsters, kill, cx, to)?;
+                tables.kills.settle(&tables.monsters, kill, cx, delivery)?;
             }
             Request::BeginFight {} => level::begin_fight(cx),
             Request::EndFight {} => level::end_fight(cx),
@@ -80,17 +81,18 @@ impl Session<'_> {
             }
 
             Request::PickChoice { offer, choice } => {
-                offer_handler(tables, pool, offers, id)?.close(offer, Some(choice), cx)?;
+                offer_handler(tables, pool, offers, looter_id)?.close(offer, Some(choice), cx)?;
             }
             Request::BanishChoice { offer, choice } => {
-                offer_handler(tables, pool, offers, id)?.banish(offer, choice, cx)?;
+                offer_handler(tables, pool, offers, looter_id)?.banish(offer, choice, cx)?;
             }
             Request::SkipOffer { offer } => {
-                offer_handler(tables, pool, offers, id)?.close(offer, None, cx)?;
+                offer_handler(tables, pool, offers, looter_id)?.close(offer, None, cx)?;
             }
             Request::RerollOffer { offer } => {
-                offer_handler(tables, pool, offers, id)?.reroll(offer, cx)?;
+                offer_handler(tables, pool, offers, looter_id)?.reroll(offer, cx)?;
             }
+            // No rule to call: `settle_consequences` below opens the offer that was waiting.
             Request::Rejoin {} => {}
 
             Request::ShowDoors { region, ref rooms } => {
@@ -130,7 +132,7 @@ impl Session<'_> {
     }
 }
 
-/// A section whose requests mean nothing between runs.
+/// The section that a request needs, for requests that are refused once the run is `over`.
 fn in_run<'a, T>(name: &'static str, section: &'a Option<T>, over: bool) -> Result<&'a T, Refusal> {
     if over {
         Err(Refusal::RunOver)
@@ -139,8 +141,9 @@ fn in_run<'a, T>(name: &'static str, section: &'a Option<T>, over: bool) -> Resu
     }
 }
 
-/// Gives levels, opens offers and counts for quests until none has more to do, since a level, an
-/// empty offer's fallback and a quest may each lead to the others.
+/// Gives level-ups, opens offers and counts outcomes for quests, until none of the three has more
+/// to do. It loops because each can lead to the others: a level, the fallback of an empty offer and
+/// a completed quest all grant rewards.
 #[inline]
 fn settle_consequences(
     tables: &Sections,
@@ -149,25 +152,27 @@ fn settle_consequences(
     immediate_level_ups: bool,
     cx: &mut RuleContext,
 ) {
-    let id = cx.looter.id();
+    let looter = cx.looter.id();
     let quests = &tables.quests;
-    let mut counted = 0;
+    let mut outcomes_counted = 0;
     loop {
-        let waits = cx.looter.history().in_fight && !immediate_level_ups;
-        if let Some(levels) = tables.levels.as_ref().filter(|_| !waits) {
+        let level_ups_wait = cx.looter.history().in_fight && !immediate_level_ups;
+        if let Some(levels) = tables.levels.as_ref().filter(|_| !level_ups_wait) {
             level::level_up(levels, cx);
         }
+        // A looter has no offer queue until it is first granted an offer.
         if !cx.scratch.offers.is_empty() {
-            offers.entry(id).or_default();
+            offers.entry(looter).or_default();
         }
-        let offer_handler = offer_handler(tables, pool, offers, id);
+        let offer_handler = offer_handler(tables, pool, offers, looter);
         let advanced = offer_handler.is_ok_and(|mut offer_handler| offer_handler.advance(cx));
-        if !advanced && (quests.is_empty() || !quest::count(quests, &mut counted, cx)) {
+        if !advanced && (quests.is_empty() || !quest::count(quests, &mut outcomes_counted, cx)) {
             return;
         }
     }
 }
 
+/// The handler of a looter's offers. A looter without an offer queue is refused with `OfferClosed`.
 #[inline]
 fn offer_handler<'d>(
     tables: &'d Sections,

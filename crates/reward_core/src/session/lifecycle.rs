@@ -1,4 +1,8 @@
 //! Joining a run, ending it, and starting the next.
+//!
+//! A looter that joins is given what its account in the profile holds, and its history records that
+//! as `brought`. Banking later changes the account by the difference between what the looter then
+//! holds and what it brought.
 
 use std::mem::take;
 
@@ -18,7 +22,8 @@ use crate::{
 pub struct RunSummary {
     /// All that it held. Its history has the kills, the picks and what was earned.
     pub holdings: Holdings,
-    /// What went to the profile. It is empty if an earlier copy of this run was banked already.
+    /// What went to the profile. It is empty if this run was banked before, and then resumed from
+    /// an old save.
     pub banked: Vec<Reward>,
 }
 
@@ -30,8 +35,8 @@ impl Session<'_> {
         self.profile.runs_started = self.profile.runs_started.max(self.run.number);
     }
 
-    /// Brings a looter in line with the tables and with its account. A new one gets the starting
-    /// currencies. These are not grants, and report nothing.
+    /// Brings a looter in line with the tables and with its account. A looter that is new to the
+    /// run gets the starting currencies. These changes are not grants, and report no outcome.
     pub fn join(&mut self, looter: &mut dyn HolderMut) {
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone();
@@ -43,7 +48,8 @@ impl Session<'_> {
                     .add_up_to(id, currency.start, currency.max);
             }
         }
-        // The account has an old copy's gains already, so that copy keeps what it brought.
+        // Skipped for an old save of a run that was banked since: the account holds that run's
+        // gains already, and bringing them in would pay them twice.
         if brought.is_none() || self.may_bank() {
             let account = self.profile.account(looter.id());
             let lasting = account.map(|it| it.lasting.clone().kept(catalog));
@@ -58,16 +64,18 @@ impl Session<'_> {
         level::adopt(self.tables.levels(), catalog, looter);
     }
 
-    /// Returns the tokens that a looter which is gone had on offer. Its offers wait for it: any request
-    /// for it, such as [`Request::rejoin`](super::Request::rejoin), opens the next.
+    /// Handles a looter's departure: the tokens in its open offer go back to the pool. Its offers
+    /// stay queued, and any later request for that looter, such as
+    /// [`Request::rejoin`](super::Request::rejoin), opens the next.
     pub fn leave(&mut self, looter: impl Into<Id>) {
         if let Some(queue) = self.run.offers.get_mut(&looter.into()) {
             queue.abandon(self.pool, &mut self.run.shared);
         }
     }
 
-    /// Ends the run: banks what lasts, once, and clears the rest. Until the next run starts,
-    /// looters hold what their accounts do, and what they gain or spend of that is banked at once.
+    /// Ends the run: banks the holdings that the tables mark `kept`, and clears the rest. A run is
+    /// banked only once. Until the next run starts, looters hold what their accounts hold, and any
+    /// change to their kept holdings is banked at once.
     ///
     /// # Errors
     ///
@@ -85,7 +93,8 @@ impl Session<'_> {
         };
         let summaries = looters.iter_mut().map(summary).collect();
         self.mark_banked();
-        // Sites stay as they are: the seed does too, so a chest would pay the same again.
+        // Chests, shops and services keep their state. The seed stays the same until the next run,
+        // so a chest that was reset could be opened again for the same reward.
         let ended = Run {
             seed: self.run.seed,
             number: self.run.number,
@@ -101,8 +110,9 @@ impl Session<'_> {
         Ok(summaries)
     }
 
-    /// Starts a run with this seed and these variables. A run that was still on is banked first.
-    /// A looter that has done nothing yet keeps what the game gave it.
+    /// Starts a run with this seed and these variables. A run that has not ended is banked first. A
+    /// looter that has done nothing yet is not reset, so it keeps the starting holdings that the
+    /// game gave it.
     pub fn start_run(&mut self, seed: u64, vars: Vars, looters: &mut [&mut dyn HolderMut]) {
         let mut played: Vec<_> = looters
             .iter_mut()
@@ -118,13 +128,16 @@ impl Session<'_> {
         played.into_iter().for_each(|looter| self.reset(*looter));
     }
 
-    /// Marks the run as banked. Its bounties count as won only if what they paid was banked too.
+    /// Marks the run as banked, and moves the bounties that it won to the profile. A run that was
+    /// banked before adds no bounties, since their rewards were not banked this time.
     fn mark_banked(&mut self) {
         if self.profile.banked_runs.insert(self.run.identity()) {
             self.profile.bounties.append(&mut self.run.route.bounties);
         }
     }
 
+    /// Switches to `run`, with a fresh token pool. Pickup numbers carry on from the old run, so a
+    /// stale number never names a new pickup.
     fn replace_run(&mut self, run: Run) {
         *self.run = Run {
             ground: self.run.ground.emptied(),
@@ -134,18 +147,21 @@ impl Session<'_> {
         self.adopt_tables();
     }
 
-    /// Leaves a looter only what the game gave it for good, and what its account holds.
+    /// Clears a looter's holdings except for its variables and its own stat bases, and joins it
+    /// again, which gives it what its account holds.
     fn reset(&mut self, looter: &mut dyn HolderMut) {
         Holdings::fresh(looter).store_in(looter);
         self.join(looter);
     }
 
+    /// False only while playing an old save of a run that has been banked since. Between runs,
+    /// banking is always allowed.
     fn may_bank(&self) -> bool {
         self.run.over || !self.profile.banked_runs.contains(&self.run.identity())
     }
 
-    /// Changes a looter's account by as much as its lasting holdings changed since it brought
-    /// them, and returns the run's gains.
+    /// Applies to a looter's account the difference between the kept holdings that it has now and
+    /// those that it brought. Returns the run's gains, for the summary.
     pub(super) fn bank(&mut self, looter: &mut dyn HolderMut) -> Vec<Reward> {
         if !self.may_bank() {
             return Vec::new();
@@ -156,6 +172,8 @@ impl Session<'_> {
         let held = Lasting::held_by(looter, catalog);
         self.profile.bank(looter, &brought, &held, catalog);
 
+        // Rewards that were banked early count as brought. Take them out of this copy of `brought`,
+        // so that they are listed among the run's gains.
         if let Some(early) = &looter.history().banked_early {
             brought.follow(early, &Lasting::default(), catalog);
         }

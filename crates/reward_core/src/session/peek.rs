@@ -1,4 +1,4 @@
-//! Looking at a run, which changes nothing.
+//! Read-only questions about a run: prices, odds and previews.
 
 use std::collections::BTreeSet;
 
@@ -47,7 +47,7 @@ pub struct Peek<'a> {
 }
 
 impl<'a> Peek<'a> {
-    /// The view of these parts.
+    /// A view that borrows these parts.
     pub fn new(
         tables: &'a Tables,
         run: &'a Run,
@@ -77,8 +77,8 @@ impl<'a> Peek<'a> {
         }
     }
 
-    /// The odds of the token pool's next offer, less what the looter has banished. Tokens in open
-    /// offers count as drawn.
+    /// The odds of the token pool's next offer, leaving out what the looter has banished. Tokens in
+    /// open offers count as drawn.
     ///
     /// # Errors
     ///
@@ -98,7 +98,7 @@ impl<'a> Peek<'a> {
     ///
     /// # Errors
     ///
-    /// Why it cannot be used, other than for want of money.
+    /// Why the service cannot be used. A price that the looter cannot afford is not an error.
     pub fn quote(
         &self,
         site: Site,
@@ -124,7 +124,7 @@ impl<'a> Peek<'a> {
     ///
     /// # Errors
     ///
-    /// Why they could not be drawn.
+    /// Why the doors could not be drawn.
     pub fn door_odds(
         &self,
         region: impl Into<Id>,
@@ -147,13 +147,14 @@ impl<'a> Peek<'a> {
     ///
     /// # Errors
     ///
-    /// The tables list their buildings, and this is not one of them.
+    /// The tables list their buildings, and `building` is not among them.
     pub fn role(&self, building: impl Into<Id>) -> Result<Option<BuildingRole>, Refusal> {
         let info = self.tables.buildings().allow("building", building.into())?;
         Ok(info.and_then(|info| info.role))
     }
 
-    /// The level of the monster with this key and this entry in the `monsters` section.
+    /// The level of one monster, drawn by its `key` from the entry `kind` of the `monsters`
+    /// section.
     ///
     /// # Errors
     ///

@@ -1,4 +1,4 @@
-//! What a game can ask for.
+//! The requests that a game can make of a session.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,8 @@ use crate::{
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
-/// Gives each request a variant that can gain fields, and the constructor that this calls for.
+/// Defines `Request`. Each line gives a variant's name, its constructor's name and its fields. The
+/// variants are `non_exhaustive`, so other crates need the constructors to build them.
 macro_rules! requests {
     ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty),*);)*) => {
         /// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can
@@ -30,7 +31,7 @@ macro_rules! requests {
 }
 
 requests! {
-    /// Pay for a monster's death.
+    /// Grant the rewards for a monster's death.
     Kill kill(kill: Kill);
     /// Hold level-ups back from now on.
     BeginFight begin_fight();
@@ -51,11 +52,11 @@ requests! {
     /// Set variables and flags: the looter's, or without a looter the run's.
     SetVars set_vars(vars: Vars);
 
-    /// Roll a chest's contents now, to be paid when it is opened.
+    /// Roll a chest's contents now, to be granted when it is opened.
     FillChest fill_chest(site: Site);
-    /// Pay a chest, once.
+    /// Grant a chest's contents, once.
     OpenChest open_chest(site: Site);
-    /// Roll a shop's stock, unless it has been, and report what is left.
+    /// Roll a shop's stock, unless it is stocked already, and report what is left.
     StockShop stock_shop(site: Site);
     /// Roll a shop's stock anew, in place of what it has left.
     RestockShop restock_shop(site: Site);
@@ -72,17 +73,17 @@ requests! {
     SkipOffer skip_offer(offer: u64);
     /// Pay to have an offer drawn again.
     RerollOffer reroll_offer(offer: u64);
-    /// Only open the offer that has waited since the looter left.
+    /// Open the offer that has waited since the looter left, and do nothing else.
     Rejoin rejoin();
 
     /// Draw a door to each of these kinds of room in a `region`, unless doors are showing already.
     ShowDoors show_doors(region: Id, rooms: Vec<Id>);
     /// Pay to have the door with this number drawn again.
     RerollDoor reroll_door(door: u64);
-    /// Take all looters through the door with this number, which closes its siblings.
+    /// Take all looters through the door with this number, which closes the other doors.
     TakeDoor take_door(door: u64);
-    /// Pay the looter the room's reward. One with patrons is claimed once for each: the `patron`
-    /// that is named, or with `None` the first that has not paid.
+    /// Grant the room's reward to the looter. A room with patrons is claimed once for each of them:
+    /// this claims the `patron` that is named, or with `None` the first that is unclaimed.
     ClaimRoom claim_room(patron: Option<Id>);
     /// Give up what the room still owes the looter, as when a challenge is failed.
     ForfeitRoom forfeit_room();
@@ -98,15 +99,17 @@ requests! {
     /// Give a piece up for nothing.
     DiscardGear discard_gear(piece: PieceId);
 
-    /// Enter a floor that is open at the looter's level, and pay for any that are passed over.
+    /// Enter a floor that is open at the looter's level, and grant the rewards for any floors that
+    /// are skipped.
     EnterFloor enter_floor(floor: u32);
-    /// Pay for clearing a floor, once.
+    /// Grant the reward for clearing a floor, once.
     ClearFloor clear_floor(floor: u32);
     /// Earn an achievement, once for the profile.
     Achieve achieve(id: Id);
-    /// Raise a `counter` `by` so much, and pay the milestones that it reaches.
+    /// Raise a `counter` `by` so much, and grant the rewards of the milestones that it reaches.
     AddCount add_count(counter: Id, by: u64);
-    /// Raise a `counter` to `value` unless it is higher, and pay the milestones that it reaches.
+    /// Raise a `counter` to `value` unless it is higher, and grant the rewards of the milestones
+    /// that it reaches.
     ReachCount reach_count(counter: Id, value: u64);
     /// Begin the day with this number, unless it or a later one has begun.
     BeginDay begin_day(day: u64);

@@ -32,18 +32,20 @@ use crate::{
 #[serde(default)]
 pub struct Run {
     pub(super) seed: u64,
-    /// Its place among the profile's runs, which tells it from another with the same seed.
+    /// Which of the profile's runs this is, from 1. It tells apart two runs with the same seed.
     pub(super) number: u64,
     pub(super) over: bool,
     pub(super) digest: u64,
+    /// The roll state that all looters share, such as the run's variables.
     pub(super) shared: Shared,
     pub(super) chests: Chests,
     pub(super) shops: ShopStocks,
     pub(super) services: Uses,
     pub(super) offers: OfferQueues,
     pub(super) route: Route,
+    /// The pickups that were dropped and are not collected yet.
     pub(super) ground: Pickups,
-    /// Keeps the counters of rolls that are made for no looter.
+    /// A placeholder looter, which holds the counters of rolls that are made for no looter.
     pub(super) nobody: Option<Box<Holdings>>,
 }
 
@@ -58,8 +60,8 @@ impl Run {
         run
     }
 
-    /// Makes this the next run of `profile`: for when a profile is loaded under a run that began
-    /// without it.
+    /// Numbers this run as the next of `profile`. Call it when a profile is loaded during a run
+    /// that began without that profile.
     #[doc(hidden)]
     pub fn enroll(&mut self, profile: &mut Profile) {
         profile.runs_started = profile.runs_started.wrapping_add(1);
@@ -76,7 +78,8 @@ impl Run {
         self.over
     }
 
-    /// A hash of every grant so far, in order. Two plays that were paid the same have the same.
+    /// A hash of every grant so far, in order. Two runs that were granted the same rewards in the
+    /// same order have the same digest.
     pub fn digest(&self) -> u64 {
         self.digest
     }
@@ -106,14 +109,14 @@ impl Run {
         self.offers.get(&looter.into())?.open.as_ref()
     }
 
-    /// How many more offers wait behind it.
+    /// How many offers wait behind the open one, for the looter with this id.
     pub fn offers_waiting(&self, looter: impl Into<Id>) -> usize {
         self.offers
             .get(&looter.into())
             .map_or(0, OfferQueue::waiting)
     }
 
-    /// Its way through the doors.
+    /// The run's progress through doors and rooms.
     pub fn route(&self) -> &Route {
         &self.route
     }
@@ -129,7 +132,7 @@ impl Run {
         self.ground.lying.remove(&number);
     }
 
-    /// What the profile remembers it by.
+    /// The hash under which the profile records this run in `banked_runs`.
     pub(super) fn identity(&self) -> u64 {
         mix(mix(0, self.number), self.seed)
     }

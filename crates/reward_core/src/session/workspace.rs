@@ -1,4 +1,4 @@
-//! What a session works with, beside the run.
+//! The settings and the reusable buffers that a session needs beside the run.
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -16,13 +16,15 @@ use crate::{rules::rule_context::RequestBuffers, words::subject::Subject};
 pub struct RewardSettings {
     /// Whether levels are gained at once, without waiting for a fight to end.
     pub immediate_level_ups: bool,
-    /// The rewards that a kill leaves on the ground. A subject without an id is its whole kind.
+    /// The rewards that a kill drops as pickups instead of granting them. A subject without an id
+    /// stands for every reward of its kind.
     pub pickups: Vec<Subject>,
     /// Whether each grant carries the path of its roll. That is slow, and changes no reward.
     pub traces: bool,
 }
 
-/// The settings, and the buffers that let a warm request allocate nothing.
+/// The settings, and buffers that requests reuse. Once the buffers have grown, serving a request
+/// need not allocate.
 #[derive(Debug, Default)]
 pub struct Workspace {
     /// How requests are served.

@@ -1,4 +1,7 @@
 //! Checks and compiles the merged files, section by section.
+//!
+//! All ids are declared first, so that a section can refer to any other, whatever order they were
+//! written in.
 
 use std::sync::Arc;
 
@@ -21,7 +24,8 @@ use crate::{
     words::{diagnostic::Diagnostics, id::IdIndex},
 };
 
-/// How many nodes of all shops' stock are held against their prices.
+/// How many nodes may be visited, for all shops together, to list their possible wares. Once that
+/// is used up, the prices of the remaining shops are not checked.
 const MOST_STOCK_NODES: usize = 1_000_000;
 
 impl Tables {
@@ -44,7 +48,8 @@ impl Tables {
 
         let mut compiler = Compiler::new(check);
         let c = &mut compiler;
-        // These two come first, since `Gear` and `AtDepth` nodes are compiled from them.
+        // The `gear` and `depth` sections come first, since `Gear` and `AtDepth` nodes are compiled
+        // from them.
         let gear = all.gear.as_ref();
         c.loot.gear = gear.map(|it| Arc::new(it.read(&mut c.check, merged.span("gear"))));
         let depth = (all.depth.as_ref()).map(|it| it.read(&mut c.check, merged.span("depth")));
@@ -125,10 +130,11 @@ impl Tables {
         if check.errors() > 0 {
             return Err(check.finish());
         }
-        let mut steps = MOST_STOCK_NODES;
+        // Listing a shop's wares needs the finished loot tables, so prices are checked last.
+        let mut steps_left = MOST_STOCK_NODES;
         let written = all.shops.iter().flat_map(|shops| &shops.0);
         for ((name, written), (_, shop)) in written.zip(sections.shops.iter()) {
-            if let Some(wares) = loot.leaves(shop.stock, &mut steps) {
+            if let Some(wares) = loot.leaves(shop.stock, &mut steps_left) {
                 written.check_prices(shop, name.span, &wares, &sections.catalog, &mut check);
             }
         }
@@ -138,7 +144,7 @@ impl Tables {
     }
 }
 
-/// Tells the checker every id outside the catalogue, before anything refers to one.
+/// Declares the ids of the sections outside the catalogue, before anything refers to them.
 fn declare(merged: &Merged, check: &mut Checker) {
     fn keys<T>(section: Option<&Map<T>>) -> impl Iterator<Item = Name> {
         section
@@ -146,15 +152,16 @@ fn declare(merged: &Merged, check: &mut Checker) {
             .flat_map(|section| &section.0)
             .map(|(name, _)| *name)
     }
-    /// Names whose repeats another check reports.
-    fn once(names: impl Iterator<Item = Name>) -> impl Iterator<Item = Name> {
+    /// Drops repeated names, so that `Checker::declare` does not report them. A repeat within one
+    /// section is reported by another check.
+    fn deduplicated(names: impl Iterator<Item = Name>) -> impl Iterator<Item = Name> {
         names
             .map(|name| (name.id, name))
             .collect::<IdIndex<_>>()
             .into_values()
     }
     let all = &merged.all;
-    check.declare(Noun::TABLE, once(keys(all.loot.as_ref())));
+    check.declare(Noun::TABLE, deduplicated(keys(all.loot.as_ref())));
     check.declare_keys(Noun::VARIABLE, all.variables.as_ref());
     check.declare_keys(Noun::BUILDING, all.buildings.as_ref());
     check.declare_keys(building::MONSTER, all.monsters.as_ref());
@@ -165,12 +172,13 @@ fn declare(merged: &Merged, check: &mut Checker) {
     check.declare_keys(Noun("quest"), all.quests.as_ref());
     if let Some(flags) = &all.flags {
         check.pairs(Noun::FLAG, flags);
+        // Each class and each achievement is also a flag, without being listed under `flags`.
         let implied = all
             .classes
             .iter()
             .flatten()
             .copied()
             .chain(keys(all.achievements.as_ref()));
-        check.declare(Noun::FLAG, once(keys(Some(flags)).chain(implied)));
+        check.declare(Noun::FLAG, deduplicated(keys(Some(flags)).chain(implied)));
     }
 }

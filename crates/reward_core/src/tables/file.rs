@@ -29,7 +29,9 @@ use crate::{
     },
 };
 
-/// Sections with ids gather from every file; one without may be given only once.
+/// Defines `WrittenFile` and `Merged::add` from the list of sections. A section `with_ids` is a
+/// map, whose entries are gathered from every file. A section `without_ids` may be in only one
+/// file.
 macro_rules! sections {
     (with_ids { $($map:ident: $entry:ty,)* } without_ids { $($single:ident: $type:ty,)* }) => {
         #[derive(Default, Deserialize)]
@@ -42,13 +44,13 @@ macro_rules! sections {
         }
 
         impl Merged {
-            /// Adds the sections of the file that spans `whole`.
+            /// Adds the sections of one file, whose entire text is `whole`.
             pub(super) fn add(&mut self, check: &mut Checker, file: WrittenFile, whole: Span) {
                 $(if let Some(Map(entries)) = file.$map {
                     self.all.$map.get_or_insert_default().0.extend(entries);
                 })*
                 $(if let Some(section) = file.$single {
-                    self.note(check, stringify!($single), whole);
+                    self.record_section(check, stringify!($single), whole);
                     self.all.$single.get_or_insert(section);
                 })*
             }
@@ -92,11 +94,13 @@ sections! {
 #[derive(Default)]
 pub(super) struct Merged {
     pub(super) all: WrittenFile,
+    /// Where each section without ids is first named.
     spans: BTreeMap<&'static str, Span>,
 }
 
 impl Merged {
-    fn note(&mut self, check: &mut Checker, section: &'static str, whole: Span) {
+    /// Records where a section without ids is named, or reports it if an earlier file has it too.
+    fn record_section(&mut self, check: &mut Checker, section: &'static str, whole: Span) {
         let span = check.section(whole, section);
         match self.spans.get(section) {
             Some(earlier) => check.twice(format_args!("the section `{section}`"), span, *earlier),

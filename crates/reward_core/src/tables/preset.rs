@@ -17,6 +17,7 @@ pub enum Preset {
     Abyss,
 }
 
+/// Embeds the files of a folder under `presets/`, as pairs of name and text.
 macro_rules! embed {
     ($folder:literal: $($file:literal),*) => {
         &[$(($file, include_str!(concat!("../../presets/", $folder, "/", $file)))),*]

@@ -1,4 +1,7 @@
-//! Gathers the files of a set, without doing any input itself.
+//! Gathers the files of a table set by following their includes.
+//!
+//! The reader opens no file itself. It names the path that it wants next and the caller supplies
+//! the bytes, so the same code serves a disk and an asset server.
 
 use std::fmt::Display;
 
@@ -25,10 +28,12 @@ use crate::{
 /// The newest version of the table format.
 const VERSION: i64 = 1;
 
-/// Reading on after a misspelt word parses its file again; this bounds the bytes spent so.
+/// Each repair of a misspelt word parses its file again. This bounds the bytes that are parsed
+/// again for one file.
 const REPAIR_BYTES: usize = 1 << 20;
 
-/// Reads a table set from files that the caller fetches, from a disk, an archive or an asset server.
+/// Reads a table set from files that the caller fetches, from a disk, an archive or an asset
+/// server.
 ///
 /// ```
 /// # use reward_core::TableReader;
@@ -46,11 +51,16 @@ const REPAIR_BYTES: usize = 1 << 20;
 pub struct TableReader {
     /// The root's folder, with its final separator.
     folder: String,
+    /// Every file that is known so far, the root first.
     files: Vec<File>,
+    /// For each of `files`, the files that it includes.
     includes: Vec<Vec<Edge>>,
-    read: usize,
-    bytes: usize,
-    /// A file is missing or does not parse, so checks of meaning would only mislead.
+    /// The index in `files` of the file that is wanted next.
+    next_file: usize,
+    /// The size of all files supplied so far.
+    total_bytes: usize,
+    /// Whether a file is missing or does not parse. The set is then not compiled, since every id
+    /// from that file would be reported as unknown.
     incomplete: bool,
     check: Checker,
     merged: Merged,
@@ -58,7 +68,7 @@ pub struct TableReader {
 
 struct File {
     path: String,
-    /// Where it is first included; nothing for the root.
+    /// Where it is first included; `None` for the root.
     included_at: Option<Span>,
 }
 
@@ -72,8 +82,8 @@ impl TableReader {
                 included_at: None,
             }],
             includes: vec![Vec::new()],
-            read: 0,
-            bytes: 0,
+            next_file: 0,
+            total_bytes: 0,
             incomplete: false,
             check: Checker::default(),
             merged: Merged::default(),
@@ -82,18 +92,20 @@ impl TableReader {
 
     /// The path of the next file to [`supply`](Self::supply), or `None` when there is no more.
     pub fn wanted(&self) -> Option<&str> {
-        self.files.get(self.read).map(|file| file.path.as_str())
+        self.files
+            .get(self.next_file)
+            .map(|file| file.path.as_str())
     }
 
     /// Takes the wanted file's bytes, or the reason why it cannot be read.
     pub fn supply(&mut self, bytes: Result<impl AsRef<[u8]>, impl Display>) {
-        let Some(File { path, included_at }) = self.files.get(self.read) else {
+        let Some(File { path, included_at }) = self.files.get(self.next_file) else {
             return;
         };
-        let index = self.read;
+        let index = self.next_file;
         let path = path.clone();
         let span = included_at.unwrap_or_default();
-        self.read += 1;
+        self.next_file += 1;
         let bytes = match &bytes {
             Ok(bytes) => bytes.as_ref(),
             Err(cause) => {
@@ -103,8 +115,8 @@ impl TableReader {
                 return;
             }
         };
-        self.bytes = self.bytes.saturating_add(bytes.len());
-        if self.bytes > limit::SET_BYTES {
+        self.total_bytes = self.total_bytes.saturating_add(bytes.len());
+        if self.total_bytes > limit::SET_BYTES {
             let most = limit::SET_BYTES >> 20;
             return self.stop(
                 span,
@@ -145,19 +157,22 @@ impl TableReader {
         )
     }
 
+    /// Reports that the set passes a limit, and asks for no more files.
     fn stop(&mut self, span: Span, message: impl Display) {
         self.check.error(span, message);
         self.incomplete = true;
-        self.read = self.files.len();
+        self.next_file = self.files.len();
     }
 
-    /// Parses a file. A word with an obvious correction is reported and corrected, so that one
-    /// report can hold the mistakes after it too.
+    /// Parses a file, and returns it with the span of its entire text. A misspelt word with an
+    /// obvious correction is reported and corrected, so that one report can hold the mistakes after
+    /// it too.
     fn parse(&mut self, path: &str, bytes: &[u8]) -> Option<(WrittenFile, Span)> {
         let text = decode(path, bytes)
             .map_err(|error| self.check.push(*error))
             .ok()?;
-        let mut repairs = REPAIR_BYTES / text.len().max(REPAIR_BYTES / 50);
+        // At most 50 repairs, and fewer in a large file.
+        let mut repairs_left = REPAIR_BYTES / text.len().max(REPAIR_BYTES / 50);
         if let Some(newer) = newer_version(path, &text) {
             self.check.push(newer);
             return None;
@@ -174,11 +189,12 @@ impl TableReader {
             };
             self.check
                 .push(fault.diagnostic(source.place(fault.bytes.clone())));
-            repairs = repairs.checked_sub(1)?;
+            repairs_left = repairs_left.checked_sub(1)?;
             source.repair(fault.bytes, fault.repair?);
         }
     }
 
+    /// Checks the version of `files[index]`, queues its includes, and merges its sections.
     fn add(&mut self, index: usize, mut file: WrittenFile, whole: Span) {
         match file.version {
             Some(version) => _ = self.check.within("`version`", version, 1..=VERSION),
@@ -202,7 +218,8 @@ impl TableReader {
         self.merged.add(&mut self.check, file, whole);
     }
 
-    /// Notes an include, and says whether the set is still within its limit of files.
+    /// Records that `files[from]` includes a file, and queues that file if it is new. Returns
+    /// `false` if that would pass the limit of files in a set.
     fn include(&mut self, from: usize, Name { id, span }: Name) -> bool {
         let Some(path) = resolve(&self.files[from].path[self.folder.len()..], id.as_str()) else {
             self.incomplete = true;
@@ -253,7 +270,8 @@ fn resolve(including: &str, include: &str) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("/"))
 }
 
-/// A newer format is told before parsing, which would only stumble over its new fields.
+/// The error for a file whose `version` is newer than this release reads. It is looked for before
+/// parsing, because the parser would only report the new fields as unknown.
 fn newer_version(path: &str, text: &str) -> Option<Diagnostic> {
     let at = scan::field(text, "version")?;
     let value = text[at..].split_once(':')?.1.trim_start();

@@ -1,4 +1,4 @@
-//! Mistakes in files, told as a compiler would.
+//! Errors and warnings about files, shown as a compiler shows them: with the line and a likely fix.
 
 use std::{fmt, ops::Range};
 
@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::id::{Escaped, is_unprintable};
 
-/// How many characters of a line an excerpt keeps on each side of the mistake, and of the mistake.
+/// The most characters that an excerpt shows of each of its three parts: the text before the
+/// mistake, the mistake, and the text after it.
 const EXCERPT_REACH: usize = 48;
 
 /// How many characters of a message are kept.
@@ -71,7 +72,8 @@ impl Place {
         }
     }
 
-    fn show<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
+    /// Adds this place to a report's `group`: its path and position, then the underlined excerpt.
+    fn add_to<'a>(&'a self, group: Group<'a>, kind: AnnotationKind) -> Group<'a> {
         let origin = Origin::path(Escaped(&self.file).to_string());
         let snippet = Snippet::source(&self.excerpt).line_start(self.line);
         group
@@ -80,6 +82,7 @@ impl Place {
     }
 }
 
+/// Replaces each tab and unprintable character with one printable character, so columns stay put.
 fn printable(text: &str) -> String {
     let plain = |c| match c {
         '\t' => ' ',
@@ -89,6 +92,7 @@ fn printable(text: &str) -> String {
     text.chars().map(plain).collect()
 }
 
+/// The first `chars` characters of `text`, followed by `...` if it has more.
 pub(crate) fn cut_short(text: &str, chars: usize) -> String {
     match text.char_indices().nth(chars) {
         Some((cut, _)) => format!("{}...", &text[..cut]),
@@ -106,7 +110,7 @@ pub struct Diagnostic {
     pub message: String,
     /// Where it is. A file that cannot be read has no place; the message names it.
     pub place: Option<Place>,
-    /// The other place, where something is given twice.
+    /// For something that is given twice, the place where it was first given.
     pub earlier: Option<Place>,
     /// The likely fix.
     pub help: Option<String>,
@@ -115,7 +119,7 @@ pub struct Diagnostic {
 impl Diagnostic {
     /// An error with this cause.
     pub fn error(message: impl fmt::Display) -> Self {
-        let message = tidy(message);
+        let message = sanitise(message);
         Self {
             severity: Severity::Error,
             message,
@@ -125,17 +129,17 @@ impl Diagnostic {
         }
     }
 
-    /// This, at a place.
+    /// This diagnostic, with its place set.
     #[must_use]
     pub fn at(mut self, place: Place) -> Self {
         self.place = Some(place);
         self
     }
 
-    /// This, with its likely fix.
+    /// This diagnostic, with its likely fix set.
     #[must_use]
     pub fn with_help(mut self, help: impl fmt::Display) -> Self {
-        self.help = Some(tidy(help));
+        self.help = Some(sanitise(help));
         self
     }
 
@@ -146,7 +150,7 @@ impl Diagnostic {
         };
         let mut main = Group::with_title(level.primary_title(&self.message));
         if let Some(place) = &self.place {
-            main = place.show(main, AnnotationKind::Primary);
+            main = place.add_to(main, AnnotationKind::Primary);
         }
         if let Some(help) = &self.help {
             main = main.element(Level::HELP.message(help));
@@ -154,7 +158,7 @@ impl Diagnostic {
         let mut groups = vec![main];
         if let Some(earlier) = &self.earlier {
             let note = Group::with_title(Level::NOTE.secondary_title("first given here"));
-            groups.push(earlier.show(note, AnnotationKind::Context));
+            groups.push(earlier.add_to(note, AnnotationKind::Context));
         }
         let text = renderer.render(&groups);
         let lines: Vec<_> = text.lines().filter(|line| !is_bare_marker(line)).collect();
@@ -162,13 +166,15 @@ impl Diagnostic {
     }
 }
 
-/// Whether a line is the `:::` that the renderer puts above a snippet without a path, in any colour.
+/// Whether a line is only the `:::` that the renderer puts above a snippet without a path, with or
+/// without colour codes.
 fn is_bare_marker(line: &str) -> bool {
     let is_styling = |c: char| c.is_ascii_digit() || "\u{1b}[;m :".contains(c);
     line.contains(":::") && line.chars().all(is_styling)
 }
 
-fn tidy(message: impl fmt::Display) -> String {
+/// Makes a message safe to print: it may quote a file, so it is shortened and escaped.
+fn sanitise(message: impl fmt::Display) -> String {
     Escaped(&cut_short(&message.to_string(), LONGEST_MESSAGE)).to_string()
 }
 
@@ -196,7 +202,7 @@ impl Diagnostics {
         self.list.is_empty()
     }
 
-    /// How many more there were than the report holds.
+    /// How many diagnostics were left out because the report was full.
     pub fn omitted(&self) -> usize {
         self.omitted
     }
@@ -207,7 +213,10 @@ impl Diagnostics {
     }
 
     fn render(&self, renderer: &Renderer) -> String {
-        let mut parts: Vec<_> = self.iter().map(|one| one.render(renderer)).collect();
+        let mut parts: Vec<_> = self
+            .iter()
+            .map(|diagnostic| diagnostic.render(renderer))
+            .collect();
         if self.omitted > 0 {
             parts.push(format!("... and {} more", self.omitted));
         }
@@ -236,7 +245,7 @@ impl fmt::Display for Diagnostics {
     }
 }
 
-// The report itself, so that `unwrap` and `?` in `main` show something readable.
+// `Debug` prints the report too, so that `unwrap` and `?` in `main` show something readable.
 impl fmt::Debug for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "\n{self}")

@@ -1,4 +1,7 @@
-//! Interned names.
+//! Interned names, with spelling suggestions and safe display for them.
+//!
+//! Each distinct text is leaked once into a table for the whole process, and an `Id` is a pointer
+//! to its entry.
 
 use std::{
     cmp::Ordering,
@@ -33,7 +36,8 @@ pub struct Id(&'static Interned);
 struct Interned {
     text: &'static str,
     hash: u64,
-    /// The first eight bytes as a number, which settles most comparisons.
+    /// The first eight bytes, zero-padded and big-endian. Prefixes order as the texts do, so most
+    /// comparisons need not read the text.
     prefix: u64,
 }
 
@@ -46,6 +50,7 @@ impl Id {
             return *id;
         }
         let mut ids = IDS.write().unwrap_or_else(PoisonError::into_inner);
+        // Another thread may have interned the text between the two locks.
         if let Some(id) = ids.get(text) {
             return *id;
         }
@@ -77,14 +82,15 @@ impl Id {
 
 /// The candidate that `text` is most likely a misspelling of, ignoring case.
 pub(crate) fn nearest<'a>(text: &str, all: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    // Edit distance is quadratic, and nobody misspells a paragraph.
+    // Edit distance takes quadratic time, so a text of more bytes than this is not compared.
     const LONGEST: usize = 200;
     let text = text.to_lowercase();
-    let allowed = text.chars().count().div_ceil(3).max(1);
+    // One edit is allowed for every three characters.
+    let max_edits = text.chars().count().div_ceil(3).max(1);
     all.into_iter()
         .filter(|name| name.len() <= LONGEST && text.len() <= LONGEST)
         .map(|name| (strsim::osa_distance(&text, &name.to_lowercase()), name))
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter(|(distance, _)| *distance <= max_edits)
         .min()
         .map(|(_, name)| name)
 }
@@ -94,6 +100,8 @@ pub(crate) fn nearest<'a>(text: &str, all: impl IntoIterator<Item = &'a str>) ->
 #[derive(Clone, Copy, Debug)]
 pub struct Escaped<'a>(pub &'a str);
 
+/// Whether `c` is a control character, a line or paragraph separator, or a character that embeds,
+/// overrides or isolates the direction of text.
 pub(crate) fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
@@ -202,10 +210,10 @@ impl<'de> Deserialize<'de> for Id {
     }
 }
 
-/// A look-up table. Never iterate one toward a result: its order is arbitrary.
+/// A hash map by id, for look-ups. Its order is arbitrary, so no result may depend on iterating it.
 pub(crate) type IdIndex<V> = HashMap<Id, V, BuildHasherDefault<IdHasher>>;
 
-/// Passes an id's ready-made hash through.
+/// Uses the hash that an id already stores, instead of hashing it again.
 #[derive(Default)]
 pub(crate) struct IdHasher(u64);
 

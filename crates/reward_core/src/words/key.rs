@@ -1,4 +1,4 @@
-//! What a roll is known by.
+//! The key that identifies a monster, chest, shop or service, and seeds its rolls.
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -11,12 +11,22 @@ use super::{
     stream::{Domain, hash_text, mix},
 };
 
-/// What a monster, chest, shop or service is known by: it decides the thing's rolls, and finds its
+/// Identifies a monster, chest, shop or service. The key decides that thing's rolls, and finds its
 /// state again after a load.
 ///
 /// Choose keys from what your game already knows, such as `RollKey::new("cellar").and(3)`. An
 /// entity without one is numbered when it is inserted. That replays well, but an entity that you
 /// spawn again after a load gets a new number unless you saved its key and put it back.
+///
+/// ```
+/// use reward_core::RollKey;
+///
+/// let cellar_chest = |number| RollKey::new("cellar").and_name("chest").and(number);
+/// let key = cellar_chest(3);
+/// // Each chest has its own key, and spawning it again after a load gives it the same one.
+/// assert_ne!(key, cellar_chest(4));
+/// assert_eq!(key, cellar_chest(3));
+/// ```
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -35,7 +45,10 @@ pub struct RollKey(Key);
 enum Key {
     #[default]
     Unset,
+    /// The hash of the names and numbers that the key was built from.
     Chosen(u64),
+    /// Numbered automatically: the domain's hash, and the number within that domain. They stay
+    /// apart so that `number_in` can read the number back.
     Counted(u64, u64),
 }
 
@@ -50,19 +63,19 @@ impl RollKey {
         Self::new("building").and(floor as u64).and(slot as u64)
     }
 
-    /// A key under this one.
+    /// A child key, derived from this key and a number.
     #[must_use]
     pub const fn and(self, number: u64) -> Self {
         Self(Key::Chosen(mix(self.hash(), number)))
     }
 
-    /// A key under this one, by a name.
+    /// A child key, derived from this key and a name.
     #[must_use]
     pub fn and_name(self, name: impl Into<Id>) -> Self {
         self.and(name.into().portable_hash())
     }
 
-    /// The key that a domain's counter hands out as its `number`th.
+    /// The automatic key with this `number` in `domain`.
     #[doc(hidden)]
     pub const fn counted(domain: Domain, number: u64) -> Self {
         Self(Key::Counted(domain.0, number))
@@ -72,7 +85,7 @@ impl RollKey {
     #[doc(hidden)]
     pub const fn number_in(self, domain: Domain) -> Option<u64> {
         match self.0 {
-            Key::Counted(of, number) if of == domain.0 => Some(number),
+            Key::Counted(own_domain, number) if own_domain == domain.0 => Some(number),
             _ => None,
         }
     }
@@ -99,7 +112,7 @@ impl From<&str> for RollKey {
     }
 }
 
-/// Saves a map with [`RollKey`]s as a list of pairs, since JSON has only text keys.
+/// Saves a map that is keyed by [`RollKey`]s as a list of pairs, since JSON has only text keys.
 pub(crate) mod as_pairs {
     use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! The limits on tables and requests. Past one, the error has its name. A release may raise them.
+//! The limits on tables and requests. The error for passing a limit says which one it was. A later
+//! release may raise them.
 
 /// The most bytes in all files of a set.
 pub const SET_BYTES: usize = 16 << 20;
@@ -15,7 +16,7 @@ pub const REFERENCE_DEPTH: u32 = 256;
 /// The most nodes that one roll may visit.
 pub const ROLL_VISITS: u64 = 1_000_000;
 
-/// How many requests may follow from one another through observers.
+/// The longest chain of requests in which an observer of each one's outcome makes the next.
 pub const CHAIN_DEPTH: u32 = 64;
 
 /// The most slots, and the most rarities, in the `gear` section.
@@ -33,5 +34,5 @@ pub const TIERS: u32 = 100;
 /// The most doors that one room may have.
 pub const DOORS: usize = 16;
 
-/// The states that one question about odds may reach before it is answered by an estimate.
+/// The most states that an exact calculation of odds may reach. Past that, the odds are estimated.
 pub const ODDS_STATES: u64 = 2_000_000;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::id::{Escaped, Id};
 
-/// What a piece is known by among its looter's. It survives reforging, saves and the end of a run.
+/// Identifies a piece among those of its looter. It survives reforging, saves and the end of a run.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -43,7 +43,7 @@ pub struct Affix {
 #[serde(transparent)]
 pub struct Piece(pub(crate) Box<PieceData>);
 
-/// Boxed, so that gear does not make every other reward larger.
+/// The fields of a `Piece`, which boxes them so that gear does not make every `Reward` larger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename = "Make")]
 pub(crate) struct PieceData {
@@ -53,7 +53,7 @@ pub(crate) struct PieceData {
     pub(crate) slot: Id,
     pub(crate) rarity: Id,
     pub(crate) affixes: Vec<Affix>,
-    /// Decides all its reforges, so that neither a reload nor a new run changes the next.
+    /// Seeds every reforge of the piece, so neither a reload nor a new run changes the next result.
     pub(crate) seed: u64,
     pub(crate) reforges: u64,
 }
@@ -69,7 +69,8 @@ impl Piece {
         &self.0.name
     }
 
-    /// Its rarity and slot as one id, such as `epic_weapon`: what odds and shop prices know it by.
+    /// Its rarity and slot as one id, such as `epic_weapon`. Odds and shop prices refer to gear by
+    /// this id.
     pub fn kind(&self) -> Id {
         self.0.kind
     }

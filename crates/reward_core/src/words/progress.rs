@@ -1,9 +1,9 @@
-//! Long work that another thread can watch and stop.
+//! Runs a long simulation as jobs, while another thread watches its progress or cancels it.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// How many jobs' results are held at once.
-const JOBS_A_BATCH: u64 = 256;
+/// How many jobs run before their results are handed over. It bounds the results held in memory.
+const JOBS_PER_BATCH: u64 = 256;
 
 /// How far a simulation has come. Share it with the thread that draws the progress bar.
 #[derive(Debug, Default)]
@@ -14,7 +14,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// Nothing is done yet.
+    /// A progress of zero, not cancelled.
     pub fn new() -> Self {
         Self::default()
     }
@@ -49,8 +49,9 @@ impl Progress {
         self.done.fetch_add(by, Relaxed);
     }
 
-    /// Does numbered jobs, on all threads if there are any, and hands over their results in order.
-    /// The error is that of the first job to fail.
+    /// Calls `work` for each job number in `0..jobs`, on all threads with the `parallel` feature,
+    /// and passes the results to `take` in job order. If jobs fail, the error is that of the one
+    /// with the lowest number, however the threads were scheduled.
     pub(crate) fn spread<T: Send, E: Send>(
         &self,
         jobs: u64,
@@ -59,24 +60,26 @@ impl Progress {
     ) -> Result<(), E> {
         let first_failed = AtomicU64::new(u64::MAX);
         let work = |job| {
+            // A job after a failed one is skipped. An earlier job still runs, since its error would
+            // take precedence.
             let wanted = job < first_failed.load(Relaxed) && !self.is_cancelled();
             wanted.then(|| work(job).inspect_err(|_| _ = first_failed.fetch_min(job, Relaxed)))
         };
-        let mut from = 0;
-        while from < jobs && !self.is_cancelled() {
-            let batch = 0..JOBS_A_BATCH.min(jobs - from) as usize;
+        let mut batch_start = 0;
+        while batch_start < jobs && !self.is_cancelled() {
+            let batch = 0..JOBS_PER_BATCH.min(jobs - batch_start) as usize;
             #[cfg(feature = "parallel")]
             let results: Vec<_> = {
                 use rayon::prelude::*;
                 let batch = batch.into_par_iter().with_max_len(1);
-                batch.map(|at| work(from + at as u64)).collect()
+                batch.map(|at| work(batch_start + at as u64)).collect()
             };
             #[cfg(not(feature = "parallel"))]
-            let results = batch.map(|at| work(from + at as u64));
+            let results = batch.map(|at| work(batch_start + at as u64));
             for result in results.into_iter().flatten() {
                 take(result?);
             }
-            from = from.saturating_add(JOBS_A_BATCH);
+            batch_start = batch_start.saturating_add(JOBS_PER_BATCH);
         }
         Ok(())
     }

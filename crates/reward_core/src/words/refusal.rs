@@ -16,7 +16,8 @@ pub enum Refusal {
     /// The entity was despawned, or lacks the component that is named.
     #[error("the entity is gone, or has no `{0}`")]
     MissingComponent(&'static str),
-    /// A question was asked while the tables were loading, or had failed to. A request would wait.
+    /// A question, such as a preview, was asked while the tables were loading or had failed to
+    /// load. A request is not refused for this: it waits.
     #[error("the tables have not loaded")]
     NoTables,
     /// The tables lack the section that is named.
@@ -65,20 +66,20 @@ pub enum Refusal {
     /// Only currencies, items, gear, curios and experience can be spent.
     #[error("{0} cannot be spent")]
     CannotSpend(Subject),
-    /// It has paid already: a monster defeated, a chest opened, a ware sold, a pickup
-    /// collected, a service used up.
+    /// The reward was given already: the monster was defeated, the chest opened, the ware sold, the
+    /// pickup collected or the service used up.
     #[error("it has paid already")]
     AlreadyPaid,
     /// The offer was picked from or skipped.
     #[error("the offer is no longer open")]
     OfferClosed,
-    /// The door or a sibling was taken.
+    /// This door, or another that was shown with it, was taken.
     #[error("the door is no longer open")]
     DoorClosed,
     /// The door's room allows no reroll.
     #[error("the door's reward is fixed")]
     DoorFixed,
-    /// A room was given this many doors.
+    /// A room was given this many doors, which is none or too many.
     #[error("a room has from 1 to {most} doors, not {0}", most = limit::DOORS)]
     DoorCount(usize),
     /// A reroll could only repeat what the doors show.
@@ -96,10 +97,10 @@ pub enum Refusal {
     /// The service only heals, and there is nothing to heal.
     #[error("the looter's health is full")]
     FullHealth,
-    /// All that it would give is this currency, which is at its `max`.
+    /// The purchase would give only this currency, which the looter holds at its `max`.
     #[error("the looter can hold no more `{0}`")]
     FullWallet(Id),
-    /// The tables' condition for this does not hold.
+    /// The condition that the tables put on the request does not hold.
     #[error("its condition does not hold: {condition}")]
     #[non_exhaustive]
     Locked {
@@ -140,7 +141,7 @@ pub enum Refusal {
     /// A variable pushed the roll of this table past the limit on node visits.
     #[error("rolling `{0}` would pass the limit of {visits} node visits", visits = limit::ROLL_VISITS)]
     RollTooLong(Id),
-    /// Observers kept answering outcomes with requests.
+    /// Observers kept making requests in answer to outcomes, past the limit on such a chain.
     #[error("the request ends a chain of {depth} that observers made", depth = limit::CHAIN_DEPTH)]
     ChainTooDeep,
 }

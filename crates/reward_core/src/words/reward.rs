@@ -26,7 +26,7 @@ pub enum Reward {
         /// How many.
         count: u64,
     },
-    /// Something for the game to place. It lands in no holding.
+    /// Something for the game to place. It changes none of the looter's holdings.
     #[non_exhaustive]
     Building {
         /// Which building.
@@ -34,7 +34,7 @@ pub enum Reward {
         /// How many.
         count: u64,
     },
-    /// Something that only the game understands. It lands in no holding.
+    /// Something that only the game understands. It changes none of the looter's holdings.
     #[non_exhaustive]
     Custom {
         /// The game's name for it.
@@ -107,7 +107,7 @@ pub enum Reward {
     },
 }
 
-// Rolls move rewards about by value.
+// Rolls move rewards by value, so a larger `Reward` would slow every roll.
 const _: () = assert!(size_of::<Reward>() <= 24);
 
 impl Reward {

@@ -1,4 +1,4 @@
-//! The two ways in which a product becomes a whole number.
+//! Rounding a scaled amount to a whole number.
 
 /// Rounds down, but takes a value within one part in a million of a whole number as that number:
 /// 10 x 0.7 is 7, although the nearest `f32` to 0.7 is a little less.
@@ -18,7 +18,8 @@ pub(crate) fn half_up(value: f64) -> i64 {
     floor(value + 0.5)
 }
 
-/// Rounds down, saturating. Baseline x86-64 has no instruction for `f64::floor`; this needs none.
+/// Rounds down, saturating. It casts and corrects instead of calling `f64::floor`, for which
+/// baseline x86-64 has no instruction.
 #[inline]
 pub(crate) fn floor(value: f64) -> i64 {
     let toward_zero = value as i64;

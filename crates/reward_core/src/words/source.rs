@@ -56,7 +56,7 @@ pub enum Source {
     Quest(Id),
     /// Signing or releasing a contract.
     Contract,
-    /// Passing floors over.
+    /// Skipping floors.
     Depth,
     /// The looter's own death.
     Death,

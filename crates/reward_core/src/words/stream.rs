@@ -1,15 +1,16 @@
 //! Portable randomness.
 //!
-//! Ranges, shuffles and the normal draw are written here over `next_u64`, because rand's may change
-//! in a minor release and would then change every replay.
+//! Ranges, shuffles and the normal draw are implemented here on top of `next_u64`, because the
+//! algorithms of `rand` may change in a minor release and would then change every replay.
 
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 use super::{id::Id, key::RollKey};
 
+/// 2^64 divided by the golden ratio: the increment of `SplitMix64`.
 const GOLDEN: u64 = 0x9e37_79b9_7f4a_7c15;
 
-/// A normal draw is held within this many deviations of its mean.
+/// A normal draw is clamped to this many standard deviations from its mean.
 pub(crate) const NORMAL_CUTOFF: f64 = 6.0;
 
 /// Folds `word` into `hash` with the `SplitMix64` finaliser.
@@ -97,7 +98,9 @@ impl Stream {
         loop {
             let wide = u128::from(self.next_u64()) * u128::from(bound);
             let low = wide as u64;
-            // Lemire's method: the division is reached once in 2^64 / bound draws.
+            // Lemire's method: the high half of the product is the result, and rejecting a low half
+            // under 2^64 mod `bound` removes the bias. That remainder is below `bound`, so the
+            // first test skips the division in all but one of 2^64 / `bound` draws.
             if low >= bound || low >= bound.wrapping_neg() % bound {
                 return (wide >> 64) as u64;
             }
@@ -117,10 +120,11 @@ impl Stream {
         min.wrapping_add_unsigned(offset)
     }
 
-    /// A standard normal draw, held within 6 deviations.
+    /// A standard normal draw, clamped to 6 standard deviations.
     pub fn normal(&mut self) -> f64 {
         loop {
-            // Marsaglia's polar method. A square root is exact everywhere; a logarithm is not.
+            // Marsaglia's polar method. `sqrt` gives the same bits on every platform, but the
+            // standard library's logarithm does not, so `libm` supplies it.
             let x = self.unit() * 2.0 - 1.0;
             let y = self.unit() * 2.0 - 1.0;
             let square = x * x + y * y;
@@ -139,6 +143,7 @@ impl Stream {
     }
 }
 
+/// Maps random bits to `0.0..1.0`. It uses the top 53, which is as many as an `f64` holds exactly.
 #[inline]
 pub(crate) fn unit(word: u64) -> f64 {
     (word >> 11) as f64 / (1u64 << 53) as f64
@@ -148,6 +153,8 @@ pub(crate) fn unit(word: u64) -> f64 {
 mod tests {
     use super::*;
 
+    /// The correlation of the first draws of two streams, over many seeds. The factor 12 divides by
+    /// the variance of a uniform draw.
     fn correlation(pair: impl Fn(u64) -> (Stream, Stream)) -> f64 {
         const PAIRS: u64 = 200_000;
         let products = (0..PAIRS).map(|seed| {

@@ -13,7 +13,7 @@ use super::{id::Id, stream::hash_text};
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each is the variant of `Reward` with its name")]
 pub enum RewardKind {
-    // In alphabetical order, which is the order of rows of odds.
+    // Keep these in alphabetical order: rows of odds are sorted by the derived `Ord`.
     Building,
     Curio,
     Currency,
@@ -62,7 +62,7 @@ impl Subject {
         Self::new(RewardKind::Curio, id)
     }
 
-    /// Whether `other` is this, or, if this has no id, of its kind.
+    /// Whether `other` matches this subject. A subject without an id matches every one of its kind.
     #[inline]
     pub(crate) fn covers(self, other: Self) -> bool {
         self.kind == other.kind && (self.id.is_none() || self.id == other.id)

@@ -10,8 +10,18 @@ use super::id::Id;
 
 /// Whole-number variables and flags, for the conditions and `per` terms of tables.
 ///
-/// A roll looks in the request's, then in the looter's, then in the run's. On a monster, chest,
-/// shop or service, this component counts as the request's.
+/// A roll looks a name up in the request's `Vars`, then in the looter's, then in the run's. On a
+/// monster, chest, shop or service, this component counts as the request's.
+///
+/// ```
+/// use reward_core::Vars;
+///
+/// let mut vars = Vars::new().with("floor", 3).with_flag("elite");
+/// vars.set("floor", 4);
+/// assert_eq!(vars.get("floor"), Some(4));
+/// assert_eq!(vars.flag("elite"), Some(true));
+/// assert_eq!(vars.flag("boss"), None);
+/// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -33,14 +43,14 @@ impl Vars {
         }
     }
 
-    /// These, with a variable set.
+    /// Returns `self` with a variable set.
     #[must_use]
     pub fn with(mut self, name: impl Into<Id>, value: i64) -> Self {
         self.set(name, value);
         self
     }
 
-    /// These, with a flag on.
+    /// Returns `self` with a flag on.
     #[must_use]
     pub fn with_flag(mut self, name: impl Into<Id>) -> Self {
         self.set_flag(name, true);
@@ -52,7 +62,8 @@ impl Vars {
         self.numbers.insert(name.into(), value);
     }
 
-    /// Sets a flag. One that is set off hides the same flag further out.
+    /// Sets a flag. Off is not the same as unset: a flag that is off hides the same flag in the
+    /// `Vars` that a roll looks in later, such as the run's.
     pub fn set_flag(&mut self, name: impl Into<Id>, on: bool) {
         self.flags.insert(name.into(), on);
     }
@@ -64,7 +75,7 @@ impl Vars {
         self.flags.remove(&name);
     }
 
-    /// Sets all that `other` sets.
+    /// Copies in every variable and flag of `other`, replacing any of the same name.
     pub fn merge(&mut self, other: &Self) {
         self.numbers.extend(&other.numbers);
         self.flags.extend(&other.flags);
