@@ -1,4 +1,7 @@
 //! The balance simulator: a scenario played many times through the real rules.
+//!
+//! Each run has its own seed. At every checkpoint the looter's level, currencies and stats are
+//! counted into histograms, from which the percentiles and means are read.
 
 mod player;
 mod policy;
@@ -38,9 +41,10 @@ pub struct Balance {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Checkpoint {
-    /// Its name. One that is reached several times is numbered.
+    /// Its name, with a number added if the scenario reaches that name several times.
     pub name: Id,
-    /// The same metrics at every checkpoint, sorted: each that was ever other than 0.
+    /// A spread for each metric that was other than 0 at any checkpoint of any run, sorted by
+    /// metric. Every checkpoint lists the same metrics.
     pub spreads: Vec<Spread>,
 }
 
@@ -64,7 +68,7 @@ pub enum Metric {
 pub struct Spread {
     /// What is measured.
     pub metric: Metric,
-    /// The 5th percentile: the lowest value that at least 5% of runs do not pass.
+    /// The 5th percentile: the lowest value that at least 5% of runs are at or below.
     pub p5: i64,
     /// The median.
     pub p50: i64,
@@ -112,9 +116,10 @@ impl fmt::Display for Metric {
 }
 
 impl Scenario {
-    /// Plays `runs` runs, each with a new looter and profile. `vars` go over the scenario's own.
+    /// Plays `runs` runs, each with a new looter and profile. `vars` override the scenario's own.
     ///
-    /// With the `parallel` feature it uses rayon's threads. The result is the same for any number.
+    /// With the `parallel` feature it uses rayon's threads. The result does not depend on their
+    /// number.
     ///
     /// # Errors
     ///
@@ -149,7 +154,7 @@ impl Scenario {
     }
 }
 
-/// How many runs had each value. Those that had 0 are left out.
+/// How many runs had each value. Runs with the value 0 are left out, and `spread` adds them back.
 type Histogram = BTreeMap<i64, u64>;
 
 #[derive(Default)]
@@ -160,6 +165,7 @@ struct Histograms {
 }
 
 impl Histograms {
+    /// Records the looter's metrics at one checkpoint of one run.
     fn count(&mut self, checkpoint: usize, hero: &Holdings) {
         let amount = |amount: u64| i64::try_from(amount).unwrap_or(i64::MAX);
         let wallet = hero.wallet.iter();

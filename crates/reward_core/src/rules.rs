@@ -1,5 +1,6 @@
-//! The rules. Each module has its section of the tables and its state. A
-//! [`Session`](crate::session::Session) plays by them, and answers with an [`Outcome`].
+//! The rules, one module each, with the rule's section of the tables and its state. A
+//! [`Session`](crate::session::Session) hands each request to its rule, which reports what happened
+//! as [`Outcome`]s.
 
 pub mod achievement;
 pub mod adventure;

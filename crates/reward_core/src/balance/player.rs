@@ -23,9 +23,11 @@ use crate::{
 
 const PLAYER: Domain = Domain::new("player");
 
-/// Buildings that give buildings, or picks that give offers, could otherwise go on for ever.
+/// The most requests and building uses in one run. Buildings that give buildings, or picks that
+/// give offers, could otherwise go on for ever.
 const MOST_ACTIONS: u64 = 1_000_000;
 
+/// Why a run could not go on.
 #[derive(Debug, Error)]
 enum Fault {
     #[error(transparent)]
@@ -34,6 +36,7 @@ enum Fault {
     Endless,
 }
 
+/// The state of one simulated run, with its single looter.
 pub(super) struct Player<'a> {
     scenario: &'a Scenario,
     run: Run,
@@ -45,12 +48,13 @@ pub(super) struct Player<'a> {
     stream: Stream,
     /// The buildings that dropped and are not yet used, with their counts.
     buildings: VecDeque<(Id, u64)>,
+    /// How many roll keys have been made for monsters and buildings.
     keys: u64,
     actions: u64,
 }
 
 impl<'a> Player<'a> {
-    /// Plays a run, and shows `reached` each checkpoint's number and the looter there.
+    /// Plays a run, and calls `reached` at each checkpoint with its index and the looter.
     pub(super) fn play(
         scenario: &'a Scenario,
         vars: &Vars,
@@ -103,28 +107,31 @@ impl<'a> Player<'a> {
         (peek, peek.context(Some(&self.hero)))
     }
 
+    /// Draws one of the scenario's amounts.
     fn amount(&mut self, amount: &Amount) -> i64 {
+        // A copy, because `peek` borrows all of `self`.
         let mut stream = self.stream.clone();
         let drawn = amount.draw(&self.peek().1, &mut stream);
         self.stream = stream;
         drawn
     }
 
-    fn key(&mut self) -> RollKey {
+    fn next_key(&mut self) -> RollKey {
         self.keys += 1;
         RollKey::counted(PLAYER, self.keys)
     }
 
-    fn act(&mut self) -> Result<(), Fault> {
+    fn count_action(&mut self) -> Result<(), Fault> {
         self.actions += 1;
         (self.actions <= MOST_ACTIONS)
             .then_some(())
             .ok_or(Fault::Endless)
     }
 
-    /// Makes one request, and notes the buildings that it drops.
+    /// Makes one request, and queues the buildings that it drops. A failed follow-up roll is a
+    /// fault too.
     fn serve(&mut self, request: &Request) -> Result<(), Fault> {
-        self.act()?;
+        self.count_action()?;
         let mut buildings = std::mem::take(&mut self.buildings);
         let (mut session, hero) = self.session();
         for outcome in session.serve(Some(hero), request, &Vars::new())? {
@@ -142,7 +149,7 @@ impl<'a> Player<'a> {
     }
 
     /// Makes a request, and answers the offers that it leads to.
-    fn ask(&mut self, request: &Request) -> Result<(), Fault> {
+    fn serve_and_pick(&mut self, request: &Request) -> Result<(), Fault> {
         self.serve(request)?;
         while let Some(open) = self.run.offer(self.hero.id) {
             let offer = open.number();
@@ -162,11 +169,11 @@ impl<'a> Player<'a> {
             Step::Kill(fights) => {
                 (0..self.amount(&fights.count)).try_for_each(|_| self.fight(fights))
             }
-            Step::Roll(table) => self.ask(&Request::roll(*table, None, true)),
+            Step::Roll(table) => self.serve_and_pick(&Request::roll(*table, None, true)),
             Step::Use(building) => self.use_building(*building),
             Step::ClearFloor(floor) => {
-                let floor = narrow(self.amount(floor));
-                self.ask(&Request::clear_floor(floor))
+                let floor = clamp_to_u32(self.amount(floor));
+                self.serve_and_pick(&Request::clear_floor(floor))
             }
             Step::Door(region, rooms) => self.door(*region, rooms.clone()),
             Step::Checkpoint(_) => Ok(()),
@@ -175,43 +182,50 @@ impl<'a> Player<'a> {
 
     /// Goes through one of the doors to `rooms`, and claims all that is there.
     fn door(&mut self, region: Id, rooms: Vec<Id>) -> Result<(), Fault> {
-        self.ask(&Request::show_doors(region, rooms))?;
+        self.serve_and_pick(&Request::show_doors(region, rooms))?;
         if let Some(door) = self.scenario.policy.door(self.run.route().doors()) {
-            self.ask(&Request::take_door(door.number))?;
+            self.serve_and_pick(&Request::take_door(door.number))?;
         }
         while (self.run.route().room()).is_some_and(|room| room.owes(self.hero.id)) {
-            self.ask(&Request::claim_room(None))?;
+            self.serve_and_pick(&Request::claim_room(None))?;
         }
         Ok(())
     }
 
+    /// Sets the looter's variable `name` to `base` plus a draw of `amount`.
     fn set(&mut self, name: Id, base: i64, amount: &Amount) -> Result<(), Fault> {
         let value = base.saturating_add(self.amount(amount));
-        self.ask(&Request::set_vars(Vars::new().with(name, value)))
+        self.serve_and_pick(&Request::set_vars(Vars::new().with(name, value)))
     }
 
+    /// Plays one fight. Its damage never takes the looter's last point of health.
     fn fight(&mut self, fights: &Fights) -> Result<(), Fault> {
         let damage = self.amount(&fights.damage).max(0).unsigned_abs();
         if let Some(health) = &mut self.hero.health {
             health.damage(damage.min(health.current().saturating_sub(1)));
         }
-        let level = fights.level.as_ref().map(|it| narrow(self.amount(it)));
+        let level = fights
+            .level
+            .as_ref()
+            .map(|it| clamp_to_u32(self.amount(it)));
         self.kill(fights.kind, level, fights.stored_chest)
     }
 
+    /// Kills one monster and ends the fight. Without a `level`, its kind's level is used, or else
+    /// 1.
     fn kill(&mut self, kind: Option<Id>, level: Option<u32>, has_chest: bool) -> Result<(), Fault> {
-        let key = self.key();
+        let key = self.next_key();
         let (peek, context) = self.peek();
         let level = match (level, kind) {
             (None, Some(kind)) => peek.monster_level(kind, key, &context)?,
             _ => level.unwrap_or(1),
         };
-        self.ask(&Request::kill(Kill {
+        self.serve_and_pick(&Request::kill(Kill {
             kind,
             has_chest,
             ..Kill::new(key, level)
         }))?;
-        self.ask(&Request::end_fight())
+        self.serve_and_pick(&Request::end_fight())
     }
 
     fn use_buildings(&mut self) -> Result<(), Fault> {
@@ -224,12 +238,12 @@ impl<'a> Player<'a> {
     }
 
     fn use_building(&mut self, building: Id) -> Result<(), Fault> {
-        self.act()?;
+        self.count_action()?;
         let info = self.scenario.tables.buildings().get(building);
-        let key = self.key();
+        let key = self.next_key();
         match info.and_then(|info| info.role) {
             Some(BuildingRole::Chest(table)) => {
-                self.ask(&Request::open_chest(Site::new(key, table)))
+                self.serve_and_pick(&Request::open_chest(Site::new(key, table)))
             }
             Some(BuildingRole::Shop(shop)) => self.shop(Site::new(key, shop)),
             Some(BuildingRole::Service(service)) => self.service(Site::new(key, service)),
@@ -238,9 +252,10 @@ impl<'a> Player<'a> {
         }
     }
 
+    /// Stocks a shop, and buys wares until the policy wants or can afford no more.
     fn shop(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
-        self.ask(&Request::stock_shop(site))?;
+        self.serve_and_pick(&Request::stock_shop(site))?;
         for _ in 0..policy.wares {
             let (peek, context) = self.peek();
             let catalog = peek.tables.catalog();
@@ -254,12 +269,14 @@ impl<'a> Player<'a> {
                 break;
             };
             let shop = site.key;
-            self.ask(&Request::buy(shop, slot))?;
+            self.serve_and_pick(&Request::buy(shop, slot))?;
         }
         Ok(())
     }
 
-    /// Takes a building's free uses, or one use if it has no price, and then the policy's paid ones.
+    /// Uses a service for as long as that is free, and then as often as the policy will pay. Beyond
+    /// the building's `free_uses`, a price of 0 counts as free only on its first use, so that a
+    /// service without a price is not used for ever.
     fn service(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
         let option = policy.options.get(&site.id).copied();
@@ -282,11 +299,11 @@ impl<'a> Player<'a> {
             if paid > policy.paid_uses || !policy.can_pay(quote.price, held) {
                 return Ok(());
             }
-            self.ask(&Request::use_service(site, option))?;
+            self.serve_and_pick(&Request::use_service(site, option))?;
         }
     }
 }
 
-fn narrow(number: i64) -> u32 {
+fn clamp_to_u32(number: i64) -> u32 {
     u32::try_from(number.max(0)).unwrap_or(u32::MAX)
 }

@@ -30,6 +30,7 @@ pub(super) struct WrittenPolicy {
     avoid: Vec<Name>,
 }
 
+/// Which choice to take from an offer that has nothing in `prefer`.
 #[derive(Clone, Copy, Default, Deserialize)]
 enum Pick {
     #[default]
@@ -39,6 +40,7 @@ enum Pick {
     Skip,
 }
 
+/// Which wares to buy first, after those in `prefer`. `Nothing` buys preferred wares only.
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 enum Buy {
     #[default]
@@ -51,16 +53,17 @@ enum Buy {
 pub(super) struct Policy {
     pick: Pick,
     buy: Buy,
-    /// Token kinds, patrons and rewards' ids that go before all else, best first.
+    /// The ids of the token kinds, patrons and rewards to choose before any other, best first.
     prefer: Vec<Id>,
     /// The most wares bought in one shop.
     pub(super) wares: u64,
     /// The most paid uses of one building.
     pub(super) paid_uses: u64,
-    /// What is never spent of any currency.
+    /// The amount of each currency that is held back from spending.
     keep: u64,
     /// The option chosen at each service; its first, if absent.
     pub(super) options: BTreeMap<Id, Id>,
+    /// Buildings that are not used when a table drops them.
     pub(super) avoid: Vec<Id>,
 }
 
@@ -109,6 +112,7 @@ impl WrittenPolicy {
 }
 
 impl Policy {
+    /// The best position in `prefer` of any of `ids`, where 0 is best; `None` if none is listed.
     fn rank(&self, ids: impl Iterator<Item = Id>) -> Option<usize> {
         let rank = |id| self.prefer.iter().position(|liked| *liked == id);
         ids.filter_map(rank).min()
@@ -141,13 +145,15 @@ impl Policy {
         price <= held.saturating_sub(self.keep)
     }
 
-    /// The ware to buy next, of some that the looter can pay for at these prices.
+    /// The ware to buy next among `wares`, which are those that the looter can pay for, with their
+    /// prices.
     pub(super) fn ware<'w>(
         &self,
         wares: impl Iterator<Item = (&'w Ware, u64)>,
     ) -> Option<&'w Ware> {
         let wanted = wares.filter_map(|(ware, price)| {
             let rank = self.rank(ware.reward.id().into_iter());
+            // The lowest key wins, and `!price` reverses the order of prices.
             let cost = if self.buy == Buy::Dearest {
                 !price
             } else {

@@ -1,4 +1,7 @@
 //! Scenario files: what happens in a run, and how the looter behaves.
+//!
+//! Reading one checks its ids against the tables, and expands each `Repeat` into a flat list of
+//! steps.
 
 use std::{collections::BTreeMap, fmt, fs, io::Read, path::Path, sync::Arc};
 
@@ -82,11 +85,11 @@ pub(super) enum Step {
     Checkpoint(Id),
 }
 
-/// Fights against one monster each.
+/// A `Kill` step: `count` fights, each against one monster.
 #[derive(Clone)]
 pub(super) struct Fights {
     pub(super) count: Amount,
-    /// Absent where the kind has the level.
+    /// The monster's level; if `None`, its kind's level is used.
     pub(super) level: Option<Amount>,
     pub(super) kind: Option<Id>,
     /// What each fight costs in health.
@@ -112,7 +115,8 @@ pub(super) struct Fights {
 #[derive(Clone)]
 pub struct Scenario {
     pub(super) tables: Tables,
-    /// Interned here, since threads would wait for each other to do it.
+    /// The simulated looter's id. It is interned once here, as threads that interned it for each
+    /// run would wait for each other.
     pub(super) looter: Id,
     pub(super) vars: Vars,
     pub(super) policy: Policy,
@@ -196,7 +200,7 @@ impl Scenario {
         })
     }
 
-    /// The checkpoints' names, in order. One that is reached several times is numbered.
+    /// The checkpoints' names, in order. A name that is reached several times has a number added.
     pub fn checkpoints(&self) -> &[Id] {
         &self.checkpoints
     }
@@ -218,7 +222,8 @@ impl fmt::Debug for Scenario {
     }
 }
 
-/// Tells the checker the tables' ids. Those without a catalogue stay free-form.
+/// Tells the checker which ids the tables have. A noun for which they list none is not declared, so
+/// its names stay free-form.
 fn declare(check: &mut Checker, tables: &Tables) {
     let mut declare = |noun, mut ids: Vec<Id>| {
         ids.sort_unstable();
@@ -248,11 +253,11 @@ fn declare(check: &mut Checker, tables: &Tables) {
     }
 }
 
-/// Writes the steps out flat.
+/// Checks the written steps, and flattens them by expanding each `Repeat`.
 struct Reader {
     check: Checker,
     steps: Vec<(Step, Span)>,
-    /// Where the file names its `steps`.
+    /// The span of the file's `steps` key, for errors that have no place of their own.
     whole: Span,
 }
 
@@ -308,6 +313,7 @@ impl Reader {
         }
     }
 
+    /// Reads `steps` once, and copies them until they are there as many times as `raw` says.
     fn repeat(&mut self, raw: Raw, steps: &[WrittenStep]) {
         let times = self.check.within("a repeat", raw, 1..=i64::MAX);
         let from = self.steps.len();
@@ -326,6 +332,8 @@ impl Reader {
         }
     }
 
+    /// Checks the number of checkpoints, and returns their names. Repeated names are numbered from
+    /// 1.
     fn checkpoints(&mut self) -> Vec<Id> {
         let names = self.steps.iter().filter_map(|(step, _)| match step {
             Step::Checkpoint(name) => Some(*name),

@@ -56,16 +56,18 @@ pub(crate) fn achieve(
     }
     cx.report(Outcome::Achieved { id });
     if let Some(gives) = achievement.gives {
-        // The profile has the achievement at once, so it must have what that paid too.
+        // The profile records the achievement at once, so the lasting part of its reward is banked
+        // at once too. Otherwise a run that is never banked would lose the reward for good.
         let before = Lasting::held_by(cx.looter, cx.catalog);
         cx.follow_up(gives, Source::Achievement(id));
         let after = Lasting::held_by(cx.looter, cx.catalog);
-        // Quests are banked with their own rewards.
+        // Leave out quest progress: it must be banked together with the quests' own rewards.
         let [before, after] = [before, after].map(|it| Lasting {
             quests: QuestLog::default(),
             ..it
         });
         cx.profile.bank(cx.looter, &before, &after, cx.catalog);
+        // Noted so that the run's summary still lists this reward among its gains.
         let early = cx.looter.history_mut().banked_early.get_or_insert_default();
         early.follow(&before, &after, cx.catalog);
     }

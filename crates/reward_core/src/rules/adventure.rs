@@ -1,4 +1,5 @@
-//! An adventure: floors on one life, with a rest between them.
+//! An adventure: a fixed number of floors played on one life. Clearing any floor but the last can
+//! heal the looter and pay a table, once.
 
 use serde::Deserialize;
 
@@ -28,9 +29,9 @@ pub(crate) struct WrittenAdventure {
 pub struct AdventureRules {
     /// How many floors it has.
     pub floors: u32,
-    /// The percentage of maximum health that clearing a floor heals, the last aside.
+    /// The percentage of maximum health healed by clearing any floor but the last.
     pub clear_heal: u64,
-    /// The table that clearing a floor pays, the last aside.
+    /// The table paid for clearing any floor but the last.
     pub clear_gives: Option<Id>,
 }
 

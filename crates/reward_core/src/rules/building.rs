@@ -1,4 +1,5 @@
-//! Buildings: what each id of a floor's list stands for.
+//! The `buildings` section, which says whether a building that a table drops is a chest, a shop, a
+//! service or a monster.
 
 use serde::Deserialize;
 

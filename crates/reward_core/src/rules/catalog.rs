@@ -107,11 +107,12 @@ pub(crate) fn read_each<W, T>(
         .collect()
 }
 
-/// A setting that names something, or its default.
+/// The id that an optional setting names, or `default` if the setting is absent.
 pub(crate) fn id_or(check: &mut Checker, noun: Noun, name: Option<Name>, default: &str) -> Id {
     name.map_or_else(|| default.into(), |name| check.mention(noun, name))
 }
 
+/// Reads the flat and the percentage stat changes of something that a looter holds.
 pub(crate) fn read_effects(
     check: &mut Checker,
     flat: &Map<Raw>,
@@ -145,6 +146,7 @@ fn flags(check: &mut Checker, names: &[Name]) -> Vec<Id> {
 }
 
 impl WrittenCatalog<'_> {
+    /// Tells the checker which ids exist, so that it can check references to them.
     pub(crate) fn declare(&self, check: &mut Checker) {
         check.declare_keys(Noun::CURRENCY, self.currencies);
         check.declare_keys(Noun::STAT, self.stats);
@@ -160,9 +162,10 @@ impl WrittenCatalog<'_> {
     }
 
     pub(crate) fn read(&self, compiler: &mut Compiler) -> Catalog {
-        // All are reserved first, since one curio may give another.
+        // Every curio's `gives` table is reserved before any is compiled, since one curio may give
+        // another.
         let curios = self.curios.iter().flat_map(|curios| &curios.0);
-        let mut gifts = Vec::new();
+        let mut reserved = Vec::new();
         for (name, curio) in curios {
             let table = Name {
                 id: curio_table(name.id),
@@ -173,10 +176,10 @@ impl WrittenCatalog<'_> {
                 .as_ref()
                 .filter(|_| !compiler.loot.contains(table.id))
             {
-                gifts.push((compiler.reserve(table), gives));
+                reserved.push((compiler.reserve(table), gives));
             }
         }
-        for (table, gives) in gifts {
+        for (table, gives) in reserved {
             compiler.define(table, gives);
         }
 
@@ -268,6 +271,8 @@ impl WrittenStat {
 }
 
 impl WrittenItem {
+    /// The item's entry for the finder; `None` if it has no `tier`. The other fields are checked
+    /// even then.
     fn findable(&self, check: &mut Checker, id: Id, classes: &[Id]) -> Option<Findable> {
         let mut affinity: Box<[f64]> = classes.iter().map(|_| 1.0).collect();
         for (class, raw) in check.pairs(Noun::CLASS, &self.affinity) {

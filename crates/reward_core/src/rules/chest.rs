@@ -1,4 +1,7 @@
 //! Chests: a table that pays once.
+//!
+//! A chest's contents are rolled when it is filled, or else when it is opened, and granted when it
+//! is opened.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 

@@ -23,7 +23,7 @@ pub(crate) struct WrittenContracts {
 }
 
 impl WrittenContracts {
-    /// Adds the section to the catalogue, where each contract has one rank.
+    /// Adds the section to the catalogue, and limits each contract's curio to one rank.
     pub(crate) fn read(&self, check: &mut Checker, catalog: &mut Catalog) {
         check.declare(Noun("contract"), self.curios.iter().copied());
         for name in &self.curios {
@@ -44,6 +44,7 @@ impl WrittenContracts {
     }
 }
 
+/// The curio of the contract `id`, as a reward to grant or a cost to spend.
 fn contract(id: Id, catalog: &Catalog) -> Result<Reward, Refusal> {
     let rules = catalog.contracts.as_ref();
     let all = &rules.ok_or(Refusal::MissingSection("contracts"))?.curios;

@@ -1,4 +1,4 @@
-//! Costs that rise.
+//! The formula for a cost that rises with a count, such as a service's price or a level's cost.
 
 use serde::Deserialize;
 

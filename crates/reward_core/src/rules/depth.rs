@@ -13,9 +13,12 @@ use crate::{
 /// The `depth` section.
 #[derive(Clone, Debug)]
 pub struct DepthRules {
+    /// The run's variable that is set to the floor when one is entered.
     variable: Id,
     floors_per_tier: u32,
+    /// The share of a tier's health and attack that each floor after its first adds.
     per_floor: f64,
+    /// The share of health that each player after the first adds.
     per_player: f64,
     max_health: u64,
     max_attack: u64,
@@ -25,6 +28,7 @@ pub struct DepthRules {
     tiers: Vec<Tier>,
     /// In order of level.
     gates: Vec<Gate>,
+    /// The cost of entering a floor more than one below the deepest so far.
     skip_cost: Option<Reward>,
 }
 
@@ -36,7 +40,8 @@ pub struct Tier {
     pub number: u32,
     /// The armour that its monsters wear.
     pub armor: Option<Id>,
-    /// Its own figures, such as drop rates, and `tier`. An `AtDepth` node sets them for a table.
+    /// Its variables, such as drop rates, and its number as `tier`. An `AtDepth` node sets them for
+    /// a table.
     pub vars: Vars,
     health: f64,
     attack: f64,
@@ -54,13 +59,14 @@ pub struct MonsterFigures<'a> {
     pub tier: &'a Tier,
 }
 
+/// The multipliers for one rank of monster, such as a boss.
 #[derive(Clone, Copy, Debug)]
 struct Rank {
     health: f64,
     attack: f64,
 }
 
-/// From `level` on, floors are open down to `floor`, or with `None` all.
+/// A looter of at least `level` may enter floors down to `floor`, or any floor if that is `None`.
 #[derive(Clone, Copy, Debug)]
 struct Gate {
     level: u32,
@@ -96,13 +102,15 @@ impl DepthRules {
         let allies = (players.checked_sub(1)).ok_or(Refusal::out_of_range("party of", 0))?;
         let rank = self.ranks.require("depth", "rank", rank.into())?;
         let position = floor - 1 - (tier.number - 1) * self.floors_per_tier;
-        let within = 1.0 + self.per_floor * f64::from(position);
-        let party = 1.0 + self.per_player * f64::from(allies);
-        // A product that is a half on paper must round up, though it may come out a hair short.
+        let floor_factor = 1.0 + self.per_floor * f64::from(position);
+        let party_factor = 1.0 + self.per_player * f64::from(allies);
+        // A product that should end in exactly .5 must round up, but floating-point error may leave
+        // it just below. The factor of 1 + 1e-14 makes up for that.
         let whole = |value: f64| half_up(value * (1.0 + 1e-14)).unsigned_abs();
         Ok(MonsterFigures {
-            health: whole(tier.health * within * party * rank.health).min(self.max_health),
-            attack: whole(tier.attack * within * rank.attack).min(self.max_attack),
+            health: whole(tier.health * floor_factor * party_factor * rank.health)
+                .min(self.max_health),
+            attack: whole(tier.attack * floor_factor * rank.attack).min(self.max_attack),
             tier,
         })
     }
@@ -132,8 +140,8 @@ impl DepthRules {
         self.gates.iter().rfind(|gate| gate.level <= level)?.floor
     }
 
-    /// What it costs to enter a floor from the deepest so far, which is 0 as a run starts. Only
-    /// passing floors over costs anything.
+    /// The cost of entering `floor` when the deepest floor so far is `deepest`, which is 0 as a run
+    /// starts. There is a cost only if floors are skipped.
     pub fn toll(&self, deepest: u32, floor: u32) -> Option<&Reward> {
         (self.skip_cost.as_ref()).filter(|_| floor.saturating_sub(deepest) > 1)
     }

@@ -1,4 +1,9 @@
-//! Doors: each exit shows the reward behind it, and a share of them is steered toward a target.
+//! Doors: each exit of a room shows the reward behind it.
+//!
+//! Rewards are drawn without replacement from the bags of stores. One roll picks the store for all
+//! the doors that are shown together (siblings), with a chance that steers the run's share of rooms
+//! from one store towards a target. A reward may come from patrons, such as gods, each with a loot
+//! table of its own.
 
 pub(crate) mod door_handler;
 pub(crate) mod draw;

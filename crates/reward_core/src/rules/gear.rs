@@ -1,4 +1,4 @@
-//! Wearing, reforging and parting with gear.
+//! Equipping, reforging, selling and discarding gear.
 
 pub use crate::{
     holdings::wardrobe::Wardrobe,
@@ -39,6 +39,7 @@ pub(crate) fn unequip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> 
     Ok(())
 }
 
+/// Puts `new` in a slot, or with `None` empties it, then updates the stats and reports the change.
 fn change(slot: Id, new: Option<Piece>, cx: &mut RuleContext) {
     let old = cx.looter.inventory().gear().equipped(slot).cloned();
     if old == new {
@@ -72,6 +73,7 @@ pub(crate) fn sell(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Removes a piece from the inventory, taking it off first if it is worn.
 pub(crate) fn discard(id: PieceId, source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
     unequip(id, cx)?;
     cx.spend(Reward::gear(held(id, cx)?), source)

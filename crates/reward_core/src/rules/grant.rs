@@ -1,4 +1,4 @@
-//! Giving and taking at the game's own word.
+//! Grants and spends that the game requests directly.
 
 use super::{gear, outcome::Traced, rule_context::RuleContext, token::section::TokenRules};
 use crate::{
@@ -27,10 +27,11 @@ pub(crate) fn grant(
 
 /// Takes all of these costs, or none.
 pub(crate) fn spend(costs: &[Reward], source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
-    // Two costs may draw on one holding, so all are tried on a copy first.
+    // Two costs may take from the same holding, so all are tried on a copy first.
     let mut copy = Holdings::of(cx.looter);
     for cost in costs {
-        // What the tables have lost can still be spent while it is held.
+        // An id that is no longer in the tables can still be spent while it is held, so it is only
+        // reported as unknown once taking it has failed.
         let unknown = |refusal| cx.catalog.require(cost.subject()).err().unwrap_or(refusal);
         cx.catalog.take(&mut copy, cost).map_err(unknown)?;
     }

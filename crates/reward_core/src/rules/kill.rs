@@ -1,4 +1,8 @@
 //! What a monster's death pays.
+//!
+//! A monster with a loot table of its own pays that. Any other pays the experience and gold listed
+//! for its level, and may drop a chest in place of the gold. Its kind's `bonus` table is paid on
+//! top.
 
 pub(crate) mod section;
 
@@ -30,13 +34,13 @@ use crate::{
 
 const KILL: Domain = Domain::new("kill");
 
-/// All that a settlement needs of a monster, so that the monster itself may be gone.
+/// All the data needed to pay for a kill, so that the monster itself may be gone by then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Kill {
-    /// What the monster is known by.
+    /// The key that identifies the monster, and seeds its rolls.
     pub key: RollKey,
-    /// How often a monster with this key was armed before.
+    /// How many earlier lives a monster with this key had. Each life rolls differently.
     pub life: u32,
     /// Its level.
     pub level: u32,
@@ -86,9 +90,11 @@ impl Kill {
     }
 }
 
-/// Where a kill's rewards go: to the looter, or for the chosen kinds to the ground.
+/// Where a kill's rewards go: straight to the looter, or into pickups at `position`.
 pub(crate) struct Delivery<'a> {
+    /// Which rewards are dropped as pickups instead of being granted.
     pub(crate) pickups: &'a [Subject],
+    /// The run's uncollected pickups.
     pub(crate) ground: &'a mut Pickups,
     pub(crate) position: [f32; 3],
 }
@@ -121,25 +127,30 @@ impl Delivery<'_> {
     }
 }
 
-/// A multiplier of the monster's, and then a gain of the looter's.
+/// Scales a kill's gold or experience: first by the monster's multiplier, then by the looter's
+/// gain.
 #[derive(Clone, Copy)]
 struct Scale {
     multiplier: f64,
+    /// The looter's gain stat, in percent: 0 changes nothing, and -100 or less leaves nothing.
     gain: i64,
 }
 
 impl Scale {
+    /// The scaled value, rounded down after the multiplier but not after the gain.
     #[inline]
     fn mean(self, value: f64) -> f64 {
         let gain = self.gain.saturating_add(100).max(0) as f64 / 100.0;
         truncate(value * self.multiplier) as f64 * gain
     }
 
+    /// The scaled value, rounded down.
     #[inline]
     fn whole(self, value: f64) -> i64 {
         truncate(self.mean(value))
     }
 
+    /// The trace step that shows this scaling.
     fn step(self, what: &str, level: u32, value: f64) -> Step {
         let Self { multiplier, gain } = self;
         let node = format!("level {level} {what}: {value} x {multiplier:.2}, {gain:+}% gain");
@@ -148,6 +159,7 @@ impl Scale {
 }
 
 impl Kills {
+    /// Pays for one kill.
     pub(crate) fn settle(
         &self,
         kinds: &Listing<MonsterInfo>,
@@ -185,6 +197,7 @@ impl Kills {
         } else {
             self.pay_by_level(kill, exp, gold, &mut stream, cx, &mut to)?;
         }
+        // The kill is paid by this point, so a bonus that fails is reported and refuses nothing.
         match kind
             .and_then(|kind| kind.bonus)
             .map(|bonus| cx.draw(bonus, &mut stream))
@@ -196,6 +209,8 @@ impl Kills {
         Ok(())
     }
 
+    /// Pays the experience for the monster's level, and then either a chest or normally distributed
+    /// gold. A level outside the `kills` section's list counts as the nearest one in it.
     #[inline]
     fn pay_by_level(
         &self,
@@ -211,6 +226,7 @@ impl Kills {
             .levels
             .get(level as usize - 1)
             .ok_or(Refusal::MissingSection("kills"))?;
+        // A monster whose gold is multiplied, up or down, never drops a chest.
         let chest = self
             .chest
             .as_ref()
@@ -269,7 +285,7 @@ impl Kills {
     }
 }
 
-/// Counts the kill. The first kill begins a fight.
+/// Counts and reports the kill, and begins a fight if the looter is not in one.
 #[inline]
 fn record(kill: &Kill, cx: &mut RuleContext) {
     let history = cx.looter.history_mut();

@@ -1,4 +1,5 @@
-//! Levels: what each costs and pays, and the fights that they wait for.
+//! Levels: what each costs in experience and what it pays. By default, level-ups that are earned in
+//! a fight wait until it ends. Also here: the experience that a death costs.
 
 mod growth;
 
@@ -13,7 +14,8 @@ use crate::{
     words::{id::Id, refusal::Refusal, reward::Reward, rounding::percent_of, source::Source},
 };
 
-/// Each level is an outcome of its own, so one grant must not be worth endless levels.
+/// The highest level that tables may have. Each level-up is reported separately, so without a limit
+/// one huge grant of experience could produce endless outcomes.
 const HIGHEST_LEVEL: u32 = 100_000;
 
 #[derive(Default, Deserialize)]
@@ -31,11 +33,14 @@ pub(crate) struct WrittenLevels {
 /// The `levels` section.
 #[derive(Clone, Debug)]
 pub struct LevelRules {
+    /// The experience from each level to the next, starting at level 1.
     costs: Vec<u64>,
+    /// The costs after those listed, with n = 0 for the first.
     then: Curve,
     last: u32,
     gives: Option<Id>,
     growth: Growth,
+    /// The percentage of the progress towards the next level that a death takes.
     death_loss: u64,
     kept: bool,
 }
@@ -49,7 +54,7 @@ impl WrittenLevels {
                 .unsigned_abs()
         };
         let costs: Vec<_> = self.costs.iter().map(cost).collect();
-        let reach = match self.then {
+        let highest = match self.then {
             Some(_) => HIGHEST_LEVEL,
             None => (costs.len() as u32 + 1).min(HIGHEST_LEVEL),
         };
@@ -57,8 +62,8 @@ impl WrittenLevels {
             then: self
                 .then
                 .map_or(Curve::FREE, |then| Curve::read(check, then)),
-            last: self.last.map_or(reach, |last| {
-                check.within("`last`", last, 1..=reach.into()) as u32
+            last: self.last.map_or(highest, |last| {
+                check.within("`last`", last, 1..=highest.into()) as u32
             }),
             growth: Growth::read(check, &self.growth),
             death_loss: self.death_loss.map_or(0, |raw| {
@@ -93,7 +98,8 @@ impl LevelRules {
     }
 }
 
-/// Tells a looter's experience what its next level costs, and gives it its level's growth.
+/// Brings a looter in step with the rules for its level: sets its stat growth and the next level's
+/// cost.
 pub(crate) fn adopt(levels: Option<&LevelRules>, catalog: &Catalog, looter: &mut dyn HolderMut) {
     let growth = levels.map(|levels| levels.growth.at(looter.experience().level));
     set_effects(looter, Source::LevelUp, &growth.unwrap_or_default(), 1);
@@ -106,12 +112,12 @@ pub(crate) fn adopt(levels: Option<&LevelRules>, catalog: &Catalog, looter: &mut
     };
 }
 
-/// Holds the looter's level-ups back.
+/// Marks the looter as in a fight, which delays its level-ups unless they are set to be immediate.
 pub(crate) fn begin_fight(cx: &mut RuleContext) {
     cx.looter.history_mut().in_fight = true;
 }
 
-/// Ends the looter's fight, and with it what lasted for one.
+/// Ends the looter's fight, and removes the stat modifiers and curios that last for one fight.
 pub(crate) fn end_fight(cx: &mut RuleContext) {
     if !cx.looter.history().in_fight {
         return;
@@ -123,7 +129,8 @@ pub(crate) fn end_fight(cx: &mut RuleContext) {
     }
 }
 
-/// Raises the looter by each level that it has paid for, in order.
+/// Gives the looter each level that it has enough experience for, in order. Experience beyond the
+/// last level is dropped.
 pub(crate) fn level_up(levels: &LevelRules, cx: &mut RuleContext) {
     while cx.looter.experience().is_level_up_pending()
         && let Some(cost) = levels.cost_after(cx.looter.experience().level())
@@ -145,7 +152,8 @@ pub(crate) fn level_up(levels: &LevelRules, cx: &mut RuleContext) {
     }
 }
 
-/// Takes what a death costs. Levels that were paid for come first, so that it never costs one.
+/// Takes the experience that a death costs. Pending level-ups are given first, so that a death
+/// never costs a level that was already earned.
 pub(crate) fn die(levels: &LevelRules, cx: &mut RuleContext) -> Result<(), Refusal> {
     end_fight(cx);
     level_up(levels, cx);

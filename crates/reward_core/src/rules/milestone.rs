@@ -29,7 +29,7 @@ pub(crate) struct WrittenMilestone {
 pub struct MilestoneInfo {
     /// Its name and description.
     pub label: Label,
-    /// The counter that it stands on.
+    /// The counter that it is measured on.
     pub counter: Id,
     /// The value at which it is reached.
     pub at: u64,
@@ -50,15 +50,15 @@ impl WrittenMilestone {
     }
 }
 
-/// Raises a counter to what `raise` makes of it, and pays each milestone that is then due, lowest
-/// first. A counter never falls by this.
+/// Sets a counter to `raise(current)`, unless that would lower it. Then pays each milestone that is
+/// due, lowest first.
 pub(crate) fn advance(
     milestones: &Listing<MilestoneInfo>,
     counter: Id,
     raise: impl FnOnce(u64) -> u64,
     cx: &mut RuleContext,
 ) {
-    let before = reached(cx.looter.history(), counter);
+    let before = counter_value(cx.looter.history(), counter);
     let value = raise(before).clamp(before, i64::MAX.unsigned_abs());
     if value > before {
         let counters = &mut cx.looter.history_mut().counters;
@@ -79,12 +79,13 @@ pub(crate) fn advance(
     }
 }
 
+/// The milestones on `counter` that its value has reached and that have not paid, lowest first.
 fn due<'a>(
     milestones: &'a Listing<MilestoneInfo>,
     counter: Id,
     history: &History,
 ) -> Vec<(Id, &'a MilestoneInfo)> {
-    let value = reached(history, counter);
+    let value = counter_value(history, counter);
     let mut due: Vec<_> = (milestones.iter())
         .filter(|(id, it)| it.counter == counter && it.at <= value && !history.has_reached(*id))
         .collect();
@@ -92,7 +93,7 @@ fn due<'a>(
     due
 }
 
-/// A counter that a table has made negative stands at 0.
-fn reached(history: &History, counter: Id) -> u64 {
+/// A counter's value, or 0 if a loot table has made it negative.
+fn counter_value(history: &History, counter: Id) -> u64 {
     history.counter(counter).max(0).unsigned_abs()
 }

@@ -1,4 +1,7 @@
 //! Offers: a choice among tokens, or among the picks of a loot table.
+//!
+//! A looter has at most one open offer. Others wait in its queue, and their choices are drawn only
+//! when they open. This file has the section and the state; `offer_handler` serves the requests.
 
 pub(crate) mod offer_handler;
 
@@ -41,7 +44,9 @@ pub struct OfferRules {
     pub reroll: Id,
     /// The currency of which banishing costs one; free if there is none.
     pub banish: Option<Id>,
+    /// The table that an empty offer pays, unless it has a fallback of its own.
     fallback: Option<Id>,
+    /// The fallback table for offers from each of these tables.
     fallbacks: Listing<Id>,
 }
 
@@ -81,12 +86,14 @@ pub struct Choice {
     pub rewards: Vec<Reward>,
     /// The token, in an offer from the pool.
     pub token: Option<Token>,
-    /// The limits and caps that it holds until the offer closes.
+    /// Its uses of limits and caps. They count while it is on offer, and are released unless it is
+    /// picked.
     claims: Vec<Claim>,
     #[serde(skip)]
     trace: Traced,
 }
 
+/// Rejects a saved choice without rewards, on which `Choice::reward` would panic.
 fn at_least_one<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Reward>, D::Error> {
     let rewards = Vec::deserialize(from)?;
     if rewards.is_empty() {
@@ -144,6 +151,7 @@ impl Offer {
     /// The automatic pick: the rarest token, and the leftmost on a tie.
     pub fn rarest(&self) -> usize {
         let rarity = |at: &usize| self.choices[*at].token.map(|token| token.rarity);
+        // Reversed, because `max_by_key` returns the last of equal maxima.
         (0..self.choices.len())
             .rev()
             .max_by_key(rarity)
@@ -157,11 +165,12 @@ impl Offer {
 struct OfferHeader {
     number: u64,
     table: Option<Id>,
-    /// Those of the request that granted it.
+    /// The variables of the request that granted the offer.
     vars: Vars,
-    /// An offer that a fallback gave has no fallback itself, or two could give each other for ever.
+    /// Whether a fallback granted this offer. If so it pays no fallback when empty, as two empty
+    /// offers could otherwise grant each other for ever.
     is_fallback: bool,
-    /// How often it was drawn, which is the next draw's use number.
+    /// How often choices were drawn for it. This keys the stream, so that each draw differs.
     draws: u64,
 }
 
@@ -177,6 +186,7 @@ impl OfferHeader {
 pub(crate) struct OfferQueue {
     pub(crate) open: Option<Offer>,
     waiting: VecDeque<OfferHeader>,
+    /// How many offers the looter was granted, which is the next one's number.
     issued: u64,
 }
 

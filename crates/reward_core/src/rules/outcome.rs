@@ -1,4 +1,4 @@
-//! What a request led to.
+//! `Outcome`: what the rules report while they serve a request.
 
 use std::sync::Arc;
 
@@ -29,9 +29,9 @@ macro_rules! outcomes {
 
         /// An [`Outcome`] for `reward_plugin` to match on.
         ///
-        /// Outside this crate, a match on `Outcome` needs a wildcard, which would pass over a new
-        /// variant or field in silence. A match on this needs none, so the plugin does not compile
-        /// until it announces the new one.
+        /// Outside this crate, a match on `Outcome` needs a wildcard, which would silently ignore a
+        /// new variant or field. A match on this enum needs none, so the plugin does not compile
+        /// until it handles the addition.
         #[doc(hidden)]
         #[derive(Debug)]
         pub enum ExhaustiveOutcome {
@@ -52,7 +52,8 @@ macro_rules! outcomes {
 }
 
 outcomes! {
-    /// As much of a reward as fitted went to the looter, by the path in `trace` if traces are on.
+    /// The looter got `reward`, which is as much of the original as fitted. If traces are on,
+    /// `trace` shows how it was rolled.
     Granted {
         reward: Reward,
         source: Source,
@@ -62,13 +63,14 @@ outcomes! {
     Spent { cost: Reward, source: Source },
     /// A roll that followed from the request, such as a level's reward, could not be made.
     Refused { reason: Refusal },
-    /// A monster of `level`, and of a `kind` in the `monsters` section or none, was paid for.
+    /// The kill of a monster of `level` was settled. `kind` is its entry in the `monsters` section,
+    /// if it has one.
     KillSettled { level: u32, kind: Option<Id> },
     /// The monster left a chest instead of gold. Its grants follow.
     ChestDropped { announcement: Arc<str> },
     /// The looter reached `level`. That level's grants follow.
     LeveledUp { level: u32 },
-    /// A reward fell to the ground instead of being granted.
+    /// A reward was dropped as a pickup instead of being granted.
     PickupDropped { pickup: Box<Pickup> },
     /// The pickup with this number was collected. The grant of its reward follows.
     PickupCollected { number: u64, reward: Reward },
@@ -100,18 +102,18 @@ outcomes! {
     OfferEmpty { table: Option<Id> },
     /// These doors are showing, from left to right.
     DoorsShown { doors: Vec<Door> },
-    /// A door now shows this. The spend follows.
+    /// A door was rerolled, and `door` is its new state. The spend follows.
     DoorRerolled { door: Box<Door> },
     /// The room behind this door was entered.
     DoorTaken { door: Box<Door> },
-    /// The room behind `door` paid, by `patron` if it has any; those that are `spurned` have yet
-    /// to. The grants follow.
+    /// The reward of the room behind `door` was claimed, from `patron` if the door has patrons.
+    /// `spurned` lists the door's patrons that have not yet paid this looter. The grants follow.
     RoomClaimed {
         door: Box<Door>,
         patron: Option<Id>,
         spurned: Vec<Id>,
     },
-    /// The room behind this door will pay the looter no more.
+    /// The looter gave up what it had not yet claimed in the room behind this door.
     RoomForfeited { door: Box<Door> },
     /// A floor was cleared, and was the `last` of the adventure or not. Its grants follow.
     FloorCleared { floor: u32, last: bool },
@@ -121,13 +123,13 @@ outcomes! {
     Equipped { piece: Piece },
     /// A piece was taken off.
     Unequipped { piece: Piece },
-    /// A piece that was `before` is now `piece`. The spend came first.
+    /// A piece was reforged from `before` into `piece`. The spend came first.
     Reforged { before: Piece, piece: Piece },
-    /// A `counter` rose `by` so much, to `value`. Its milestones follow.
+    /// A `counter` rose to `value`, an increase of `by`. Any milestones that it reached follow.
     CounterAdvanced { counter: Id, value: u64, by: u64 },
-    /// The milestone that stands `at` this value of a `counter` was reached. Its grants follow.
+    /// A milestone was reached, as its `counter` came to `at` or more. Its grants follow.
     MilestoneReached { id: Id, counter: Id, at: u64 },
-    /// A day later than all before began, and the daily quests with it.
+    /// A day later than every earlier one began, so the daily quests start again.
     DayBegan { day: u64 },
     /// A quest has come to `count` of its `goal`.
     QuestAdvanced { id: Id, count: u64, goal: u64 },
@@ -139,7 +141,8 @@ outcomes! {
     DeathSettled { exp_lost: u64 },
 }
 
-/// The path of the roll that made something. It is not saved, and plays no part in equality.
+/// The trace of the roll that made a value, if traces are on. It is not saved, and any two are
+/// equal, so that tracing never affects a comparison of the values that hold it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Traced(pub(crate) Option<Arc<Trace>>);
 

@@ -25,7 +25,7 @@ use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
 )]
 #[non_exhaustive]
 pub struct Pickup {
-    /// What it is known by within the run.
+    /// The number that identifies it within the run.
     pub number: u64,
     /// What it holds.
     pub reward: Reward,
@@ -43,7 +43,9 @@ pub struct Pickup {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename = "Ground", default)]
 pub(crate) struct Pickups {
+    /// How many pickups were ever dropped, which is the next one's number.
     dropped: u64,
+    /// The uncollected pickups, by number.
     pub(crate) lying: BTreeMap<u64, Pickup>,
 }
 
@@ -81,7 +83,8 @@ impl Pickups {
         Ok(())
     }
 
-    /// Clears the ground. Numbers go on, so that a stale one never names a new pickup.
+    /// A copy without any pickups, for the next run. The numbering continues, so that an old
+    /// pickup's number never names a new one.
     pub(crate) fn emptied(&self) -> Self {
         Self {
             dropped: self.dropped,

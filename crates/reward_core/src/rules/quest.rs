@@ -1,4 +1,6 @@
 //! Quests: goals that count outcomes, and pay once or once a day.
+//!
+//! After each request, every quest looks through the request's outcomes for those that it counts.
 
 use serde::Deserialize;
 
@@ -36,13 +38,13 @@ pub enum QuestKind {
     /// Once for each looter of a profile.
     #[default]
     Once,
-    /// Once too; the game shows it to a new player.
+    /// As `Once`, but meant for the game to show to a new player.
     Tutorial,
     /// Once on each day that the game begins.
     Daily,
 }
 
-/// What a quest counts. It is read with names, and kept with ids.
+/// What a quest counts. `N` is `Name` as read from a file, and `Id` once checked.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename = "Counts")]
 enum QuestTrigger<N> {
@@ -60,7 +62,9 @@ enum QuestTrigger<N> {
     Days,
     Currency(N),
     Item(N),
+    /// The sum of a counter's increases.
     Counter(N),
+    /// The highest value that a counter has been raised to.
     Highest(N),
 }
 
@@ -134,7 +138,7 @@ impl QuestTrigger<Name> {
 }
 
 impl QuestTrigger<Id> {
-    /// What `count` becomes by an outcome; `None` if the outcome is nothing to this deed.
+    /// The quest's new count after `outcome`; `None` if the outcome does not raise `count`.
     fn after(self, outcome: &Outcome, count: u64) -> Option<u64> {
         let more = match (self, outcome) {
             (Self::Kills, Outcome::KillSettled { .. })
@@ -196,18 +200,21 @@ impl QuestInfo {
         QuestProgress { count, goal, done }
     }
 
-    /// Counts the outcome at this place, and pays if that completes the quest.
-    fn note(&self, outcome: usize, cx: &mut RuleContext) {
+    /// Counts the request's outcome at `index`, and pays if that completes the quest.
+    fn count_outcome(&self, index: usize, cx: &mut RuleContext) {
         let id = self.id;
         let goal = self.goal;
         let is_daily = self.kind == QuestKind::Daily;
         let history = cx.looter.history();
-        let outcome = &cx.scratch.outcomes[outcome];
-        // Until a day has begun there is no telling whether a daily quest has paid on it.
+        let outcome = &cx.scratch.outcomes[index];
+        // Skip outcomes that the quest does not count. A daily quest counts nothing until the game
+        // has begun a day, as it is not known until then whether the quest has paid today.
         if self.counts.after(outcome, 0).is_none() || (is_daily && history.day().is_none()) {
             return;
         }
         let before = self.progress(history);
+        // If the tables lowered the goal, an unpaid quest may be at it already. Counting from below
+        // the goal lets the next matching outcome complete it.
         let count = self.counts.after(outcome, before.count.min(goal - 1));
         let Some(count) = count.filter(|_| !before.done).map(|it| it.min(goal)) else {
             return;
@@ -230,12 +237,14 @@ impl QuestInfo {
     }
 }
 
-/// Shows the quests each outcome from `seen` on, those of their own rewards included, and says
-/// whether there were any.
+/// Has every quest count each outcome from index `seen` on, including those that the quests' own
+/// rewards add. Advances `seen`, and returns whether there were any such outcomes.
 pub(crate) fn count(quests: &Listing<QuestInfo>, seen: &mut usize, cx: &mut RuleContext) -> bool {
     let from = *seen;
     while *seen < cx.scratch.outcomes.len() {
-        quests.iter().for_each(|(_, quest)| quest.note(*seen, cx));
+        quests
+            .iter()
+            .for_each(|(_, quest)| quest.count_outcome(*seen, cx));
         *seen += 1;
     }
     *seen > from

@@ -1,11 +1,11 @@
-//! Rolling any table at the game's own word.
+//! Rolls of any loot table that the game requests directly.
 
 use super::{outcome::Outcome, rule_context::RuleContext};
 use crate::words::{id::Id, key::RollKey, refusal::Refusal, source::Source, stream::Domain};
 
 const KEYED_ROLL: Domain = Domain::new("roll");
 
-/// Rolls a table for real, so that pity and limits move whether or not its drops are granted.
+/// Rolls a table and commits the roll, so pity and limits advance even if `grant` is false.
 pub(crate) fn roll(
     table: Id,
     key: Option<RollKey>,

@@ -1,4 +1,5 @@
-//! What every rule works with: one looter, the tables' loot, and the one grant step.
+//! `RuleContext`, through which every rule draws from loot tables, commits the rolls, spends costs,
+//! grants rewards and reports outcomes for one looter.
 
 use std::sync::Arc;
 
@@ -23,25 +24,29 @@ use crate::{
     },
 };
 
-/// Rolls that have no key of their own are numbered for each looter and table.
+/// The stream domain of rolls without a key. The looter's count of earlier such rolls of the same
+/// table tells them apart.
 const UNKEYED: Domain = Domain::new("table");
 
-/// Buffers that outlive a request, so that a warm one allocates nothing.
+/// Buffers that are reused between requests, so that serving allocates nothing once they have
+/// grown.
 #[derive(Debug, Default)]
 pub(crate) struct RequestBuffers {
     pub(crate) outcomes: Vec<Outcome>,
-    /// The offers granted since the offer rule last looked: a table, or the token pool.
+    /// Offers that were granted and are not yet queued: each is a table, or `None` for the token
+    /// pool.
     pub(crate) offers: Vec<Option<Id>>,
     #[expect(
         clippy::vec_box,
         reason = "a roll is large, and is moved in and out for each request"
     )]
     spare_rolls: Vec<Box<Roll>>,
-    /// How many rolls have followed from this request's grants.
+    /// How many times this request has called `follow_up`. It is limited, since rewards that give
+    /// each other could otherwise loop for ever.
     pub(crate) follow_ups: u64,
 }
 
-/// A roll that has changed nothing yet.
+/// A roll that is not yet committed or granted, so dropping it changes nothing.
 pub(crate) struct Drawn {
     pub(crate) roll: Box<Roll>,
     pub(crate) trace: Traced,
@@ -49,18 +54,21 @@ pub(crate) struct Drawn {
 
 /// One request's view of the run.
 ///
-/// A rule draws and checks first, which changes nothing, and only then keeps, spends and grants.
-/// That order is why a refusal leaves no trace.
+/// A rule draws and checks first, which changes nothing, and only then commits, spends and grants.
+/// That order is why a refused request changes nothing.
 pub(crate) struct RuleContext<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) loot: &'a Loot,
     pub(crate) seed: u64,
+    /// A running hash of the run's grants and of who got them.
     pub(crate) digest: &'a mut u64,
     pub(crate) shared: &'a mut Shared,
     pub(crate) profile: &'a mut Profile,
     pub(crate) looter: &'a mut dyn HolderMut,
+    /// The request's own variables.
     pub(crate) vars: &'a Vars,
     pub(crate) monster_level: Option<u32>,
+    /// Whether rolls record traces.
     pub(crate) traces: bool,
     pub(crate) scratch: &'a mut RequestBuffers,
 }
@@ -77,6 +85,8 @@ impl RuleContext<'_> {
         }
     }
 
+    /// This looter's stream for `key`. `uses` counts earlier rolls with that key, so that each
+    /// differs.
     #[inline]
     pub(crate) fn stream(&self, domain: Domain, key: RollKey, uses: u64) -> Stream {
         Stream::keyed(self.seed, domain, key, Some(self.looter.id()), uses)
@@ -100,7 +110,7 @@ impl RuleContext<'_> {
         }))
     }
 
-    /// Draws by `roll`, which is given the context and a buffer, and passes on what it returns.
+    /// Calls `roll` to fill a spare buffer, and returns the buffer with the closure's result.
     pub(crate) fn draw_with<T>(
         &mut self,
         roll: impl FnOnce(&Loot, &Context, &mut Roll) -> Result<T, Refusal>,
@@ -117,13 +127,15 @@ impl RuleContext<'_> {
         ))
     }
 
+    /// Rolls a table, without committing or granting anything.
     pub(crate) fn draw(&mut self, table: Id, stream: &mut Stream) -> Result<Drawn, Refusal> {
         Ok(self
             .draw_with(|loot, context, roll| loot.roll(table, context, stream, roll))?
             .0)
     }
 
-    /// Draws a table that has no key, and counts that as the looter's next use of it.
+    /// Draws from a table without a key. Unlike `draw` this changes state, as it counts the
+    /// looter's use of the table, so every check that can refuse the request must come before it.
     pub(crate) fn draw_unkeyed(&mut self, table: Id) -> Result<Drawn, Refusal> {
         let uses = self.looter.history().rolls.get(table);
         let drawn = self.draw(
@@ -134,34 +146,37 @@ impl RuleContext<'_> {
         Ok(drawn)
     }
 
-    /// Makes a roll's pity, counters, limits and caps count.
+    /// Stores a roll's changes to pity, counters, limits and caps.
     pub(crate) fn commit(&mut self, drawn: &Drawn) {
         for (slot, value) in &drawn.roll.changes {
             self.shared.store(*slot, *value, self.looter, self.profile);
         }
     }
 
+    /// Returns a roll's buffer for reuse.
     pub(crate) fn recycle(&mut self, drawn: Drawn) {
         self.scratch.spare_rolls.push(drawn.roll);
     }
 
-    /// Keeps a roll, and grants its drops.
+    /// Commits a roll, and grants its drops.
     pub(crate) fn commit_and_grant(&mut self, drawn: Drawn, source: Source) {
         self.commit(&drawn);
         self.grant_all(drawn.roll.drops(), source, &drawn.trace);
         self.recycle(drawn);
     }
 
-    /// Rolls and grants a table that follows from what the request has already done. A failure
-    /// can no longer refuse the request, so it is reported beside it.
+    /// Rolls and grants a table that follows from what the request has already done, such as a
+    /// level's reward, and returns whether that worked. It is too late to refuse the request, so a
+    /// failure is reported as an `Outcome::Refused`.
     pub(crate) fn follow_up(&mut self, table: Id, source: Source) -> bool {
         self.scratch.follow_ups += 1;
         let drawn = match self.scratch.follow_ups {
             ..=limit::ROLL_VISITS => self.draw_unkeyed(table),
             _ => Err(Refusal::RollTooLong(table)),
         };
-        let paid = drawn.map(|drawn| self.commit_and_grant(drawn, source));
-        paid.map_err(|reason| self.report(Outcome::Refused { reason }))
+        let granted = drawn.map(|drawn| self.commit_and_grant(drawn, source));
+        granted
+            .map_err(|reason| self.report(Outcome::Refused { reason }))
             .is_ok()
     }
 
@@ -171,7 +186,9 @@ impl RuleContext<'_> {
         }
     }
 
-    /// The step in which every reward ends, whatever its source.
+    /// Applies a reward to the looter and reports it. Every reward passes through here, whatever
+    /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
+    /// each rank.
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         let reward = self.catalog.apply(self.looter, reward, source);
         *self.digest = mix(
@@ -184,7 +201,8 @@ impl RuleContext<'_> {
             Reward::Curio { id, ranks } => curio = Some((id, ranks)),
             _ => {}
         }
-        // Built in its place in the list: copying it there stalls, which shows in a kill's profile.
+        // `once_with` builds the outcome in place in the list. Copying it there with `push` stalls
+        // the processor, which shows when kills are profiled.
         let granted = || Outcome::Granted {
             reward,
             source,
@@ -194,6 +212,7 @@ impl RuleContext<'_> {
         if let Some((id, ranks)) = curio
             && let Some(gives) = self.catalog.curios.get(id).and_then(|info| info.gives)
         {
+            // `all` stops at the first roll that fails.
             (0..ranks).all(|_| self.follow_up(gives, Source::Curio(id)));
         }
     }

@@ -1,4 +1,7 @@
-//! Services: options, a price curve and a number of uses.
+//! Services: buildings where a looter pays to roll the table of one of several options.
+//!
+//! The price follows a curve, and the uses of each building can be limited. Quotes and real uses
+//! both go through `ServiceUse::plan`, so they agree.
 
 use std::collections::BTreeMap;
 
@@ -78,7 +81,8 @@ pub struct ServiceInfo {
     pub uses: Option<u64>,
     /// Whether the price is for each point healed.
     pub per_point: bool,
-    /// What the price rises with, in place of the looter's paid uses in this run.
+    /// The variable that gives the price curve's n. If `None`, n is the looter's paid uses of this
+    /// service in the run.
     price_by: Option<Variable>,
 }
 
@@ -143,7 +147,8 @@ pub struct ServiceQuote {
     pub option: Id,
     /// What it is paid in.
     pub currency: Id,
-    /// The price. By the point, it is that of as many as the looter can pay for, and at least one.
+    /// The price. For a `per_point` service it covers as many points as the looter can pay for, and
+    /// at least one.
     pub price: u64,
     /// Whether this is one of the building's free uses.
     pub is_free_use: bool,
@@ -155,13 +160,15 @@ pub(crate) struct ServiceUse<'a> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) seed: u64,
     pub(crate) site: Site,
+    /// How often the building has been used, by any looter.
     pub(crate) used: u64,
-    /// `None` is the first.
+    /// The chosen option; `None` means the service's first.
     pub(crate) option: Option<Id>,
 }
 
 impl ServiceUse<'_> {
-    /// Rolls what the visit gives into `roll`, and prices it.
+    /// Checks that the use is allowed, rolls what it gives into `roll`, and prices it. This changes
+    /// no state, and does not check that the looter can pay.
     pub(crate) fn plan(
         &self,
         loot: &Loot,
@@ -212,7 +219,7 @@ impl ServiceUse<'_> {
         if service.per_point && price > 0 {
             let affordable = (looter.wallet().get(service.currency) / price).max(1);
             let points = cut_heals(looter, &mut roll.drops, affordable);
-            // Whatever else it gives costs a point at least, also when there is nothing to heal.
+            // Drops other than heals cost at least one point, even when there is nothing to heal.
             let least = u64::from(!roll.drops.iter().all(is_heal));
             price = price.saturating_mul(points.max(least));
         }
@@ -229,7 +236,8 @@ fn is_heal(reward: &Reward) -> bool {
     matches!(reward.kind(), RewardKind::Heal | RewardKind::HealPercent)
 }
 
-/// Cuts the heals among `drops` to what is missing and to `most` points, and returns their points.
+/// Reduces the heals among `drops` so that together they exceed neither the looter's missing health
+/// nor `most` points. Returns the points that they then heal.
 fn cut_heals(looter: &dyn Holder, drops: &mut [Reward], most: u64) -> u64 {
     let health = looter.health();
     let most = most.min(health.map_or(u64::MAX, Health::missing));

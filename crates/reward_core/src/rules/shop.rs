@@ -36,10 +36,14 @@ use crate::{
 
 const SHOP: Domain = Domain::new("shop");
 
+/// A discount on some of a shop's wares, chosen at random each time it is stocked.
 #[derive(Clone, Debug)]
 struct Sale {
+    /// The percentage taken off.
     percent: u64,
+    /// How many wares are discounted.
     wares: Amount,
+    /// The chance that there is a sale; certain if `None`.
     chance: Option<Probability>,
 }
 
@@ -53,8 +57,10 @@ pub struct ShopInfo {
     pub stock: Id,
     /// What it is paid in.
     pub currency: Id,
+    /// Prices for whole wares, by `price_key`. They override the catalogue's.
     prices: Listing<u64>,
     sale: Option<Sale>,
+    /// The buyer's stat that takes percentage points off every price.
     discount: Option<Id>,
     free_when: Option<Condition>,
 }
@@ -94,7 +100,7 @@ impl Ware {
 
     /// What the context's looter would pay.
     pub(crate) fn price_for(&self, shops: &Listing<ShopInfo>, context: &Context) -> u64 {
-        // Stock stands even if the tables have lost its shop.
+        // If the shop is no longer in the tables, its wares still sell, at their stored price.
         let Some(shop) = shops.get(self.shop.id) else {
             return self.price;
         };
@@ -117,12 +123,14 @@ impl Ware {
 }
 
 impl ShopInfo {
+    /// The price before any sale: the shop's own, whatever the amount, or else the catalogue's
+    /// times `amount`.
     fn full_price(&self, catalog: &Catalog, subject: Subject, amount: u64) -> Option<u64> {
         let each = || Some(catalog.price(subject)?.saturating_mul(amount));
         self.prices.get(price_key(subject)).copied().or_else(each)
     }
 
-    /// Rolls its wares for the `restocks`th time.
+    /// Rolls and prices the shop's wares. `restocks` keys the stream, so that each restock differs.
     fn roll(&self, site: Site, restocks: u64, cx: &mut RuleContext) -> Result<Vec<Ware>, Refusal> {
         let mut stream = cx.stream(SHOP, site.key, restocks);
         let drawn = cx.draw(self.stock, &mut stream)?;
@@ -148,6 +156,7 @@ impl ShopInfo {
         Ok(wares)
     }
 
+    /// Rolls whether there is a sale, and if so lowers the prices of random wares.
     fn hold_sale(&self, wares: &mut [Ware], context: &Context, stream: &mut Stream) {
         let Some(sale) = &self.sale else { return };
         if sale
@@ -157,16 +166,16 @@ impl ShopInfo {
         {
             let count =
                 usize::try_from(sale.wares.draw(context, stream).max(0)).unwrap_or(usize::MAX);
-            let mut lucky: Vec<_> = wares.iter_mut().collect();
-            stream.shuffle(&mut lucky);
-            for ware in lucky.into_iter().take(count) {
+            let mut shuffled: Vec<_> = wares.iter_mut().collect();
+            stream.shuffle(&mut shuffled);
+            for ware in shuffled.into_iter().take(count) {
                 ware.price = percent_of(ware.full_price, 100 - sale.percent);
             }
         }
     }
 }
 
-/// What a shop's `prices` know a ware by: its id or, without one, its kind.
+/// A ware's key in a shop's `prices`: its id or, if it has none, the name of its kind.
 fn price_key(subject: Subject) -> Id {
     subject.id.unwrap_or_else(|| subject.kind.name().into())
 }
@@ -175,7 +184,7 @@ fn price_key(subject: Subject) -> Id {
 #[serde(rename = "Shelf")]
 struct ShopStock {
     wares: Vec<Ware>,
-    /// How often it was restocked, which is its latest roll's use number.
+    /// How often the shop was restocked; 0 for its first stock.
     restocks: u64,
 }
 

@@ -8,7 +8,7 @@ use crate::words::{id::Id, key::RollKey};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
-    /// What this one is known by.
+    /// The key that tells this site from others, and seeds its rolls.
     pub key: RollKey,
     /// The chest's table, or the kind of shop or service.
     pub id: Id,

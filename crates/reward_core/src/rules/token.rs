@@ -1,4 +1,7 @@
 //! The token pool: a bag of upgrades that never refills.
+//!
+//! Offers draw tokens from it without replacement. A token that is picked is gone for the run, and
+//! the others return to the pool.
 
 pub(crate) mod odds;
 pub(crate) mod section;
@@ -95,12 +98,13 @@ impl TokenPool {
         &self.cells
     }
 
-    /// Takes the tables' counts and values. What was taken stays taken, even if the tables no
-    /// longer have it.
+    /// Rebuilds the pool from the tables, keeping how many tokens were taken or are on offer. If
+    /// such tokens are no longer in the tables, their cell stays, with a `count` of 0.
     pub(crate) fn adopt(&mut self, rules: Option<&TokenRules>) {
         let cells = rules.map(|rules| rules.cells.clone()).unwrap_or_default();
         let before = std::mem::replace(&mut self.cells, cells);
-        // A cell that is only a leftover stays too, so that a load leaves the pool as it was.
+        // A cell whose `count` is 0 already, such as one left by an earlier change of tables, stays
+        // too. Otherwise loading a save would change the pool.
         for old in before
             .into_iter()
             .filter(|old| old.taken > 0 || old.on_offer > 0 || old.count == 0)
@@ -148,7 +152,7 @@ impl TokenPool {
         }
     }
 
-    /// Takes a token that was on offer out for good.
+    /// Marks a token that was on offer as picked, so that it never returns to the pool.
     pub(crate) fn take(&mut self, token: Token) {
         self.put_back(token);
         if let Some(cell) = self.cell_mut(token) {

@@ -66,8 +66,8 @@ enum WrittenCost {
     Item(Name, Raw),
 }
 
-/// A whole number from `least` up.
-fn from(check: &mut Checker, what: &str, raw: Raw, least: u32) -> u32 {
+/// Reads a whole number of at least `least`.
+fn at_least(check: &mut Checker, what: &str, raw: Raw, least: u32) -> u32 {
     check.within(what, raw, least.into()..=u32::MAX.into()) as u32
 }
 
@@ -75,7 +75,8 @@ fn factor(check: &mut Checker, raw: Option<Raw>, default: f64) -> f64 {
     raw.map_or(default, |raw| check.not_negative("a multiplier", raw))
 }
 
-/// A name that the section sets, which therefore cannot be a supplied one.
+/// Reads the name of a variable that the section sets. It cannot be one that the library supplies,
+/// such as `stat:luck`.
 fn settable(check: &mut Checker, name: Name) -> Id {
     if Variable::read(check, name).supplier != Supplier::Game {
         check.error(name.span, "`depth` cannot set a name with a colon");
@@ -104,10 +105,10 @@ impl WrittenDepth {
                 Some(name) => settable(check, name),
                 None => "floor".into(),
             },
-            floors_per_tier: from(check, "`floors_per_tier`", self.floors_per_tier, 1),
+            floors_per_tier: at_least(check, "`floors_per_tier`", self.floors_per_tier, 1),
             per_floor: factor(check, self.per_floor, 0.0),
             per_player: factor(check, self.per_player, 0.0),
-            boss_every: (self.boss_every).map(|raw| from(check, "`boss_every`", raw, 1)),
+            boss_every: (self.boss_every).map(|raw| at_least(check, "`boss_every`", raw, 1)),
             tiers: self.tiers(check, span),
             gates: self.gates(check),
             skip_cost: self.skip_cost.as_ref().map(|cost| match *cost {
@@ -124,6 +125,8 @@ impl WrittenDepth {
         }
     }
 
+    /// Reads the tiers, which must be numbered from 1 without gaps, up to `last_tier` if that is
+    /// given.
     fn tiers(&self, check: &mut Checker, span: Span) -> Vec<Tier> {
         let most = i64::from(limit::TIERS);
         let last = (self.last_tier).map(|raw| check.within("`last_tier`", raw, 1..=most));
@@ -159,11 +162,12 @@ impl WrittenDepth {
         tiers
     }
 
+    /// Reads `opens`, whose levels must start at 1 and rise.
     fn gates(&self, check: &mut Checker) -> Vec<Gate> {
         let mut gates: Vec<Gate> = Vec::new();
         for written in &self.opens {
             let level = match gates.last() {
-                Some(gate) => from(
+                Some(gate) => at_least(
                     check,
                     "the level",
                     written.level,
@@ -171,7 +175,9 @@ impl WrittenDepth {
                 ),
                 None => check.within("the first level", written.level, 1..=1) as u32,
             };
-            let floor = written.floor.map(|raw| from(check, "the floor", raw, 1));
+            let floor = written
+                .floor
+                .map(|raw| at_least(check, "the floor", raw, 1));
             gates.push(Gate { level, floor });
         }
         gates
@@ -179,6 +185,7 @@ impl WrittenDepth {
 }
 
 impl WrittenTier {
+    /// Reads a tier, and warns if it lacks a variable that the `first` tier has.
     fn read(&self, check: &mut Checker, number: u32, first: &Self) -> Tier {
         let mut vars = Vars::new().with("tier", number.into());
         for (name, raw) in check.pairs(Noun::VARIABLE, &self.vars) {

@@ -1,4 +1,5 @@
-//! Showing, rerolling and taking doors, and paying for the rooms behind them.
+//! Serves the door requests: showing, rerolling and taking doors, and claiming or forfeiting the
+//! reward of the room behind one.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
@@ -39,6 +40,7 @@ pub(crate) struct DoorHandler<'a> {
 }
 
 impl DoorHandler<'_> {
+    /// Reports the doors that are showing. If there are none, first draws one for each of `rooms`.
     pub(crate) fn show(
         &mut self,
         region: Id,
@@ -53,6 +55,7 @@ impl DoorHandler<'_> {
         Ok(())
     }
 
+    /// Picks the store, draws a door for each of `rooms`, and returns the doors from left to right.
     fn draw(&mut self, region: Id, rooms: &[Id], cx: &RuleContext) -> Result<Vec<Door>, Refusal> {
         let rules = self.rules;
         let first = self.route.shown;
@@ -90,41 +93,43 @@ impl DoorHandler<'_> {
                 trace: Traced::default(),
             };
             if let Some(pool) = terms.pool(supply, &self.route.bags, &shown) {
-                let why = || {
-                    let follows = matches!(exit.info.shows, Shows::Rolled | Shows::Force(_));
+                let store_step = || {
+                    let uses_store = matches!(exit.info.shows, Shows::Rolled | Shows::Force(_));
                     let node = match chance {
                         Some(_) => format!("store, by {}", exits.steering),
                         None => "store, forced".to_owned(),
                     };
-                    (follows && door.bounty.is_none())
+                    (uses_store && door.bounty.is_none())
                         .then(|| Step::new(0, node).chose(store, chance))
                 };
-                door.trace = cx.explain(why);
+                door.trace = cx.explain(store_step);
                 door.rerollable = exit.info.reroll && door.bounty.is_none();
                 self.fill(&mut door, exit.info, &pool, &terms, &doors, cx);
                 shown.extend(door.reward);
             }
             doors.push(door);
         }
+        // Doors that use no bag were drawn first, so restore the order from left to right.
         doors.sort_by_key(|door| door.number.wrapping_sub(first));
         self.route.shown = first.wrapping_add(doors.len() as u64);
         Ok(doors)
     }
 
-    /// Draws what `door` shows, and takes that out of its bag.
+    /// Draws `door`'s reward from `pool`, takes it out of its bag, and draws its patrons. Patrons
+    /// that `siblings` show with the same reward are avoided.
     fn fill(
         &mut self,
         door: &mut Door,
         room: &RoomInfo,
         pool: &Pool,
         terms: &Terms,
-        beside: &[Door],
+        siblings: &[Door],
         cx: &RuleContext,
     ) {
         let mut stream = Stream::keyed(cx.seed, DOOR, door.number.into(), None, door.rerolls);
         let (reward, chance) = pool.draw(&mut stream);
         self.route.bags.take(pool, reward);
-        let alike = beside.iter().filter(|other| other.reward == Some(reward));
+        let alike = siblings.iter().filter(|other| other.reward == Some(reward));
         let shown: Vec<_> = alike.flat_map(|other| &other.patrons).copied().collect();
         door.reward = Some(reward);
         door.patrons = terms.patrons(reward, &shown, self.route, &mut stream);
@@ -141,6 +146,7 @@ impl DoorHandler<'_> {
         });
     }
 
+    /// The position, from the left, of the showing door with this number.
     fn slot(&self, number: u64) -> Result<usize, Refusal> {
         let mut doors = self.route.doors.iter();
         doors
@@ -148,10 +154,11 @@ impl DoorHandler<'_> {
             .ok_or(Refusal::DoorClosed)
     }
 
+    /// Draws a door again. Its own old reward counts as shown, so it is not simply repeated.
     pub(crate) fn reroll(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
-        let beside = self.route.doors.clone();
-        let mut door = beside[slot].clone();
+        let siblings = self.route.doors.clone();
+        let mut door = siblings[slot].clone();
         let room = self.rules.room(door.room)?;
         let supply = match (door.store, &room.shows) {
             _ if !door.rerollable => return Err(Refusal::DoorFixed),
@@ -163,18 +170,19 @@ impl DoorHandler<'_> {
         cx.afford(&cost)?;
         let context = cx.roll_context();
         let terms = Terms::new(self.rules, door.region, &context)?;
-        let shown: Vec<_> = beside.iter().filter_map(|door| door.reward).collect();
-        let pool = terms.novel(supply, &self.route.bags, &shown);
+        let shown: Vec<_> = siblings.iter().filter_map(|door| door.reward).collect();
+        let pool = terms.fitting_pool(supply, &self.route.bags, &shown);
         let pool = pool.ok_or(Refusal::NothingElseToShow)?;
 
         let source = Source::Door(door.reward.unwrap_or(door.room));
         door.rerolls = door.rerolls.wrapping_add(1);
-        self.fill(&mut door, room, &pool, &terms, &beside, cx);
+        self.fill(&mut door, room, &pool, &terms, &siblings, cx);
         self.route.doors[slot] = door.clone();
         cx.report(Outcome::DoorRerolled { door: door.into() });
         cx.spend(cost, source)
     }
 
+    /// Enters the room behind a door, and closes all the doors.
     pub(crate) fn take(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
         let slot = self.slot(number)?;
         let rules = self.rules;
@@ -190,7 +198,8 @@ impl DoorHandler<'_> {
         let door = route.doors.swap_remove(slot);
         route.doors.clear();
 
-        // A door that is showing stands even if the tables have lost its room or its region.
+        // The tables may have changed since the door was shown. It can still be taken if its room
+        // or its region is no longer in them.
         let counts = rules.rooms.get(door.room).is_none_or(|room| room.counts);
         route.tally.rooms = route.tally.rooms.saturating_add(counts.into());
         route.tally.steered = route.tally.steered.saturating_add(door.steered.into());
@@ -207,6 +216,7 @@ impl DoorHandler<'_> {
             tally: route.tally,
             target: region.map_or(0.0, |it| rules.steering(it, route.tally, &context).target),
         });
+        // A reward that is no longer in the tables counts as paying: `claim` gives the fallback.
         let gives = |reward| {
             rules
                 .rewards
@@ -225,6 +235,8 @@ impl DoorHandler<'_> {
         Ok(())
     }
 
+    /// Pays the looter one patron's table: that of `patron`, or with `None` of the first that has
+    /// not paid. The looter's first claim in a room also pays the reward's own table.
     pub(crate) fn claim(
         &mut self,
         patron: Option<Id>,
@@ -243,17 +255,18 @@ impl DoorHandler<'_> {
         };
         unpaid.retain(|other| Some(*other) != patron);
 
-        // What the tables have lost since the door was shown pays the fallback.
+        // If the reward or the patron has left the tables since the door was shown, the fallback
+        // reward's table is rolled in its place.
         let gives = |reward| rules.rewards.get(reward).map(|info| info.gives);
         let fallback = gives(rules.fallback).flatten();
         let reward = door.reward.unwrap_or(rules.fallback);
-        let own = gives(reward).unwrap_or(fallback);
-        let own = own.filter(|_| !room.claims.contains_key(&looter));
-        let gift =
+        let reward_table = gives(reward).unwrap_or(fallback);
+        let reward_table = reward_table.filter(|_| !room.claims.contains_key(&looter));
+        let patron_table =
             patron.and_then(|id| rules.patrons.get(id).map_or(fallback, |it| Some(it.gives)));
-        // The tables keep to this limit, but a damaged save may not.
+        // `times` is checked when the tables are read, but a damaged save may hold a larger value.
         let times = door.times.min(MOST_TIMES);
-        let tables = (0..times).flat_map(|_| own.into_iter().chain(gift));
+        let tables = (0..times).flat_map(|_| reward_table.into_iter().chain(patron_table));
         let key = RollKey::from(door.number);
         let key = key.and(patron.map_or(0, Id::portable_hash));
         let mut rolls = tables.zip(0..);
@@ -268,9 +281,11 @@ impl DoorHandler<'_> {
             patron,
             spurned: unpaid,
         });
-        // Each roll sees what the one before it paid, so only the first can refuse the request.
+        // Each roll must see what the one before it granted, so only the first is drawn before
+        // anything changes and can refuse the request. A later failure is reported, and ends the
+        // rolls.
         while let Some(mut drawn) = next {
-            drawn.trace = under(&door.trace, drawn.trace);
+            drawn.trace = nest_under(&door.trace, drawn.trace);
             cx.commit_and_grant(drawn, Source::Door(reward));
             let drawn = rolls.next().map(|roll| draw(cx, roll)).transpose();
             next = drawn.unwrap_or_else(|reason| {
@@ -301,8 +316,8 @@ fn owing(room: &mut Option<Room>, looter: Id) -> Result<&mut Room, Refusal> {
         .ok_or(Refusal::AlreadyPaid)
 }
 
-/// A roll's path under that of the door which led to it.
-fn under(door: &Traced, roll: Traced) -> Traced {
+/// Nests a roll's trace under the trace of the door that led to the roll.
+fn nest_under(door: &Traced, roll: Traced) -> Traced {
     let (Some(door), Some(inner)) = (&door.0, &roll.0) else {
         return roll;
     };

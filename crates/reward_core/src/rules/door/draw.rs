@@ -15,7 +15,8 @@ use crate::{
     words::{id::Id, limit, refusal::Refusal, stream::Stream},
 };
 
-/// What is left in each bag that has been drawn from. The others are fresh.
+/// What is left in each store's bag, by store. A bag that is absent has not been drawn from, and is
+/// full.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub(super) struct Bags(BTreeMap<Id, Counts>);
@@ -50,9 +51,10 @@ pub(super) enum Supply<'a> {
 /// The rewards that one door can show, each with its number of copies. It is never empty.
 pub(super) struct Pool<'a> {
     pub(super) copies: Vec<(Id, u64)>,
-    /// The bag that they come out of.
+    /// The store whose bag the copies come out of; `None` for fixed rewards and the fallback.
     bag: Option<(Id, &'a StoreInfo)>,
-    /// Whether a fresh bag has to be added first.
+    /// Whether the bag has no eligible copy left, so that a fresh bag is added to it before the
+    /// draw.
     refills: bool,
 }
 
@@ -70,7 +72,7 @@ impl Pool<'_> {
         copies.fold(0, |sum, (_, copies)| sum.saturating_add(*copies))
     }
 
-    /// One copy's reward, with its chance.
+    /// Draws one copy at random, and returns its reward and that reward's chance.
     pub(super) fn draw(&self, stream: &mut Stream) -> (Id, f64) {
         let total = self.total();
         let mut left = stream.below(total);
@@ -95,7 +97,7 @@ pub(super) struct Exit<'a> {
 }
 
 impl<'a> Exit<'a> {
-    /// Its supply, when the store of all siblings is `store`.
+    /// Where this door gets its reward, if `store` was picked for it and its siblings.
     pub(super) fn supply(&self, store: Id) -> Supply<'a> {
         match (&self.info.bounty, &self.info.shows) {
             (Some(rule), _) if self.bounty.is_some() => {
@@ -111,9 +113,10 @@ impl<'a> Exit<'a> {
 
 /// The doors of one room, before any is drawn.
 pub(super) struct Exits<'a> {
-    /// In the order of drawing: fixed doors first, so that no bag repeats one of them.
+    /// In the order of drawing: doors that use no bag come first, so that a draw from a bag does
+    /// not repeat their rewards.
     pub(super) list: Vec<Exit<'a>>,
-    /// The store that the leftmost forcing room gives them all.
+    /// The store of the leftmost `Shows::Force` room, which replaces the steering roll.
     pub(super) forced: Option<Id>,
     pub(super) steering: Steering,
 }
@@ -123,7 +126,7 @@ pub(super) struct Terms<'a> {
     pub(super) rules: &'a DoorRules,
     region: (Id, &'a RegionInfo),
     context: &'a Context<'a>,
-    /// Those whose condition holds.
+    /// The patrons whose `when` condition holds.
     patrons: Vec<Id>,
 }
 
@@ -147,6 +150,7 @@ impl<'a> Terms<'a> {
         })
     }
 
+    /// Prepares a door for each of `rooms`, without drawing anything.
     pub(super) fn exits(&self, rooms: &[Id], route: &Route) -> Result<Exits<'a>, Refusal> {
         if !(1..=limit::DOORS).contains(&rooms.len()) {
             return Err(Refusal::DoorCount(rooms.len()));
@@ -178,8 +182,9 @@ impl<'a> Terms<'a> {
         })
     }
 
-    /// Whether a reward may stand beside those `shown`. Only one with a single patron may repeat,
-    /// for as long as there are other patrons.
+    /// Whether a door may show `reward` when its siblings show `shown`. A reward needs enough
+    /// available patrons. Only a reward with exactly one patron may repeat, once for each available
+    /// patron.
     fn fits(&self, reward: Id, shown: &[Id]) -> bool {
         let repeats = shown.iter().filter(|other| **other == reward).count();
         match self.rules.patrons_of(reward) {
@@ -188,8 +193,14 @@ impl<'a> Terms<'a> {
         }
     }
 
-    /// What a door can show without repeating what is `shown`, if anything.
-    pub(super) fn novel(&self, supply: Supply, bags: &Bags, shown: &[Id]) -> Option<Pool<'a>> {
+    /// The rewards of `supply` that fit beside `shown`, or `None` if none does. If a bag has no
+    /// eligible copy left, the pool is that of a fresh bag.
+    pub(super) fn fitting_pool(
+        &self,
+        supply: Supply,
+        bags: &Bags,
+        shown: &[Id],
+    ) -> Option<Pool<'a>> {
         let store = match supply {
             Supply::Nothing => return None,
             Supply::Fixed(rewards) => {
@@ -217,21 +228,24 @@ impl<'a> Terms<'a> {
         })
     }
 
-    /// What a new door can show beside those `shown`; `None` for a room without a reward.
+    /// What a new door can show beside `shown`; `None` for a room without a reward. If nothing
+    /// fits, a fixed door repeats a sibling's reward where it can, and otherwise the door shows the
+    /// fallback.
     pub(super) fn pool(&self, supply: Supply, bags: &Bags, shown: &[Id]) -> Option<Pool<'a>> {
         let repeated = || match supply {
-            Supply::Fixed(_) => self.novel(supply, bags, &[]),
+            Supply::Fixed(_) => self.fitting_pool(supply, bags, &[]),
             _ => None,
         };
         match supply {
             Supply::Nothing => None,
-            _ => (self.novel(supply, bags, shown).or_else(repeated))
+            _ => (self.fitting_pool(supply, bags, shown).or_else(repeated))
                 .or_else(|| Pool::of(vec![(self.rules.fallback, 1)])),
         }
     }
 
-    /// Draws a reward's patrons, if it can from outside those `shown` with it. A lone patron is
-    /// one whose favour is due, if there is such a one.
+    /// Draws the patrons of a door that shows `reward`. Those in `shown`, which siblings show with
+    /// the same reward, come last. Among the rest, a reward with a single patron prefers a favoured
+    /// one.
     pub(super) fn patrons(
         &self,
         reward: Id,
@@ -243,17 +257,18 @@ impl<'a> Terms<'a> {
         if needed == 0 {
             return Vec::new();
         }
-        let is_due = |patron: &Id| needed == 1 && self.rules.favors(*patron, route, self.context);
+        let is_favored =
+            |patron: &Id| needed == 1 && self.rules.favors(*patron, route, self.context);
         let mut patrons = self.patrons.clone();
         stream.shuffle(&mut patrons);
-        patrons.sort_by_key(|patron| (shown.contains(patron), !is_due(patron)));
+        patrons.sort_by_key(|patron| (shown.contains(patron), !is_favored(patron)));
         patrons.truncate(needed);
         patrons
     }
 }
 
 impl DoorRules {
-    /// Whether the context's looter has this patron's favour, and the run has not had it yet.
+    /// Whether the patron's `favored` condition holds, and has not had its effect in this run yet.
     pub(super) fn favors(&self, patron: Id, route: &Route, context: &Context) -> bool {
         let favored = self.patrons.get(patron).and_then(|it| it.favored.as_ref());
         favored.is_some_and(|it| it.holds(context)) && !route.favors.contains(&patron)

@@ -1,4 +1,7 @@
 //! The chance of each store and reward at the next doors.
+//!
+//! For each store, every possible sequence of draws is enumerated on copies of the bags. If there
+//! are too many, the odds are estimated from random draws instead.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,6 +18,7 @@ use crate::{
 
 /// How many ways of filling one store's doors are followed before the odds become an estimate.
 const BUDGET: u32 = 100_000;
+/// How many sets of doors an estimate draws.
 const SAMPLES: u32 = 20_000;
 
 /// What the next doors may show.
@@ -87,22 +91,27 @@ impl DoorOdds {
     }
 }
 
-/// Fills the doors from one store, over and over.
+/// Works out each reward's chance of being shown, given that `store` was picked.
 struct Walk<'a> {
     terms: &'a Terms<'a>,
     store: Id,
+    /// The rewards drawn so far in the current sequence.
     shown: Vec<Id>,
     rewards: BTreeMap<Id, f64>,
+    /// How many complete sequences have been enumerated.
     ways: u32,
 }
 
 impl Walk<'_> {
+    /// Adds `chance` to each reward in `shown`, once even if several doors show it.
     fn count(&mut self, chance: f64) {
         for reward in self.shown.iter().collect::<BTreeSet<_>>() {
             *self.rewards.entry(*reward).or_default() += chance;
         }
     }
 
+    /// Enumerates the draws for the remaining `exits`, until `BUDGET` is passed. `chance` is that
+    /// of the draws so far.
     fn every_way(&mut self, exits: &[Exit], bags: &Bags, chance: f64) {
         let Some((exit, rest)) = exits.split_first() else {
             self.ways += 1;
@@ -124,6 +133,7 @@ impl Walk<'_> {
         }
     }
 
+    /// Replaces `rewards` with an estimate. The seed is fixed, so the estimate is repeatable.
     fn sample(&mut self, exits: &[Exit], bags: &Bags) {
         self.rewards.clear();
         let mut stream = Stream::new(0);

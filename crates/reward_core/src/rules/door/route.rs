@@ -1,4 +1,4 @@
-//! A run's way through the doors.
+//! The door state that a run saves, and the queries on it.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
@@ -23,9 +23,10 @@ pub struct Route {
     /// How many doors were shown, which is the next one's number.
     pub(super) shown: u64,
     pub(super) room: Option<Room>,
-    /// The patrons whose favour has been had.
+    /// The patrons whose `favored` condition has had its effect, which it has once in a run.
     pub(super) favors: BTreeSet<Id>,
-    /// They go to the profile with what they paid, when the run is banked.
+    /// The bounties won in this run. They go to the profile when the run is banked, together with
+    /// what they paid.
     pub(crate) bounties: BTreeSet<Bounty>,
     path: VecDeque<Passage>,
 }
@@ -40,7 +41,7 @@ pub struct Passage {
     pub room: Id,
     /// What its door showed.
     pub reward: Option<Id>,
-    /// The count, with this room in it.
+    /// The run's tally, including this room.
     pub tally: Tally,
     /// The region's target at the time, once lowered.
     pub target: f64,
@@ -52,7 +53,8 @@ pub struct Room {
     pub(super) door: Door,
     /// Whether there is anything to claim at all.
     pub(super) pays: bool,
-    /// By looter: the patrons that have paid it, from its first claim on.
+    /// For each looter that has claimed here, the patrons that have paid it. The list is empty if
+    /// the door has no patrons.
     pub(super) claims: BTreeMap<Id, Vec<Id>>,
     /// The looters that gave up its reward.
     pub(super) forfeits: BTreeSet<Id>,

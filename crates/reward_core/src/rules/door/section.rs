@@ -1,4 +1,4 @@
-//! The `doors` section.
+//! The `doors` section in its checked form. `written.rs` reads it.
 
 use super::route::Route;
 use crate::{
@@ -34,11 +34,12 @@ pub struct DoorRules {
     pub stores: Listing<StoreInfo>,
     /// What a door can show.
     pub rewards: Listing<DoorRewardInfo>,
-    /// Those whose rewards they are, such as gods.
+    /// The givers of rewards, such as gods.
     pub patrons: Listing<PatronInfo>,
     /// The kinds of room.
     pub rooms: Listing<RoomInfo>,
-    /// What is taken off every target, and the most that it comes to.
+    /// How much is taken off every region's target for each unit of some variables, and the most
+    /// that can be taken off.
     pub(super) lower: (Per, f64),
 }
 
@@ -70,6 +71,7 @@ pub struct StoreInfo {
 pub struct BagEntry {
     /// How many of it a fresh bag has.
     pub copies: u64,
+    /// The reward can only be drawn while this holds.
     pub(super) when: Option<Condition>,
 }
 
@@ -93,7 +95,10 @@ pub struct PatronInfo {
     pub label: Label,
     /// The table that it pays.
     pub gives: Id,
+    /// The patron can only appear while this holds.
     pub(super) when: Option<Condition>,
+    /// While this holds, doors with a single patron prefer this one, until the run takes such a
+    /// door.
     pub(super) favored: Option<Condition>,
 }
 
@@ -106,7 +111,9 @@ pub struct RoomInfo {
     /// Whether entering it adds to the number of rooms.
     pub counts: bool,
     pub(super) shows: Shows,
+    /// Whether its door can be rerolled.
     pub(super) reroll: bool,
+    /// How many times it pays each reward; once if the reward is not listed.
     pub(super) times: Listing<u32>,
     pub(super) bounty: Option<BountyRule>,
 }
@@ -117,7 +124,8 @@ impl RoomInfo {
         matches!(self.shows, Shows::Rolled)
     }
 
-    /// Its bounty under the context's terms, unless the run or the profile has won that.
+    /// The room's bounty for the context's values of the rule's variables. `None` if the room has
+    /// no bounty, or if the run or the profile has won it already.
     pub(super) fn open_bounty(
         &self,
         region: Id,
@@ -142,20 +150,27 @@ impl RoomInfo {
 /// Where a kind of room gets its reward.
 #[derive(Clone, Debug)]
 pub(super) enum Shows {
+    /// From the store that the steering roll picks.
     Rolled,
+    /// From this store, whichever its sibling doors use.
     Store(Id),
+    /// From this store, which replaces the steering roll for its sibling doors too.
     Force(Id),
+    /// One of these rewards, without using a bag.
     Fixed(Vec<Id>),
     Nothing,
 }
 
+/// A reward that a room shows in place of its usual one, until it is won.
 #[derive(Clone, Debug)]
 pub(super) struct BountyRule {
     pub(super) reward: Id,
+    /// The bounty can be won once in each region for each combination of these variables' values.
     pub(super) by: Vec<Variable>,
 }
 
 impl DoorRules {
+    /// The bounties that are still to be won, for every region and kind of room.
     pub(crate) fn open_bounties(&self, route: &Route, context: &Context) -> Vec<Bounty> {
         let of_region = |region| {
             let rooms = self.rooms.iter();
@@ -176,7 +191,8 @@ impl DoorRules {
         self.rewards.get(reward).map_or(0, |info| info.patrons)
     }
 
-    /// Whether a reward from this store, or a fixed one, adds to the steered share.
+    /// Whether a door with `reward` adds to the steered share: the steered store's bag must list
+    /// the reward, and the door must draw from that store or be fixed (`store` is `None`).
     pub(super) fn is_steered(&self, reward: Id, store: Option<Id>) -> bool {
         let steered = self.stores.get(self.steered);
         store.is_none_or(|store| store == self.steered)

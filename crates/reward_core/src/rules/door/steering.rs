@@ -1,4 +1,5 @@
-//! The formula that keeps a share near its target.
+//! The chance that the next doors draw from the steered store. It rises while the run's share of
+//! rooms from that store is below the region's target, and falls while the share is above it.
 
 use std::fmt;
 
@@ -11,9 +12,9 @@ use crate::loot::context::Context;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tally {
-    /// Those whose reward was of the steered store.
+    /// How many rooms had a reward of the steered store.
     pub steered: u64,
-    /// All of them.
+    /// How many rooms were counted in all.
     pub rooms: u64,
 }
 
@@ -35,7 +36,7 @@ impl Tally {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Steering {
-    /// The region's target, once it is lowered.
+    /// The region's target, less `lowered`.
     pub target: f64,
     /// How much was taken off the region's target.
     pub lowered: f64,

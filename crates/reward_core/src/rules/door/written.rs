@@ -27,7 +27,9 @@ const REWARD: Noun = Noun("door reward");
 pub(crate) const ROOM: Noun = Noun("room");
 const STORE: Noun = Noun("store");
 
+/// The most copies of one reward in a fresh bag.
 const MOST_COPIES: i64 = 1_000_000;
+/// The most times that a room can pay its reward.
 pub(super) const MOST_TIMES: u32 = 100;
 
 #[derive(Deserialize)]
@@ -192,7 +194,7 @@ impl WrittenDoors {
     }
 }
 
-/// A share of the rooms.
+/// Reads a share of the rooms, from 0 to 1. A value that looks like a percentage gets a hint.
 fn share(check: &mut Checker, what: &str, raw: Raw) -> f64 {
     let share = check.number(raw);
     if !(0.0..=1.0).contains(&share) {
@@ -231,6 +233,7 @@ impl WrittenStore {
                 when: Condition::read_if(check, entry.when.as_ref()),
             }
         });
+        // After an error in an entry the bag may only seem empty, so it is not reported too.
         if check.errors() == errors && bag.iter().all(|(_, entry)| entry.copies == 0) {
             check
                 .error(span, format_args!("the bag of `{id}` is empty"))
@@ -244,6 +247,7 @@ impl WrittenStore {
 }
 
 impl WrittenReward {
+    /// `known` is the number of patrons in the section.
     fn read(&self, compiler: &mut Compiler, name: Name, known: usize) -> DoorRewardInfo {
         let Name { id, span } = name;
         let patrons = self.patrons.map_or(0, |raw| {

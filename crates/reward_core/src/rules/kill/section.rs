@@ -55,6 +55,7 @@ pub(crate) struct WrittenMonster {
     bonus: Option<WrittenNode>,
 }
 
+/// How the drawn amount of gold becomes a whole number.
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
 pub(super) enum Rounding {
     #[default]
@@ -62,12 +63,14 @@ pub(super) enum Rounding {
     Down,
 }
 
+/// The experience and the mean gold for a monster of one level.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Payout {
     pub(super) exp: f64,
     pub(super) gold: f64,
 }
 
+/// The chest that a monster may drop in place of its gold.
 #[derive(Clone, Debug)]
 pub(super) struct StoredChest {
     pub(super) chance: f64,
@@ -78,12 +81,17 @@ pub(super) struct StoredChest {
 /// The `kills` section, or its defaults: a monster with its own loot table needs no levels.
 #[derive(Clone, Debug)]
 pub(crate) struct Kills {
+    /// The payout of each level, from level 1.
     pub(super) levels: Vec<Payout>,
     pub(super) currency: Id,
+    /// The standard deviation of a kill's gold, as a share of its mean.
     pub(super) spread: f64,
+    /// The least gold that a level payout gives.
     pub(super) min: i64,
     pub(super) rounding: Rounding,
+    /// The stat that raises a kill's experience, in percent.
     pub(super) exp_gain: Id,
+    /// The stat that raises a kill's gold, in percent.
     pub(super) gold_gain: Id,
     pub(super) chest: Option<StoredChest>,
 }

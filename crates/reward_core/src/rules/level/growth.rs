@@ -1,5 +1,5 @@
-//! Stats that follow the level. Unlike a level's rewards they can be worked out from the level
-//! alone, so a kept level brings them into each run.
+//! Stat bonuses that grow with the level. Unlike a level's rewards, they are worked out from the
+//! level alone, so a level that is kept between runs brings them into each run.
 
 use serde::Deserialize;
 
@@ -19,13 +19,15 @@ pub(super) struct WrittenPoint {
     add: Raw,
 }
 
+/// At `level`, a stat's total bonus is `add`.
 #[derive(Clone, Copy, Debug)]
 struct Point {
     level: i64,
     add: i64,
 }
 
-/// For each stat, what it has gained by some levels. Between two the gain is even, rounded down.
+/// Each stat's points, in order of level and starting with a bonus of 0 at level 1. The bonus is
+/// interpolated linearly between two points, rounded down, and stays constant after the last.
 #[derive(Clone, Debug)]
 pub(super) struct Growth(Vec<(Id, Vec<Point>)>);
 

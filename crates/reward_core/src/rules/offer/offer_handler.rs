@@ -1,4 +1,7 @@
-//! Drawing, picking, skipping, rerolling and banishing.
+//! Opens a looter's queued offers, and serves the requests to pick, skip, reroll and banish.
+//!
+//! A choice reserves its token, or its uses of limits and caps, while it is on offer. Every choice
+//! that leaves an offer without being picked must be put back.
 
 use std::collections::BTreeSet;
 
@@ -32,6 +35,7 @@ pub(crate) struct OfferHandler<'a> {
 }
 
 impl Choice {
+    /// Releases what this choice reserved: its token, and its uses of limits and caps.
     fn put_back(&self, pool: &mut TokenPool, shared: &mut Shared) {
         self.token
             .into_iter()
@@ -46,8 +50,9 @@ impl Choice {
 }
 
 impl OfferQueue {
-    /// Returns the tokens of a looter that is gone. Their offer goes back to the head of the line,
-    /// to be drawn as it last was if the looter comes back.
+    /// For a looter that has left: returns the tokens of its open offer to the pool, and moves the
+    /// offer to the front of the queue. The draw count is wound back, so that the offer is drawn
+    /// from the same stream if the looter returns. An offer from a table stays open.
     pub(crate) fn abandon(&mut self, pool: &mut TokenPool, shared: &mut Shared) {
         if let Some(mut offer) = self.open.take_if(|offer| offer.table().is_none()) {
             offer
@@ -61,7 +66,7 @@ impl OfferQueue {
 }
 
 impl OfferHandler<'_> {
-    /// Puts the offers that were just granted in line.
+    /// Queues the offers that were just granted.
     fn enqueue(&mut self, cx: &mut RuleContext, is_fallback: bool) {
         for table in cx.scratch.offers.drain(..) {
             let number = self.queue.issued;
@@ -77,15 +82,16 @@ impl OfferHandler<'_> {
         }
     }
 
-    /// Opens the next offer in line, unless one is open, and says whether the line moved.
+    /// Queues new offers and, unless one is open, opens the next that has choices. Returns whether
+    /// any offer left the queue.
     pub(crate) fn advance(&mut self, cx: &mut RuleContext) -> bool {
         self.enqueue(cx, false);
-        let moves = self.queue.open.is_none() && !self.queue.waiting.is_empty();
+        let advances = self.queue.open.is_none() && !self.queue.waiting.is_empty();
         while self.queue.open.is_none()
-            && let Some(ticket) = self.queue.waiting.pop_front()
+            && let Some(header) = self.queue.waiting.pop_front()
         {
             let mut offer = Offer {
-                ticket,
+                ticket: header,
                 choices: Vec::new(),
             };
             match self.draw(&mut offer, None, cx) {
@@ -93,7 +99,7 @@ impl OfferHandler<'_> {
                 Err(reason) => cx.report(Outcome::Refused { reason }),
             }
         }
-        moves
+        advances
     }
 
     /// Makes `offer` the open one, or pays its fallback if it is empty.
@@ -113,11 +119,11 @@ impl OfferHandler<'_> {
         }
         let table = offer.table();
         cx.report(Outcome::OfferEmpty { table });
-        let own = match table {
+        let own_fallback = match table {
             Some(table) => self.rules.fallbacks.get(table).copied(),
             None => self.tokens.and_then(|tokens| tokens.fallback),
         };
-        if let Some(fallback) = own
+        if let Some(fallback) = own_fallback
             .or(self.rules.fallback)
             .filter(|_| !offer.ticket.is_fallback)
         {
@@ -126,7 +132,8 @@ impl OfferHandler<'_> {
         }
     }
 
-    /// Draws an offer's choices; or, given a `gap`, one more to stand there.
+    /// Draws all of an offer's choices or, if `gap` is given, one replacement to insert at that
+    /// index.
     fn draw(
         &mut self,
         offer: &mut Offer,
@@ -134,24 +141,25 @@ impl OfferHandler<'_> {
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let mut stream = cx.stream(OFFER, offer.number().into(), offer.ticket.draws);
-        let mut barred = cx.looter.history().banished.clone();
+        let mut excluded = cx.looter.history().banished.clone();
         let Some(table) = offer.table() else {
-            self.draw_tokens(offer, gap, &barred, &mut stream, cx)?;
+            self.draw_tokens(offer, gap, &excluded, &mut stream, cx)?;
             offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
             return Ok(());
         };
-        barred.extend(offer.choices.iter().filter_map(Choice::subject));
+        excluded.extend(offer.choices.iter().filter_map(Choice::subject));
         let (mut drawn, ()) = cx.draw_with(|loot, context, roll| {
             let context = Context {
                 request: Some(&offer.ticket.vars),
                 monster_level: None,
                 ..*context
             };
-            loot.roll_choices(table, &context, &mut stream, roll, &barred)
+            loot.roll_choices(table, &context, &mut stream, roll, &excluded)
         })?;
         offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
 
-        // Claims are counted by the choices that are shown. A stand-in moves no pity or counter.
+        // Commit none of the roll's claims: only the choices that are shown count theirs, below.
+        // The roll for a replacement commits nothing, so banishing advances no pity or counter.
         drawn
             .roll
             .changes
@@ -181,6 +189,7 @@ impl OfferHandler<'_> {
         Ok(())
     }
 
+    /// As `draw`, for an offer from the token pool. It stops early if no allowed token is left.
     fn draw_tokens(
         &mut self,
         offer: &mut Offer,
@@ -222,6 +231,7 @@ impl OfferHandler<'_> {
         Ok(())
     }
 
+    /// The open offer, if it has this number.
     fn open(&self, number: u64) -> Result<&Offer, Refusal> {
         self.queue
             .open
@@ -285,7 +295,7 @@ impl OfferHandler<'_> {
         )
     }
 
-    /// Rules a choice's reward out of the looter's offers for the run, and draws another in its place.
+    /// Excludes a choice's reward from the looter's offers for the run, and draws a replacement.
     pub(crate) fn banish(
         &mut self,
         number: u64,
@@ -301,7 +311,7 @@ impl OfferHandler<'_> {
         )
     }
 
-    /// Draws the whole offer again, or replaces the choices like the `banished` one.
+    /// Pays `cost` to draw the whole offer again, or to banish the choice at index `banished`.
     fn redraw(
         &mut self,
         number: u64,
@@ -311,7 +321,8 @@ impl OfferHandler<'_> {
     ) -> Result<(), Refusal> {
         let mut offer = self.open(number)?.clone();
         cost.iter().try_for_each(|cost| cx.afford(cost))?;
-        // The draw must see the old choices returned, and may still fail.
+        // The old choices must be put back before the draw, which may still fail. Keep a copy to
+        // restore, so that a refusal changes nothing.
         let before = (
             self.pool.clone(),
             cx.shared.clone(),
@@ -337,6 +348,7 @@ impl OfferHandler<'_> {
         Ok(())
     }
 
+    /// Banishes `subject`, and draws a replacement for each choice that has it.
     fn replace(
         &mut self,
         offer: &mut Offer,

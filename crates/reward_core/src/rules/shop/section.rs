@@ -20,7 +20,8 @@ use crate::{
     words::subject::Subject,
 };
 
-/// Looking for the nearest name is quadratic, and a real shop has few wares.
+/// How many wares are searched for a "did you mean" hint. Comparing every unmatched price with
+/// every ware would be quadratic, and a real shop has few wares.
 const MOST_COMPARED: usize = 64;
 
 #[derive(Deserialize)]

@@ -1,4 +1,7 @@
 //! The odds of the pool's next offer.
+//!
+//! Each tier, kind and cell has a row in one list, in that order. The rows are worked out exactly
+//! where that is affordable, and otherwise estimated from simulated offers.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,7 +14,8 @@ use crate::{
 /// How many offers an estimate draws.
 const OFFERS: u32 = 100_000;
 
-/// The odds of the token pool's next offer. What it cannot hold has a row too, with a chance of 0.
+/// The odds of the token pool's next offer. Tokens that it cannot hold are listed too, with a
+/// chance of 0.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct OfferOdds {
@@ -21,7 +25,8 @@ pub struct OfferOdds {
     pub kinds: Vec<TokenOdds<Id>>,
     /// For each of the pool's [`cells`](TokenPool::cells).
     pub cells: Vec<TokenOdds<Token>>,
-    /// `false` only where so many kinds must differ that the odds are estimated from offers.
+    /// `false` if the odds are estimated from simulated offers. That happens only when an offer's
+    /// kinds must differ, and there are too many combinations to work out.
     pub exact: bool,
 }
 
@@ -101,7 +106,8 @@ fn rows<T>(names: impl Iterator<Item = T>, figures: &[(f64, f64)]) -> Vec<TokenO
     names.zip(figures).map(row).collect()
 }
 
-/// Every token is as likely as any other, so each row is hypergeometric.
+/// Fills `figures` when kinds may repeat. Every token is then as likely as any other, so each row's
+/// count follows the hypergeometric distribution.
 fn any_tokens(open: &[Open], size: usize, figures: &mut Figures) {
     let mut counts = vec![0.0; figures.len()];
     for cell in open {
@@ -116,8 +122,10 @@ fn any_tokens(open: &[Open], size: usize, figures: &mut Figures) {
     }
 }
 
-/// Kinds are drawn by their numbers without replacement, and then one token of each.
+/// Fills `figures` when kinds must differ: kinds are drawn without replacement, weighted by their
+/// tokens left, and then one token of each. Returns `None` if that is too costly to work out.
 fn distinct_kinds(open: &[Open], size: usize, figures: &mut Figures) -> Option<()> {
+    // The cells of one kind are adjacent, as the pool is built kind by kind.
     let kinds = open.chunk_by(|a, b| a.kind == b.kind).map(|cells| {
         let weight: f64 = cells.iter().map(|cell| cell.left).sum();
         let mut shares = BTreeMap::<u32, f64>::new();
@@ -134,6 +142,7 @@ fn distinct_kinds(open: &[Open], size: usize, figures: &mut Figures) -> Option<(
     Some(())
 }
 
+/// Fills `figures` from `OFFERS` simulated offers whose kinds differ, with a fixed seed.
 fn estimate(open: &[Open], size: usize, figures: &mut Figures) {
     let mut stream = Stream::new(0);
     let share = 1.0 / f64::from(OFFERS);

@@ -39,7 +39,7 @@ struct WrittenRanges {
     offer_size: Option<WrittenRange>,
 }
 
-/// The values that a designer means a number to keep to.
+/// Bounds that a designer sets on another number of the tables. A value outside them is an error.
 #[derive(Deserialize)]
 #[serde(rename = "Range", deny_unknown_fields)]
 pub(crate) struct WrittenRange {
@@ -57,7 +57,7 @@ struct WrittenKind {
     value_range: Option<WrittenRange>,
 }
 
-/// A leaf without its amount, which is the token's value.
+/// The reward that a kind of token gives, without an amount: each token's `value` supplies that.
 #[derive(Deserialize)]
 #[serde(rename = "Reward")]
 enum WrittenGift {
@@ -105,7 +105,7 @@ pub struct TokenKindInfo {
 }
 
 impl WrittenRange {
-    /// The written range, which must lie inside `widest`; or `widest`.
+    /// Reads a range, which must lie inside `widest`. Returns `widest` if none is written.
     pub(crate) fn read(
         check: &mut Checker,
         range: Option<&Self>,
@@ -161,7 +161,8 @@ impl WrittenTokens {
             for (tier, cell) in check.pairs(TIER, &kind.tokens) {
                 let errors = check.errors();
                 let count = check.within("this count", cell.count, counts.clone());
-                // The sum is of what was written, so that a count out of range is one fault.
+                // Add up the count as written, not as clamped, so that a count out of range does
+                // not cause a second error about the tier's total.
                 let written = match check.errors() == errors {
                     true => count,
                     false => check.text(cell.count.0).parse().unwrap_or(count),
