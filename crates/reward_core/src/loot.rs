@@ -1,4 +1,7 @@
 //! Loot tables: [`Loot`] rolls one in a [`Context`], and tells its [`odds`] and its [`trace`].
+//!
+//! A table is read as `written` nodes, and `compile` turns those into the flat form in `node`. The
+//! `roller` and `odds` both work from that form.
 
 // Every match on a node names all variants, so that a new node does not compile until each part of
 // compiling, checking, rolling and odds has said what it does with it.

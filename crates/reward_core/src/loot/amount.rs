@@ -1,4 +1,5 @@
-//! How much, and how likely.
+//! The numbers in a loot table that may depend on variables: an `Amount` says how much or how many,
+//! and a `Probability` how likely.
 
 use std::fmt;
 
@@ -43,6 +44,7 @@ pub(crate) enum Amount {
 #[derive(Clone, Debug)]
 pub(crate) struct Normal {
     pub(crate) mean: f64,
+    /// The standard deviation, as a fraction of the mean.
     pub(crate) spread: f64,
     pub(crate) min: i64,
     pub(crate) max: i64,
@@ -107,7 +109,8 @@ impl Amount {
         }
     }
 
-    /// Reads an amount of things. It may reach below 0, where it gives none, but not lie there.
+    /// Reads an amount of things. Its range may reach below 0, where it gives none, but an amount
+    /// that is always negative is an error.
     pub(crate) fn read(check: &mut Checker, raw: Raw) -> Self {
         let amount = Self::read_signed(check, raw);
         if amount.written_max() < 0 && amount.per().is_none() {
@@ -189,7 +192,7 @@ impl Probability {
             let written = check.fields::<WrittenProbability>(raw);
             written.map_or((1.0, Per::default()), |written| {
                 let per = Per::read(check, &written.per);
-                // Variables may bring a base from outside back into range.
+                // With a `per`, the base may lie outside 0 to 1: variables can bring it into range.
                 let read = if per.is_empty() {
                     Checker::chance
                 } else {

@@ -5,12 +5,13 @@ use super::{
 };
 use crate::reading::{checker::Noun, spanned::Name};
 
-/// The variables that each stretch of a variable's values sets.
+/// Divides the values of `variable` into consecutive bands, each of which sets its own variables.
 #[derive(Clone)]
 pub(crate) struct Bands {
     pub(crate) variable: Variable,
-    /// How many values each band but the last spans. The first ends at this value.
+    /// How many values each band but the last spans. The first band ends at this value.
     pub(crate) width: i64,
+    /// For each band: the variables that it sets.
     pub(crate) bindings: Vec<Box<[(Variable, Amount)]>>,
 }
 
@@ -27,7 +28,8 @@ impl Compiler {
         self.split(&bands, 0, bands.bindings.len(), &table)
     }
 
-    /// Halves the bands from `first` up to `end` until one is left.
+    /// Builds a binary search of `If` nodes over the bands `first..end`. Each branch ends in a
+    /// `With` that sets its band's variables around `table`.
     fn split(&mut self, bands: &Bands, first: usize, end: usize, table: &Node) -> Node {
         if end - first <= 1 {
             let bindings = bands.bindings.get(first).cloned().unwrap_or_default();

@@ -1,4 +1,7 @@
-//! From written nodes to the flat form.
+//! Compiles written nodes into the flat list of `Node`s in a `Loot`, and reports their mistakes.
+//!
+//! Tables are reserved by name first, so that they can refer to each other in any order, and then
+//! defined. `finish` runs the checks that need all of them.
 
 mod entries;
 mod leaf;
@@ -30,7 +33,7 @@ use crate::{
     },
 };
 
-/// The node that every absent branch shares.
+/// The `Nothing` node that every absent branch shares.
 const NOTHING: NodeId = NodeId(0);
 
 /// The name of the table that a curio rolls when it is gained.
@@ -42,25 +45,30 @@ pub(crate) fn curio_table(curio: Id) -> Id {
 pub(crate) struct Compiler {
     pub(crate) check: Checker,
     pub(crate) loot: Loot,
-    /// For each table: where it is named, and the tables that rolling or granting it leads to.
+    /// For each table: where it is named.
     pub(super) spans: Vec<Span>,
+    /// For each table: the tables that rolling it, or granting its drops, leads to.
     pub(super) edges: Vec<Vec<Edge>>,
-    /// For each node: the first name or number in it, or else its table's name.
+    /// For each node: where to report it. That is a name or number in it, or else its table's name.
     pub(super) places: Vec<Span>,
-    /// The first table with a `TokenOffer`, and the first with a `Find`.
+    /// Where the first table with a `TokenOffer` is named.
     pub(crate) token_offer: Option<Span>,
+    /// Where the first table with a `Find` is named.
     pub(crate) find: Option<Span>,
     /// What `AtDepth` sets, if there is a `depth` section.
     pub(crate) bands: Option<Bands>,
-    /// Each `Gear` node so far, by the places of its slot and its rarity.
+    /// Each `Gear` node compiled so far, by the indices of its slot and its rarity, for reuse.
     pub(super) gear_nodes: BTreeMap<(Option<usize>, Option<usize>), Node>,
     pity: Vec<(Id, PityInfo)>,
     pity_scopes: IdIndex<PityScope>,
     even_steps: EvenSteps,
+    /// How many entries have had each limit key so far, so that repeats can be numbered.
     limit_keys: Counts,
+    /// The index of the table being compiled.
     current: usize,
+    /// How deep the node being compiled lies in its table.
     depth: u32,
-    /// The table that passed the limit on depth last, so that each is told once.
+    /// The last table that passed the limit on depth, so that each table is reported only once.
     last_too_deep: Option<usize>,
 }
 
@@ -116,7 +124,7 @@ impl Compiler {
     /// Compiles a node of another section as a table, named for its place.
     pub(crate) fn inline(&mut self, name: impl Display, span: Span, node: &WrittenNode) -> Id {
         let id = Id::from(name.to_string());
-        // A name given twice is reported by its own section.
+        // A name given twice has been reported by its own section; skip it to avoid a second error.
         if self.check.errors() == 0 || !self.loot.contains(id) {
             let table = self.reserve(Name { id, span });
             self.define(table, node);
@@ -137,10 +145,12 @@ impl Compiler {
         (self.loot, self.check)
     }
 
+    /// Where the table being compiled is named.
     pub(super) fn here(&self) -> Span {
         self.spans[self.current]
     }
 
+    /// Compiles a node and its children, and adds them to the list.
     fn node(&mut self, written: &WrittenNode) -> NodeId {
         if self.depth == limit::TABLE_DEPTH {
             if self.last_too_deep.replace(self.current) != Some(self.current) {
@@ -269,6 +279,7 @@ impl Compiler {
         Some(table)
     }
 
+    /// Reads an amount that counts something, and warns if it is always 0.
     fn count(&mut self, raw: Raw) -> Amount {
         let amount = Amount::read(&mut self.check, raw);
         if amount.written_max() == 0 && amount.per().is_none() {
@@ -294,6 +305,7 @@ impl Compiler {
             .collect()
     }
 
+    /// Reads a pity rule and registers its counter. All nodes with one id must have the same scope.
     fn pity_rule(&mut self, name: Name, rule: &WrittenRule, scope: PityScope) -> PityRule {
         let rule = PityRule::read(&mut self.check, rule, &mut self.even_steps);
         match self.pity_scopes.insert(name.id, scope) {

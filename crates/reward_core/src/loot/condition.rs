@@ -64,7 +64,7 @@ impl Condition {
         written.map(|written| Self::read(check, written))
     }
 
-    /// Whether it plainly contradicts itself. `false` does not prove that it can hold.
+    /// Whether the condition plainly contradicts itself. `false` does not prove that it can hold.
     pub(crate) fn never_holds(&self) -> bool {
         // Comparing every pair is quadratic, and real conditions are short.
         const MOST_COMPARED: usize = 32;

@@ -1,4 +1,6 @@
-//! All that a roll may read.
+//! All that a roll may read: variables, flags, and the counts that earlier rolls left.
+//!
+//! A variable or flag is looked up in the request first, then in the looter, then in the run.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,18 +18,18 @@ use crate::{
     words::{id::Id, vars::Vars},
 };
 
-/// A number that one roll leaves for the next.
+/// Names a number that a roll can change and that later rolls read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Slot {
     /// Misses since the last hit.
     Pity(PityScope, Id),
     /// The variable `counter:ID`, by its full name and its id.
     Counter(Id, Id),
-    /// Something that the whole run has only so many of.
+    /// How often the run has drawn an entry with a `limit`, or found an item with a `cap`.
     Claim(Claim),
 }
 
-/// One use of something that a run has only so many of. An offer gives back those of the choices
+/// One use of something that a run has only so many of. An offer releases the claims of the choices
 /// that were not picked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Claim {
@@ -38,6 +40,7 @@ pub(crate) enum Claim {
 }
 
 impl Slot {
+    /// The slot behind a variable. Only a `counter:ID` has one.
     pub(crate) fn of(variable: Variable) -> Option<Self> {
         match variable.supplier {
             Supplier::Counter(id) => Some(Self::Counter(variable.name, id)),
@@ -57,7 +60,9 @@ impl Slot {
 #[serde(default)]
 pub(crate) struct Shared {
     pub(crate) vars: Vars,
+    /// The draws of each entry with a `limit`, by its limit key.
     drawn: Counts,
+    /// The finds of each item with a `cap`.
     found: Counts,
 }
 
@@ -121,8 +126,8 @@ impl<'a> Context<'a> {
         Self::default()
     }
 
-    /// This, with the request's variables and flags. They may set supplied names too, such as
-    /// `stat:luck`; a `counter:ID` starts from the value given.
+    /// This context, with the request's variables and flags. They may set supplied names too, such
+    /// as `stat:luck`; a `counter:ID` starts from the value given.
     #[must_use]
     pub fn with_vars(self, vars: &'a Vars) -> Self {
         Self {
@@ -131,7 +136,7 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// This, for the death of a monster of `level`.
+    /// This context, for the death of a monster of `level`.
     #[must_use]
     pub fn with_monster_level(self, level: u32) -> Self {
         Self {
@@ -151,6 +156,7 @@ impl<'a> Context<'a> {
         self.flag(flag.into())
     }
 
+    /// A slot's value before the roll.
     pub(crate) fn slot(&self, slot: Slot) -> i64 {
         let count = match slot {
             Slot::Counter(name, id) => {
@@ -176,6 +182,7 @@ impl<'a> Context<'a> {
         signed(count.unwrap_or(0))
     }
 
+    /// A variable's value where the request does not set it.
     fn supplied(&self, variable: Variable) -> Option<i64> {
         Some(match variable.supplier {
             Supplier::Game => {
@@ -194,6 +201,8 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// The looter's own setting of a flag, or else on if it holds an item or active curio that
+    /// gives the flag.
     fn looter_flag(&self, name: Id) -> Option<bool> {
         let looter = self.looter?;
         looter.vars().flag(name).or_else(|| {
@@ -222,6 +231,7 @@ impl Scope for Context<'_> {
     }
 }
 
+/// The value of `held:ID`: the count of that item plus the rank of that curio.
 fn held(looter: &dyn Holder, id: Id) -> u64 {
     looter
         .inventory()

@@ -1,4 +1,8 @@
 //! Warnings for nodes that can never drop because of what stands around them.
+//!
+//! The search goes down each table and collects the bounds that the conditions on the way put on
+//! variables and flags. It also finds a `Find` that no item suits, a pity rule that never hits, and
+//! nodes that come after a `First` is full.
 
 use super::{
     amount::Amount,
@@ -14,13 +18,14 @@ use crate::{
     words::id::Id,
 };
 
-/// Comparing bounds is quadratic, and real conditions are short.
+/// Bounds past this many are not kept: comparing them is quadratic, and real conditions are short.
 const MOST_BOUNDS: usize = 64;
 
-/// How many items the searches of a set are held against in all.
+/// How many items are tested against `Find` nodes, over all tables. After that, any item is assumed
+/// to suit.
 const MOST_ITEMS_TRIED: usize = 10_000_000;
 
-/// What a condition says of one variable or flag. A flag is 0 or 1.
+/// The range that a condition allows one variable or flag, both ends included. A flag is 0 or 1.
 #[derive(Clone, Copy)]
 struct Bound {
     name: Id,
@@ -31,6 +36,7 @@ struct Bound {
 
 struct DeadEndSearch<'a> {
     loot: &'a Loot,
+    /// For each node: where to report it.
     places: &'a [Span],
     check: &'a mut Checker,
     /// What must hold for the current node to be reached.
@@ -39,7 +45,7 @@ struct DeadEndSearch<'a> {
 }
 
 pub(super) fn warn(compiler: &mut Compiler) {
-    // After an error, nodes hold stand-ins.
+    // After an error, nodes hold placeholder values, which would cause false warnings.
     if compiler.check.errors() > 0 {
         return;
     }
@@ -73,7 +79,7 @@ impl DeadEndSearch<'_> {
             Node::OneOf(entries) | Node::Distinct(_, entries) => {
                 for entry in &entries.list {
                     match &entry.when {
-                        // The entry has a warning of its own.
+                        // Compiling the entry has warned of this already.
                         Some(when) if when.never_holds() => {}
                         Some(when) => self.given(when, true, entry.node),
                         None => self.node(entry.node),
@@ -82,6 +88,7 @@ impl DeadEndSearch<'_> {
                 return;
             }
             Node::With(_, inner) => {
+                // A `With` may change a variable, so the bounds from outside do not apply in it.
                 let outer = std::mem::take(&mut self.bounds);
                 self.node(*inner);
                 self.bounds = outer;
@@ -129,15 +136,17 @@ impl DeadEndSearch<'_> {
         self.bounds.truncate(outer);
     }
 
-    /// Notes what follows from a condition, and says whether that fits what is known.
+    /// Adds the bounds that follow when `condition` comes out as `holds`. Returns `false` if they
+    /// contradict the bounds so far.
     fn assume(&mut self, condition: &Condition, holds: bool) -> bool {
         let (name, is_flag, low, high) = match (condition, holds) {
             (Condition::Not(inner), _) => return self.assume(inner, !holds),
             (Condition::And(all), true) | (Condition::Or(all), false) => {
                 return all.iter().all(|one| self.assume(one, holds));
             }
+            // A false `And` or a true `Or` says nothing certain about any one of its parts.
             (Condition::And(_) | Condition::Or(_), _) => return true,
-            // A counter may change between two looks.
+            // A counter may change between two conditions of one roll, so it gets no bound.
             (Condition::AtLeast(variable, _) | Condition::AtMost(variable, _), _)
                 if matches!(variable.supplier, Supplier::Counter(_)) =>
             {
@@ -162,6 +171,7 @@ impl DeadEndSearch<'_> {
         fits
     }
 
+    /// Whether some item can be a candidate for the search, for some class or for none.
     fn can_find(&mut self, search: &Search) -> bool {
         let finder = &self.loot.finder;
         let is_candidate = |item: &Findable| {
@@ -175,6 +185,7 @@ impl DeadEndSearch<'_> {
         finder.tiers(1, search.top).iter().any(is_candidate)
     }
 
+    /// For a `First` around an `All`: warns of each child that comes after `room` certain drops.
     fn first(&mut self, mut room: i64, inner: NodeId) {
         let Node::All(all) = self.loot.node(inner) else {
             return;

@@ -1,4 +1,5 @@
-//! The item finder: one catalogue item, by tier and by the looter's class.
+//! The item finder behind `Find` nodes, which draws one catalogue item by its tier and by its
+//! affinity for the looter's class.
 
 use std::fmt;
 
@@ -15,15 +16,16 @@ use crate::{
 pub(crate) struct Finder {
     /// The looter's class is the first of these whose flag is on.
     pub(crate) classes: Vec<Id>,
-    /// By tier, then in written order.
+    /// Sorted by tier, then in written order.
     pub(crate) items: Vec<Findable>,
 }
 
+/// An item that a `Find` can give.
 #[derive(Clone, Debug)]
 pub(crate) struct Findable {
     pub(crate) id: Id,
     pub(crate) tier: u32,
-    /// One for each class.
+    /// The item's affinity for each of `Finder::classes`.
     pub(crate) affinity: Box<[f64]>,
     /// How many may be found in a run.
     pub(crate) cap: Option<i64>,
@@ -34,11 +36,13 @@ pub(crate) struct Findable {
 /// What a `Find` node asks for.
 #[derive(Clone, Debug)]
 pub(crate) struct Search {
+    /// The lowest tier, unless no item from here to `top` is eligible; see `Finder::reach`.
     pub(crate) bottom: u32,
     pub(crate) top: u32,
     pub(crate) min_affinity: f64,
     /// An item needs all of these.
     pub(crate) tags: Vec<Id>,
+    /// The item to give if there is no candidate.
     pub(crate) fallback: Option<Id>,
 }
 
@@ -76,18 +80,19 @@ pub(crate) fn read_tiers(check: &mut Checker, raw: Raw) -> (u32, u32) {
 }
 
 impl Finder {
+    /// The index of the looter's class in `classes`, if it has one.
     pub(crate) fn class(&self, scope: &impl Scope) -> Option<usize> {
         self.classes.iter().position(|class| scope.flag(*class))
     }
 
-    /// The items from `bottom` to `top`.
+    /// The items of the tiers from `bottom` to `top`, both included.
     pub(crate) fn tiers(&self, bottom: u32, top: u32) -> &[Findable] {
         let up_to_top = &self.items[..self.items.partition_point(|item| item.tier <= top)];
         &up_to_top[up_to_top.partition_point(|item| item.tier < bottom)..]
     }
 
-    /// The items that a search draws among: those of its tiers, with the bottom lowered until one
-    /// is `eligible`. Empty if none is, down to tier 1.
+    /// The items that a search draws among: those of its tiers, with the bottom tier lowered until
+    /// it includes an `eligible` item. Empty if no item is eligible, down to tier 1.
     pub(crate) fn reach<'f>(
         &'f self,
         search: &Search,
@@ -108,7 +113,8 @@ impl Findable {
         class.map_or(1.0, |class| self.affinity[class])
     }
 
-    /// Its weight once it is a candidate: an affinity of 0 that passes the minimum weighs 1.
+    /// The item's weight once it is a candidate. That is its affinity, except that an affinity of
+    /// 0, which a `min_affinity` of 0 lets through, weighs 1.
     pub(crate) fn weight(&self, class: Option<usize>) -> f64 {
         Some(self.affinity(class))
             .filter(|affinity| *affinity > 0.0)

@@ -1,4 +1,4 @@
-//! Making pieces of gear, for drops and for reforging alike.
+//! The rules of the `gear` section, and rolling a piece from them, for drops and reforging alike.
 
 pub(crate) mod chances;
 mod nodes;
@@ -63,6 +63,7 @@ pub struct RarityInfo {
     /// The weight of each affix level, from 1.
     levels: Vec<f64>,
     weight: f64,
+    /// Added to `weight` when a `Gear` node draws its rarity.
     per: Per,
 }
 
@@ -78,19 +79,20 @@ pub struct AffixInfo {
     pub weight: f64,
     /// A piece has at most one affix of a group.
     pub group: Option<Id>,
-    /// Ends the name of a piece that drew it first.
+    /// Appended to the name of a piece whose first affix is this one.
     title: Option<String>,
 }
 
 /// All that decides a piece of one slot and one rarity.
 #[derive(Clone, Debug)]
 pub(crate) struct PieceTemplate {
+    /// The id `RARITY_SLOT`, by which odds and subjects name such a piece.
     pub(crate) kind: Id,
     slot: Id,
     rarity: Id,
     name: String,
     info: RarityInfo,
-    /// The affixes that are open to it, by their place in the section.
+    /// The affixes that such a piece can have, as indices into `GearRules::affixes`.
     pool: Vec<usize>,
 }
 
@@ -104,10 +106,10 @@ pub struct ReforgeQuote {
     pub piece: Piece,
 }
 
-/// A `Gear` node whose slot and rarity are settled.
+/// A `Gear` node whose slot and rarity are both known.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GearLeaf {
-    /// Its place among the moulds.
+    /// An index into `GearRules::templates`.
     pub(crate) template: usize,
     pub(crate) kind: Id,
 }
@@ -169,7 +171,8 @@ impl GearRules {
         found.ok_or_else(|| Refusal::unknown("rarity", rarity, self.rarities.ids()))
     }
 
-    /// Makes a piece, and shows `explain` the step of each affix drawn.
+    /// Rolls a piece. For each affix drawn, `explain` gets a function that makes the affix's trace
+    /// step at a given depth, so that an untraced roll formats nothing.
     pub(crate) fn roll_piece(
         &self,
         template: &PieceTemplate,
@@ -202,6 +205,7 @@ impl GearRules {
                 )
                 .chose(affix.id, Some(chance))
             });
+            // Neither this affix nor another of its group can be drawn again.
             weights[at] = 0.0;
             for (weight, other) in weights.iter_mut().zip(pool()) {
                 if info.group.is_some() && other.group == info.group {

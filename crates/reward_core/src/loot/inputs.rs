@@ -14,9 +14,9 @@ use crate::words::{id::Id, refusal::Refusal};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Inputs {
-    /// The variables, with supplied ones such as `stat:luck`.
+    /// The variables, including supplied ones such as `stat:luck`.
     pub variables: BTreeSet<Id>,
-    /// The flags, with the classes if the table finds items.
+    /// The flags, including those of the classes if the table has a `Find`.
     pub flags: BTreeSet<Id>,
 }
 
@@ -40,6 +40,7 @@ impl Loot {
             };
             let waiting = todo.len();
             todo.extend(children.iter().filter(|it| !known.contains_key(it)));
+            // Nothing was pushed, so the inputs of all children are known.
             if todo.len() == waiting {
                 let mut inputs = Inputs::default();
                 for child in children.iter().map(|child| &known[child]) {
@@ -72,6 +73,8 @@ impl Inputs {
             Node::Chance(chance, _) => self.per(&chance.per),
             Node::If(condition, ..) => self.condition(condition),
             Node::With(bindings, _) => {
+                // Last first: a binding hides its variable from the child and from later amounts,
+                // but not from its own amount or earlier ones.
                 for (variable, amount) in bindings.iter().rev() {
                     self.variables.remove(&variable.name);
                     self.amount(amount);

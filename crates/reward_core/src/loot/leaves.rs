@@ -6,8 +6,9 @@ use super::node::{Loot, Node};
 use crate::words::{id::Id, subject::Subject};
 
 impl Loot {
-    /// `None` once `steps` is used up. Many tables may share one large one, so a caller that asks about
-    /// each gives them one count.
+    /// Every subject that `table` or a table that it refers to can name; `None` if there is no such
+    /// table or `steps` runs out. Each node and item looked at costs a step. Many tables may refer
+    /// to one large table, so a caller that asks about several shares one `steps` among the calls.
     pub(crate) fn leaves(&self, table: Id, steps: &mut usize) -> Option<BTreeSet<Subject>> {
         let mut todo = vec![self.table(self.find(table).ok()?).root];
         let mut seen = BTreeSet::new();

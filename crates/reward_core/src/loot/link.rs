@@ -1,4 +1,7 @@
-//! The checks that span tables: cycles, depth and the cost of a roll. None expands a reference.
+//! The checks that span tables: cycles, depth and the cost of a roll.
+//!
+//! Tables are costed in an order where each follows those that it refers to, so a reference is
+//! looked up and never expanded.
 
 use super::{
     compile::{Compiler, curio_table},
@@ -9,7 +12,7 @@ use crate::{
     words::{limit, reward::Reward},
 };
 
-/// The worst that rolling a node, and granting what it drops, can come to.
+/// The greatest depth and the most node visits of rolling a node and granting what it drops.
 #[derive(Clone, Copy, Default)]
 struct Cost {
     depth: u32,
@@ -29,6 +32,7 @@ impl Cost {
     }
 }
 
+/// Runs the checks and, unless there is a cycle, sets `Loot::leaves_first`.
 pub(super) fn link(compiler: &mut Compiler) {
     let Compiler {
         check,
@@ -89,6 +93,7 @@ pub(super) fn link(compiler: &mut Compiler) {
         .collect();
 }
 
+/// The cost of a node, with every variable at 0. `tables` has the cost of each table it refers to.
 fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
     let node = loot.node(id);
     let mut children: Vec<_> = node
@@ -96,6 +101,7 @@ fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
         .into_iter()
         .map(|it| cost(loot, tables, it))
         .collect();
+    // Each rank of a curio that is granted rolls the curio's `gives` table.
     let gives = |curio| {
         let table = loot.index.get(&curio_table(curio));
         table.map_or_else(Cost::default, |table| tables[table.0 as usize])

@@ -30,28 +30,33 @@ pub(crate) struct NodeId(pub(crate) u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TableId(pub(crate) u32);
 
+/// One node of a compiled table.
 #[derive(Clone, Debug)]
 #[repr(u8)]
 pub(crate) enum Node {
     Nothing,
     /// A leaf with a fixed amount that is not 0.
     Fixed(Reward),
-    /// A leaf: the reward, in the amount drawn.
+    /// A leaf whose amount is drawn on each roll, and replaces the reward's own.
     Varying(Reward, Amount),
     Find(Box<Search>),
     Gear(GearLeaf),
     Table(TableId),
     All(Box<[NodeId]>),
     OneOf(Box<Entries>),
+    /// Draws that many entries without replacement, and rolls them in written order.
     Distinct(Amount, Box<Entries>),
     Repeat(Amount, NodeId),
     Chance(Probability, NodeId),
     If(Condition, NodeId, NodeId),
     Shuffle(NodeId),
     Pity(Box<Pity>),
-    /// The amounts are drawn in written order, and each sees those before it.
+    /// Sets variables for its child. The amounts are drawn in written order, and each can read the
+    /// variables set before it.
     With(Box<[(Variable, Amount)]>, NodeId),
+    /// Within its child, no entry or `Find` draws a subject that has dropped already.
     Unique(NodeId),
+    /// Stops its child after that many drops.
     First(Amount, NodeId),
     AddCounter(Variable, Amount),
     SetCounter(Variable, Amount),
@@ -134,10 +139,12 @@ impl Node {
     }
 }
 
+/// The weighted list of a `OneOf` or a `Distinct`.
 #[derive(Clone, Debug)]
 pub(crate) struct Entries {
     pub(crate) list: Box<[Entry]>,
-    /// Present where no entry's weight depends on the context.
+    /// The weights prepared for a fast draw. Present if no entry has a `per`, a `when`, a `limit`
+    /// or a highest rank.
     pub(crate) fixed: Option<Weights>,
 }
 
@@ -145,10 +152,11 @@ pub(crate) struct Entries {
 pub(crate) struct Entry {
     pub(crate) node: NodeId,
     pub(crate) weight: f64,
+    /// Added to `weight`.
     pub(crate) per: Per,
     pub(crate) when: Option<Condition>,
     pub(crate) limit: Option<Limit>,
-    /// What it names directly, for `Unique` and for banishing.
+    /// What `node` drops, if it is a leaf. `Unique` and banishing exclude the entry by this.
     pub(crate) subject: Option<Subject>,
     /// For a curio with a highest rank: its `held:` variable, and that rank.
     pub(crate) max_rank: Option<(Variable, i64)>,
@@ -157,7 +165,8 @@ pub(crate) struct Entry {
 /// How often an entry may be drawn in a run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit {
-    /// Made from the table's name and what the entry names, so that it survives edits around it.
+    /// The key under which the run counts the draws. It is made from the table's name and what the
+    /// entry drops, so that a saved count survives edits to the entries around it.
     pub(crate) key: Id,
     pub(crate) draws: i64,
 }
@@ -196,7 +205,7 @@ pub struct Loot {
     pub(crate) nodes: Vec<Node>,
     pub(crate) tables: Vec<Table>,
     pub(crate) index: IdIndex<TableId>,
-    /// Each table after all that it refers to.
+    /// All tables, ordered so that each comes after those that it refers to.
     pub(crate) leaves_first: Vec<TableId>,
     pub(crate) finder: Finder,
     pub(crate) gear: Option<Arc<GearRules>>,

@@ -2,8 +2,9 @@
 //!
 //! Ask [`Loot::odds`], [`Loot::distribution`], [`Loot::sources_of`] or [`Loot::simulate`].
 
-// `stateless` handles the nodes whose parts are independent, and `stateful` walks the rest. Past the
-// `budget`, `sample` estimates.
+// `stateful` follows a roll through every state (pity, counters, limits) that it can reach. It
+// hands each subtree whose parts cannot affect each other to `stateless`, which is much quicker.
+// When that work passes the `budget`, `sample` estimates the odds by rolling.
 pub(crate) mod affixes;
 mod amount_distribution;
 pub(crate) mod budget;
@@ -41,10 +42,10 @@ use super::{
 };
 use crate::words::{id::Id, limit, refusal::Refusal, subject::Subject};
 
-/// A sum of chances this close to 1 is 1, less its rounding.
+/// A computed chance above this is reported as 1: the difference is rounding error.
 const CERTAIN: f64 = 1.0 - 1e-13;
 
-/// How many full budgets a question about all tables may use before each further table gets less.
+/// How many full budgets `sources_of` may use up. Each table after that gets `Effort::SLIGHT`.
 const FULL_EFFORTS: u64 = 4;
 
 /// The odds of one roll of a table.
@@ -174,6 +175,7 @@ impl Interval {
 }
 
 impl Loot {
+    /// What each node reads and changes, worked out on the first call.
     fn analysis(&self) -> &NodeAnalysis {
         self.analysis.get_or_init(|| NodeAnalysis::new(self))
     }
@@ -185,8 +187,8 @@ impl Loot {
 
     /// Each drop's chance and mean in one roll of a table, from the context's counters.
     ///
-    /// Rows are exact within [`limit::ODDS_STATES`] states. Past that, those that
-    /// depend on the state are estimated from a fixed seed, and carry their intervals.
+    /// Rows are exact within [`limit::ODDS_STATES`] states. Past that, the rows that depend on
+    /// the state are estimated from a fixed seed, and carry their intervals.
     ///
     /// # Errors
     ///
@@ -196,7 +198,7 @@ impl Loot {
         let query = OddsQuery::new(self, context, Effort::FULL.states);
         let pity = pity_rows(&query, table);
         let chances = Chances::new(&query, None);
-        let drops = match computed(&mut Walk::new(query, chances), table) {
+        let drops = match exact_rows(&mut Walk::new(query, chances), table) {
             Some(drops) => drops,
             None => self.estimate(table, context, Effort::FULL, None)?,
         };
@@ -227,10 +229,12 @@ impl Loot {
                 _ => Effort::SLIGHT,
             };
             walk.query.budget.0 = effort.states;
-            let rows = computed(&mut walk, table).or_else(|| {
+            let rows = exact_rows(&mut walk, table).or_else(|| {
+                // A table that needs an estimate counts as having used its whole budget.
                 walk.query.budget.0 = 0;
                 self.estimate(table, context, effort, Some(&focus)).ok()
             });
+            // Only work beyond a slight effort counts, so cheap tables never lower the effort.
             spent += (effort.states - walk.query.budget.0).saturating_sub(Effort::SLIGHT.states);
             let table = table.name;
             let rows = rows.into_iter().flatten();
@@ -244,7 +248,8 @@ impl Loot {
         sources
     }
 
-    /// Observed rows for the subjects that depend on a costly node, and exact rows for the others.
+    /// The rows of a table whose exact odds pass the budget. A subject under a stateful or costly
+    /// node is estimated by rolling; the other subjects still get exact rows.
     fn estimate(
         &self,
         table: Table,
@@ -257,12 +262,14 @@ impl Loot {
         stateless.skipped = Some(Vec::new());
         let (rows, skipped) = match stateless.rows(&mut query, table.root) {
             Ok((rows, ..=limit::ROLL_VISITS)) => (rows, stateless.skipped.unwrap_or_default()),
+            // Even the stateless part is over budget or may visit too many nodes: estimate all.
             _ => (Vec::new(), vec![table.root]),
         };
         let mut counter = Counter::new(query.analysis);
         roll_for_estimate(self, table.name, context, effort, |it| counter.count(it))?;
         let sample = counter.finish();
 
+        // Estimated: all that a skipped node may drop, and all that dropped but has no exact row.
         let mut observed = Reach::new(&query, skipped).subjects;
         let is_computed = |at: &u32| rows.binary_search_by_key(at, |row| row.subject).is_ok();
         let seen = sample
@@ -280,16 +287,17 @@ impl Loot {
     }
 }
 
-/// A table's exact rows, unless they pass the budget.
-fn computed(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
+/// A table's exact rows; `None` if working them out passes the budget.
+fn exact_rows(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
     let tally = walk.tally(table.root).ok()?;
     let analysis = walk.query.analysis;
     let rows = tally.rows.into_iter().filter(|row| row.any > 0.0);
-    // The mass is 1 but for rounding, which the rows share.
+    // The mass should be 1. Dividing by it cancels the rounding error that the rows share with it.
     let odds = |row: Row| DropOdds::computed(analysis, row.times(1.0 / tally.mass));
     Some(rows.map(odds).collect())
 }
 
+/// A row for each pity counter that a roll of `table` can reach, sorted by id.
 fn pity_rows(query: &OddsQuery, table: Table) -> Vec<PityOdds> {
     if !query.analysis.footprint(table.root).pity {
         return Vec::new();

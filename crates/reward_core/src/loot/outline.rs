@@ -1,4 +1,4 @@
-//! Tables in words, for traces and tools.
+//! Describes nodes and tables in words, for traces and tools.
 
 use super::node::{Entry, Loot, Node, NodeId};
 use crate::words::{id::Id, refusal::Refusal};
@@ -61,6 +61,8 @@ impl Loot {
         Ok(rows)
     }
 
+    /// A node in a few words. The words are also part of the saved key of a `limit` on an entry
+    /// that names no subject, so changing them resets that entry's count in old saves.
     pub(crate) fn describe(&self, id: NodeId) -> String {
         match self.node(id) {
             Node::Nothing => "nothing".into(),

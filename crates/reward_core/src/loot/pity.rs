@@ -1,4 +1,4 @@
-//! Chances that rise with each miss.
+//! Pity rules: chances that rise with each miss, and the mean number of tries that each rule takes.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -6,7 +6,8 @@ use serde::Deserialize;
 
 use crate::reading::{checker::Checker, spanned::Raw};
 
-/// Solving `Even` takes time in inverse proportion to its rate.
+/// The lowest rate that `Even` accepts. Solving for its step takes time in inverse proportion to
+/// the rate.
 const LOWEST_EVEN_RATE: f64 = 0.0001;
 
 #[derive(Debug, Deserialize)]
@@ -61,7 +62,7 @@ pub enum PityRule {
     },
 }
 
-/// The steps solved so far, by the bits of their rate.
+/// A cache of the `step` of each `Even` rule solved so far, by the bits of its rate.
 #[derive(Default)]
 pub(crate) struct EvenSteps(BTreeMap<u64, f64>);
 
@@ -126,19 +127,19 @@ impl PityRule {
                 after,
                 step,
             } => {
-                let (tries, still_missing) = stretch(chance, after as f64);
+                let (tries, still_missing) = tries_at_chance(chance, after as f64);
                 tries + still_missing * tries_on_ramp(chance, step)
             }
-            Self::Hard { chance, at } => stretch(chance, at as f64).0,
+            Self::Hard { chance, at } => tries_at_chance(chance, at as f64).0,
             Self::Even { rate, .. } => 1.0 / rate,
         };
         tries.is_finite().then_some(tries)
     }
 }
 
-/// For up to `length` tries at one chance: how many are made on average, and the chance that all
-/// miss.
-fn stretch(chance: f64, length: f64) -> (f64, f64) {
+/// For up to `length` tries at one chance, stopping at the first hit: how many are made on average,
+/// and the chance that all miss.
+fn tries_at_chance(chance: f64, length: f64) -> (f64, f64) {
     if chance <= 0.0 || length == 0.0 {
         return (length, 1.0);
     }
@@ -146,15 +147,16 @@ fn stretch(chance: f64, length: f64) -> (f64, f64) {
     (-libm::expm1(log) / chance.min(1.0), libm::exp(log))
 }
 
-/// The mean tries where the nth has the chance `chance + step x n`.
+/// The mean number of tries up to a hit, where the nth try has the chance `chance + step x n`.
 fn tries_on_ramp(chance: f64, step: f64) -> f64 {
-    // A ramp that takes millions of tries to matter is summed in stretches of nearly equal chance.
+    // A ramp that takes millions of tries to matter is summed in runs of `length` tries, each at
+    // the chance of its middle try. For any other ramp `length` is 1, and the sum is exact.
     let length = (1e-5 / step.sqrt()).min(1e-5 / chance).floor().max(1.0);
     let mut tries = 0.0;
     let mut still_missing = 1.0;
     let mut middle = length.midpoint(1.0);
     while still_missing > 1e-18 {
-        let (made, missed) = stretch(chance + step * middle, length);
+        let (made, missed) = tries_at_chance(chance + step * middle, length);
         tries += still_missing * made;
         still_missing *= missed;
         middle += length;
@@ -167,7 +169,8 @@ fn even_step(rate: f64) -> f64 {
     if rate <= 0.0 || rate >= 1.0 {
         return rate;
     }
-    // The step lies between these at every rate, and the lower end bounds the work of a sum.
+    // The step lies between these bounds at every rate. The lower bound also limits how long the
+    // inner loop runs. 56 halvings narrow the range to less than the precision of an `f64`.
     let mut low = rate * rate;
     let mut high = (2.0 * rate * rate).min(rate);
     for _ in 0..56 {

@@ -1,4 +1,4 @@
-//! Rolling a table, and what a roll leaves behind.
+//! The ways to roll a table, and the `Roll` that receives the drops and the changed counters.
 
 use std::{collections::BTreeSet, ops::Range};
 
@@ -17,18 +17,24 @@ pub struct Roll {
     /// The new value of each slot that changed, sorted by slot. The context itself stays as it was.
     pub(crate) changes: Vec<(Slot, i64)>,
     pub(crate) trace: Option<Trace>,
-    /// For an offer: each claim in the order made, and each choice's share of drops and claims.
+    /// For an offer: each use of a limit or cap, in the order made.
     pub(crate) claims: Vec<Claim>,
+    /// For an offer: its choices, in the order shown.
     pub(crate) choices: Vec<ChoiceRange>,
     /// How many more nodes the roll could have visited.
     pub(super) visits_left: i64,
-    // The rest is the roller's scratch space.
+    // The rest is scratch space, kept here so that its allocations are reused.
+    /// A copy of `changes`, from which `roll_continuing` restores them after an error.
     pub(super) carried: Vec<(Slot, i64)>,
+    /// A stack of the weights of the draws in progress.
     pub(super) weights: Vec<f64>,
+    /// The variables that enclosing `With` nodes have set, outermost first.
     pub(super) bindings: Vec<(Id, i64)>,
+    /// The subjects dropped inside the current `Unique`, sorted.
     pub(super) seen: Vec<Subject>,
 }
 
+/// One choice of an offer, as ranges in `Roll::drops` and `Roll::claims`.
 #[derive(Clone, Debug)]
 pub(crate) struct ChoiceRange {
     pub(crate) drops: Range<usize>,

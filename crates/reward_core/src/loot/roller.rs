@@ -1,4 +1,7 @@
 //! The walk over the compiled nodes that makes one roll.
+//!
+//! It writes the drops and the changed counters to a `Roll`, and never changes the context. When a
+//! table is rolled as an offer, it also groups the drops into choices.
 
 mod draws;
 
@@ -21,22 +24,23 @@ pub(super) struct Roller<'a> {
     context: &'a Context<'a>,
     stream: &'a mut Stream,
     out: &'a mut Roll,
-    /// Present in an offer.
+    /// What must not drop. Present exactly when the roll is an offer's.
     banished: Option<&'a BTreeSet<Subject>>,
-    /// Below 0, the roll has passed the limit.
+    /// How many more nodes may be visited. Below 0, the roll has passed the limit.
     visits_left: i64,
     /// The number of drops at which the innermost `First` stops.
     stop_at: usize,
-    /// Where the outermost `Unique` began among the drops.
+    /// Inside a `Unique`: the number of drops there were when the outermost one began.
     unique_from: Option<usize>,
-    /// Whether this is neither traced nor an offer, so that a node needs no bookkeeping.
+    /// Whether the roll is neither traced nor an offer's, so that a node needs no bookkeeping.
     plain: bool,
-    /// In an offer: whether no choice has begun yet on the way down to this node.
+    /// In an offer: whether the current node lies outside every choice, so that one may begin.
     at_top: bool,
+    /// The current node's depth in the trace.
     depth: u32,
 }
 
-/// What a roll in progress reads: its own bindings and changes over the context.
+/// What a roll in progress reads: its own bindings and changes, and otherwise the context.
 pub(super) struct View<'a> {
     context: &'a Context<'a>,
     roll: &'a Roll,
@@ -121,6 +125,7 @@ impl<'a> Roller<'a> {
         self.visits_left >= 0
     }
 
+    /// Whether the limit on visits is passed, or an enclosing `First` is full.
     #[inline]
     fn stopped(&self) -> bool {
         self.visits_left < 0 || self.out.drops.len() >= self.stop_at
@@ -131,7 +136,8 @@ impl<'a> Roller<'a> {
         reason = "these are shortcuts, and `step` matches every node"
     )]
     fn visit(&mut self, mut id: NodeId) {
-        // A node that ends in one child hands it back, so that most rolls never recurse.
+        // A node whose last act is to roll one child returns that child, and this loop goes on with
+        // it, so that most rolls never recurse.
         while self.out.drops.len() < self.stop_at {
             self.visits_left -= 1;
             if self.visits_left < 0 {
@@ -158,7 +164,8 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Visits a node with its step in the trace and its place among an offer's choices.
+    /// Visits a node in a traced roll or an offer: adds its step to the trace, and records its
+    /// drops as a choice if it is one.
     #[inline(never)]
     fn visit_and_record(&mut self, id: NodeId) {
         let node = self.loot.node(id);
@@ -181,6 +188,7 @@ impl<'a> Roller<'a> {
         self.depth -= 1;
     }
 
+    /// Records the drops and claims from these indices on as one choice, unless nothing dropped.
     fn end_choice(&mut self, drops: usize, claims: usize) {
         let drops = drops..self.out.drops.len();
         let claims = claims..self.out.claims.len();
@@ -189,7 +197,7 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Does a node's work, and returns the child that it ends in.
+    /// Does a node's own work. Returns the child that the caller must visit next, if any.
     #[inline(never)]
     fn step(&mut self, node: &'a Node) -> Option<NodeId> {
         match node {
@@ -217,7 +225,7 @@ impl<'a> Roller<'a> {
             }
             Node::Chance(chance, node) => {
                 let chance = chance.value(&self.view());
-                return self.gate(chance).then_some(*node);
+                return self.roll_chance(chance).then_some(*node);
             }
             Node::If(condition, then, otherwise) => {
                 let holds = condition.holds(&self.view());
@@ -264,7 +272,7 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Fills in the current step's choice and its chance.
+    /// In a traced roll, fills in the current step's choice and its chance.
     #[inline]
     fn note(&mut self, choice: impl FnOnce(&Loot) -> (String, Option<f64>)) {
         if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
@@ -292,7 +300,8 @@ impl<'a> Roller<'a> {
         drawn
     }
 
-    fn gate(&mut self, chance: f64) -> bool {
+    /// Draws whether `chance` hits, and notes the result in the trace.
+    fn roll_chance(&mut self, chance: f64) -> bool {
         let hit = self.stream.chance(chance);
         let (word, chance) = if hit {
             ("hit", chance)
@@ -316,16 +325,18 @@ impl<'a> Roller<'a> {
         self.give(Reward::gear(piece));
     }
 
+    /// Adds a drop, unless it is banished.
     fn give(&mut self, reward: Reward) {
         let subject = reward.subject();
         if self.view().is_banished(subject) {
             return;
         }
-        self.see(subject);
+        self.mark_seen(subject);
         self.out.drops.push(reward);
     }
 
-    fn see(&mut self, subject: Subject) {
+    /// Inside a `Unique`, records that `subject` has dropped.
+    fn mark_seen(&mut self, subject: Subject) {
         if self.unique_from.is_some()
             && let Err(at) = self.out.seen.binary_search(&subject)
         {
@@ -344,6 +355,8 @@ impl<'a> Roller<'a> {
         }
     }
 
+    /// Counts one use of a limit or cap. An offer also lists the claim, so that it can be released
+    /// if its choice is not picked.
     fn claim(&mut self, claim: Claim) {
         let slot = Slot::Claim(claim);
         self.set(slot, self.view().slot(slot).saturating_add(1));
@@ -355,7 +368,7 @@ impl<'a> Roller<'a> {
     fn pity(&mut self, pity: &Pity) -> NodeId {
         let slot = Slot::Pity(pity.scope, pity.id);
         let misses = self.view().slot(slot);
-        let hit = self.gate(pity.rule.chance_after(misses.unsigned_abs()));
+        let hit = self.roll_chance(pity.rule.chance_after(misses.unsigned_abs()));
         self.set(slot, if hit { 0 } else { misses.saturating_add(1) });
         if hit { pity.hit } else { pity.miss }
     }
@@ -370,13 +383,14 @@ impl<'a> Roller<'a> {
         self.out.bindings.truncate(outer);
     }
 
-    /// Runs the whole node even inside a `First`, which then keeps a random few.
+    /// Rolls the whole of `node` even inside a `First`, which then keeps a random few of the drops.
     fn shuffle(&mut self, node: NodeId) {
         let drops = self.out.drops.len();
         let choices = self.out.choices.len();
         let stop_at = std::mem::replace(&mut self.stop_at, usize::MAX);
         self.visit(node);
         self.stop_at = stop_at;
+        // Outside an offer's choices, whole choices are shuffled and cut instead of single drops.
         if self.at_top {
             self.stream.shuffle(&mut self.out.choices[choices..]);
             let mut room = stop_at - drops;
@@ -391,15 +405,17 @@ impl<'a> Roller<'a> {
         self.stream.shuffle(&mut self.out.drops[drops..]);
         if self.out.drops.len() > stop_at {
             self.out.drops.truncate(stop_at);
+            // The drops that were cut no longer count as dropped for an enclosing `Unique`.
             self.out.seen.clear();
             for at in self.unique_from.unwrap_or(stop_at)..stop_at {
-                self.see(self.out.drops[at].subject());
+                self.mark_seen(self.out.drops[at].subject());
             }
         }
     }
 }
 
-/// Whether an offer looks through this node for its choices.
+/// Whether an offer looks for its choices among this node's children. Otherwise all that the node
+/// drops is one choice.
 fn holds_choices(node: &Node) -> bool {
     match node {
         Node::All(_)

@@ -1,4 +1,4 @@
-//! The path that a roll took.
+//! The path that a roll took, recorded node by node to explain its drops.
 
 use std::fmt;
 
@@ -84,7 +84,7 @@ impl Trace {
         self.steps.last_mut().filter(|_| !self.cut)
     }
 
-    /// Puts `inner` under the steps so far.
+    /// Appends the steps of `inner`, each one level deeper.
     pub(crate) fn nest(&mut self, inner: &Self) {
         for step in &inner.steps {
             self.push(|| Step {

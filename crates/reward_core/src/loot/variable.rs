@@ -1,4 +1,5 @@
-//! The names that conditions and `per` terms read.
+//! The variables that conditions and `per` terms read. A prefix, as in `stat:luck`, names a value
+//! that the library supplies; the game sets the variables that have none.
 
 use std::fmt;
 
@@ -10,7 +11,7 @@ use crate::{
     words::id::{Id, nearest},
 };
 
-/// A variable, with where its value comes from when nothing sets it.
+/// A variable, with where its value comes from when neither the request nor a `With` sets it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Variable {
     /// As written, prefix included.
@@ -18,9 +19,10 @@ pub(crate) struct Variable {
     pub(crate) supplier: Supplier,
 }
 
+/// Where a variable's value comes from, by the prefix of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Supplier {
-    /// The game sets it.
+    /// No prefix: the game sets it.
     Game,
     Held(Id),
     Wallet(Id),
@@ -60,6 +62,7 @@ impl Variable {
         }
     }
 
+    /// Parses a written name, and reports an unknown prefix or id.
     pub(crate) fn read(check: &mut Checker, name: Name) -> Self {
         let Some(variable) = Self::parse(name.id) else {
             let (prefix, rest) = name.id.as_str().split_once(':').unwrap_or_default();
@@ -83,6 +86,7 @@ impl Variable {
             Supplier::Game => (Noun::VARIABLE, name.id),
             Supplier::Wallet(id) => (Noun::CURRENCY, id),
             Supplier::Stat(id) => (Noun::STAT, id),
+            // `held:` names a curio or an item, so an id that is not a curio's must be an item's.
             Supplier::Held(id) if check.knows(Noun::CURIO, id) == Some(false) => (Noun::ITEM, id),
             Supplier::Held(_)
             | Supplier::Picked(_)
@@ -113,7 +117,7 @@ impl Per {
         self.0.is_empty()
     }
 
-    /// The sum, held where adding up many such sums cannot overflow.
+    /// The sum. Each term is clamped to `HUGE` either way, so that adding many cannot overflow.
     #[inline]
     pub(crate) fn sum(&self, scope: &impl Scope) -> f64 {
         let term = |(variable, factor): &(Variable, f64)| {

@@ -1,17 +1,17 @@
-//! Weighted draws.
+//! Weighted draws: `Weights` for a list that never changes, and `scan` for one that does.
 
 use crate::words::stream::Stream;
 
 /// Fixed weights, prepared so that a draw takes one random word and constant time.
 ///
-/// It is an alias table. The high part of `word x columns` picks the column and the low part is
-/// held against its threshold, so a chance is kept to about one part in 2^53.
+/// It is an alias table. The high half of `word x columns` picks a column, and the low half is
+/// compared with that column's threshold, so a chance is accurate to about one part in 2^53.
 #[derive(Clone, Debug)]
 pub struct Weights(Box<[Column]>);
 
 #[derive(Clone, Copy, Debug)]
 struct Column {
-    /// Below this the column draws itself.
+    /// Below this the column draws its own index, and otherwise `alias`.
     threshold: u64,
     alias: usize,
 }
@@ -35,6 +35,7 @@ impl Weights {
             alias: if weights[at] > 0.0 { at } else { heaviest },
         };
         let mut columns: Vec<_> = (0..weights.len()).map(unpaired).collect();
+        // Vose's method: each column with a share below 1 is filled up from one with more.
         let (mut light, mut heavy): (Vec<_>, Vec<_>) =
             (0..weights.len()).partition(|at| shares[*at] < 1.0);
         while let (Some(&donor), Some(at)) = (heavy.last(), light.pop()) {
@@ -67,8 +68,8 @@ impl Weights {
     }
 }
 
-/// The index that a uniform `unit` draws among weights that change from draw to draw; `None` if
-/// none is above 0.
+/// The index that `unit`, a uniform number from 0 to 1, draws among `weights`; `None` if none is
+/// above 0. If rounding carries it past the end, it draws the last positive weight.
 #[inline]
 pub(crate) fn scan(weights: &[f64], unit: f64) -> Option<usize> {
     let mut left = unit * weights.iter().sum::<f64>();

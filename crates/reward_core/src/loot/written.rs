@@ -1,4 +1,4 @@
-//! Loot nodes as a file has them.
+//! Loot nodes as they are written in a file, before they are checked and compiled.
 
 use serde::Deserialize;
 
@@ -64,7 +64,7 @@ pub(crate) enum WrittenNode {
 }
 
 impl WrittenNode {
-    /// A name or number near its start, since a node has no place of its own.
+    /// Where to report the node: a name or number near its start, since a node itself has no span.
     pub(crate) fn place(&self) -> Option<Span> {
         match self {
             Self::Item(name, _)

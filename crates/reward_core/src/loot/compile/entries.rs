@@ -41,10 +41,13 @@ impl Compiler {
         self.entry_of(node, written)
     }
 
+    /// Builds the entry around its compiled `node`. Never inlined, to keep its stack frame out of
+    /// the recursion.
     #[inline(never)]
     fn entry_of(&mut self, node: NodeId, written: &WrittenEntry) -> Entry {
         let subject = self.loot.node(node).subject();
         let limit = written.limit.map(|raw| {
+            // The key is `TABLE/DROP`. Later entries with the same key get `#2`, `#3` and so on.
             let named = subject.map_or_else(|| self.loot.describe(node), |it| it.to_string());
             let stem = Id::from(format!("{}/{named}", self.loot.tables[self.current].name));
             self.limit_keys.add(stem, 1);
@@ -71,6 +74,7 @@ impl Compiler {
 }
 
 impl Entry {
+    /// The reason that the entry can never be drawn, if there is a plain one.
     fn never_eligible(&self) -> Option<&'static str> {
         if self.weight == 0.0 && self.per.is_empty() {
             Some("its weight is 0")
@@ -86,7 +90,7 @@ impl Entry {
 }
 
 impl Entries {
-    /// Notes the curios' highest ranks, and prepares the fast draw where nothing can vary.
+    /// Fills in each curio entry's `max_rank`, and `fixed` if no entry's weight can vary.
     pub(super) fn prepare(&mut self, catalog: &Catalog) {
         for entry in &mut self.list {
             let curio = entry

@@ -57,7 +57,8 @@ impl Compiler {
         self.listed_drop(Noun::CURIO, name, Reward::curio(name.id), ranks)
     }
 
-    /// An offer's table is rolled by a later request, so it is no reference, and may lead back here.
+    /// An offer's table is rolled by a later request, so it does not count as a reference, and may
+    /// lead back to the current table without forming a cycle.
     #[inline(never)]
     pub(super) fn offer(&mut self, table: Name) -> Node {
         Node::Fixed(Reward::offer(self.check.refer(Noun::TABLE, table)))

@@ -29,7 +29,8 @@ impl GearRules {
         Ok(self.odds_in(self.template(slot.into(), rarity.into())?))
     }
 
-    /// The same, for a [kind](crate::rules::gear::Piece::kind) of piece; empty if there is no such kind.
+    /// As [`affix_odds`](Self::affix_odds), for a [kind](crate::rules::gear::Piece::kind) of piece;
+    /// empty if there is no such kind.
     pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
         let template = self.template_of_kind(kind.into());
         template
@@ -38,11 +39,13 @@ impl GearRules {
     }
 
     fn odds_in(&self, template: &PieceTemplate) -> Vec<AffixOdds> {
-        // Drawing an affix removes its group, so groups are drawn, each by its members' sum.
+        // Drawing an affix removes its whole group. So groups are drawn without replacement, each
+        // by the sum of its members' weights, and then one member by its share of that sum.
         let (groups, places) = self.groups(&template.pool);
         let counts = template.info.affixes.clone();
         let least = *counts.start() as usize;
         let most = *counts.end() as usize;
+        // For each group: the chance that it is drawn, averaged over the possible affix counts.
         let drawn: Vec<_> = (0..groups.len())
             .map(|group| {
                 let within = chances_within(&groups, group, most);
@@ -62,7 +65,8 @@ impl GearRules {
         rows.filter(|row| row.chance > 0.0).collect()
     }
 
-    /// The weight of each group in a pool, and each affix's group. One without is its own.
+    /// The total weight of each group in `pool`, and for each affix the index of its group. An
+    /// affix without a group forms a group of its own.
     pub(super) fn groups(&self, pool: &[usize]) -> (Vec<f64>, Vec<usize>) {
         let mut names = Vec::new();
         let mut weights = Vec::new();
@@ -85,37 +89,43 @@ impl GearRules {
 
 /// For each k up to `most`, the chance that `wanted` is among k weighted draws without replacement.
 ///
-/// Such draws come in the order in which exponential clocks ring, each at the rate of its weight.
-/// So this integrates, over the time at which `wanted` rings, the chance that fewer than k others
-/// have. Over the logarithm of time the trapezoid rule converges to floating-point error, and
-/// unlike a sum over subsets it stays quick for any pool.
+/// Give each entry a clock that rings after an exponentially distributed time, with its weight as
+/// the rate: the clocks then ring in the order of such draws. So this integrates, over the time at
+/// which `wanted` rings, the chance that fewer than k others have rung. Over the logarithm of time
+/// the trapezoid rule converges to floating-point error, and unlike a sum over subsets it stays
+/// quick for any pool.
 fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
     const STEP: f64 = 0.125;
     let total: f64 = weights.iter().sum();
     let own = weights[wanted];
     let mut within = vec![0.0; most + 1];
-    // Outside these times lies less than one part in 10^17 of the result.
+    // The range of the logarithm of time. Outside it lies less than one part in 10^17 of the
+    // result.
     let first = -40.0 - libm::log(total);
     let last = 4.0 - libm::log(own);
-    let mut rung = vec![0.0; most + 1];
+    // `others_rung[n]` is the chance that exactly `n` other clocks have rung by `time`.
+    let mut others_rung = vec![0.0; most + 1];
     for step in 0..((last - first) / STEP) as u32 {
         let time = libm::exp(first + f64::from(step) * STEP);
-        rung.fill(0.0);
-        rung[0] = 1.0;
+        others_rung.fill(0.0);
+        others_rung[0] = 1.0;
         for (_, weight) in weights.iter().enumerate().filter(|(at, _)| *at != wanted) {
-            let silent = libm::exp(-weight * time);
+            let not_rung = libm::exp(-weight * time);
             for others in (1..most).rev() {
-                rung[others] = rung[others] * silent + rung[others - 1] * (1.0 - silent);
+                others_rung[others] =
+                    others_rung[others] * not_rung + others_rung[others - 1] * (1.0 - not_rung);
             }
-            rung[0] *= silent;
+            others_rung[0] *= not_rung;
         }
+        // The chance that `wanted` rings in this step; the factor `time` is for the logarithm.
         let density = own * time * libm::exp(-own * time) * STEP;
         let mut fewer = 0.0;
         for draws in 1..=most {
-            fewer += rung[draws - 1];
+            fewer += others_rung[draws - 1];
             within[draws] += density * fewer;
         }
     }
+    // With at least as many draws as entries, `wanted` is certain to be drawn.
     within
         .iter_mut()
         .skip(weights.len())
@@ -127,7 +137,7 @@ fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    /// Follows every order of draws.
+    /// The chance that `wanted` is among `draws` draws, summed over every order of draws.
     fn by_hand(weights: &[f64], wanted: usize, draws: usize) -> f64 {
         let total: f64 = weights.iter().sum();
         let after = |at: usize| {

@@ -1,5 +1,5 @@
-//! Compiles a `Gear` node. A slot or rarity that is left open becomes a plain weighted list, so
-//! that odds, traces and offers need to know only the leaf.
+//! Compiles a `Gear` node. A slot or rarity that is not written becomes a `OneOf` over all of them,
+//! so that odds, traces and offers only ever see a leaf with both known.
 
 use super::{
     GearLeaf, GearRules,
@@ -27,6 +27,7 @@ impl Compiler {
         };
         let slot = slot.map(|name| rules.slots.position(self.check.refer(SLOT, name)));
         let rarity = rarity.map(|name| rules.rarities.position(self.check.refer(RARITY, name)));
+        // An unknown slot or rarity, which `refer` has reported.
         if slot == Some(None) || rarity == Some(None) {
             return Node::Nothing;
         }
@@ -38,6 +39,8 @@ impl Compiler {
         self.gear_nodes[&key].clone()
     }
 
+    /// The leaf for a slot and a rarity, given by index. If one is `None`, a `OneOf` over its
+    /// values instead; if both are, the rarity is drawn first.
     fn expand(&mut self, rules: &GearRules, slot: Option<usize>, rarity: Option<usize>) -> Node {
         let ways: Vec<_> = match (slot, rarity) {
             (Some(slot), Some(rarity)) => {

@@ -1,4 +1,4 @@
-//! Reads the `gear` section.
+//! Reads and checks the `gear` section, and builds a `PieceTemplate` for each slot and rarity.
 
 use serde::Deserialize;
 
@@ -48,6 +48,7 @@ struct WrittenRarity {
     per: Map<Raw>,
     affixes: Option<Raw>,
     affix_chance: Option<Raw>,
+    /// The rarity whose affixes this rarity draws from; by default itself.
     pool: Option<Name>,
     levels: Vec<Raw>,
     reforge: Option<Raw>,
@@ -65,11 +66,13 @@ struct WrittenAffix {
     percent: Vec<Raw>,
     weight: Option<Raw>,
     slots: Vec<Name>,
+    /// The lowest rarity whose pool has this affix.
     from: Option<Name>,
     group: Option<Name>,
 }
 
-/// A weight, which is 1 unless it is written.
+/// Reads a weight, which is 1 if it is not written. A positive weight is clamped, so that sums and
+/// ratios of weights stay usable.
 fn weight(check: &mut Checker, raw: Option<Raw>) -> f64 {
     let weight = raw.map_or(1.0, |raw| check.not_negative("a weight", raw));
     if weight > 0.0 {
@@ -116,16 +119,17 @@ impl WrittenGear {
             check.error(span, "`gear` needs a rarity with a weight above 0");
         }
 
-        // A misspelt slot or rarity empties a pool, which is not a mistake of its own.
-        let is_sound = check.errors() == errors;
+        // A misspelt slot or rarity can empty a pool. So pools are checked only if the section has
+        // no errors so far, or one mistake would be reported twice.
+        let has_no_errors = check.errors() == errors;
         for (slot, slot_info) in rules.slots.iter() {
             for ((name, written), (rarity, info)) in rarities.iter().zip(rules.rarities.iter()) {
-                let reach = rules.rarities.position(written.pool.unwrap_or(*name).id);
+                let pool_rarity = rules.rarities.position(written.pool.unwrap_or(*name).id);
                 let is_open = |at: &usize| {
                     let affix = &affixes[*at].1;
                     let from = affix.from.and_then(|it| rules.rarities.position(it.id));
                     let fits = affix.slots.is_empty() || affix.slots.iter().any(|it| it.id == slot);
-                    fits && from <= reach && rules.affixes.at(*at).weight > 0.0
+                    fits && from <= pool_rarity && rules.affixes.at(*at).weight > 0.0
                 };
                 let template = PieceTemplate {
                     kind: format!("{}_{}", rarity.as_str(), slot.as_str()).into(),
@@ -135,7 +139,7 @@ impl WrittenGear {
                     slot,
                     rarity,
                 };
-                if is_sound {
+                if has_no_errors {
                     rules.check_pool(check, &template, name.span);
                 }
                 rules.templates.push(template);
@@ -145,6 +149,7 @@ impl WrittenGear {
     }
 }
 
+/// The first `most` entries of `map`, with an error if it has more.
 fn at_most<'m, T>(
     check: &mut Checker,
     map: &'m Map<T>,
@@ -161,6 +166,7 @@ fn at_most<'m, T>(
 }
 
 impl GearRules {
+    /// Checks that a template's pool has enough affix groups, and its affixes enough levels.
     fn check_pool(&self, check: &mut Checker, template: &PieceTemplate, span: Span) {
         let PieceTemplate { slot, rarity, .. } = *template;
         let needed = *template.info.affixes.end();
@@ -204,6 +210,7 @@ impl WrittenRarity {
             let (min, max) = match Amount::read_signed(check, raw) {
                 Amount::Fixed(count) => (count, count),
                 Amount::Uniform { min, max, per } if per.is_empty() => (min, max),
+                // Not allowed here: a negative count leads to the error below.
                 Amount::Uniform { .. } | Amount::Normal(_) => (-1, -1),
             };
             if min >= 0 && max <= most {

@@ -1,4 +1,7 @@
 //! The odds of each affix over all the gear that one roll drops.
+//!
+//! The table is walked as for its drops, but each piece is tallied as the chances of its affixes.
+//! If that passes the budget, the affixes are counted over many rolls instead.
 
 use std::collections::BTreeMap;
 
@@ -41,14 +44,15 @@ pub struct DroppedAffix {
     pub exact: bool,
 }
 
-/// Its rows are about affixes, by their place in the `gear` section.
+/// Measures affixes: in its rows, `subject` is an affix's index in the `gear` section.
 struct Affixes<'a> {
-    /// The rows of one piece, for each kind of gear that the table drops.
+    /// The affix rows of a single piece, for each kind of gear that the table drops.
     of_piece: BTreeMap<Subject, Vec<Row>>,
     stateless: Stateless<'a>,
 }
 
 impl Affixes<'_> {
+    /// The affix rows of one drop of `subject`; `None` if it is not gear.
     fn rows(&self, query: &OddsQuery, subject: u32) -> Option<&Vec<Row>> {
         self.of_piece
             .get(&query.analysis.subjects[subject as usize])
@@ -68,7 +72,7 @@ impl Measure for Affixes<'_> {
         Ok(Rows { mass: 1.0, rows })
     }
 
-    /// Passes over a node without gear.
+    /// A node that drops no gear has an empty tally. Any other node must be walked.
     fn shortcut(
         &mut self,
         query: &mut OddsQuery,
@@ -80,6 +84,7 @@ impl Measure for Affixes<'_> {
     }
 }
 
+/// The affix rows of a single piece of `subject`; `None` if it is not gear.
 fn of_piece(rules: &GearRules, subject: Subject) -> Option<Vec<Row>> {
     let kind = subject.id.filter(|_| subject.kind == RewardKind::Gear)?;
     let rows = rules
@@ -96,7 +101,7 @@ fn of_piece(rules: &GearRules, subject: Subject) -> Option<Vec<Row>> {
 }
 
 impl Loot {
-    /// A row for each affix of the gear among `subjects`, which are all that the table drops.
+    /// A row for each affix that the table's gear can have. `subjects` is all that the table drops.
     pub(super) fn affix_rows(
         &self,
         table: Table,
@@ -143,6 +148,7 @@ impl Loot {
 #[derive(Default)]
 pub(super) struct AffixCounter(BTreeMap<Id, Seen>);
 
+/// How many rolls, and how many pieces, had an affix.
 #[derive(Clone, Copy, Default)]
 struct Seen {
     rolls: u64,

@@ -1,17 +1,19 @@
-//! How much work exact odds may take. It is counted in states, so every machine agrees.
+//! How much work exact odds may take before they are estimated instead. Work is counted in states
+//! rather than in time, so every machine gives the same answer.
 
 use crate::words::limit::ODDS_STATES;
 
-/// A `Distinct` of up to this many entries is not counted against the budget.
+/// A stateless `Distinct` of up to this many entries is not charged to the budget.
 pub(super) const FREE_ENTRIES: usize = 16;
 
-/// A state counts once more for every so many numbers that it carries.
-pub(super) const NUMBERS_A_STATE: usize = 32;
+/// A large state is charged as one more state for every this many numbers that it holds.
+pub(super) const NUMBERS_PER_STATE: usize = 32;
 
 /// The budget is used up.
 #[derive(Debug)]
 pub(super) struct OverBudget;
 
+/// How many more states may be handled.
 pub(super) struct Budget(pub(super) u64);
 
 impl Budget {
@@ -20,19 +22,19 @@ impl Budget {
         Ok(())
     }
 
-    /// Counts one state that carries so many numbers.
+    /// Charges for one state that holds `numbers` numbers.
     pub(super) fn carry(&mut self, numbers: usize) -> Result<(), OverBudget> {
-        self.spend(1 + (numbers / NUMBERS_A_STATE) as u64)
+        self.spend(1 + (numbers / NUMBERS_PER_STATE) as u64)
     }
 }
 
-/// What one table is given: states for the exact answer, then rolls for the estimate.
+/// The work allowed for one table: `states` for the exact answer, then `rolls` for an estimate.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
     pub(super) states: u64,
     pub(super) rolls: u64,
-    /// An estimate stops early once its rolls have visited so many nodes. A visit counts for
-    /// more in a table with long lists.
+    /// An estimate stops early once its rolls have visited this many nodes. A visit counts for more
+    /// in a table with long lists.
     pub(super) visits: u64,
 }
 
@@ -43,7 +45,7 @@ impl Effort {
         visits: 10_000_000,
     };
 
-    /// For each further table, in a question about all tables that has used several full efforts.
+    /// For the remaining tables, once `Loot::sources_of` has used several full efforts.
     pub(super) const SLIGHT: Self = Self {
         states: Self::FULL.states / 1000,
         rolls: Self::FULL.rolls / 100,

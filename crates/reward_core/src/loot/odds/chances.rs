@@ -1,4 +1,4 @@
-//! The measure behind rows of odds: each subject's chance and mean.
+//! The `Measure` that `Loot::odds` walks a table with: it tallies each subject's chance and mean.
 
 use std::cmp::Ordering;
 
@@ -12,16 +12,19 @@ use super::{
 };
 use crate::loot::node::NodeId;
 
-/// A row holds the chance of going one of these ways and getting any.
+/// Each subject's chance and mean over some of the paths that a roll can take. The rows are
+/// weighted by the paths' chance: `any` is the chance of taking one of the paths and getting the
+/// subject, so it is at most `mass`.
 #[derive(Clone)]
 pub(super) struct Rows {
-    /// The chance of going one of these ways.
+    /// The chance that a roll takes one of the paths.
     pub(super) mass: f64,
     /// Sorted by subject.
     pub(super) rows: Vec<Row>,
 }
 
-/// Pairs the rows of each subject, with a row of zeros for the side that lacks it.
+/// Merges two lists that are sorted by subject. `both` makes a subject's `any` and `mean` from its
+/// two rows, and gets a row of zeros for a list that lacks the subject.
 fn join(mut a: &[Row], mut b: &[Row], both: impl Fn(Row, Row) -> (f64, f64)) -> Vec<Row> {
     let mut rows = Vec::with_capacity(a.len().max(b.len()) + 1);
     loop {
@@ -70,6 +73,7 @@ impl Tally for Rows {
 
     fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, OverBudget> {
         let rows = join(&self.rows, &next.rows, |a, b| {
+            // Either the first part gives the subject, or it does not and the next part does.
             let any = a.any * next.mass + (self.mass - a.any) * b.any;
             (any, a.mean * next.mass + self.mass * b.mean)
         });
@@ -78,13 +82,14 @@ impl Tally for Rows {
     }
 }
 
+/// Measures the chance and mean of each subject.
 pub(super) struct Chances<'a> {
     focus: Option<&'a Focus>,
     stateless: Stateless<'a>,
 }
 
 impl<'a> Chances<'a> {
-    /// With a focus, only that subject gets a row.
+    /// With a `focus`, only its subject gets a row.
     pub(super) fn new(query: &OddsQuery, focus: Option<&'a Focus>) -> Self {
         let stateless = Stateless::new(query, focus);
         Self { focus, stateless }
@@ -104,6 +109,7 @@ impl Measure for Chances<'_> {
         if self.focus.is_none_or(|focus| focus.subject == subject) {
             let drop = amount.as_drop(query.analysis.is_signed(subject));
             let any = 1.0;
+            // The mean given that the drop happens; the walk multiplies by `drop.hit` again.
             let mean = drop.mean / drop.hit;
             tally.rows.push(Row { subject, any, mean });
         }

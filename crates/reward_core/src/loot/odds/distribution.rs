@@ -1,4 +1,7 @@
 //! How likely each total of one subject is.
+//!
+//! The stateful walk works it out, with `Focus` as the measure and `Totals` as the tally. If that
+//! passes the budget, the totals are counted over many rolls instead.
 
 use std::collections::BTreeMap;
 
@@ -46,11 +49,12 @@ impl Distribution {
         enough.fold(0.0, |sum, total| sum + total.chance).min(1.0)
     }
 
-    /// The lowest total that `share` of all rolls do not pass: 0.5 gives the median.
+    /// The lowest total such that `share` of all rolls give it or less: 0.5 gives the median.
     pub fn percentile(&self, share: f64) -> i64 {
         let mut so_far = 0.0;
         let reached = self.totals.iter().find(|total| {
             so_far += total.chance;
+            // The margin allows for rounding in the sum.
             so_far >= share - 1e-12
         });
         (reached.or(self.totals.last())).map_or(0, |total| total.amount)
@@ -103,15 +107,16 @@ impl Loot {
     }
 }
 
-/// So many pairs of totals count as one state.
-const PAIRS_A_STATE: u64 = 4;
+/// `Totals::then` charges the budget one state for every this many pairs of totals.
+const PAIRS_PER_STATE: u64 = 4;
 
-/// Sorted by amount.
+/// The chance of each total over some of the paths that a roll can take, sorted by amount.
 #[derive(Clone)]
 pub(super) struct Totals(Vec<Total>);
 
 impl Totals {
-    fn tidy(&mut self) {
+    /// Sorts by amount, and adds up the chances of equal amounts.
+    fn sort_and_merge(&mut self) {
         self.0.sort_by_key(|total| total.amount);
         self.0.dedup_by(|next, first| {
             let same = next.amount == first.amount;
@@ -138,11 +143,11 @@ impl Tally for Totals {
 
     fn add(&mut self, other: &Self) {
         self.0.extend(&other.0);
-        self.tidy();
+        self.sort_and_merge();
     }
 
     fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget> {
-        budget.spend(self.size() as u64 * next.size() as u64 / PAIRS_A_STATE)?;
+        budget.spend(self.size() as u64 * next.size() as u64 / PAIRS_PER_STATE)?;
         let pairs = next.0.iter().flat_map(|b| {
             self.0.iter().map(|a| Total {
                 amount: a.amount.saturating_add(b.amount),
@@ -150,7 +155,7 @@ impl Tally for Totals {
             })
         });
         let mut sums = Self(pairs.collect());
-        sums.tidy();
+        sums.sort_and_merge();
         Ok(sums)
     }
 }
@@ -172,6 +177,7 @@ impl Measure for Focus {
         let hit = amount.as_drop(signed).hit;
         let dropped =
             (amount.values()).filter(|(amount, _)| *amount > 0 || (signed && *amount < 0));
+        // The chances given that the drop happens; the walk multiplies by `hit` again.
         let total = |(amount, chance): (i64, f64)| Total {
             amount,
             chance: chance / hit,

@@ -1,4 +1,8 @@
 //! What each node can read and change, worked out once for a set of tables.
+//!
+//! Odds use a node's `Footprint` to tell whether it is stateless, and which parts of a state matter
+//! to it. The analysis also numbers the subjects, the slots (pity counts, counters and claims) and
+//! the variables that a `With` sets.
 
 use std::{
     collections::HashMap,
@@ -22,40 +26,43 @@ use crate::{
 
 type Index<K> = HashMap<K, u32, BuildHasherDefault<IdHasher>>;
 
-/// A set of slots. In a set of tables with very many, several share a bit, which only makes a
-/// state remember more than it needs.
+/// A set of slots, one bit each, plus `SEEN`. With more than 127 slots some share a bit, which only
+/// makes a state remember more than it needs.
 pub(super) type Mask = u128;
 
-/// The bit for what has dropped inside a `Unique`.
+/// The bit for the list of what has dropped inside a `Unique`.
 pub(super) const SEEN: Mask = 1 << 127;
 
+/// The bit in a `Mask` of the slot with this number.
 pub(super) fn bit(slot: u32) -> Mask {
     1 << (slot % 127)
 }
 
-/// What a node and all under it depend on.
+/// What a node and all the nodes under it depend on, linked tables included.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Footprint {
-    /// The slots that it reads or changes.
+    /// The slots that the nodes read or change, and `SEEN` if a `Unique` could exclude an entry.
     pub(super) slots: Mask,
-    /// The variables that it reads, of those that some `With` sets.
+    /// The variables that the nodes read and that some `With` sets; see `NodeAnalysis::binding`.
     pub(super) bound: u64,
-    /// Whether it holds a `First`, or a `Unique` that can turn something away.
+    /// Whether there is a `First` among the nodes, or a `Unique` that can exclude something.
     pub(super) scoped: bool,
+    /// Whether there is a `Pity` among the nodes.
     pub(super) pity: bool,
-    /// Whether a variable can push it past the limit on node visits.
+    /// Whether a count depends on a variable, which could push a roll past the limit on visits.
     pub(super) open_ended: bool,
-    /// The most entries or items that one of its nodes chooses among.
+    /// The most entries or items that any one of the nodes chooses among.
     pub(super) widest: usize,
 }
 
 impl Footprint {
-    /// Whether no part of it can change the odds of another.
+    /// Whether none of the nodes can change the odds of another. `SEEN` alone does not count, since
+    /// it matters only inside a `Unique`.
     pub(super) fn is_stateless(self) -> bool {
         self.slots & !SEEN == 0 && !self.scoped
     }
 
-    /// Whether it reads the same wherever in a roll it stands.
+    /// Whether all that is read comes from the context, and so is the same throughout a roll.
     pub(super) fn is_constant(self) -> bool {
         self.slots == 0 && self.bound == 0
     }
@@ -91,22 +98,27 @@ impl BitOrAssign for Footprint {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct NodeAnalysis {
-    /// All that any table can drop, sorted. Odds know a subject by its place here.
+    /// All that any table can drop, sorted. The odds code refers to a subject by its index here.
     pub(super) subjects: Vec<Subject>,
+    /// Each subject's index in `subjects`.
     places: Index<Subject>,
-    /// For each subject: whether a `Unique` can turn it away.
+    /// For each subject: whether an entry names it or the finder has it, so that a `Unique` can
+    /// exclude it.
     pub(super) named: Vec<bool>,
-    /// For each node that is a leaf, its subject.
+    /// For each node: the index of the subject that it drops, or 0 if it is not such a leaf.
     leaves: Vec<u32>,
+    /// One for each node.
     footprints: Vec<Footprint>,
-    /// For each node: whether it keeps or reads state itself, rather than through a child.
+    /// For each node: whether it reads or changes state itself, rather than through a child.
     stateful: Vec<bool>,
     /// For each table: how many nodes refer to it.
     pub(super) references: Vec<u32>,
-    /// Every slot that some node changes.
+    /// A number for each slot that some node changes.
     slots: Index<Slot>,
+    /// A number for each variable that some `With` sets.
     bound: IdIndex<u32>,
-    /// For each item of the finder: the footprint of it and all before it.
+    /// For each item of the finder: the footprint of that item and all before it. A `Find` may fall
+    /// back to any lower tier, so its footprint is that of the last item up to its top tier.
     finds: Vec<Footprint>,
 }
 
@@ -128,11 +140,12 @@ impl NodeAnalysis {
             analysis.finds.push(so_far);
         }
         for table in &loot.leaves_first {
-            analysis.trace(loot, loot.table(*table).root);
+            analysis.analyse(loot, loot.table(*table).root);
         }
         analysis
     }
 
+    /// Fills `subjects`, `places`, `named` and `leaves`.
     fn list_subjects(&mut self, loot: &Loot) {
         let mut named: Vec<_> = loot
             .finder
@@ -176,6 +189,7 @@ impl NodeAnalysis {
         self.leaves = loot.nodes.iter().map(leaf).collect();
     }
 
+    /// Fills `slots`, `bound` and `references`.
     fn list_state(&mut self, loot: &Loot) {
         let capped = loot.finder.items.iter().filter(|item| item.cap.is_some());
         let mut slots: Vec<_> = capped.map(|it| Slot::Claim(Claim::Find(it.id))).collect();
@@ -216,23 +230,25 @@ impl NodeAnalysis {
         }
     }
 
-    fn trace(&mut self, loot: &Loot, id: NodeId) -> Footprint {
+    /// Records the footprints of a node and of those under it. Linked tables must be done first.
+    fn analyse(&mut self, loot: &Loot, id: NodeId) -> Footprint {
         let node = loot.node(id);
         let mut below = node
             .linked_table()
             .map(|table| self.footprint(loot.table(table).root))
             .unwrap_or_default();
         for child in node.children() {
-            below |= self.trace(loot, child);
+            below |= self.analyse(loot, child);
         }
-        let own = self.own(loot, node, below);
+        let own = self.own_footprint(loot, node, below);
         self.stateful[id.0 as usize] = !own.is_stateless();
         self.footprints[id.0 as usize] = own | below;
         own | below
     }
 
+    /// What `node` itself adds to `below`, the footprint of its children.
     #[inline(never)]
-    fn own(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
+    fn own_footprint(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
         let none = Footprint::default();
         let count = |amount: &Amount| Footprint {
             open_ended: amount.per().is_some(),
@@ -340,11 +356,13 @@ impl NodeAnalysis {
         self.stateful[node.0 as usize]
     }
 
+    /// The index of the subject that a leaf drops.
     #[inline]
     pub(super) fn leaf(&self, node: NodeId) -> u32 {
         self.leaves[node.0 as usize]
     }
 
+    /// A subject's index in `subjects`; `None` if no table can drop it.
     #[inline]
     pub(super) fn place(&self, subject: Subject) -> Option<u32> {
         self.places.get(&subject).copied()

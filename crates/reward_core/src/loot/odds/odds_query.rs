@@ -1,4 +1,5 @@
-//! What a node reads, and the weights that it makes of that.
+//! The inputs of one odds calculation, and the `View` through which a node reads its variables,
+//! slots and weights in a given state.
 
 use super::{
     amount_distribution::AmountDistribution,
@@ -21,7 +22,8 @@ use crate::{
 /// The variables that enclosing `With` nodes have set, outermost first.
 pub(super) type Bindings = Vec<(Id, i64)>;
 
-/// One question's tables and context, and how far its walk has come.
+/// The tables and context of one odds calculation, with the bindings at the node being worked on
+/// and the budget that is left.
 pub(super) struct OddsQuery<'a> {
     pub(super) loot: &'a Loot,
     pub(super) analysis: &'a NodeAnalysis,
@@ -30,18 +32,19 @@ pub(super) struct OddsQuery<'a> {
     pub(super) budget: Budget,
 }
 
-/// A scene in one state.
+/// What a node reads in one state: the bindings and the state's slots, and otherwise the context.
 #[derive(Clone, Copy)]
 pub(super) struct View<'v, 'a> {
     query: &'v OddsQuery<'a>,
     state: &'v State,
 }
 
-/// One result of a `Find`.
+/// One possible result of a `Find`.
 pub(super) struct Found {
     /// Absent where there is no candidate and no fallback.
     pub(super) subject: Option<u32>,
     pub(super) chance: f64,
+    /// Present if the item has a cap, which this result counts towards.
     pub(super) claim: Option<Claim>,
 }
 
@@ -61,7 +64,8 @@ impl<'a> OddsQuery<'a> {
         View { query: self, state }
     }
 
-    /// The bindings that a node can read: the innermost of each name, sorted.
+    /// The bindings that a node with this footprint can read: the innermost of each name, sorted by
+    /// name so that they can be part of a cache key.
     pub(super) fn bindings_for(&self, footprint: Footprint) -> Bindings {
         let read = |(name, _): &(Id, i64)| self.analysis.binding(*name) & footprint.bound != 0;
         let mut bindings: Vec<_> = self.bindings.iter().rev().copied().filter(read).collect();
@@ -70,7 +74,8 @@ impl<'a> OddsQuery<'a> {
         bindings
     }
 
-    /// Each set of values that a `With` can give `node`, with its chance.
+    /// Each set of values that a `With` can give `node`, with its chance. A variable that neither
+    /// `node` nor an amount of the `With` reads is left out, so that it does not multiply the sets.
     pub(super) fn ways_to_bind(
         &mut self,
         state: &State,
@@ -88,22 +93,24 @@ impl<'a> OddsQuery<'a> {
                 continue;
             }
             for (bound, chance) in std::mem::take(&mut ways) {
+                // An amount can read the variables that the same `With` set before it.
                 self.bindings.extend(&bound);
                 let distribution = AmountDistribution::of(amount, &self.view(state));
                 self.bindings.truncate(outer);
-                let others = distribution.width() - 1;
+                let extra_values = distribution.width() - 1;
                 self.budget
-                    .spend(others.saturating_mul(1 + bound.len() as u64))?;
-                ways.extend(distribution.values().map(|(value, of)| {
+                    .spend(extra_values.saturating_mul(1 + bound.len() as u64))?;
+                ways.extend(distribution.values().map(|(value, value_chance)| {
                     let bound = bound.iter().copied().chain([(variable.name, value)]);
-                    (bound.collect::<Bindings>(), chance * of)
+                    (bound.collect::<Bindings>(), chance * value_chance)
                 }));
             }
         }
         Ok(ways)
     }
 
-    /// `state`, with a slot changed.
+    /// A copy of `state` in which `to` has been applied to the value of `slot`. A value that equals
+    /// the context's is not stored, so that equal states compare equal.
     pub(super) fn changed(&self, state: &State, slot: Slot, to: impl Fn(i64) -> i64) -> State {
         let value = to(self.view(state).slot(slot));
         let mut state = state.clone();
@@ -117,7 +124,7 @@ impl<'a> OddsQuery<'a> {
         state
     }
 
-    /// `state`, with one more use of a claim.
+    /// A copy of `state` with one more use of `claim`, if there is a claim.
     pub(super) fn claimed(&self, state: &State, claim: Option<Claim>) -> State {
         match claim {
             Some(claim) => self.changed(state, Slot::Claim(claim), |n| n.saturating_add(1)),
@@ -172,7 +179,7 @@ impl View<'_, '_> {
         entry.eligible_weight(self).unwrap_or(0.0)
     }
 
-    /// All that a search can come to. The chances add up to 1.
+    /// Every result that a search can have. The chances add up to 1.
     pub(super) fn find(&self, search: &Search) -> Vec<Found> {
         let finder = &self.query.loot.finder;
         let analysis = self.query.analysis;

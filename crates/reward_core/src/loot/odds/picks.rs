@@ -1,4 +1,7 @@
 //! The chance of each set of picks, when drawing by weight without replacement.
+//!
+//! The sets are built up one draw at a time. Interchangeable entries form a class, and a set
+//! records only how many of each class it has, which keeps the number of sets small.
 
 use std::collections::BTreeMap;
 
@@ -7,17 +10,17 @@ use super::{
     budget::{Budget, OverBudget},
 };
 
-/// Some entries of one weight, which need not be told apart.
+/// `size` entries that each have this `weight`, and need not be told apart.
 #[derive(Clone, Copy)]
 pub(super) struct Class {
     pub(super) weight: f64,
     pub(super) size: u32,
 }
 
-/// A class's place, and how many of it were picked.
+/// The index of a class, and how many of its entries were picked.
 pub(super) type Picked = (u32, u32);
 
-/// Each set that `count` draws can end in, sorted by class, with its chance.
+/// Each set of picks that `count` draws can end in, with its chance. A set is sorted by class.
 pub(super) fn picks(
     classes: &[Class],
     count: AmountDistribution,
@@ -28,38 +31,46 @@ pub(super) fn picks(
     let mut drawn = 0;
     let mut ends = Vec::new();
     for (count, chance) in count.held_within(0, entries) {
+        // Drawing every entry can end in only one set, so the draws need not be followed.
         if count == entries {
             let all = (0..).zip(classes.iter().map(|class| class.size));
             ends.push((all.collect(), chance));
             break;
         }
         while drawn < count {
-            sets = one_more(classes, &sets, budget)?;
+            sets = draw_one_more(classes, &sets, budget)?;
             drawn += 1;
         }
-        ends.extend(sets.iter().map(|(set, of)| (set.clone(), of * chance)));
+        ends.extend(
+            sets.iter()
+                .map(|(set, set_chance)| (set.clone(), set_chance * chance)),
+        );
     }
     Ok(ends)
 }
 
-fn one_more(
+/// The sets and their chances after one more draw from each of `sets`.
+fn draw_one_more(
     classes: &[Class],
     sets: &BTreeMap<Vec<Picked>, f64>,
     budget: &mut Budget,
 ) -> Result<BTreeMap<Vec<Picked>, f64>, OverBudget> {
     budget.spend((sets.len() as u64).saturating_mul(classes.len() as u64))?;
     let mut next = BTreeMap::new();
-    let mut left = Vec::new();
+    let mut weights_left = Vec::new();
     let mut grown = Vec::new();
     for (set, chance) in sets {
-        left.clear();
-        left.extend(classes.iter().map(|it| it.weight * f64::from(it.size)));
+        weights_left.clear();
+        weights_left.extend(classes.iter().map(|it| it.weight * f64::from(it.size)));
         for &(at, picked) in set {
             let class = classes[at as usize];
-            left[at as usize] = class.weight * f64::from(class.size - picked);
+            weights_left[at as usize] = class.weight * f64::from(class.size - picked);
         }
-        let total: f64 = left.iter().sum();
-        for (class, weight) in (0..).zip(&left).filter(|(_, weight)| **weight > 0.0) {
+        let total: f64 = weights_left.iter().sum();
+        for (class, weight) in (0..)
+            .zip(&weights_left)
+            .filter(|(_, weight)| **weight > 0.0)
+        {
             grown.clone_from(set);
             match grown.binary_search_by_key(&class, |(class, _)| *class) {
                 Ok(at) => grown[at].1 += 1,

@@ -1,4 +1,4 @@
-//! What lies under a node, without working out how likely it is.
+//! Which subjects and pity nodes lie under a node, without working out how likely they are.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,9 +12,11 @@ use crate::{
     words::{id::Id, subject::Subject},
 };
 
-/// One subject, and the nodes that may give it.
+/// The one subject that a query asks about, so that nodes which cannot drop it can be skipped.
 pub(super) struct Focus {
+    /// Its index in `NodeAnalysis::subjects`.
     pub(super) subject: u32,
+    /// For each node: whether the node, or one under it, may drop the subject.
     gives: Vec<bool>,
 }
 
@@ -43,6 +45,7 @@ impl Focus {
         Some(focus)
     }
 
+    /// Fills `gives` for a node and those under it. Linked tables must be marked first.
     fn mark(&mut self, loot: &Loot, id: NodeId, leaf: &impl Fn(&Node) -> bool) -> bool {
         let mut gives = match loot.node(id).linked_table() {
             Some(table) => self.may_give(loot.table(table).root),
@@ -59,7 +62,8 @@ impl Focus {
         self.gives[node.0 as usize]
     }
 
-    /// Whether a stateless node makes no difference to the subject.
+    /// Whether a stateless node can be skipped: it cannot drop the subject, and no variable can
+    /// make it so long that the roll is refused.
     pub(super) fn ignores(&self, query: &OddsQuery, node: NodeId) -> bool {
         !self.may_give(node) && !query.analysis.footprint(node).open_ended
     }
@@ -69,11 +73,12 @@ impl Focus {
 #[derive(Default)]
 pub(super) struct Reach<'a> {
     pub(super) subjects: BTreeSet<u32>,
-    /// The first node of each id.
+    /// For each pity id, the first node that uses it.
     pub(super) pity: BTreeMap<Id, &'a Pity>,
 }
 
 impl<'a> Reach<'a> {
+    /// Collects what lies under the nodes in `todo`.
     pub(super) fn new(query: &OddsQuery<'a>, mut todo: Vec<NodeId>) -> Self {
         let loot = query.loot;
         let analysis = query.analysis;
@@ -93,7 +98,7 @@ impl<'a> Reach<'a> {
                     todo.extend(open.rev().map(|entry| entry.node));
                 }
                 Node::If(condition, then, otherwise)
-                    if let Some(holds) = settled(query, Some(condition)) =>
+                    if let Some(holds) = constant_outcome(query, Some(condition)) =>
                 {
                     todo.push(if holds { *then } else { *otherwise });
                 }
@@ -121,14 +126,17 @@ impl<'a> Reach<'a> {
         reach
     }
 
+    /// Adds the items that a search may give. `scoped` says that a `Unique` may exclude some.
     fn find(&mut self, query: &OddsQuery, search: &Search, scoped: bool) {
         let finder = &query.loot.finder;
         let class = finder.class(query.context);
+        // Whether an item is a candidate; `None` if that can change during a roll.
         let open = |it: &Findable| match it.suits(search, class) {
-            true => settled(query, it.when.as_ref()),
+            true => constant_outcome(query, it.when.as_ref()),
             false => Some(false),
         };
-        // An item that is always there keeps the search from going lower, but for a `Unique`.
+        // An item that is always a candidate keeps the search from lower tiers and the fallback. No
+        // item is sure to be if a `Unique` or its cap can exclude it.
         let is_sure = |it: &Findable| !scoped && it.cap.is_none() && open(it) == Some(true);
         let (items, fallback) = match finder.reach(search, is_sure) {
             [] => (finder.tiers(1, search.top), search.fallback),
@@ -142,14 +150,15 @@ impl<'a> Reach<'a> {
     }
 }
 
-/// Whether a condition holds, if nothing in a roll can change that.
-fn settled(query: &OddsQuery, when: Option<&Condition>) -> Option<bool> {
+/// Whether a condition holds, as an absent one does; `None` if that can change during a roll.
+fn constant_outcome(query: &OddsQuery, when: Option<&Condition>) -> Option<bool> {
     let is_constant = query.analysis.of_when(when).is_constant();
     is_constant.then(|| when.is_none_or(|when| when.holds(query.context)))
 }
 
+/// `false` only if the entry's weight or condition rules it out for the whole roll.
 fn may_draw(query: &OddsQuery, entry: &Entry) -> bool {
     let may_weigh = !query.analysis.of_per(&entry.per).is_constant()
         || entry.weight + entry.per.sum(query.context) > 0.0;
-    may_weigh && settled(query, entry.when.as_ref()) != Some(false)
+    may_weigh && constant_outcome(query, entry.when.as_ref()) != Some(false)
 }

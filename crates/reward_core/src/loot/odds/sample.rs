@@ -1,4 +1,5 @@
-//! Odds as observed over many rolls.
+//! Odds as observed over many rolls, with confidence intervals: for `Loot::simulate`, and for the
+//! estimates that replace exact odds when those pass the budget.
 
 use super::{
     DropOdds, Interval, Intervals,
@@ -22,14 +23,15 @@ use crate::{
 /// A normal variable is within this many deviations of its mean 95 times in 100.
 const Z95: f64 = 1.959_963_984_540_054;
 
-/// The rolls that share a stream. It is fixed, so that threads change no result.
-const ROLLS_A_JOB: u64 = 4096;
+/// How many rolls of a simulation share one stream. It is fixed, so that the number of threads
+/// changes no result.
+const ROLLS_PER_JOB: u64 = 4096;
 
-/// An estimate makes this many rolls, however long they are.
+/// An estimate makes at least this many rolls, however many nodes they visit.
 const FEWEST_ROLLS: u64 = 100;
 
-/// Weighing so many entries takes about as long as visiting a node.
-const ENTRIES_A_VISIT: u64 = 8;
+/// Weighing this many entries takes about as long as visiting one node.
+const ENTRIES_PER_VISIT: u64 = 8;
 
 const SIMULATE: Domain = Domain::new("simulate");
 const ESTIMATE: Domain = Domain::new("estimate");
@@ -60,7 +62,7 @@ impl Sample {
 impl Loot {
     /// Rolls a table `rolls` times, each from the context's counters, and counts what drops.
     ///
-    /// With the `parallel` feature it uses rayon's threads. The result is the same for any number.
+    /// With the `parallel` feature it uses rayon's threads, whose number changes no result.
     ///
     /// # Errors
     ///
@@ -78,7 +80,7 @@ impl Loot {
             let mut counter = Counter::new(self.analysis());
             let mut roll = Roll::new();
             let mut stream = Stream::keyed(seed, SIMULATE, job.into(), None, 0);
-            for _ in 0..ROLLS_A_JOB.min(rolls - job * ROLLS_A_JOB) {
+            for _ in 0..ROLLS_PER_JOB.min(rolls - job * ROLLS_PER_JOB) {
                 if progress.is_cancelled() {
                     break;
                 }
@@ -90,12 +92,13 @@ impl Loot {
         };
         let mut all = Counter::new(self.analysis());
         progress.start(rolls);
-        progress.spread(rolls.div_ceil(ROLLS_A_JOB), job, |part| all.merge(&part))?;
+        progress.spread(rolls.div_ceil(ROLLS_PER_JOB), job, |part| all.merge(&part))?;
         Ok(all.finish())
     }
 }
 
-/// Shows `each` the drops of the fixed rolls behind an estimate, and says how many those were.
+/// Rolls a table from a fixed seed as often as `effort` allows, and calls `each` with the drops of
+/// every roll. Returns the number of rolls.
 pub(super) fn roll_for_estimate(
     loot: &Loot,
     table: Id,
@@ -105,7 +108,7 @@ pub(super) fn roll_for_estimate(
 ) -> Result<u64, Refusal> {
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
     let root = loot.table(loot.find(table)?).root;
-    let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_A_VISIT;
+    let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_PER_VISIT;
     let mut roll = Roll::new();
     let mut rolls = 0;
     let mut visits = 0;
@@ -118,14 +121,16 @@ pub(super) fn roll_for_estimate(
     Ok(rolls)
 }
 
+/// The running sums for one subject.
 #[derive(Clone, Copy, Default)]
 struct Sums {
-    /// The rolls that gave any.
+    /// How many rolls gave the subject.
     hits: u64,
-    /// Over each roll's total.
+    /// The sum of each roll's total amount.
     sum: f64,
+    /// The sum of the squares of those totals, for the variance.
     squares: f64,
-    /// The total in the roll being counted, once it has given any.
+    /// The total in the roll being counted; `None` until that roll gives the subject.
     current: Option<f64>,
 }
 
@@ -134,17 +139,19 @@ impl Sums {
         let n = rolls.max(1) as f64;
         let chance = self.hits as f64 / n;
         let mean = self.sum / n;
-        // Wilson's interval, which stays honest at chances near 0 and 1.
-        let pull = Z95 * Z95 / n;
-        let centre = (chance + pull / 2.0) / (1.0 + pull);
-        let reach = (pull * chance * (1.0 - chance) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+        // The Wilson score interval, which is accurate even for chances near 0 and 1.
+        let z2_over_n = Z95 * Z95 / n;
+        let centre = (chance + z2_over_n / 2.0) / (1.0 + z2_over_n);
+        let half_width = (z2_over_n * chance * (1.0 - chance) + z2_over_n * z2_over_n / 4.0).sqrt()
+            / (1.0 + z2_over_n);
         let chances = Interval {
-            low: (centre - reach).clamp(0.0, chance),
-            high: (centre + reach).clamp(chance, 1.0),
+            low: (centre - half_width).clamp(0.0, chance),
+            high: (centre + half_width).clamp(chance, 1.0),
         };
         let variance = (self.squares - self.sum * mean).max(0.0) / (n - 1.0).max(1.0);
-        let reach = match self.hits {
-            // Nothing is known of its amount, so this is the bound for an amount of 1.
+        let half_width = match self.hits {
+            // The subject never dropped, so its amount is unknown: use the bound for an amount of
+            // 1.
             0 => chances.high,
             _ => Z95 * (variance / n).sqrt(),
         };
@@ -154,8 +161,8 @@ impl Sums {
             0.0
         };
         let means = Interval {
-            low: (mean - reach).max(lowest),
-            high: mean + reach,
+            low: (mean - half_width).max(lowest),
+            high: mean + half_width,
         };
         DropOdds {
             subject,
@@ -169,12 +176,13 @@ impl Sums {
     }
 }
 
-/// Adds up rolls.
+/// Adds up the drops of many rolls into a `Sample`.
 pub(super) struct Counter<'a> {
     analysis: &'a NodeAnalysis,
     rolls: u64,
+    /// By subject index.
     sums: Vec<Sums>,
-    /// The subjects of the roll being counted.
+    /// The indices of the subjects that the roll being counted has given.
     dropped: Vec<usize>,
     affixes: AffixCounter,
 }

@@ -1,7 +1,9 @@
-//! The walk that follows a roll through every state that it can reach.
+//! Exact odds for tables with state, by following a roll through every `State` that it can reach.
 //!
-//! A node takes one state to several, each with a tally of the ways that lead there. A state
-//! forgets whatever the rest of the roll cannot read (all but `live`), so that ways merge again.
+//! Walking a node from one state gives its `Outcomes`: each state that it can end in, with a tally
+//! of the drops on the paths that lead there. Most functions take `live`, the set of slots that the
+//! rest of the roll may read. A state forgets all other slots, so that paths merge again and the
+//! states stay few.
 
 mod cut;
 mod outcomes;
@@ -31,11 +33,11 @@ use crate::{
     words::limit,
 };
 
-/// What a question wants to know of the drops.
+/// What a walk finds out about the drops, such as each subject's chance or one subject's totals.
 pub(super) trait Measure {
     type Tally: Tally;
 
-    /// The tally of one drop, given that its amount makes one.
+    /// The tally of one drop of `subject`, given that `amount` came out as a value that drops.
     fn drop(
         &self,
         query: &mut OddsQuery,
@@ -43,7 +45,7 @@ pub(super) trait Measure {
         amount: AmountDistribution,
     ) -> Result<Self::Tally, OverBudget>;
 
-    /// The tally of a stateless node, where there is a quicker way to it.
+    /// The tally of a stateless node, worked out without walking it; `None` if it must be walked.
     fn shortcut(
         &mut self,
         query: &mut OddsQuery,
@@ -53,10 +55,14 @@ pub(super) trait Measure {
 
 type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, OverBudget>;
 
+/// Walks tables for one query. The methods for single kinds of node are never inlined, to keep
+/// their stack frames out of the recursion.
 pub(super) struct Walk<'a, M: Measure> {
     pub(super) query: OddsQuery<'a>,
     measure: M,
-    known: BTreeMap<(NodeId, Mask, State, Bindings), Outcomes<M::Tally>>,
+    /// The results of `step_cached`, by the node, the live slots, the state and the bindings. A key
+    /// holds only the part of each that matters to its node.
+    cache: BTreeMap<(NodeId, Mask, State, Bindings), Outcomes<M::Tally>>,
 }
 
 impl<'a, M: Measure> Walk<'a, M> {
@@ -64,53 +70,60 @@ impl<'a, M: Measure> Walk<'a, M> {
         Self {
             query,
             measure,
-            known: BTreeMap::new(),
+            cache: BTreeMap::new(),
         }
     }
 
-    /// The tally of a whole roll. Where a roll may be refused for its length, there is none.
+    /// The tally of a whole roll. Also fails if a variable may push the roll past the limit on node
+    /// visits, since such a roll is refused.
     pub(super) fn tally(&mut self, root: NodeId) -> Result<M::Tally, OverBudget> {
         self.query.bindings.clear();
         let outcomes = self.step(root, State::START, 0);
-        let outcomes = outcomes.inspect_err(|_| self.known.clear())?;
+        let outcomes = outcomes.inspect_err(|_| self.cache.clear())?;
         if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
             return Err(OverBudget);
         }
+        // Nothing is live after the root, so all paths have merged into one state.
         outcomes.ways.into_values().next().ok_or(OverBudget)
     }
 
+    /// The slots that `node` and the nodes under it read or change.
     fn touches(&self, node: NodeId) -> Mask {
         self.query.analysis.footprint(node).slots
     }
 
+    /// Walks a child node, unless an enclosing `First` is full. A stateless node's outcomes are
+    /// cached, where its drops cannot change the state.
     fn visit(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         if state.is_stopped() {
-            Ok(Outcomes::stay(state, live))
+            Ok(Outcomes::unchanged(state, live))
         } else if self.query.analysis.footprint(id).is_stateless() && !state.watches_drops() {
-            self.recall(id, state, live)
+            self.step_cached(id, state, live)
         } else {
             self.step(id, state, live)
         }
     }
 
-    /// Walks a node once for each state of the slots that it can touch.
+    /// As `step`, but walks the node only once for each state of the slots that it touches. The
+    /// other live slots are taken out of the state first, and put back into each outcome.
     #[inline(never)]
-    fn recall(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+    fn step_cached(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         let footprint = self.query.analysis.footprint(id);
         let inner_live = live & (footprint.slots | SEEN);
         let inner = state.clone().keeping(footprint.slots | inner_live);
         let key = (id, inner_live, inner, self.query.bindings_for(footprint));
-        let aside = |(slot, _): &&(u32, i64)| bit(*slot) & live & !footprint.slots != 0;
-        let aside: Vec<_> = state.slots.iter().filter(aside).copied().collect();
-        if let Some(known) = self.known.get(&key) {
-            return known.beside(&aside, &mut self.query.budget);
+        let untouched = |(slot, _): &&(u32, i64)| bit(*slot) & live & !footprint.slots != 0;
+        let untouched: Vec<_> = state.slots.iter().filter(untouched).copied().collect();
+        if let Some(cached) = self.cache.get(&key) {
+            return cached.with_slots(&untouched, &mut self.query.budget);
         }
         let outcomes = self.step(id, &key.2, inner_live)?;
-        let result = outcomes.beside(&aside, &mut self.query.budget);
-        self.known.insert(key, outcomes);
+        let result = outcomes.with_slots(&untouched, &mut self.query.budget);
+        self.cache.insert(key, outcomes);
         result
     }
 
+    /// Walks a node by the measure's shortcut if there is one, or else by the node's kind.
     fn step(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         let mut outcomes = match self.shortcut(id, state, live)? {
             Some(outcomes) => return Ok(outcomes),
@@ -120,6 +133,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         Ok(outcomes)
     }
 
+    /// The outcomes by the measure's shortcut, which applies only where the node neither depends on
+    /// the state nor changes it.
     #[inline(never)]
     fn shortcut(
         &mut self,
@@ -140,12 +155,12 @@ impl<'a, M: Measure> Walk<'a, M> {
     fn node(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         let loot = self.query.loot;
         match loot.node(id) {
-            Node::Nothing => Ok(Outcomes::stay(state, live)),
+            Node::Nothing => Ok(Outcomes::unchanged(state, live)),
             Node::Fixed(reward) => self.leaf(id, &Amount::Fixed(reward.amount()), state, live),
             Node::Varying(_, amount) => self.leaf(id, amount, state, live),
             Node::Gear(_) => self.leaf(id, &Amount::Fixed(1), state, live),
             Node::Find(search) => self.find(search, state, live),
-            Node::Table(table) => self.recall(loot.table(*table).root, state, live),
+            Node::Table(table) => self.step_cached(loot.table(*table).root, state, live),
             Node::All(all) => self.each(all.iter().map(|node| (*node, None)), state, live),
             Node::OneOf(entries) => self.one_of(entries, state, live),
             Node::Distinct(count, entries) => self.distinct(count, entries, state, live),
@@ -162,12 +177,14 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::With(bindings, node) => self.with(bindings, *node, state, live),
             Node::Unique(node) => self.unique(*node, state, live),
             Node::First(count, node) => self.first(count, *node, state, live),
-            Node::AddCounter(name, by) => self.count(*name, by, i64::saturating_add, state, live),
-            Node::SetCounter(name, to) => self.count(*name, to, |_, to| to, state, live),
+            Node::AddCounter(name, by) => {
+                self.change_counter(*name, by, i64::saturating_add, state, live)
+            }
+            Node::SetCounter(name, to) => self.change_counter(*name, to, |_, to| to, state, live),
         }
     }
 
-    /// Adds the outcomes of a node that is reached with `chance`.
+    /// Adds to `all` the outcomes of a node that is reached with `chance`.
     fn branch(
         &mut self,
         all: &mut Outcomes<M::Tally>,
@@ -183,7 +200,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         all.mix(outcomes, chance, &mut self.query.budget)
     }
 
-    /// Adds a way that ends in `state` with no drop.
+    /// Adds to `all` a path that has this `chance`, drops nothing and ends in `state`.
     fn end(
         &mut self,
         all: &mut Outcomes<M::Tally>,
@@ -193,7 +210,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         all.add(state, M::Tally::empty(), chance, &mut self.query.budget)
     }
 
-    /// Follows each of some outcomes with `next`.
+    /// Walks `next` from each state that `before` ends in, and joins the tallies of the two parts.
     fn then(
         &mut self,
         before: Outcomes<M::Tally>,
@@ -223,6 +240,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         Ok(all)
     }
 
+    /// Records one drop in `state`, and returns its tally. Inside a `Shuffle` that a `First` will
+    /// cut, the drop goes to `state.pending` instead and the tally is empty.
     fn give(
         &mut self,
         state: &mut State,
@@ -258,7 +277,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         Ok(all)
     }
 
-    /// Runs nodes in order, each after making its claim.
+    /// Walks nodes in order. A node's claim, if it has one, is made just before the node.
     #[inline(never)]
     fn each(
         &mut self,
@@ -266,13 +285,14 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         mut live: Mask,
     ) -> Walked<M> {
+        // Go backwards first: what is live after a node includes all that the later nodes touch.
         let mut steps = Vec::new();
         for (node, claim) in nodes.rev() {
             steps.push((node, claim, live));
             let claimed = claim.and_then(|claim| self.query.analysis.slot(Slot::Claim(claim)));
             live |= self.touches(node) | claimed.map_or(0, bit);
         }
-        let mut so_far = Outcomes::stay(state, live);
+        let mut so_far = Outcomes::unchanged(state, live);
         for (node, claim, live) in steps.into_iter().rev() {
             so_far = self.then(so_far, |walk, state| {
                 let claim = claim.filter(|_| !state.is_stopped());
@@ -298,7 +318,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     fn one_of(&mut self, entries: &Entries, state: &State, live: Mask) -> Walked<M> {
         let eligible = self.eligible(entries, state)?;
         if eligible.is_empty() {
-            return Ok(Outcomes::stay(state, live));
+            return Ok(Outcomes::unchanged(state, live));
         }
         let total: f64 = eligible.iter().map(|(_, weight)| weight).sum();
         let mut all = Outcomes::default();
@@ -336,7 +356,9 @@ impl<'a, M: Measure> Walk<'a, M> {
         let times = AmountDistribution::of(times, &self.query.view(state));
         let between_rounds = live | self.touches(node);
         let mut all = Outcomes::default();
-        let mut so_far = Outcomes::stay(state, between_rounds);
+        let mut so_far = Outcomes::unchanged(state, between_rounds);
+        // `so_far` holds the outcomes of `round` rounds. They are added with the chance of exactly
+        // that many: round 0 also stands for negative counts, and the last for all higher counts.
         for round in 0_i64.. {
             let is_last = round >= times.max || so_far.ways.keys().all(State::is_stopped);
             let from = if round == 0 { i64::MIN } else { round };
@@ -351,8 +373,8 @@ impl<'a, M: Measure> Walk<'a, M> {
                 live
             };
             so_far = self.then(so_far, |walk, state| match state.is_stopped() {
-                true => Ok(Outcomes::stay(state, live)),
-                false => walk.recall(node, state, live),
+                true => Ok(Outcomes::unchanged(state, live)),
+                false => walk.step_cached(node, state, live),
             })?;
         }
         Ok(all)
@@ -400,8 +422,10 @@ impl<'a, M: Measure> Walk<'a, M> {
         Ok(all)
     }
 
+    /// Walks an `AddCounter` or a `SetCounter`; `change` makes the new value from the old value and
+    /// the amount. A counter that nothing reads afterwards is left alone.
     #[inline(never)]
-    fn count(
+    fn change_counter(
         &mut self,
         counter: Variable,
         amount: &Amount,
@@ -411,7 +435,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     ) -> Walked<M> {
         let is_live = |slot: &Slot| self.query.analysis.slot(*slot).map_or(0, bit) & live != 0;
         let Some(slot) = Slot::of(counter).filter(is_live) else {
-            return Ok(Outcomes::stay(state, live));
+            return Ok(Outcomes::unchanged(state, live));
         };
         let distribution = AmountDistribution::of(amount, &self.query.view(state));
         let mut all = Outcomes::default();
@@ -424,6 +448,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     }
 }
 
+/// The claim that drawing `entry` makes, if it has a `limit`.
 fn claim_of(entry: &Entry) -> Option<Claim> {
     entry.limit.map(|limit| Claim::Draw(limit.key))
 }

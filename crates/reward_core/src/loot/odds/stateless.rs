@@ -1,7 +1,8 @@
-//! Chances and means where no part of a roll can change the odds of another.
+//! Exact chances and means for subtrees in which no part of a roll can change the odds of another.
 //!
-//! Every subject is then on its own, so a node comes to one row for each. Rows are kept on a stack:
-//! a node pushes those of its children and merges them in place.
+//! Each subject can then be worked out separately, so a node's odds are one `Row` for each subject.
+//! Rows are kept on a stack: a node pushes the rows of its children and merges them in place.
+//! Throughout, `share` is the chance that the node is reached, and scales its rows.
 
 pub(super) mod distinct;
 
@@ -9,7 +10,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{FREE_ENTRIES, NUMBERS_A_STATE, OverBudget},
+    budget::{FREE_ENTRIES, NUMBERS_PER_STATE, OverBudget},
     odds_query::{Bindings, OddsQuery},
     reach::Focus,
     state::State,
@@ -24,14 +25,17 @@ use crate::{
     words::limit,
 };
 
-/// The most nodes that a roll of something can visit.
+/// The most nodes that one roll of a subtree can visit.
 pub(super) type Visits = u64;
 
+/// The odds of one subject.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Row {
+    /// The subject's index in `NodeAnalysis::subjects`. Affix and token odds put their own here.
     pub(super) subject: u32,
     /// The chance of getting any.
     pub(super) any: f64,
+    /// The expected total amount.
     pub(super) mean: f64,
 }
 
@@ -52,29 +56,36 @@ fn either(a: f64, b: f64) -> f64 {
     a + b * (1.0 - a)
 }
 
+/// The chance of either of two events that cannot both happen.
 #[inline]
 fn exclusive(a: f64, b: f64) -> f64 {
     a + b
 }
 
+/// A table that has been worked out; `rows` is its range in `Stateless::cached_rows`.
 #[derive(Clone)]
-struct Known {
+struct CachedTable {
     rows: Range<usize>,
     visits: Visits,
 }
 
+/// Works out the rows of stateless nodes, and caches those of tables.
 pub(super) struct Stateless<'a> {
+    /// If present, only this subject gets a row.
     focus: Option<&'a Focus>,
     stack: Vec<Row>,
-    /// For each subject, where it was last seen on the stack. It may be stale.
+    /// For each subject: the index on the stack where `merge` last put its row. It is never
+    /// cleared, so `merge` checks an index before it trusts it.
     places: Vec<u32>,
-    /// The rows of the tables that were worked out, by table and by the bindings that it read.
-    kept: Vec<Row>,
-    unbound: Vec<Option<Known>>,
-    bound: BTreeMap<(TableId, Bindings), Known>,
-    /// How many nodes and rows have been handled.
+    /// The rows of all cached tables, end to end.
+    cached_rows: Vec<Row>,
+    /// The cache for tables that read no variable of an enclosing `With`, by table index.
+    unbound: Vec<Option<CachedTable>>,
+    /// The cache for the other tables, by table and by the bindings that it reads.
+    bound: BTreeMap<(TableId, Bindings), CachedTable>,
+    /// How many nodes and rows have been handled. `with` charges the budget from this.
     work: usize,
-    /// If present, nodes that may be costly give nothing and are listed here.
+    /// If present, stateful and costly nodes give no rows and are listed here, to be estimated.
     pub(super) skipped: Option<Vec<NodeId>>,
 }
 
@@ -84,7 +95,7 @@ impl<'a> Stateless<'a> {
             focus,
             stack: Vec::new(),
             places: vec![0; query.analysis.subjects.len()],
-            kept: Vec::new(),
+            cached_rows: Vec::new(),
             unbound: vec![None; query.loot.tables.len()],
             bound: BTreeMap::new(),
             work: 0,
@@ -117,8 +128,8 @@ impl<'a> Stateless<'a> {
         Ok(visits)
     }
 
-    /// Pushes the rows of a node that is reached with chance `share`. A subject may get several,
-    /// which then exclude each other.
+    /// Pushes the rows of a node that is reached with chance `share`. A subject may get several
+    /// rows; they stand for events that exclude each other, so their chances add up.
     fn push_rows(
         &mut self,
         query: &mut OddsQuery,
@@ -126,11 +137,12 @@ impl<'a> Stateless<'a> {
         share: f64,
     ) -> Result<Visits, OverBudget> {
         self.work += 1;
-        if share <= 0.0 || self.passes_over(query, id) {
+        if share <= 0.0 || self.skips(query, id) {
             return Ok(0);
         }
         let below = match query.loot.node(id) {
-            // Only reached when they are skipped, or hold nothing that they could change.
+            // Of these, only `Nothing` gets here. The others are stateful, so either the stateful
+            // walk handles them or `skips` has left them out.
             Node::Nothing
             | Node::Pity(_)
             | Node::First(..)
@@ -161,8 +173,10 @@ impl<'a> Stateless<'a> {
         Ok(below.saturating_add(1))
     }
 
+    /// Whether to leave a node out: it makes no difference to the focus, or it is stateful or
+    /// costly and `skipped` is present, in which case it is added to that list.
     #[inline]
-    fn passes_over(&mut self, query: &OddsQuery, id: NodeId) -> bool {
+    fn skips(&mut self, query: &OddsQuery, id: NodeId) -> bool {
         if self.focus.is_some_and(|focus| focus.ignores(query, id)) {
             return true;
         }
@@ -195,6 +209,7 @@ impl<'a> Stateless<'a> {
         skip
     }
 
+    /// Pushes a leaf's row. Returns the visits below a leaf, which are 0.
     #[inline]
     fn push(&mut self, subject: u32, any: f64, mean: f64, share: f64) -> Visits {
         if any > 0.0 && self.focus.is_none_or(|focus| focus.subject == subject) {
@@ -203,7 +218,8 @@ impl<'a> Stateless<'a> {
         0
     }
 
-    /// Leaves one row for each subject among those since `from`.
+    /// Leaves one row for each subject among the rows from index `from` on. Means add up, and
+    /// `chance` combines two chances: pass `either` or `exclusive`.
     #[inline]
     fn merge(&mut self, from: usize, chance: impl Fn(f64, f64) -> f64) {
         if self.stack.len() < from + 2 {
@@ -236,9 +252,10 @@ impl<'a> Stateless<'a> {
         }
     }
 
-    /// Merges the rows since `from` once there must be many repeats among them.
+    /// Merges the rows from index `from` on once they far outnumber the subjects, so that a long
+    /// list cannot grow the stack without bound.
     #[inline]
-    fn keep_short(&mut self, from: usize, chance: impl Fn(f64, f64) -> f64) {
+    fn merge_if_long(&mut self, from: usize, chance: impl Fn(f64, f64) -> f64) {
         if self.stack.len() - from > 4 * self.places.len() {
             self.merge(from, chance);
         }
@@ -271,7 +288,8 @@ impl<'a> Stateless<'a> {
     ) -> Result<Visits, OverBudget> {
         let root = query.loot.table(table).root;
         let at = table.0 as usize;
-        // With a focus, every table is asked about, and keeping one costs a single row.
+        // A table with fewer than two references is not worth caching, except with a focus: then
+        // the caller asks about every table in turn, and a cached table is at most one row.
         if self.focus.is_none() && query.analysis.references[at] < 2 {
             return self.push_rows(query, root, share);
         }
@@ -280,26 +298,26 @@ impl<'a> Stateless<'a> {
             footprint => query.bindings_for(footprint),
         };
         let key = (table, bindings);
-        let known = match key.1.is_empty() {
+        let cached = match key.1.is_empty() {
             true => self.unbound[at].as_ref(),
             false => self.bound.get(&key),
         };
-        if let Some(Known { rows, visits }) = known {
-            let rows = self.kept[rows.clone()].iter();
+        if let Some(CachedTable { rows, visits }) = cached {
+            let rows = self.cached_rows[rows.clone()].iter();
             self.stack.extend(rows.map(|row| row.times(share)));
             return Ok(*visits);
         }
         let from = self.stack.len();
         let visits = self.push_merged_rows(query, root)?;
-        let start = self.kept.len();
-        self.kept.extend_from_slice(&self.stack[from..]);
+        let start = self.cached_rows.len();
+        self.cached_rows.extend_from_slice(&self.stack[from..]);
         self.scale(from, share);
-        let rows = start..self.kept.len();
+        let rows = start..self.cached_rows.len();
         if key.1.is_empty() {
-            self.unbound[at] = Some(Known { rows, visits });
+            self.unbound[at] = Some(CachedTable { rows, visits });
         } else {
             query.budget.carry(rows.len())?;
-            self.bound.insert(key, Known { rows, visits });
+            self.bound.insert(key, CachedTable { rows, visits });
         }
         Ok(visits)
     }
@@ -314,7 +332,7 @@ impl<'a> Stateless<'a> {
         let mut visits = 0_u64;
         for node in all {
             visits = visits.saturating_add(self.push_merged_rows(query, *node)?);
-            self.keep_short(from, either);
+            self.merge_if_long(from, either);
         }
         self.merge(from, either);
         self.scale(from, share);
@@ -337,7 +355,7 @@ impl<'a> Stateless<'a> {
         for entry in entries.list.iter().filter(|_| total > 0.0) {
             let share = share * (weight(query, entry) / total);
             visits = visits.max(self.push_rows(query, entry.node, share)?);
-            self.keep_short(from, exclusive);
+            self.merge_if_long(from, exclusive);
         }
         Ok(visits)
     }
@@ -363,6 +381,7 @@ impl<'a> Stateless<'a> {
         let mean = times.as_drop(false).mean;
         self.work += counts.len() * (self.stack.len() - from);
         for row in &mut self.stack[from..] {
+            // The counts are consecutive, so each has one more try than the count before it.
             let mut any = in_any_of(counts[0].0, row.any);
             let mut sum = 0.0;
             for (_, chance) in &counts {
@@ -392,9 +411,10 @@ impl<'a> Stateless<'a> {
             query.bindings.extend(bound);
             visits = visits.max(self.push_rows(query, node, share * chance)?);
             query.bindings.truncate(outer);
-            self.keep_short(from, exclusive);
+            self.merge_if_long(from, exclusive);
+            // The first set of values is free; only walking `node` again is charged.
             if at > 0 {
-                let states = (self.work - work) / NUMBERS_A_STATE;
+                let states = (self.work - work) / NUMBERS_PER_STATE;
                 query.budget.spend(states as u64)?;
             }
         }
@@ -402,7 +422,7 @@ impl<'a> Stateless<'a> {
     }
 }
 
-/// The chance of at least one success in so many tries, by squaring.
+/// The chance of at least one success in `tries` independent tries, by repeated squaring.
 fn in_any_of(mut tries: i64, mut chance: f64) -> f64 {
     let mut any = 0.0;
     while tries > 0 {

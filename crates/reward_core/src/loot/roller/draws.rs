@@ -1,4 +1,7 @@
-//! The nodes that draw by weight: `OneOf`, `Distinct` and `Find`.
+//! Rolls the nodes that draw by weight: `OneOf`, `Distinct` and `Find`.
+//!
+//! Each pushes its weights on `Roll::weights` and pops them when it is done. That list is a stack,
+//! so nested draws share one allocation.
 
 use super::Roller;
 use crate::{
@@ -14,12 +17,13 @@ use crate::{
     words::reward::Reward,
 };
 
-/// Marks an entry that a `Distinct` has picked. It adds nothing to the total, and its sign
-/// tells it from an entry that was never eligible.
+/// Replaces the weight of an entry that a `Distinct` has picked. It adds nothing to the total, and
+/// its sign tells it from the `0.0` of an entry that was never eligible.
 const PICKED: f64 = -0.0;
 
 impl<'a> Roller<'a> {
-    /// Pushes a weight on the scratch stack; 0, with a note in the trace, for what is barred.
+    /// Pushes a weight on the stack. For an ineligible entry it pushes 0, and notes why in the
+    /// trace.
     fn push_weight(&mut self, weight: Result<f64, Ineligible>, name: impl FnOnce() -> String) {
         let weight = weight.unwrap_or_else(|ineligible| {
             if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
@@ -33,7 +37,7 @@ impl<'a> Roller<'a> {
         self.out.weights.push(weight);
     }
 
-    /// Pushes each entry's weight on the scratch stack, and returns where they start.
+    /// Pushes each entry's weight on the stack, and returns the index of the first.
     fn weigh(&mut self, entries: &'a Entries) -> usize {
         let from = self.out.weights.len();
         let loot = self.loot;
@@ -45,11 +49,12 @@ impl<'a> Roller<'a> {
         from
     }
 
-    /// The share that one weight has of all on the stack since `from`.
+    /// The chance of drawing entry `at` of the list whose weights start at index `from`.
     fn share(&self, from: usize, at: usize) -> f64 {
         self.out.weights[from + at] / self.out.weights[from..].iter().sum::<f64>()
     }
 
+    /// Counts a draw against the entry's `limit`, if it has one, and returns its node.
     fn take(&mut self, entry: &Entry) -> NodeId {
         if let Some(limit) = entry.limit {
             self.claim(Claim::Draw(limit.key));
@@ -63,7 +68,7 @@ impl<'a> Roller<'a> {
             .banished
             .is_none_or(std::collections::BTreeSet::is_empty);
         let picked = match &entries.fixed {
-            // The same draw as on the plain path, so that tracing changes no drop.
+            // The same draw as the shortcut in `Roller::visit`, so that tracing changes no drop.
             Some(weights) if self.unique_from.is_none() && nothing_banished => {
                 Some(weights.draw(self.stream))
             }
@@ -123,7 +128,8 @@ impl<'a> Roller<'a> {
         self.out.weights.truncate(from);
     }
 
-    /// In an offer, each entry of a top-level `Distinct` is one choice, whatever it holds.
+    /// Rolls a picked entry of a `Distinct`. In an offer, each entry of a top-level `Distinct` is
+    /// one choice, whatever it holds.
     fn visit_entry(&mut self, entry: &Entry) {
         let at_top = std::mem::take(&mut self.at_top);
         let drops = self.out.drops.len();
@@ -147,18 +153,21 @@ impl<'a> Roller<'a> {
             let weight = item.eligible_weight(search, class, &self.view());
             self.push_weight(weight, || item.id.to_string());
         }
-        // Both words are always drawn, and caps only turn a draw away. So an item that runs out
-        // changes no find but those that would have given it, and the odds are still exact.
+        // The first draw ignores caps. If it picks a capped item, the second draws among the
+        // others. Both numbers are always taken from the stream, so an item that reaches its cap
+        // changes only the finds that would have given it. The odds equal those of one draw among
+        // uncapped items.
         let first = self.stream.unit();
         let second = self.stream.unit();
-        let wanted = scan(&self.out.weights[from..], first);
+        let first_pick = scan(&self.out.weights[from..], first);
         for (at, item) in items.iter().enumerate() {
             if self.out.weights[from + at] > 0.0 && item.is_capped(&self.view()) {
+                // Notes the cap in the trace, then moves the pushed 0 over the item's weight.
                 self.push_weight(Err(Ineligible::Limit), || item.id.to_string());
                 self.out.weights.swap_remove(from + at);
             }
         }
-        let found = wanted.filter(|at| self.out.weights[from + at] > 0.0);
+        let found = first_pick.filter(|at| self.out.weights[from + at] > 0.0);
         let found = found.or_else(|| scan(&self.out.weights[from..], second));
         let id = found.map(|at| items[at].id).or(search.fallback);
         if self.out.trace.is_some() {

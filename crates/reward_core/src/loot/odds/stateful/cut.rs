@@ -1,4 +1,5 @@
-//! The nodes that watch what drops: `Unique`, `First`, and a `Shuffle` that a `First` cuts.
+//! The stateful walk of the nodes that depend on what has dropped: `Unique`, `First`, and a
+//! `Shuffle` inside a `First`, which cuts the shuffled drops down to a random few.
 
 use super::{Measure, Outcomes, Tally, Walk, Walked};
 use crate::loot::{
@@ -15,6 +16,7 @@ use crate::loot::{
 impl<M: Measure> Walk<'_, M> {
     #[inline(never)]
     pub(super) fn unique(&mut self, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        // No new `seen` list is needed inside another `Unique`, or if nothing below would read it.
         if state.seen.is_some() || self.touches(node) & SEEN == 0 {
             return self.visit(node, state, live);
         }
@@ -34,6 +36,7 @@ impl<M: Measure> Walk<'_, M> {
         live: Mask,
     ) -> Walked<M> {
         let count = AmountDistribution::of(count, &self.query.view(state));
+        // The room is capped by that of an enclosing `First`, which then loses what drops here.
         let mut all = Outcomes::default();
         for (room, chance) in count.held_within(0, state.room.map_or(i64::MAX, u64::cast_signed)) {
             let room = room.unsigned_abs();
@@ -54,6 +57,7 @@ impl<M: Measure> Walk<'_, M> {
 
     #[inline(never)]
     pub(super) fn shuffle(&mut self, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+        // Outside a `First`, the order of the drops changes no odds.
         let Some(room) = state.room else {
             return self.visit(node, state, live);
         };
@@ -66,7 +70,9 @@ impl<M: Measure> Walk<'_, M> {
         self.then(whole, |walk, after| walk.cut(room, state, after, live))
     }
 
-    /// Keeps a random `room` of the drops that were made between two states.
+    /// Keeps `room` of a `Shuffle`'s pending drops, chosen at random, and tallies them. `before`
+    /// and `after` are the states around the `Shuffle`: its changes to slots all stay, but only the
+    /// kept drops count for an enclosing `Unique` or `First`.
     #[inline(never)]
     fn cut(&mut self, room: u64, before: &State, after: &State, live: Mask) -> Walked<M> {
         let drops = after.pending.as_deref().unwrap_or_default();

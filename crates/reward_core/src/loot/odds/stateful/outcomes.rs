@@ -1,4 +1,7 @@
-//! The states that a node can end in.
+//! The result of walking a node: the states that it can end in, each with a tally of its drops.
+//!
+//! A path is one way that a roll's random choices can go. Paths that end in the same state share
+//! one tally.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -9,25 +12,28 @@ use crate::loot::odds::{
     stateless::Visits,
 };
 
-/// What is known of the drops over some of the ways that a roll can go, weighted by their chance.
+/// A summary of the drops on some paths, weighted by the chance of each path.
 pub(in crate::loot::odds) trait Tally: Clone {
-    /// One certain way, with no drop.
+    /// The tally of a single path that has chance 1 and drops nothing.
     fn empty() -> Self;
 
-    /// How many numbers it holds.
+    /// How many rows the tally holds, for charging the budget.
     fn size(&self) -> usize;
 
+    /// Multiplies the chance of every path by `chance`.
     fn scale(&mut self, chance: f64);
 
-    /// Takes in other ways.
+    /// Adds the paths of `other`, which are alternatives to those of `self`.
     fn add(&mut self, other: &Self);
 
-    /// Each of these ways, followed by each of the next.
+    /// The tally of each path of `self` followed by each path of `next`.
     fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget>;
 }
 
 pub(super) struct Outcomes<T> {
+    /// Each end state, with the tally of the paths that lead to it.
     pub(super) ways: BTreeMap<State, T>,
+    /// The most nodes that any of the paths visits.
     pub(super) visits: Visits,
 }
 
@@ -48,11 +54,12 @@ impl<T: Tally> Outcomes<T> {
         }
     }
 
-    /// Nothing happens.
-    pub(super) fn stay(state: &State, live: Mask) -> Self {
+    /// The outcomes of a node that drops nothing and changes nothing.
+    pub(super) fn unchanged(state: &State, live: Mask) -> Self {
         Self::one(state.clone().keeping(live), T::empty())
     }
 
+    /// Adds paths that end in `state`, with their `tally` scaled by `chance`.
     pub(super) fn add(
         &mut self,
         state: State,
@@ -76,7 +83,7 @@ impl<T: Tally> Outcomes<T> {
         budget.carry(size + sum.size())
     }
 
-    /// Takes in outcomes that come about with `chance`.
+    /// Adds `other` as an alternative that is taken with `chance`.
     pub(super) fn mix(
         &mut self,
         other: Self,
@@ -88,7 +95,7 @@ impl<T: Tally> Outcomes<T> {
             .try_for_each(|(state, tally)| self.add(state, tally, chance, budget))
     }
 
-    /// As [`mix`](Self::mix), forgetting all but `live`.
+    /// As [`mix`](Self::mix), but the states of `other` forget the slots that are not in `live`.
     pub(super) fn mix_keeping(
         &mut self,
         other: &Self,
@@ -103,7 +110,7 @@ impl<T: Tally> Outcomes<T> {
         Ok(())
     }
 
-    /// Takes in the outcomes that come after the ways of `before`.
+    /// Adds the paths that are made of a path of `before` followed by a path of `after`.
     pub(super) fn follow(
         &mut self,
         before: &T,
@@ -117,8 +124,8 @@ impl<T: Tally> Outcomes<T> {
         Ok(())
     }
 
-    /// These, with some slots that none of them holds.
-    pub(super) fn beside(
+    /// A copy with `slots` added to every state. No state may hold any of those slots already.
+    pub(super) fn with_slots(
         &self,
         slots: &[(u32, i64)],
         budget: &mut Budget,

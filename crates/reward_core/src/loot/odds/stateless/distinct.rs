@@ -1,4 +1,7 @@
-//! `Distinct`, where its entries cannot change each other's odds.
+//! The odds of a `Distinct` whose entries cannot change each other's odds.
+//!
+//! Entries of equal weight form a class. `picks` gives the chance of each number of picks from each
+//! class, and within a class every entry is equally likely to be among them.
 
 use std::collections::BTreeMap;
 
@@ -41,6 +44,7 @@ impl Stateless<'_> {
                 draw.add(weight, self.stack.drain(from..));
             }
         }
+        // A short list spends from an unlimited budget, and what it spent is added to `work`.
         let mut free = Budget(u64::MAX);
         let budget = match visits.len() {
             ..=FREE_ENTRIES => &mut free,
@@ -49,6 +53,7 @@ impl Stateless<'_> {
         draw.finish(count, budget, &mut self.stack)?;
         self.work += (u64::MAX - free.0) as usize;
         self.scale(from, share);
+        // At worst, the picks are the entries that visit the most nodes.
         visits.sort_unstable();
         let picked = usize::try_from(count.max).unwrap_or(usize::MAX);
         let longest = visits.into_iter().rev().take(picked);
@@ -56,8 +61,9 @@ impl Stateless<'_> {
     }
 }
 
-/// For `count` picks among weighted entries that each give some rows with some chance: each row's
-/// chance and mean. `None` past the budget.
+/// The odds of `count` weighted picks without replacement, for callers outside the loot tree. Each
+/// entry is its weight and, by row number, the chance that it gives that row. Returns each row's
+/// number, chance and mean; `None` if that passes the budget.
 pub(crate) fn without_replacement(
     entries: impl Iterator<Item = (f64, BTreeMap<u32, f64>)>,
     count: usize,
@@ -82,12 +88,14 @@ pub(crate) fn without_replacement(
 #[derive(Default)]
 struct Draw {
     classes: Vec<Class>,
+    /// The index of each class, by the bits of its weight.
     by_weight: BTreeMap<u64, usize>,
-    /// Each entry's rows, with its class.
+    /// The rows of every entry, each with the index of the entry's class.
     rows: Vec<(usize, Row)>,
 }
 
 impl Draw {
+    /// Adds one entry, with the rows that it gives when picked.
     fn add(&mut self, weight: f64, rows: impl Iterator<Item = Row>) {
         let class = *self.by_weight.entry(weight.to_bits()).or_insert_with(|| {
             self.classes.push(Class { weight, size: 0 });
@@ -97,6 +105,7 @@ impl Draw {
         self.rows.extend(rows.map(|row| (class, row)));
     }
 
+    /// Pushes on `out` one row for each subject, over `count` picks.
     #[inline(never)]
     fn finish(
         &mut self,
@@ -108,7 +117,8 @@ impl Draw {
             return Ok(());
         }
         let sets = picks(&self.classes, count, budget)?;
-        // For each class: the chance that one given entry of it is picked, and the most that are.
+        // For each class: the chance that a given entry of it is picked, and its most picks in a
+        // set.
         let mut included = vec![0.0; self.classes.len()];
         let mut most = vec![0; self.classes.len()];
         for (set, chance) in &sets {
@@ -119,40 +129,45 @@ impl Draw {
             }
         }
         self.rows.sort_by_key(|(class, row)| (row.subject, *class));
-        for givers in self.rows.chunk_by(|a, b| a.1.subject == b.1.subject) {
-            let (class, first) = givers[0];
-            let any = match givers.len() {
+        for subject_rows in self.rows.chunk_by(|a, b| a.1.subject == b.1.subject) {
+            let (class, first) = subject_rows[0];
+            let any = match subject_rows.len() {
                 1 => first.any * included[class],
-                _ => self.any_of(givers, &sets, &most, budget)?,
+                _ => self.any_of(subject_rows, &sets, &most, budget)?,
             };
-            let means = givers.iter().map(|(at, row)| row.mean * included[*at]);
+            let means = subject_rows
+                .iter()
+                .map(|(at, row)| row.mean * included[*at]);
             let mean = means.sum();
             out.push(Row { any, mean, ..first });
         }
         Ok(())
     }
 
-    /// The chance of a subject that several entries can give.
+    /// The chance of getting a subject that several entries can give. `subject_rows` has its row in
+    /// each of those entries, sorted by class; `most` has the most picks of each class.
     fn any_of(
         &self,
-        givers: &[(usize, Row)],
+        subject_rows: &[(usize, Row)],
         sets: &[(Vec<Picked>, f64)],
         most: &[u32],
         budget: &mut Budget,
     ) -> Result<f64, OverBudget> {
-        // For each class, by how many of it are picked: the chance that they give any.
+        // `by_class[class][n]` is the chance that `n` picks from that class give the subject.
         let mut by_class = vec![Vec::new(); self.classes.len()];
-        for givers in givers.chunk_by(|a, b| a.0 == b.0) {
-            let class = givers[0].0;
-            budget.carry(givers.len().saturating_mul(most[class] as usize))?;
+        for class_rows in subject_rows.chunk_by(|a, b| a.0 == b.0) {
+            let class = class_rows[0].0;
+            budget.carry(class_rows.len().saturating_mul(most[class] as usize))?;
             let mut any = vec![0.0; most[class] as usize + 1];
-            // The givers join the others one at a time, and each is either picked or not.
-            let others = self.classes[class].size as usize - givers.len();
-            for (size, (_, row)) in (others + 1..).zip(givers) {
+            // Start from the entries that cannot give the subject, and add the rest one at a time.
+            // With `size` entries so far, the new one is among the picks with chance
+            // `picked / size`.
+            let others = self.classes[class].size as usize - class_rows.len();
+            for (size, (_, row)) in (others + 1..).zip(class_rows) {
                 for picked in (1..any.len().min(size + 1)).rev() {
-                    let is_in = picked as f64 / size as f64;
-                    any[picked] =
-                        is_in * either(any[picked - 1], row.any) + (1.0 - is_in) * any[picked];
+                    let picked_chance = picked as f64 / size as f64;
+                    any[picked] = picked_chance * either(any[picked - 1], row.any)
+                        + (1.0 - picked_chance) * any[picked];
                 }
             }
             by_class[class] = any;
