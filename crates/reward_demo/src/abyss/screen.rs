@@ -20,11 +20,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui::Color32};
 
 use super::Abyss;
-use crate::{
-    art::Rgb,
-    focus::mode_in_front,
-    ui::{Layer, title::TitlePage},
-};
+use crate::{art::Rgb, focus::mode_in_front, ui::Layer};
 
 pub fn plugin(app: &mut App) {
     let in_camp = |abyss: Option<Res<Abyss>>| abyss.is_some_and(|abyss| abyss.battle.is_none());
@@ -40,7 +36,8 @@ pub fn plugin(app: &mut App) {
             .run_if(mode_in_front)
             .run_if(steering),
     );
-    app.init_resource::<effects::Effects>()
+    app.add_plugins(title::plugin)
+        .init_resource::<effects::Effects>()
         .init_resource::<controls::Intent>()
         .init_resource::<gear::Selection>()
         .add_observer(gear::remember_reforge)
@@ -51,7 +48,6 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             EguiPrimaryContextPass,
             (
-                title::draw.in_set(TitlePage(crate::mode::Mode::Abyss)),
                 field.chain().in_set(Layer::Board).run_if(super::in_battle),
                 camp::draw.in_set(Layer::Board).run_if(in_camp),
                 (gear::draw_pack.run_if(mode_in_front), summary::draw)

@@ -1,10 +1,7 @@
 //! The dungeon's page of the title screen: class, difficulty and the profile.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{self, RichText, Ui, vec2},
-};
+use bevy_egui::egui::{self, RichText, Ui, vec2};
 use reward_plugin::prelude::*;
 
 use super::PLAN;
@@ -15,17 +12,12 @@ use crate::{
     ui::{
         Gui,
         choice::{self, Choice, Picking},
-        theme,
-        title::{self, TitlePage},
-        widgets,
+        theme, title, widgets,
     },
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        draw.in_set(TitlePage(Mode::Dungeon)),
-    );
+    title::add_page(app, Mode::Dungeon, draw);
 }
 
 fn draw(gui: Res<Gui>, mut options: ResMut<Options>, profile: Res<Profile>, tables: Res<Tables>) {
@@ -66,8 +58,8 @@ fn difficulties(ui: &mut Ui, options: &mut Options) {
     by_strength.sort_by_key(|difficulty| difficulty.strength);
     ui.horizontal(|ui| {
         for difficulty in by_strength {
-            let button = egui::Button::new(&difficulty.name).selected(difficulty.id == chosen.id);
-            if ui.add_sized(vec2(201.0, 36.0), button).clicked() {
+            let is_chosen = difficulty.id == chosen.id;
+            if title::setting(ui, &difficulty.name, vec2(201.0, 36.0), is_chosen).clicked() {
                 options.difficulty = Some(difficulty.id.clone());
             }
         }
@@ -89,29 +81,13 @@ fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
     }
     ui.add_space(16.0);
     widgets::heading(ui, "Banked");
-    let mut banked = Vec::new();
-    if let Some(account) = profile.account(hero::ID) {
-        banked.extend(
-            account
-                .currencies()
-                .iter()
-                .map(|(id, amount)| Reward::currency(id, amount)),
-        );
-        banked.extend(
-            account
-                .items()
-                .iter()
-                .map(|(id, count)| Reward::item(id, count)),
-        );
-    }
+    let account = profile.account(hero::ID).cloned().unwrap_or_default();
+    let items = account.items().iter();
+    let banked: Vec<_> = title::currencies(&account)
+        .chain(items.map(|(id, count)| Reward::item(id, count)))
+        .collect();
     for reward in &banked {
-        widgets::figure(
-            ui,
-            hero::icon(reward),
-            hero::name(reward, tables.catalog()),
-            theme::TEXT,
-            280.0,
-        );
+        title::banked(ui, reward, tables.catalog(), theme::TEXT, 280.0);
     }
     if banked.is_empty() {
         widgets::aside(ui, "Keystones and magic items are kept when a run ends.");

@@ -1,10 +1,7 @@
 //! The gauntlet's page of the title screen: weapon, heat and keepsake, and the camp's talents.
 
 use bevy::prelude::*;
-use bevy_egui::{
-    EguiPrimaryContextPass,
-    egui::{self, Color32, Ui, vec2},
-};
+use bevy_egui::egui::{Color32, Ui, vec2};
 use reward_plugin::{
     prelude::*,
     run::Account,
@@ -23,17 +20,12 @@ use crate::{
     ui::{
         Gui,
         choice::{self, Choice, Picking},
-        theme,
-        title::{self, TitlePage},
-        widgets,
+        theme, title, widgets,
     },
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        draw.in_set(TitlePage(Mode::Gauntlet)),
-    );
+    title::add_page(app, Mode::Gauntlet, draw);
 }
 
 fn draw(
@@ -123,13 +115,8 @@ fn heat(ui: &mut Ui, options: &mut Options) {
     widgets::heading(ui, "Heat");
     ui.horizontal(|ui| {
         for heat in 0..=PLAN.heat.most {
-            if ui
-                .add_sized(
-                    vec2(66.0, 32.0),
-                    egui::Button::new(heat.to_string()).selected(heat == options.heat),
-                )
-                .clicked()
-            {
+            let is_chosen = heat == options.heat;
+            if title::setting(ui, &heat.to_string(), vec2(66.0, 32.0), is_chosen).clicked() {
                 options.heat = heat;
             }
         }
@@ -152,9 +139,8 @@ fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
             .into_iter()
             .chain(PLAN.keepsakes.iter().copied().map(Some))
         {
-            let button =
-                egui::Button::new(if god.is_none() { "None" } else { "" }).selected(god == worn);
-            let response = ui.add_sized(vec2(66.0, 48.0), button);
+            let text = if god.is_none() { "None" } else { "" };
+            let response = title::setting(ui, text, vec2(66.0, 48.0), god == worn);
             if response.clicked() {
                 options.keepsake = god.map(|god| god.to_string());
             }

@@ -1,14 +1,19 @@
 //! The title screen's frame: the mode, the seed, and the buttons. Each mode fills the page between.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align, Align2, Color32, Key, Layout, Rect, RichText, Ui, UiBuilder, vec2},
+    egui::{
+        self, Align, Align2, Color32, Key, Layout, Rect, Response, RichText, Ui, UiBuilder, Vec2,
+        vec2,
+    },
 };
 use clap::ValueEnum;
+use reward_plugin::{Reward, catalog::Catalog, run::Account};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
+    hero,
     mode::Mode,
     run::NewRun,
     save::{Continue, Saves},
@@ -17,15 +22,13 @@ use crate::{
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Title));
-    for &mode in Mode::value_variants() {
-        let page = TitlePage(mode).in_set(Layer::Title).after(draw);
-        app.configure_sets(EguiPrimaryContextPass, page.run_if(resource_equals(mode)));
-    }
 }
 
-/// The set for the system that draws a mode's [`page`]. It runs only in that mode.
-#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct TitlePage(pub Mode);
+/// Adds the system that draws a mode's [`page`]. It runs only in that mode, and over the frame.
+pub fn add_page<M>(app: &mut App, mode: Mode, page: impl IntoScheduleConfigs<ScheduleSystem, M>) {
+    let page = page.in_set(Layer::Title).after(draw);
+    app.add_systems(EguiPrimaryContextPass, page.run_if(resource_equals(mode)));
+}
 
 fn frame(gui: &Gui) -> Rect {
     Rect::from_center_size(gui.area().center() + vec2(0.0, 72.0), vec2(1000.0, 520.0))
@@ -38,6 +41,23 @@ pub fn page(gui: &Gui) -> Ui {
         "title page",
         UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 60.0)),
     )
+}
+
+/// One of a row of buttons that choose a setting of the next run.
+pub fn setting(ui: &mut Ui, text: &str, size: Vec2, is_chosen: bool) -> Response {
+    ui.add_sized(size, egui::Button::new(text).selected(is_chosen))
+}
+
+/// Each currency that an account holds.
+pub fn currencies(account: &Account) -> impl Iterator<Item = Reward> {
+    let held = account.currencies().iter();
+    held.map(|(id, amount)| Reward::currency(id, amount))
+}
+
+/// The icon and the name of something that the hero has banked, in a cell of the given width.
+pub fn banked(ui: &mut Ui, reward: &Reward, catalog: &Catalog, color: Color32, width: f32) {
+    let name = hero::name(reward, catalog);
+    widgets::figure(ui, hero::icon(reward), name, color, width);
 }
 
 fn draw(

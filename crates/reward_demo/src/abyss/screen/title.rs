@@ -8,10 +8,15 @@ use super::{color, effects::particles};
 use crate::{
     abyss::codex::CODEX,
     hero,
+    mode::Mode,
     ui::{Gui, theme, title, widgets},
 };
 
-pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Time>) {
+pub fn plugin(app: &mut App) {
+    title::add_page(app, Mode::Abyss, draw);
+}
+
+fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Time>) {
     let mut ui = title::page(&gui);
     widgets::heading(&mut ui, "What waits below");
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 210.0), Sense::hover());
@@ -76,18 +81,8 @@ pub fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res
             theme::TEXT,
             150.0,
         );
-        for reward in account
-            .currencies()
-            .iter()
-            .map(|(id, amount)| Reward::currency(id, amount))
-        {
-            widgets::figure(
-                ui,
-                hero::icon(&reward),
-                hero::name(&reward, tables.catalog()),
-                theme::GOLD,
-                210.0,
-            );
+        for currency in title::currencies(&account) {
+            title::banked(ui, &currency, tables.catalog(), theme::GOLD, 210.0);
         }
     });
     ui.add_space(8.0);
