@@ -4,6 +4,7 @@
 //! `checker` validates those values and collects the mistakes.
 
 pub(crate) mod checker;
+pub(crate) mod disk;
 pub(crate) mod encoding;
 pub(crate) mod graph;
 pub(crate) mod scan;

@@ -8,7 +8,7 @@ mod file;
 pub(crate) mod preset;
 pub(crate) mod reader;
 
-use std::{fmt, fs, io::Read, path::Path, sync::Arc};
+use std::{fmt, path::Path, sync::Arc};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -20,6 +20,7 @@ use crate::{
         contract_slots::ContractRules,
     },
     loot::{gear::GearRules, node::Loot},
+    reading::disk::read_bounded,
     rules::{
         achievement::AchievementInfo,
         adventure::AdventureRules,
@@ -35,7 +36,7 @@ use crate::{
         shop::ShopInfo,
         token::section::TokenRules,
     },
-    words::{diagnostic::Diagnostics, id::Id, limit, refusal::Refusal},
+    words::{diagnostic::Diagnostics, id::Id, refusal::Refusal},
 };
 
 /// A checked and compiled table set. Clones share one copy.
@@ -108,13 +109,7 @@ impl Tables {
     pub fn from_path(root: impl AsRef<Path>) -> Result<Self, Diagnostics> {
         let mut reader = TableReader::new(&root.as_ref().to_string_lossy());
         while let Some(path) = reader.wanted() {
-            let mut bytes = Vec::new();
-            // One byte past the limit is enough to refuse a file of any size.
-            let file = fs::File::open(path).map(|file| file.take(limit::SET_BYTES as u64 + 1));
-            reader.supply(
-                file.and_then(|mut file| file.read_to_end(&mut bytes))
-                    .map(|_| bytes),
-            );
+            reader.supply(read_bounded(path));
         }
         reader.finish()
     }

@@ -3,7 +3,7 @@
 //! Reading one checks its ids against the tables, and expands each `Repeat` into a flat list of
 //! steps.
 
-use std::{collections::BTreeMap, fmt, fs, io::Read, path::Path, sync::Arc};
+use std::{collections::BTreeMap, fmt, path::Path, sync::Arc};
 
 use serde::Deserialize;
 
@@ -12,6 +12,7 @@ use crate::{
     loot::amount::Amount,
     reading::{
         checker::{Checker, Noun},
+        disk::read_bounded,
         encoding::decode,
         spanned::{Map, Name, Raw, Span},
         syntax,
@@ -144,9 +145,7 @@ impl Scenario {
     /// The file cannot be read, or every mistake that was found in it.
     pub fn from_path(path: impl AsRef<Path>, tables: &Tables) -> Result<Self, Diagnostics> {
         let name = path.as_ref().to_string_lossy();
-        let mut bytes = Vec::new();
-        fs::File::open(&path)
-            .and_then(|file| (file.take(limit::SET_BYTES as u64 + 1)).read_to_end(&mut bytes))
+        let bytes = read_bounded(&path)
             .map_err(|cause| Diagnostic::error(format_args!("cannot read `{name}`: {cause}")))?;
         Self::from_bytes(&name, &bytes, tables)
     }

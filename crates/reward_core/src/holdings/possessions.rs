@@ -92,7 +92,8 @@ impl Inventory {
     }
 }
 
-/// A looter's relics, boons and upgrades. They end with the run.
+/// A looter's relics, boons and upgrades. They end with the run, except for contracts that the
+/// tables mark `kept`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",

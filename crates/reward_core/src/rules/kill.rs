@@ -95,7 +95,7 @@ pub(crate) struct Delivery<'a> {
     /// Which rewards are dropped as pickups instead of being granted.
     pub(crate) pickups: &'a [Subject],
     /// The run's uncollected pickups.
-    pub(crate) ground: &'a mut Pickups,
+    pub(crate) uncollected: &'a mut Pickups,
     pub(crate) position: [f32; 3],
 }
 
@@ -106,7 +106,8 @@ impl Delivery<'_> {
             return;
         }
         if self.pickups.iter().any(|it| it.covers(reward.subject())) {
-            self.ground.drop(cx, reward, source, self.position, trace);
+            self.uncollected
+                .drop(cx, reward, source, self.position, trace);
         } else {
             cx.grant(reward, source, trace);
         }

@@ -53,7 +53,7 @@ impl Session<'_> {
             Request::Kill { ref kill } => {
                 let delivery = Delivery {
                     pickups: &settings.pickups,
-                    ground: &mut run.ground,
+                    uncollected: &mut run.ground,
                     position: kill.position,
                 };
                 cx.monster_level = Some(kill.level);

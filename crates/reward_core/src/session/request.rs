@@ -99,8 +99,8 @@ requests! {
     /// Give a piece up for nothing.
     DiscardGear discard_gear(piece: PieceId);
 
-    /// Enter a floor that is open at the looter's level, and grant the rewards for any floors that
-    /// are skipped.
+    /// Enter a floor that is open at the looter's level, and spend the toll if floors are
+    /// skipped.
     EnterFloor enter_floor(floor: u32);
     /// Grant the reward for clearing a floor, once.
     ClearFloor clear_floor(floor: u32);
