@@ -13,6 +13,21 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Earns an entry of the `achievements` section. It pays once, and is a flag from then on. It goes
 /// to the profile at once, with what the tables keep of its pay.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn on_victory(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // Pays the first time, and is refused after that.
+///     commands.trigger(Achieve::new(*hero, "first_boss"));
+/// }
+/// # let tables = r#"(version: 1, achievements: {"first_boss": (gives: Currency("gems", 5))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(on_victory).unwrap();
+/// # assert!(world.resource::<Profile>().has_achievement("first_boss"));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Achieve {

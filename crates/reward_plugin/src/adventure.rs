@@ -12,6 +12,21 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Pays a looter for clearing a floor, once, by the `adventure` section.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn take_stairs(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `FloorCleared` follows, then the grants of `clear_heal` and `clear_gives`.
+///     commands.trigger(ClearFloor::new(*hero, 1));
+/// }
+/// # let tables = r#"(version: 1, adventure: (floors: 3, clear_gives: Currency("gold", 10)))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(take_stairs).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 10);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ClearFloor {

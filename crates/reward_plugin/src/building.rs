@@ -25,6 +25,21 @@ pub(crate) fn plugin(app: &mut App) {
 /// [`Shop`], [`Service`] or [`Monster`] that the tables say it is.
 ///
 /// Spawn it with [`RollKey::building`], and it finds its state again after a load.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn place_crate(mut commands: Commands) {
+///     // With `"crate": (is: Chest("wood"))` in the tables, this entity gets a `Chest`.
+///     commands.spawn((Building::new("crate"), RollKey::building(1, 0)));
+/// }
+/// # let tables = r#"(version: 1, buildings: {"crate": (is: Chest("wood"))},
+/// #     loot: {"wood": Item("plank")})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # world.run_system_cached(place_crate).unwrap();
+/// # assert_eq!(world.query::<&Chest>().single(world).unwrap().table, "wood");
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[component(immutable)]
 #[reflect(Component)]
@@ -46,11 +61,12 @@ impl Keyed for Building {
     const DOMAIN: &'static str = "building";
 }
 
+/// Gives a new building its role at once if it can, so that the next command can already use it.
 fn place(insert: On<Insert, Building>, mut commands: Commands) {
     let entity = insert.entity;
     commands.queue(move |world: &mut World| {
-        // At once if that can be, so that the next command can already use it. Otherwise the queue
-        // waits for the tables, or tells the refusal.
+        // While tables load, a job waits for them. If they lack this building, the job fails in the
+        // same way again, and the driver announces the refusal in its turn.
         if !world.resource::<Queue>().open || insert_role(world, entity).is_err() {
             let origin = Origin {
                 target: Some(entity),
@@ -64,6 +80,8 @@ fn place(insert: On<Insert, Building>, mut commands: Commands) {
     });
 }
 
+/// Inserts the [`Chest`], [`Shop`], [`Service`] or [`Monster`] that the tables say a building is.
+/// An entity that has stopped being a building meanwhile is left alone.
 pub(crate) fn insert_role(world: &mut World, entity: Entity) -> Result<(), Refusal> {
     let building = world
         .get::<Building>(entity)
@@ -82,6 +100,7 @@ pub(crate) fn insert_role(world: &mut World, entity: Entity) -> Result<(), Refus
                 .entity_mut(entity)
                 .insert(Monster::new(level).of_kind(kind));
         }
+        // What a building without a role does is up to the game.
         _ => {}
     }
     Ok(())

@@ -20,6 +20,24 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A loot table that pays once, on [`OpenChest`]. The default is the table `chest`.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn hide_hoard(mut commands: Commands) {
+///     // The key is optional. With it, the contents do not depend on the order of spawning.
+///     commands.spawn((Chest::new("hoard"), RollKey::new("behind the waterfall")));
+/// }
+/// # let tables = r#"(version: 1, loot: {"hoard": Currency("gold", 30)})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(hide_hoard).unwrap();
+/// # let chest = world.query_filtered::<Entity, With<Chest>>().single(world).unwrap();
+/// # world.trigger(OpenChest::new(chest, hero));
+/// # world.flush();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 30);
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[require(RollKey)]
@@ -62,6 +80,28 @@ impl SiteKind for Chest {
 pub struct Opened;
 
 /// Pays a chest to a looter, once.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn open_all(
+///     mut commands: Commands,
+///     chests: Query<Entity, (With<Chest>, Without<Opened>)>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
+///     for chest in &chests {
+///         // A `ChestOpened` follows, then a `Granted` for each drop.
+///         commands.trigger(OpenChest::new(chest, *hero));
+///     }
+/// }
+/// # let tables = r#"(version: 1, loot: {"chest": Currency("gold", 30)})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.spawn(Chest::default());
+/// # world.run_system_cached(open_all).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 30);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct OpenChest {
@@ -87,6 +127,27 @@ impl RewardRequest for OpenChest {
 
 /// Rolls a chest's contents now instead of when it is opened. They then stay the same whatever
 /// happens to pity, spawn caps, the looter or the tables.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn build_room(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     let chest = commands.spawn(Chest::default()).id();
+///     // A hero who comes back stronger finds the same contents.
+///     commands.trigger(FillChest::new(chest, *hero));
+/// }
+/// # let tables = r#"(version: 1, loot: {"chest": Currency("gold", (min: 30,
+/// #     per: {"floor": 10}))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(build_room).unwrap();
+/// # let chest = world.query_filtered::<Entity, With<Chest>>().single(world).unwrap();
+/// # world.trigger(SetVars::var("floor", 5));
+/// # world.trigger(OpenChest::new(chest, hero));
+/// # world.flush();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 30);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct FillChest {
@@ -123,6 +184,7 @@ pub struct ChestOpened {
     pub rewards: Vec<Reward>,
 }
 
+/// Gives a chest's entity [`Opened`], or takes it away, as the run has it.
 pub(crate) fn mirror(world: &mut World, entity: Entity) {
     if let Some(site) = site::find::<Chest>(world, entity) {
         let opened = world.resource::<Run>().is_opened(site.key);

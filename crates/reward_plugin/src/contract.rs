@@ -36,6 +36,22 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Takes a contract into a free slot.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{contract::SignContract, prelude::*};
+/// fn sign(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // Refused if the hero has no free slot.
+///     commands.trigger(SignContract::new(*hero, "fury"));
+/// }
+/// # let tables = r#"(version: 1, stats: {"pacts": (base: 1)}, curios: {"fury": ()},
+/// #     contracts: (curios: ["fury"], slots: "pacts"))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(sign).unwrap();
+/// # assert!(world.get::<Curios>(hero).unwrap().has("fury"));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SignContract {
@@ -62,6 +78,25 @@ impl RewardRequest for SignContract {
 }
 
 /// Gives a contract up, with its gain and its curse.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{contract::*, prelude::*};
+/// fn swap(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // Requests are served in order, so the slot is free for the second.
+///     commands.trigger(ReleaseContract::new(*hero, "fury"));
+///     commands.trigger(SignContract::new(*hero, "stone"));
+/// }
+/// # let tables = r#"(version: 1, stats: {"pacts": (base: 1)}, curios: {"fury": (), "stone": ()},
+/// #     contracts: (curios: ["fury", "stone"], slots: "pacts"))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(SignContract::new(hero, "fury"));
+/// # world.flush();
+/// # world.run_system_cached(swap).unwrap();
+/// # assert!(world.get::<Curios>(hero).unwrap().has("stone"));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ReleaseContract {

@@ -58,6 +58,20 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Takes a looter to a floor. It is refused for floor 0, for a floor that the looter's level has not
 /// opened, without the price of any floors passed over, and between runs.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{depth::EnterFloor, prelude::*};
+/// fn descend(mut commands: Commands, hero: Single<(Entity, &History)>) {
+///     let (hero, history) = *hero;
+///     commands.trigger(EnterFloor::new(hero, history.deepest_floor() + 1));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Abyss)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(descend).unwrap();
+/// # assert_eq!(world.resource::<Run>().vars().get("floor"), Some(1));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct EnterFloor {

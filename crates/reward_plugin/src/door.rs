@@ -53,6 +53,20 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// Doors stand until one is taken. Until then this draws nothing, and only spawns again any that
 /// the game has despawned.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{door::*, prelude::*};
+/// fn open_exits(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `DoorsShown` follows, with the two entities.
+///     commands.trigger(ShowDoors::new(*hero, "catacombs", ["boss", "shop"]));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Gauntlet)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(open_exits).unwrap();
+/// # assert_eq!(world.query::<&Door>().iter(world).count(), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ShowDoors {
@@ -108,8 +122,29 @@ fn about_door(
     lookup.about(door, looter, request.ok_or(Refusal::DoorClosed))
 }
 
-/// Spends one of a looter's rerolls on a door. It stays in its store, and shows something that no
-/// door does.
+/// Spends one of a looter's rerolls on a door. The door draws again from the same store, and gets a
+/// reward that no door is showing.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{door::*, prelude::*};
+/// fn reroll(mut commands: Commands, door: Single<(Entity, &Door)>, hero: Single<Entity, With<Looter>>) {
+///     let (entity, door) = *door;
+///     if door.rerollable {
+///         commands.trigger(RerollDoor::new(entity, *hero));
+///     }
+/// }
+/// # let tables = r#"(version: 1, doors: (regions: {"cave": ()},
+/// #     stores: {"run": (bag: {"gold": (copies: 1), "gems": (copies: 1)})}, fallback: "gold",
+/// #     rewards: {"gold": (), "gems": ()}, rooms: {"fight": (shows: Store("run"))}))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn((Looter::default(), Wallet::default().with("rerolls", 1))).id();
+/// # world.trigger(ShowDoors::new(hero, "cave", ["fight"]));
+/// # world.flush();
+/// # world.run_system_cached(reroll).unwrap();
+/// # assert_eq!(world.query::<&Door>().single(world).unwrap().rerolls, 1);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct RerollDoor {
@@ -135,6 +170,21 @@ impl RewardRequest for RerollDoor {
 /// Goes through a door, which counts the room behind it and despawns the door and its siblings.
 ///
 /// It is refused while the present room still owes the looter its reward.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{door::*, prelude::*};
+/// fn go_left(shown: On<DoorsShown>, mut commands: Commands) {
+///     commands.trigger(TakeDoor::new(shown.doors[0], shown.looter));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Gauntlet)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.add_observer(go_left);
+/// # world.trigger(ShowDoors::new(hero, "catacombs", ["boss", "shop"]));
+/// # world.flush();
+/// # assert_eq!(world.resource::<Run>().route().room().unwrap().door().room, "boss");
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct TakeDoor {
@@ -159,6 +209,25 @@ impl RewardRequest for TakeDoor {
 
 /// Pays a looter what the present room's door showed. A reward with several patrons is claimed
 /// once for each, so a game can put a fight between them.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{door::*, prelude::*};
+/// fn on_room_won(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `RoomClaimed` follows, then the grants of what the door showed.
+///     commands.trigger(ClaimRoom::new(*hero));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Gauntlet)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(ShowDoors::new(hero, "catacombs", ["boss"]));
+/// # world.flush();
+/// # let door = world.query_filtered::<Entity, With<Door>>().single(world).unwrap();
+/// # world.trigger(TakeDoor::new(door, hero));
+/// # world.flush();
+/// # world.run_system_cached(on_room_won).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("ichor"), 1);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ClaimRoom {
@@ -196,6 +265,25 @@ impl RewardRequest for ClaimRoom {
 
 /// Gives up what the present room still owes a looter, as when a challenge is failed. The room
 /// stays counted.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{door::*, prelude::*};
+/// fn on_time_out(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // The hero gets nothing, and may take the next door.
+///     commands.trigger(ForfeitRoom::new(*hero));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Gauntlet)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(ShowDoors::new(hero, "catacombs", ["boss"]));
+/// # world.flush();
+/// # let door = world.query_filtered::<Entity, With<Door>>().single(world).unwrap();
+/// # world.trigger(TakeDoor::new(door, hero));
+/// # world.flush();
+/// # world.run_system_cached(on_time_out).unwrap();
+/// # assert!(world.resource::<Run>().route().room().unwrap().is_forfeited("looter"));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ForfeitRoom {

@@ -72,6 +72,25 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Puts a piece on, in place of any other in its slot. A piece that is worn already stays so.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{gear::*, prelude::*};
+/// fn wear_at_once(granted: On<Granted>, mut commands: Commands) {
+///     if let Some(piece) = granted.reward.piece() {
+///         commands.trigger(EquipGear::new(granted.looter, piece.id()));
+///     }
+/// }
+/// # let tables = r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"plain": ()}),
+/// #     loot: {"drop": Gear()})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.add_observer(wear_at_once);
+/// # world.trigger(RollTable::new("drop").granted_to(hero));
+/// # world.flush();
+/// # assert!(world.get::<Inventory>(hero).unwrap().gear().equipped("ring").is_some());
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct EquipGear {
@@ -95,6 +114,29 @@ impl RewardRequest for EquipGear {
 }
 
 /// Takes a piece off, if it is worn. It stays in the inventory.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{gear::*, prelude::*};
+/// fn take_off_ring(mut commands: Commands, hero: Single<(Entity, &Inventory)>) {
+///     let (hero, inventory) = *hero;
+///     if let Some(ring) = inventory.gear().equipped("ring") {
+///         commands.trigger(UnequipGear::new(hero, ring.id()));
+///     }
+/// }
+/// # let tables = r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"plain": ()}),
+/// #     loot: {"drop": Gear()})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(RollTable::new("drop").granted_to(hero));
+/// # world.flush();
+/// # let ring = world.get::<Inventory>(hero).unwrap().gear().pieces().next().unwrap().id();
+/// # world.trigger(EquipGear::new(hero, ring));
+/// # world.flush();
+/// # world.run_system_cached(take_off_ring).unwrap();
+/// # assert!(!world.get::<Inventory>(hero).unwrap().gear().is_equipped(ring));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct UnequipGear {
@@ -118,6 +160,27 @@ impl RewardRequest for UnequipGear {
 }
 
 /// Pays its rarity's price to have a piece's affixes drawn again. A worn piece stays on.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{gear::*, prelude::*};
+/// fn reforge_all(mut commands: Commands, hero: Single<(Entity, &Inventory)>) {
+///     let (hero, inventory) = *hero;
+///     for piece in inventory.gear().pieces() {
+///         // A `Reforged` follows, or a `Refused` once the gold runs out.
+///         commands.trigger(ReforgeGear::new(hero, piece.id()));
+///     }
+/// }
+/// # let tables = r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"magic": (affixes: 1,
+/// #     reforge: 80)}, affixes: {"luck": (flat: [1])}), loot: {"drop": Gear()})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn((Looter::default(), Wallet::default().with("gold", 100))).id();
+/// # world.trigger(RollTable::new("drop").granted_to(hero));
+/// # world.flush();
+/// # world.run_system_cached(reforge_all).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 20);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ReforgeGear {
@@ -142,6 +205,27 @@ impl RewardRequest for ReforgeGear {
 
 /// Gives a piece up for its rarity's `sell` price: a [`Spent`](crate::grant::Spent), then a
 /// [`Granted`](crate::grant::Granted). A worn piece is taken off first.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{gear::*, prelude::*};
+/// fn sell_plain_drops(granted: On<Granted>, mut commands: Commands) {
+///     if let Some(piece) = granted.reward.piece()
+///         && piece.rarity() == "plain"
+///     {
+///         commands.trigger(SellGear::new(granted.looter, piece.id()));
+///     }
+/// }
+/// # let tables = r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"plain": (sell: 2)}),
+/// #     loot: {"drop": Gear()})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.add_observer(sell_plain_drops);
+/// # world.trigger(RollTable::new("drop").granted_to(hero));
+/// # world.flush();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SellGear {
@@ -166,6 +250,26 @@ impl RewardRequest for SellGear {
 
 /// Gives a piece up for nothing. The [`Spent`](crate::grant::Spent) carries it, so that a game can grant it
 /// to another looter. A worn piece is taken off first.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{gear::*, prelude::*};
+/// fn keep_newest_two(mut commands: Commands, hero: Single<(Entity, &Inventory)>) {
+///     let (hero, inventory) = *hero;
+///     for piece in inventory.gear().pieces().rev().skip(2) {
+///         commands.trigger(DiscardGear::new(hero, piece.id()));
+///     }
+/// }
+/// # let tables = r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"plain": ()}),
+/// #     loot: {"drop": Gear()})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # (0..3).for_each(|_| world.trigger(RollTable::new("drop").granted_to(hero)));
+/// # world.flush();
+/// # world.run_system_cached(keep_newest_two).unwrap();
+/// # assert_eq!(world.get::<Inventory>(hero).unwrap().gear().pieces().len(), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct DiscardGear {

@@ -19,6 +19,20 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Gives a looter any reward, through the same step as every drop. Where the tables list their
 /// currencies, items, stats or curios, an id that is not among them is refused.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn refund_fare(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `Granted` follows, whose source is `Source::Named("refund")`.
+///     commands.trigger(Grant::new(*hero, Reward::currency("gold", 5)).because("refund"));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(refund_fare).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 5);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Grant {
@@ -60,6 +74,23 @@ impl RewardRequest for Grant {
 }
 
 /// Takes currencies, items, gear, curios or experience points from a looter: all of them, or none.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn open_vault(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     let toll = Spend::new(*hero, Reward::currency("gold", 50)).and(Reward::item("key", 1));
+///     // A `Spent` follows for each cost, or one `Refused` for all.
+///     commands.trigger(toll.because("vault"));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # let wallet = Wallet::default().with("gold", 60);
+/// # let inventory = Inventory::default().with("key", 1);
+/// # let hero = world.spawn((Looter::default(), wallet, inventory)).id();
+/// # world.run_system_cached(open_vault).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 10);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Spend {

@@ -1,4 +1,8 @@
 //! Numbers the entities that the game gave no [`RollKey`].
+//!
+//! A key seeds an entity's rolls, and finds its state in a save. Without one of the game's, the nth
+//! monster of a run gets the nth key of the domain `monster`, and likewise for chests, shops,
+//! services and buildings. So spawning one more monster does not change what the chests hold.
 
 use std::collections::BTreeMap;
 
@@ -17,13 +21,16 @@ pub(crate) struct KeyCounters(BTreeMap<Id, u64>);
 
 /// A component whose entities are numbered by a counter of their own.
 pub(crate) trait Keyed: Component {
+    /// The counter's name. It goes into every key, so changing it changes every roll.
     const DOMAIN: &'static str;
 }
 
+/// Gives an entity that gains a `C` the next key of `C`'s domain, unless it has a key already.
 pub(crate) fn assign<C: Keyed>(
     insert: On<Insert, C>,
     mut keys: Query<&mut RollKey>,
     mut counters: ResMut<KeyCounters>,
+    // The domain as an `Id`, kept so that its text is not looked up for each entity.
     mut name: Local<Option<Id>>,
 ) {
     if let Ok(mut key) = keys.get_mut(insert.entity)

@@ -32,6 +32,29 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Something that pays when it is [`Defeated`]. Inserting it again re-arms a pooled entity.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn spawn_monsters(mut commands: Commands) {
+///     // Pays the first row of the `kills` section.
+///     commands.spawn(Monster::new(1));
+///     // The same, as changed by the entry `boss` of the `monsters` section.
+///     commands.spawn(Monster::new(1).of_kind("boss"));
+///     // Pays the loot table `bat` instead.
+///     commands.spawn(Monster::new(1).with_loot("bat"));
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)]),
+/// #     monsters: {"boss": (gold_mult: 10)}, loot: {"bat": Currency("gold", 1)})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(spawn_monsters).unwrap();
+/// # let monsters: Vec<_> = world.query_filtered::<Entity, With<Monster>>().iter(world).collect();
+/// # monsters.into_iter().for_each(|monster| world.trigger(Defeated::new(monster, hero)));
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3 + 30 + 1);
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
 #[require(RollKey, Life)]
@@ -80,17 +103,69 @@ impl Keyed for Monster {
 }
 
 /// Multiplies a monster's gold. Without it, the multiplier is 1.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn spawn_hoarder(mut commands: Commands) -> Entity {
+///     commands.spawn((Monster::new(1), GoldMult(2.0))).id()
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)]))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let monster = world.run_system_cached(spawn_hoarder).unwrap();
+/// # world.trigger(Defeated::new(monster, hero));
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 6);
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 pub struct GoldMult(pub f32);
 
 /// Multiplies a monster's experience. Without it, the multiplier is 1.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn spawn_summoned_minion(mut commands: Commands) -> Entity {
+///     // Pays its gold, but no experience.
+///     commands.spawn((Monster::new(1), ExpMult(0.0))).id()
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)]))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let monster = world.run_system_cached(spawn_summoned_minion).unwrap();
+/// # world.trigger(Defeated::new(monster, hero));
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3);
+/// # assert_eq!(world.get::<Experience>(hero).unwrap().total(), 0);
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 pub struct ExpMult(pub f32);
 
 /// Lets a monster whose gold multiplier is exactly 1 leave a chest instead of its gold, by the
 /// chance in the `kills` section. A monster with a loot table of its own never does.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn spawn_carrier(mut commands: Commands) -> Entity {
+///     // If the chest drops, a `ChestDropped` is sent and its contents are granted at once.
+///     commands.spawn((Monster::new(1), StoredChest::default())).id()
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)], chest: (chance: 1,
+/// #     table: "hoard")), loot: {"hoard": Item("ruby")})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let monster = world.run_system_cached(spawn_carrier).unwrap();
+/// # world.trigger(Defeated::new(monster, hero));
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Inventory>(hero).unwrap().count("ruby"), 1);
+/// ```
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[non_exhaustive]
@@ -111,6 +186,34 @@ impl StoredChest {
 /// Reports a monster's death. All that is needed is copied at once, so the monster may despawn on
 /// the next line; it is paid in [`RewardSystems::Settle`](crate::RewardSystems::Settle), or sooner
 /// if another request follows. A second report of the same death is refused.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// #[derive(Component)]
+/// struct Hearts(u32);
+///
+/// fn remove_dead(
+///     mut commands: Commands,
+///     monsters: Query<(Entity, &Hearts), With<Monster>>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
+///     for (monster, hearts) in &monsters {
+///         if hearts.0 == 0 {
+///             commands.trigger(Defeated::new(monster, *hero));
+///             commands.entity(monster).despawn();
+///         }
+///     }
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)]))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.spawn((Monster::new(1), Hearts(0)));
+/// # world.run_system_cached(remove_dead).unwrap();
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Defeated {
@@ -246,7 +349,8 @@ struct Place {
 impl PlaceItem<'_, '_> {
     #[inline]
     fn position(&self) -> Vec3 {
-        // A root's own transform is fresher than its global one, which is a frame behind.
+        // An entity without a parent is where its `Transform` says. Its `GlobalTransform` is a
+        // frame behind, so only a child uses that.
         let position = match self.is_child {
             true => self.global.map(GlobalTransform::translation),
             false => self.transform.map(|transform| transform.translation),
@@ -279,7 +383,10 @@ fn queue_kill(
     mut queue: ResMut<Queue>,
 ) {
     let monster = monsters.get_mut(defeated.monster).map_err(|_| NO_MONSTER);
-    let mut monster = monster.and_then(|it| it.0.check(&it.2).map(|()| it));
+    let mut monster = monster.and_then(|(data, place, life)| {
+        data.check(&life)?;
+        Ok((data, place, life))
+    });
     for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
         let origin = Origin {
             looter: Some(looter),

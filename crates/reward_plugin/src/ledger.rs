@@ -11,7 +11,7 @@ use crate::origin::{Origin, RequestKind};
 #[derive(Resource, Reflect, Clone, Debug)]
 #[reflect(opaque, Resource, Clone, Debug)]
 pub struct Ledger {
-    /// A ring that is overwritten in place, and starts at `oldest`.
+    /// A ring: once it is full, each new entry overwrites the one at `oldest`.
     entries: Vec<LedgerEntry>,
     oldest: usize,
     capacity: usize,
@@ -129,6 +129,7 @@ impl Ledger {
         });
     }
 
+    /// Adds an entry. `event` is a closure, so that a ledger of capacity 0 clones nothing.
     #[inline]
     fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
         let number = self.recorded;

@@ -19,6 +19,22 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Says that a looter's fight has begun, so that level-ups wait from now on. Without it, a fight
 /// begins with the first kill.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn start_ambush(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     commands.trigger(FightBegan::new(*hero));
+///     // Recorded at once, but any level that it pays for waits for `FightEnded`.
+///     commands.trigger(Grant::new(*hero, Reward::exp(5)));
+/// }
+/// # let tables = r#"(version: 1, levels: (costs: [5]))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(start_ambush).unwrap();
+/// # assert!(world.get::<Experience>(hero).unwrap().is_level_up_pending());
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct FightBegan {
@@ -42,6 +58,32 @@ impl RewardRequest for FightBegan {
 /// Says that a looter's fight has ended. Its level-ups follow in
 /// [`RewardSystems::LevelUp`](crate::RewardSystems::LevelUp), or sooner if another request follows,
 /// and what lasted for one fight ends.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn end_fight_when_clear(
+///     mut commands: Commands,
+///     monsters: Query<(), With<Monster>>,
+///     hero: Single<(Entity, &History)>,
+/// ) {
+///     let (hero, history) = *hero;
+///     if history.in_fight() && monsters.is_empty() {
+///         // A `LeveledUp` follows for each level that the fight paid for.
+///         commands.trigger(FightEnded::new(hero));
+///     }
+/// }
+/// # let tables = r#"(version: 1, levels: (costs: [5]))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(FightBegan::new(hero));
+/// # world.trigger(Grant::new(hero, Reward::exp(5)));
+/// # world.flush();
+/// # world.run_system_cached(end_fight_when_clear).unwrap();
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Experience>(hero).unwrap().level(), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct FightEnded {
@@ -75,6 +117,23 @@ pub struct LeveledUp {
 
 /// Says that a looter died. Its fight ends, it gains the levels that it has paid for, and then it loses
 /// the `levels` section's `death_loss`. The run goes on until the game ends it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{level::Died, prelude::*};
+/// fn on_death(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `DeathSettled` follows, with the experience that was lost.
+///     commands.trigger(Died::new(*hero));
+/// }
+/// # let tables = r#"(version: 1, levels: (costs: [100], death_loss: 10))"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(Grant::new(hero, Reward::exp(50)));
+/// # world.flush();
+/// # world.run_system_cached(on_death).unwrap();
+/// # assert!(world.get::<History>(hero).unwrap().exp_lost() > 0);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Died {

@@ -1,4 +1,7 @@
 //! Whoever is paid, and the components that hold what it has.
+//!
+//! The run knows a looter by its id, not by its entity. So what a looter holds is kept while it has
+//! no entity: after it is despawned, and between a load and its spawning.
 
 use std::collections::BTreeMap;
 
@@ -39,6 +42,22 @@ pub(crate) fn plugin(app: &mut App) {
 /// A looter that is despawned and spawned again in one run, as between two levels, gets back all that
 /// its id had, offers included. The variables and stat bases that it is spawned with go on top, and
 /// one that died has the health that it is spawned with.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn spawn_players(mut commands: Commands) {
+///     commands.spawn(Looter::new("knight"));
+///     // A component that is given here replaces the empty one that `Looter` would bring.
+///     commands.spawn((Looter::new("witch"), Wallet::default().with("gold", 20)));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # world.run_system_cached(spawn_players).unwrap();
+/// # let mut looters = world.query::<(&Looter, &Wallet)>();
+/// # let gold: Vec<_> = looters.iter(world).map(|(_, wallet)| wallet.get("gold")).collect();
+/// # assert_eq!(gold, [0, 20]);
+/// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars)]
@@ -65,8 +84,10 @@ impl Looter {
     }
 }
 
+/// Every looter of the run, with or without an entity.
 #[derive(Resource, Default)]
 pub(crate) struct Looters {
+    /// The entity of each looter that has one.
     pub(crate) present: BTreeMap<Id, Entity>,
     /// Those of a loaded save that the game has not spawned yet.
     pub(crate) unspawned: BTreeMap<Id, UnspawnedLooter>,
@@ -74,6 +95,7 @@ pub(crate) struct Looters {
     pub(crate) departed: Vec<Holdings>,
 }
 
+/// What a loaded save has for a looter, until the game spawns one with that id.
 pub(crate) struct UnspawnedLooter {
     pub(crate) holdings: Holdings,
     /// Its requests that were in the saved queue.
@@ -81,6 +103,7 @@ pub(crate) struct UnspawnedLooter {
 }
 
 impl Looters {
+    /// The holdings of all looters that have no entity.
     pub(crate) fn absent_mut(&mut self) -> impl Iterator<Item = &mut Holdings> {
         self.unspawned
             .values_mut()
@@ -88,6 +111,8 @@ impl Looters {
             .chain(&mut self.departed)
     }
 
+    /// `wanted` or, if an entity has that id, the first that is free of `wanted 2`, `wanted 3` and
+    /// so on.
     fn free_id(&self, wanted: Id) -> Id {
         let mut id = wanted;
         let mut number = 1;
@@ -99,6 +124,7 @@ impl Looters {
     }
 }
 
+/// A looter's components, which the core reads as a [`Holder`].
 #[derive(QueryData)]
 pub(crate) struct Holding {
     looter: &'static Looter,
@@ -112,6 +138,7 @@ pub(crate) struct Holding {
     health: Option<&'static Health>,
 }
 
+/// A looter's components, which the core changes as a `HolderMut`.
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct HoldingMut {
@@ -126,6 +153,8 @@ pub(crate) struct HoldingMut {
     health: Option<&'static mut Health>,
 }
 
+/// Implements the core's traits for the two queries, from each component's getters and type. The
+/// core borrows a component mutably only to change it, so `Changed` filters stay exact.
 macro_rules! holders {
     ($($field:ident $field_mut:ident $type:ty,)*) => {
         impl Sealed for HoldingItem<'_, '_> {}
@@ -171,7 +200,7 @@ pub(crate) fn holdings(world: &World, looter: Entity) -> Option<Holdings> {
     ))
 }
 
-/// Makes `holdings` an entity's own.
+/// Overwrites an entity's components with `holdings`, adding [`Health`] if only they have it.
 pub(crate) fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdings) {
     if let (Some(health), None) = (&holdings.health, world.get::<Health>(looter)) {
         world.commands().entity(looter).try_insert(health.clone());
@@ -179,6 +208,7 @@ pub(crate) fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdi
     change(world, looter, |looter| holdings.store_in(looter));
 }
 
+/// Runs `change` on an entity's components, if it is a looter.
 fn change(world: &mut DeferredWorld, looter: Entity, change: impl FnOnce(&mut dyn HolderMut)) {
     if let Ok(mut entity) = world.get_entity_mut(looter)
         && let Ok(mut holding) = entity.get_components_mut::<HoldingMut>()
@@ -195,6 +225,8 @@ fn origin(looter: Entity, id: Id) -> Origin {
     }
 }
 
+/// Lists a new looter under an id that is free, queues its joining of the run, and gives it what a
+/// loaded save or a despawned looter left under that id.
 fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
     let entity = insert.entity;
     let Some(wanted) = world.get::<Looter>(entity).map(Looter::id) else {
@@ -222,9 +254,11 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
     }
 }
 
-/// Gives a looter what its namesake had won in this run. A fresh start would bring the account's
-/// holdings into the run a second time.
+/// Gives a looter what a despawned one with the same id held in this run. A fresh start would bring
+/// the account's holdings into the run a second time.
 pub(crate) fn inherit(world: &mut DeferredWorld, successor: Entity, id: Id) {
+    // The successor belongs to the next run. The departed holdings stay, to be banked with this
+    // one.
     if world.resource::<Queue>().ends_run() {
         return;
     }
@@ -237,6 +271,7 @@ pub(crate) fn inherit(world: &mut DeferredWorld, successor: Entity, id: Id) {
     }
 }
 
+/// Unlists a looter whose `Looter` is removed or replaced, and queues the return of its tokens.
 fn depart(discard: On<Discard, Looter>, mut world: DeferredWorld) {
     let Some(id) = world.get::<Looter>(discard.entity).map(Looter::id) else {
         return;
@@ -248,8 +283,8 @@ fn depart(discard: On<Discard, Looter>, mut world: DeferredWorld) {
     );
 }
 
-/// Keeps the holdings of a looter that is gone for good; one whose `Looter` is only replaced keeps
-/// them itself.
+/// Keeps the holdings of a looter that is despawned or loses its `Looter`, to be inherited or
+/// banked. This does not run when `Looter` is only replaced: the holdings then stay on the entity.
 fn store_departed(
     remove: On<Remove, Looter>,
     holdings: Query<Holding>,
@@ -264,6 +299,7 @@ fn store_departed(
         .extend(played.map(|holding| Holdings::of(&holding)));
 }
 
+/// Keeps maximum health equal to its stat when the game itself changes [`Stats`] or [`Health`].
 pub(crate) fn follow_stats(
     tables: Option<Res<Tables>>,
     mut looters: Query<HoldingMut, (With<Health>, Or<(Changed<Stats>, Changed<Health>)>)>,

@@ -45,6 +45,21 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Adds to one of a looter's counters, and pays the milestones that it reaches.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{milestone::AddCount, prelude::*};
+/// fn on_catch(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     commands.trigger(AddCount::new(*hero, "fish", 1));
+/// }
+/// # let tables = r#"(version: 1, milestones: {"first_catch": (counter: "fish", at: 1,
+/// #     gives: Currency("gold", 50))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(on_catch).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 50);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct AddCount {
@@ -75,6 +90,22 @@ impl RewardRequest for AddCount {
 
 /// Raises one of a looter's counters to a value, and pays the milestones that it reaches. A counter
 /// that is higher already stays as it is.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{milestone::ReachCount, prelude::*};
+/// fn skip_to_wave_five(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // Also pays the milestones of waves 1 to 4.
+///     commands.trigger(ReachCount::new(*hero, "wave", 5));
+/// }
+/// # let tables = r#"(version: 1, milestones: {"purse": (counter: "wave", at: 3,
+/// #     gives: Currency("gold", 50))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(skip_to_wave_five).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 50);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ReachCount {

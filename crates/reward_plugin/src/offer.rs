@@ -41,6 +41,21 @@ pub struct OfferedTo(pub Entity);
 pub struct CurrentOffer(Entity);
 
 /// Gives a looter an offer. If one is open, this one waits its turn and is drawn then.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn after_battle(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // An `OfferOpened` follows, with the choices to show.
+///     commands.trigger(OpenOffer::table(*hero, "cards"));
+/// }
+/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(after_battle).unwrap();
+/// # assert_eq!(world.query::<&Offer>().single(world).unwrap().choices().len(), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct OpenOffer {
@@ -95,6 +110,23 @@ fn about_offer(lookup: Lookup, offer: Entity, request: impl FnOnce(u64) -> Reque
 }
 
 /// Takes one of an offer's choices. The others go back.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn take_the_first(opened: On<OfferOpened>, mut commands: Commands) {
+///     // An `OfferClosed` follows, then the choice's grants.
+///     commands.trigger(PickChoice::new(opened.offer, 0));
+/// }
+/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.add_observer(take_the_first);
+/// # world.trigger(OpenOffer::table(hero, "cards"));
+/// # world.flush();
+/// # assert_eq!(world.get::<Inventory>(hero).unwrap().count("strike"), 1);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct PickChoice {
@@ -120,6 +152,22 @@ impl RewardRequest for PickChoice {
 }
 
 /// Ends an offer without taking anything. All its choices go back.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn on_skip_button(mut commands: Commands, offer: Single<Entity, With<Offer>>) {
+///     commands.trigger(SkipOffer::new(*offer));
+/// }
+/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(OpenOffer::table(hero, "cards"));
+/// # world.flush();
+/// # world.run_system_cached(on_skip_button).unwrap();
+/// # assert!(world.get::<CurrentOffer>(hero).is_none());
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SkipOffer {
@@ -141,6 +189,23 @@ impl RewardRequest for SkipOffer {
 }
 
 /// Spends one of the looter's rerolls, returns an offer's choices and draws anew.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn on_reroll_button(mut commands: Commands, offer: Single<Entity, With<Offer>>) {
+///     // Another `OfferOpened` follows, or a `Refused` if the looter has no reroll left.
+///     commands.trigger(RerollOffer::new(*offer));
+/// }
+/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn((Looter::default(), Wallet::default().with("rerolls", 2))).id();
+/// # world.trigger(OpenOffer::table(hero, "cards"));
+/// # world.flush();
+/// # world.run_system_cached(on_reroll_button).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("rerolls"), 1);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct RerollOffer {
@@ -163,6 +228,23 @@ impl RewardRequest for RerollOffer {
 
 /// Rules a choice's (first) reward out of the looter's offers for the rest of the run, and draws
 /// another choice in its place.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn banish_the_first(mut commands: Commands, offer: Single<Entity, With<Offer>>) {
+///     // The offer stays open, and another `OfferOpened` tells its choices.
+///     commands.trigger(BanishChoice::new(*offer, 0));
+/// }
+/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(OpenOffer::table(hero, "cards"));
+/// # world.flush();
+/// # world.run_system_cached(banish_the_first).unwrap();
+/// # assert!(world.get::<History>(hero).unwrap().banished().eq([Subject::item("strike")]));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct BanishChoice {
@@ -227,6 +309,8 @@ pub struct OfferEmpty {
     pub table: Option<Id>,
 }
 
+/// Mirrors again whenever a looter's offer entity goes. That shows the next offer in its queue, or
+/// the same one if the game despawned it.
 fn respawn(remove: On<Remove, CurrentOffer>, mut commands: Commands) {
     let looter = remove.entity;
     commands.queue(move |world: &mut World| _ = mirror(world, looter));
@@ -250,7 +334,7 @@ pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
             Some(entity)
         }
         (Some((entity, _)), _) => {
-            // `respawn` brings the next offer in.
+            // The shown offer has closed. Despawning it sets off `respawn`, which spawns the next.
             world.despawn(entity);
             world.flush();
             world.get::<CurrentOffer>(looter).map(|current| current.0)

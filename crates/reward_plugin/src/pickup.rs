@@ -30,6 +30,34 @@ struct PickupEntities(HashMap<u64, Entity>);
 
 /// Grants a [`Pickup`] to a looter, once, and despawns it. Any looter may collect any pickup; check
 /// its `owner` first if your game forbids that. Despawning a pickup yourself discards it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn collect_nearby(
+///     mut commands: Commands,
+///     pickups: Query<(Entity, &Transform), With<Pickup>>,
+///     hero: Single<(Entity, &Transform), With<Looter>>,
+/// ) {
+///     let (hero, hero_at) = *hero;
+///     for (pickup, pickup_at) in &pickups {
+///         if pickup_at.translation.distance(hero_at.translation) < 16.0 {
+///             commands.trigger(Collect::new(pickup, hero));
+///         }
+///     }
+/// }
+/// # let tables = r#"(version: 1, kills: (levels: [(exp: 1, gold: 3)]))"#;
+/// # let plugin = RewardPlugin::from_ron(tables).with_pickups([RewardKind::Currency]);
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(plugin).world_mut();
+/// # let hero = world.spawn((Looter::default(), Transform::default())).id();
+/// # let monster = world.spawn(Monster::new(1)).id();
+/// # world.trigger(Defeated::new(monster, hero));
+/// # world.run_schedule(PostUpdate);
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 0);
+/// # world.run_system_cached(collect_nearby).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Collect {
@@ -84,6 +112,7 @@ pub struct PickupCollected {
     pub reward: Reward,
 }
 
+/// Spawns the entity that shows a pickup of the run, and lists it.
 pub(crate) fn spawn(world: &mut World, pickup: Pickup) -> Entity {
     let number = pickup.number;
     let transform = Transform::from_translation(pickup.position.into());
@@ -100,7 +129,8 @@ pub(crate) fn unlist(world: &mut World, number: u64) -> Option<Entity> {
     world.resource_mut::<PickupEntities>().0.remove(&number)
 }
 
-/// The plugin takes a pickup off its list before despawning it, so one still there is the game's doing.
+/// Queues the discarding of a pickup that the game despawned. The plugin calls [`unlist`] before it
+/// despawns one itself, so an entity that is still listed here was despawned by the game.
 fn forget(
     remove: On<Remove, Pickup>,
     pickups: Query<&Pickup>,
@@ -118,7 +148,8 @@ fn forget(
     }
 }
 
-/// Takes a pickup that the game despawned out of the run. A load in between has spawned it again.
+/// Takes a pickup that the game despawned out of the run. If a save was loaded while this job
+/// waited, the pickup has an entity again, which goes too.
 pub(crate) fn discard(world: &mut World, number: u64) {
     world.resource_mut::<Run>().forget_pickup(number);
     if let Some(entity) = unlist(world, number) {

@@ -48,6 +48,23 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Begins a day for a looter, and with it the daily quests. If that day or a later one has begun,
 /// nothing happens, so a game can send this whenever it starts.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{prelude::*, quest::BeginDay};
+/// fn sleep_at_the_inn(mut commands: Commands, hero: Single<(Entity, &History)>) {
+///     let (hero, history) = *hero;
+///     let tomorrow = history.day().map_or(1, |today| today + 1);
+///     commands.trigger(BeginDay::new(hero, tomorrow));
+/// }
+/// # let tables = r#"(version: 1, quests: {"login": (kind: Daily, counts: Days,
+/// #     gives: Currency("gold", 10))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(sleep_at_the_inn).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 10);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct BeginDay {

@@ -18,6 +18,21 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Rolls any table, and reports its drops by [`Rolled`]. It is a real roll: pity, counters and
 /// limits move. To only look, [`preview`](RewardRequest::preview) it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn cast_line(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // A `Rolled` follows, then a `Granted` for each drop.
+///     commands.trigger(RollTable::new("fishing").with_flag("raining").granted_to(*hero));
+/// }
+/// # let tables = r#"(version: 1, loot: {"fishing": If(Flag("raining"), Currency("gold", 4))})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(cast_line).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 4);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct RollTable {

@@ -30,6 +30,19 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// A run that is still on is banked first. Looters keep their id, variables and own stat bases, and
 /// bring what their account holds; everything else of the run is cleared.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn start_daily_challenge(mut commands: Commands) {
+///     // The same seed and the same requests give every player the same rewards.
+///     commands.trigger(StartRun::new(2024).with_vars(Vars::new().with_flag("hard")));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # world.run_system_cached(start_daily_challenge).unwrap();
+/// # assert_eq!(world.resource::<Run>().seed(), 2024);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct StartRun {
@@ -66,6 +79,24 @@ impl StartRun {
 /// Requests still work until the next [`StartRun`], for a camp or a shop between runs. Looters then
 /// hold what their accounts do, and what they gain or spend of that is banked at once. Chests, shops
 /// and services stay as the run left them until then.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn return_to_camp(mut commands: Commands) {
+///     // A `RunEnded` follows, with each looter's summary.
+///     commands.trigger(EndRun::new());
+/// }
+/// # let tables = r#"(version: 1, currencies: {"gems": (kept: true)})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(Grant::new(hero, Reward::currency("gems", 5)));
+/// # world.flush();
+/// # world.run_system_cached(return_to_camp).unwrap();
+/// # let account = world.resource::<Profile>().account("looter").unwrap();
+/// # assert_eq!(account.currencies().get("gems"), 5);
+/// ```
 #[derive(Event, Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct EndRun {}
@@ -103,19 +134,23 @@ impl RunEnded {
     }
 }
 
-/// Whether the run came from a save, and so has its place in a profile already.
+/// Whether the present run came from a save. Such a run keeps its number when a profile is loaded;
+/// any other becomes that profile's next run.
 #[derive(Resource, Default)]
 pub(crate) struct RunWasLoaded(pub(crate) bool);
 
+/// A seed from the system's entropy. It is logged, so that the run can be played again.
 pub(crate) fn random_seed() -> u64 {
-    // Bevy already has a source of entropy for every platform. A short seed is easier to pass on.
+    // Bevy's UUIDs already have entropy on every platform, so this needs no further dependency.
+    // Only 32 bits are used, since a short seed is easier to pass on.
     let seed = Uuid::new_v4().as_fields().0.into();
     info!("the reward seed is {seed}");
     seed
 }
 
 fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
-    // Keys are handed out as entities are inserted, so they start again now, not when this is served.
+    // Keys and lives restart now, not in the job's turn. The job may wait for tables, and entities
+    // that the game spawns meanwhile must get the keys of the new run.
     world.commands().run_system_cached(key::renumber);
     world.commands().queue(life::restart);
     let task = Task::Saved(SavedTask::StartRun(start.seed));
@@ -139,6 +174,7 @@ fn queue_end(_: On<EndRun>, mut world: DeferredWorld) {
     );
 }
 
+/// Serves a [`StartRun`] in its turn.
 pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
     with_session(world, LooterSet::Everyone, |session, looters| {
         session.start_run(seed, vars, looters);
@@ -148,6 +184,7 @@ pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
     emit(world, RunStarted { seed });
 }
 
+/// Serves an [`EndRun`] in its turn.
 pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
     let ended = with_session(world, LooterSet::Everyone, |session, looters| {
         session.end_run(looters)
@@ -158,6 +195,7 @@ pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
     Ok(())
 }
 
+/// Forgets the last run's looters that have no entity, and makes all entities show the present run.
 fn clear(world: &mut World) {
     let mut looters = world.resource_mut::<Looters>();
     looters.unspawned.clear();

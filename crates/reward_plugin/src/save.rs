@@ -32,8 +32,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_message::<SaveLoaded>().add_observer(queue_load);
 }
 
-/// The save format's version. It is each value's first field, so that a newer save is told as such
-/// before any of its fields can fail to read.
+/// The save format's version. It is each save's first field, so that a save of a newer release
+/// fails with a message about its version, not about some field that this release does not know.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
 struct Version;
@@ -69,13 +69,17 @@ pub struct RunSave {
     version: Version,
     run: Run,
     pool: TokenPool,
+    /// The looters that are in the run, sorted by id.
     looters: Vec<Holdings>,
+    /// Those that were despawned in it, and are still to be banked.
     departed: Vec<Holdings>,
     keys: KeyCounters,
+    /// The monsters that have died, or are past their first life.
     monsters: Vec<(RollKey, Life)>,
     queue: Vec<SavedJob>,
 }
 
+/// A job that was waiting in the queue. It names its looter by id, since entities are not saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct SavedJob {
     looter: Option<Id>,
@@ -107,7 +111,8 @@ impl RunSave {
             let Task::Saved(order) = &job.task else {
                 return None;
             };
-            // The request of a looter that is gone would be refused, and must not go to a namesake.
+            // A despawned looter's request would be refused in its turn. Saved, it would be served
+            // for the next looter with that id, so it is left out. Its `Leave` is still needed.
             let is_gone = job
                 .origin
                 .looter
@@ -144,6 +149,7 @@ impl RunSave {
         &self.looters
     }
 
+    /// Replaces the run's resources, looters and waiting jobs. The caller mirrors the entities.
     fn restore(self, world: &mut World) {
         *world.resource_mut::<Run>() = self.run;
         *world.resource_mut::<TokenPool>() = self.pool;
@@ -164,6 +170,8 @@ impl RunSave {
         let present = world.resource::<Looters>().present.clone();
         let mut unsaved = present.clone();
         unsaved.retain(|id, _| !unspawned.contains_key(id));
+        // A looter that has an entity takes its saved holdings, or starts afresh if the save has
+        // none. That leaves in `unspawned` only those that the game has yet to spawn.
         for (id, entity) in &present {
             let fresh = || {
                 Some(Holdings::fresh(
@@ -174,6 +182,7 @@ impl RunSave {
                 looter::restore(&mut DeferredWorld::from(&mut *world), *entity, holdings);
             }
         }
+        // A job of a looter without an entity waits with that looter. A `Leave` needs no entity.
         for SavedJob {
             looter: id,
             order,
@@ -203,7 +212,8 @@ impl RunSave {
             unspawned,
             departed: self.departed,
         };
-        // The save may have been taken between a looter's despawning and its return.
+        // A looter that is not among the saved ones may be among the departed, if the save was
+        // taken between its despawning and its return.
         for (id, entity) in unsaved {
             looter::inherit(&mut DeferredWorld::from(&mut *world), entity, id);
         }
@@ -254,6 +264,31 @@ impl Default for ProfileSave {
 /// Offers, stock and pickups are spawned again. Looters regain their holdings by id, and monsters,
 /// chests, shops and services their state by [`RollKey`], whether the game spawns them before the
 /// load or after it.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// #[derive(Resource)]
+/// struct Checkpoint(RunSave, ProfileSave);
+///
+/// fn save(world: &mut World) {
+///     world.insert_resource(Checkpoint(RunSave::capture(world), ProfileSave::capture(world)));
+/// }
+///
+/// fn load(mut commands: Commands, checkpoint: Res<Checkpoint>) {
+///     // A `SaveLoaded` follows.
+///     commands.trigger(LoadSave::new(checkpoint.0.clone(), checkpoint.1.clone()));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # save(world);
+/// # world.trigger(Grant::new(hero, Reward::currency("gold", 5)));
+/// # world.flush();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 5);
+/// # world.run_system_cached(load).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 0);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct LoadSave {
@@ -308,7 +343,7 @@ fn queue_load(event: On<LoadSave>, mut commands: Commands) {
 }
 
 fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
-    // What was asked for earlier is served by the state that it was asked of.
+    // Requests that were made before the load are served by the old run, not by the loaded one.
     queue::drain_all(world);
     let loaded = SaveLoaded {
         run: run.is_some(),
@@ -316,6 +351,8 @@ fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
     };
     world.resource_mut::<RunWasLoaded>().0 |= loaded.run;
     if let Some(ProfileSave { mut profile, .. }) = profile {
+        // The present run was numbered by the old profile. The new one may have banked a run of
+        // that number already, so the run takes its next.
         if !world.resource::<RunWasLoaded>().0 {
             world.resource_mut::<Run>().enroll(&mut profile);
         }

@@ -20,6 +20,24 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// An entry of the `services` section, such as a blacksmith. Each entity has its own uses.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn dig_well(mut commands: Commands) -> Entity {
+///     // It gets `UsedUp` once it has served as often as its `uses` allow.
+///     commands.spawn(Service::new("well")).id()
+/// }
+/// # let tables = r#"(version: 1, services: {"well": (uses: 1,
+/// #     options: {"wish": (gives: Currency("gold", 7))})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let well = world.run_system_cached(dig_well).unwrap();
+/// # world.trigger(UseService::new(well, hero));
+/// # world.flush();
+/// # assert!(world.entity(well).contains::<UsedUp>());
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
 #[require(RollKey)]
@@ -54,6 +72,27 @@ impl SiteKind for Service {
 pub struct UsedUp;
 
 /// Uses a service, at the price that [`LooterView::quote`](crate::view::LooterView::quote) tells.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn sharpen(
+///     mut commands: Commands,
+///     smith: Single<Entity, With<Service>>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
+///     // A `ServiceUsed` follows, or a `Refused` if the hero cannot pay.
+///     commands.trigger(UseService::new(*smith, *hero).with_option("sharpen"));
+/// }
+/// # let tables = r#"(version: 1, services: {"smith": (price: 5,
+/// #     options: {"sharpen": (gives: Stat("attack", 1))})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn((Looter::default(), Wallet::default().with("gold", 8))).id();
+/// # world.spawn(Service::new("smith"));
+/// # world.run_system_cached(sharpen).unwrap();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct UseService {
@@ -110,6 +149,7 @@ pub struct ServiceUsed {
     pub price: u64,
 }
 
+/// Gives a service's entity [`UsedUp`], or takes it away, by the uses that the run has counted.
 pub(crate) fn mirror(world: &mut World, entity: Entity) {
     if let (Some(site), Some(tables)) = (
         site::find::<Service>(world, entity),

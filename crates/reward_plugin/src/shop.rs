@@ -26,6 +26,24 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// An entry of the `shops` section; the default is `shop`. After [`StockShop`], its [`Stock`] lists
 /// an entity for each [`Ware`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn build_stall(mut commands: Commands) -> Entity {
+///     // It has no wares until `StockShop`. With a key, it finds them again after a load.
+///     commands.spawn((Shop::new("stall"), RollKey::new("market square"))).id()
+/// }
+/// # let tables = r#"(version: 1, shops: {"stall": (stock: Item("potion"),
+/// #     prices: {"potion": 8})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let stall = world.run_system_cached(build_stall).unwrap();
+/// # world.trigger(StockShop::new(stall, hero));
+/// # world.flush();
+/// # assert_eq!(world.get::<Stock>(stall).unwrap().len(), 1);
+/// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default)]
 #[require(RollKey)]
@@ -74,6 +92,27 @@ pub struct Stock(Vec<Entity>);
 
 /// Rolls a shop's stock for a looter. A shop is stocked once, so this can be sent on every visit;
 /// [`RestockShop`] rolls it anew.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn walk_in(
+///     mut commands: Commands,
+///     shop: Single<Entity, With<Shop>>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
+///     // A `ShopStocked` follows, with the wares to show.
+///     commands.trigger(StockShop::new(*shop, *hero));
+/// }
+/// # let tables = r#"(version: 1, shops: {"stall": (stock: Item("potion"),
+/// #     prices: {"potion": 8})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let stall = world.spawn(Shop::new("stall")).id();
+/// # world.run_system_cached(walk_in).unwrap();
+/// # assert_eq!(world.get::<Stock>(stall).unwrap().len(), 1);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct StockShop {
@@ -99,6 +138,31 @@ impl RewardRequest for StockShop {
 
 /// Replaces what a shop has left with a new roll, as on a new day. Each restocking has its own luck,
 /// which a load does not change.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn at_dawn(
+///     mut commands: Commands,
+///     shops: Query<Entity, With<Shop>>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
+///     for shop in &shops {
+///         commands.trigger(RestockShop::new(shop, *hero));
+///     }
+/// }
+/// # let tables = r#"(version: 1, shops: {"stall": (stock: Item("potion", (min: 1,
+/// #     per: {"day": 1})), prices: {"potion": 8})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # let stall = world.spawn(Shop::new("stall")).id();
+/// # world.trigger(StockShop::new(stall, hero));
+/// # world.trigger(SetVars::var("day", 1));
+/// # world.flush();
+/// # world.run_system_cached(at_dawn).unwrap();
+/// # assert_eq!(world.query::<&Ware>().single(world).unwrap().reward, Reward::item("potion", 2));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct RestockShop {
@@ -123,6 +187,27 @@ impl RewardRequest for RestockShop {
 }
 
 /// Sells a ware to a looter, at the price that [`LooterView::price`](crate::view::LooterView::price) tells.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn buy_the_first(stocked: On<ShopStocked>, mut commands: Commands) {
+///     if let Some(&ware) = stocked.wares.first() {
+///         // A `Bought` follows, or a `Refused` if the looter cannot pay.
+///         commands.trigger(Buy::new(ware, stocked.looter));
+///     }
+/// }
+/// # let tables = r#"(version: 1, shops: {"stall": (stock: Item("potion"),
+/// #     prices: {"potion": 8})})"#;
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+/// # let hero = world.spawn((Looter::default(), Wallet::default().with("gold", 10))).id();
+/// # world.add_observer(buy_the_first);
+/// # let stall = world.spawn(Shop::new("stall")).id();
+/// # world.trigger(StockShop::new(stall, hero));
+/// # world.flush();
+/// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 2);
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct Buy {
@@ -192,6 +277,8 @@ pub(crate) fn stock(world: &World, shop: Entity) -> Vec<Entity> {
         .unwrap_or_default()
 }
 
+/// Makes a shop's ware entities those that the run has in stock for it. A ware that is still in
+/// stock keeps its entity, and whatever the game has put on that.
 pub(crate) fn mirror(world: &mut World, shop: Entity) {
     let Some(site) = site::find::<Shop>(world, shop) else {
         return;
@@ -220,7 +307,8 @@ pub(crate) fn mirror(world: &mut World, shop: Entity) {
             .map(|ware| (ware.slot, world.spawn((Name::new("Ware"), ware)).id())),
     );
     shown.sort();
-    // Relating each again puts them in order, also when a load brings a sold ware back.
+    // `Stock` lists wares in the order in which they got their `SoldBy`. Inserting it again on all
+    // of them puts a sold ware that a load brings back in its old place.
     for (_, ware) in shown {
         if let Ok(mut ware) = world.get_entity_mut(ware) {
             ware.insert(SoldBy(shop));

@@ -61,6 +61,19 @@ impl TableStatus {
 
 /// Switches to another table set, in its turn among the requests. Those after it wait while the
 /// files load. Holdings, open offers and stock stand, as they do through a reload.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn start_other_mode(mut commands: Commands) {
+///     commands.trigger(SwitchTables::new(Preset::Gauntlet));
+///     commands.trigger(StartRun::random());
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # world.run_system_cached(start_other_mode).unwrap();
+/// # assert!(world.resource::<Tables>().doors().is_some());
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SwitchTables {
@@ -100,9 +113,10 @@ pub struct TablesFailed {
     pub is_reload: bool,
 }
 
+/// Starts loading `source`. A preset or compiled tables are in force when this returns.
 pub(crate) fn build(app: &mut App, source: TableSource) {
     if app.get_schedule(StateTransition).is_none() {
-        // Built, not added: a game that adds `StatesPlugin` later would otherwise panic.
+        // `add_plugins` would register it, and Bevy would then panic if the game adds it later.
         StatesPlugin.build(app);
     }
     app.insert_resource(TableStatus {
@@ -132,19 +146,23 @@ fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
             Job::new(task, Origin::of(RequestKind::of::<SwitchTables>())),
         );
     } else {
-        // The queue waits for tables that may never come, so this cannot wait in it.
+        // The queue is closed until the present source loads, which a broken one never does. So
+        // this switch goes ahead of it.
         world
             .commands()
             .queue(|world: &mut World| switch(world, source));
     }
 }
 
+/// Asks for a state. While the plugin is being built there is no `NextState` yet, and [`build`]
+/// works out the first state itself.
 fn enter(world: &mut World, state: RewardState) {
     if let Some(next) = world.get_resource_mut::<NextState<RewardState>>() {
         NextState::set_if_neq(next.into_inner(), state);
     }
 }
 
+/// Closes the queue, stops watching the old files, and starts loading `source`.
 pub(crate) fn switch(world: &mut World, source: TableSource) {
     *world.resource_mut::<TableStatus>() = TableStatus {
         source: source.clone(),

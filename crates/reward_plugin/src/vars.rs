@@ -15,6 +15,22 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// Sets variables and flags of the run, or of a looter, in their turn: kills that were reported
 /// earlier still see the old values.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::prelude::*;
+/// fn enter_crypt(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
+///     // Tables read these as `AtLeast("floor", 2)` and `Flag("cursed")`.
+///     commands.trigger(SetVars::var("floor", 2));
+///     commands.trigger(SetVars::flag("cursed", true).for_looter(*hero));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.run_system_cached(enter_crypt).unwrap();
+/// # assert_eq!(world.resource::<Run>().vars().get("floor"), Some(2));
+/// # assert_eq!(world.get::<Vars>(hero).unwrap().flag("cursed"), Some(true));
+/// ```
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct SetVars {

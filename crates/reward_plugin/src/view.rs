@@ -150,7 +150,8 @@ target! {
     door: Door,
 }
 
-/// Hides the lifetimes of a query from [`LooterView`].
+/// Finds the variables on a shop's entity, which its prices may read. It is a trait so that
+/// [`LooterView`] need not name the lifetimes of the query behind it.
 trait Shops {
     fn vars(&self, shop: RollKey) -> Option<&Vars>;
 }
@@ -162,7 +163,7 @@ impl Shops for Query<'_, '_, (&RollKey, &Vars), With<Shop>> {
     }
 }
 
-/// One looter as it stands now: its luck, its pity, its purse.
+/// One looter as it stands now: its holdings, its prices and its odds. [`Rewards::of`] gives it.
 pub struct LooterView<'a> {
     pub(crate) peek: Peek<'a>,
     holding: HoldingItem<'a, 'a>,
@@ -181,6 +182,7 @@ impl LooterView<'_> {
         self.peek.context(Some(&self.holding))
     }
 
+    /// The looter's context, with the variables on a shop's or a service's entity in front.
     fn context_at<'a>(&'a self, site: Option<&'a Vars>) -> Context<'a> {
         site.map_or(self.context(), |vars| self.context().with_vars(vars))
     }

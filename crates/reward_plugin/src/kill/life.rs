@@ -1,4 +1,7 @@
 //! Makes each life of a monster pay once, through pooling and through a save.
+//!
+//! A life begins each time that `Monster` is inserted, and ends when `Defeated` reports it. Its
+//! number goes into the kill's roll, so a pooled entity drops something new in each life.
 
 use std::collections::BTreeMap;
 
@@ -16,10 +19,12 @@ pub(super) fn plugin(app: &mut App) {
 /// Which life a monster is in, and whether that one has been reported.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Life {
-    /// How often `Monster` was inserted.
+    /// Which life it is, from 1: how often `Monster` was inserted.
     pub(super) number: u32,
+    /// Whether a `Defeated` was accepted for this life, which refuses any further one.
     pub(super) ended: bool,
-    /// Whether it was reported for one looter only, so that a refusal can take the report back.
+    /// Whether that `Defeated` named only one looter. A shared kill is never taken back, since the
+    /// others may have been paid.
     #[serde(skip)]
     pub(super) alone: bool,
 }
@@ -28,7 +33,8 @@ pub(crate) struct Life {
 #[derive(Resource, Default)]
 struct SavedLives(BTreeMap<RollKey, Life>);
 
-/// Takes back the report of a kill that the tables could not pay, so that it can be made again.
+/// Takes back the report of a kill that was refused for an id or a section that the tables lack, so
+/// that the game can report it again once they are mended.
 pub(crate) fn revive_if_unpaid(world: &mut World, origin: &Origin, reason: &Refusal) {
     if origin.request.is::<Defeated>()
         && matches!(reason, Refusal::MissingSection(_) | Refusal::Unknown { .. })
@@ -41,6 +47,8 @@ pub(crate) fn revive_if_unpaid(world: &mut World, origin: &Origin, reason: &Refu
     }
 }
 
+/// Begins a monster's next life. A new entity whose key is in a loaded save takes the saved life
+/// instead, so a monster that had paid before the save does not pay again.
 fn arm(
     insert: On<Insert, Monster>,
     mut lives: Query<&mut Life>,
@@ -56,7 +64,7 @@ fn arm(
         ..default()
     };
     if life.number == 1 && !saved.0.is_empty() {
-        // Later, since another observer of this insertion may still give it its key.
+        // Deferred, since `key::assign` observes the same insertion, and may not have run yet.
         commands.queue(move |world: &mut World| {
             let key = world.get::<RollKey>(monster).copied();
             let saved = key.and_then(|key| world.resource_mut::<SavedLives>().0.remove(&key));
@@ -73,9 +81,12 @@ const FIRST_LIFE: Life = Life {
     alone: false,
 };
 
-/// The monsters that are not in their first life, or whose death was reported.
+/// The lives to save. A monster that is alive in its first life is left out, since [`restore`]
+/// assumes that of any key which the save lacks.
 pub(crate) fn capture(world: &World) -> Vec<(RollKey, Life)> {
     let mut lives = world.resource::<SavedLives>().0.clone();
+    // A monster whose kill is still queued may be despawned already, so its life is read from the
+    // job. `Kill::life` counts from 0.
     for job in world.resource::<Queue>().jobs() {
         if let Some(Request::Kill { kill, .. }) = job.task.request() {
             lives.insert(
@@ -105,6 +116,7 @@ pub(crate) fn capture(world: &World) -> Vec<(RollKey, Life)> {
     lives.into_iter().collect()
 }
 
+/// Gives each monster its saved life, and keeps the rest for monsters that are spawned later.
 pub(crate) fn restore(world: &mut World, saved: Vec<(RollKey, Life)>) {
     let mut saved = BTreeMap::from_iter(saved);
     for (key, mut life) in world.query::<(&RollKey, &mut Life)>().iter_mut(world) {
@@ -113,8 +125,8 @@ pub(crate) fn restore(world: &mut World, saved: Vec<(RollKey, Life)>) {
     world.resource_mut::<SavedLives>().0 = saved;
 }
 
-/// A new run counts lives from the first, so that it rolls the same whatever came before it. It may
-/// also use the keys of a loaded run again.
+/// Puts every monster in its first life, so that a new run rolls the same whatever came before it.
+/// Lives left from a loaded save are dropped, since the new run may use their keys again.
 pub(crate) fn restart(world: &mut World) {
     world.resource_mut::<SavedLives>().0.clear();
     for mut life in world.query::<&mut Life>().iter_mut(world) {

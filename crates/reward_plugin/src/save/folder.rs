@@ -85,7 +85,8 @@ impl SaveFolder {
             let mut draft = tempfile::Builder::new()
                 .prefix(DRAFT)
                 .tempfile_in(&self.0)?;
-            // Tells other writers that this one is alive. Without locks, they clear nothing.
+            // The lock keeps another process's `clear_drafts` from deleting this draft. On a file
+            // system without locks that function deletes nothing, so failing here does no harm.
             _ = draft.as_file().try_lock();
             draft.write_all(text.map_err(io::Error::other)?.as_bytes())?;
             draft.as_file().sync_all()?;
@@ -95,7 +96,7 @@ impl SaveFolder {
         write().map_err(|cause| SaveError::Io { path, cause })
     }
 
-    /// Deletes what was left by processes that died while saving.
+    /// Deletes the drafts that nobody has locked: those of processes that died while saving.
     fn clear_drafts(&self) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(DRAFT)

@@ -1,4 +1,7 @@
 //! Tables as an asset: the first load, and every reload after it.
+//!
+//! A loader reads the root file and its includes into one [`TableSet`]. Each frame, [`poll`] asks
+//! the [`Watch`] whether a load has finished, and hands the result to `install`.
 
 use std::{
     io,
@@ -24,12 +27,16 @@ use super::{
     install,
 };
 
-/// A whole set. Bad content loads as its diagnostics, so that every file stays watched.
+/// A root file with its includes. Files with mistakes still load, as their diagnostics: Bevy
+/// watches the includes only of an asset that has loaded, and mending one must set off a reload.
 #[derive(Asset, TypePath)]
 struct TableSet(Arc<Loaded>);
 
+/// The result of one load. Each load has its own `Arc`, by whose address [`Watch`] tells them
+/// apart.
 struct Loaded {
     tables: Result<Tables, Diagnostics>,
+    /// What was read, for the [`FilePoller`] to compare with.
     files: Snapshot,
 }
 
@@ -100,6 +107,7 @@ impl AssetLoader for TableSetLoader {
     }
 }
 
+/// Why a file could not be read, in words for a diagnostic.
 fn cause(error: &AssetLoadError) -> String {
     match error {
         AssetLoadError::AssetReaderError(AssetReaderError::NotFound(path)) => {
@@ -115,12 +123,14 @@ pub(crate) struct Watch {
     path: AssetPath<'static>,
     root: Handle<TableSet>,
     poller: FilePoller,
+    /// The last load that [`poll`] has dealt with.
     seen: Weak<Loaded>,
+    /// The last failure to read the root file that [`poll`] has dealt with.
     seen_failure: Weak<AssetLoadError>,
 }
 
-/// Gates the first load. `bevy_asset_loader` cannot leave a failure behind, so the public state is
-/// the plugin's own.
+/// The state of `bevy_asset_loader`'s wait for the first load. It is not `RewardState` itself,
+/// since that crate never leaves its failure state, while mended tables must still become ready.
 #[derive(States, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) enum FirstLoad {
     #[default]
@@ -128,7 +138,8 @@ pub(crate) enum FirstLoad {
     Over,
 }
 
-/// The plugin's own collection. Two loading states cannot wait for one type at once.
+/// What [`FirstLoad`] waits for. It is not [`RewardAssets`], which a game's own loading state may
+/// use: two loading states cannot wait for one type at once.
 #[derive(Resource)]
 struct FirstTables;
 
@@ -178,6 +189,7 @@ impl AssetCollection for RewardAssets {
     }
 }
 
+/// Registers the loaders, if the app has an asset server. Presets need none.
 pub(super) fn build(app: &mut App, starts_with_files: bool) {
     if !app.world().contains_resource::<AssetServer>() {
         return;
@@ -196,6 +208,7 @@ pub(super) fn build(app: &mut App, starts_with_files: bool) {
     }
 }
 
+/// Starts loading the root file at `path`, or reports why that cannot be done.
 pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
     let server = world
         .get_resource::<AssetServer>()
@@ -212,24 +225,25 @@ pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
     };
     match root {
         Ok(root) => {
-            let (poller, seen, seen_failure) = default();
             world.insert_resource(Watch {
                 path,
                 root,
-                poller,
-                seen,
-                seen_failure,
+                poller: default(),
+                seen: default(),
+                seen_failure: default(),
             });
         }
         Err(error) => install(world, Err(error.into())),
     }
 }
 
+/// The run condition of [`poll`]: the tables come from files, and the wait for the first load is
+/// over.
 pub(crate) fn is_watching(watch: Option<Res<Watch>>, first: Option<Res<State<FirstLoad>>>) -> bool {
     watch.is_some() && first.is_none_or(|first| *first.get() == FirstLoad::Over)
 }
 
-/// Takes up a load that has finished, well or badly, since the last look.
+/// Installs the result of a load that has finished, well or badly, since the last call.
 pub(crate) fn poll(world: &mut World) {
     let finished_load = world.try_resource_scope(|world, mut watch: Mut<Watch>| {
         watch.finished_load(world.resource(), world.resource())
@@ -240,6 +254,8 @@ pub(crate) fn poll(world: &mut World) {
 }
 
 impl Watch {
+    /// The result of a load that was not returned before. It also starts a reload if the poller has
+    /// seen a file change.
     fn finished_load(
         &mut self,
         server: &AssetServer,
@@ -252,7 +268,7 @@ impl Watch {
             && !self.seen.ptr_eq(&Arc::downgrade(loaded))
         {
             self.seen = Arc::downgrade(loaded);
-            // One save can set off several loads.
+            // Saving a file once can set off several loads. Only one that read new bytes counts.
             return self
                 .poller
                 .accept(&loaded.files)
@@ -261,11 +277,12 @@ impl Watch {
         let LoadState::Failed(error) = server.load_state(&self.root) else {
             return None;
         };
-        if std::mem::replace(&mut self.seen_failure, Arc::downgrade(&error))
-            .ptr_eq(&self.seen_failure)
-        {
+        let failure = Arc::downgrade(&error);
+        if self.seen_failure.ptr_eq(&failure) {
             return None;
         }
+        self.seen_failure = failure;
+        // The root file could not be read. The poller is told so, and reloads once it can be.
         let mut unread = Snapshot::default();
         unread.note(self.path.clone(), None);
         self.poller.accept(&unread);

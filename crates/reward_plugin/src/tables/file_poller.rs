@@ -17,7 +17,8 @@ use reward_core::limit;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// One byte past the limit is enough to refuse a file of any size.
+/// Reads a file up to one byte past the limit on size. That byte is enough for the core to refuse
+/// the file, so a huge one is never held in memory.
 pub(super) async fn read_bounded(file: &mut dyn Reader) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limit::SET_BYTES as u64 + 1)
@@ -40,6 +41,7 @@ impl Snapshot {
         self.0.push((path, bytes.map(hash)));
     }
 
+    /// The same files as they are now.
     async fn retake(self, server: AssetServer) -> Self {
         let mut now = Self::default();
         for (path, _) in self.0 {
@@ -59,11 +61,14 @@ async fn read(server: &AssetServer, path: &AssetPath<'static>) -> Option<Vec<u8>
 /// Reads the files again now and then, off the main thread, while the game watches its assets.
 #[derive(Default)]
 pub(super) struct FilePoller {
+    /// The files as the latest load read them.
     loaded: Snapshot,
-    /// What the latest look found, and how many in a row have found that.
-    found: (Snapshot, u32),
-    look: Option<Task<Snapshot>>,
-    began: Option<Instant>,
+    /// The files as the latest poll read them.
+    polled: Snapshot,
+    /// How many polls in a row have read just that.
+    agreeing_polls: u32,
+    running_poll: Option<Task<Snapshot>>,
+    last_poll_began: Option<Instant>,
 }
 
 impl FilePoller {
@@ -73,40 +78,41 @@ impl FilePoller {
         if is_new {
             *self = Self {
                 loaded: loaded.clone(),
-                began: self.began,
+                last_poll_began: self.last_poll_began,
                 ..default()
             };
         }
         is_new
     }
 
-    /// True once for each change. It takes two looks that agree, so that a file which is being
-    /// written can come to rest, and the watcher can be first.
+    /// Call it each frame. It is true once for each change, when two polls in a row agree on it: by
+    /// then a file that was being written is whole, and Bevy's watcher has had its chance to
+    /// reload.
     pub(super) fn sees_change(&mut self, server: &AssetServer) -> bool {
         if !server.watching_for_changes() || server.mode() != AssetServerMode::Unprocessed {
             return false;
         }
-        let Some(look) = &mut self.look else {
+        let Some(poll) = &mut self.running_poll else {
             if self
-                .began
+                .last_poll_began
                 .is_none_or(|began| began.elapsed() >= POLL_INTERVAL)
             {
-                self.began = Some(Instant::now());
-                self.look =
-                    Some(IoTaskPool::get().spawn(self.loaded.clone().retake(server.clone())));
+                self.last_poll_began = Some(Instant::now());
+                let poll = self.loaded.clone().retake(server.clone());
+                self.running_poll = Some(IoTaskPool::get().spawn(poll));
             }
             return false;
         };
-        let Some(now) = check_ready(look) else {
+        let Some(now) = check_ready(poll) else {
             return false;
         };
-        let in_a_row = if now == self.found.0 {
-            self.found.1.saturating_add(1)
+        self.running_poll = None;
+        self.agreeing_polls = if now == self.polled {
+            self.agreeing_polls.saturating_add(1)
         } else {
             1
         };
-        self.look = None;
-        self.found = (now, in_a_row);
-        in_a_row == 2 && self.found.0 != self.loaded
+        self.polled = now;
+        self.agreeing_polls == 2 && self.polled != self.loaded
     }
 }
