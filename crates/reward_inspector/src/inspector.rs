@@ -1,31 +1,32 @@
-//! What the panel remembers.
+//! The resource that holds the panel's state between frames.
 
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use crate::{tab::InspectorTab, tabs, view::Focus};
+use crate::{tab::InspectorTab, tabs, view::LooterSelection};
 
 /// The state of the panel: whether its window is open, and what it shows. The plugin inserts it.
 #[derive(Resource)]
 pub struct Inspector {
     open: bool,
-    pub(crate) window: Option<egui::Rect>,
-    /// Whether the panel was drawn since the plugin last looked.
-    pub(crate) drawn: bool,
+    pub(crate) window_rect: Option<egui::Rect>,
+    /// Set by `draw_inspector`, and cleared in each frame by the system that turns traces on and
+    /// off. It is how that system knows that a docked panel is in view.
+    pub(crate) was_drawn: bool,
     pub(crate) tabs: Vec<Box<dyn InspectorTab>>,
-    pub(crate) selected: usize,
-    pub(crate) focus: Focus,
+    pub(crate) selected_tab: usize,
+    pub(crate) selection: LooterSelection,
 }
 
 impl Default for Inspector {
     fn default() -> Self {
         Self {
             open: false,
-            window: None,
-            drawn: false,
+            window_rect: None,
+            was_drawn: false,
             tabs: tabs::built_in(),
-            selected: 0,
-            focus: Focus::default(),
+            selected_tab: 0,
+            selection: LooterSelection::default(),
         }
     }
 }
@@ -44,31 +45,32 @@ impl Inspector {
     /// Where the window was last drawn, in egui's points, for a game that makes room for it. `None`
     /// while it is closed or collapsed.
     pub fn window_rect(&self) -> Option<egui::Rect> {
-        self.window.filter(|_| self.open)
+        self.window_rect.filter(|_| self.open)
     }
 
     /// Selects the tab with this title, and says whether there is one. While that tab does not
     /// [apply](InspectorTab::applies_to) to the tables, the panel goes back to the first.
     pub fn select_tab(&mut self, title: &str) -> bool {
-        let found = self.position(title);
-        self.selected = found.unwrap_or(self.selected);
+        let found = self.tab_index(title);
+        self.selected_tab = found.unwrap_or(self.selected_tab);
         found.is_some()
     }
 
-    /// Selects the looter that odds, previews and debug actions are for. Until then, and once that
-    /// looter is gone, it is the first by id.
+    /// Selects the looter that odds, previews and debug actions are for. Before any is selected,
+    /// and once the selected one is gone, the panel uses the first looter by id.
     pub fn select_looter(&mut self, looter: Entity) {
-        self.focus.looter = Some(looter);
+        self.selection.looter = Some(looter);
     }
 
-    pub(crate) fn add(&mut self, tab: Box<dyn InspectorTab>) {
-        match self.position(tab.title()) {
+    /// Appends the tab, or replaces the tab that has the same title.
+    pub(crate) fn add_tab(&mut self, tab: Box<dyn InspectorTab>) {
+        match self.tab_index(tab.title()) {
             Some(at) => self.tabs[at] = tab,
             None => self.tabs.push(tab),
         }
     }
 
-    fn position(&self, title: &str) -> Option<usize> {
+    fn tab_index(&self, title: &str) -> Option<usize> {
         self.tabs.iter().position(|tab| tab.title() == title)
     }
 }

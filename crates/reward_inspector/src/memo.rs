@@ -1,10 +1,13 @@
-//! Answers that are worked out when their question changes, not in every frame.
+//! Caches that recompute a value when its key changes, and not in every frame.
+//!
+//! `Memo` computes on the spot. `BackgroundMemo` computes on another thread.
 
 use std::thread::{self, JoinHandle};
 
 use reward_core::Tables;
 
-/// An answer that is quick enough to work out while drawing.
+/// Caches the value for the most recent key. For values that are quick enough to compute while
+/// drawing.
 pub(crate) struct Memo<K, V>(Option<(K, V)>);
 
 impl<K, V> Default for Memo<K, V> {
@@ -14,40 +17,43 @@ impl<K, V> Default for Memo<K, V> {
 }
 
 impl<K: PartialEq, V> Memo<K, V> {
-    pub(crate) fn get(&mut self, key: K, work: impl FnOnce() -> V) -> &V {
-        self.0.take_if(|(known, _)| *known != key);
-        &self.0.get_or_insert_with(|| (key, work())).1
+    pub(crate) fn get(&mut self, key: K, compute: impl FnOnce() -> V) -> &V {
+        self.0.take_if(|(cached_key, _)| *cached_key != key);
+        &self.0.get_or_insert_with(|| (key, compute())).1
     }
 }
 
-/// A key that changes when the tables are loaded again.
+/// A cache key that changes when the tables are loaded again. It compares by identity, not by
+/// contents.
 #[derive(Clone)]
-pub(crate) struct Load(Tables);
+pub(crate) struct TablesVersion(Tables);
 
-impl Load {
+impl TablesVersion {
     pub(crate) fn of(tables: &Tables) -> Self {
         Self(tables.clone())
     }
 }
 
-impl PartialEq for Load {
+impl PartialEq for TablesVersion {
     fn eq(&self, other: &Self) -> bool {
         self.0.is_same(&other.0)
     }
 }
 
-/// Work on a thread of its own: Bevy's pools run on the main thread without `multi_threaded`.
-pub(crate) enum Job<V> {
+/// A computation on a thread of its own. Bevy's task pools would not do, since they run on the main
+/// thread without the `multi_threaded` feature. On wasm, `start` computes the value before it
+/// returns.
+pub(crate) enum BackgroundJob<V> {
     Running(JoinHandle<V>),
     Done(V),
 }
 
-impl<V: Send + 'static> Job<V> {
-    pub(crate) fn start(work: impl FnOnce() -> V + Send + 'static) -> Self {
+impl<V: Send + 'static> BackgroundJob<V> {
+    pub(crate) fn start(compute: impl FnOnce() -> V + Send + 'static) -> Self {
         if cfg!(target_family = "wasm") {
-            Self::Done(work())
+            Self::Done(compute())
         } else {
-            Self::Running(thread::spawn(work))
+            Self::Running(thread::spawn(compute))
         }
     }
 
@@ -58,6 +64,7 @@ impl<V: Send + 'static> Job<V> {
         }
     }
 
+    /// Waits for the value. If the thread panicked, the panic continues on this thread.
     pub(crate) fn finish(self) -> V {
         match self {
             Self::Running(thread) => {
@@ -68,35 +75,44 @@ impl<V: Send + 'static> Job<V> {
     }
 }
 
-/// An answer that may take many frames. One question is worked on at a time, and the last answer
-/// stands meanwhile, so a game that changes in every frame neither stalls nor flickers.
-pub(crate) struct Slow<K, V> {
-    answer: Option<(K, V)>,
-    job: Option<(K, Job<V>)>,
+/// Caches a value that may take many frames to compute. One job runs at a time, and the previous
+/// value is returned meanwhile, so the panel neither stalls nor flickers if the key changes in
+/// every frame.
+pub(crate) struct BackgroundMemo<K, V> {
+    latest: Option<(K, V)>,
+    job: Option<(K, BackgroundJob<V>)>,
 }
 
-impl<K, V> Default for Slow<K, V> {
+impl<K, V> Default for BackgroundMemo<K, V> {
     fn default() -> Self {
         Self {
-            answer: None,
+            latest: None,
             job: None,
         }
     }
 }
 
-impl<K: PartialEq, V: Send + 'static> Slow<K, V> {
-    /// The latest answer, with the question that it answers.
+impl<K: PartialEq, V: Send + 'static> BackgroundMemo<K, V> {
+    /// The latest finished value with its key, which may be older than `key`.
+    ///
+    /// If no job is running and the value is not for `key`, this starts one. `prepare` runs on this
+    /// thread to copy the job's inputs, and returns the closure that the job runs.
     pub(crate) fn get<W>(&mut self, key: K, prepare: impl FnOnce() -> W) -> Option<&(K, V)>
     where
         W: FnOnce() -> V + Send + 'static,
     {
-        if let Some((asked, job)) = self.job.take_if(|(_, job)| job.is_finished()) {
-            self.answer = Some((asked, job.finish()));
+        if let Some((job_key, job)) = self.job.take_if(|(_, job)| job.is_finished()) {
+            self.latest = Some((job_key, job.finish()));
         }
-        if self.job.is_none() && self.answer.as_ref().is_none_or(|(known, _)| *known != key) {
-            self.job = Some((key, Job::start(prepare())));
+        if self.job.is_none()
+            && self
+                .latest
+                .as_ref()
+                .is_none_or(|(cached_key, _)| *cached_key != key)
+        {
+            self.job = Some((key, BackgroundJob::start(prepare())));
         }
-        self.answer.as_ref()
+        self.latest.as_ref()
     }
 }
 
@@ -105,28 +121,28 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_memo_works_once_for_each_change_of_its_key() {
+    fn a_memo_computes_once_for_each_change_of_its_key() {
         let mut memo = Memo::default();
-        let mut worked = Vec::new();
+        let mut computed = Vec::new();
         for key in [1, 1, 2, 2, 1] {
-            memo.get(key, || worked.push(key));
+            memo.get(key, || computed.push(key));
         }
-        assert_eq!(worked, [1, 2, 1]);
+        assert_eq!(computed, [1, 2, 1]);
     }
 
     #[test]
-    fn a_slow_answer_stands_until_the_next_is_ready() {
-        let mut slow = Slow::default();
-        while slow.get(1, || || "first").is_none() {
+    fn a_background_memo_returns_the_old_value_until_the_next_is_ready() {
+        let mut memo = BackgroundMemo::default();
+        while memo.get(1, || || "first").is_none() {
             thread::yield_now();
         }
-        let (release, gate) = std::sync::mpsc::channel::<()>();
-        slow.get(2, || move || gate.recv().map_or("second", |()| "never"));
-        assert_eq!(slow.get(3, || || "skipped"), Some(&(1, "first")));
-        drop(release);
-        while slow.get(2, || || "again") != Some(&(2, "second")) {
+        let (sender, receiver) = std::sync::mpsc::channel::<()>();
+        memo.get(2, || move || receiver.recv().map_or("second", |()| "never"));
+        assert_eq!(memo.get(3, || || "skipped"), Some(&(1, "first")));
+        drop(sender);
+        while memo.get(2, || || "again") != Some(&(2, "second")) {
             thread::yield_now();
         }
-        assert!(slow.job.is_none());
+        assert!(memo.job.is_none());
     }
 }

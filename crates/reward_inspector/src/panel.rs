@@ -1,4 +1,4 @@
-//! The tab bar, the selected tab, and the line under them.
+//! Draws the panel: the tab bar, the selected tab, and a footer with the looter and the seed.
 
 use bevy::{ecs::world::CommandQueue, prelude::*};
 use bevy_egui::egui::{self, Align, ComboBox, Layout, RichText, ScrollArea, Ui, UiBuilder};
@@ -13,7 +13,7 @@ use crate::{
 };
 
 const FOOTER_HEIGHT: f32 = 29.0;
-const LEAST_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
+const MIN_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
 
 /// Draws the whole panel into `ui`, filling the space that is left there, and then serves the debug
 /// actions that were clicked.
@@ -23,22 +23,22 @@ const LEAST_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
 pub fn draw_inspector(ui: &mut Ui, world: &mut World) {
     world.init_resource::<Inspector>();
     let mut actions = world.resource_scope(|world, mut inspector: Mut<Inspector>| {
-        inspector.drawn = true;
-        let looters = looters(world);
-        inspector.focus.refresh(world, &looters);
+        inspector.was_drawn = true;
+        let looters = looters_by_id(world);
+        inspector.selection.refresh(world, &looters);
         // A child of a fixed size, so that no tab can make the window around it grow.
-        let (_, rect) = ui.allocate_space(ui.available_size_before_wrap().max(LEAST_SIZE));
+        let (_, rect) = ui.allocate_space(ui.available_size_before_wrap().max(MIN_SIZE));
         ui.painter().rect_filled(rect, 7, theme::BACKGROUND);
         let inside = UiBuilder::new().max_rect(rect.shrink2(egui::vec2(10.0, 6.0)));
         let mut ui = ui.new_child(inside.layout(Layout::top_down(Align::Min)));
         ui.shrink_clip_rect(rect);
         theme::apply(ui.style_mut());
-        contents(&mut ui, world, &mut inspector, &looters)
+        draw_contents(&mut ui, world, &mut inspector, &looters)
     });
     actions.apply(world);
 }
 
-fn looters(world: &mut World) -> Vec<(Id, Entity)> {
+fn looters_by_id(world: &mut World) -> Vec<(Id, Entity)> {
     let mut query = world.query::<(&Looter, Entity)>();
     let mut looters: Vec<_> = (query.iter(world))
         .map(|(looter, entity)| (looter.id(), entity))
@@ -47,7 +47,8 @@ fn looters(world: &mut World) -> Vec<(Id, Entity)> {
     looters
 }
 
-fn contents(
+/// Returns the commands that the selected tab queued.
+fn draw_contents(
     ui: &mut Ui,
     world: &World,
     inspector: &mut Inspector,
@@ -61,50 +62,52 @@ fn contents(
         return CommandQueue::default();
     };
     let tables = world.get_resource().filter(|_| status.loads() > 0);
-    tab_bar(ui, inspector, tables);
+    draw_tab_bar(ui, inspector, tables);
 
     let height = (ui.available_height() - FOOTER_HEIGHT).max(0.0);
     let page = ScrollArea::vertical()
-        .id_salt(inspector.selected)
+        .id_salt(inspector.selected_tab)
         .auto_shrink(false)
         .max_height(height);
     let page = page.show(ui, |ui| {
         let Some(tables) = tables else {
-            status::without_tables(ui, status);
+            status::draw_without_tables(ui, status);
             return CommandQueue::default();
         };
-        let view = View::new(world, tables, &inspector.focus);
-        ui.push_id(inspector.selected, |ui| {
-            inspector.tabs[inspector.selected].ui(ui, &view);
+        let view = View::new(world, tables, &inspector.selection);
+        ui.push_id(inspector.selected_tab, |ui| {
+            inspector.tabs[inspector.selected_tab].ui(ui, &view);
         });
         view.into_actions()
     });
-    footer(ui, world, inspector, looters);
+    draw_footer(ui, world, inspector, looters);
     page.inner
 }
 
-fn tab_bar(ui: &mut Ui, inspector: &mut Inspector, tables: Option<&Tables>) {
-    let Inspector { tabs, selected, .. } = inspector;
+fn draw_tab_bar(ui: &mut Ui, inspector: &mut Inspector, tables: Option<&Tables>) {
+    let Inspector {
+        tabs, selected_tab, ..
+    } = inspector;
     let is_listed = |at: &usize| tables.is_none_or(|tables| tabs[*at].applies_to(tables));
-    if !is_listed(selected) {
-        *selected = 0;
+    if !is_listed(selected_tab) {
+        *selected_tab = 0;
     }
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(0.0, 2.0);
         for at in (0..tabs.len()).filter(is_listed) {
-            if widgets::tab(ui, tabs[at].title(), at == *selected).clicked() {
-                *selected = at;
+            if widgets::tab_button(ui, tabs[at].title(), at == *selected_tab).clicked() {
+                *selected_tab = at;
             }
         }
     });
-    widgets::rule(ui);
+    widgets::separator(ui);
 }
 
-fn footer(ui: &mut Ui, world: &World, inspector: &mut Inspector, looters: &[(Id, Entity)]) {
-    widgets::rule(ui);
+fn draw_footer(ui: &mut Ui, world: &World, inspector: &mut Inspector, looters: &[(Id, Entity)]) {
+    widgets::separator(ui);
     ui.horizontal(|ui| {
-        let focus = &mut inspector.focus;
-        match looters.iter().find(|it| Some(it.1) == focus.looter) {
+        let selection = &mut inspector.selection;
+        match looters.iter().find(|it| Some(it.1) == selection.looter) {
             None => _ = ui.weak("no looter"),
             Some((id, _)) if looters.len() == 1 => _ = ui.weak(format!("for {id}")),
             Some((id, _)) => {
@@ -112,7 +115,7 @@ fn footer(ui: &mut Ui, world: &World, inspector: &mut Inspector, looters: &[(Id,
                 let picker = ComboBox::from_id_salt("looter").selected_text(id.to_string());
                 let picker = picker.show_ui(ui, |ui| {
                     for (id, entity) in looters {
-                        ui.selectable_value(&mut focus.looter, Some(*entity), id.to_string());
+                        ui.selectable_value(&mut selection.looter, Some(*entity), id.to_string());
                     }
                 });
                 picker.response.labelled_by(label.id);
@@ -121,8 +124,8 @@ fn footer(ui: &mut Ui, world: &World, inspector: &mut Inspector, looters: &[(Id,
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.weak(format!("seed {}", world.resource::<Run>().seed()));
             if world.resource::<TableStatus>().errors().is_some() {
-                let alarm = RichText::new("The files have errors").color(theme::BAD);
-                if ui.small_button(alarm).clicked() {
+                let warning = RichText::new("The files have errors").color(theme::BAD);
+                if ui.small_button(warning).clicked() {
                     inspector.select_tab(status::TITLE);
                 }
             }

@@ -1,4 +1,5 @@
-//! The window around the panel, its key, and the traces that it needs.
+//! The plugin: it draws the panel in a window, toggles that window with a key, and turns roll
+//! traces on while the panel is in view.
 
 use bevy::{input::InputSystems, prelude::*};
 use bevy_egui::{
@@ -14,14 +15,16 @@ use crate::{
     widgets::theme,
 };
 
-/// Leaves three fifths of a 1280 x 720 screen to the game. A smaller screen shrinks it.
+/// The window's initial size, cut down to fit a smaller screen. The width leaves three fifths of a
+/// 1280 x 720 screen to the game.
 const WINDOW_SIZE: egui::Vec2 = egui::vec2(500.0, 884.0);
 const SCREEN_MARGIN: f32 = 8.0;
 
 /// Adds the inspector as a window that F1 toggles.
 ///
 /// The game adds `RewardPlugin`, `EguiPlugin` and a camera, in any order; the log names any that is
-/// missing. Rolls are traced while the panel is in view. Closed, it only watches its key.
+/// missing. Rolls are traced while the panel is in view. While the window is closed, the plugin
+/// only watches for its key.
 #[derive(Clone, Debug)]
 pub struct RewardInspectorPlugin {
     open: bool,
@@ -91,33 +94,34 @@ impl Plugin for RewardInspectorPlugin {
         app.world_mut()
             .get_resource_or_init::<Inspector>()
             .set_open(self.open);
-        // bevy_egui panics on a pass whose schedule does not exist, and only a system creates it.
-        // A docked panel adds none.
+        // bevy_egui panics when it runs a pass whose schedule does not exist. Adding a system would
+        // create the schedule, but a docked panel adds none.
         app.init_schedule(EguiPrimaryContextPass)
-            .init_resource::<BorrowedTraces>()
+            .init_resource::<TracesEnabledByPanel>()
             .add_plugins(status::plugin)
-            .add_systems(PreStartup, follow_with_traces)
-            .add_systems(PreUpdate, follow_with_traces.after(InputSystems));
+            .add_systems(PreStartup, sync_trace_setting)
+            .add_systems(PreUpdate, sync_trace_setting.after(InputSystems));
         if let Some(text) = &self.scenario {
             app.insert_resource(GameScenario(text.clone()));
         }
         if let Some(key) = self.key {
-            let toggle = move |keys: If<Res<ButtonInput<KeyCode>>>, mut it: ResMut<Inspector>| {
+            let toggle = move |keys: If<Res<ButtonInput<KeyCode>>>,
+                               mut inspector: ResMut<Inspector>| {
                 if keys.just_pressed(key) {
-                    let open = it.is_open();
-                    it.set_open(!open);
+                    let open = inspector.is_open();
+                    inspector.set_open(!open);
                 }
             };
             app.add_systems(
                 PreUpdate,
-                toggle.after(InputSystems).before(follow_with_traces),
+                toggle.after(InputSystems).before(sync_trace_setting),
             );
         }
         if let Some(corner) = self.window {
             let show_window = show_window.with_input(corner);
-            app.add_systems(PostStartup, require_egui)
+            app.add_systems(PostStartup, report_missing_egui)
                 .add_systems(EguiPrimaryContextPass, show_window.run_if(is_open))
-                .add_systems(Last, require_camera.run_if(is_open));
+                .add_systems(Last, report_missing_camera.run_if(is_open));
         }
     }
 }
@@ -126,27 +130,29 @@ fn is_open(inspector: Res<Inspector>) -> bool {
     inspector.is_open()
 }
 
-/// Whether traces are on only for the panel's sake. A game's own choice of traces stands.
+/// Whether the panel turned traces on, and so must turn them off again. Traces that the game turned
+/// on are left on.
 #[derive(Resource, Default)]
-struct BorrowedTraces(bool);
+struct TracesEnabledByPanel(bool);
 
-fn follow_with_traces(
+/// Keeps traces on while the window is open, or a docked panel was drawn in the last frame.
+fn sync_trace_setting(
     mut inspector: ResMut<Inspector>,
-    mut borrowed: ResMut<BorrowedTraces>,
+    mut enabled_by_panel: ResMut<TracesEnabledByPanel>,
     mut settings: If<ResMut<RewardSettings>>,
 ) {
-    let drawn = std::mem::take(&mut inspector.bypass_change_detection().drawn);
-    let wanted = drawn || inspector.is_open();
-    if wanted && !settings.traces {
+    let was_drawn = std::mem::take(&mut inspector.bypass_change_detection().was_drawn);
+    let is_in_view = was_drawn || inspector.is_open();
+    if is_in_view && !settings.traces {
         settings.traces = true;
-        borrowed.0 = true;
-    } else if !wanted && borrowed.0 {
+        enabled_by_panel.0 = true;
+    } else if !is_in_view && enabled_by_panel.0 {
         settings.traces = false;
-        borrowed.0 = false;
+        enabled_by_panel.0 = false;
     }
 }
 
-fn require_egui(world: &mut World) {
+fn report_missing_egui(world: &mut World) {
     if !world.contains_resource::<EguiGlobalSettings>() {
         error!(
             "the reward inspector cannot draw without egui: \
@@ -155,16 +161,17 @@ fn require_egui(world: &mut World) {
     }
 }
 
-fn require_camera(
+/// Warns once if the open window has had no egui context for many frames in a row.
+fn report_missing_camera(
     egui: Option<Res<EguiGlobalSettings>>,
     contexts: Query<(), With<PrimaryEguiContext>>,
-    mut frames_without: Local<u32>,
+    mut frames_missing: Local<u32>,
 ) {
-    /// A game may spawn its camera only after a loading screen's first frames.
-    const PATIENCE: u32 = 60;
+    /// Not at once, since a game may spawn its camera only after a loading screen's first frames.
+    const FRAMES_BEFORE_WARNING: u32 = 60;
     let is_missing = egui.is_some() && contexts.is_empty();
-    *frames_without = frames_without.saturating_add(1) * u32::from(is_missing);
-    if *frames_without == PATIENCE {
+    *frames_missing = frames_missing.saturating_add(1) * u32::from(is_missing);
+    if *frames_missing == FRAMES_BEFORE_WARNING {
         warn!(
             "the reward inspector is open but has no egui context to draw in: \
              spawn a camera, or add `bevy_egui::PrimaryEguiContext` to one"
@@ -194,7 +201,7 @@ fn show_window(
         .min_size(egui::vec2(420.0, 240.0))
         .show(&context, |ui| draw_inspector(ui, world));
     let mut inspector = world.resource_mut::<Inspector>();
-    inspector.window = shown.and_then(|shown| shown.inner.map(|()| shown.response.rect));
+    inspector.window_rect = shown.and_then(|shown| shown.inner.map(|()| shown.response.rect));
     if !open {
         inspector.set_open(false);
     }

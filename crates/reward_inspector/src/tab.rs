@@ -1,4 +1,4 @@
-//! One page of the panel.
+//! The trait that every tab implements, and how a game adds a tab of its own.
 
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
@@ -31,23 +31,23 @@ use crate::{inspector::Inspector, view::View};
 /// App::new().add_inspector_tab(Cheats);
 /// ```
 pub trait InspectorTab: Send + Sync + 'static {
-    /// Its name in the tab bar.
+    /// The tab's name in the tab bar.
     fn title(&self) -> &str;
 
-    /// Whether it is listed while these tables are in force.
+    /// Whether the tab bar lists this tab while these tables are loaded.
     fn applies_to(&self, _tables: &Tables) -> bool {
         true
     }
 
-    /// Draws it, inside a vertical scroll area. It is called only while the tab is selected and
-    /// tables are loaded, and may be called twice in a frame.
+    /// Draws the tab, inside a vertical scroll area. This is called only while the tab is selected
+    /// and tables are loaded, and may be called twice in a frame.
     fn ui(&mut self, ui: &mut Ui, view: &View);
 }
 
 /// Adds tabs to the inspector of an [`App`]. Nothing else can implement it.
 pub trait AddInspectorTab: sealed::Sealed {
-    /// Adds a tab after the others, or in the place of one with the same title. It may come before
-    /// or after the plugin.
+    /// Adds a tab after the others, or replaces the tab that has the same title. Call it before or
+    /// after adding the plugin.
     fn add_inspector_tab(&mut self, tab: impl InspectorTab) -> &mut Self;
 }
 
@@ -55,7 +55,7 @@ impl AddInspectorTab for App {
     fn add_inspector_tab(&mut self, tab: impl InspectorTab) -> &mut Self {
         self.world_mut()
             .get_resource_or_init::<Inspector>()
-            .add(Box::new(tab));
+            .add_tab(Box::new(tab));
         self
     }
 }

@@ -14,7 +14,7 @@ mod world;
 
 use crate::tab::InspectorTab;
 
-/// In the order of the tab bar.
+/// The built-in tabs, in the order of the tab bar.
 pub(crate) fn built_in() -> Vec<Box<dyn InspectorTab>> {
     vec![
         Box::<ledger::LedgerTab>::default(),

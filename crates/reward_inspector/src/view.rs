@@ -1,4 +1,7 @@
-//! What a tab sees of the game, and how it acts on it.
+//! A tab's read-only access to the game, and the queue for the changes that it asks for.
+//!
+//! Before each drawing, change ticks tell whether anything that odds depend on has changed. If so
+//! the `Revision` goes up, and tabs recompute what they have cached.
 
 use std::cell::RefCell;
 
@@ -20,41 +23,52 @@ use reward_plugin::{
     view::Rewards,
 };
 
-/// Differs from an earlier one if the tables, the run, the pool, the profile or the selected looter
-/// may have changed since. Keep it beside whatever is costly to work out. The default differs from
-/// any that a [`View`] gives, so it can stand for "not worked out yet".
+/// A version number for the game's state. It differs from an earlier revision if the tables, the
+/// run, the pool, the profile or the selected looter may have changed since.
+///
+/// Store it beside a costly result, to know when to compute that again. The default differs from
+/// every revision that a [`View`] gives, so it can stand for "not computed yet".
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Revision(u64);
 
-/// The selected looter, and when anything that odds depend on last changed.
+/// The selected looter, and the change tracking behind `Revision`.
 #[derive(Default)]
-pub(crate) struct Focus {
+pub(crate) struct LooterSelection {
     pub(crate) looter: Option<Entity>,
+    /// A copy of the selected looter's components, taken at each new revision.
     holdings: Option<Holdings>,
-    seen: (Option<Entity>, [Option<Tick>; 12]),
+    /// The looter and its `change_ticks` when `revision` last went up.
+    last_seen: (Option<Entity>, [Option<Tick>; 12]),
     revision: Revision,
-    rewards: Option<SystemState<Rewards<'static, 'static>>>,
+    rewards_state: Option<SystemState<Rewards<'static, 'static>>>,
 }
 
-impl Focus {
+impl LooterSelection {
+    /// Selects the first looter if the selected one is gone or none is selected, and starts a new
+    /// revision if anything has changed.
     pub(crate) fn refresh(&mut self, world: &mut World, looters: &[(Id, Entity)]) {
         let entities = || looters.iter().map(|(_, entity)| *entity);
         self.looter = (entities().find(|it| Some(*it) == self.looter)).or(entities().next());
-        let seen = (self.looter, ticks(world, self.looter));
-        // A change later in this very tick must not look like one that was seen.
+        let current = (self.looter, change_ticks(world, self.looter));
+        // Without this, a later change in the same tick would get a tick that is recorded as seen,
+        // and would be missed.
         world.increment_change_tick();
-        if seen == self.seen {
+        if current == self.last_seen {
             return;
         }
-        self.seen = seen;
+        self.last_seen = current;
         self.revision.0 += 1;
-        let rewards = self.rewards.get_or_insert_with(|| SystemState::new(world));
+        let rewards = self
+            .rewards_state
+            .get_or_insert_with(|| SystemState::new(world));
         self.holdings = (rewards.get(world).ok().zip(self.looter))
             .and_then(|(rewards, looter)| Some(Holdings::of(rewards.of(looter)?.holder())));
     }
 }
 
-fn ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 12] {
+/// When each resource and looter component that odds depend on last changed; `None` where it is
+/// absent.
+fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 12] {
     let looter = looter.map(|looter| world.entity(looter));
     [
         world.get_resource_change_ticks::<Tables>(),
@@ -73,20 +87,25 @@ fn ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 12] {
     .map(|ticks| Some(ticks?.changed))
 }
 
-/// What a tab sees of the game. It only reads; what a tab asks for is served after the drawing.
+/// A tab's read-only access to the game. Requests and commands are queued, and applied after the
+/// panel is drawn.
 pub struct View<'a> {
     world: &'a World,
     tables: &'a Tables,
-    focus: &'a Focus,
+    selection: &'a LooterSelection,
     actions: RefCell<CommandQueue>,
 }
 
 impl<'a> View<'a> {
-    pub(crate) fn new(world: &'a World, tables: &'a Tables, focus: &'a Focus) -> Self {
+    pub(crate) fn new(
+        world: &'a World,
+        tables: &'a Tables,
+        selection: &'a LooterSelection,
+    ) -> Self {
         Self {
             world,
             tables,
-            focus,
+            selection,
             actions: RefCell::default(),
         }
     }
@@ -118,12 +137,12 @@ impl<'a> View<'a> {
 
     /// The selected looter; `None` if the game has none.
     pub fn looter(&self) -> Option<Entity> {
-        self.focus.looter
+        self.selection.looter
     }
 
     /// All that the selected looter holds.
     pub fn holder(&self) -> Option<&'a dyn Holder> {
-        self.focus.holdings.as_ref().map(|it| it as &dyn Holder)
+        self.selection.holdings.as_ref().map(|it| it as &dyn Holder)
     }
 
     /// What a roll for the selected looter would read now.
@@ -131,12 +150,12 @@ impl<'a> View<'a> {
         self.peek().context(self.holder())
     }
 
-    /// Tells when to work something out again.
+    /// The current revision. When it changes, a tab should recompute what it has cached.
     pub fn revision(&self) -> Revision {
-        self.focus.revision
+        self.selection.revision
     }
 
-    /// Triggers a request once the panel is drawn. The ledger marks what it leads to as debug.
+    /// Triggers a request once the panel is drawn. The ledger marks the resulting entries as debug.
     pub fn request(&self, request: impl for<'t> Event<Trigger<'t>: Default>) {
         self.queue(DebugRequest(request));
     }
@@ -146,7 +165,7 @@ impl<'a> View<'a> {
         self.actions.borrow_mut().push(command);
     }
 
-    /// A copy that another thread can ask about odds.
+    /// Copies the state that odds depend on, so that another thread can compute them.
     pub(crate) fn snapshot(&self) -> Snapshot {
         let peek = self.peek();
         Snapshot {
@@ -154,12 +173,12 @@ impl<'a> View<'a> {
             run: peek.run.clone(),
             pool: peek.pool.clone(),
             profile: peek.profile.clone(),
-            holdings: self.focus.holdings.clone(),
+            holdings: self.selection.holdings.clone(),
         }
     }
 }
 
-/// The run and the selected looter, as they stood.
+/// An owned copy of the tables, the run, the pool, the profile and the selected looter's holdings.
 pub(crate) struct Snapshot {
     pub(crate) tables: Tables,
     run: Run,

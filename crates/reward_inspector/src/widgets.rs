@@ -1,4 +1,4 @@
-//! The few pieces that every tab is built from.
+//! The small widgets and text formatters that the tabs share.
 
 pub(crate) mod sheet;
 pub(crate) mod theme;
@@ -10,27 +10,28 @@ use bevy_egui::egui::{
 };
 use egui_plot::Plot;
 
-/// What a tab that needs a looter says without one.
+/// The notice that a tab shows if it needs a looter and the game has none.
 pub(crate) const NO_LOOTER: &str = "There is no looter. Spawn an entity with `Looter`.";
 
-/// Opens a part of a tab.
+/// The title of a section of a tab.
 pub(crate) fn heading(ui: &mut Ui, text: impl Into<String>) {
     ui.add_space(6.0);
     ui.add(Label::new(RichText::new(text).color(theme::ACCENT)).truncate());
 }
 
-/// Says why there is nothing to show.
+/// A card of dim text, which says why there is nothing to show.
 pub(crate) fn notice(ui: &mut Ui, text: impl Into<String>) {
     card(ui, |ui| ui.weak(text.into()));
 }
 
-/// Stands in for an answer that is still being worked out.
-pub(crate) fn working(ui: &mut Ui) {
+/// Shown in place of a value that is still being computed.
+pub(crate) fn spinner(ui: &mut Ui) {
     ui.spinner();
 }
 
-/// A plot from 0 up that stays where it is, so that the wheel scrolls the tab.
-pub(crate) fn plot<'a>(id: &'static str) -> Plot<'a> {
+/// A plot whose y axis includes 0. It cannot be dragged or zoomed, so the mouse wheel scrolls the
+/// tab.
+pub(crate) fn fixed_plot<'a>(id: &'static str) -> Plot<'a> {
     (Plot::new(id).include_y(0.0).y_axis_min_width(34.0))
         .allow_zoom(false)
         .allow_scroll(false)
@@ -42,14 +43,14 @@ pub(crate) fn plot<'a>(id: &'static str) -> Plot<'a> {
         .grid_color(theme::LINE)
 }
 
-/// The first of 1, 2, 5, 10, 20 and so on that is at least `least`, as the step of an axis.
-pub(crate) fn round_step(least: f64) -> f64 {
-    let power = 10f64.powf(least.max(1.0).log10().floor());
+/// A round step for an axis: the first of 1, 2, 5, 10, 20 and so on that is at least `min`.
+pub(crate) fn axis_step(min: f64) -> f64 {
+    let power = 10f64.powf(min.max(1.0).log10().floor());
     let mut steps = [1.0, 2.0, 5.0].into_iter().map(|step| step * power);
-    steps.find(|step| *step >= least).unwrap_or(10.0 * power)
+    steps.find(|step| *step >= min).unwrap_or(10.0 * power)
 }
 
-/// Sets its contents off, at full width.
+/// Draws `contents` in a rounded box of full width.
 pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
     let frame = Frame::NONE
         .fill(theme::CARD)
@@ -63,13 +64,13 @@ pub(crate) fn card<R>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
 }
 
 /// A hairline across the tab.
-pub(crate) fn rule(ui: &mut Ui) {
+pub(crate) fn separator(ui: &mut Ui) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 1.0), Sense::hover());
     ui.painter().rect_filled(rect, 0, theme::LINE);
 }
 
-/// One title of a tab bar.
-pub(crate) fn tab(ui: &mut Ui, title: &str, selected: bool) -> Response {
+/// A button of a tab bar, highlighted if `selected`.
+pub(crate) fn tab_button(ui: &mut Ui, title: &str, selected: bool) -> Response {
     let font = FontId::proportional(theme::TEXT_SIZE + 1.0);
     let text = (ui.painter()).layout_no_wrap(title.into(), font, Color32::PLACEHOLDER);
     let (rect, response) = ui.allocate_exact_size(text.size() + vec2(16.0, 8.0), Sense::click());
@@ -86,34 +87,39 @@ pub(crate) fn tab(ui: &mut Ui, title: &str, selected: bool) -> Response {
     response
 }
 
-/// A line of text to type in, which `hint` names.
-pub(crate) fn field(ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) -> Response {
+/// A one-line text input. `hint` is both its placeholder and its name for screen readers.
+pub(crate) fn text_field(
+    ui: &mut Ui,
+    text: &mut String,
+    hint: &'static str,
+    width: f32,
+) -> Response {
     let response = ui.add(
         TextEdit::singleline(text)
             .hint_text(hint)
             .desired_width(width),
     );
-    named(response, hint)
+    with_accessible_name(response, hint)
 }
 
 /// Names a widget that has no label beside it, for screen readers.
-pub(crate) fn named(response: Response, name: &str) -> Response {
+pub(crate) fn with_accessible_name(response: Response, name: &str) -> Response {
     (response.ctx).accesskit_node_builder(response.id, |node| node.set_label(name));
     response
 }
 
-/// Whether `text` holds every word of `search`, in any case.
-pub(crate) fn matches(search: &str, text: &str) -> bool {
+/// Whether `text` contains every word of `search`, ignoring case.
+pub(crate) fn matches_search(search: &str, text: &str) -> bool {
     let text = text.to_lowercase();
     (search.split_whitespace()).all(|word| text.contains(&word.to_lowercase()))
 }
 
-/// A row of large figures, each over its caption.
-pub(crate) fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
+/// A card for each `(caption, figure)`, four to a row at most, with the figure in large type.
+pub(crate) fn figure_cards(ui: &mut Ui, figures: &[(&str, String)]) {
     let gap = ui.spacing().item_spacing.x;
-    let across = figures.len().clamp(1, 4) as f32;
+    let per_row = figures.len().clamp(1, 4) as f32;
     let size = vec2(
-        ((ui.available_width() + gap) / across - gap)
+        ((ui.available_width() + gap) / per_row - gap)
             .floor()
             .max(0.0),
         44.0,
@@ -146,10 +152,12 @@ pub(crate) fn figures(ui: &mut Ui, figures: &[(&str, String)]) {
     });
 }
 
-/// A chance as a percentage. Only what is certain reads 100%, and only what cannot be reads 0%.
+/// A chance from 0 to 1 as a percentage. A tiny chance is not rounded to 0%, nor a near certainty
+/// to 100%.
 pub(crate) fn percent(chance: f64) -> String {
     match chance * 100.0 {
         ..=0.0 => "0%".into(),
+        // This close to 100, the difference is taken to be floating-point error.
         99.999_999_9.. => "100%".into(),
         99.99.. => ">99.99%".into(),
         tiny @ ..0.01 => format!("{tiny:.1e}%"),
@@ -157,7 +165,7 @@ pub(crate) fn percent(chance: f64) -> String {
     }
 }
 
-/// A number to two decimals, without trailing zeros; a small one keeps two digits.
+/// A number to two decimals, without trailing zeros. One under 0.01 is written like `1.2e-3`.
 pub(crate) fn decimal(number: f64) -> String {
     if number != 0.0 && number.abs() < 0.01 {
         return format!("{number:.1e}");
@@ -165,13 +173,13 @@ pub(crate) fn decimal(number: f64) -> String {
     ((number * 100.0).round() / 100.0).to_string()
 }
 
-/// Things in one line, with commas between them.
-pub(crate) fn list(things: impl IntoIterator<Item = impl ToString>) -> String {
-    let things: Vec<_> = things.into_iter().map(|it| it.to_string()).collect();
-    if things.is_empty() {
+/// The items joined by commas, or "nothing" if there are none.
+pub(crate) fn comma_list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|it| it.to_string()).collect();
+    if items.is_empty() {
         "nothing".into()
     } else {
-        things.join(", ")
+        items.join(", ")
     }
 }
 

@@ -1,6 +1,7 @@
-//! Plays a scenario many times over, on the tables in force.
+//! The Balance tab: simulates many runs of a scenario with the loaded tables, on another thread,
+//! and shows how the results spread.
 
-mod bands;
+mod metric_view;
 
 use std::sync::Arc;
 
@@ -12,17 +13,17 @@ use reward_core::{
     diagnostic::Diagnostics,
 };
 
-use self::bands::Bands;
+use self::metric_view::MetricView;
 use super::status;
 use crate::{
-    memo::{Job, Load, Memo},
+    memo::{BackgroundJob, Memo, TablesVersion},
     tab::InspectorTab,
     view::View,
     widgets::{self, theme},
 };
 
-/// For tables that come with no scenario: a start to edit.
-const STARTER: &str = r#"(
+/// The scenario to start from if the game gave none and no preset's fits the tables.
+const FALLBACK_SCENARIO: &str = r#"(
     version: 1,
     steps: [
         Kill(level: 1, count: 10),
@@ -39,32 +40,34 @@ const STARTER: &str = r#"(
 pub(crate) struct GameScenario(pub(crate) String);
 
 pub(super) struct BalanceTab {
-    offered: Memo<Load, String>,
-    /// The scenario, once it was typed over.
-    edited: Option<String>,
+    initial_text: Memo<TablesVersion, String>,
+    /// The scenario's text once the user has edited it. It is then used in place of `initial_text`.
+    edited_text: Option<String>,
     runs: u64,
     seed: u64,
     simulation: Option<Simulation>,
-    result: Option<(Load, Result<Balance, Diagnostics>)>,
-    bands: Bands,
+    /// The last finished simulation, with the tables that it ran on.
+    result: Option<(TablesVersion, Result<Balance, Diagnostics>)>,
+    metric_view: MetricView,
 }
 
+/// A simulation that is still running.
 struct Simulation {
-    tables: Load,
-    job: Job<Result<Balance, Diagnostics>>,
+    tables: TablesVersion,
+    job: BackgroundJob<Result<Balance, Diagnostics>>,
     progress: Arc<Progress>,
 }
 
 impl Default for BalanceTab {
     fn default() -> Self {
         Self {
-            offered: Memo::default(),
-            edited: None,
+            initial_text: Memo::default(),
+            edited_text: None,
             runs: 1000,
             seed: 1,
             simulation: None,
             result: None,
-            bands: Bands::default(),
+            metric_view: MetricView::default(),
         }
     }
 }
@@ -78,23 +81,25 @@ impl InspectorTab for BalanceTab {
         if let Some(done) = self.simulation.take_if(|it| it.job.is_finished()) {
             self.result = Some((done.tables, done.job.finish()));
         }
-        let offered = self.offered.get(Load::of(view.tables()), || offered(view));
-        let mut text = self.edited.as_ref().unwrap_or(offered).clone();
-        self.controls(ui, view.tables(), &text);
+        let initial = self
+            .initial_text
+            .get(TablesVersion::of(view.tables()), || initial_scenario(view));
+        let mut text = self.edited_text.as_ref().unwrap_or(initial).clone();
+        self.draw_controls(ui, view.tables(), &text);
         CollapsingHeader::new("Scenario").show_unindented(ui, |ui| {
             ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
                 let editor = TextEdit::multiline(&mut text)
                     .code_editor()
                     .desired_width(f32::INFINITY);
-                if widgets::named(ui.add(editor), "Scenario text").changed() {
-                    self.edited = Some(text);
+                if widgets::with_accessible_name(ui.add(editor), "Scenario text").changed() {
+                    self.edited_text = Some(text);
                 }
             });
             if ui
-                .add_enabled(self.edited.is_some(), Button::new("Undo all edits"))
+                .add_enabled(self.edited_text.is_some(), Button::new("Undo all edits"))
                 .clicked()
             {
-                self.edited = None;
+                self.edited_text = None;
             }
         });
         match &self.result {
@@ -102,26 +107,26 @@ impl InspectorTab for BalanceTab {
                 ui,
                 "Run the scenario to see how its players end up. Each run has a looter of its own, so the game is not touched.",
             ),
-            Some((_, Err(errors))) => status::diagnostics(ui, errors),
+            Some((_, Err(errors))) => status::draw_diagnostics(ui, errors),
             Some((tables, Ok(balance))) => {
-                if *tables != Load::of(view.tables()) {
+                if *tables != TablesVersion::of(view.tables()) {
                     ui.colored_label(theme::GOLD, "The tables have changed since. Run it again.");
                 }
-                self.bands.ui(ui, balance);
+                self.metric_view.ui(ui, balance);
             }
         }
     }
 }
 
 impl BalanceTab {
-    fn controls(&mut self, ui: &mut Ui, tables: &Tables, text: &str) {
+    fn draw_controls(&mut self, ui: &mut Ui, tables: &Tables, text: &str) {
         ui.horizontal(|ui| {
             let runs = DragValue::new(&mut self.runs)
                 .range(1..=10_000_000)
                 .speed(50)
                 .suffix(" runs");
-            widgets::named(ui.add(runs), "Runs");
-            widgets::named(
+            widgets::with_accessible_name(ui.add(runs), "Runs");
+            widgets::with_accessible_name(
                 ui.add(DragValue::new(&mut self.seed).prefix("seed ")),
                 "Seed",
             );
@@ -132,31 +137,32 @@ impl BalanceTab {
                 let bar = ProgressBar::new(progress.fraction()).corner_radius(4);
                 ui.add(bar.text(format!("{} played", progress.done())));
             } else if ui.button("Run").clicked() {
-                self.simulation = Some(self.start(tables.clone(), text.into()));
+                self.simulation = Some(self.start_simulation(tables.clone(), text.into()));
             }
         });
     }
 
-    fn start(&self, tables: Tables, text: String) -> Simulation {
+    fn start_simulation(&self, tables: Tables, text: String) -> Simulation {
         let seed = self.seed;
         let runs = self.runs;
         let progress = Arc::new(Progress::new());
         Simulation {
-            tables: Load::of(&tables),
+            tables: TablesVersion::of(&tables),
             progress: Arc::clone(&progress),
-            job: Job::start(move || {
+            job: BackgroundJob::start(move || {
                 Scenario::from_ron(&text, &tables)?.simulate(&Vars::new(), seed, runs, &progress)
             }),
         }
     }
 }
 
-/// The game's scenario. Failing that a preset's, if the tables have all that it names.
-fn offered(view: &View) -> String {
+/// The game's scenario; or else the first preset scenario that is valid for these tables; or else
+/// `FALLBACK_SCENARIO`.
+fn initial_scenario(view: &View) -> String {
     if let Some(GameScenario(text)) = view.world().get_resource() {
         return text.clone();
     }
     let mut presets = Preset::ALL.iter().filter_map(|preset| preset.scenario());
     let fitting = presets.find(|text| Scenario::from_ron(text, view.tables()).is_ok());
-    fitting.unwrap_or(STARTER).into()
+    fitting.unwrap_or(FALLBACK_SCENARIO).into()
 }

@@ -1,4 +1,5 @@
-//! How monsters grow with the floor.
+//! The Depth tab: a plot of each monster rank's health or attack by floor, and the figures of one
+//! chosen floor.
 
 use bevy_egui::egui::{Color32, DragValue, Ui};
 use egui_plot::{Corner, GridMark, Legend, Line, Plot, VLine};
@@ -17,10 +18,10 @@ use crate::{
     },
 };
 
-/// A longer curve is drawn through this many floors.
-const MOST_POINTS: u32 = 400;
+/// A curve over more floors than this skips floors evenly.
+const MAX_PLOT_POINTS: u32 = 400;
 
-const COLORS: [Color32; 5] = [
+const RANK_COLORS: [Color32; 5] = [
     theme::ACCENT,
     theme::GOLD,
     theme::BAD,
@@ -29,9 +30,10 @@ const COLORS: [Color32; 5] = [
 ];
 
 pub(super) struct DepthTab {
-    /// `None` follows the looter.
+    /// The chosen floor. With `None`, the looter's deepest floor is shown.
     floor: Option<u32>,
     players: u32,
+    /// Whether the plot shows attack, and not health.
     plots_attack: bool,
 }
 
@@ -58,28 +60,28 @@ impl InspectorTab for DepthTab {
         let Some(depth) = view.tables().depth() else {
             return;
         };
-        let own = view.holder().map_or(0, |it| it.history().deepest_floor());
-        let mut floor = self.floor.unwrap_or(own).max(1);
+        let deepest_entered = view.holder().map_or(0, |it| it.history().deepest_floor());
+        let mut floor = self.floor.unwrap_or(deepest_entered).max(1);
         ui.horizontal_wrapped(|ui| {
             let drag = DragValue::new(&mut floor)
                 .range(1..=u32::MAX)
                 .prefix("floor ");
-            if widgets::named(ui.add(drag), "floor").changed() {
+            if widgets::with_accessible_name(ui.add(drag), "floor").changed() {
                 self.floor = Some(floor);
             }
             let drag = DragValue::new(&mut self.players).range(1..=99).speed(0.05);
-            widgets::named(ui.add(drag.prefix("party of ")), "players");
+            widgets::with_accessible_name(ui.add(drag.prefix("party of ")), "players");
             if self.floor.is_some() && ui.button("Follow the looter").clicked() {
                 self.floor = None;
             }
             for (title, is_attack) in [("Health", false), ("Attack", true)] {
-                if widgets::tab(ui, title, self.plots_attack == is_attack).clicked() {
+                if widgets::tab_button(ui, title, self.plots_attack == is_attack).clicked() {
                     self.plots_attack = is_attack;
                 }
             }
         });
-        self.plot(ui, depth, floor);
-        self.on_floor(ui, depth, floor);
+        self.draw_plot(ui, depth, floor);
+        self.draw_floor_details(ui, depth, floor);
         if let Some(level) = view.holder().map(|it| it.experience().level()) {
             ui.weak(match depth.deepest_open(level) {
                 Some(deepest) => format!("At level {level}, floors are open down to {deepest}."),
@@ -90,9 +92,9 @@ impl InspectorTab for DepthTab {
 }
 
 impl DepthTab {
-    /// Each rank's curve on a scale of powers of ten, since tiers multiply.
-    fn plot(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
-        let last = depth
+    /// Plots each rank's curve on a logarithmic scale, since tiers multiply the figures.
+    fn draw_plot(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
+        let last_floor = depth
             .floors_per_tier()
             .saturating_mul(depth.tiers().len() as u32)
             .max(floor);
@@ -103,14 +105,17 @@ impl DepthTab {
                 it.health
             }
         };
-        let power = |mark: GridMark, _: &_| match mark.value.fract() == 0.0 && mark.value >= 0.0 {
-            true => format!("{}", 10_f64.powf(mark.value)),
-            false => String::new(),
-        };
+        // The y values are base-10 logarithms. Only whole ones get a label, which is the figure
+        // itself.
+        let axis_label =
+            |mark: GridMark, _: &_| match mark.value.fract() == 0.0 && mark.value >= 0.0 {
+                true => format!("{}", 10_f64.powf(mark.value)),
+                false => String::new(),
+            };
         let plot = Plot::new("depth")
             .height(200.0)
             .legend(Legend::default().position(Corner::RightBottom))
-            .y_axis_formatter(power)
+            .y_axis_formatter(axis_label)
             .y_axis_min_width(52.0)
             .allow_drag(false)
             .allow_zoom(false)
@@ -119,8 +124,9 @@ impl DepthTab {
             .show_x(false)
             .show_y(false);
         plot.show(ui, |plot| {
-            for (rank, color) in depth.ranks().zip(COLORS.into_iter().cycle()) {
-                let floors = (1..=last).step_by(last.div_ceil(MOST_POINTS) as usize);
+            for (rank, color) in depth.ranks().zip(RANK_COLORS.into_iter().cycle()) {
+                let floors =
+                    (1..=last_floor).step_by(last_floor.div_ceil(MAX_PLOT_POINTS) as usize);
                 let point = |floor| {
                     let value = figure(depth.figures(floor, self.players, rank).ok()?);
                     Some([f64::from(floor), (value.max(1) as f64).log10()])
@@ -132,7 +138,7 @@ impl DepthTab {
         });
     }
 
-    fn on_floor(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
+    fn draw_floor_details(&self, ui: &mut Ui, depth: &DepthRules, floor: u32) {
         let Ok(tier) = depth.tier(floor) else { return };
         let boss = if depth.is_boss_floor(floor) {
             ", a boss floor"
@@ -150,7 +156,7 @@ impl DepthTab {
         };
         let rows: Vec<_> = depth
             .ranks()
-            .zip(COLORS.into_iter().cycle())
+            .zip(RANK_COLORS.into_iter().cycle())
             .filter_map(row)
             .collect();
         let columns = [
@@ -165,7 +171,7 @@ impl DepthTab {
             .numbers()
             .map(|(name, value)| format!("{name} {value}"));
         widgets::card(ui, |ui| {
-            ui.label(widgets::list(armor.into_iter().chain(vars)))
+            ui.label(widgets::comma_list(armor.into_iter().chain(vars)))
         });
     }
 }

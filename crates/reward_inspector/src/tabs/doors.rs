@@ -1,4 +1,7 @@
-//! The doors' formula, the steered share against its target, and the bags.
+//! The Doors tab: why doors show the rewards that they do.
+//!
+//! The rules steer one store's share of rooms toward the region's target. The tab shows that
+//! formula, the share so far, what is left in each store's bag, and the doors that are showing.
 
 use bevy_egui::egui::{ComboBox, RichText, Ui};
 use egui_plot::{Corner, Legend, Line, LineStyle, Points, uniform_grid_spacer};
@@ -21,7 +24,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct DoorsTab {
     /// The kind of room that the odds are for, once one is chosen.
-    room: Option<Id>,
+    chosen_room: Option<Id>,
     odds: Memo<(Revision, Id), Result<DoorOdds, Refusal>>,
 }
 
@@ -40,16 +43,17 @@ impl InspectorTab for DoorsTab {
         };
         let peek = view.peek();
         let route = view.peek().run.route();
-        let Some((region, mut room)) = region(rules, route).zip(self.room(rules)) else {
+        let Some((region, mut room)) = current_region(rules, route).zip(self.room_for_odds(rules))
+        else {
             return;
         };
-        let work = || peek.door_odds(region, &[room], &view.context());
-        let odds = match self.odds.get((view.revision(), room), work) {
+        let compute = || peek.door_odds(region, &[room], &view.context());
+        let odds = match self.odds.get((view.revision(), room), compute) {
             Ok(odds) => odds,
             Err(refusal) => return widgets::notice(ui, refusal.to_string()),
         };
-        formula(ui, rules, region, odds.steering);
-        plot(ui, rules.steered, route);
+        draw_formula(ui, rules, region, odds.steering);
+        draw_share_plot(ui, rules.steered, route);
 
         ui.add_space(6.0);
         ui.horizontal(|ui| {
@@ -59,21 +63,22 @@ impl InspectorTab for DoorsTab {
             let picker = picker.show_ui(ui, |ui| {
                 for id in rules.rooms.ids() {
                     if ui.selectable_value(&mut room, id, id.to_string()).changed() {
-                        self.room = Some(id);
+                        self.chosen_room = Some(id);
                     }
                 }
             });
             picker.response.labelled_by(label.id);
         });
-        bags(ui, rules, route, odds);
-        showing(ui, route);
+        draw_bags(ui, rules, route, odds);
+        draw_current_doors(ui, route);
     }
 }
 
 impl DoorsTab {
-    /// The chosen kind of room, or else the first that follows the roll.
-    fn room(&self, rules: &DoorRules) -> Option<Id> {
-        let chosen = self.room.filter(|id| rules.rooms.get(*id).is_some());
+    /// The chosen kind of room; or else the first whose door draws from the store that the roll
+    /// picks; or else the first of all.
+    fn room_for_odds(&self, rules: &DoorRules) -> Option<Id> {
+        let chosen = self.chosen_room.filter(|id| rules.rooms.get(*id).is_some());
         let rolled = rules.rooms.iter().find(|(_, room)| room.is_rolled());
         chosen
             .or(rolled.map(|(id, _)| id))
@@ -82,7 +87,7 @@ impl DoorsTab {
 }
 
 /// The region of the doors that are showing, or else of the present room, or else the first.
-fn region(rules: &DoorRules, route: &Route) -> Option<Id> {
+fn current_region(rules: &DoorRules, route: &Route) -> Option<Id> {
     let door = route
         .doors()
         .first()
@@ -93,10 +98,10 @@ fn region(rules: &DoorRules, route: &Route) -> Option<Id> {
     current.or(rules.regions.ids().next())
 }
 
-fn formula(ui: &mut Ui, rules: &DoorRules, region: Id, steering: Steering) {
+fn draw_formula(ui: &mut Ui, rules: &DoorRules, region: Id, steering: Steering) {
     let store = rules.steered;
     let tally = steering.tally;
-    widgets::figures(
+    widgets::figure_cards(
         ui,
         &[
             (
@@ -124,10 +129,11 @@ fn formula(ui: &mut Ui, rules: &DoorRules, region: Id, steering: Steering) {
     });
 }
 
-fn plot(ui: &mut Ui, store: Id, route: &Route) {
+/// Plots the steered store's share of rooms, and the target, after each room of the run.
+fn draw_share_plot(ui: &mut Ui, store: Id, route: &Route) {
     widgets::heading(ui, format!("The {store} share, room by room"));
-    let series = |height: fn(&Passage) -> Option<f64>| -> Vec<[f64; 2]> {
-        let point = |it: &Passage| Some([it.tally.rooms as f64, height(it)?]);
+    let series = |y_of: fn(&Passage) -> Option<f64>| -> Vec<[f64; 2]> {
+        let point = |it: &Passage| Some([it.tally.rooms as f64, y_of(it)?]);
         route.path().filter_map(point).collect()
     };
     let shares = series(|it| it.tally.share());
@@ -135,8 +141,9 @@ fn plot(ui: &mut Ui, store: Id, route: &Route) {
     let Some(&[first, _]) = shares.first() else {
         return widgets::notice(ui, "No room is counted yet.");
     };
-    let step = widgets::round_step(shares.len() as f64 / 10.0);
-    let plot = widgets::plot("share")
+    let step = widgets::axis_step(shares.len() as f64 / 10.0);
+    // The axes span at least ten rooms and a share of 0.6, so the first rooms do not rescale them.
+    let plot = widgets::fixed_plot("share")
         .height(130.0)
         .legend(Legend::default().position(Corner::RightBottom))
         .include_x(first + 9.0)
@@ -159,7 +166,7 @@ fn plot(ui: &mut Ui, store: Id, route: &Route) {
     });
 }
 
-fn showing(ui: &mut Ui, route: &Route) {
+fn draw_current_doors(ui: &mut Ui, route: &Route) {
     if route.doors().is_empty() {
         return;
     }
@@ -171,9 +178,9 @@ fn showing(ui: &mut Ui, route: &Route) {
     ];
     Sheet::new("doors", columns).show(ui, route.doors().len(), |at| {
         let door = &route.doors()[at];
-        let mut reward = widgets::list(door.reward);
+        let mut reward = widgets::comma_list(door.reward);
         if !door.patrons.is_empty() {
-            reward += &format!(" of {}", widgets::list(&door.patrons));
+            reward += &format!(" of {}", widgets::comma_list(&door.patrons));
         }
         if door.times > 1 {
             reward += &format!(" x {}", door.times);
@@ -187,7 +194,7 @@ fn showing(ui: &mut Ui, route: &Route) {
     });
 }
 
-fn bags(ui: &mut Ui, rules: &DoorRules, route: &Route, odds: &DoorOdds) {
+fn draw_bags(ui: &mut Ui, rules: &DoorRules, route: &Route, odds: &DoorOdds) {
     let mut rows = Vec::new();
     for (store, info) in rules.stores.iter() {
         let bag = route.bag(rules, store);
@@ -209,6 +216,6 @@ fn bags(ui: &mut Ui, rules: &DoorRules, route: &Route, odds: &DoorOdds) {
         Column::number("Chance", 76.0),
     ];
     Sheet::new("bags", columns)
-        .rows(rows.len())
+        .max_rows(rows.len())
         .show_all(ui, &rows);
 }

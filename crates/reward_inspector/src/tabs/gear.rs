@@ -1,4 +1,5 @@
-//! The looter's gear, and the odds of each affix.
+//! The Gear tab: the looter's pieces, with buttons to equip, reforge and sell them, and the odds of
+//! each affix for a slot and a rarity.
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, Color32, Ui};
@@ -10,7 +11,7 @@ use reward_core::{
 use reward_plugin::gear::{EquipGear, ReforgeGear, SellGear, UnequipGear};
 
 use crate::{
-    memo::{Load, Memo},
+    memo::{Memo, TablesVersion},
     tab::InspectorTab,
     view::View,
     widgets::{
@@ -22,10 +23,11 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct GearTab {
-    piece: Option<PieceId>,
+    selected_piece: Option<PieceId>,
     slot: Option<Id>,
     rarity: Option<Id>,
-    odds: Memo<(Load, Id, Id), Vec<AffixOdds>>,
+    /// Keyed by the tables, the slot and the rarity.
+    odds: Memo<(TablesVersion, Id, Id), Vec<AffixOdds>>,
 }
 
 impl InspectorTab for GearTab {
@@ -43,19 +45,21 @@ impl InspectorTab for GearTab {
         };
         match view.looter().zip(view.holder()) {
             Some((looter, holder)) => {
-                if let Some(piece) = self.pieces(ui, rules, holder) {
-                    widgets::card(ui, |ui| anvil(ui, view, rules, (looter, holder), piece));
+                if let Some(piece) = self.draw_pieces(ui, rules, holder) {
+                    widgets::card(ui, |ui| {
+                        draw_piece_actions(ui, view, rules, (looter, holder), piece);
+                    });
                 }
             }
             None => widgets::notice(ui, widgets::NO_LOOTER),
         }
-        self.affixes(ui, view, rules);
+        self.draw_affix_odds(ui, view, rules);
     }
 }
 
 impl GearTab {
     /// Lists the pieces, worn ones and then the newest first, and returns the one selected.
-    fn pieces<'a>(
+    fn draw_pieces<'a>(
         &mut self,
         ui: &mut Ui,
         rules: &GearRules,
@@ -68,14 +72,18 @@ impl GearTab {
             widgets::notice(ui, "The looter holds no gear.");
             return None;
         }
-        let selected = pieces.iter().position(|it| Some(it.id()) == self.piece);
+        let selected = pieces
+            .iter()
+            .position(|it| Some(it.id()) == self.selected_piece);
         let columns = [
             Column::number("Id", 42.0),
             Column::text("Piece", 1.0),
             Column::text("Affixes", 1.0),
             Column::number("", 44.0),
         ];
-        let sheet = Sheet::new("pieces", columns).rows(6).selectable(selected);
+        let sheet = Sheet::new("pieces", columns)
+            .max_rows(6)
+            .selectable(selected);
         let clicked = sheet.show(ui, pieces.len(), |at| {
             let piece = pieces[at];
             let worn = if gear.is_equipped(piece.id()) {
@@ -85,31 +93,33 @@ impl GearTab {
             };
             [
                 Cell::weak(piece.id()),
-                Cell::new(piece.name()).color(color(rules, piece.rarity())),
-                Cell::new(widgets::list(piece.affixes())),
+                Cell::new(piece.name()).color(rarity_color(rules, piece.rarity())),
+                Cell::new(widgets::comma_list(piece.affixes())),
                 Cell::new(worn).color(theme::GOOD),
             ]
         });
         if let Some(piece) = clicked.map(|at| pieces[at]) {
-            self.piece = Some(piece.id());
+            self.selected_piece = Some(piece.id());
             self.slot = Some(piece.slot());
             self.rarity = Some(piece.rarity());
         }
-        gear.get(self.piece?)
+        gear.get(self.selected_piece?)
     }
 
-    fn affixes(&mut self, ui: &mut Ui, view: &View, rules: &GearRules) {
+    fn draw_affix_odds(&mut self, ui: &mut Ui, view: &View, rules: &GearRules) {
         widgets::heading(ui, "Affix odds, for a drop and a reforge alike");
-        let slot = choose(ui, &mut self.slot, rules.slots.ids());
-        let rarity = choose(ui, &mut self.rarity, rules.rarities.ids());
+        let slot = draw_id_picker(ui, &mut self.slot, rules.slots.ids());
+        let rarity = draw_id_picker(ui, &mut self.rarity, rules.rarities.ids());
         let Some((slot, rarity)) = slot.zip(rarity) else {
             return;
         };
-        let odds = self.odds.get((Load::of(view.tables()), slot, rarity), || {
-            let mut odds = rules.affix_odds(slot, rarity).unwrap_or_default();
-            odds.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-            odds
-        });
+        let odds = self
+            .odds
+            .get((TablesVersion::of(view.tables()), slot, rarity), || {
+                let mut odds = rules.affix_odds(slot, rarity).unwrap_or_default();
+                odds.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+                odds
+            });
         if odds.is_empty() {
             return widgets::notice(ui, "Such a piece has no affixes.");
         }
@@ -133,7 +143,7 @@ impl GearTab {
             });
             [
                 Cell::new(id),
-                Cell::weak(widgets::list(values)),
+                Cell::weak(widgets::comma_list(values)),
                 Cell::chance(chance),
                 Cell::new(reforge_cost.map_or("-".into(), |cost| format!("{cost:.0}")))
                     .color(theme::GOLD),
@@ -142,8 +152,8 @@ impl GearTab {
     }
 }
 
-/// The next reforge of a piece, and what can be done with it.
-fn anvil(
+/// Shows what a piece's next reforge would give, and the buttons that act on the piece.
+fn draw_piece_actions(
     ui: &mut Ui,
     view: &View,
     rules: &GearRules,
@@ -152,7 +162,7 @@ fn anvil(
 ) {
     let id = piece.id();
     let quote = rules.preview_reforge(piece);
-    ui.colored_label(color(rules, piece.rarity()), piece.to_string());
+    ui.colored_label(rarity_color(rules, piece.rarity()), piece.to_string());
     ui.weak(match &quote {
         Ok(quote) => format!("For {} it becomes {}", quote.cost, quote.piece),
         Err(refusal) => format!("No reforge: {refusal}"),
@@ -183,8 +193,9 @@ fn anvil(
     });
 }
 
-/// A row of ids to choose from. The last stands in until one that exists is chosen.
-fn choose(
+/// Draws a button for each id, and returns the highlighted one: `chosen` if that is among `ids`, or
+/// else the last id.
+fn draw_id_picker(
     ui: &mut Ui,
     chosen: &mut Option<Id>,
     ids: impl Iterator<Item = Id> + Clone,
@@ -195,7 +206,7 @@ fn choose(
         .or(ids.clone().last());
     ui.horizontal_wrapped(|ui| {
         for id in ids {
-            if widgets::tab(ui, &id.to_string(), Some(id) == shown).clicked() {
+            if widgets::tab_button(ui, &id.to_string(), Some(id) == shown).clicked() {
                 *chosen = Some(id);
             }
         }
@@ -203,7 +214,8 @@ fn choose(
     shown
 }
 
-fn color(rules: &GearRules, rarity: Id) -> Color32 {
+/// A colour by position among the rarities, lowest first. Those past the sixth share its colour.
+fn rarity_color(rules: &GearRules, rarity: Id) -> Color32 {
     const COLORS: [Color32; 6] = [
         theme::TEXT,
         theme::GOOD,

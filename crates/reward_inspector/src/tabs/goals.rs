@@ -1,4 +1,4 @@
-//! The looter's quests and milestones.
+//! The Goals tab: the looter's progress in each quest and milestone.
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::Ui;
@@ -31,22 +31,22 @@ impl InspectorTab for GoalsTab {
             return widgets::notice(ui, widgets::NO_LOOTER);
         };
         if !view.tables().quests().is_empty() {
-            quests(ui, view, holder.history());
+            draw_quests(ui, view, holder.history());
         }
         if !view.tables().milestones().is_empty() {
-            milestones(ui, view, looter, holder.history());
+            draw_milestones(ui, view, looter, holder.history());
         }
     }
 }
 
-fn progress(count: u64, goal: u64, paid: bool) -> Cell {
+fn progress_cell(count: u64, goal: u64, paid: bool) -> Cell {
     match paid {
         true => Cell::new("paid").color(theme::GOOD),
         false => Cell::new(format!("{count} of {goal}")).bar(count as f64 / goal as f64),
     }
 }
 
-fn quests(ui: &mut Ui, view: &View, history: &History) {
+fn draw_quests(ui: &mut Ui, view: &View, history: &History) {
     widgets::heading(ui, "Quests");
     let all: Vec<_> = view.tables().quests().iter().collect();
     let columns = [
@@ -56,7 +56,7 @@ fn quests(ui: &mut Ui, view: &View, history: &History) {
         Column::number("Progress", 90.0),
     ];
     Sheet::new("quests", columns)
-        .rows(10)
+        .max_rows(10)
         .show(ui, all.len(), |at| {
             let (id, quest) = all[at];
             let so_far = quest.progress(history);
@@ -69,7 +69,7 @@ fn quests(ui: &mut Ui, view: &View, history: &History) {
                 Cell::new(id),
                 Cell::weak(&quest.label.about),
                 Cell::weak(kind),
-                progress(so_far.count, so_far.goal, so_far.done),
+                progress_cell(so_far.count, so_far.goal, so_far.done),
             ]
         });
     ui.weak(match history.day() {
@@ -78,13 +78,13 @@ fn quests(ui: &mut Ui, view: &View, history: &History) {
     });
 }
 
-fn milestones(ui: &mut Ui, view: &View, looter: Entity, history: &History) {
+fn draw_milestones(ui: &mut Ui, view: &View, looter: Entity, history: &History) {
     widgets::heading(ui, "Milestones");
     let mut all: Vec<_> = view.tables().milestones().iter().collect();
     all.sort_by_key(|(_, milestone)| (milestone.counter, milestone.at));
     ui.horizontal_wrapped(|ui| {
-        for same in all.chunk_by(|a, b| a.1.counter == b.1.counter) {
-            let counter = same[0].1.counter;
+        for same_counter in all.chunk_by(|a, b| a.1.counter == b.1.counter) {
+            let counter = same_counter[0].1.counter;
             ui.label(format!("{counter} is {}", history.counter(counter)));
             if ui.button(format!("Add 1 to {counter}")).clicked() {
                 view.request(AddCount::new(looter, counter, 1));
@@ -98,24 +98,25 @@ fn milestones(ui: &mut Ui, view: &View, looter: Entity, history: &History) {
         Column::number("Progress", 90.0),
     ];
     Sheet::new("milestones", columns)
-        .rows(10)
+        .max_rows(10)
         .show(ui, all.len(), |at| {
             let (id, milestone) = all[at];
             let outline = milestone
                 .gives
                 .and_then(|table| view.tables().loot().outline(table).ok());
-            let leaves = outline.unwrap_or_default();
+            let nodes = outline.unwrap_or_default();
+            // The outline is depth first, so a node is a leaf unless the next one is deeper.
             let is_leaf = |at: &usize| {
-                leaves
+                nodes
                     .get(at + 1)
-                    .is_none_or(|next| next.depth <= leaves[*at].depth)
+                    .is_none_or(|next| next.depth <= nodes[*at].depth)
             };
-            let gives = (0..leaves.len()).filter(is_leaf).map(|at| &leaves[at].node);
+            let gives = (0..nodes.len()).filter(is_leaf).map(|at| &nodes[at].node);
             [
                 Cell::new(id),
-                Cell::weak(widgets::list(gives)),
+                Cell::weak(widgets::comma_list(gives)),
                 Cell::weak(format_args!("{} {}", milestone.counter, milestone.at)),
-                progress(
+                progress_cell(
                     history.counter(milestone.counter).max(0).unsigned_abs(),
                     milestone.at,
                     history.has_reached(id),

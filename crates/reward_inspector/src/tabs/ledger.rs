@@ -1,4 +1,5 @@
-//! Each grant, spend and refusal, and why it came about.
+//! The Ledger tab: each grant, spend and refusal, newest first. Clicking an entry shows its source,
+//! or the trace of the roll that gave it.
 
 use std::collections::VecDeque;
 
@@ -19,51 +20,56 @@ use crate::{
 #[derive(Default)]
 pub(super) struct LedgerTab {
     filter: Filter,
-    /// The ledger as it stood, while paused.
+    /// While paused, the copy of the ledger that is shown in place of the live one.
     paused: Option<Ledger>,
-    matching: Matching,
-    /// A copy, which outlasts its place in the ring.
+    matching: MatchingEntries,
+    /// The entry whose details are shown. It is a copy, so it stays after the ledger drops it.
     opened: Option<LedgerEntry>,
-    path: Memo<u64, Vec<[Cell; 3]>>,
+    /// The opened entry's trace, keyed by the entry's number.
+    trace_rows: Memo<u64, Vec<[Cell; 3]>>,
 }
 
 #[derive(Clone, Default, PartialEq)]
 struct Filter {
     search: String,
-    only: Option<Kind>,
+    only_kind: Option<EntryKind>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum EntryKind {
     Grant,
     Spend,
     Refusal,
 }
 
-/// An entry in words.
-struct Line {
-    kind: Option<Kind>,
+/// The texts of a ledger entry, which are both shown and searched.
+struct EntryText {
+    kind: Option<EntryKind>,
     what: String,
+    /// The source of a grant or a spend, or the reason for a refusal.
     why: String,
     who: String,
+    /// "debug" for an entry that a debug request caused; otherwise empty.
     mark: &'static str,
 }
 
-impl Line {
+impl EntryText {
     fn of(entry: &LedgerEntry) -> Self {
         let (kind, what, why) = match &entry.event {
-            LedgerEvent::Granted { reward, source, .. } => {
-                (Some(Kind::Grant), reward.to_string(), source.to_string())
-            }
+            LedgerEvent::Granted { reward, source, .. } => (
+                Some(EntryKind::Grant),
+                reward.to_string(),
+                source.to_string(),
+            ),
             LedgerEvent::Spent { cost, source, .. } => (
-                Some(Kind::Spend),
+                Some(EntryKind::Spend),
                 format!("spent {cost}"),
                 source.to_string(),
             ),
             LedgerEvent::Refused {
                 request, reason, ..
             } => (
-                Some(Kind::Refusal),
+                Some(EntryKind::Refusal),
                 format!("refused {request}"),
                 reason.to_string(),
             ),
@@ -82,32 +88,36 @@ impl Line {
 }
 
 impl Filter {
-    fn admits(&self, entry: &LedgerEntry) -> bool {
+    fn matches(&self, entry: &LedgerEntry) -> bool {
         if *self == Self::default() {
             return true;
         }
-        let Line {
+        let EntryText {
             kind,
             what,
             why,
             who,
             mark,
-        } = Line::of(entry);
-        self.only.is_none_or(|only| Some(only) == kind)
-            && widgets::matches(&self.search, &format!("{what} {why} {who} {mark}"))
+        } = EntryText::of(entry);
+        self.only_kind
+            .is_none_or(|only_kind| Some(only_kind) == kind)
+            && widgets::matches_search(&self.search, &format!("{what} {why} {who} {mark}"))
     }
 }
 
-/// The numbers of the entries that pass a filter, newest first. Each entry is tried once.
+/// The numbers of the entries that pass a filter, newest first. Each entry is checked only once,
+/// until the filter changes.
 #[derive(Default)]
-struct Matching {
+struct MatchingEntries {
     filter: Filter,
     numbers: VecDeque<u64>,
-    tried: u64,
+    next_unchecked: u64,
 }
 
-impl Matching {
-    fn follow(&mut self, ledger: &Ledger, filter: &Filter) {
+impl MatchingEntries {
+    /// Adds the matching entries that were recorded since the last call, and removes those that the
+    /// ledger has dropped.
+    fn update(&mut self, ledger: &Ledger, filter: &Filter) {
         if self.filter != *filter {
             *self = Self {
                 filter: filter.clone(),
@@ -115,12 +125,15 @@ impl Matching {
             };
         }
         let oldest = ledger.recorded() - ledger.iter().len() as u64;
-        for number in self.tried.max(oldest)..ledger.recorded() {
-            if ledger.get(number).is_some_and(|entry| filter.admits(entry)) {
+        for number in self.next_unchecked.max(oldest)..ledger.recorded() {
+            if ledger
+                .get(number)
+                .is_some_and(|entry| filter.matches(entry))
+            {
                 self.numbers.push_front(number);
             }
         }
-        self.tried = ledger.recorded();
+        self.next_unchecked = ledger.recorded();
         self.numbers
             .truncate(self.numbers.partition_point(|number| *number >= oldest));
     }
@@ -136,9 +149,9 @@ impl InspectorTab for LedgerTab {
         if live.capacity() == 0 {
             return widgets::notice(ui, "The ledger is off: its capacity is 0.");
         }
-        self.toolbar(ui, live);
+        self.draw_toolbar(ui, live);
         let ledger = self.paused.as_ref().unwrap_or(live);
-        self.matching.follow(ledger, &self.filter);
+        self.matching.update(ledger, &self.filter);
         let numbers = &self.matching.numbers;
         if numbers.is_empty() {
             let why = match (ledger.recorded(), view.looter()) {
@@ -157,11 +170,12 @@ impl InspectorTab for LedgerTab {
             Column::number("", 52.0),
         ];
         let opened = self.opened.as_ref().map(|entry| entry.number);
+        // The comparison is reversed because `numbers` is in descending order.
         let at = opened.and_then(|opened| numbers.binary_search_by(|it| opened.cmp(it)).ok());
-        let share = if opened.is_some() { 0.45 } else { 1.0 };
-        let sheet = Sheet::new("ledger", columns).height(ui.available_height() * share);
+        let height_share = if opened.is_some() { 0.45 } else { 1.0 };
+        let sheet = Sheet::new("ledger", columns).max_height(ui.available_height() * height_share);
         let clicked = sheet.selectable(at).show(ui, numbers.len(), |at| {
-            (ledger.get(numbers[at])).map_or_else(|| [""; 5].map(Cell::new), row)
+            (ledger.get(numbers[at])).map_or_else(|| [""; 5].map(Cell::new), entry_row)
         });
         if let Some(clicked) = clicked {
             self.opened = ledger
@@ -169,21 +183,21 @@ impl InspectorTab for LedgerTab {
                 .filter(|_| at != Some(clicked))
                 .cloned();
         }
-        self.explain(ui);
+        self.draw_opened_entry(ui);
     }
 }
 
 impl LedgerTab {
-    fn toolbar(&mut self, ui: &mut Ui, live: &Ledger) {
+    fn draw_toolbar(&mut self, ui: &mut Ui, live: &Ledger) {
         ui.horizontal_wrapped(|ui| {
-            widgets::field(ui, &mut self.filter.search, "Filter", 110.0);
-            for (only, name) in [
+            widgets::text_field(ui, &mut self.filter.search, "Filter", 110.0);
+            for (only_kind, name) in [
                 (None, "All"),
-                (Some(Kind::Grant), "Grants"),
-                (Some(Kind::Spend), "Spends"),
-                (Some(Kind::Refusal), "Refusals"),
+                (Some(EntryKind::Grant), "Grants"),
+                (Some(EntryKind::Spend), "Spends"),
+                (Some(EntryKind::Refusal), "Refusals"),
             ] {
-                ui.selectable_value(&mut self.filter.only, only, name);
+                ui.selectable_value(&mut self.filter.only_kind, only_kind, name);
             }
             let label = self.paused.as_ref().map_or("Pause".into(), |paused| {
                 format!("Resume (+{})", live.recorded() - paused.recorded())
@@ -194,17 +208,20 @@ impl LedgerTab {
         });
     }
 
-    fn explain(&mut self, ui: &mut Ui) {
+    fn draw_opened_entry(&mut self, ui: &mut Ui) {
         let Some(entry) = &self.opened else { return };
-        let Line { what, why, .. } = Line::of(entry);
+        let EntryText { what, why, .. } = EntryText::of(entry);
         widgets::heading(ui, format!("Why #{}: {what}", entry.number));
         match &entry.event {
             LedgerEvent::Granted {
-                trace: Some(path), ..
-            } if !path.steps().is_empty() => {
-                let rows = self.path.get(entry.number, || trace::rows(path));
+                trace: Some(roll_trace),
+                ..
+            } if !roll_trace.steps().is_empty() => {
+                let rows = self
+                    .trace_rows
+                    .get(entry.number, || trace::rows(roll_trace));
                 trace::sheet()
-                    .height(ui.available_height())
+                    .max_height(ui.available_height())
                     .show_all(ui, rows);
             }
             LedgerEvent::Granted { .. } => widgets::notice(
@@ -219,16 +236,16 @@ impl LedgerTab {
     }
 }
 
-fn row(entry: &LedgerEntry) -> [Cell; 5] {
-    let Line {
+fn entry_row(entry: &LedgerEntry) -> [Cell; 5] {
+    let EntryText {
         what,
         why,
         who,
         mark,
         ..
-    } = Line::of(entry);
+    } = EntryText::of(entry);
     let color = match &entry.event {
-        LedgerEvent::Granted { reward, .. } => theme::of_kind(reward.kind()),
+        LedgerEvent::Granted { reward, .. } => theme::kind_color(reward.kind()),
         LedgerEvent::Refused { .. } => theme::BAD,
         _ => theme::WEAK,
     };

@@ -1,4 +1,5 @@
-//! What the selected looter holds, and where each part came from.
+//! The Looters tab: the selected looter's wallet, level, stats, items, curios, pity and variables,
+//! with forms to grant rewards and set variables.
 
 mod grant;
 mod variables;
@@ -28,9 +29,9 @@ use crate::{
 #[derive(Default)]
 pub(super) struct LootersTab {
     page: Page,
-    rows: Memo<Revision, Rows>,
-    grant: GrantForm,
-    variable: VariableForm,
+    rows: Memo<Revision, LooterRows>,
+    grant_form: GrantForm,
+    variable_form: VariableForm,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -43,7 +44,8 @@ enum Page {
     Variables,
 }
 
-struct Rows {
+/// The looter's holdings as text, rebuilt at each new revision.
+struct LooterRows {
     wallet: Vec<(&'static str, String)>,
     stats: Vec<[Cell; 3]>,
     inventory: Vec<[Cell; 3]>,
@@ -60,10 +62,12 @@ impl InspectorTab for LootersTab {
         let Some((looter, holder)) = view.looter().zip(view.holder()) else {
             return widgets::notice(ui, widgets::NO_LOOTER);
         };
-        let rows = self.rows.get(view.revision(), || Rows::of(view, holder));
-        widgets::figures(ui, &rows.wallet);
-        experience(ui, holder);
-        self.grant.ui(ui, view, looter);
+        let rows = self
+            .rows
+            .get(view.revision(), || LooterRows::of(view, holder));
+        widgets::figure_cards(ui, &rows.wallet);
+        draw_experience(ui, holder);
+        self.grant_form.ui(ui, view, looter);
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| {
             for (page, name) in [
@@ -83,19 +87,19 @@ impl InspectorTab for LootersTab {
         let count = |title| Column::number(title, 60.0);
         let about = |title| Column::text(title, 2.2);
         match self.page {
-            Page::Stats => page(
+            Page::Stats => draw_page(
                 ui,
                 [name("Stat"), count("Value"), about("From")],
                 &rows.stats,
                 "It has no stats.",
             ),
-            Page::Inventory => page(
+            Page::Inventory => draw_page(
                 ui,
                 [name("Item"), count("Count"), about("About")],
                 &rows.inventory,
                 "It holds no items.",
             ),
-            Page::Curios => page(
+            Page::Curios => draw_page(
                 ui,
                 [name("Curio"), count("Rank"), about("About")],
                 &rows.curios,
@@ -108,23 +112,28 @@ impl InspectorTab for LootersTab {
                     count("Misses"),
                     Column::number("Next try", 76.0),
                 ];
-                page(ui, columns, &rows.pity, "The tables have no pity counters.");
+                draw_page(ui, columns, &rows.pity, "The tables have no pity counters.");
             }
-            Page::Variables => self.variable.ui(ui, view, looter, holder),
+            Page::Variables => self.variable_form.ui(ui, view, looter, holder),
         }
     }
 }
 
-fn page<const N: usize>(ui: &mut Ui, columns: [Column; N], rows: &[[Cell; N]], empty: &str) {
+fn draw_page<const N: usize>(
+    ui: &mut Ui,
+    columns: [Column; N],
+    rows: &[[Cell; N]],
+    empty_notice: &str,
+) {
     if rows.is_empty() {
-        return widgets::notice(ui, empty);
+        return widgets::notice(ui, empty_notice);
     }
     Sheet::new("holdings", columns)
-        .height(ui.available_height())
+        .max_height(ui.available_height())
         .show_all(ui, rows);
 }
 
-fn experience(ui: &mut Ui, holder: &dyn Holder) {
+fn draw_experience(ui: &mut Ui, holder: &dyn Holder) {
     let experience = holder.experience();
     let level = experience.level();
     let progress = experience.progress();
@@ -148,11 +157,11 @@ fn experience(ui: &mut Ui, holder: &dyn Holder) {
     );
 }
 
-impl Rows {
+impl LooterRows {
     fn of(view: &View, holder: &dyn Holder) -> Self {
         let catalog = view.tables().catalog();
         let items = (holder.inventory().iter())
-            .map(|(id, count)| held(id, count, catalog.items.get(id).map(|it| &it.label)));
+            .map(|(id, count)| holding_row(id, count, catalog.items.get(id).map(|it| &it.label)));
         let gear = holder.inventory().gear();
         let pieces = gear.pieces().map(|piece| {
             let worn = if gear.is_equipped(piece.id()) {
@@ -163,33 +172,34 @@ impl Rows {
             [
                 Cell::new(piece.name()).color(theme::RARE),
                 Cell::new(worn),
-                Cell::weak(widgets::list(piece.affixes())),
+                Cell::weak(widgets::comma_list(piece.affixes())),
             ]
         });
         let curios = (holder.curios().iter())
-            .map(|(id, rank)| held(id, rank, catalog.curios.get(id).map(|it| &it.label)));
+            .map(|(id, rank)| holding_row(id, rank, catalog.curios.get(id).map(|it| &it.label)));
         Self {
-            wallet: wallet(catalog, holder),
+            wallet: wallet_figures(catalog, holder),
             stats: holder
                 .stats()
                 .iter()
-                .flat_map(|(id, it)| stat(id, it))
+                .flat_map(|(id, it)| stat_rows(id, it))
                 .collect(),
             inventory: items.chain(pieces).collect(),
             curios: curios.collect(),
-            pity: pity(view, holder),
+            pity: pity_rows(view, holder),
         }
     }
 }
 
-/// Health and each currency that is held. Empty ones of the catalogue fill up the first row.
-fn wallet(catalog: &Catalog, holder: &dyn Holder) -> Vec<(&'static str, String)> {
+/// The caption and figure for health and for each currency that is held. If those are fewer than a
+/// row of four cards, the catalogue's other currencies fill it, at 0.
+fn wallet_figures(catalog: &Catalog, holder: &dyn Holder) -> Vec<(&'static str, String)> {
     let health = (holder.health()).map(|it| ("health", format!("{} / {}", it.current(), it.max())));
     let wallet = holder.wallet();
-    let spare = 4usize.saturating_sub(health.iter().len() + wallet.iter().count());
+    let free_cards = 4usize.saturating_sub(health.iter().len() + wallet.iter().count());
     let empty = (catalog.currencies.ids())
         .filter(|id| wallet.get(*id) == 0)
-        .take(spare);
+        .take(free_cards);
     let mut currencies: Vec<_> = wallet.iter().chain(empty.map(|id| (id, 0))).collect();
     currencies.sort_unstable();
     let currencies = currencies
@@ -198,7 +208,8 @@ fn wallet(catalog: &Catalog, holder: &dyn Holder) -> Vec<(&'static str, String)>
     health.into_iter().chain(currencies).collect()
 }
 
-fn held(id: Id, count: u64, label: Option<&Label>) -> [Cell; 3] {
+/// The row of an item with its count, or of a curio with its rank.
+fn holding_row(id: Id, count: u64, label: Option<&Label>) -> [Cell; 3] {
     let about = label.map(|it| {
         if it.about.is_empty() {
             &it.name
@@ -214,7 +225,7 @@ fn held(id: Id, count: u64, label: Option<&Label>) -> [Cell; 3] {
 }
 
 /// A stat's row, and under it one for each source that changes it.
-fn stat(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
+fn stat_rows(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
     let unit = if stat.kind() == StatKind::Ratio {
         "%"
     } else {
@@ -225,10 +236,11 @@ fn stat(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
         Cell::new(format!("{}{unit}", stat.value())).color(theme::BRIGHT),
         Cell::weak(format!("base {}{unit}", stat.base())),
     ];
-    std::iter::once(total).chain(stat.modifiers().iter().flat_map(modifier))
+    std::iter::once(total).chain(stat.modifiers().iter().flat_map(modifier_rows))
 }
 
-fn modifier(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
+/// A row for the modifier's flat part and a row for its percentage, leaving out a part that is 0.
+fn modifier_rows(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
     let life = if modifier.life == Lifespan::NextFight {
         ", for the next fight"
     } else {
@@ -251,7 +263,7 @@ fn modifier(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
         })
 }
 
-fn pity(view: &View, holder: &dyn Holder) -> Vec<[Cell; 4]> {
+fn pity_rows(view: &View, holder: &dyn Holder) -> Vec<[Cell; 4]> {
     let account = view.peek().profile.account(holder.id());
     let counters = view.tables().loot().pity().iter().map(|(id, pity)| {
         let counts: Option<&Counts> = match pity.scope {

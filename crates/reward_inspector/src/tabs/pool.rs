@@ -1,4 +1,5 @@
-//! Every token of the pool, and the odds of the next offer.
+//! The Pool tab: the token pool as a grid of squares by kind and tier, and the odds of the next
+//! offer.
 
 use bevy::prelude::{Command, Entity, World};
 use bevy_egui::egui::{
@@ -28,10 +29,10 @@ use crate::{
     },
 };
 
-/// From one token's corner to the next.
-const PITCH: f32 = 14.0;
-/// A larger cell is drawn to scale.
-const MOST_DRAWN: u32 = 120;
+/// The distance in points from one square's corner to the next.
+const SQUARE_SPACING: f32 = 14.0;
+/// A cell with more tokens is drawn with this many squares, each standing for several tokens.
+const MAX_SQUARES: u32 = 120;
 
 #[derive(Default)]
 pub(super) struct PoolTab {
@@ -58,7 +59,7 @@ impl InspectorTab for PoolTab {
             let counts = peek.pool.cells().iter().map(|cell| u64::from(of(cell)));
             counts.sum::<u64>().to_string()
         };
-        widgets::figures(
+        widgets::figure_cards(
             ui,
             &[
                 ("tokens", sum(|cell| cell.count)),
@@ -67,8 +68,8 @@ impl InspectorTab for PoolTab {
                 ("taken", sum(|cell| cell.taken)),
             ],
         );
-        grid(ui, rules, peek.pool, odds);
-        actions(ui, view);
+        draw_grid(ui, rules, peek.pool, odds);
+        draw_actions(ui, view);
 
         let how = if odds.exact { "" } else { " (estimated)" };
         widgets::heading(
@@ -95,6 +96,7 @@ impl InspectorTab for PoolTab {
     }
 }
 
+/// `rarity` is the tier's position, commonest first.
 fn tier_color(rarity: usize) -> Color32 {
     [
         theme::WEAK,
@@ -105,20 +107,29 @@ fn tier_color(rarity: usize) -> Color32 {
     ][rarity % 5]
 }
 
-fn grid(ui: &mut Ui, rules: &TokenRules, pool: &TokenPool, odds: &OfferOdds) {
+/// Draws a row for each kind and a column for each tier. If the columns would not fit, each cell's
+/// squares wrap over several lines.
+fn draw_grid(ui: &mut Ui, rules: &TokenRules, pool: &TokenPool, odds: &OfferOdds) {
     let cell = |kind, tier| {
         (pool.cells().iter()).find(|it| it.token.kind == kind && it.token.tier == tier)
     };
-    let widest = |tier| {
+    let most_squares = |tier| {
         let cells = pool.cells().iter().filter(|it| it.token.tier == tier);
         cells
-            .map(|it| it.count.clamp(1, MOST_DRAWN))
+            .map(|it| it.count.clamp(1, MAX_SQUARES))
             .max()
             .unwrap_or(1) as f32
     };
-    let room = ui.available_width() - 70.0 - 10.0 * rules.tiers.len() as f32;
-    let wanted: f32 = rules.tiers.iter().map(|tier| widest(*tier) * PITCH).sum();
-    let lines = (wanted / room.max(PITCH)).ceil().max(1.0);
+    // Leaves 70 points for the names of the kinds, and 10 for the gap before each column.
+    let free_width = ui.available_width() - 70.0 - 10.0 * rules.tiers.len() as f32;
+    let unwrapped_width: f32 = rules
+        .tiers
+        .iter()
+        .map(|tier| most_squares(*tier) * SQUARE_SPACING)
+        .sum();
+    let lines_per_cell = (unwrapped_width / free_width.max(SQUARE_SPACING))
+        .ceil()
+        .max(1.0);
 
     ui.add_space(4.0);
     Grid::new("tokens").spacing([10.0, 2.0]).show(ui, |ui| {
@@ -131,10 +142,10 @@ fn grid(ui: &mut Ui, rules: &TokenRules, pool: &TokenPool, odds: &OfferOdds) {
             ui.label(kind.to_string());
             for (rarity, tier) in rules.tiers.iter().enumerate() {
                 match cell(kind, *tier) {
-                    Some(cell) => tokens(
+                    Some(cell) => draw_cell(
                         ui,
                         cell,
-                        (widest(*tier) / lines).ceil() as u32,
+                        (most_squares(*tier) / lines_per_cell).ceil() as u32,
                         tier_color(rarity),
                         odds,
                     ),
@@ -151,17 +162,20 @@ fn grid(ui: &mut Ui, rules: &TokenRules, pool: &TokenPool, odds: &OfferOdds) {
     );
 }
 
-fn tokens(ui: &mut Ui, cell: &TokenCell, across: u32, color: Color32, odds: &OfferOdds) {
-    let drawn = cell.count.min(MOST_DRAWN);
-    let size = vec2(across as f32, drawn.div_ceil(across) as f32) * PITCH;
+/// Draws the tokens of one kind and tier: first those left, then those on offer, then those taken.
+fn draw_cell(ui: &mut Ui, cell: &TokenCell, per_line: u32, color: Color32, odds: &OfferOdds) {
+    let squares = cell.count.min(MAX_SQUARES);
+    let size = vec2(per_line as f32, squares.div_ceil(per_line) as f32) * SQUARE_SPACING;
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
-    for at in 0..drawn {
-        let corner = rect.min + vec2((at % across) as f32, (at / across) as f32) * PITCH;
-        let square = Rect::from_min_size(corner, Vec2::splat(PITCH)).shrink(1.5);
-        let token = u64::from(at) * u64::from(cell.count) / u64::from(drawn);
+    for at in 0..squares {
+        let corner =
+            rect.min + vec2((at % per_line) as f32, (at / per_line) as f32) * SQUARE_SPACING;
+        let square = Rect::from_min_size(corner, Vec2::splat(SQUARE_SPACING)).shrink(1.5);
+        // The index of the token that this square stands for.
+        let token = u64::from(at) * u64::from(cell.count) / u64::from(squares);
         match token.checked_sub(cell.left().into()) {
             None => ui.painter().rect_filled(square, 3, color),
-            Some(past) if past < cell.on_offer.into() => {
+            Some(beyond_left) if beyond_left < cell.on_offer.into() => {
                 ui.painter().rect_filled(square, 3, theme::GOLD)
             }
             Some(_) => ui.painter().rect_stroke(
@@ -172,7 +186,7 @@ fn tokens(ui: &mut Ui, cell: &TokenCell, across: u32, color: Color32, odds: &Off
             ),
         };
     }
-    let words = || {
+    let summary = || {
         let TokenCell {
             token,
             on_offer,
@@ -186,14 +200,14 @@ fn tokens(ui: &mut Ui, cell: &TokenCell, across: u32, color: Color32, odds: &Off
             cell.left()
         )
     };
-    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, words()));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Label, true, summary()));
     response.on_hover_ui(|ui| {
         let chance = odds
             .cells
             .iter()
             .find(|it| it.of == cell.token)
             .map_or(0.0, |it| it.chance);
-        ui.label(words());
+        ui.label(summary());
         ui.label(format!(
             "Gives {}. In the next offer: {}",
             cell.reward,
@@ -202,7 +216,7 @@ fn tokens(ui: &mut Ui, cell: &TokenCell, across: u32, color: Color32, odds: &Off
     });
 }
 
-fn actions(ui: &mut Ui, view: &View) {
+fn draw_actions(ui: &mut Ui, view: &View) {
     let Some(looter) = view.looter() else {
         return widgets::notice(ui, widgets::NO_LOOTER);
     };
@@ -210,19 +224,19 @@ fn actions(ui: &mut Ui, view: &View) {
         if ui.button("Open an offer").clicked() {
             view.request(OpenOffer::tokens(looter));
         }
-        let any = view.peek().pool.remaining() > 0;
+        let has_tokens = view.peek().pool.remaining() > 0;
         if ui
-            .add_enabled(any, Button::new("Take until empty"))
+            .add_enabled(has_tokens, Button::new("Take until empty"))
             .clicked()
         {
-            view.queue(move |world: &mut World| take_all(world, looter));
+            view.queue(move |world: &mut World| take_all_tokens(world, looter));
         }
     });
 }
 
-/// Picks tokens for as long as that shrinks the pool. An offer from a table is the player's to
-/// answer, so it stops there.
-fn take_all(world: &mut World, looter: Entity) {
+/// Opens token offers and picks the rarest choice of each, for as long as that shrinks the pool. It
+/// stops at an offer from a loot table, which is left for the player to answer.
+fn take_all_tokens(world: &mut World, looter: Entity) {
     loop {
         let before = world.resource::<TokenPool>().remaining();
         if before == 0 {

@@ -1,4 +1,4 @@
-//! The seed, the files, and what is wrong with them.
+//! The Status tab: the run's seed, where the tables came from, and their errors and warnings.
 
 use std::time::Duration;
 
@@ -23,14 +23,15 @@ use crate::{
 pub(crate) const TITLE: &str = "Status";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<LoadedAt>().add_observer(note_load);
+    app.init_resource::<LoadedAt>()
+        .add_observer(record_load_time);
 }
 
 /// When tables last loaded, in real time since the start.
 #[derive(Resource, Default)]
 struct LoadedAt(Duration);
 
-fn note_load(_: On<TablesLoaded>, time: Option<Res<Time<Real>>>, mut at: ResMut<LoadedAt>) {
+fn record_load_time(_: On<TablesLoaded>, time: Option<Res<Time<Real>>>, mut at: ResMut<LoadedAt>) {
     at.0 = time.map(|time| time.elapsed()).unwrap_or_default();
 }
 
@@ -51,12 +52,12 @@ impl InspectorTab for StatusTab {
                 theme::BAD,
                 "The last reload failed. Play goes on with the last good tables.",
             );
-            diagnostics(ui, errors);
+            draw_diagnostics(ui, errors);
         }
 
         widgets::heading(ui, "Run");
         let traces = world.resource::<RewardSettings>().traces;
-        facts(
+        draw_facts(
             ui,
             "run",
             [
@@ -74,13 +75,13 @@ impl InspectorTab for StatusTab {
         }
 
         widgets::heading(ui, "Table set");
-        facts(
+        draw_facts(
             ui,
             "tables",
             [
-                ("Source", source(status)),
+                ("Source", source_text(status)),
                 ("Loot tables", tables.loot().names().len().to_string()),
-                ("Last reload", last_reload(world, status)),
+                ("Last reload", last_reload_text(world, status)),
             ],
         );
 
@@ -91,16 +92,16 @@ impl InspectorTab for StatusTab {
 
         if !tables.warnings().is_empty() {
             widgets::heading(ui, "Warnings");
-            diagnostics(ui, tables.warnings());
+            draw_diagnostics(ui, tables.warnings());
         } else if status.errors().is_none() {
             ui.colored_label(theme::GOOD, "No errors and no warnings.");
         }
     }
 }
 
-/// What every tab shows while there are no tables.
-pub(crate) fn without_tables(ui: &mut Ui, status: &TableStatus) {
-    let source = source(status);
+/// Drawn in place of the selected tab until tables have loaded for the first time.
+pub(crate) fn draw_without_tables(ui: &mut Ui, status: &TableStatus) {
+    let source = source_text(status);
     match status.errors() {
         None => widgets::notice(ui, format!("The tables are loading from {source}.")),
         Some(errors) => {
@@ -108,17 +109,17 @@ pub(crate) fn without_tables(ui: &mut Ui, status: &TableStatus) {
                 theme::BAD,
                 "The tables failed to load, so every request waits.",
             );
-            diagnostics(ui, errors);
+            draw_diagnostics(ui, errors);
         }
     }
 }
 
-fn facts<const N: usize>(ui: &mut Ui, id: &'static str, facts: [(&str, String); N]) {
+fn draw_facts<const N: usize>(ui: &mut Ui, id: &'static str, facts: [(&str, String); N]) {
     let rows = facts.map(|(name, fact)| [Cell::weak(name), Cell::new(fact)]);
     Sheet::new(id, [Column::text("", 1.0), Column::text("", 3.5)]).show_all(ui, &rows);
 }
 
-fn source(status: &TableStatus) -> String {
+fn source_text(status: &TableStatus) -> String {
     match status.source() {
         TableSource::Preset(preset) => format!("the {preset} preset"),
         TableSource::Path(path) => Escaped(&path.to_string()).to_string(),
@@ -126,7 +127,7 @@ fn source(status: &TableStatus) -> String {
     }
 }
 
-fn last_reload(world: &World, status: &TableStatus) -> String {
+fn last_reload_text(world: &World, status: &TableStatus) -> String {
     let reloads = status.loads() - 1;
     let clock = world
         .get_resource::<Time<Real>>()
@@ -139,16 +140,17 @@ fn last_reload(world: &World, status: &TableStatus) -> String {
     }
 }
 
-pub(super) fn diagnostics(ui: &mut Ui, diagnostics: &Diagnostics) {
+pub(super) fn draw_diagnostics(ui: &mut Ui, diagnostics: &Diagnostics) {
     for it in diagnostics.iter() {
-        widgets::card(ui, |ui| diagnostic(ui, it));
+        widgets::card(ui, |ui| draw_diagnostic(ui, it));
     }
     if diagnostics.omitted() > 0 {
         ui.weak(format!("And {} more.", diagnostics.omitted()));
     }
 }
 
-fn diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
+/// Draws the message, then an excerpt of each place with the faulty part underlined, then the help.
+fn draw_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
     let color = if diagnostic.severity == Severity::Error {
         theme::BAD
     } else {

@@ -1,4 +1,5 @@
-//! Any table: its odds, its tree, sample rolls, and where a drop comes from.
+//! The Tables tab: pick a loot table or a drop, then see the table's odds, its tree, sample rolls,
+//! or the tables that give the drop. Each of those pages is a child module.
 
 mod histogram;
 mod odds;
@@ -14,7 +15,7 @@ use self::{
     odds::OddsPage, samples::SamplesPage, sources::SourcesPage, tree::TreePage, what_if::WhatIf,
 };
 use crate::{
-    memo::{Load, Memo},
+    memo::{Memo, TablesVersion},
     tab::InspectorTab,
     view::{Revision, View},
     widgets::{
@@ -27,11 +28,11 @@ use crate::{
 #[derive(Default)]
 pub(super) struct TablesTab {
     search: String,
-    tables: Memo<(Load, String), Vec<Id>>,
-    drops: Memo<(Load, String), Vec<Subject>>,
-    table: Option<Id>,
+    matching_tables: Memo<(TablesVersion, String), Vec<Id>>,
+    matching_drops: Memo<(TablesVersion, String), Vec<Subject>>,
+    selected_table: Option<Id>,
     /// The drop that the histogram and the sources are about.
-    subject: Option<Subject>,
+    selected_drop: Option<Subject>,
     what_if: WhatIf,
     page: Page,
     odds: OddsPage,
@@ -49,10 +50,11 @@ enum Page {
     Sources,
 }
 
-/// All that an answer about a table depends on.
+/// Everything that a table's odds depend on. It is also the key under which they are cached.
 #[derive(Clone, PartialEq)]
-struct Question {
+struct TableQuery {
     table: Id,
+    /// The what-if values, which override the game's.
     vars: Vars,
     revision: Revision,
 }
@@ -67,12 +69,12 @@ impl InspectorTab for TablesTab {
         let Some(first) = loot.names().next() else {
             return widgets::notice(ui, "There are no loot tables.");
         };
-        self.table = self
-            .table
+        self.selected_table = self
+            .selected_table
             .filter(|table| loot.contains(*table))
             .or(Some(first));
-        self.browse(ui, view);
-        let table = self.table.unwrap_or(first);
+        self.draw_search(ui, view);
+        let table = self.selected_table.unwrap_or(first);
 
         widgets::card(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
@@ -90,18 +92,20 @@ impl InspectorTab for TablesTab {
                 ui.selectable_value(&mut self.page, page, name);
             }
         });
-        let question = Question {
+        let query = TableQuery {
             table,
-            vars: self.what_if.vars().clone(),
+            vars: self.what_if.overrides().clone(),
             revision: view.revision(),
         };
         match self.page {
-            Page::Odds => self.odds.ui(ui, view, &question, &mut self.subject),
-            Page::Tree => self.table = self.tree.ui(ui, view, table).or(self.table),
-            Page::Samples => self.samples.ui(ui, view, &question),
+            Page::Odds => self.odds.ui(ui, view, &query, &mut self.selected_drop),
+            Page::Tree => {
+                self.selected_table = self.tree.ui(ui, view, table).or(self.selected_table);
+            }
+            Page::Samples => self.samples.ui(ui, view, &query),
             Page::Sources => {
-                if let Some(source) = self.sources.ui(ui, view, &question, self.subject) {
-                    self.table = Some(source);
+                if let Some(source) = self.sources.ui(ui, view, &query, self.selected_drop) {
+                    self.selected_table = Some(source);
                     self.page = Page::Odds;
                 }
             }
@@ -110,9 +114,9 @@ impl InspectorTab for TablesTab {
 }
 
 impl TablesTab {
-    /// The search field, over the tables and the drops that it finds.
-    fn browse(&mut self, ui: &mut Ui, view: &View) {
-        widgets::field(
+    /// Draws the search field, and under it the lists of matching tables and drops.
+    fn draw_search(&mut self, ui: &mut Ui, view: &View) {
+        widgets::text_field(
             ui,
             &mut self.search,
             "Search tables and drops",
@@ -120,25 +124,25 @@ impl TablesTab {
         );
         let loot = view.tables().loot();
         let search = &self.search;
-        let key = (Load::of(view.tables()), search.clone());
-        let tables = self.tables.get(key.clone(), || {
+        let key = (TablesVersion::of(view.tables()), search.clone());
+        let tables = self.matching_tables.get(key.clone(), || {
             loot.names()
-                .filter(|name| widgets::matches(search, name.as_str()))
+                .filter(|name| widgets::matches_search(search, name.as_str()))
                 .collect()
         });
-        let drops = self.drops.get(key, || {
+        let drops = self.matching_drops.get(key, || {
             let all = loot.subjects().iter().copied();
-            all.filter(|subject| widgets::matches(search, &subject.to_string()))
+            all.filter(|subject| widgets::matches_search(search, &subject.to_string()))
                 .collect()
         });
         ui.columns_const(|[left, right]| {
-            let sheet = |title| Sheet::new(title, [Column::text(title, 1.0)]).rows(5);
-            let table = sheet("Table").show_picker(left, tables, self.table, Cell::new);
-            self.table = table.or(self.table);
+            let sheet = |title| Sheet::new(title, [Column::text(title, 1.0)]).max_rows(5);
+            let table = sheet("Table").show_picker(left, tables, self.selected_table, Cell::new);
+            self.selected_table = table.or(self.selected_table);
             if let Some(subject) =
-                sheet("Drop").show_picker(right, drops, self.subject, Cell::subject)
+                sheet("Drop").show_picker(right, drops, self.selected_drop, Cell::subject)
             {
-                self.subject = Some(subject);
+                self.selected_drop = Some(subject);
                 self.page = Page::Sources;
             }
         });

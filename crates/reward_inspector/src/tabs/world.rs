@@ -1,13 +1,14 @@
-//! Monsters, chests, shops and offers, each with what it would pay.
+//! The World tab: the monsters, chests, shops and offers in the world, each with what it would give
+//! the selected looter now.
 
-mod thing;
+mod reward_entity;
 
 use std::collections::HashMap;
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, Ui};
 
-use self::thing::{Forecast, Kind, Thing};
+use self::reward_entity::{EntityKind, Preview, RewardEntity};
 use crate::{
     memo::Memo,
     tab::InspectorTab,
@@ -21,10 +22,12 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct WorldTab {
-    only: Option<Kind>,
-    selected: Option<Thing>,
-    /// Each is a request served on a copy of the run, so only rows that were in view have one.
-    forecasts: HashMap<Thing, Memo<u64, Forecast>>,
+    only_kind: Option<EntityKind>,
+    selected: Option<RewardEntity>,
+    /// Each preview serves a request on a copy of the run, which is costly, so only rows that have
+    /// been in view have one. The `u64` is the entity's `change_hash`.
+    previews: HashMap<RewardEntity, Memo<u64, Preview>>,
+    /// The revision that `previews` are for. They are all dropped when it changes.
     revision: Revision,
 }
 
@@ -38,77 +41,83 @@ impl InspectorTab for WorldTab {
             return widgets::notice(ui, widgets::NO_LOOTER);
         };
         if std::mem::replace(&mut self.revision, view.revision()) != self.revision {
-            self.forecasts.clear();
+            self.previews.clear();
         }
-        let kinds = Kind::ALL.map(|kind| (kind, kind.things(view.world())));
+        let kinds = EntityKind::ALL.map(|kind| (kind, kind.find_all(view.world())));
         ui.horizontal_wrapped(|ui| {
-            ui.selectable_value(&mut self.only, None, "All");
-            for (kind, things) in &kinds {
+            ui.selectable_value(&mut self.only_kind, None, "All");
+            for (kind, targets) in &kinds {
                 ui.selectable_value(
-                    &mut self.only,
+                    &mut self.only_kind,
                     Some(*kind),
-                    format!("{} ({})", kind.plural(), things.len()),
+                    format!("{} ({})", kind.plural(), targets.len()),
                 );
             }
         });
         let shown = kinds
             .into_iter()
-            .filter(|(kind, _)| self.only.is_none_or(|only| only == *kind));
-        let things: Vec<_> = shown.flat_map(|(_, things)| things).collect();
-        if things.is_empty() {
+            .filter(|(kind, _)| self.only_kind.is_none_or(|only_kind| only_kind == *kind));
+        let targets: Vec<_> = shown.flat_map(|(_, targets)| targets).collect();
+        if targets.is_empty() {
             return widgets::notice(ui, "There is nothing of the kind in the world now.");
         }
 
-        let at = things
+        let at = targets
             .iter()
-            .position(|thing| Some(*thing) == self.selected);
-        let share = if at.is_some() { 0.5 } else { 1.0 };
+            .position(|target| Some(*target) == self.selected);
+        let height_share = if at.is_some() { 0.5 } else { 1.0 };
         let columns = [Column::text("What", 1.0), Column::text("Would pay", 1.0)];
-        let sheet = Sheet::new("things", columns).height(ui.available_height() * share);
-        let clicked = sheet.selectable(at).show(ui, things.len(), |at| {
-            let name = Cell::new(things[at].name(view.world()));
+        let sheet = Sheet::new("things", columns).max_height(ui.available_height() * height_share);
+        let clicked = sheet.selectable(at).show(ui, targets.len(), |at| {
+            let name = Cell::new(targets[at].name(view.world()));
             [
                 name,
-                self.forecast(view, things[at], looter).summary.clone(),
+                self.preview(view, targets[at], looter).summary.clone(),
             ]
         });
         if let Some(at) = at {
-            self.details(ui, view, things[at], looter);
+            self.draw_details(ui, view, targets[at], looter);
         }
         if let Some(clicked) = clicked {
-            self.selected = (at != Some(clicked)).then_some(things[clicked]);
+            self.selected = (at != Some(clicked)).then_some(targets[clicked]);
         }
     }
 }
 
 impl WorldTab {
-    fn forecast(&mut self, view: &View, thing: Thing, looter: Entity) -> &Forecast {
-        let memo = self.forecasts.entry(thing).or_default();
-        memo.get(thing.stamp(view.world()), || thing.forecast(view, looter))
+    fn preview(&mut self, view: &View, target: RewardEntity, looter: Entity) -> &Preview {
+        let memo = self.previews.entry(target).or_default();
+        memo.get(target.change_hash(view.world()), || {
+            target.preview(view, looter)
+        })
     }
 
-    fn details(&mut self, ui: &mut Ui, view: &View, thing: Thing, looter: Entity) {
-        widgets::heading(ui, thing.name(view.world()));
-        let forecast = self.forecast(view, thing, looter);
+    fn draw_details(&mut self, ui: &mut Ui, view: &View, target: RewardEntity, looter: Entity) {
+        widgets::heading(ui, target.name(view.world()));
+        let preview = self.preview(view, target, looter);
         ui.horizontal_wrapped(|ui| {
-            for (label, action) in &forecast.actions {
+            for (label, action) in &preview.actions {
                 if ui
-                    .add_enabled(!forecast.is_refused, Button::new(label))
+                    .add_enabled(!preview.is_refused, Button::new(label))
                     .clicked()
                 {
-                    action.request(view, thing.entity, looter);
+                    action.request(view, target.entity, looter);
                 }
             }
         });
-        let share = if forecast.path.is_empty() { 1.0 } else { 0.4 };
+        let height_share = if preview.trace_rows.is_empty() {
+            1.0
+        } else {
+            0.4
+        };
         let sheet = Sheet::new("pays", [Column::text("", 1.0), Column::text("", 1.0)]);
         sheet
-            .height(ui.available_height() * share)
-            .show_all(ui, &forecast.lines);
-        if !forecast.path.is_empty() {
+            .max_height(ui.available_height() * height_share)
+            .show_all(ui, &preview.reward_rows);
+        if !preview.trace_rows.is_empty() {
             trace::sheet()
-                .height(ui.available_height())
-                .show_all(ui, &forecast.path);
+                .max_height(ui.available_height())
+                .show_all(ui, &preview.trace_rows);
         }
     }
 }

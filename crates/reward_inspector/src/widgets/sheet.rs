@@ -1,4 +1,5 @@
-//! Rows under column titles. Only the rows in view are made and drawn.
+//! `Sheet`, a scrolling grid of text cells under column titles. Only the rows in view are built and
+//! drawn.
 
 use bevy_egui::egui::{
     Align, Color32, FontId, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2,
@@ -7,18 +8,18 @@ use bevy_egui::egui::{
 };
 use reward_core::{Reward, Subject};
 
-use super::{list, percent, theme};
+use super::{comma_list, percent, theme};
 
 pub(crate) const ROW_HEIGHT: f32 = 19.0;
 const PADDING: f32 = 6.0;
 const INDENT: f32 = 12.0;
-/// Deeper rows stay at this depth, where they can still be read.
-const DEEPEST: u32 = 12;
+/// Deeper rows are indented no further than this, so that their text still has room.
+const MAX_INDENT_DEPTH: u32 = 12;
 
 #[derive(Clone, Copy)]
 enum Width {
     Points(f32),
-    /// Of what the columns in points leave.
+    /// A weight. Such columns divide the width that the `Points` columns leave, in proportion.
     Share(f32),
 }
 
@@ -30,7 +31,7 @@ pub(crate) struct Column {
 }
 
 impl Column {
-    /// Text that takes this share of the free width.
+    /// A left-aligned column. Text columns divide the free width in proportion to their `share`.
     pub(crate) const fn text(title: &'static str, share: f32) -> Self {
         Self {
             title,
@@ -39,7 +40,7 @@ impl Column {
         }
     }
 
-    /// Figures of a fixed width, set to the right.
+    /// A right-aligned column of a fixed width.
     pub(crate) const fn number(title: &'static str, points: f32) -> Self {
         Self {
             title,
@@ -53,8 +54,9 @@ impl Column {
 pub(crate) struct Cell {
     text: String,
     color: Color32,
+    /// How many levels the text is indented.
     depth: u32,
-    /// How much of the cell a bar fills.
+    /// How much of the cell, from 0 to 1, is filled by a bar behind the text.
     bar: Option<f32>,
 }
 
@@ -73,26 +75,26 @@ impl Cell {
     }
 
     pub(crate) fn reward(reward: &Reward) -> Self {
-        Self::new(reward).color(theme::of_kind(reward.kind()))
+        Self::new(reward).color(theme::kind_color(reward.kind()))
     }
 
-    /// Several rewards in one line, which is cut long before it could be costly to lay out.
+    /// Several rewards in one line. Only the first `MAX_LISTED` are named, to keep layout cheap.
     pub(crate) fn rewards(rewards: &[Reward]) -> Self {
-        const MOST: usize = 40;
+        const MAX_LISTED: usize = 40;
         match rewards {
             [] => Self::weak("nothing"),
             [one] => Self::reward(one),
-            _ if rewards.len() <= MOST => Self::new(list(rewards)),
+            _ if rewards.len() <= MAX_LISTED => Self::new(comma_list(rewards)),
             _ => Self::new(format!(
                 "{} and {} more",
-                list(&rewards[..MOST]),
-                rewards.len() - MOST
+                comma_list(&rewards[..MAX_LISTED]),
+                rewards.len() - MAX_LISTED
             )),
         }
     }
 
     pub(crate) fn subject(subject: Subject) -> Self {
-        Self::new(subject).color(theme::of_kind(subject.kind))
+        Self::new(subject).color(theme::kind_color(subject.kind))
     }
 
     /// A percentage over its bar.
@@ -104,7 +106,7 @@ impl Cell {
         Self { color, ..self }
     }
 
-    /// This, as a node of a tree.
+    /// Indents the text, as a node at this depth of a tree.
     pub(crate) fn indent(self, depth: u32) -> Self {
         Self { depth, ..self }
     }
@@ -116,7 +118,7 @@ impl Cell {
         }
     }
 
-    /// Says whether the text had to be cut.
+    /// Returns whether the text was truncated to fit.
     fn paint(&self, ui: &Ui, rect: Rect, align: Align) -> bool {
         let painter = ui.painter();
         if let Some(share) = self.bar {
@@ -125,7 +127,7 @@ impl Cell {
             painter.rect_filled(filled, 3, theme::ACCENT.gamma_multiply(0.22));
         }
         let mut rect = rect.shrink2(vec2(PADDING, 0.0));
-        for _ in 0..self.depth.min(DEEPEST) {
+        for _ in 0..self.depth.min(MAX_INDENT_DEPTH) {
             painter.vline(rect.left() + 3.0, rect.y_range(), (1.0, theme::LINE));
             rect.min.x += INDENT;
         }
@@ -136,21 +138,22 @@ impl Cell {
         let left = align
             .align_size_within_range(text.size().x, rect.x_range())
             .min;
-        let is_cut = text.elided;
+        let is_truncated = text.elided;
         painter.galley(
             pos2(left, rect.center().y - text.size().y / 2.0),
             text,
             self.color,
         );
-        is_cut
+        is_truncated
     }
 }
 
+/// A builder for a grid of `N` columns. A `show` method draws it.
 pub(crate) struct Sheet<const N: usize> {
     id: &'static str,
     columns: [Column; N],
-    height: f32,
-    /// `Some` if rows can be clicked.
+    max_height: f32,
+    /// `Some` if rows can be clicked. The inner value is the highlighted row, if any.
     selected: Option<Option<usize>>,
 }
 
@@ -160,26 +163,26 @@ impl<const N: usize> Sheet<N> {
         Self {
             id,
             columns,
-            height: 0.0,
+            max_height: 0.0,
             selected: None,
         }
-        .rows(12)
+        .max_rows(12)
     }
 
-    /// This, scrolling past so many rows.
-    pub(crate) fn rows(self, rows: usize) -> Self {
-        self.height((rows + 1) as f32 * ROW_HEIGHT)
+    /// Makes the sheet scroll if it has more rows than this.
+    pub(crate) fn max_rows(self, rows: usize) -> Self {
+        self.max_height((rows + 1) as f32 * ROW_HEIGHT)
     }
 
-    /// This, at most so high with its header, but with room for three rows.
-    pub(crate) fn height(self, points: f32) -> Self {
+    /// Limits the height, header included. The limit always leaves room for three rows.
+    pub(crate) fn max_height(self, points: f32) -> Self {
         Self {
-            height: points.max(4.0 * ROW_HEIGHT),
+            max_height: points.max(4.0 * ROW_HEIGHT),
             ..self
         }
     }
 
-    /// This, with rows that can be clicked, of which one may stand out.
+    /// Makes the rows clickable, and highlights the `selected` one.
     pub(crate) fn selectable(self, selected: Option<usize>) -> Self {
         Self {
             selected: Some(selected),
@@ -187,12 +190,13 @@ impl<const N: usize> Sheet<N> {
         }
     }
 
-    /// Draws rows that are made already.
+    /// Like `show`, for rows that are already built.
     pub(crate) fn show_all(self, ui: &mut Ui, rows: &[[Cell; N]]) -> Option<usize> {
         self.show(ui, rows.len(), |at| rows[at].clone())
     }
 
-    /// Draws the rows in view, and tells which was clicked.
+    /// Draws the sheet, calling `row` for each of the `len` rows that is in view. Returns the index
+    /// of the row that was clicked.
     pub(crate) fn show(
         self,
         ui: &mut Ui,
@@ -200,11 +204,12 @@ impl<const N: usize> Sheet<N> {
         mut row: impl FnMut(usize) -> [Cell; N],
     ) -> Option<usize> {
         let selected = self.selected;
-        self.show_marked(ui, len, |at| (row(at), selected.map(|it| it == Some(at))))
+        self.show_with_selection(ui, len, |at| (row(at), selected.map(|it| it == Some(at))))
     }
 
-    /// `row` also tells whether the row stands out, or `None` if it cannot be clicked.
-    fn show_marked(
+    /// Like `show`, but `row` also returns whether the row is highlighted, or `None` if it cannot
+    /// be clicked.
+    fn show_with_selection(
         self,
         ui: &mut Ui,
         len: usize,
@@ -212,7 +217,7 @@ impl<const N: usize> Sheet<N> {
     ) -> Option<usize> {
         let shown = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let mut height = self.height;
+            let mut height = self.max_height;
             let width = ui.available_width();
             let scrolls = (len + 1) as f32 * ROW_HEIGHT > height;
             let width = (width
@@ -224,7 +229,7 @@ impl<const N: usize> Sheet<N> {
             .max(0.0);
             if self.columns.iter().any(|column| !column.title.is_empty()) {
                 let (_, rect) = ui.allocate_space(vec2(width, ROW_HEIGHT));
-                self.paint(
+                self.paint_cells(
                     ui,
                     rect,
                     &self.columns.map(|column| Cell::weak(column.title)),
@@ -233,12 +238,14 @@ impl<const N: usize> Sheet<N> {
                     .hline(rect.x_range(), rect.bottom() - 0.5, (1.0, theme::LINE));
                 height -= ROW_HEIGHT;
             }
-            // Inside another scroll area there may be no height left to take.
+            // Inside another scroll area there may be no height left, so `min_scrolled_height`
+            // keeps this one from shrinking.
             let area = ScrollArea::vertical().id_salt(self.id).max_height(height);
             let area =
                 area.min_scrolled_height(height)
                     .show_rows(ui, ROW_HEIGHT, len, |ui, rows| {
-                        let clicked = rows.filter(|at| self.row(ui, *at, width, row(*at)));
+                        let clicked = rows.filter(|at| self.show_row(ui, *at, width, row(*at)));
+                        // The filter is what draws each row, so it must run to the end.
                         clicked.fold(None, |_, at| Some(at))
                     });
             area.inner
@@ -246,7 +253,9 @@ impl<const N: usize> Sheet<N> {
         shown.inner
     }
 
-    fn row(
+    /// Draws one row, with its full text as a tooltip if any is truncated. Returns whether it was
+    /// clicked.
+    fn show_row(
         &self,
         ui: &mut Ui,
         at: usize,
@@ -258,14 +267,14 @@ impl<const N: usize> Sheet<N> {
             None => (Sense::hover(), WidgetType::Label),
         };
         let (rect, response) = ui.allocate_exact_size(vec2(width, ROW_HEIGHT), sense);
-        let words = || {
+        let row_text = || {
             let texts = cells.iter().map(|cell| cell.text.as_str());
             texts
                 .filter(|text| !text.is_empty())
                 .collect::<Vec<_>>()
                 .join(" · ")
         };
-        response.widget_info(|| WidgetInfo::labeled(kind, true, words()));
+        response.widget_info(|| WidgetInfo::labeled(kind, true, row_text()));
         let is_pointed_at = selected.is_some() && (response.hovered() || response.has_focus());
         let fill = if selected == Some(true) {
             theme::SELECTED
@@ -276,49 +285,49 @@ impl<const N: usize> Sheet<N> {
         };
         ui.painter().rect_filled(rect, 3, fill);
         let clicked = response.clicked();
-        if self.paint(ui, rect, &cells) {
-            response.on_hover_ui(|ui| _ = ui.label(words()));
+        if self.paint_cells(ui, rect, &cells) {
+            response.on_hover_ui(|ui| _ = ui.label(row_text()));
         }
         clicked
     }
 
-    /// Says whether any text had to be cut.
-    fn paint(&self, ui: &Ui, row: Rect, cells: &[Cell; N]) -> bool {
-        let mut free = row.width();
-        let mut shares = 0.0;
+    /// Returns whether any cell's text was truncated to fit.
+    fn paint_cells(&self, ui: &Ui, row: Rect, cells: &[Cell; N]) -> bool {
+        let mut free_width = row.width();
+        let mut total_shares = 0.0;
         for column in &self.columns {
             match column.width {
-                Width::Points(points) => free -= points,
-                Width::Share(share) => shares += share,
+                Width::Points(points) => free_width -= points,
+                Width::Share(share) => total_shares += share,
             }
         }
         let mut left = row.left();
-        let mut is_cut = false;
+        let mut is_truncated = false;
         for (column, cell) in self.columns.iter().zip(cells) {
             let width = match column.width {
                 Width::Points(points) => points,
-                Width::Share(share) => free.max(0.0) * share / shares,
+                Width::Share(share) => free_width.max(0.0) * share / total_shares,
             };
             let rect = Rect::from_x_y_ranges(left..=left + width, row.y_range());
-            is_cut |= cell.paint(ui, rect, column.align);
+            is_truncated |= cell.paint(ui, rect, column.align);
             left += width;
         }
-        is_cut
+        is_truncated
     }
 }
 
 impl Sheet<1> {
-    /// Draws a list to choose from, and tells what was clicked.
+    /// Draws `items` as a list with `chosen` highlighted, and returns the item that was clicked.
     pub(crate) fn show_picker<T: Copy + PartialEq>(
         self,
         ui: &mut Ui,
-        all: &[T],
+        items: &[T],
         chosen: Option<T>,
         cell: fn(T) -> Cell,
     ) -> Option<T> {
-        let clicked = self.show_marked(ui, all.len(), |at| {
-            ([cell(all[at])], Some(Some(all[at]) == chosen))
+        let clicked = self.show_with_selection(ui, items.len(), |at| {
+            ([cell(items[at])], Some(Some(items[at]) == chosen))
         });
-        clicked.map(|at| all[at])
+        clicked.map(|at| items[at])
     }
 }

@@ -1,4 +1,4 @@
-//! The panel's colours and sizes. They hold inside the panel only, whatever the game's style is.
+//! The panel's colours and sizes. They apply inside the panel only, whatever the game's style is.
 
 use bevy_egui::egui::{
     Color32, CornerRadius, FontId, Frame, Margin, RichText, Shadow, Spacing, Stroke, Style,
@@ -22,7 +22,7 @@ pub(crate) const RARE: Color32 = Color32::from_rgb(200, 162, 255);
 pub(crate) const TEXT_SIZE: f32 = 13.0;
 
 /// The colour that a kind of reward has in every tab.
-pub(crate) fn of_kind(kind: RewardKind) -> Color32 {
+pub(crate) fn kind_color(kind: RewardKind) -> Color32 {
     match kind {
         RewardKind::Currency => GOLD,
         RewardKind::Exp | RewardKind::Offer => ACCENT,
@@ -34,6 +34,7 @@ pub(crate) fn of_kind(kind: RewardKind) -> Color32 {
     }
 }
 
+/// Overrides the game's fonts, spacing and colours in the panel's own `style`.
 pub(crate) fn apply(style: &mut Style) {
     style.override_font_id = None;
     style.override_text_style = None;

@@ -1,4 +1,4 @@
-//! The path of a roll, step by step.
+//! Shows the trace of a roll as a sheet: each node that it visited, and what was chosen there.
 
 use reward_core::loot::trace::Trace;
 
@@ -16,6 +16,7 @@ pub(crate) fn sheet() -> Sheet<3> {
     Sheet::new("trace", columns)
 }
 
+/// A row for each step, and under it a row for each entry that was left out of that draw.
 pub(crate) fn rows(trace: &Trace) -> Vec<[Cell; 3]> {
     let mut rows = Vec::new();
     for step in trace.steps() {

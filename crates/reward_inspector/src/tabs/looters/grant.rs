@@ -1,4 +1,4 @@
-//! The debug action that grants any reward.
+//! A form that grants the selected looter a reward of any kind but gear, as a debug request.
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, ComboBox, DragValue, Ui};
@@ -6,7 +6,7 @@ use reward_core::{Id, Reward, RewardKind, Tables};
 use reward_plugin::grant::Grant;
 
 use crate::{
-    memo::{Load, Memo},
+    memo::{Memo, TablesVersion},
     view::View,
     widgets::{
         self,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Gear is missing, since only a table can make a piece: the Tables tab rolls and grants one.
-const KINDS: [RewardKind; 11] = [
+const GRANTABLE_KINDS: [RewardKind; 11] = [
     RewardKind::Currency,
     RewardKind::Exp,
     RewardKind::Item,
@@ -33,7 +33,7 @@ pub(super) struct GrantForm {
     kind: RewardKind,
     id: String,
     amount: i64,
-    known: Memo<(Load, RewardKind), Vec<Id>>,
+    suggested_ids: Memo<(TablesVersion, RewardKind), Vec<Id>>,
 }
 
 impl Default for GrantForm {
@@ -42,7 +42,7 @@ impl Default for GrantForm {
             kind: RewardKind::Currency,
             id: String::new(),
             amount: 1,
-            known: Memo::default(),
+            suggested_ids: Memo::default(),
         }
     }
 }
@@ -53,7 +53,7 @@ impl GrantForm {
             ui.horizontal_wrapped(|ui| {
                 let kinds = ComboBox::from_id_salt("kind").selected_text(self.kind.name());
                 let kinds = kinds.height(f32::INFINITY).show_ui(ui, |ui| {
-                    for kind in KINDS {
+                    for kind in GRANTABLE_KINDS {
                         if ui
                             .selectable_value(&mut self.kind, kind, kind.name())
                             .changed()
@@ -62,32 +62,38 @@ impl GrantForm {
                         }
                     }
                 });
-                widgets::named(kinds.response, "Kind");
+                widgets::with_accessible_name(kinds.response, "Kind");
                 let has_id = !matches!(
                     self.kind,
                     RewardKind::Exp | RewardKind::Heal | RewardKind::HealPercent
                 );
                 if has_id {
-                    self.id_field(ui, view.tables());
+                    self.draw_id_field(ui, view.tables());
                 }
                 if self.kind != RewardKind::Offer {
-                    widgets::named(ui.add(DragValue::new(&mut self.amount)), "Amount");
+                    widgets::with_accessible_name(
+                        ui.add(DragValue::new(&mut self.amount)),
+                        "Amount",
+                    );
                 }
-                let is_whole =
+                // An offer needs no id: without one, it is an offer of tokens.
+                let is_complete =
                     !has_id || self.kind == RewardKind::Offer || !self.id.trim().is_empty();
-                if ui.add_enabled(is_whole, Button::new("Grant")).clicked() {
+                if ui.add_enabled(is_complete, Button::new("Grant")).clicked() {
                     view.request(Grant::new(looter, self.reward()).because("inspector"));
                 }
             });
         });
     }
 
-    fn id_field(&mut self, ui: &mut Ui, tables: &Tables) {
+    fn draw_id_field(&mut self, ui: &mut Ui, tables: &Tables) {
         let kind = self.kind;
         let known = self
-            .known
-            .get((Load::of(tables), kind), || known_ids(tables, kind));
-        widgets::field(ui, &mut self.id, "Id", 130.0);
+            .suggested_ids
+            .get((TablesVersion::of(tables), kind), || {
+                known_ids(tables, kind)
+            });
+        widgets::text_field(ui, &mut self.id, "Id", 130.0);
         ui.add_enabled_ui(!known.is_empty(), |ui| {
             ui.menu_button("Choose", |ui| {
                 ui.set_width(220.0);

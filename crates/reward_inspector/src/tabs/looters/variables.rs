@@ -1,4 +1,5 @@
-//! The variables and flags of the run and of a looter, and the debug action that sets them.
+//! The Variables page: the variables and flags of the run and of the selected looter, and a form
+//! that sets them by a debug request.
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{DragValue, Ui};
@@ -18,14 +19,18 @@ use crate::{
 pub(super) struct VariableForm {
     name: String,
     value: i64,
+    /// Whether the form sets the value on the looter, and not on the run.
     for_looter: bool,
 }
 
 impl VariableForm {
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, looter: Entity, holder: &dyn Holder) {
         ui.horizontal_wrapped(|ui| {
-            widgets::field(ui, &mut self.name, "Name", 110.0);
-            widgets::named(ui.add(DragValue::new(&mut self.value).speed(0.1)), "Value");
+            widgets::text_field(ui, &mut self.name, "Name", 110.0);
+            widgets::with_accessible_name(
+                ui.add(DragValue::new(&mut self.value).speed(0.1)),
+                "Value",
+            );
             let name = self.name.trim();
             let set = ui.add_enabled_ui(!name.is_empty(), |ui| {
                 let number = ui
@@ -54,19 +59,19 @@ impl VariableForm {
 
         let tables = view.tables();
         let context = view.context();
-        let run = view.peek().run.vars();
-        let own = holder.vars();
-        let set = |names: fn(&Vars) -> Vec<Id>, listed: Vec<Id>| {
-            let mut names = [listed, names(run), names(own)].concat();
+        let run_vars = view.peek().run.vars();
+        let looter_vars = holder.vars();
+        let all_names = |names: fn(&Vars) -> Vec<Id>, listed: Vec<Id>| {
+            let mut names = [listed, names(run_vars), names(looter_vars)].concat();
             names.sort_unstable();
             names.dedup();
             names
         };
-        let numbers = set(
+        let numbers = all_names(
             |vars| vars.numbers().map(|it| it.0).collect(),
             tables.variables().ids().collect(),
         );
-        let flags = set(
+        let flags = all_names(
             |vars| vars.flags().map(|it| it.0).collect(),
             tables.flags().ids().collect(),
         );
@@ -80,7 +85,7 @@ impl VariableForm {
             Column::text("About", 2.2),
         ];
         let selected = names.iter().position(|name| *name == self.name.as_str());
-        let sheet = Sheet::new("variables", columns).height(ui.available_height());
+        let sheet = Sheet::new("variables", columns).max_height(ui.available_height());
         let clicked = sheet.selectable(selected).show(ui, names.len(), |at| {
             let name = names[at];
             let (value, label) = if at < numbers.len() {
@@ -102,8 +107,9 @@ impl VariableForm {
         if let Some(name) = clicked.map(|at| names[at]) {
             self.name = name.as_str().into();
             self.value = context.get(name);
-            // The looter's own would hide whatever is set for the run.
-            self.for_looter = own.get(name).is_some() || own.flag(name).is_some();
+            // A looter's own value hides the run's, so if it has one, edit that: setting the run's
+            // would seem to do nothing.
+            self.for_looter = looter_vars.get(name).is_some() || looter_vars.flag(name).is_some();
         }
     }
 }

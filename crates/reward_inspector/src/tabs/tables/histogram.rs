@@ -1,4 +1,5 @@
-//! How much of one drop a roll gives: computed, and observed over sample rolls.
+//! A histogram of how much of one drop a roll gives. Bars show the computed distribution, and dots
+//! show what sample rolls gave. Both are worked out on another thread.
 
 use bevy_egui::egui::{RichText, Ui};
 use egui_plot::{Bar, BarChart, Points, uniform_grid_spacer};
@@ -7,45 +8,53 @@ use reward_core::{
     loot::{Context, Loot, Roll},
 };
 
-use super::Question;
+use super::TableQuery;
 use crate::{
-    memo::Slow,
+    memo::BackgroundMemo,
     view::View,
     widgets::{self, theme},
 };
 
-const ROLLS: u64 = 10_000;
-/// A table with huge rolls is sampled less often.
-const MOST_DROPS: usize = 2_000_000;
-const MOST_BINS: i128 = 48;
+const SAMPLE_ROLLS: u64 = 10_000;
+/// Sampling stops early after this many drops in all, so a table with huge rolls gets fewer rolls.
+const MAX_SAMPLED_DROPS: usize = 2_000_000;
+const MAX_BINS: i128 = 48;
 
 #[derive(Default)]
-pub(super) struct Histogram(Slow<(Question, Subject), Result<Bins, Refusal>>);
+pub(super) struct Histogram(BackgroundMemo<(TableQuery, Subject), Result<Bins, Refusal>>);
 
-/// Runs of `width` totals, from `low` up.
+/// The histogram's data. Each bin covers `width` consecutive totals, and the first starts at `low`.
 struct Bins {
     low: i128,
     width: i128,
     computed: Series,
     observed: Series,
+    /// Whether `computed` is exact, and not an estimate.
     is_exact: bool,
+    /// How many sample rolls `observed` comes from.
     rolls: usize,
 }
 
 struct Series {
+    /// For each bin, the share of rolls, from 0 to 1, whose total falls in it.
     shares: Vec<f64>,
     mean: f64,
 }
 
 impl Bins {
-    fn of(loot: &Loot, table: Id, subject: Subject, context: &Context) -> Result<Self, Refusal> {
+    fn compute(
+        loot: &Loot,
+        table: Id,
+        subject: Subject,
+        context: &Context,
+    ) -> Result<Self, Refusal> {
         let distribution = loot.distribution(table, subject, context)?;
         let computed: Vec<_> = distribution
             .totals
             .iter()
             .map(|it| (it.amount, it.chance))
             .collect();
-        let totals = sample(loot, table, subject, context)?;
+        let totals = sample_totals(loot, table, subject, context)?;
         let observed: Vec<_> = totals
             .iter()
             .map(|total| (*total, 1.0 / totals.len() as f64))
@@ -54,7 +63,7 @@ impl Bins {
         let amounts = || computed.iter().chain(&observed).map(|it| i128::from(it.0));
         let low = amounts().min().unwrap_or(0);
         let high = amounts().max().unwrap_or(0);
-        let width = (high - low) / MOST_BINS + 1;
+        let width = (high - low) / MAX_BINS + 1;
         let bin = |amount: i128| ((amount - low) / width) as usize;
         let series = |totals: &[(i64, f64)]| {
             let mut series = Series {
@@ -91,7 +100,7 @@ impl Bins {
 }
 
 /// The subject's total in each of many rolls, on a stream that the game never uses.
-fn sample(
+fn sample_totals(
     loot: &Loot,
     table: Id,
     subject: Subject,
@@ -101,37 +110,39 @@ fn sample(
     let mut roll = Roll::new();
     let mut totals = Vec::new();
     let mut drops = 0;
-    while (totals.len() as u64) < ROLLS && drops < MOST_DROPS {
+    while (totals.len() as u64) < SAMPLE_ROLLS && drops < MAX_SAMPLED_DROPS {
         loot.roll(table, context, &mut stream, &mut roll)?;
         drops += roll.drops().len();
-        let own = roll.drops().iter().filter(|drop| drop.subject() == subject);
-        totals.push(own.map(Reward::amount).fold(0, i64::saturating_add));
+        let of_subject = roll.drops().iter().filter(|drop| drop.subject() == subject);
+        totals.push(of_subject.map(Reward::amount).fold(0, i64::saturating_add));
     }
     Ok(totals)
 }
 
 impl Histogram {
-    /// The room that it needs.
+    /// The height that the page should leave for the histogram.
     pub(super) const HEIGHT: f32 = 170.0;
 
-    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, question: &Question, subject: Subject) {
+    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, query: &TableQuery, subject: Subject) {
         widgets::heading(ui, format!("The total of {subject} in one roll"));
-        let answer = self.0.get((question.clone(), subject), || {
-            let game = view.snapshot();
-            let Question { table, vars, .. } = question.clone();
+        let latest = self.0.get((query.clone(), subject), || {
+            let snapshot = view.snapshot();
+            let TableQuery { table, vars, .. } = query.clone();
             move || {
-                Bins::of(
-                    game.tables.loot(),
+                Bins::compute(
+                    snapshot.tables.loot(),
                     table,
                     subject,
-                    &game.context().with_vars(&vars),
+                    &snapshot.context().with_vars(&vars),
                 )
             }
         });
-        let bins = match answer
-            .filter(|((asked, of), _)| (asked.table, *of) == (question.table, subject))
-        {
-            None => return widgets::working(ui),
+        // A result from an older revision or other variables is shown until the new one is ready. A
+        // result for another table or drop is not.
+        let bins = match latest.filter(|((cached_query, cached_subject), _)| {
+            (cached_query.table, *cached_subject) == (query.table, subject)
+        }) {
+            None => return widgets::spinner(ui),
             Some((_, Err(refusal))) => return widgets::notice(ui, refusal.to_string()),
             Some((_, Ok(bins))) => bins,
         };
@@ -169,8 +180,8 @@ impl Histogram {
                 format!("{}: {}", bar.argument, widgets::percent(bar.value / 100.0))
             }));
         let dots: Vec<_> = bins.points(&bins.observed).collect();
-        let step = widgets::round_step(bins.computed.shares.len() as f64 * width / 8.0);
-        widgets::plot("histogram")
+        let step = widgets::axis_step(bins.computed.shares.len() as f64 * width / 8.0);
+        widgets::fixed_plot("histogram")
             .height(ui.available_height().clamp(100.0, 240.0))
             .x_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
             .y_axis_formatter(|mark, _| format!("{}%", widgets::decimal(mark.value)))

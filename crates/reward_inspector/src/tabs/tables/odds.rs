@@ -1,4 +1,5 @@
-//! Each drop's chance and mean in one roll of a table.
+//! The Odds page: each drop's chance and mean in one roll of a table, and a histogram of the
+//! selected drop.
 
 use bevy_egui::egui::Ui;
 use reward_core::{
@@ -6,9 +7,9 @@ use reward_core::{
     loot::odds::{DropOdds, Odds},
 };
 
-use super::{Question, histogram::Histogram};
+use super::{TableQuery, histogram::Histogram};
 use crate::{
-    memo::Slow,
+    memo::BackgroundMemo,
     view::View,
     widgets::{
         self,
@@ -19,32 +20,34 @@ use crate::{
 
 #[derive(Default)]
 pub(super) struct OddsPage {
-    odds: Slow<Question, Result<Odds, Refusal>>,
+    odds: BackgroundMemo<TableQuery, Result<Odds, Refusal>>,
     histogram: Histogram,
 }
 
 impl OddsPage {
+    /// `subject` is the selected drop. It is set to the clicked row, or to the first row if the
+    /// table does not give that drop.
     pub(super) fn ui(
         &mut self,
         ui: &mut Ui,
         view: &View,
-        question: &Question,
+        query: &TableQuery,
         subject: &mut Option<Subject>,
     ) {
-        let answer = self.odds.get(question.clone(), || {
-            let game = view.snapshot();
-            let Question { table, vars, .. } = question.clone();
+        let latest = self.odds.get(query.clone(), || {
+            let snapshot = view.snapshot();
+            let TableQuery { table, vars, .. } = query.clone();
             move || {
-                let mut odds = game
+                let mut odds = snapshot
                     .tables
                     .loot()
-                    .odds(table, &game.context().with_vars(&vars))?;
+                    .odds(table, &snapshot.context().with_vars(&vars))?;
                 odds.drops.sort_by(|a, b| b.chance.total_cmp(&a.chance));
                 Ok(odds)
             }
         });
-        let odds = match answer.filter(|(asked, _)| asked.table == question.table) {
-            None => return widgets::working(ui),
+        let odds = match latest.filter(|(cached_query, _)| cached_query.table == query.table) {
+            None => return widgets::spinner(ui),
             Some((_, Err(refusal))) => return widgets::notice(ui, refusal.to_string()),
             Some((_, Ok(odds))) => odds,
         };
@@ -65,17 +68,18 @@ impl OddsPage {
             .iter()
             .position(|row| Some(row.subject) == *subject)
             .unwrap_or(0);
-        let sheet =
-            Sheet::new("odds", columns("Drop")).height(ui.available_height() - Histogram::HEIGHT);
+        let sheet = Sheet::new("odds", columns("Drop"))
+            .max_height(ui.available_height() - Histogram::HEIGHT);
         let clicked = sheet.selectable(Some(at)).show(ui, drops.len(), |at| {
             row(Cell::subject(drops[at].subject), &drops[at])
         });
         let shown = drops[clicked.unwrap_or(at)].subject;
         *subject = Some(shown);
-        self.histogram.ui(ui, view, question, shown);
+        self.histogram.ui(ui, view, query, shown);
     }
 }
 
+/// The columns for `row`. `first` is the title of the name column.
 pub(super) fn columns(first: &'static str) -> [Column; 4] {
     [
         Column::text(first, 1.0),
@@ -85,7 +89,7 @@ pub(super) fn columns(first: &'static str) -> [Column; 4] {
     ]
 }
 
-/// An estimate is marked with a tilde.
+/// One drop's odds as a row. Estimated figures are marked with a tilde.
 pub(super) fn row(name: Cell, odds: &DropOdds) -> [Cell; 4] {
     let mark = if odds.is_exact() { "" } else { "~" };
     let one_in = (odds.chance > 0.0).then(|| widgets::decimal((10.0 / odds.chance).round() / 10.0));

@@ -1,10 +1,11 @@
-//! Rolls that the game never learns of, each with its path.
+//! The Sample rolls page: rolls of a table, each with its trace. Samples use streams of their own
+//! and change nothing in the game; only the "Roll and grant" button makes a real roll.
 
 use bevy_egui::egui::{Button, Ui};
 use reward_core::{Id, Stream, loot::Roll};
 use reward_plugin::roll::RollTable;
 
-use super::Question;
+use super::TableQuery;
 use crate::{
     view::View,
     widgets::{
@@ -14,37 +15,40 @@ use crate::{
     },
 };
 
-const BATCH: u64 = 10;
+const SAMPLES_PER_CLICK: u64 = 10;
 
 #[derive(Default)]
 pub(super) struct SamplesPage {
+    /// The table that `samples` came from. They are cleared when another table is selected.
     table: Option<Id>,
     samples: Vec<Sample>,
     selected: usize,
-    /// How many were ever rolled, which seeds the next.
-    rolled: u64,
+    /// How many samples were ever rolled. A sample's number is also its seed.
+    roll_count: u64,
 }
 
 struct Sample {
     row: [Cell; 2],
-    path: Vec<[Cell; 3]>,
+    trace_rows: Vec<[Cell; 3]>,
 }
 
 impl SamplesPage {
-    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, question: &Question) {
-        if self.table.replace(question.table) != self.table {
+    pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, query: &TableQuery) {
+        if self.table.replace(query.table) != self.table {
             self.samples.clear();
         }
         ui.horizontal(|ui| {
             if ui.button("Roll 10 samples").clicked() {
-                self.samples = (0..BATCH).map(|_| self.roll(view, question)).collect();
+                self.samples = (0..SAMPLES_PER_CLICK)
+                    .map(|_| self.roll_sample(view, query))
+                    .collect();
                 self.selected = 0;
             }
             let grant = ui.add_enabled(view.looter().is_some(), Button::new("Roll and grant"));
             let grant = grant.on_hover_text("A real roll for the looter: pity and limits move.");
             if let Some(looter) = view.looter().filter(|_| grant.clicked()) {
-                let mut roll = RollTable::new(question.table).granted_to(looter);
-                roll.vars = question.vars.clone();
+                let mut roll = RollTable::new(query.table).granted_to(looter);
+                roll.vars = query.vars.clone();
                 view.request(roll);
             }
         });
@@ -59,32 +63,31 @@ impl SamplesPage {
             [Column::number("#", 40.0), Column::text("Drops", 1.0)],
         );
         let sheet = sheet
-            .height(ui.available_height() / 2.0)
+            .max_height(ui.available_height() / 2.0)
             .selectable(Some(self.selected));
         let clicked = sheet.show(ui, self.samples.len(), |at| self.samples[at].row.clone());
         trace::sheet()
-            .height(ui.available_height())
-            .show_all(ui, &sample.path);
+            .max_height(ui.available_height())
+            .show_all(ui, &sample.trace_rows);
         self.selected = clicked.unwrap_or(self.selected);
     }
 
-    fn roll(&mut self, view: &View, question: &Question) -> Sample {
-        self.rolled += 1;
-        let context = view.context().with_vars(&question.vars);
+    fn roll_sample(&mut self, view: &View, query: &TableQuery) -> Sample {
+        self.roll_count += 1;
+        let context = view.context().with_vars(&query.vars);
         let mut roll = Roll::traced();
-        let mut stream = Stream::new(self.rolled);
-        let drops =
-            match view
-                .tables()
-                .loot()
-                .roll(question.table, &context, &mut stream, &mut roll)
-            {
-                Ok(()) => Cell::rewards(roll.drops()),
-                Err(refusal) => Cell::new(refusal).color(theme::BAD),
-            };
+        let mut stream = Stream::new(self.roll_count);
+        let drops = match view
+            .tables()
+            .loot()
+            .roll(query.table, &context, &mut stream, &mut roll)
+        {
+            Ok(()) => Cell::rewards(roll.drops()),
+            Err(refusal) => Cell::new(refusal).color(theme::BAD),
+        };
         Sample {
-            row: [Cell::weak(self.rolled), drops],
-            path: roll.trace().map(trace::rows).unwrap_or_default(),
+            row: [Cell::weak(self.roll_count), drops],
+            trace_rows: roll.trace().map(trace::rows).unwrap_or_default(),
         }
     }
 }

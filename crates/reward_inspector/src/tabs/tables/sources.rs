@@ -1,11 +1,11 @@
-//! Every table that can drop one thing.
+//! The "Where does this drop?" page: every table that can give the selected drop, with its odds.
 
 use bevy_egui::egui::Ui;
 use reward_core::{Id, Subject, Vars, loot::odds::DropSource};
 
-use super::{Question, odds};
+use super::{TableQuery, odds};
 use crate::{
-    memo::Slow,
+    memo::BackgroundMemo,
     view::{Revision, View},
     widgets::{
         self,
@@ -14,15 +14,15 @@ use crate::{
 };
 
 #[derive(Default)]
-pub(super) struct SourcesPage(Slow<(Subject, Vars, Revision), Vec<DropSource>>);
+pub(super) struct SourcesPage(BackgroundMemo<(Subject, Vars, Revision), Vec<DropSource>>);
 
 impl SourcesPage {
-    /// Tells the table that was clicked.
+    /// Returns the table that was clicked.
     pub(super) fn ui(
         &mut self,
         ui: &mut Ui,
         view: &View,
-        question: &Question,
+        query: &TableQuery,
         subject: Option<Subject>,
     ) -> Option<Id> {
         let Some(subject) = subject else {
@@ -30,25 +30,26 @@ impl SourcesPage {
             return None;
         };
         widgets::heading(ui, format!("Tables that drop {subject}"));
-        let answer = self
+        let latest = self
             .0
-            .get((subject, question.vars.clone(), question.revision), || {
-                let game = view.snapshot();
-                let vars = question.vars.clone();
+            .get((subject, query.vars.clone(), query.revision), || {
+                let snapshot = view.snapshot();
+                let vars = query.vars.clone();
                 move || {
-                    game.tables
+                    snapshot
+                        .tables
                         .loot()
-                        .sources_of(subject, &game.context().with_vars(&vars))
+                        .sources_of(subject, &snapshot.context().with_vars(&vars))
                 }
             });
-        match answer.filter(|((asked, ..), _)| *asked == subject) {
-            None => widgets::working(ui),
-            Some((_, none)) if none.is_empty() => {
+        match latest.filter(|((cached_subject, ..), _)| *cached_subject == subject) {
+            None => widgets::spinner(ui),
+            Some((_, sources)) if sources.is_empty() => {
                 widgets::notice(ui, "None does, with these variables and flags.");
             }
             Some((_, sources)) => {
                 let sheet =
-                    Sheet::new("sources", odds::columns("Table")).height(ui.available_height());
+                    Sheet::new("sources", odds::columns("Table")).max_height(ui.available_height());
                 let row = |at: usize| odds::row(Cell::new(sources[at].table), &sources[at].odds);
                 return sheet
                     .selectable(None)

@@ -1,10 +1,11 @@
-//! A table's nodes, as a tree that can be searched.
+//! The Tree page: a table's nodes as a searchable tree. Clicking a node that refers to another
+//! table opens that table.
 
 use bevy_egui::egui::Ui;
 use reward_core::{Id, loot::OutlineRow};
 
 use crate::{
-    memo::{Load, Memo},
+    memo::{Memo, TablesVersion},
     view::View,
     widgets::{
         self,
@@ -16,26 +17,31 @@ use crate::{
 #[derive(Default)]
 pub(super) struct TreePage {
     search: String,
-    rows: Memo<(Load, Id, String), Vec<OutlineRow>>,
-    /// The links that were followed, each from one table to another.
-    trail: Vec<(Id, Id)>,
+    rows: Memo<(TablesVersion, Id, String), Vec<OutlineRow>>,
+    /// Each link that was followed, as `(from, to)` tables, for the Back button.
+    followed_links: Vec<(Id, Id)>,
 }
 
 impl TreePage {
-    /// Tells the table to go to, if a link was followed.
+    /// Returns the table to select, if a link or the Back button was clicked.
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, table: Id) -> Option<Id> {
-        if self.trail.last().is_some_and(|(_, to)| *to != table) {
-            self.trail.clear();
+        // The table was selected some other way than by a link, so there is nothing to go back to.
+        if self
+            .followed_links
+            .last()
+            .is_some_and(|(_, to)| *to != table)
+        {
+            self.followed_links.clear();
         }
         let back = ui.horizontal(|ui| {
-            widgets::field(ui, &mut self.search, "Search this tree", 180.0);
-            self.trail
+            widgets::text_field(ui, &mut self.search, "Search this tree", 180.0);
+            self.followed_links
                 .pop_if(|(from, _)| ui.button(format!("Back to {from}")).clicked())
         });
         let rows = self.rows.get(
-            (Load::of(view.tables()), table, self.search.clone()),
+            (TablesVersion::of(view.tables()), table, self.search.clone()),
             || {
-                found(
+                matches_with_ancestors(
                     view.tables().loot().outline(table).unwrap_or_default(),
                     &self.search,
                 )
@@ -49,36 +55,36 @@ impl TreePage {
             "tree",
             [Column::text("Node", 3.0), Column::text("Branch", 2.0)],
         );
-        let clicked =
-            sheet
-                .height(ui.available_height())
-                .selectable(None)
-                .show(ui, rows.len(), |at| {
-                    let row = &rows[at];
-                    let color = if row.link.is_some() {
-                        theme::ACCENT
-                    } else {
-                        theme::TEXT
-                    };
-                    [
-                        Cell::new(&row.node).color(color).indent(row.depth),
-                        Cell::weak(&row.branch),
-                    ]
-                });
+        let clicked = sheet
+            .max_height(ui.available_height())
+            .selectable(None)
+            .show(ui, rows.len(), |at| {
+                let row = &rows[at];
+                let color = if row.link.is_some() {
+                    theme::ACCENT
+                } else {
+                    theme::TEXT
+                };
+                [
+                    Cell::new(&row.node).color(color).indent(row.depth),
+                    Cell::weak(&row.branch),
+                ]
+            });
         let link = clicked.and_then(|at| rows[at].link);
-        self.trail.extend(link.map(|to| (table, to)));
+        self.followed_links.extend(link.map(|to| (table, to)));
         link.or(back.inner.map(|(from, _)| from))
     }
 }
 
-/// The rows that match, and the rows above them in the tree.
-fn found(mut rows: Vec<OutlineRow>, search: &str) -> Vec<OutlineRow> {
-    // Read backward, a row's parent is the next one that is less deep.
+/// Keeps the rows that match `search`, and their ancestors in the tree.
+fn matches_with_ancestors(mut rows: Vec<OutlineRow>, search: &str) -> Vec<OutlineRow> {
+    // Rows are in depth-first order, so in reverse a row's parent is the next row that is less
+    // deep.
     let mut kept_depth = 0;
     rows.reverse();
     rows.retain(|row| {
         let keep = row.depth < kept_depth
-            || widgets::matches(search, &format!("{} {}", row.node, row.branch));
+            || widgets::matches_search(search, &format!("{} {}", row.node, row.branch));
         kept_depth = if keep { row.depth } else { kept_depth };
         keep
     });

@@ -1,60 +1,68 @@
-//! Variables and flags that are changed for the odds alone, and not in the game.
+//! Controls that override a table's variables and flags in the Tables tab, without setting them in
+//! the game.
 
 use bevy_egui::egui::{DragValue, Ui};
 use reward_core::{Id, Vars, loot::Inputs};
 
 use crate::{
-    memo::{Load, Memo},
+    memo::{Memo, TablesVersion},
     view::View,
     widgets,
 };
 
-/// A table that reads more gets no more knobs than this, of each sort.
-const MOST_KNOBS: usize = 32;
+/// At most this many variables get a control, and at most this many flags.
+const MAX_CONTROLS: usize = 32;
 
 #[derive(Default)]
 pub(super) struct WhatIf {
-    vars: Vars,
-    inputs: Memo<(Load, Id), Inputs>,
+    overrides: Vars,
+    inputs: Memo<(TablesVersion, Id), Inputs>,
 }
 
 impl WhatIf {
-    pub(super) fn vars(&self) -> &Vars {
-        &self.vars
+    pub(super) fn overrides(&self) -> &Vars {
+        &self.overrides
     }
 
-    /// A knob for each thing that `table` reads. One that was not touched follows the game.
+    /// Draws a control for each variable and flag that `table` reads. A control shows the game's
+    /// value until it is changed.
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, table: Id) {
         let tables = view.tables();
-        let inputs = (self.inputs).get((Load::of(tables), table), || {
+        let inputs = (self.inputs).get((TablesVersion::of(tables), table), || {
             tables.loot().inputs(table).unwrap_or_default()
         });
-        let is_fixed = inputs.variables.is_empty() && inputs.flags.is_empty();
-        ui.weak(if is_fixed {
+        let has_no_inputs = inputs.variables.is_empty() && inputs.flags.is_empty();
+        ui.weak(if has_no_inputs {
             "reads no variable or flag."
         } else {
             "if"
         });
-        let game = view.context();
-        for name in inputs.variables.iter().take(MOST_KNOBS) {
-            let mut value = self.vars.get(*name).unwrap_or_else(|| game.get(*name));
-            let knob = ui.add(
+        let context = view.context();
+        for name in inputs.variables.iter().take(MAX_CONTROLS) {
+            let mut value = self
+                .overrides
+                .get(*name)
+                .unwrap_or_else(|| context.get(*name));
+            let control = ui.add(
                 DragValue::new(&mut value)
                     .speed(0.05)
                     .prefix(format!("{name} = ")),
             );
-            if widgets::named(knob, name.as_str()).changed() {
-                self.vars.set(*name, value);
+            if widgets::with_accessible_name(control, name.as_str()).changed() {
+                self.overrides.set(*name, value);
             }
         }
-        for name in inputs.flags.iter().take(MOST_KNOBS) {
-            let mut on = self.vars.flag(*name).unwrap_or_else(|| game.is_on(*name));
+        for name in inputs.flags.iter().take(MAX_CONTROLS) {
+            let mut on = self
+                .overrides
+                .flag(*name)
+                .unwrap_or_else(|| context.is_on(*name));
             if ui.checkbox(&mut on, name.to_string()).changed() {
-                self.vars.set_flag(*name, on);
+                self.overrides.set_flag(*name, on);
             }
         }
-        if self.vars != Vars::new() && ui.button("Follow the game").clicked() {
-            self.vars = Vars::new();
+        if self.overrides != Vars::new() && ui.button("Follow the game").clicked() {
+            self.overrides = Vars::new();
         }
     }
 }

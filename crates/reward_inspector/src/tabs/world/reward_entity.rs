@@ -1,4 +1,7 @@
-//! An entity that can pay, and what it would pay now.
+//! A monster, chest, shop or offer, and a preview of what it would give.
+//!
+//! A preview serves the real request on a copy of the run, so the game is not changed. For an offer
+//! it just lists the choices.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -28,14 +31,14 @@ use crate::{
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum EntityKind {
     Offer,
     Monster,
     Chest,
     Shop,
 }
 
-impl Kind {
+impl EntityKind {
     pub(super) const ALL: [Self; 4] = [Self::Offer, Self::Monster, Self::Chest, Self::Shop];
 
     pub(super) fn plural(self) -> &'static str {
@@ -47,8 +50,9 @@ impl Kind {
         }
     }
 
-    /// In an order that stands when they gain or lose components.
-    pub(super) fn things(self, world: &World) -> Vec<Thing> {
+    /// Every entity of this kind, sorted by index so that a row does not move when its entity gains
+    /// or loses a component.
+    pub(super) fn find_all(self, world: &World) -> Vec<RewardEntity> {
         fn all<C: Component>(world: &World) -> Vec<Entity> {
             let query = world.try_query_filtered::<Entity, With<C>>();
             query.map_or_else(Vec::new, |mut query| query.iter(world).collect())
@@ -62,17 +66,19 @@ impl Kind {
         entities.sort_unstable_by_key(|entity| entity.index_u32());
         entities
             .into_iter()
-            .map(|entity| Thing { kind: self, entity })
+            .map(|entity| RewardEntity { kind: self, entity })
             .collect()
     }
 }
 
+/// An entity that can give rewards: one row of the World tab.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Thing {
-    kind: Kind,
+pub(super) struct RewardEntity {
+    kind: EntityKind,
     pub(super) entity: Entity,
 }
 
+/// The request behind one of a preview's buttons.
 #[derive(Clone, Copy)]
 pub(super) enum Action {
     Defeat,
@@ -83,44 +89,48 @@ pub(super) enum Action {
 }
 
 impl Action {
-    pub(super) fn request(self, view: &View, thing: Entity, looter: Entity) {
+    pub(super) fn request(self, view: &View, target: Entity, looter: Entity) {
         match self {
-            Self::Defeat => view.request(Defeated::new(thing, looter)),
-            Self::Open => view.request(OpenChest::new(thing, looter)),
-            Self::Stock => view.request(StockShop::new(thing, looter)),
-            Self::Pick(choice) => view.request(PickChoice::new(thing, choice)),
-            Self::Skip => view.request(SkipOffer::new(thing)),
+            Self::Defeat => view.request(Defeated::new(target, looter)),
+            Self::Open => view.request(OpenChest::new(target, looter)),
+            Self::Stock => view.request(StockShop::new(target, looter)),
+            Self::Pick(choice) => view.request(PickChoice::new(target, choice)),
+            Self::Skip => view.request(SkipOffer::new(target)),
         }
     }
 }
 
-impl Thing {
+impl RewardEntity {
+    /// A description of the entity, after its `Name` unless the description already contains that
+    /// name.
     pub(super) fn name(self, world: &World) -> String {
         let entity = world.entity(self.entity);
         let what = match self.kind {
-            Kind::Monster => entity.get::<Monster>().map(|monster| {
+            EntityKind::Monster => entity.get::<Monster>().map(|monster| {
                 let kind = monster
                     .kind
                     .map_or("monster".into(), |kind| kind.to_string());
                 format!("level {} {kind}", monster.level)
             }),
-            Kind::Chest => entity
+            EntityKind::Chest => entity
                 .get::<Chest>()
-                .map(|chest| site("chest", chest.table)),
-            Kind::Shop => entity.get::<Shop>().map(|shop| site("shop", shop.id)),
-            Kind::Offer => (entity.get::<OfferedTo>())
+                .map(|chest| kind_and_id("chest", chest.table)),
+            EntityKind::Shop => entity
+                .get::<Shop>()
+                .map(|shop| kind_and_id("shop", shop.id)),
+            EntityKind::Offer => (entity.get::<OfferedTo>())
                 .and_then(|to| world.get::<Looter>(to.0))
                 .map(|looter| format!("offer to {}", looter.id())),
         };
         let what = what.unwrap_or_default();
         match entity.get::<Name>() {
-            Some(name) if !widgets::matches(name, &what) => format!("{name} ({what})"),
+            Some(name) if !widgets::matches_search(name, &what) => format!("{name} ({what})"),
             _ => what,
         }
     }
 
-    /// Changes when the game changes a component that the payout depends on.
-    pub(super) fn stamp(self, world: &World) -> u64 {
+    /// A hash that changes when the game changes a component that the entity's rewards depend on.
+    pub(super) fn change_hash(self, world: &World) -> u64 {
         let entity = world.entity(self.entity);
         let mut hasher = DefaultHasher::new();
         let ticks = [
@@ -140,51 +150,55 @@ impl Thing {
         hasher.finish()
     }
 
-    pub(super) fn forecast(self, view: &View, looter: Entity) -> Forecast {
+    pub(super) fn preview(self, view: &View, looter: Entity) -> Preview {
         let world = view.world();
         let entity = self.entity;
         let (label, action, outcomes) = match self.kind {
-            Kind::Monster => (
+            EntityKind::Monster => (
                 "Defeat",
                 Action::Defeat,
                 Defeated::new(entity, looter).preview(world),
             ),
-            Kind::Chest => (
+            EntityKind::Chest => (
                 "Open",
                 Action::Open,
                 OpenChest::new(entity, looter).preview(world),
             ),
-            Kind::Shop => (
+            EntityKind::Shop => (
                 "Stock",
                 Action::Stock,
                 StockShop::new(entity, looter).preview(world),
             ),
-            Kind::Offer => return Forecast::of_offer(world.get(entity)),
+            EntityKind::Offer => return Preview::of_offer(world.get(entity)),
         };
         let context = world
             .get(entity)
             .map_or(view.context(), |vars| view.context().with_vars(vars));
-        Forecast {
+        Preview {
             actions: vec![(label.into(), action)],
-            ..outcomes.map_or_else(Forecast::refused, |it| Forecast::of(&it, view, &context))
+            ..outcomes.map_or_else(Preview::refused, |it| {
+                Preview::of_outcomes(&it, view, &context)
+            })
         }
     }
 }
 
-/// What a thing would pay, ready to be drawn.
-pub(super) struct Forecast {
+/// What an entity would give, ready to be drawn.
+pub(super) struct Preview {
+    /// The rewards in one line, for the entity's row in the list.
     pub(super) summary: Cell,
-    pub(super) lines: Vec<[Cell; 2]>,
-    pub(super) path: Vec<[Cell; 3]>,
+    pub(super) reward_rows: Vec<[Cell; 2]>,
+    pub(super) trace_rows: Vec<[Cell; 3]>,
+    /// The label and the action of each button.
     pub(super) actions: Vec<(String, Action)>,
     pub(super) is_refused: bool,
 }
 
-impl Forecast {
-    fn of(outcomes: &[Outcome], view: &View, context: &Context) -> Self {
-        let mut lines = Vec::new();
-        let mut paid = Vec::<Reward>::new();
-        let mut paths = Vec::<&Arc<Trace>>::new();
+impl Preview {
+    fn of_outcomes(outcomes: &[Outcome], view: &View, context: &Context) -> Self {
+        let mut reward_rows = Vec::new();
+        let mut rewards = Vec::<Reward>::new();
+        let mut traces = Vec::<&Arc<Trace>>::new();
         for outcome in outcomes {
             match outcome {
                 Outcome::Granted {
@@ -193,39 +207,39 @@ impl Forecast {
                     trace,
                     ..
                 } => {
-                    lines.push([Cell::reward(reward), Cell::weak(source)]);
-                    paid.push(reward.clone());
-                    paths.extend(trace);
+                    reward_rows.push([Cell::reward(reward), Cell::weak(source)]);
+                    rewards.push(reward.clone());
+                    traces.extend(trace);
                 }
                 Outcome::PickupDropped { pickup, .. } => {
-                    lines.push([Cell::reward(&pickup.reward), Cell::weak("on the ground")]);
-                    paid.push(pickup.reward.clone());
+                    reward_rows.push([Cell::reward(&pickup.reward), Cell::weak("on the ground")]);
+                    rewards.push(pickup.reward.clone());
                 }
                 Outcome::ShopStocked { wares, .. } => {
-                    lines.extend(
+                    reward_rows.extend(
                         wares
                             .iter()
-                            .map(|it| ware(it, view.peek().price(it, context))),
+                            .map(|it| ware_row(it, view.peek().price(it, context))),
                     );
-                    paid.extend(wares.iter().map(|ware| ware.reward.clone()));
+                    rewards.extend(wares.iter().map(|ware| ware.reward.clone()));
                 }
                 Outcome::LeveledUp { level, .. } => {
-                    lines.push([Cell::new(format!("level {level}")), Cell::new("")]);
+                    reward_rows.push([Cell::new(format!("level {level}")), Cell::new("")]);
                 }
                 Outcome::Refused { reason, .. } => {
-                    lines.push(refusal(reason));
+                    reward_rows.push(refusal_row(reason));
                 }
                 _ => {}
             }
         }
-        // The drops of one roll share its path.
-        paths.dedup();
+        // The drops of one roll share one trace, which should be shown only once.
+        traces.dedup();
         Self {
-            summary: Cell::rewards(&paid),
-            lines,
-            path: paths
+            summary: Cell::rewards(&rewards),
+            reward_rows,
+            trace_rows: traces
                 .into_iter()
-                .flat_map(|path| trace::rows(path))
+                .flat_map(|roll_trace| trace::rows(roll_trace))
                 .collect(),
             actions: Vec::new(),
             is_refused: false,
@@ -235,8 +249,8 @@ impl Forecast {
     fn refused(reason: Refusal) -> Self {
         Self {
             summary: Cell::weak(&reason),
-            lines: vec![refusal(&reason)],
-            path: Vec::new(),
+            reward_rows: vec![refusal_row(&reason)],
+            trace_rows: Vec::new(),
             actions: Vec::new(),
             is_refused: true,
         }
@@ -246,9 +260,9 @@ impl Forecast {
         let choices = offer.map(Offer::choices).unwrap_or_default();
         let texts: Vec<_> = choices
             .iter()
-            .map(|choice| widgets::list(&choice.rewards))
+            .map(|choice| widgets::comma_list(&choice.rewards))
             .collect();
-        let lines = choices.iter().map(|choice| {
+        let reward_rows = choices.iter().map(|choice| {
             let tier = choice.token.map(|token| format!("{} token", token.tier));
             [
                 Cell::rewards(&choice.rewards),
@@ -258,19 +272,19 @@ impl Forecast {
         let picks = (0..choices.len()).map(|at| (format!("Pick {}", at + 1), Action::Pick(at)));
         Self {
             summary: Cell::new(texts.join(" or ")),
-            lines: lines.collect(),
-            path: Vec::new(),
+            reward_rows: reward_rows.collect(),
+            trace_rows: Vec::new(),
             actions: picks.chain([("Skip".into(), Action::Skip)]).collect(),
             is_refused: false,
         }
     }
 }
 
-fn refusal(reason: &Refusal) -> [Cell; 2] {
+fn refusal_row(reason: &Refusal) -> [Cell; 2] {
     [Cell::new("refused").color(theme::BAD), Cell::weak(reason)]
 }
 
-fn ware(ware: &Ware, price: u64) -> [Cell; 2] {
+fn ware_row(ware: &Ware, price: u64) -> [Cell; 2] {
     let sale = if ware.is_on_sale() { ", on sale" } else { "" };
     [
         Cell::reward(&ware.reward),
@@ -278,7 +292,8 @@ fn ware(ware: &Ware, price: u64) -> [Cell; 2] {
     ]
 }
 
-fn site(kind: &str, id: Id) -> String {
+/// For example "chest boss", but just "chest" if the id is "chest" too.
+fn kind_and_id(kind: &str, id: Id) -> String {
     if id == kind {
         kind.into()
     } else {

@@ -1,4 +1,5 @@
-//! One metric over a scenario's checkpoints: its median, in the band that holds nine runs in ten.
+//! Shows one metric of a finished simulation at each checkpoint: the median, and the band from the
+//! 5th to the 95th percentile, which holds nine runs in ten.
 
 use std::collections::BTreeSet;
 
@@ -13,11 +14,13 @@ use crate::widgets::{
 };
 
 #[derive(Default)]
-pub(super) struct Bands {
+pub(super) struct MetricView {
+    /// The chosen metric. With `None`, or one that the results lack, the first `Metric::Earned` is
+    /// shown, or else the first metric.
     metric: Option<Metric>,
 }
 
-impl Bands {
+impl MetricView {
     pub(super) fn ui(&mut self, ui: &mut Ui, balance: &Balance) {
         let checkpoints = &balance.checkpoints;
         let spreads = checkpoints.iter().flat_map(|it| &it.spreads);
@@ -34,10 +37,10 @@ impl Bands {
                     ui.selectable_value(&mut self.metric, Some(*it), it.to_string());
                 }
             });
-            widgets::named(picker.response, "Metric");
+            widgets::with_accessible_name(picker.response, "Metric");
             ui.weak(format!("median and 5% to 95% of {} runs", balance.runs));
         });
-        plot(ui, checkpoints, metric);
+        draw_plot(ui, checkpoints, metric);
 
         let figure = |title| Column::number(title, 68.0);
         let columns = [
@@ -48,7 +51,7 @@ impl Bands {
             figure("Mean"),
         ];
         Sheet::new("checkpoints", columns)
-            .height(ui.available_height())
+            .max_height(ui.available_height())
             .show(ui, checkpoints.len(), |at| {
                 let spread = checkpoints[at].of(metric);
                 [
@@ -62,19 +65,19 @@ impl Bands {
     }
 }
 
-fn plot(ui: &mut Ui, checkpoints: &[Checkpoint], metric: Metric) {
+fn draw_plot(ui: &mut Ui, checkpoints: &[Checkpoint], metric: Metric) {
     let series = |figure: fn(&Spread) -> i64| -> Vec<f64> {
         let figures = checkpoints.iter().map(|it| it.of(metric).map_or(0, figure));
         figures.map(|figure| figure as f64).collect()
     };
     let low = series(|it| it.p5);
-    let middle = series(|it| it.p50);
+    let median = series(|it| it.p50);
     let high = series(|it| it.p95);
     let xs: Vec<_> = (0..checkpoints.len()).map(|at| at as f64).collect();
     let points = |ys: &[f64]| -> Vec<_> { xs.iter().zip(ys).map(|(x, y)| [*x, *y]).collect() };
-    let step = widgets::round_step(xs.len() as f64 / 5.0);
+    let step = widgets::axis_step(xs.len() as f64 / 5.0);
     let margin = xs.len() as f64 / 16.0;
-    widgets::plot("bands")
+    widgets::fixed_plot("bands")
         .height((ui.available_height() * 0.6).clamp(140.0, 320.0))
         .include_x(-margin)
         .include_x(xs.len() as f64 - 1.0 + margin)
@@ -98,12 +101,12 @@ fn plot(ui: &mut Ui, checkpoints: &[Checkpoint], metric: Metric) {
                 );
             }
             plot.line(
-                Line::new("median", points(&middle))
+                Line::new("median", points(&median))
                     .width(2.0)
                     .color(theme::ACCENT),
             );
             plot.points(
-                Points::new("median", points(&middle))
+                Points::new("median", points(&median))
                     .radius(3.5)
                     .color(theme::ACCENT),
             );
