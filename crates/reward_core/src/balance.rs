@@ -25,7 +25,7 @@ use crate::{
 const RUN: Domain = Domain::new("balance");
 
 /// The runs that one thread plays at a time.
-const RUNS_A_JOB: u64 = 32;
+const RUNS_PER_JOB: u64 = 32;
 
 /// What many runs of a [`Scenario`] came to.
 #[derive(Clone, Debug, PartialEq)]
@@ -135,8 +135,8 @@ impl Scenario {
         all_vars.merge(vars);
         let job = |job: u64| {
             let mut histograms = Histograms::default();
-            let first = job * RUNS_A_JOB;
-            for run in (first..runs).take(RUNS_A_JOB as usize) {
+            let first = job * RUNS_PER_JOB;
+            for run in (first..runs).take(RUNS_PER_JOB as usize) {
                 if progress.is_cancelled() {
                     break;
                 }
@@ -149,7 +149,7 @@ impl Scenario {
         };
         let mut all = Histograms::default();
         progress.start(runs);
-        progress.spread(runs.div_ceil(RUNS_A_JOB), job, |part| all.merge(part))?;
+        progress.spread(runs.div_ceil(RUNS_PER_JOB), job, |part| all.merge(part))?;
         Ok(all.finish(self.checkpoints()))
     }
 }

@@ -42,7 +42,7 @@ use crate::{
 /// let (mut pool, mut profile, mut workspace) = Default::default();
 /// let mut run = Run::new(7, &mut profile);
 /// let mut session = Session::new(&tables, &mut run, &mut pool, &mut profile, &mut workspace);
-/// session.adopt_tables();
+/// session.adopt_tables(); // Fills the token pool.
 ///
 /// let mut hero = Holdings::new("hero");
 /// session.serve(Some(&mut hero), &Request::kill(Kill::new("goblin", 3)), &Vars::new())?;
@@ -53,9 +53,13 @@ use crate::{
 #[derive(Debug)]
 pub struct Session<'a> {
     tables: &'a Tables,
+    /// What lasts until the run ends: its seed, chests, shops, offers and doors.
     run: &'a mut Run,
+    /// The upgrades that token offers draw from.
     pool: &'a mut TokenPool,
+    /// What outlives runs: achievements, and each looter's account.
     profile: &'a mut Profile,
+    /// The settings, and the buffers that hold a request's outcomes.
     workspace: &'a mut Workspace,
 }
 
@@ -88,7 +92,8 @@ impl<'a> Session<'a> {
     ///
     /// # Errors
     ///
-    /// Why the request was refused. It has then changed nothing.
+    /// Why the request was refused. It has then changed nothing, though a looter that was new to
+    /// the run has [joined](Self::join) it.
     pub fn serve(
         &mut self,
         looter: Option<&mut dyn HolderMut>,
@@ -100,9 +105,9 @@ impl<'a> Session<'a> {
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
             (None, Request::Roll { grant: false, .. }) => {
-                // A roll for no looter is served for a placeholder, which holds its counters. The
-                // placeholder is copied and stored back only on success, so a refusal changes
-                // nothing.
+                // Pity and counters are kept in a looter's holdings, so a roll for no looter uses
+                // those of a placeholder. That is copied, and stored back only on success, so a
+                // refusal changes nothing.
                 let nobody = self.run.nobody.clone();
                 let mut nobody = nobody.unwrap_or_else(|| Box::new(Holdings::new("")));
                 self.dispatch(&mut *nobody, request, vars)?;
@@ -121,14 +126,18 @@ impl<'a> Session<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<(), Refusal> {
+        // `brought` is what the looter took along from its account, and `join` sets it.
         if looter.history().brought.is_none() {
             self.join(looter);
         }
         self.dispatch(looter, request, vars)?;
+        // The next `start_run` resets a looter that has `played`. Setting its variables is only
+        // preparation, so a looter that was just set up keeps what the game spawned it with.
         if !looter.history().played && !matches!(request, Request::SetVars { .. }) {
             looter.history_mut().played = true;
         }
-        // Between runs no `end_run` is coming to bank a change, so it is banked at once.
+        // Banking copies what the tables mark `kept` to the profile. `end_run` normally does that,
+        // but between runs none is coming, so a change is banked at once.
         if self.run.over {
             self.bank(looter);
         }

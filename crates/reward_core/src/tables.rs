@@ -87,7 +87,8 @@ impl Tables {
         Self::from_files(&[("game.rewards.ron", text)])
     }
 
-    /// Reads a set from paths and their contents. The first is the root.
+    /// Reads a set from paths and their contents. The first is the root file, and the others are
+    /// read as far as an `include` names them.
     ///
     /// # Errors
     ///
@@ -120,12 +121,14 @@ impl Tables {
         &self.0.loot
     }
 
-    /// The currencies, stats, items and curios.
+    /// The definitions of what a looter can hold: currencies, stats, items, and curios such as
+    /// relics and boons.
     pub fn catalog(&self) -> &Catalog {
         &self.0.catalog
     }
 
-    /// The `classes` section. A looter's class is the first of these whose flag is on.
+    /// The `classes` section. Each class is also a flag of the same name, and a looter's class is
+    /// the first whose flag is on. It weights what a `Find` node gives.
     pub fn classes(&self) -> &[Id] {
         &self.0.loot.finder.classes
     }
@@ -185,7 +188,7 @@ impl Tables {
         self.0.tokens.as_ref()
     }
 
-    /// The `adventure` section.
+    /// The `adventure` section: how many floors there are, and what clearing one pays.
     pub fn adventure(&self) -> Option<&AdventureRules> {
         self.0.adventure.as_ref()
     }
@@ -205,12 +208,12 @@ impl Tables {
         &self.0.quests
     }
 
-    /// The `depth` section.
+    /// The `depth` section: how monsters grow with the floor, and which floors are open.
     pub fn depth(&self) -> Option<&DepthRules> {
         self.0.depth.as_ref()
     }
 
-    /// The `contracts` section.
+    /// The `contracts` section: the curios that a looter signs and releases at will.
     pub fn contracts(&self) -> Option<&ContractRules> {
         self.0.catalog.contracts.as_ref()
     }

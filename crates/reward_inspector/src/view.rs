@@ -40,6 +40,7 @@ pub(crate) struct LooterSelection {
     /// The looter and its `change_ticks` when `revision` last went up.
     last_seen: (Option<Entity>, [Option<Tick>; 12]),
     revision: Revision,
+    /// The state of the plugin's `Rewards` system parameter, through which `holdings` is copied.
     rewards_state: Option<SystemState<Rewards<'static, 'static>>>,
 }
 
@@ -155,7 +156,8 @@ impl<'a> View<'a> {
         self.selection.revision
     }
 
-    /// Triggers a request once the panel is drawn. The ledger marks the resulting entries as debug.
+    /// Triggers a request once the panel is drawn. What it leads to is marked as debug in the
+    /// plugin's [`Ledger`](reward_plugin::ledger::Ledger).
     pub fn request(&self, request: impl for<'t> Event<Trigger<'t>: Default>) {
         self.queue(DebugRequest(request));
     }

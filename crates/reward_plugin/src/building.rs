@@ -58,7 +58,7 @@ impl Building {
 }
 
 impl Keyed for Building {
-    const DOMAIN: &'static str = "building";
+    const KEY_DOMAIN: &'static str = "building";
 }
 
 /// Gives a new building its role at once if it can, so that the next command can already use it.

@@ -1,4 +1,7 @@
 //! Chests: a loot table that pays once.
+//!
+//! Like a shop or a service, a chest is a *site*: the run keeps its state under its [`RollKey`],
+//! and its entity only shows that state.
 
 use bevy::prelude::*;
 use reward_core::{
@@ -63,11 +66,11 @@ impl Default for Chest {
 }
 
 impl Keyed for Chest {
-    const DOMAIN: &'static str = "chest";
+    const KEY_DOMAIN: &'static str = "chest";
 }
 
 impl SiteKind for Chest {
-    const NAME: &'static str = "Chest";
+    const COMPONENT_NAME: &'static str = "Chest";
 
     fn id(&self) -> Id {
         self.table
@@ -121,7 +124,7 @@ impl OpenChest {
 impl RewardRequest for OpenChest {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Chest>(self.chest);
-        lookup.about(self.chest, self.looter, site.map(Request::open_chest))
+        lookup.resolve_with_target(self.chest, self.looter, site.map(Request::open_chest))
     }
 }
 
@@ -167,7 +170,7 @@ impl FillChest {
 impl RewardRequest for FillChest {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Chest>(self.chest);
-        lookup.about(self.chest, self.looter, site.map(Request::fill_chest))
+        lookup.resolve_with_target(self.chest, self.looter, site.map(Request::fill_chest))
     }
 }
 
@@ -178,7 +181,7 @@ pub struct ChestOpened {
     /// Who opened it.
     #[event_target]
     pub looter: Entity,
-    /// The chest; `None` if the request came from a save.
+    /// The chest; `None` if the request was loaded from a save, which holds no entities.
     pub chest: Option<Entity>,
     /// All that it held.
     pub rewards: Vec<Reward>,

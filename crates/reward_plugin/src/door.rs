@@ -5,6 +5,15 @@
 //! [`ClaimRoom`] pays once the room is won. [`Run::route`] has the rooms so far and the bags, and
 //! [`LooterView::door_odds`](crate::view::LooterView::door_odds) the chances of the next doors.
 //!
+//! | In the `doors` section | Is |
+//! |---|---|
+//! | a store | a class of door rewards, such as those for this run or those that last; not a shop |
+//! | its bag | copies of those rewards, which doors draw without replacement until it is refilled |
+//! | a patron | one of several givers of a reward, such as a god, with a loot table of its own |
+//!
+//! Each room that is entered is counted, so that one store's share of the rooms can be steered toward a
+//! target. `docs/doors.md` has the format.
+//!
 //! ```
 //! use bevy::prelude::*;
 //! use reward_plugin::{door::*, prelude::*};
@@ -70,7 +79,7 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Event, Clone, Debug)]
 #[non_exhaustive]
 pub struct ShowDoors {
-    /// Whose holdings the conditions read. The doors are the same for all looters.
+    /// Whose holdings the tables' `when` conditions read. The doors are the same for all looters.
     pub looter: Entity,
     /// The region that they lead to.
     pub region: Id,
@@ -119,7 +128,7 @@ fn about_door(
     request: fn(u64) -> Request,
 ) -> Resolved {
     let request = lookup.get::<Door>(door).map(|door| request(door.number));
-    lookup.about(door, looter, request.ok_or(Refusal::DoorClosed))
+    lookup.resolve_with_target(door, looter, request.ok_or(Refusal::DoorClosed))
 }
 
 /// Spends one of a looter's rerolls on a door. The door draws again from the same store, and gets a
@@ -348,7 +357,7 @@ pub struct RoomClaimed {
     pub door: Door,
     /// The patron that pays, if the reward has any.
     pub patron: Option<Id>,
-    /// The door's patrons that have yet to pay this looter.
+    /// The door's patrons that the looter has passed over so far. Each can still be claimed.
     pub spurned: Vec<Id>,
 }
 

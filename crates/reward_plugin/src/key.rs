@@ -22,7 +22,7 @@ pub(crate) struct KeyCounters(BTreeMap<Id, u64>);
 /// A component whose entities are numbered by a counter of their own.
 pub(crate) trait Keyed: Component {
     /// The counter's name. It goes into every key, so changing it changes every roll.
-    const DOMAIN: &'static str;
+    const KEY_DOMAIN: &'static str;
 }
 
 /// Gives an entity that gains a `C` the next key of `C`'s domain, unless it has a key already.
@@ -38,9 +38,9 @@ pub(crate) fn assign<C: Keyed>(
     {
         let next = counters
             .0
-            .entry(*name.get_or_insert_with(|| C::DOMAIN.into()))
+            .entry(*name.get_or_insert_with(|| C::KEY_DOMAIN.into()))
             .or_default();
-        *key = RollKey::counted(const { Domain::new(C::DOMAIN) }, *next);
+        *key = RollKey::counted(const { Domain::new(C::KEY_DOMAIN) }, *next);
         *next = next.wrapping_add(1);
     }
 }

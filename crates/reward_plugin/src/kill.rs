@@ -99,7 +99,7 @@ impl Monster {
 }
 
 impl Keyed for Monster {
-    const DOMAIN: &'static str = "monster";
+    const KEY_DOMAIN: &'static str = "monster";
 }
 
 /// Multiplies a monster's gold. Without it, the multiplier is 1.
@@ -255,7 +255,7 @@ pub struct KillSettled {
     /// Who was paid.
     #[event_target]
     pub looter: Entity,
-    /// The monster, which may be despawned by now; `None` if the kill came from a save.
+    /// The monster, which may be despawned by now; `None` if the kill was loaded from a save.
     pub monster: Option<Entity>,
     /// The monster's level.
     pub level: u32,
@@ -282,7 +282,7 @@ pub struct ChestDropped {
     /// Who gets the contents.
     #[event_target]
     pub looter: Entity,
-    /// The monster, which may be despawned by now; `None` if the kill came from a save.
+    /// The monster, which may be despawned by now; `None` if the kill was loaded from a save.
     pub monster: Option<Entity>,
     /// The tables' words for it, such as "a treasure chest!".
     pub announcement: Arc<str>,
@@ -368,7 +368,7 @@ impl RewardRequest for Defeated {
             data.check(life)?;
             Ok(Request::kill(data.kill(life, Vec3::ZERO)))
         });
-        lookup.about(self.monster, self.looter, request)
+        lookup.resolve_with_target(self.monster, self.looter, request)
     }
 }
 

@@ -106,7 +106,7 @@ fn about_offer(lookup: Lookup, offer: Entity, request: impl FnOnce(u64) -> Reque
         .zip(lookup.get::<OfferedTo>(offer));
     let looter = open.map(|(_, looter)| looter.0);
     let request = open.map(|(offer, _)| request(offer.number()));
-    lookup.about(offer, looter, request.ok_or(Refusal::OfferClosed))
+    lookup.resolve_with_target(offer, looter, request.ok_or(Refusal::OfferClosed))
 }
 
 /// Takes one of an offer's choices. The others go back.
@@ -291,7 +291,8 @@ pub struct OfferClosed {
     /// Who chose.
     #[event_target]
     pub looter: Entity,
-    /// The entity that it had; `None` if the request came from a save.
+    /// The entity that it had; `None` if the request was loaded from a save, which holds no
+    /// entities.
     pub offer: Option<Entity>,
     /// What was picked.
     pub picked: Option<Choice>,

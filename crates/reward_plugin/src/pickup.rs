@@ -80,7 +80,7 @@ impl RewardRequest for Collect {
             .get::<Pickup>(self.pickup)
             .map(|pickup| Request::collect(pickup.number))
             .ok_or_else(|| lookup.paid_or_missing(self.pickup, "Pickup"));
-        lookup.about(self.pickup, self.looter, request)
+        lookup.resolve_with_target(self.pickup, self.looter, request)
     }
 }
 

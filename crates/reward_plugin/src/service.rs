@@ -1,4 +1,7 @@
 //! Services: buildings that do something for a price.
+//!
+//! Like a chest or a shop, a service is a *site*: the run keeps its state under its [`RollKey`],
+//! and its entity only shows that state.
 
 use bevy::prelude::*;
 pub use reward_core::rules::service::{ServiceInfo, ServiceOption, ServiceQuote};
@@ -55,11 +58,11 @@ impl Service {
 }
 
 impl Keyed for Service {
-    const DOMAIN: &'static str = "service";
+    const KEY_DOMAIN: &'static str = "service";
 }
 
 impl SiteKind for Service {
-    const NAME: &'static str = "Service";
+    const COMPONENT_NAME: &'static str = "Service";
 
     fn id(&self) -> Id {
         self.id
@@ -128,7 +131,7 @@ impl RewardRequest for UseService {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Service>(self.building);
         let request = site.map(|site| Request::use_service(site, self.option));
-        lookup.about(self.building, self.looter, request)
+        lookup.resolve_with_target(self.building, self.looter, request)
     }
 }
 
@@ -139,7 +142,7 @@ pub struct ServiceUsed {
     /// Who used it.
     #[event_target]
     pub looter: Entity,
-    /// Its entity; `None` if the request came from a save.
+    /// Its entity; `None` if the request was loaded from a save, which holds no entities.
     pub building: Option<Entity>,
     /// Its id in the tables.
     pub service: Id,

@@ -1,6 +1,8 @@
 //! Shops, and their wares.
 //!
-//! Spawn a [`Shop`], trigger [`StockShop`] when a looter walks in, and [`Buy`] one of its [`Stock`].
+//! Spawn a [`Shop`], trigger [`StockShop`] when a looter walks in, and [`Buy`] one of its
+//! [`Stock`]. Like a chest or a service, a shop is a *site*: the run keeps its stock under its
+//! [`RollKey`], and the entities only show that.
 
 use bevy::prelude::*;
 pub use reward_core::rules::shop::{ShopInfo, Ware};
@@ -67,11 +69,11 @@ impl Default for Shop {
 }
 
 impl Keyed for Shop {
-    const DOMAIN: &'static str = "shop";
+    const KEY_DOMAIN: &'static str = "shop";
 }
 
 impl SiteKind for Shop {
-    const NAME: &'static str = "Shop";
+    const COMPONENT_NAME: &'static str = "Shop";
 
     fn id(&self) -> Id {
         self.id
@@ -132,7 +134,7 @@ impl StockShop {
 impl RewardRequest for StockShop {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Shop>(self.shop);
-        lookup.about(self.shop, self.looter, site.map(Request::stock_shop))
+        lookup.resolve_with_target(self.shop, self.looter, site.map(Request::stock_shop))
     }
 }
 
@@ -182,7 +184,7 @@ impl RestockShop {
 impl RewardRequest for RestockShop {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Shop>(self.shop);
-        lookup.about(self.shop, self.looter, site.map(Request::restock_shop))
+        lookup.resolve_with_target(self.shop, self.looter, site.map(Request::restock_shop))
     }
 }
 
@@ -235,7 +237,7 @@ impl RewardRequest for Buy {
         // A price reads the variables on the shop, not those on the ware.
         let shop_vars = for_sale.and_then(|(_, shop)| lookup.get::<Vars>(shop.0));
         lookup
-            .about(self.ware, self.looter, request)
+            .resolve_with_target(self.ware, self.looter, request)
             .with_vars(shop_vars.unwrap_or(&Vars::new()))
     }
 }
@@ -247,7 +249,7 @@ pub struct ShopStocked {
     /// Who asked.
     #[event_target]
     pub looter: Entity,
-    /// The shop; `None` if the request came from a save.
+    /// The shop; `None` if the request was loaded from a save, which holds no entities.
     pub shop: Option<Entity>,
     /// The entities with a [`Ware`] that it has left, in order; none without a `shop`.
     pub wares: Vec<Entity>,

@@ -9,7 +9,7 @@ use crate::key::Keyed;
 /// A component that makes its entity a site.
 pub(crate) trait SiteKind: Keyed {
     /// The component's name, for the refusal of a request about an entity that lacks it.
-    const NAME: &'static str;
+    const COMPONENT_NAME: &'static str;
 
     /// Its id in the tables.
     fn id(&self) -> Id;

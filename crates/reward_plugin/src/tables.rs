@@ -60,7 +60,8 @@ impl TableStatus {
 }
 
 /// Switches to another table set, in its turn among the requests. Those after it wait while the
-/// files load. Holdings, open offers and stock stand, as they do through a reload.
+/// files load. Holdings, open offers and stock stand, as they do through a reload. While no
+/// tables are in force, it goes ahead of the requests that wait for them.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -127,7 +128,8 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
     .add_message::<TablesLoaded>()
     .add_message::<TablesFailed>()
     .add_observer(queue_switch);
-    asset::build(app, matches!(source, TableSource::Path(_)));
+    let starts_with_files = matches!(source, TableSource::Path(_));
+    asset::build(app, starts_with_files);
     switch(app.world_mut(), source);
     let status = app.world().resource::<TableStatus>();
     app.insert_state(match (status.loads, &status.errors) {
@@ -146,8 +148,8 @@ fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
             Job::new(task, Origin::of(RequestKind::of::<SwitchTables>())),
         );
     } else {
-        // The queue is closed until the present source loads, which a broken one never does. So
-        // this switch goes ahead of it.
+        // Without tables the queue is closed, and if the files are broken it never opens. A switch
+        // that waited in it could not rescue the game, so this one is made at once.
         world
             .commands()
             .queue(|world: &mut World| switch(world, source));
@@ -219,15 +221,20 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
     world.resource_mut::<Queue>().open = true;
     adopt(world);
     enter(world, RewardState::Ready);
+    // Serves the requests that waited for tables, so that observers of `TablesLoaded` see their
+    // effects. Kills at the end of the queue still wait for the plugin's systems.
     queue::drain_urgent(world);
     emit(world, TablesLoaded { is_reload });
 }
 
-/// Brings the pool, the looters and the sites in line with the tables in force.
+/// Brings the token pool, the spawned looters, and the entities of chests, shops and services in
+/// line with the tables in force. It does nothing while the queue is closed, that is, without
+/// tables.
 pub(crate) fn adopt(world: &mut World) {
     if world.resource::<Queue>().open {
         with_session(world, LooterSet::Present, |session, looters| {
             session.adopt_tables();
+            // For a looter that has joined already, this refreshes its stats and level costs.
             looters.iter_mut().for_each(|looter| session.join(*looter));
         });
         mirror::all_sites(world);

@@ -1,5 +1,10 @@
 //! The numbers in a loot table that may depend on variables: an `Amount` says how much or how many,
 //! and a `Probability` how likely.
+//!
+//! A `per` such as `{"floor": 0.5}` adds each factor times its variable; that total is "the `per`
+//! sum". The `read` functions take a `Raw`, the unparsed text of a value with its span in field 0.
+//! After reporting a mistake they return a stand-in of 1, so that checking goes on: a 0 would bring
+//! a second warning, that the node never drops.
 
 use std::fmt;
 
@@ -77,6 +82,8 @@ impl Amount {
             Some(_) => (min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX)),
             None => (min.unwrap_or(0), max.or(min).unwrap_or(0)),
         };
+        // An end that failed to read is only a stand-in, so comparing it would report a false
+        // mistake.
         if min > max && check.errors() == errors {
             check
                 .error(
@@ -139,7 +146,8 @@ impl Amount {
         }
     }
 
-    /// The chance of each value, where all are equally likely.
+    /// The chance of each value of a uniform range, for a trace. `None` for a fixed amount, which
+    /// is not drawn, and for a normal one, whose values differ in chance.
     pub(crate) fn chance_of_each(&self) -> Option<f64> {
         match self {
             Self::Uniform { min, max, .. } => Some(1.0 / (max.abs_diff(*min) as f64 + 1.0)),

@@ -1,4 +1,5 @@
-//! Offers: a choice among tokens, or among the picks of a loot table.
+//! Offers: a few choices, of which a looter picks one. They are drawn from a loot table, or from
+//! the token pool, a finite bag of upgrades (see [`token`](super::token)).
 //!
 //! A looter has at most one open offer. Others wait in its queue, and their choices are drawn only
 //! when they open. This file has the section and the state; `offer_handler` serves the requests.
@@ -42,7 +43,8 @@ pub(crate) struct WrittenOffers {
 pub struct OfferRules {
     /// The currency of which a reroll costs one.
     pub reroll: Id,
-    /// The currency of which banishing costs one; free if there is none.
+    /// The currency of which banishing costs one; free if there is none. Banishing a choice keeps
+    /// its reward out of the looter's offers for the rest of the run.
     pub banish: Option<Id>,
     /// The table that an empty offer pays, unless it has a fallback of its own.
     fallback: Option<Id>,
@@ -86,9 +88,10 @@ pub struct Choice {
     pub rewards: Vec<Reward>,
     /// The token, in an offer from the pool.
     pub token: Option<Token>,
-    /// Its uses of limits and caps. They count while it is on offer, and are released unless it is
-    /// picked.
+    /// What its roll used of an entry's `limit` or an item's `cap`, which both bound a drop for the
+    /// whole run. The uses count while it is on offer, and are released unless it is picked.
     claims: Vec<Claim>,
+    /// How it was rolled, for debugging. A save does without it.
     #[serde(skip)]
     trace: Traced,
 }
@@ -103,7 +106,7 @@ fn at_least_one<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Reward>, D::Er
 }
 
 impl Choice {
-    /// Its first reward, which is its only one unless its node drops several.
+    /// Its first reward. It has more only if the table's entry for it drops several.
     pub fn reward(&self) -> &Reward {
         &self.rewards[0]
     }
@@ -127,7 +130,10 @@ impl fmt::Display for Choice {
     reflect(opaque, Component, Clone, Debug),
     reflect(Serialize, Deserialize)
 )]
+/// The choices that a looter has before it. They stay the same until the offer is rerolled, picked
+/// from or skipped.
 pub struct Offer {
+    /// Saves hold this field's name, so it cannot change.
     ticket: OfferHeader,
     choices: Vec<Choice>,
 }
@@ -148,7 +154,8 @@ impl Offer {
         &self.choices
     }
 
-    /// The automatic pick: the rarest token, and the leftmost on a tie.
+    /// The index of the rarest token, and the leftmost on a tie: for a bot, or a game that picks
+    /// for the player.
     pub fn rarest(&self) -> usize {
         let rarity = |at: &usize| self.choices[*at].token.map(|token| token.rarity);
         // Reversed, because `max_by_key` returns the last of equal maxima.
@@ -159,7 +166,7 @@ impl Offer {
     }
 }
 
-/// An offer, apart from its choices.
+/// An offer, apart from its choices. `Ticket` is its name in the save format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "Ticket")]
 struct OfferHeader {
@@ -180,7 +187,7 @@ impl OfferHeader {
     }
 }
 
-/// One looter's offers.
+/// One looter's offers. `Line` is its name in the save format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "Line", default)]
 pub(crate) struct OfferQueue {

@@ -43,12 +43,15 @@ pub struct RollKey(Key);
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
 enum Key {
+    /// Not chosen by the game. The plugin replaces it with a `Counted` key when the entity is
+    /// spawned.
     #[default]
     Unset,
     /// The hash of the names and numbers that the key was built from.
     Chosen(u64),
-    /// Numbered automatically: the domain's hash, and the number within that domain. They stay
-    /// apart so that `number_in` can read the number back.
+    /// Numbered by the plugin, which has a counter for each domain (monsters, chests and so on):
+    /// the domain's hash, and the number. They are not hashed together, since the plugin reads the
+    /// numbers back to restart its counters for a new run or a load.
     Counted(u64, u64),
 }
 
@@ -58,7 +61,8 @@ impl RollKey {
         Self(Key::Chosen(hash_text(name)))
     }
 
-    /// The key of a floor's building, by its place in the floor's list.
+    /// A key for the game to spawn a building with: that of the `slot`th building on `floor`, in
+    /// whatever order the game lays a floor's buildings out.
     pub const fn building(floor: u32, slot: u32) -> Self {
         Self::new("building").and(floor as u64).and(slot as u64)
     }
@@ -75,7 +79,7 @@ impl RollKey {
         self.and(name.into().portable_hash())
     }
 
-    /// The automatic key with this `number` in `domain`.
+    /// The key that the plugin gives to the entity with this `number` in `domain`.
     #[doc(hidden)]
     pub const fn counted(domain: Domain, number: u64) -> Self {
         Self(Key::Counted(domain.0, number))

@@ -1,5 +1,5 @@
 //! The Balance tab: simulates many runs of a scenario with the loaded tables, on another thread,
-//! and shows how the results spread.
+//! and shows how the results spread. A scenario is RON text that lists what happens in a run.
 
 mod metric_view;
 
@@ -132,6 +132,7 @@ impl BalanceTab {
             );
             if let Some(Simulation { progress, .. }) = &self.simulation {
                 if ui.button("Stop").clicked() {
+                    // The job then ends early, with the results of the runs so far.
                     progress.cancel();
                 }
                 let bar = ProgressBar::new(progress.fraction()).corner_radius(4);

@@ -93,6 +93,7 @@ impl Cell {
         }
     }
 
+    /// A reward without its amount, such as `gold`, in the colour of its kind.
     pub(crate) fn subject(subject: Subject) -> Self {
         Self::new(subject).color(theme::kind_color(subject.kind))
     }
@@ -169,7 +170,8 @@ impl<const N: usize> Sheet<N> {
         .max_rows(12)
     }
 
-    /// Makes the sheet scroll if it has more rows than this.
+    /// Limits the height to that of a header and this many rows. A sheet without a header fits one
+    /// more.
     pub(crate) fn max_rows(self, rows: usize) -> Self {
         self.max_height((rows + 1) as f32 * ROW_HEIGHT)
     }

@@ -48,12 +48,12 @@ impl<'a> Lookup<'a> {
     /// A chest, shop or service as the core's rules know it.
     pub(crate) fn site<C: SiteKind>(self, entity: Entity) -> Result<Site, Refusal> {
         let found = self.get::<RollKey>(entity).zip(self.get::<C>(entity));
-        let (key, kind) = found.ok_or(Refusal::MissingComponent(C::NAME))?;
+        let (key, kind) = found.ok_or(Refusal::MissingComponent(C::COMPONENT_NAME))?;
         Ok(Site::new(*key, kind.id()))
     }
 
     /// A request about `target`, whose [`Vars`] count as the request's own.
-    pub(crate) fn about(
+    pub(crate) fn resolve_with_target(
         self,
         target: Entity,
         looter: impl Into<Option<Entity>>,

@@ -16,7 +16,7 @@ const DRAFT: &str = ".unfinished-save-";
 /// earlier save whole.
 ///
 /// It stores any serde value. Put the run, the profile and your own state in one, and they can never
-/// be out of step.
+/// be out of step. `RunSave` and `ProfileSave` check their own version as they are read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SaveFolder(PathBuf);
 
@@ -78,6 +78,7 @@ impl SaveFolder {
     pub fn write(&self, name: &str, save: &impl Serialize) -> Result<(), SaveError> {
         let path = self.path(name);
         let write = || {
+            // Only the outer four levels get a line for each field, which keeps a large save short.
             let text =
                 ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::new().depth_limit(4));
             fs::create_dir_all(&self.0)?;

@@ -1,5 +1,6 @@
-//! Notices the changes that Bevy's watcher does not report: an older file renamed over a table, a
-//! file deleted, or a missing include that appears.
+//! Notices the changes that Bevy's watcher does not report: a file that was written earlier and is
+//! only renamed over a table (which changes no contents), a file deleted, or a missing include that
+//! appears.
 
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
@@ -17,8 +18,8 @@ use reward_core::limit;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 
-/// Reads a file up to one byte past the limit on size. That byte is enough for the core to refuse
-/// the file, so a huge one is never held in memory.
+/// Reads a file up to one byte past the limit on a whole set's size. That byte is enough for the
+/// core to refuse the set, so a huge file is never held in memory.
 pub(super) async fn read_bounded(file: &mut dyn Reader) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limit::SET_BYTES as u64 + 1)
@@ -65,7 +66,7 @@ pub(super) struct FilePoller {
     loaded: Snapshot,
     /// The files as the latest poll read them.
     polled: Snapshot,
-    /// How many polls in a row have read just that.
+    /// How many polls in a row have read the same as `polled`.
     agreeing_polls: u32,
     running_poll: Option<Task<Snapshot>>,
     last_poll_began: Option<Instant>,
@@ -89,6 +90,8 @@ impl FilePoller {
     /// then a file that was being written is whole, and Bevy's watcher has had its chance to
     /// reload.
     pub(super) fn sees_change(&mut self, server: &AssetServer) -> bool {
+        // With the asset processor on, loads read its output and not these files, so the two would
+        // never be in step.
         if !server.watching_for_changes() || server.mode() != AssetServerMode::Unprocessed {
             return false;
         }

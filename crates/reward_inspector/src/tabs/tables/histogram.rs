@@ -99,7 +99,8 @@ impl Bins {
     }
 }
 
-/// The subject's total in each of many rolls, on a stream that the game never uses.
+/// How much of `subject`, the chosen drop, each of many rolls gives. The rolls use a random stream
+/// of their own, so the game's are not advanced.
 fn sample_totals(
     loot: &Loot,
     table: Id,
@@ -120,7 +121,8 @@ fn sample_totals(
 }
 
 impl Histogram {
-    /// The height that the page should leave for the histogram.
+    /// The height that the page should leave for the histogram and its caption. The plot itself
+    /// fits whatever is left.
     pub(super) const HEIGHT: f32 = 170.0;
 
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, query: &TableQuery, subject: Subject) {
@@ -137,8 +139,8 @@ impl Histogram {
                 )
             }
         });
-        // A result from an older revision or other variables is shown until the new one is ready. A
-        // result for another table or drop is not.
+        // A result for an earlier state of the game, or for other variables, is shown until the new
+        // one is ready. A result for another table or drop is not.
         let bins = match latest.filter(|((cached_query, cached_subject), _)| {
             (cached_query.table, *cached_subject) == (query.table, subject)
         }) {
@@ -180,6 +182,7 @@ impl Histogram {
                 format!("{}: {}", bar.argument, widgets::percent(bar.value / 100.0))
             }));
         let dots: Vec<_> = bins.points(&bins.observed).collect();
+        // About eight labels. `egui_plot` wants three levels of grid line, which all get this step.
         let step = widgets::axis_step(bins.computed.shares.len() as f64 * width / 8.0);
         widgets::fixed_plot("histogram")
             .height(ui.available_height().clamp(100.0, 240.0))

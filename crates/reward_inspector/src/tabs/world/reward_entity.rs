@@ -171,6 +171,7 @@ impl RewardEntity {
             ),
             EntityKind::Offer => return Preview::of_offer(world.get(entity)),
         };
+        // A ware's price may read the variables on its shop.
         let context = world
             .get(entity)
             .map_or(view.context(), |vars| view.context().with_vars(vars));
@@ -188,6 +189,7 @@ pub(super) struct Preview {
     /// The rewards in one line, for the entity's row in the list.
     pub(super) summary: Cell,
     pub(super) reward_rows: Vec<[Cell; 2]>,
+    /// The steps that the rolls took through their tables.
     pub(super) trace_rows: Vec<[Cell; 3]>,
     /// The label and the action of each button.
     pub(super) actions: Vec<(String, Action)>,
@@ -226,9 +228,12 @@ impl Preview {
                 Outcome::LeveledUp { level, .. } => {
                     reward_rows.push([Cell::new(format!("level {level}")), Cell::new("")]);
                 }
+                // The request would be met, but a roll that follows from it would not, so its
+                // button stays enabled.
                 Outcome::Refused { reason, .. } => {
                     reward_rows.push(refusal_row(reason));
                 }
+                // The others, such as `ChestOpened`, give the looter nothing to list.
                 _ => {}
             }
         }
