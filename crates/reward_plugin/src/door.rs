@@ -137,19 +137,20 @@ fn about_door(
 /// ```
 /// # use bevy::prelude::*;
 /// # use reward_plugin::{door::*, prelude::*};
-/// fn reroll(mut commands: Commands, door: Single<(Entity, &Door)>, hero: Single<Entity, With<Looter>>) {
+/// fn reroll(
+///     mut commands: Commands,
+///     door: Single<(Entity, &Door)>,
+///     hero: Single<Entity, With<Looter>>,
+/// ) {
 ///     let (entity, door) = *door;
 ///     if door.rerollable {
 ///         commands.trigger(RerollDoor::new(entity, *hero));
 ///     }
 /// }
-/// # let tables = r#"(version: 1, doors: (regions: {"cave": ()},
-/// #     stores: {"run": (bag: {"gold": (copies: 1), "gems": (copies: 1)})}, fallback: "gold",
-/// #     rewards: {"gold": (), "gems": ()}, rooms: {"fight": (shows: Store("run"))}))"#;
 /// # let mut app = App::new();
-/// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
-/// # let hero = world.spawn((Looter::default(), Wallet::default().with("rerolls", 1))).id();
-/// # world.trigger(ShowDoors::new(hero, "cave", ["fight"]));
+/// # let world = app.add_plugins(RewardPlugin::new(Preset::Gauntlet).with_seed(7)).world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(ShowDoors::new(hero, "catacombs", ["challenge"]));
 /// # world.flush();
 /// # world.run_system_cached(reroll).unwrap();
 /// # assert_eq!(world.query::<&Door>().single(world).unwrap().rerolls, 1);

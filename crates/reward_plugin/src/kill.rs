@@ -359,7 +359,7 @@ impl PlaceItem<'_, '_> {
     }
 }
 
-/// Only previews come this way. A real `Defeated` goes to [`queue_kill`].
+/// Only previews come this way. A real `Defeated` goes to `queue_kill`.
 impl RewardRequest for Defeated {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let monster =

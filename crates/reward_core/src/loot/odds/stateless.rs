@@ -429,7 +429,7 @@ fn in_any_of(mut tries: i64, mut chance: f64) -> f64 {
         if tries & 1 == 1 {
             any = either(any, chance);
         }
-        tries = tries >> 1;
+        tries >>= 1;
         chance = either(chance, chance);
     }
     any
