@@ -100,17 +100,20 @@ fn serve_batch(
     mut writer: BatchWriter,
     mut looters: Query<HoldingMut>,
 ) {
-    let is_kill = |job: &Job| matches!(job.task.request(), Some(Request::Kill { .. }));
     let queue = queue.into_inner();
     let mut session = params.open();
     // Kills in a row mostly pay one looter, so its components stay borrowed from job to job.
     let mut entity = None;
     let mut looter = None;
-    for _ in 0..BATCH {
+    for position in 0..BATCH {
         let Some(job) = queue.due(limit) else { break };
         let Some(request) = job.task.request() else {
             break;
         };
+        let is_kill = matches!(request, Request::Kill { .. });
+        if position > 0 && !is_kill {
+            break;
+        }
         if entity != job.origin.looter {
             entity = job.origin.looter;
             looter = entity.and_then(|entity| looters.get_mut(entity).ok());
@@ -124,9 +127,8 @@ fn serve_batch(
             Ok(outcomes) => writer.write_outcomes(&job.origin, outcomes, observed),
             Err(refusal) => writer.write_refusal(&job.origin, refusal),
         }
-        let was_kill = is_kill(job);
         queue.advance();
-        if !(was_kill && queue.due(limit).is_some_and(is_kill)) {
+        if !is_kill {
             break;
         }
     }

@@ -99,8 +99,8 @@ impl BatchWriter<'_> {
                 }
                 _ => true,
             };
-            // Keep an unobserved outcome too once others are ahead of it: their observers run first, and
-            // may register an observer for it.
+            // Keep an unobserved outcome too once others are ahead of it: their observers run first,
+            // and may register an observer for it.
             if needs_report || !self.reports.is_empty() {
                 self.reports.push(Report {
                     origin: *origin,
