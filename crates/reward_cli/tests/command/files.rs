@@ -3,19 +3,20 @@
 use reward_core::Preset;
 use serde_json::Value;
 
-use crate::Desk;
+use crate::WorkFolder;
 
 #[test]
 fn init_writes_each_preset_and_check_finds_it_fine() {
-    let desk = Desk::new();
+    let folder = WorkFolder::new();
     for preset in Preset::ALL {
-        desk.ok(&format!("init sets/{preset} --preset {preset}"));
+        folder.ok(&format!("init sets/{preset} --preset {preset}"));
         for (name, text) in preset.files() {
-            assert_eq!(desk.read(&format!("sets/{preset}/{name}")), *text);
+            assert_eq!(folder.read(&format!("sets/{preset}/{name}")), *text);
         }
         let root = preset.files()[0].0;
         assert!(
-            desk.ok(&format!("check sets/{preset}/{root}"))
+            folder
+                .ok(&format!("check sets/{preset}/{root}"))
                 .contains("0 warnings")
         );
     }
@@ -23,17 +24,17 @@ fn init_writes_each_preset_and_check_finds_it_fine() {
 
 #[test]
 fn init_writes_nothing_if_one_file_is_in_the_way() {
-    let desk = Desk::new();
-    desk.write("items.ron", "mine");
-    desk.tells("init .", 1, "items.ron` exists already");
-    assert_eq!(desk.read("items.ron"), "mine");
-    assert!(!desk.0.path().join("game.rewards.ron").exists());
+    let folder = WorkFolder::new();
+    folder.write("items.ron", "mine");
+    folder.tells("init .", 1, "items.ron` exists already");
+    assert_eq!(folder.read("items.ron"), "mine");
+    assert!(!folder.0.path().join("game.rewards.ron").exists());
 }
 
 #[test]
 fn check_reports_every_mistake_with_its_place_and_fix() {
-    let desk = Desk::with_table("All([\nChance(10, Nothing),\nTable(\"T\")])");
-    let ran = desk.tells("check t.rewards.ron", 1, "t.rewards.ron:2:8");
+    let folder = WorkFolder::with_table("All([\nChance(10, Nothing),\nTable(\"T\")])");
+    let ran = folder.tells("check t.rewards.ron", 1, "t.rewards.ron:2:8");
     assert!(
         ran.out.is_empty()
             && ran.err.contains("write `0.1`")
@@ -42,12 +43,13 @@ fn check_reports_every_mistake_with_its_place_and_fix() {
 
     assert!(!ran.err.contains(":::"), "{}", ran.err);
 
-    let report: Value = serde_json::from_str(&desk.run("check t.rewards.ron --json").out).unwrap();
+    let report: Value =
+        serde_json::from_str(&folder.run("check t.rewards.ron --json").out).unwrap();
     assert_eq!(
         (&report["ok"], &report["diagnostics"][1]["place"]["line"]),
         (&false.into(), &3.into())
     );
-    let csv = desk.tells("check t.rewards.ron --csv", 1, "error").out;
+    let csv = folder.tells("check t.rewards.ron --csv", 1, "error").out;
     assert!(
         csv.lines()
             .nth(2)
@@ -58,13 +60,13 @@ fn check_reports_every_mistake_with_its_place_and_fix() {
 }
 
 fn warnings(node: &str) -> Vec<String> {
-    let desk = Desk::new();
+    let folder = WorkFolder::new();
     let items = r#"{"x": (tier: 2, tags: ["red"]), "y": (tier: 3, tags: ["blue"])}"#;
-    desk.write(
+    folder.write(
         "t.rewards.ron",
         format!(r#"(version: 1, items: {items}, loot: {{"t": {node}}})"#),
     );
-    let ran = desk.run("check t.rewards.ron --json");
+    let ran = folder.run("check t.rewards.ron --json");
     assert_eq!(ran.status, 0, "{}", ran.err);
     let report: Value = serde_json::from_str(&ran.out).unwrap();
     let all = report["diagnostics"].as_array().unwrap().iter();
@@ -108,43 +110,43 @@ fn check_does_not_warn_of_what_can_drop() {
 
 #[test]
 fn an_unknown_name_is_told_with_the_nearest() {
-    let desk = Desk::new();
+    let folder = WorkFolder::new();
     for call in [
         "odds",
         "roll --seed 1",
         "simulate --seed 1 --count 1",
         "odds --of gold",
     ] {
-        let ran = desk.tells(
+        let ran = folder.tells(
             &format!("{call} loot/game.rewards.ron chets --json"),
             1,
             "did you mean `chest`?",
         );
         assert_eq!(ran.out, "");
     }
-    desk.tells("odds loot/game.rewards.ron --of firebal", 1, "`fireball`");
-    desk.tells(
+    folder.tells("odds loot/game.rewards.ron --of firebal", 1, "`fireball`");
+    folder.tells(
         "odds loot/game.rewards.ron floor --var flor=1",
         0,
         "`floor`?",
     );
-    desk.tells(
+    folder.tells(
         "odds loot/game.rewards.ron floor --var stats:luck=1",
         0,
         "no variable",
     );
-    desk.tells(
+    folder.tells(
         "odds loot/game.rewards.ron floor --flag kiten",
         0,
         "`kitten`?",
     );
-    desk.ok("odds loot/game.rewards.ron floor --flag thief --flag DRAGON1 --var stat:luck=-1");
-    desk.tells(
+    folder.ok("odds loot/game.rewards.ron floor --flag thief --flag DRAGON1 --var stat:luck=-1");
+    folder.tells(
         "check missing.rewards.ron",
         1,
         "cannot read `missing.rewards.ron`",
     );
-    desk.tells(
+    folder.tells(
         "balance loot/game.rewards.ron none.ron --runs 1 --seed 1",
         1,
         "`none.ron`",
@@ -153,7 +155,7 @@ fn an_unknown_name_is_told_with_the_nearest() {
 
 #[test]
 fn bad_usage_has_the_status_2() {
-    let desk = Desk::with_table("Nothing");
+    let folder = WorkFolder::with_table("Nothing");
     for line in [
         "",
         "odds t.rewards.ron",
@@ -166,6 +168,6 @@ fn bad_usage_has_the_status_2() {
         "simulate t.rewards.ron t --seed 1 --count 1 --threads 0",
         "init new --preset none",
     ] {
-        assert_eq!(desk.tells(line, 2, "--help").out, "", "{line}");
+        assert_eq!(folder.tells(line, 2, "--help").out, "", "{line}");
     }
 }

@@ -1,11 +1,11 @@
 //! The odds of affixes, and the cost of reforging.
 
-use super::Desk;
+use super::WorkFolder;
 
-fn abyss() -> Desk {
-    let desk = Desk::new();
-    desk.ok("init abyss --preset abyss");
-    desk
+fn abyss() -> WorkFolder {
+    let folder = WorkFolder::new();
+    folder.ok("init abyss --preset abyss");
+    folder
 }
 
 #[test]
@@ -27,23 +27,25 @@ fn a_table_that_drops_gear_lists_its_affixes_and_what_reforging_for_each_costs()
 
 #[test]
 fn affixes_are_in_every_format_and_only_where_gear_drops() {
-    let desk = abyss();
+    let folder = abyss();
     let odds = "odds abyss/game.rewards.ron";
-    let json = desk.json(&format!("{odds} fine_armor"));
+    let json = folder.json(&format!("{odds} fine_armor"));
     assert_eq!(json["affixes"].as_array().unwrap().len(), 3);
     assert!(
-        desk.json(&format!("{odds} training"))
+        folder
+            .json(&format!("{odds} training"))
             .get("affixes")
             .is_none()
     );
     assert!(
-        desk.ok(&format!("{odds} fine_weapon"))
+        folder
+            .ok(&format!("{odds} fine_weapon"))
             .contains("abyss_coins")
     );
-    let rolled = desk.json("roll abyss/game.rewards.ron fine_weapon --seed 1");
+    let rolled = folder.json("roll abyss/game.rewards.ron fine_weapon --seed 1");
     assert!(rolled["rolls"][0]["drops"][0]["affixes"][0]["level"].is_u64());
     for call in [odds, "simulate --seed 1 --count 10 abyss/game.rewards.ron"] {
-        let csv = desk.ok(&format!("{call} fine_weapon --csv"));
+        let csv = folder.ok(&format!("{call} fine_weapon --csv"));
         let widths: Vec<_> = csv.lines().map(|line| line.split(',').count()).collect();
         assert!(csv.contains("affix,atk,0.272727"), "{csv}");
         assert_eq!(widths, [widths[0]; 7]);

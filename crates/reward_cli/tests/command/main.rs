@@ -12,7 +12,7 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 /// A folder with the dungeon preset in `loot/`.
-struct Desk(TempDir);
+struct WorkFolder(TempDir);
 
 struct Ran {
     status: i32,
@@ -20,21 +20,21 @@ struct Ran {
     err: String,
 }
 
-impl Desk {
+impl WorkFolder {
     fn new() -> Self {
-        let desk = Self(TempDir::new().unwrap());
-        desk.ok("init loot");
-        desk
+        let folder = Self(TempDir::new().unwrap());
+        folder.ok("init loot");
+        folder
     }
 
     /// With a file `t.rewards.ron`, whose table `t` is this node.
     fn with_table(node: &str) -> Self {
-        let desk = Self::new();
-        desk.write(
+        let folder = Self::new();
+        folder.write(
             "t.rewards.ron",
             format!(r#"(version: 1, loot: {{"t": {node}}})"#),
         );
-        desk
+        folder
     }
 
     fn write(&self, name: &str, text: impl AsRef<[u8]>) {

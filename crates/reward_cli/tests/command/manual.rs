@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use crate::Desk;
+use crate::WorkFolder;
 
 /// Plays a page. A `ron` block that starts with `// NAME` is saved under that name. In a `console`
 /// block, each `$ rewards` line is run, and must print the lines below it, up to any `...`.
@@ -11,17 +11,17 @@ fn play(page: &str) {
         .join("../../docs")
         .join(page);
     let text = fs::read_to_string(path).unwrap();
-    let desk = Desk::new();
+    let folder = WorkFolder::new();
     let mut calls = 0;
     for block in text.split("```").skip(1).step_by(2) {
         if let Some(file) = block.strip_prefix("ron\n// ") {
             let (name, text) = file.split_once('\n').unwrap();
-            desk.write(name, text);
+            folder.write(name, text);
         }
         let session = block.strip_prefix("console\n").unwrap_or_default();
         for call in session.split("$ rewards ").skip(1) {
             let (line, shown) = call.split_once('\n').unwrap();
-            let ran = desk.run(line);
+            let ran = folder.run(line);
             let mut printed = (ran.err + &ran.out).replace('\\', "/");
             let start = shown.strip_suffix("...\n");
             printed.truncate(printed.floor_char_boundary(start.map_or(usize::MAX, str::len)));
@@ -41,16 +41,16 @@ fn the_manuals_examples_print_what_it_shows() {
 
 #[test]
 fn the_examples_in_the_help_run() {
-    let desk = Desk(tempfile::TempDir::new().unwrap());
-    let help = desk.ok("--help");
+    let folder = WorkFolder(tempfile::TempDir::new().unwrap());
+    let help = folder.ok("--help");
     let examples: Vec<_> = help
         .lines()
         .filter_map(|it| it.strip_prefix("  rewards "))
         .collect();
     assert!(examples.len() >= 6);
     for example in examples {
-        assert!(!desk.ok(example).is_empty());
+        assert!(!folder.ok(example).is_empty());
         let command = example.split(' ').next().unwrap();
-        assert!(desk.ok(&format!("{command} --help")).contains(example));
+        assert!(folder.ok(&format!("{command} --help")).contains(example));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{io::Read, process::Stdio};
 
-use crate::Desk;
+use crate::WorkFolder;
 
 const CALLS: [&str; 6] = [
     "odds t.rewards.ron t",
@@ -13,7 +13,7 @@ const CALLS: [&str; 6] = [
     "balance t.rewards.ron s.ron --seed 1 --runs 9",
 ];
 
-fn odd_ids() -> Desk {
+fn odd_ids() -> WorkFolder {
     let ids = [
         "=1+1",
         "+a",
@@ -25,19 +25,19 @@ fn odd_ids() -> Desk {
         r#"a,\"b"#,
     ];
     let leaves = ids.map(|id| format!(r#"Item("{id}"), Currency("{id}", 1)"#));
-    let desk = Desk::with_table(&format!("All([{}])", leaves.join(", ")));
-    desk.write(
+    let folder = WorkFolder::with_table(&format!("All([{}])", leaves.join(", ")));
+    folder.write(
         "s.ron",
         r#"(version: 1, steps: [Roll("t"), Checkpoint("=\u{7}")])"#,
     );
-    desk
+    folder
 }
 
 #[test]
 fn no_id_becomes_a_formula_or_breaks_a_record() {
-    let desk = odd_ids();
+    let folder = odd_ids();
     for call in CALLS {
-        let text = desk.ok(&format!("{call} --csv"));
+        let text = folder.ok(&format!("{call} --csv"));
         assert!(text.contains("'=1+1"), "{text}");
         for record in csv::Reader::from_reader(text.as_bytes()).records() {
             let is_formula = |field: &str| field.trim_start().starts_with(['=', '+', '-', '@']);
@@ -48,13 +48,13 @@ fn no_id_becomes_a_formula_or_breaks_a_record() {
 
 #[test]
 fn no_id_reaches_the_terminal_as_a_control_character() {
-    let desk = odd_ids();
+    let folder = odd_ids();
     for (call, format) in CALLS
         .iter()
         .flat_map(|call| ["", "--csv", "--json"].map(|it| (call, it)))
     {
         // With colour on, nothing is stripped on the way out.
-        let mut command = desk.command(&format!("{call} {format}"));
+        let mut command = folder.command(&format!("{call} {format}"));
         let output = command
             .env_remove("NO_COLOR")
             .env("CLICOLOR_FORCE", "1")
@@ -71,16 +71,16 @@ fn no_id_reaches_the_terminal_as_a_control_character() {
         );
         assert_eq!(text.contains('\u{1b}'), format.is_empty());
     }
-    let drops = desk.json("roll t.rewards.ron t --seed 1")["rolls"][0]["drops"].clone();
+    let drops = folder.json("roll t.rewards.ron t --seed 1")["rolls"][0]["drops"].clone();
     assert_eq!(drops[12]["id"], "a\u{1b}[2J\r\n\u{9b}\u{202e}");
-    assert!(!desk.ok(CALLS[0]).contains('\u{1b}'));
+    assert!(!folder.ok(CALLS[0]).contains('\u{1b}'));
 }
 
 #[test]
 fn a_closed_pipe_ends_the_command_quietly() {
-    let desk = Desk::new();
+    let folder = WorkFolder::new();
     for format in ["", "--csv", "--json"] {
-        let mut command = desk.command(&format!(
+        let mut command = folder.command(&format!(
             "roll loot/game.rewards.ron floor --seed 1 --count 99999999999 {format}"
         ));
         let mut child = command
