@@ -4,13 +4,13 @@
 
 use super::{
     condition::Condition,
-    context::{Claim, Slot},
+    context::{Claim, Context, Slot},
     finder::{Findable, Search},
     node::Entry,
     trace::Exclusion,
-    variable::Scope,
+    variable::{Scope, Variable},
 };
-use crate::words::subject::Subject;
+use crate::words::{id::Id, subject::Subject};
 
 /// What a draw reads of the roll so far, beside its variables and flags.
 pub(super) trait DrawState: Scope {
@@ -22,6 +22,18 @@ pub(super) trait DrawState: Scope {
 
     /// Whether the roll is an offer's, and its looter has banished `subject`.
     fn is_banished(&self, subject: Subject) -> bool;
+
+    /// A variable's value at this point of the roll: the innermost of the `bindings` that enclosing
+    /// `With` nodes made; else a counter with this roll's changes; else what the context holds.
+    #[inline]
+    fn read_variable(&self, variable: Variable, bindings: &[(Id, i64)], context: &Context) -> i64 {
+        let bound = bindings.iter().rfind(|(name, _)| *name == variable.name);
+        match (bound, Slot::of(variable)) {
+            (Some((_, value)), _) => *value,
+            (None, Some(slot)) => self.slot(slot),
+            (None, None) => context.variable(variable),
+        }
+    }
 }
 
 /// Why an entry or item cannot be drawn. Unlike an [`Exclusion`], making one allocates nothing.

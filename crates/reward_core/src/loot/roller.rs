@@ -72,16 +72,7 @@ impl DrawState for View<'_> {
 
 impl Scope for View<'_> {
     fn variable(&self, variable: Variable) -> i64 {
-        let bound = self
-            .roll
-            .bindings
-            .iter()
-            .rfind(|(name, _)| *name == variable.name);
-        match (bound, Slot::of(variable)) {
-            (Some((_, value)), _) => *value,
-            (None, Some(slot)) => self.slot(slot),
-            (None, None) => self.context.variable(variable),
-        }
+        self.read_variable(variable, &self.roll.bindings, self.context)
     }
 
     fn flag(&self, name: Id) -> bool {

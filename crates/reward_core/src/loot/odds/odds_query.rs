@@ -135,13 +135,7 @@ impl<'a> OddsQuery<'a> {
 
 impl Scope for View<'_, '_> {
     fn variable(&self, variable: Variable) -> i64 {
-        let mut bindings = self.query.bindings.iter();
-        let bound = bindings.rfind(|(name, _)| *name == variable.name);
-        match (bound, Slot::of(variable)) {
-            (Some((_, value)), _) => *value,
-            (None, Some(slot)) => self.slot(slot),
-            (None, None) => self.query.context.variable(variable),
-        }
+        self.read_variable(variable, &self.query.bindings, self.query.context)
     }
 
     fn flag(&self, name: Id) -> bool {
