@@ -127,7 +127,7 @@ fn serve_batch(
             Ok(outcomes) => writer.write_outcomes(&job.origin, outcomes, observed),
             Err(refusal) => writer.write_refusal(&job.origin, refusal),
         }
-        queue.advance();
+        queue.drop_first();
         if !is_kill {
             break;
         }

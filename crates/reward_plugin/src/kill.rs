@@ -31,7 +31,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(queue_kill);
 }
 
-/// Something that pays when it is [`Defeated`]. Inserting it again re-arms a pooled entity.
+/// Something that pays when it is [`Defeated`]. Insert it again on a pooled entity to let that
+/// entity pay again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -327,6 +328,7 @@ impl<'a> MonsterDataItem<'a, '_> {
     fn kill(&self, life: &Life, position: Vec3) -> Kill {
         let mut kill = Kill::new(*self.key, self.monster.level);
         kill.position = position.into();
+        // `Life` counts the insertions of `Monster` from 1, and the core counts lives from 0.
         kill.life = life.number.saturating_sub(1);
         kill.kind = self.monster.kind;
         kill.loot = self.monster.loot;
@@ -372,7 +374,8 @@ impl RewardRequest for Defeated {
     }
 }
 
-/// Ends the monster's life, and queues a job for each looter that it pays.
+/// Marks the monster as reported, so that a second `Defeated` is refused, and queues a job for each
+/// looter that it pays.
 ///
 /// Other requests share the observer `request::receive`. This one has typed queries instead, since
 /// a game may send it by the thousand in a frame.
@@ -399,7 +402,7 @@ fn queue_kill(
         match (&mut monster, origin.looter_id) {
             (Ok((data, place, life)), Some(_)) => {
                 life.ended = true;
-                life.alone = defeated.others.is_empty();
+                life.has_one_looter = defeated.others.is_empty();
                 let kill = Request::kill(data.kill(life, place.position()));
                 queue.push(Job {
                     task: Task::Saved(SavedTask::Serve(kill)),

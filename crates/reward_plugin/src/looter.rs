@@ -259,7 +259,7 @@ fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
 pub(crate) fn inherit(world: &mut DeferredWorld, successor: Entity, id: Id) {
     // The successor belongs to the next run. The departed holdings stay, to be banked with this
     // one.
-    if world.resource::<Queue>().ends_run() {
+    if world.resource::<Queue>().has_run_start_or_end() {
         return;
     }
     let departed = &mut world.resource_mut::<Looters>().into_inner().departed;

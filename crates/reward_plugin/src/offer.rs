@@ -109,7 +109,7 @@ fn about_offer(lookup: Lookup, offer: Entity, request: impl FnOnce(u64) -> Reque
     lookup.resolve_with_target(offer, looter, request.ok_or(Refusal::OfferClosed))
 }
 
-/// Takes one of an offer's choices. The others go back.
+/// Takes one of an offer's choices. In a token offer, the others return to the token pool.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -151,7 +151,7 @@ impl RewardRequest for PickChoice {
     }
 }
 
-/// Ends an offer without taking anything. All its choices go back.
+/// Ends an offer without taking anything. Any tokens in it return to the token pool.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -188,7 +188,8 @@ impl RewardRequest for SkipOffer {
     }
 }
 
-/// Spends one of the looter's rerolls, returns an offer's choices and draws anew.
+/// Spends one of the looter's rerolls, and replaces all of an offer's choices. Any tokens in it
+/// return to the token pool.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -226,8 +227,8 @@ impl RewardRequest for RerollOffer {
     }
 }
 
-/// Rules a choice's (first) reward out of the looter's offers for the rest of the run, and draws
-/// another choice in its place.
+/// Excludes a choice's reward (the first, if it has several) from the looter's offers for the rest
+/// of the run, and draws another choice in its place.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -310,8 +311,8 @@ pub struct OfferEmpty {
     pub table: Option<Id>,
 }
 
-/// Mirrors again whenever a looter's offer entity goes. That shows the next offer in its queue, or
-/// the same one if the game despawned it.
+/// When a looter's offer entity is despawned, spawns one for the offer that the run has open: the
+/// next in the looter's queue, or the same one if the game despawned it.
 fn respawn(remove: On<Remove, CurrentOffer>, mut commands: Commands) {
     let looter = remove.entity;
     commands.queue(move |world: &mut World| _ = mirror(world, looter));

@@ -21,7 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_message::<PickupDropped>()
         .add_message::<PickupCollected>()
         .add_observer(receive::<Collect>)
-        .add_observer(forget);
+        .add_observer(queue_discard);
 }
 
 /// Each pickup's entity, by its number.
@@ -131,7 +131,7 @@ pub(crate) fn unlist(world: &mut World, number: u64) -> Option<Entity> {
 
 /// Queues the discarding of a pickup that the game despawned. The plugin calls [`unlist`] before it
 /// despawns one itself, so an entity that is still listed here was despawned by the game.
-fn forget(
+fn queue_discard(
     remove: On<Remove, Pickup>,
     pickups: Query<&Pickup>,
     mut entities: ResMut<PickupEntities>,
@@ -148,8 +148,8 @@ fn forget(
     }
 }
 
-/// Takes a pickup that the game despawned out of the run. If a save was loaded while this job
-/// waited, the pickup has an entity again, which goes too.
+/// Takes a pickup that the game despawned out of the run. If this job came from a save, the load
+/// has spawned an entity for the pickup, which is despawned too.
 pub(crate) fn discard(world: &mut World, number: u64) {
     world.resource_mut::<Run>().forget_pickup(number);
     if let Some(entity) = unlist(world, number) {

@@ -1,8 +1,12 @@
 //! The one queue that every request goes through, in call order.
 //!
 //! Most jobs are urgent: queuing one serves it, and all ahead of it, at the world's next flush.
-//! Kills and fight ends wait for the plugin's systems instead, so that a frame's kills are paid in
-//! batches. This file keeps only the order; `driver.rs` does the work.
+//! Kills, fight ends and despawned pickups wait for the plugin's systems instead, so that a frame's
+//! kills are paid in batches. This file keeps only the order; `driver.rs` does the work.
+//!
+//! An observer of an outcome may make a request, whose outcome may lead to another. A request's
+//! depth is the number of requests before it in such a chain. Depth is limited, so that a loop of
+//! observers ends in a refusal.
 
 use std::{collections::VecDeque, sync::Arc};
 
@@ -13,8 +17,8 @@ use serde::{Deserialize, Serialize};
 use crate::{origin::Origin, table_source::TableSource};
 
 /// Observers that answer each outcome with two requests would run out of memory long before they
-/// reached [`limit::CHAIN_DEPTH`]. So one drain accepts only [`WIDE_CHAIN_REQUESTS`] requests that
-/// are this deep or deeper.
+/// reached [`limit::CHAIN_DEPTH`]. So one drain accepts only [`WIDE_CHAIN_REQUESTS`] requests whose
+/// depth is [`WIDE_CHAIN_DEPTH`] or more.
 const WIDE_CHAIN_DEPTH: u32 = 8;
 const WIDE_CHAIN_REQUESTS: u32 = 100_000;
 
@@ -137,7 +141,7 @@ pub(crate) struct Queue {
     /// The [`Origin::depth`] of a job that is queued now: 0, or one more than that of the request
     /// whose outcome is being announced.
     pub(crate) depth: u32,
-    /// The [`Origin::debug`] of a job that is queued now.
+    /// Whether a job that is queued now stems from a `DebugRequest`. It becomes [`Origin::debug`].
     pub(crate) debug: bool,
     /// How many requests of [`WIDE_CHAIN_DEPTH`] or deeper were queued in this drain.
     deep_requests: u32,
@@ -198,7 +202,7 @@ impl Queue {
     }
 
     /// Whether a run's start or end is still to be served.
-    pub(crate) fn ends_run(&self) -> bool {
+    pub(crate) fn has_run_start_or_end(&self) -> bool {
         self.jobs().any(|job| {
             matches!(
                 job.task,
@@ -224,16 +228,16 @@ impl Queue {
         due.then_some(job)
     }
 
-    /// Drops the job at the head where it lies. A job is large, and moving it out slows each kill.
+    /// Removes the first job without returning it: a job is large, and moving it slows each kill.
     #[inline]
-    pub(crate) fn advance(&mut self) {
+    pub(crate) fn drop_first(&mut self) {
         self.urgent -= usize::from(self.jobs.front().is_some_and(|job| !job.task.waits()));
         self.jobs.pop_front();
     }
 
     /// Takes the job at the head out.
     pub(crate) fn pop(&mut self) -> Option<Job> {
-        self.jobs.front().cloned().inspect(|_| self.advance())
+        self.jobs.front().cloned().inspect(|_| self.drop_first())
     }
 }
 

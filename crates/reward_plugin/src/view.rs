@@ -107,8 +107,8 @@ macro_rules! target {
     ($($field:ident: $component:ty,)*) => {
         /// Every component that a request's `resolve` may look up.
         ///
-        /// [`Rewards`] reads all of these, and Bevy panics on a system that also writes one. So never
-        /// add a component that games may already write.
+        /// [`Rewards`] reads all of these, and Bevy panics on a system that also writes one. So
+        /// adding a released component that games write is a breaking change.
         #[derive(QueryData)]
         struct Target {
             $($field: Option<&'static $component>,)*
@@ -182,7 +182,7 @@ impl LooterView<'_> {
         self.peek.context(Some(&self.holding))
     }
 
-    /// The looter's context, with the variables on a shop's or a service's entity in front.
+    /// The looter's context, overridden by the variables on a shop's or a service's entity.
     fn context_at<'a>(&'a self, site: Option<&'a Vars>) -> Context<'a> {
         site.map_or(self.context(), |vars| self.context().with_vars(vars))
     }

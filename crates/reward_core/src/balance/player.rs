@@ -274,9 +274,9 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// Uses a service for as long as that is free, and then as often as the policy will pay. Beyond
-    /// the building's `free_uses`, a price of 0 counts as free only on its first use, so that a
-    /// service without a price is not used for ever.
+    /// Uses a service for as long as that is free, and then as often as the policy will pay. A use
+    /// is free if it is one of the building's `free_uses`, or if it is the building's very first and
+    /// costs 0. Any other counts as paid, so that a service without a price is not used for ever.
     fn service(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
         let option = policy.options.get(&site.id).copied();

@@ -106,8 +106,8 @@ impl Holdings {
         }
     }
 
-    /// What `holder` keeps when a run is cleared: only its variables and its own stat bases. Its
-    /// health, if it has any, is reset.
+    /// What `holder` keeps when a run's state is thrown away: only its variables, and the base
+    /// values that the game set for its stats. Its health, if it has any, is reset.
     #[doc(hidden)]
     pub fn fresh(holder: &dyn Holder) -> Self {
         Self {

@@ -27,9 +27,10 @@ use crate::words::id::Id;
 pub struct Wallet(pub(crate) Counts);
 
 impl Wallet {
-    /// This wallet, starting with `amount` of a currency, on top of the tables' `start` and the
-    /// account. If the currency is `kept`, the amount is banked as a gain, each time that a looter
-    /// is spawned with it.
+    /// This wallet, starting with `amount` of a currency. When its looter joins a run, the tables'
+    /// `start` and what earlier runs left in the profile are added. If the tables mark the currency
+    /// as `kept` between runs, `amount` counts as earned, each time that a looter is spawned
+    /// with it.
     #[must_use]
     pub fn with(mut self, currency: impl Into<Id>, amount: u64) -> Self {
         self.0.set(currency.into(), amount);
@@ -92,8 +93,8 @@ impl Inventory {
     }
 }
 
-/// A looter's relics, boons and upgrades. They end with the run, except for contracts that the
-/// tables mark `kept`.
+/// A looter's relics, boons, upgrades and contracts. All end with the run, except that contracts
+/// last if the tables' `contracts` section says `kept`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",

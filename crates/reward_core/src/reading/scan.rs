@@ -14,7 +14,8 @@ pub(crate) struct Mark {
     pub(crate) depth: usize,
 }
 
-/// Every character outside strings and comments. A string shows as its opening quote.
+/// Every character outside strings and comments. A string or character literal gives only its first
+/// character: its quote, or the `r` of a raw string.
 pub(crate) fn marks(text: &str) -> impl Iterator<Item = Mark> {
     let mut next = 0;
     let mut depth = 0_usize;
@@ -47,8 +48,14 @@ fn comment_length(text: &str) -> Option<usize> {
             let mut open = 1;
             while open > 0 && at < bytes.len() {
                 match bytes[at..] {
-                    [b'/', b'*', ..] => (at, open) = (at + 2, open + 1),
-                    [b'*', b'/', ..] => (at, open) = (at + 2, open - 1),
+                    [b'/', b'*', ..] => {
+                        open += 1;
+                        at += 2;
+                    }
+                    [b'*', b'/', ..] => {
+                        open -= 1;
+                        at += 2;
+                    }
                     _ => at += 1,
                 }
             }
@@ -83,7 +90,7 @@ fn literal_length(text: &str) -> Option<usize> {
 
 /// The offset of the quote that was most likely left open, if the text ends inside a string. A
 /// missing quote makes all later quotes pair up wrongly, so the one to blame is the first that is
-/// not closed on its own line.
+/// not closed on its own line. Raw strings are passed over.
 pub(crate) fn open_quote(text: &str) -> Option<usize> {
     let quotes = marks(text).filter(|mark| mark.char == '"');
     let mut strings =

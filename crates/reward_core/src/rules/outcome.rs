@@ -52,8 +52,8 @@ macro_rules! outcomes {
 }
 
 outcomes! {
-    /// The looter got `reward`, which is as much of the original as fitted. If traces are on,
-    /// `trace` shows how it was rolled.
+    /// The looter got `reward`, cut down if the whole would have passed a limit such as a currency's
+    /// `max`. If traces are on, `trace` shows how it was rolled.
     Granted {
         reward: Reward,
         source: Source,
@@ -106,8 +106,9 @@ outcomes! {
     DoorRerolled { door: Box<Door> },
     /// The room behind this door was entered.
     DoorTaken { door: Box<Door> },
-    /// The reward of the room behind `door` was claimed, from `patron` if the door has patrons.
-    /// `spurned` lists the door's patrons that have not yet paid this looter. The grants follow.
+    /// The reward of the room behind `door` was claimed. If the door names patrons, who each have
+    /// a reward to give, `patron` is the one chosen, and `spurned` lists those from whom this looter
+    /// has not claimed yet. The grants follow.
     RoomClaimed {
         door: Box<Door>,
         patron: Option<Id>,

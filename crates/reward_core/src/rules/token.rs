@@ -110,7 +110,10 @@ impl TokenPool {
             .filter(|old| old.taken > 0 || old.on_offer > 0 || old.count == 0)
         {
             match self.cell_mut(old.token) {
-                Some(cell) => (cell.taken, cell.on_offer) = (old.taken, old.on_offer),
+                Some(cell) => {
+                    cell.taken = old.taken;
+                    cell.on_offer = old.on_offer;
+                }
                 None => self.cells.push(TokenCell { count: 0, ..old }),
             }
         }

@@ -25,9 +25,9 @@ pub(super) struct WorldTab {
     only_kind: Option<EntityKind>,
     selected: Option<RewardEntity>,
     /// Each preview serves a request on a copy of the run, which is costly, so only rows that have
-    /// been in view have one. The `u64` is the entity's `change_hash`.
+    /// been in view have one. The `u64` changes when the entity's reward components do.
     previews: HashMap<RewardEntity, Memo<u64, Preview>>,
-    /// The revision that `previews` are for. They are all dropped when it changes.
+    /// The version of the game's state that `previews` are for. All are dropped when it changes.
     revision: Revision,
 }
 

@@ -13,7 +13,7 @@ use super::{Defeated, Monster};
 use crate::{origin::Origin, queue::Queue};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<SavedLives>().add_observer(arm);
+    app.init_resource::<SavedLives>().add_observer(begin_life);
 }
 
 /// Which life a monster is in, and whether that one has been reported.
@@ -26,7 +26,7 @@ pub(crate) struct Life {
     /// Whether that `Defeated` named only one looter. A shared kill is never taken back, since the
     /// others may have been paid.
     #[serde(skip)]
-    pub(super) alone: bool,
+    pub(super) has_one_looter: bool,
 }
 
 /// The lives of a loaded save's monsters that the game has not spawned yet.
@@ -41,7 +41,7 @@ pub(crate) fn revive_if_unpaid(world: &mut World, origin: &Origin, reason: &Refu
         && let Some(mut life) = origin
             .target
             .and_then(|monster| world.get_mut::<Life>(monster))
-        && life.alone
+        && life.has_one_looter
     {
         life.ended = false;
     }
@@ -49,7 +49,7 @@ pub(crate) fn revive_if_unpaid(world: &mut World, origin: &Origin, reason: &Refu
 
 /// Begins a monster's next life. A new entity whose key is in a loaded save takes the saved life
 /// instead, so a monster that had paid before the save does not pay again.
-fn arm(
+fn begin_life(
     insert: On<Insert, Monster>,
     mut lives: Query<&mut Life>,
     saved: Res<SavedLives>,
@@ -78,7 +78,7 @@ fn arm(
 const FIRST_LIFE: Life = Life {
     number: 1,
     ended: false,
-    alone: false,
+    has_one_looter: false,
 };
 
 /// The lives to save. A monster that is alive in its first life is left out, since [`restore`]
@@ -94,7 +94,7 @@ pub(crate) fn capture(world: &World) -> Vec<(RollKey, Life)> {
                 Life {
                     number: kill.life.wrapping_add(1),
                     ended: true,
-                    alone: false,
+                    has_one_looter: false,
                 },
             );
         }
@@ -107,7 +107,7 @@ pub(crate) fn capture(world: &World) -> Vec<(RollKey, Life)> {
             (
                 *key,
                 Life {
-                    alone: false,
+                    has_one_looter: false,
                     ..*life
                 },
             )

@@ -67,7 +67,11 @@ fn affixes_and_contracts_change_the_damage_on_both_sides() {
 fn lifesteal_and_kills_heal_in_hearts_scaled_by_healing() {
     assert_eq!(duel(2, |build| build.lifesteal = 3).lost(), 100 - 6);
     assert_eq!(
-        duel(2, |build| (build.lifesteal, build.healing) = (3, 50)).lost(),
+        duel(2, |build| {
+            build.lifesteal = 3;
+            build.healing = 50;
+        })
+        .lost(),
         100 - 3
     );
     let mut battle = duel(1, |build| build.kill_heal = 3);
