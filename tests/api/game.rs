@@ -1,7 +1,12 @@
 //! A headless game with one hero, and a record of its outcomes.
 
-use bevy::prelude::*;
-use reward_plugin::{looter::Health, offer::Choice, prelude::*};
+use std::{fs, sync::Mutex};
+
+use bevy::{
+    log::{tracing, tracing_subscriber},
+    prelude::*,
+};
+use reward_plugin::{looter::Health, offer::Choice, prelude::*, tables::TableSource};
 
 pub struct Game {
     pub app: App,
@@ -20,6 +25,12 @@ impl Game {
     /// A root file with these sections, with seed 7.
     pub fn with_sections(sections: &str) -> Self {
         Self::new(RewardPlugin::new(tables(sections)).with_seed(7))
+    }
+
+    /// A game whose tables have not loaded, so that requests wait for a `SwitchTables`.
+    pub fn without_tables() -> Self {
+        let broken = Tables::from_ron("(").unwrap_err();
+        Self::new(RewardPlugin::new(TableSource::Broken(broken)).with_seed(7))
     }
 
     pub fn new(plugin: RewardPlugin) -> Self {
@@ -89,6 +100,39 @@ impl Game {
     pub fn send<'a>(&mut self, event: impl Event<Trigger<'a>: Default>) {
         self.world().trigger(event);
         self.world().flush();
+    }
+
+    /// Has `act` make its requests from the observer of an outcome.
+    pub fn in_observer(&mut self, act: impl FnOnce(&mut Commands) + Send + Sync + 'static) {
+        let mut act = Some(act);
+        self.app
+            .add_observer(move |_: On<Granted>, mut commands: Commands| {
+                act.take().into_iter().for_each(|act| act(&mut commands));
+            });
+        self.send(Grant::new(self.hero, Reward::custom("cue", 1)));
+    }
+
+    /// Loads a save that has been written as text and read again.
+    pub fn load(&mut self, save: &(RunSave, ProfileSave)) {
+        let (run, profile) = ron::from_str(&ron::to_string(save).unwrap()).unwrap();
+        self.send(LoadSave::new(run, profile));
+    }
+
+    pub fn despawn_hero(&mut self) {
+        let hero = self.hero;
+        self.world().despawn(hero);
+    }
+
+    /// The entities with a `C`.
+    pub fn all<C: Component>(&mut self) -> Vec<Entity> {
+        let mut query = self.world().query_filtered::<Entity, With<C>>();
+        query.iter(self.app.world()).collect()
+    }
+
+    /// Reports a monster's death to the hero, and lets a frame pass.
+    pub fn defeat(&mut self, monster: Entity) {
+        self.send(Defeated::new(monster, self.hero));
+        self.update();
     }
 
     /// Reports the death of a new monster to the hero, and despawns it. No frame passes.
@@ -184,4 +228,38 @@ pub fn tables(sections: &str) -> Tables {
 /// The number in an environment variable, by which a test can be made to run longer.
 pub fn number_from_env(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a whole number"))
+}
+
+/// What this thread logs during `act`.
+pub fn logged(act: impl FnOnce()) -> String {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    let subscriber = tracing_subscriber::fmt().with_writer(Mutex::new(log.reopen().unwrap()));
+    tracing::subscriber::with_default(subscriber.finish(), act);
+    fs::read_to_string(log.path()).unwrap()
+}
+
+/// Tables for the tests of what is paid once. `rat` pays 10 gold, `wide` a different sum almost
+/// every time.
+pub const PLAIN: &str = r#"
+    currencies: {"gold": (), "gems": (kept: true), "rerolls": ()},
+    loot: {
+        "rat": Currency("gold", 10),
+        "chest": Currency("gold", 10),
+        "wide": Currency("gold", (min: 1, max: 1000000000)),
+        "knight": All([Currency("gold", 10), Custom("sword")]),
+        "hoarder": All([Currency("gems", 10), Item("pelt")]),
+        "cards": All([Item("strike"), Item("guard")]),
+    },
+    shops: {"shop": (stock: All([Item("bread"), Item("ale"), Item("pie")]),
+        prices: {"bread": 1, "ale": 2, "pie": 3})},
+    achievements: {"first": (gives: Currency("gems", 1))}"#;
+
+pub fn rat() -> Monster {
+    Monster::new(1).with_loot("rat")
+}
+
+/// A game on the [`PLAIN`] tables, whose kills leave their items on the ground.
+pub fn plain() -> Game {
+    let plugin = RewardPlugin::new(tables(PLAIN)).with_seed(7);
+    Game::new(plugin.with_pickups([RewardKind::Item]))
 }

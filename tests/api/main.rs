@@ -1,10 +1,13 @@
 //! Integration tests over the public API. They are one binary, so that Bevy is linked once.
 
+mod autosaves;
 mod chests;
+mod clones;
 mod contracts;
 mod curios;
 mod depth;
 mod diagnostics;
+mod disabled;
 mod diver;
 mod doors;
 mod files;
@@ -20,6 +23,7 @@ mod model;
 mod mutation;
 mod nodes;
 mod offers;
+mod order;
 mod pickups;
 mod plugin;
 mod previews;
@@ -31,11 +35,14 @@ mod released;
 mod reload;
 mod replay;
 mod respawns;
+mod runaway;
 mod runs;
 mod sample;
 mod saves;
+mod scenes;
 mod services;
 mod shops;
+mod spawning;
 mod stats;
 mod tokens;
 mod waves;

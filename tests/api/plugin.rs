@@ -123,3 +123,17 @@ fn looters_that_ask_for_one_id_get_different_ones() {
     });
     assert_eq!(ids, ["looter 2", "ann", "ann 2"]);
 }
+
+#[test]
+fn state_transitions_run_once_a_frame_whenever_the_states_plugin_is_added() {
+    #[derive(Resource, Default)]
+    struct Runs(u32);
+
+    let mut app = App::new();
+    app.add_plugins((RewardPlugin::default(), StatesPlugin))
+        .init_resource::<Runs>()
+        .add_systems(StateTransition, |mut runs: ResMut<Runs>| runs.0 += 1);
+    (0..3).for_each(|_| app.update());
+    // Once more at the start, for the first `OnEnter`.
+    assert_eq!(app.world().resource::<Runs>().0, 4);
+}

@@ -8,17 +8,11 @@ use bevy::{
     prelude::*,
     reflect::{TypeInfo, TypeRegistry, enums::VariantInfo},
 };
-use reward_plugin::{
-    RewardSettings,
-    door::Door,
-    ledger::Ledger,
-    looter::Health,
-    prelude::*,
-    tables::{RewardAssets, TableStatus},
-};
+use reward_plugin::{ledger::Ledger, prelude::*, tables::TableStatus};
 
 use crate::{
     game::Game,
+    reflection::register_public_types,
     saves::{Save, tour},
 };
 
@@ -58,18 +52,7 @@ fn variant_names(variant: &VariantInfo) -> Vec<String> {
 #[test]
 fn reflected_types_keep_the_paths_and_fields_that_scenes_name() {
     let mut registry = TypeRegistry::new();
-    // Registering a type registers the types of its fields too, private ones included.
-    macro_rules! register {
-        ($($type:ty),*) => { $(registry.register::<$type>();)* };
-    }
-    register! {
-        Building, Chest, Curios, CurrentOffer, Door, ExpMult, Experience, GoldMult, Health, History,
-        Inventory, Ledger, Looter, Monster, Offer, OfferedTo, Opened, Pickup, Profile, RewardAssets,
-        RewardSettings, RewardState, RollKey, Run, Service, Shop, SoldBy, Stats, Stock, StoredChest,
-        TableStatus, Tables, TokenPool, UsedUp, Vars, Wallet, Ware,
-        reward_plugin::door::Bounty, reward_plugin::gear::PieceId, reward_plugin::looter::Stat,
-        reward_plugin::run::Account
-    }
+    register_public_types(&mut registry);
     let names: BTreeSet<_> = registry
         .iter()
         .flat_map(|registration| reflected_names(registration.type_info()))

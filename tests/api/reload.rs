@@ -4,7 +4,10 @@ mod editor;
 
 use std::fs;
 
-use bevy::prelude::*;
+use bevy::{
+    asset::processor::{AssetProcessor, FileTransactionLogFactory},
+    prelude::*,
+};
 use bevy_asset_loader::prelude::*;
 use reward_plugin::{
     prelude::*,
@@ -307,4 +310,68 @@ fn a_request_about_a_building_waits_for_the_tables_that_say_what_it_is() {
     wait_for_state(&mut game, RewardState::Ready);
     game.hero = hero;
     assert_eq!((game.gold(), game.refusals()), (3, vec![]));
+}
+
+#[test]
+fn a_loading_state_does_not_wait_for_ever_for_a_root_file_that_is_missing() {
+    for screen in [Screen::Title, Screen::Failed] {
+        let editor = Editor::empty();
+        let mut app = editor.app(RewardPlugin::from_path(ROOT));
+        let mut loading = LoadingState::new(Screen::Loading).continue_to_state(Screen::Title);
+        if screen == Screen::Failed {
+            loading = loading.on_failure_continue_to_state(Screen::Failed);
+        }
+        app.init_state::<Screen>()
+            .add_loading_state(loading.load_collection::<RewardAssets>());
+        let mut game = Game::of(app);
+        wait(&mut game, |game| {
+            *game.resource::<State<Screen>>() != Screen::Loading
+        });
+        wait_for_state(&mut game, RewardState::Failed);
+        assert_eq!(*game.resource::<State<Screen>>(), screen);
+        let errors = game.resource::<TableStatus>().errors().unwrap();
+        assert!(errors.to_string().contains("there is no file at"));
+    }
+}
+
+#[test]
+fn a_set_with_an_include_loads_through_the_asset_processor() {
+    let editor = Editor::new();
+    let [processed, logs] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let assets = AssetPlugin {
+        file_path: editor.path("").to_string_lossy().into(),
+        processed_file_path: processed.path().to_string_lossy().into(),
+        mode: AssetMode::Processed,
+        use_asset_processor_override: Some(true),
+        watch_for_changes_override: Some(false),
+        ..default()
+    };
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, assets, RewardPlugin::from_path(ROOT)));
+    // The processor's log would go into the project's folder.
+    let processor = app.world().resource::<AssetProcessor>();
+    let log = FileTransactionLogFactory {
+        file_path: logs.path().join("log"),
+    };
+    processor.data().set_log_factory(Box::new(log)).unwrap();
+    let mut game = Game::of(app);
+    wait(&mut game, |game| {
+        *game.resource::<State<RewardState>>() != RewardState::Loading
+    });
+    assert_eq!(
+        pay(&mut game, MORE),
+        1,
+        "{:?}",
+        game.resource::<TableStatus>()
+    );
+}
+
+#[test]
+fn tables_load_while_the_fixed_schedule_that_pays_is_paused() {
+    let editor = Editor::new();
+    let mut app = editor.app(RewardPlugin::from_path(ROOT).in_schedule(FixedUpdate));
+    app.world_mut().resource_mut::<Time<Virtual>>().pause();
+    let mut game = Game::of(app);
+    wait_for_state(&mut game, RewardState::Ready);
+    assert_eq!(pay(&mut game, MORE), 1);
 }

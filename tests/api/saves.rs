@@ -3,15 +3,17 @@
 mod process;
 pub mod tour;
 
-use std::fs;
+use std::{fs, thread};
 
 use bevy::prelude::*;
 use reward_plugin::{
     prelude::*,
     save::{SaveError, SaveFolder},
 };
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::game::Game;
+use crate::game::{Game, tables};
 
 pub type Save = (RunSave, ProfileSave);
 
@@ -71,7 +73,8 @@ fn every_step_of_a_run_comes_back_equal_through_ron_and_json() {
 fn a_kill_that_is_saved_between_its_report_and_its_settlement_is_paid_once() {
     let goblin = || (Monster::new(3), RollKey::new("goblin"));
     let mut first = Game::dungeon();
-    first.report_kill(goblin());
+    let corpse = first.spawn(goblin());
+    first.send(Defeated::new(corpse, first.hero));
     let save = first.state();
     assert_eq!(first.get::<Experience>().total(), 0);
     first.update();
@@ -123,8 +126,8 @@ fn a_load_brings_back_the_entities_of_offers_wares_pickups_and_opened_chests() {
     let mut game = tour::game(99);
     let before = site(&mut game);
     load(&mut game, save);
-    let after = site(&mut game);
     assert_eq!(shown(&mut game, before), expected);
+    let after = site(&mut game);
     assert_eq!(shown(&mut game, after), expected);
 }
 
@@ -165,9 +168,9 @@ fn a_save_that_is_cut_off_anywhere_says_so_and_stays_as_it_is() {
 fn a_newer_save_is_told_as_such_whatever_else_has_changed() {
     let directory = tempfile::tempdir().unwrap();
     let folder = SaveFolder::new(directory.path());
-    let text = "(version: 2, run: Moved(1), profile: [])";
+    let text = "(version: 3, run: Moved(1), profile: [])";
     fs::write(folder.path("slot"), text).unwrap();
-    let json = r#"{"version": 2, "run": 1, "profile": []}"#;
+    let json = r#"{"version": 3, "run": 1, "profile": []}"#;
     for error in [
         folder.read::<RunSave>("slot").unwrap_err().to_string(),
         folder.read::<ProfileSave>("slot").unwrap_err().to_string(),
@@ -175,7 +178,7 @@ fn a_newer_save_is_told_as_such_whatever_else_has_changed() {
             .unwrap_err()
             .to_string(),
     ] {
-        assert!(error.contains("version 2, newer than"), "{error}");
+        assert!(error.contains("version 3, newer than"), "{error}");
     }
     assert_eq!(fs::read_to_string(folder.path("slot")).unwrap(), text);
 }
@@ -210,4 +213,116 @@ fn a_folder_is_made_when_needed_and_a_refusal_names_the_file() {
     assert!(matches!(error, SaveError::Io { .. }) && error.to_string().contains("other.ron"));
     (0..2).for_each(|_| folder.remove("slot").unwrap());
     assert_eq!(folder.read::<u32>("slot").unwrap(), None);
+}
+
+/// The path of each field in a JSON value, leaving out the maps whose keys are ids or numbers.
+fn fields(value: &Value, path: &str, all: &mut Vec<(String, String)>) {
+    const MAPS: &str = "wallet stats items numbers flags offers drawn found limits ranks waiting \
+        earned picked pity counters paid_uses rolls counts currencies contracts pieces worn \
+        accounts keys lying bags claims terms rolls_before_end";
+    let is_map = path
+        .rsplit('/')
+        .take(1)
+        .chain(path.contains("/bags/").then_some("bags"));
+    let is_map = is_map
+        .into_iter()
+        .any(|last| MAPS.split(' ').any(|it| it == last));
+    match value {
+        Value::Object(object) => {
+            for (name, inner) in object {
+                all.extend((!is_map).then(|| (path.to_owned(), name.clone())));
+                fields(inner, &format!("{path}/{name}"), all);
+            }
+        }
+        Value::Array(list) => {
+            (0..)
+                .zip(list)
+                .for_each(|(at, it)| fields(it, &format!("{path}/{at}"), all));
+        }
+        _ => {}
+    }
+}
+
+#[test]
+fn a_save_in_which_any_fields_name_is_damaged_is_an_error() {
+    let save = serde_json::to_value(game_at(5 * tour::ROUND + 6).state()).unwrap();
+    let mut all = Vec::new();
+    fields(&save, "", &mut all);
+    assert!(all.len() > 300 && all.iter().any(|(_, name)| name == "accounts"));
+    for (path, name) in all {
+        let mut damaged = save.clone();
+        let object = damaged.pointer_mut(&path).unwrap().as_object_mut().unwrap();
+        let value = object.remove(&name).unwrap();
+        object.insert(format!("{name}x"), value);
+        assert!(
+            serde_json::from_value::<Save>(damaged).is_err(),
+            "{path}/{name}"
+        );
+    }
+}
+
+#[test]
+fn a_json_save_with_pickups_and_gear_reads_back_inside_a_tagged_or_flattened_value() {
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    #[serde(tag = "kind")]
+    enum Slot {
+        Tagged(RunSave),
+        Flat {
+            #[serde(flatten)]
+            run: RunSave,
+            name: String,
+        },
+    }
+    let game = game_at(2 * tour::ROUND + 8);
+    let run = game.state().0;
+    assert!(run.run().pickups().count() > 0 && game.get::<Inventory>().gear().pieces().len() > 0);
+    let name = "Ann".into();
+    for slot in [Slot::Tagged(run.clone()), Slot::Flat { run, name }] {
+        let text = serde_json::to_string(&slot).unwrap();
+        assert_eq!(serde_json::from_str::<Slot>(&text).unwrap(), slot);
+    }
+}
+
+#[test]
+fn threads_that_write_to_one_folder_do_not_clear_each_others_drafts() {
+    let directory = tempfile::tempdir().unwrap();
+    let folder = &SaveFolder::new(directory.path());
+    thread::scope(|threads| {
+        for name in ["a", "b", "c", "d"] {
+            threads.spawn(move || (0..1_000).for_each(|n| folder.write(name, &n).unwrap()));
+        }
+    });
+    assert_eq!(fs::read_dir(directory.path()).unwrap().count(), 4);
+}
+
+#[test]
+fn a_limited_entry_keeps_its_count_when_entries_like_it_are_added_or_removed() {
+    let entry = |id: &str| format!(r#"(weight: 1, limit: 1, drop: All([Item("{id}"), Nothing]))"#);
+    let with = |ids: &[&str]| {
+        let entries: Vec<_> = ids.iter().map(|id| entry(id)).collect();
+        tables(&format!(
+            r#"loot: {{"t": Distinct(9, [{}])}}"#,
+            entries.join(",")
+        ))
+    };
+    for through_a_save in [false, true] {
+        let mut game = Game::new(RewardPlugin::new(with(&["a"])));
+        game.send(RollTable::new("t").granted_to(game.hero));
+        game.grants();
+        for (ids, new) in [
+            (&["b", "a"][..], "b"),
+            (&["a", "c", "d", "b"], "c d"),
+            (&["b"], ""),
+        ] {
+            if through_a_save {
+                let save = game.state();
+                game = Game::new(RewardPlugin::new(with(ids)));
+                game.load(&save);
+            } else {
+                game.send(SwitchTables::new(with(ids)));
+            }
+            game.send(RollTable::new("t").granted_to(game.hero));
+            assert_eq!(crate::sample::text(&game.grants()).join(" "), new);
+        }
+    }
 }

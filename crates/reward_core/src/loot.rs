@@ -21,6 +21,7 @@ pub(crate) mod finder;
 pub(crate) mod gear;
 pub(crate) mod inputs;
 mod leaves;
+pub(crate) mod limits;
 pub(crate) mod link;
 pub(crate) mod node;
 pub mod odds;

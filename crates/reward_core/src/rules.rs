@@ -26,6 +26,7 @@ pub mod service;
 pub mod shop;
 pub(crate) mod site;
 pub mod token;
+pub(crate) mod work;
 
 #[doc(hidden)]
 pub use self::outcome::ExhaustiveOutcome;

@@ -22,7 +22,7 @@ use crate::{
         holder::{HolderMut, Holdings},
         profile::Profile,
     },
-    rules::{outcome::Outcome, token::TokenPool},
+    rules::{outcome::Outcome, token::TokenPool, work::Work},
     tables::Tables,
     words::{refusal::Refusal, vars::Vars},
 };
@@ -101,6 +101,7 @@ impl<'a> Session<'a> {
         vars: &Vars,
     ) -> Result<&[Outcome], Refusal> {
         self.workspace.scratch.outcomes.clear();
+        self.workspace.scratch.work = Work::default();
         match (looter, request) {
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
@@ -118,6 +119,13 @@ impl<'a> Session<'a> {
         Ok(&self.workspace.scratch.outcomes)
     }
 
+    /// The node visits of the request that was served or refused last.
+    #[doc(hidden)]
+    #[inline]
+    pub fn visits(&self) -> u64 {
+        self.workspace.scratch.work.visits()
+    }
+
     /// Serves a request for a looter, which joins the run first if it is new to it.
     #[inline]
     fn serve_looter(
@@ -133,13 +141,17 @@ impl<'a> Session<'a> {
         self.dispatch(looter, request, vars)?;
         // The next `start_run` resets a looter that has `played`. Setting its variables is only
         // preparation, so a looter that was just set up keeps what the game spawned it with.
-        if !looter.history().played && !matches!(request, Request::SetVars { .. }) {
+        let has_played = looter.history().played;
+        if !has_played && !matches!(request, Request::SetVars { .. }) {
             looter.history_mut().played = true;
         }
         // Banking copies what the tables mark `kept` to the profile. `end_run` normally does that,
-        // but between runs none is coming, so a change is banked at once.
-        if self.run.over {
-            self.bank(looter);
+        // but between runs none is coming, so a change is banked at once. The first request also
+        // banks what the looter was spawned with.
+        match (self.run.over, has_played) {
+            (true, true) => self.bank_request(looter),
+            (true, false) => _ = self.bank(looter),
+            (false, _) => {}
         }
         Ok(())
     }

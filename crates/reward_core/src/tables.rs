@@ -12,6 +12,9 @@ use std::{fmt, path::Path, sync::Arc};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::ReflectSerialize;
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use self::reader::TableReader;
 use crate::{
@@ -44,7 +47,7 @@ use crate::{
 #[cfg_attr(
     feature = "bevy",
     derive(Resource, bevy_reflect::Reflect),
-    reflect(opaque, Resource, Clone, Debug)
+    reflect(opaque, Resource, Clone, Debug, Serialize)
 )]
 pub struct Tables(pub(crate) Arc<Sections>);
 
@@ -231,6 +234,16 @@ impl Tables {
     /// Whether both are clones of one load.
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// A summary for remote tools: the names of its files and loot tables. It cannot be read back.
+impl Serialize for Tables {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut summary = serializer.serialize_struct("Tables", 2)?;
+        summary.serialize_field("files", self.files())?;
+        summary.serialize_field("loot", &self.loot().names().collect::<Vec<_>>())?;
+        summary.end()
     }
 }
 

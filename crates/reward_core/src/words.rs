@@ -5,6 +5,7 @@ pub(crate) mod diagnostic;
 pub(crate) mod id;
 pub(crate) mod key;
 pub mod limit;
+pub(crate) mod numbered;
 pub(crate) mod piece;
 pub(crate) mod progress;
 pub(crate) mod refusal;

@@ -8,10 +8,7 @@
 pub(crate) mod batch;
 
 use bevy::prelude::*;
-use reward_core::{
-    Refusal,
-    rules::{ExhaustiveOutcome, Outcome},
-};
+use reward_core::{Refusal, rules::ExhaustiveOutcome};
 
 use crate::{
     achievement::Achieved,
@@ -22,29 +19,32 @@ use crate::{
     emit::{emit, trigger},
     gear::{Equipped, Reforged, Unequipped},
     grant::{Granted, Spent},
-    kill::{ChestDropped, KillSettled, life},
+    kill::{ChestDropped, KillSettled},
     level::{DeathSettled, LeveledUp},
+    looter::roster::Roster,
     milestone::{CounterAdvanced, MilestoneReached},
     mirror,
     offer::{self, OfferClosed, OfferEmpty, OfferOpened},
     origin::Origin,
     pickup::{self, PickupCollected, PickupDropped},
     quest::{DayBegan, QuestAdvanced, QuestCompleted},
+    queue::{Job, Queue, SavedTask},
     request::Refused,
     roll::Rolled,
     service::ServiceUsed,
-    shop::{self, Bought, ShopStocked, SoldBy},
+    shop::{Bought, ShopStocked, SoldBy, wares},
 };
 
 /// Sends the event for one outcome of the request at `origin`. Entities that the outcome changed
 /// are mirrored first, so that the event's observers find them up to date.
 ///
 /// The match names every variant and every field, so a new one does not compile until it is here.
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
     use ExhaustiveOutcome as O;
     let looter = origin.recipient();
     let target = origin.target;
-    match outcome.into_exhaustive() {
+    let mirror_target = |world: &mut World| target.map(|site| mirror::site(world, site));
+    match outcome {
         // `BatchWriter` has written the messages of these two, so they are only triggered.
         O::Granted {
             reward,
@@ -92,7 +92,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
 
         O::PickupDropped { pickup } => {
             let reward = pickup.reward.clone();
-            let pickup = pickup::spawn(world, *pickup);
+            let pickup = pickup::show(world, *pickup);
             emit(
                 world,
                 PickupDropped {
@@ -119,7 +119,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
         }
 
         O::ChestOpened { rewards } => {
-            mirror::site_or_all(world, target);
+            mirror_target(world);
             emit(
                 world,
                 ChestOpened {
@@ -130,9 +130,9 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
             );
         }
         O::ShopStocked { wares: _ } => {
-            mirror::site_or_all(world, target);
+            mirror_target(world);
             let wares = target
-                .map(|shop| shop::stock(world, shop))
+                .map(|shop| wares::stock(world, shop))
                 .unwrap_or_default();
             emit(
                 world,
@@ -147,7 +147,10 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
             let shop = target
                 .and_then(|ware| world.get::<SoldBy>(ware))
                 .map(|shop| shop.0);
-            mirror::site_or_all(world, shop);
+            if let Some(entity) = target {
+                wares::retire(world, entity);
+            }
+            wares::mirror_if_surplus(world, ware.shop.key);
             emit(
                 world,
                 Bought {
@@ -163,7 +166,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
             option,
             price,
         } => {
-            mirror::site_or_all(world, target);
+            mirror_target(world);
             emit(
                 world,
                 ServiceUsed {
@@ -177,7 +180,6 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
         }
 
         O::OfferOpened { offer: drawn } => {
-            // There is no entity if an earlier outcome's observer has despawned the looter.
             if let Some(offer) = offer::mirror(world, looter) {
                 emit(
                     world,
@@ -188,6 +190,11 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
                         choices: drawn.choices().to_vec(),
                     },
                 );
+            } else if drawn.table().is_some() {
+                // The looter is despawned, and is told when it returns. Tokens go back to the pool
+                // instead, and are drawn and told again then.
+                let tell = SavedTask::Tell(Box::new(O::OfferOpened { offer: drawn }));
+                world.resource_mut::<Roster>().hold(Job::new(tell, *origin));
             }
         }
         O::OfferClosed { number: _, picked } => {
@@ -314,16 +321,26 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: Outcome) {
     }
 }
 
-/// Tells the game that the request at `origin` was not met. A monster whose kill the tables could not
-/// pay comes back to life first, so that an observer can report it again.
+/// Tells the game an outcome that a save held. No [`batch::BatchWriter`] has seen it.
+pub(crate) fn announce_saved(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
+    if let ExhaustiveOutcome::Granted { reward, source, .. } = &outcome {
+        world.write_message(Granted::new(origin, reward.clone(), *source, None));
+    } else if let ExhaustiveOutcome::KillSettled { level, kind } = outcome {
+        world.write_message(KillSettled::new(origin, level, kind));
+    }
+    announce(world, origin, outcome);
+}
+
+/// Tells the game that the request at `origin` was not met.
 pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
-    life::revive_if_unpaid(world, origin, &reason);
     emit_refused(world, origin, reason, false);
 }
 
 fn emit_refused(world: &mut World, origin: &Origin, reason: Refusal, follow_up: bool) {
     let request = origin.request;
-    if is_routine(&reason) {
+    if reason == Refusal::ChainTooDeep {
+        world.resource_mut::<Queue>().chain.log(request);
+    } else if is_routine(&reason) {
         debug!("refused `{request}`: {reason}");
     } else {
         warn!("refused `{request}`: {reason}");

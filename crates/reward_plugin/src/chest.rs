@@ -10,14 +10,13 @@ use reward_core::{
 };
 
 use crate::{
-    key::{self, Keyed},
+    key::Keyed,
     request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::{self, SiteKind},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ChestOpened>()
-        .add_observer(key::assign::<Chest>)
         .add_observer(receive::<OpenChest>)
         .add_observer(receive::<FillChest>);
 }
@@ -79,7 +78,8 @@ impl SiteKind for Chest {
 
 /// The plugin puts this on a [`Chest`] that was opened.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
-#[reflect(Component)]
+#[component(clone_behavior = Ignore)]
+#[reflect(Component, Default)]
 pub struct Opened;
 
 /// Pays a chest to a looter, once.

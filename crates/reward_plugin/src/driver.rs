@@ -1,38 +1,53 @@
-//! Does the queue's jobs: has the core serve each request, and announces what came of it.
+//! Does the queue's jobs in their turn.
 
-use bevy::prelude::*;
-use reward_core::{Refusal, session::Request};
+mod serve;
+
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use reward_core::{
+    Refusal,
+    session::{Request, Run},
+};
 
 use crate::{
-    announce::{
-        self,
-        batch::{BatchWriter, ObservedEvents, Report, Reports},
-    },
-    building,
+    announce, building,
+    kill::life,
     ledger::Ledger,
-    looter::HoldingMut,
+    looter::{
+        enrolment,
+        roster::{Absence, Roster},
+    },
     offer,
     origin::Origin,
     pickup,
     queue::{DrainLimit, Job, Queue, SavedTask, Task},
-    run,
-    session::{LooterSet, SessionParams, with_session},
+    run, save,
+    session::{self, LooterSet, with_session},
+    shop::wares,
     tables,
 };
 
-/// The most kills that are paid before any of them is announced. One borrow of the world serves them
-/// all, and this many reports still fit in the processor's cache.
-const BATCH: usize = 128;
+pub(crate) fn plugin(app: &mut App) {
+    app.add_plugins(serve::plugin);
+}
 
 /// Does jobs from the head of the queue for as long as one is due, those that observers queue
 /// meanwhile included. Only the queue calls this, and never from within itself.
 pub(crate) fn drain(world: &mut World, limit: DrainLimit) {
     while let Some(job) = world.resource::<Queue>().due(limit) {
-        if job.task.request().is_some() {
-            serve_and_announce(world, limit);
+        let origin = job.origin;
+        let is_request = job.task.request().is_some();
+        let needs_looter = matches!(job.task, Task::Saved(_)) && !job.task.is_housekeeping();
+        if needs_looter && !find_looter(world, &origin) {
+            continue;
+        }
+        if is_request {
+            serve::serve_and_announce(world, limit);
         } else if let Some(job) = world.resource_mut::<Queue>().pop() {
             let origin = job.origin;
-            world.resource_mut::<Queue>().depth = origin.depth + 1;
+            // What housekeeping leads to is no answer, so its depth stays that of the last request.
+            if !job.task.is_housekeeping() {
+                world.resource_mut::<Queue>().chain.answer(origin.depth);
+            }
             if let Err(refusal) = perform(world, job) {
                 world.resource_mut::<Ledger>().refused(&origin, &refusal);
                 announce::refuse(world, &origin, refusal);
@@ -41,118 +56,146 @@ pub(crate) fn drain(world: &mut World, limit: DrainLimit) {
     }
 }
 
-/// Does a job that is not a request to the core's rules.
-fn perform(world: &mut World, Job { task, origin, vars }: Job) -> Result<(), Refusal> {
-    match task {
-        Task::Refuse(refusal) => return Err(refusal),
-        Task::Postponed(make_job) => {
-            let job = Job {
-                origin,
-                ..make_job(world)
-            };
-            world.resource_mut::<Queue>().push_front(job);
+/// Points the job at the head to the entity that its looter has by now, and says whether it can go
+/// ahead. If that looter is in a loaded save and not spawned yet, the job is set aside for it.
+fn find_looter(world: &mut World, origin: &Origin) -> bool {
+    let Some(id) = origin.looter_id else {
+        return true;
+    };
+    match enrolment::current_entity(world, origin) {
+        Some(entity) if origin.looter == Some(entity) => {}
+        Some(entity) => {
+            if let Some(origin) = world.resource_mut::<Queue>().first_origin_mut() {
+                origin.looter = Some(entity);
+            }
         }
-        Task::Join => join(world, origin),
-        Task::InsertRole => origin
-            .target
-            .map_or(Ok(()), |entity| building::insert_role(world, entity))?,
-        Task::Switch(source) => tables::switch(world, *source),
-        Task::Saved(SavedTask::StartRun(seed)) => run::start(world, seed, vars),
-        Task::Saved(SavedTask::EndRun) => run::end(world)?,
-        Task::Saved(SavedTask::Leave) => leave(world, origin),
-        Task::Saved(SavedTask::ForgetPickup(number)) => pickup::discard(world, number),
-        // Never reached: `drain` leaves these in the queue for `serve_batch`.
-        Task::Saved(SavedTask::Serve(_)) => {}
+        None if world.resource::<Roster>().absence(id) == Some(Absence::Unspawned) => {
+            if let Some(job) = world.resource_mut::<Queue>().pop() {
+                world.resource_mut::<Roster>().hold(job);
+            }
+            return false;
+        }
+        None => {}
+    }
+    true
+}
+
+/// Does a job that is not yet a request to the core's rules.
+fn perform(world: &mut World, job: Job) -> Result<(), Refusal> {
+    let origin = job.origin;
+    let ends_run = match job.task {
+        Task::Saved(SavedTask::StartRun(_)) => true,
+        Task::Saved(SavedTask::EndRun) => !world.resource::<Run>().is_over(),
+        _ => false,
+    };
+    if ends_run && world.resource::<Roster>().has_unspawned() {
+        // The jobs that wait for a looter belong to this run, so they are served without it first.
+        let held = world.resource_mut::<Roster>().release_held();
+        let mut queue = world.resource_mut::<Queue>();
+        queue.push_front(job);
+        held.into_iter().rev().for_each(|job| queue.push_front(job));
+        return Ok(());
+    }
+    let task = match job.task {
+        Task::Saved(SavedTask::Buy(ref ware)) if world.resource::<Run>().has_ware(ware) => {
+            let request = Request::buy(ware.shop.key, ware.slot);
+            return serve_next(world, job, request);
+        }
+        Task::Saved(SavedTask::ServeAtBuilding(ref request)) => {
+            let request = Request::clone(request);
+            return serve_at_building(world, job, request);
+        }
+        Task::Saved(task) => task,
+        Task::Refuse(refusal) => return Err(refusal),
+        Task::Enter => {
+            let entity = origin.recipient();
+            enrolment::enter(&mut DeferredWorld::from(&mut *world), entity, false);
+            world.flush();
+            return Ok(());
+        }
+        Task::Join => {
+            join(world, origin);
+            return Ok(());
+        }
+        Task::InsertRole => {
+            return (origin.target).map_or(Ok(()), |entity| building::insert_role(world, entity));
+        }
+        Task::Switch(source) => {
+            tables::switch(world, *source);
+            return Ok(());
+        }
+    };
+    match task {
+        SavedTask::StartRun(seed) => run::start(world, seed, job.vars),
+        SavedTask::EndRun => run::end(world)?,
+        SavedTask::Load => save::load::load_next(world),
+        SavedTask::Leave => leave(world, origin),
+        SavedTask::Enter(spawned_with) => enrolment::enter_saved(world, *spawned_with),
+        SavedTask::ForgetPickup(number) => pickup::discard(world, number),
+        SavedTask::ForgetWare(ware) => wares::discard(world, &origin, &ware),
+        SavedTask::Tell(outcome) => announce::announce_saved(world, &origin, *outcome),
+        // The ware was sold, or another has taken its slot.
+        SavedTask::Buy(_) => return Err(Refusal::AlreadyPaid),
+        // Never reached: the first is left in the queue for `serve`, and the second is done above.
+        SavedTask::Serve(_) | SavedTask::ServeAtBuilding(_) => {}
     }
     Ok(())
 }
 
-/// Serves the request at the head of the queue, or a batch of kills, and announces the outcomes.
-fn serve_and_announce(world: &mut World, limit: DrainLimit) {
-    let input = (limit, ObservedEvents::of(world));
-    if let Err(error) = world.run_system_cached_with(serve_batch, input) {
-        error!("reward requests wait, since a resource of the plugin was removed: {error}");
-        world.resource_mut::<Queue>().open = false;
-        return;
-    }
-    // Taken out, since announcing needs the whole world, and put back for the sake of its buffer.
-    let mut reports = std::mem::take(&mut *world.resource_mut::<Reports>());
-    let mut depth = None;
-    for Report { origin, outcome } in reports.drain(..) {
-        // A request that an observer makes now is one deeper than the request that it answers.
-        if depth.replace(origin.depth) != Some(origin.depth) {
-            world.resource_mut::<Queue>().depth = origin.depth + 1;
-        }
-        match outcome {
-            Ok(outcome) => announce::announce(world, &origin, outcome),
-            Err(refusal) => announce::refuse(world, &origin, refusal),
-        }
-    }
-    *world.resource_mut::<Reports>() = reports;
+/// Puts a job back at the head, now as this request.
+#[expect(clippy::unnecessary_wraps, reason = "it is what `perform` returns")]
+fn serve_next(world: &mut World, job: Job, request: Request) -> Result<(), Refusal> {
+    let job = job.turned_into(SavedTask::Serve(request));
+    world.resource_mut::<Queue>().push_front(job);
+    Ok(())
 }
 
-/// Has the core serve the request at the head of the queue and, if that is a kill, the kills right
-/// behind it. It leaves what is still to be announced in [`Reports`].
-fn serve_batch(
-    In((limit, observed)): In<(DrainLimit, ObservedEvents)>,
-    queue: ResMut<Queue>,
-    mut params: SessionParams,
-    mut writer: BatchWriter,
-    mut looters: Query<HoldingMut>,
-) {
-    let queue = queue.into_inner();
-    let mut session = params.open();
-    // Kills in a row mostly pay one looter, so its components stay borrowed from job to job.
-    let mut entity = None;
-    let mut looter = None;
-    for position in 0..BATCH {
-        let Some(job) = queue.due(limit) else { break };
-        let Some(request) = job.task.request() else {
-            break;
-        };
-        let is_kill = matches!(request, Request::Kill { .. });
-        if position > 0 && !is_kill {
-            break;
-        }
-        if entity != job.origin.looter {
-            entity = job.origin.looter;
-            looter = entity.and_then(|entity| looters.get_mut(entity).ok());
-        }
-        let served = match (entity, &mut looter) {
-            // The looter was despawned while its request waited.
-            (Some(_), None) => Err(Refusal::NoLooter),
-            (_, looter) => session.serve(looter.as_mut().map(|it| it as _), request, &job.vars),
-        };
-        match served {
-            Ok(outcomes) => writer.write_outcomes(&job.origin, outcomes, observed),
-            Err(refusal) => writer.write_refusal(&job.origin, refusal),
-        }
-        queue.drop_first();
-        if !is_kill {
-            break;
-        }
+fn serve_at_building(world: &mut World, job: Job, mut request: Request) -> Result<(), Refusal> {
+    let peek = session::peek(world).ok_or(Refusal::NoTables)?;
+    let applied = building::apply_role(&peek, &mut request, &job.vars);
+    if let (Err(_), Request::Kill { kill, .. }) = (&applied, &request) {
+        life::take_back(world, &job.origin, kill);
     }
-    if writer.may_have_moved_tokens() {
-        params.mark_pool_changed();
-    }
+    applied.and_then(|()| serve_next(world, job, request))
 }
 
-/// Brings a newly spawned looter into the run, and shows any offer that the run has open for its id.
+/// Brings a looter in line with its account and the tables, and shows the offer of its id.
 fn join(world: &mut World, origin: Origin) {
     let Some(looter) = origin.looter else { return };
     with_session(world, LooterSet::One(looter), |session, looters| {
         looters.iter_mut().for_each(|it| session.join(*it));
     });
     offer::mirror(world, looter);
+    reopen_offer(world, origin);
 }
 
 /// Returns the tokens on offer to a looter that is gone. If its entity only lost its `Looter`, the
 /// entity of its offer goes too.
 fn leave(world: &mut World, origin: Origin) {
-    if let Some(id) = origin.looter_id {
-        with_session(world, LooterSet::Nobody, |session, _| session.leave(id));
-    }
-    if let Some(looter) = origin.looter {
+    let Some(id) = origin.looter_id else { return };
+    with_session(world, LooterSet::Nobody, |session, _| session.leave(id));
+    world.resource_mut::<Roster>().finish_leaving(id);
+    let successor = world.resource::<Roster>().entity(id);
+    for looter in origin.looter.into_iter().chain(successor) {
         offer::mirror(world, looter);
+    }
+    reopen_offer(
+        world,
+        Origin {
+            looter: None,
+            ..origin
+        },
+    );
+}
+
+/// Has the offer that a looter left behind opened next, if the looter is back.
+fn reopen_offer(world: &mut World, origin: Origin) {
+    let run = world.resource::<Run>();
+    let is_waiting = |id| run.offer(id).is_none() && run.offers_waiting(id) > 0;
+    if origin.looter_id.is_some_and(is_waiting)
+        && enrolment::current_entity(world, &origin).is_some()
+    {
+        let rejoin = Job::new(SavedTask::Serve(Request::rejoin()), origin);
+        world.resource_mut::<Queue>().push_front(rejoin);
     }
 }

@@ -8,17 +8,20 @@ pub(crate) mod life;
 
 use std::sync::Arc;
 
-use bevy::{ecs::query::QueryData, prelude::*};
+use bevy::{
+    ecs::{entity::EntityHashSet, query::QueryData},
+    prelude::*,
+};
 pub use reward_core::rules::kill::MonsterInfo;
 use reward_core::{Id, Refusal, RollKey, Vars, rules::kill::Kill, session::Request};
 
 use self::life::Life;
 use crate::{
-    key::{self, Keyed},
+    key::Keyed,
     looter::Looter,
     origin::{Origin, RequestKind},
     queue::{Job, Queue, SavedTask, Task},
-    request::{RewardRequest, lookup::Lookup, resolved::Resolved},
+    request::{RewardRequest, lookup::Lookup, resolved::Resolved, role::AwaitsRole},
 };
 
 const NO_MONSTER: Refusal = Refusal::MissingComponent("Monster");
@@ -27,12 +30,11 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(life::plugin)
         .add_message::<KillSettled>()
         .add_message::<ChestDropped>()
-        .add_observer(key::assign::<Monster>)
         .add_observer(queue_kill);
 }
 
-/// Something that pays when it is [`Defeated`]. Insert it again on a pooled entity to let that
-/// entity pay again.
+/// Something that pays when it is [`Defeated`]; by default one of level 1. Insert it again on a pooled
+/// entity, disabled or not, to let that entity pay again.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -57,7 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 3 + 30 + 1);
 /// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(RollKey, Life)]
 #[non_exhaustive]
 pub struct Monster {
@@ -99,6 +101,12 @@ impl Monster {
     }
 }
 
+impl Default for Monster {
+    fn default() -> Self {
+        Self::new(1)
+    }
+}
+
 impl Keyed for Monster {
     const KEY_DOMAIN: &'static str = "monster";
 }
@@ -121,8 +129,14 @@ impl Keyed for Monster {
 /// # assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 6);
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 pub struct GoldMult(pub f32);
+
+impl Default for GoldMult {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
 
 /// Multiplies a monster's experience. Without it, the multiplier is 1.
 ///
@@ -144,8 +158,14 @@ pub struct GoldMult(pub f32);
 /// # assert_eq!(world.get::<Experience>(hero).unwrap().total(), 0);
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 pub struct ExpMult(pub f32);
+
+impl Default for ExpMult {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
 
 /// Lets a monster whose gold multiplier is exactly 1 leave a chest instead of its gold, by the
 /// chance in the `kills` section. A monster with a loot table of its own never does.
@@ -186,7 +206,8 @@ impl StoredChest {
 
 /// Reports a monster's death. All that is needed is copied at once, so the monster may despawn on
 /// the next line; it is paid in [`RewardSystems::Settle`](crate::RewardSystems::Settle), or sooner
-/// if another request follows. A second report of the same death is refused.
+/// if another request follows. A second report of the same death is refused, except for a looter
+/// that the first was refused for.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -240,11 +261,9 @@ impl Defeated {
     /// This, paying these looters too. Nobody is paid twice.
     #[must_use]
     pub fn shared_with(mut self, looters: impl IntoIterator<Item = Entity>) -> Self {
-        for looter in looters {
-            if looter != self.looter && !self.others.contains(&looter) {
-                self.others.push(looter);
-            }
-        }
+        let mut named: EntityHashSet = self.others.iter().copied().chain([self.looter]).collect();
+        let looters = looters.into_iter();
+        self.others.extend(looters.filter(|it| named.insert(*it)));
         self
     }
 }
@@ -292,7 +311,8 @@ pub struct ChestDropped {
 /// The components that decide what a monster pays.
 #[derive(QueryData)]
 struct MonsterData {
-    monster: &'static Monster,
+    /// Absent on a building that has no role yet.
+    monster: Option<&'static Monster>,
     key: &'static RollKey,
     gold: Option<&'static GoldMult>,
     exp: Option<&'static ExpMult>,
@@ -304,7 +324,7 @@ impl<'a> MonsterDataItem<'a, '_> {
     /// The same components without a query, for a preview.
     fn look_up(lookup: Lookup<'a>, entity: Entity) -> Option<Self> {
         Some(Self {
-            monster: lookup.get(entity)?,
+            monster: Some(lookup.get(entity)?),
             key: lookup.get(entity)?,
             gold: lookup.get(entity),
             exp: lookup.get(entity),
@@ -313,25 +333,17 @@ impl<'a> MonsterDataItem<'a, '_> {
         })
     }
 
-    /// Refuses a death that was reported already, or whose multipliers are no valid numbers.
-    #[inline]
-    fn check(&self, life: &Life) -> Result<(), Refusal> {
-        if life.ended {
-            Err(Refusal::AlreadyPaid)
-        } else {
-            self.kill(life, Vec3::ZERO).check()
-        }
-    }
-
     /// A copy of all that the core needs, so that the monster may despawn before it is paid for.
     #[inline(always)]
     fn kill(&self, life: &Life, position: Vec3) -> Kill {
-        let mut kill = Kill::new(*self.key, self.monster.level);
+        let mut kill = Kill::new(*self.key, 0);
         kill.position = position.into();
-        // `Life` counts the insertions of `Monster` from 1, and the core counts lives from 0.
-        kill.life = life.number.saturating_sub(1);
-        kill.kind = self.monster.kind;
-        kill.loot = self.monster.loot;
+        kill.life = life.earlier_lives();
+        if let Some(monster) = self.monster {
+            kill.level = monster.level;
+            kill.kind = monster.kind;
+            kill.loot = monster.loot;
+        }
         kill.gold_mult = self.gold.map_or(1.0, |gold| gold.0);
         kill.exp_mult = self.exp.map_or(1.0, |exp| exp.0);
         kill.has_chest = self.chest.is_some();
@@ -367,8 +379,13 @@ impl RewardRequest for Defeated {
         let monster =
             MonsterDataItem::look_up(lookup, self.monster).zip(lookup.get::<Life>(self.monster));
         let request = monster.ok_or(NO_MONSTER).and_then(|(data, life)| {
-            data.check(life)?;
-            Ok(Request::kill(data.kill(life, Vec3::ZERO)))
+            let looter = lookup.get(self.looter).map(Looter::id);
+            if life.has_ended() && looter.is_none_or(|looter| !life.owes(looter)) {
+                return Err(Refusal::AlreadyPaid);
+            }
+            let kill = data.kill(life, Vec3::ZERO);
+            kill.check()?;
+            Ok(Request::kill(kill))
         });
         lookup.resolve_with_target(self.monster, self.looter, request)
     }
@@ -382,36 +399,64 @@ impl RewardRequest for Defeated {
 fn queue_kill(
     defeated: On<Defeated>,
     mut monsters: Query<(MonsterData, Place, &mut Life)>,
+    buildings: Query<&AwaitsRole>,
     looters: Query<&Looter>,
     mut queue: ResMut<Queue>,
+    mut named: Local<EntityHashSet>,
 ) {
-    let monster = monsters.get_mut(defeated.monster).map_err(|_| NO_MONSTER);
-    let mut monster = monster.and_then(|(data, place, life)| {
-        data.check(&life)?;
-        Ok((data, place, life))
-    });
+    let mut monster = monsters.get_mut(defeated.monster).ok();
+    let has_role = monster.as_ref().is_some_and(|it| it.0.monster.is_some());
+    let building = match has_role {
+        true => None,
+        false => buildings.get(defeated.monster).ok().and_then(|it| it.0),
+    };
+    let was_reported = monster.as_ref().is_some_and(|it| it.2.has_ended());
+    let is_shared = !defeated.others.is_empty();
+    if is_shared {
+        named.clear();
+    }
     for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
+        // `others` is public, so it may name a looter twice.
+        if is_shared && !named.insert(looter) {
+            continue;
+        }
         let origin = Origin {
             looter: Some(looter),
             looter_id: looters.get(looter).map(Looter::id).ok(),
             target: Some(defeated.monster),
             ..Origin::of(RequestKind::of::<Defeated>())
         };
+        let monster = monster.as_mut().filter(|_| has_role || building.is_some());
+        let refusal = match (monster, origin.looter_id) {
+            (None, _) => NO_MONSTER,
+            (Some((_, _, life)), id) if was_reported && id.is_none_or(|id| !life.owes(id)) => {
+                Refusal::AlreadyPaid
+            }
+            (Some(_), None) => Refusal::NoLooter,
+            (Some((data, place, life)), Some(id)) => {
+                let mut kill = data.kill(life, place.position());
+                match kill.check() {
+                    Err(refusal) => refusal,
+                    Ok(()) => {
+                        if queue.admits() {
+                            life.end_for(id);
+                        }
+                        let task = match building {
+                            None => SavedTask::Serve(Request::kill(kill)),
+                            Some(_) => {
+                                kill.kind = building;
+                                SavedTask::ServeAtBuilding(Box::new(Request::kill(kill)))
+                            }
+                        };
+                        let vars = data.vars.cloned().unwrap_or_default();
+                        queue.push(Job::with_vars(task, origin, vars));
+                        continue;
+                    }
+                }
+            }
+        };
         // No drain is started even for a refusal, which is announced with the frame's kills. That
         // spares this observer a `Commands`.
-        match (&mut monster, origin.looter_id) {
-            (Ok((data, place, life)), Some(_)) => {
-                life.ended = true;
-                life.has_one_looter = defeated.others.is_empty();
-                let kill = Request::kill(data.kill(life, place.position()));
-                queue.push(Job {
-                    task: Task::Saved(SavedTask::Serve(kill)),
-                    vars: data.vars.cloned().unwrap_or_default(),
-                    origin,
-                })
-            }
-            (Ok(_), None) => queue.push(Job::new(Task::Refuse(Refusal::NoLooter), origin)),
-            (Err(refusal), _) => queue.push(Job::new(Task::Refuse(refusal.clone()), origin)),
-        };
+        queue.push(Job::new(Task::Refuse(refusal), origin));
     }
 }

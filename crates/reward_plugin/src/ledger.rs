@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use reward_core::{Id, Refusal, Reward, Source, loot::trace::Trace, rules::Outcome};
+use serde::{Serialize, Serializer};
 
 use crate::origin::{Origin, RequestKind};
 
 /// The latest grants, spends and refusals, in a ring of bounded size. It is not saved.
 #[derive(Resource, Reflect, Clone, Debug)]
-#[reflect(opaque, Resource, Clone, Debug)]
+#[reflect(opaque, Resource, Clone, Debug, Serialize)]
 pub struct Ledger {
     /// A ring: once it is full, each new entry overwrites the one at `oldest`.
     entries: Vec<LedgerEntry>,
@@ -56,6 +57,24 @@ pub enum LedgerEvent {
         request: RequestKind,
         reason: Refusal,
     },
+}
+
+/// A line of text for each entry, for remote tools. It cannot be read back.
+impl Serialize for Ledger {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter().map(|entry| {
+            let looter = entry.looter.map_or("nobody", Id::as_str);
+            match &entry.event {
+                LedgerEvent::Granted { reward, source, .. } => {
+                    format!("{looter} got {reward} from {source}")
+                }
+                LedgerEvent::Spent { cost, source } => format!("{looter} spent {cost} on {source}"),
+                LedgerEvent::Refused { request, reason } => {
+                    format!("{looter} was refused {request}: {reason}")
+                }
+            }
+        }))
+    }
 }
 
 impl Ledger {

@@ -3,10 +3,12 @@
 //! The run knows a looter by its id, not by its entity. So what a looter holds is kept while it has
 //! no entity: after it is despawned, and between a load and its spawning.
 
-use std::collections::BTreeMap;
+pub(crate) mod enrolment;
+pub(crate) mod roster;
+pub(crate) mod spawning;
 
 use bevy::{
-    ecs::{query::QueryData, world::DeferredWorld},
+    ecs::{entity_disabling::Disabled, query::QueryData, world::DeferredWorld},
     prelude::*,
 };
 pub use reward_core::holdings::{
@@ -16,21 +18,15 @@ pub use reward_core::holdings::{
 use reward_core::{
     Id, Tables, Vars,
     holdings::{HolderMut, Sealed},
-    session::Request,
 };
 
-use crate::{
-    origin::{Origin, RequestKind},
-    queue::{self, Job, Queue, SavedTask, Task},
-};
+use self::enrolment::Enrolment;
+use crate::origin::{Origin, RequestKind};
 
 const DEFAULT_ID: &str = "looter";
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Looters>()
-        .add_observer(arrive)
-        .add_observer(depart)
-        .add_observer(store_departed);
+    app.add_plugins((roster::plugin, enrolment::plugin, spawning::plugin));
 }
 
 /// Whoever is paid: a hero, a player or a party. It brings a wallet, experience, stats, an
@@ -41,7 +37,12 @@ pub(crate) fn plugin(app: &mut App) {
 ///
 /// A looter that is despawned and spawned again in one run, as between two levels, gets back all that
 /// its id had, offers included. The variables and stat bases that it is spawned with go on top, and
-/// one that died has the health that it is spawned with.
+/// one that died has the health that it is spawned with. Requests that were made before it was
+/// despawned are still served, and it has their rewards when it returns.
+///
+/// What is inserted on it before the [`RewardSystems`](crate::RewardSystems) next run counts as what
+/// it was spawned with, so a scene or a chain of `insert`s gives the same as one bundle. A clone is
+/// another looter, with none of what the original has gained.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -60,7 +61,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// ```
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[reflect(Component, Default)]
-#[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars)]
+#[require(Wallet, Experience, Stats, Inventory, Curios, History, Vars, Enrolment)]
 pub struct Looter {
     id: Id,
 }
@@ -81,46 +82,6 @@ impl Looter {
     #[inline]
     pub fn id(&self) -> Id {
         self.id
-    }
-}
-
-/// Every looter of the run, with or without an entity.
-#[derive(Resource, Default)]
-pub(crate) struct Looters {
-    /// The entity of each looter that has one.
-    pub(crate) present: BTreeMap<Id, Entity>,
-    /// Those of a loaded save that the game has not spawned yet.
-    pub(crate) unspawned: BTreeMap<Id, UnspawnedLooter>,
-    /// Those that were despawned in this run. What they won for the profile is banked at its end.
-    pub(crate) departed: Vec<Holdings>,
-}
-
-/// What a loaded save has for a looter, until the game spawns one with that id.
-pub(crate) struct UnspawnedLooter {
-    pub(crate) holdings: Holdings,
-    /// Its requests that were in the saved queue.
-    pub(crate) jobs: Vec<Job>,
-}
-
-impl Looters {
-    /// The holdings of all looters that have no entity.
-    pub(crate) fn absent_mut(&mut self) -> impl Iterator<Item = &mut Holdings> {
-        self.unspawned
-            .values_mut()
-            .map(|unspawned| &mut unspawned.holdings)
-            .chain(&mut self.departed)
-    }
-
-    /// `wanted` or, if an entity has that id, the first that is free of `wanted 2`, `wanted 3` and
-    /// so on.
-    fn free_id(&self, wanted: Id) -> Id {
-        let mut id = wanted;
-        let mut number = 1;
-        while self.present.contains_key(&id) {
-            number += 1;
-            id = format!("{} {number}", wanted.as_str()).into();
-        }
-        id
     }
 }
 
@@ -201,7 +162,7 @@ pub(crate) fn holdings(world: &World, looter: Entity) -> Option<Holdings> {
 }
 
 /// Overwrites an entity's components with `holdings`, adding [`Health`] if only they have it.
-pub(crate) fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdings) {
+fn restore(world: &mut DeferredWorld, looter: Entity, holdings: Holdings) {
     if let (Some(health), None) = (&holdings.health, world.get::<Health>(looter)) {
         world.commands().entity(looter).try_insert(health.clone());
     }
@@ -217,6 +178,19 @@ fn change(world: &mut DeferredWorld, looter: Entity, change: impl FnOnce(&mut dy
     }
 }
 
+/// Clears holdings that were gained in play under another entity or id. The run still has those,
+/// so they would be spent and banked twice.
+fn forget_play(world: &mut DeferredWorld, entity: Entity) {
+    change(world, entity, |looter| {
+        if looter.history().has_played() {
+            let mut fresh = Holdings::fresh(looter);
+            fresh.health = None;
+            fresh.store_in(looter);
+        }
+    });
+}
+
+/// The origin of a job that keeps the run in step with this looter's entity.
 fn origin(looter: Entity, id: Id) -> Origin {
     Origin {
         looter: Some(looter),
@@ -225,84 +199,17 @@ fn origin(looter: Entity, id: Id) -> Origin {
     }
 }
 
-/// Lists a new looter under an id that is free, queues its joining of the run, and gives it what a
-/// loaded save or a despawned looter left under that id.
-fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
-    let entity = insert.entity;
-    let Some(wanted) = world.get::<Looter>(entity).map(Looter::id) else {
-        return;
-    };
-    let mut looters = world.resource_mut::<Looters>();
-    let id = looters.free_id(wanted);
-    looters.present.insert(id, entity);
-    let unspawned = looters.unspawned.remove(&id);
-    if id != wanted && wanted != DEFAULT_ID {
-        warn!("another looter has the id `{wanted}`, so {entity} is `{id}`");
-    }
-    if let Some(mut looter) = world.get_mut::<Looter>(entity) {
-        looter.id = id;
-    }
-    queue::submit(&mut world, Job::new(Task::Join, origin(entity, id)));
-    if let Some(UnspawnedLooter { holdings, jobs }) = unspawned {
-        restore(&mut world, entity, holdings);
-        for mut job in jobs {
-            job.origin.looter = Some(entity);
-            queue::submit(&mut world, job);
-        }
-    } else {
-        inherit(&mut world, entity, id);
-    }
-}
-
-/// Gives a looter what a despawned one with the same id held in this run. A fresh start would bring
-/// the account's holdings into the run a second time.
-pub(crate) fn inherit(world: &mut DeferredWorld, successor: Entity, id: Id) {
-    // The successor belongs to the next run. The departed holdings stay, to be banked with this
-    // one.
-    if world.resource::<Queue>().has_run_start_or_end() {
-        return;
-    }
-    let departed = &mut world.resource_mut::<Looters>().into_inner().departed;
-    if let Some(at) = departed.iter().rposition(|holdings| holdings.id == id) {
-        let holdings = departed.remove(at);
-        change(world, successor, |successor| holdings.merge_into(successor));
-        let rejoin = Task::Saved(SavedTask::Serve(Request::rejoin()));
-        queue::submit(world, Job::new(rejoin, origin(successor, id)));
-    }
-}
-
-/// Unlists a looter whose `Looter` is removed or replaced, and queues the return of its tokens.
-fn depart(discard: On<Discard, Looter>, mut world: DeferredWorld) {
-    let Some(id) = world.get::<Looter>(discard.entity).map(Looter::id) else {
-        return;
-    };
-    world.resource_mut::<Looters>().present.remove(&id);
-    queue::submit(
-        &mut world,
-        Job::new(Task::Saved(SavedTask::Leave), origin(discard.entity, id)),
-    );
-}
-
-/// Keeps the holdings of a looter that is despawned or loses its `Looter`, to be inherited or
-/// banked. This does not run when `Looter` is only replaced: the holdings then stay on the entity.
-fn store_departed(
-    remove: On<Remove, Looter>,
-    holdings: Query<Holding>,
-    mut looters: ResMut<Looters>,
-) {
-    let played = holdings
-        .get(remove.entity)
-        .ok()
-        .filter(|it| it.history.has_played());
-    looters
-        .departed
-        .extend(played.map(|holding| Holdings::of(&holding)));
-}
-
 /// Keeps maximum health equal to its stat when the game itself changes [`Stats`] or [`Health`].
 pub(crate) fn follow_stats(
     tables: Option<Res<Tables>>,
-    mut looters: Query<HoldingMut, (With<Health>, Or<(Changed<Stats>, Changed<Health>)>)>,
+    mut looters: Query<
+        HoldingMut,
+        (
+            With<Health>,
+            Or<(Changed<Stats>, Changed<Health>)>,
+            Allow<Disabled>,
+        ),
+    >,
 ) {
     if let Some(tables) = tables {
         looters

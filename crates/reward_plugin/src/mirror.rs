@@ -4,76 +4,98 @@
 //! for a game to query, and each rule has a `mirror` function that brings its own up to date. This
 //! file calls those when more than one rule may be out of date.
 
-use bevy::prelude::*;
-use reward_core::RollKey;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use reward_core::{Refusal, RollKey, session::Request};
 
 use crate::{
     chest::{self, Chest},
+    disabled::entities_with,
     door,
-    looter::Looters,
-    offer, pickup,
+    looter::roster::Roster,
+    offer::{self, Offer, OfferedTo},
+    pickup,
+    queue::{Queue, SavedTask, Task},
     service::{self, Service},
-    shop::{self, Shop},
+    shop::{Shop, SoldBy, Ware, wares},
+    site::Original,
 };
 
-type IsSite = Or<(With<Chest>, With<Shop>, With<Service>)>;
-
-pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(mirror_new_site);
-}
-
-/// Shows the state that the run has under a site's key, as when a game spawns an opened chest again
-/// after a load. It waits for the flush, since another observer may still give the site its key.
-fn mirror_new_site(
-    insert: On<Insert, (Chest, Shop, Service, RollKey)>,
-    sites: Query<(), IsSite>,
-    mut commands: Commands,
-) {
-    let entity = insert.entity;
-    if sites.contains(entity) {
-        commands.queue(move |world: &mut World| site(world, entity));
-    }
-}
-
 /// Mirrors one entity, which may be any of a chest, a shop and a service at once.
-fn site(world: &mut World, entity: Entity) {
+pub(crate) fn site(world: &mut World, entity: Entity) {
     chest::mirror(world, entity);
-    shop::mirror(world, entity);
+    wares::mirror(world, entity);
     service::mirror(world, entity);
 }
 
-/// Mirrors every chest, shop and service.
+/// Mirrors every chest, shop and service, in the order of their keys.
 pub(crate) fn all_sites(world: &mut World) {
-    let sites: Vec<_> = world
-        .query_filtered::<Entity, IsSite>()
-        .iter(world)
-        .collect();
+    let mut sites = entities_with::<Chest>(world);
+    sites.extend(entities_with::<Shop>(world));
+    sites.extend(entities_with::<Service>(world));
+    sites.sort_by_cached_key(|entity| world.get::<RollKey>(*entity).copied());
     for entity in sites {
         site(world, entity);
     }
 }
 
-/// Mirrors the site that a request was about. A request that waited in a save has lost its entity,
-/// so then every site is mirrored.
-pub(crate) fn site_or_all(world: &mut World, entity: Option<Entity>) {
-    match entity {
-        Some(entity) => site(world, entity),
-        None => all_sites(world),
-    }
-}
-
-/// Mirrors everything, after the whole run was replaced by a start, an end or a load.
+/// Mirrors everything, after the whole run was replaced by a start, an end, a load or a scene.
 pub(crate) fn all(world: &mut World) {
-    let looters: Vec<_> = world
-        .resource::<Looters>()
-        .present
-        .values()
-        .copied()
-        .collect();
+    let looters: Vec<_> = world.resource::<Roster>().entities().collect();
     for looter in looters {
         offer::mirror(world, looter);
     }
     all_sites(world);
     pickup::mirror_all(world);
     door::mirror(world);
+}
+
+/// Refuses the queued requests about the offers, doors and pickups of a run that was just replaced.
+/// They name those by number, and the new run has others with the same numbers.
+pub(crate) fn refuse_stale_requests(world: &mut World) {
+    // The jobs behind the next barrier are seen to in its turn.
+    let jobs = world.resource_mut::<Queue>().take_until_barrier();
+    for job in jobs.into_iter().rev() {
+        let refusal = match job.task.request() {
+            Some(
+                Request::PickChoice { .. }
+                | Request::BanishChoice { .. }
+                | Request::SkipOffer { .. }
+                | Request::RerollOffer { .. },
+            ) => Some(Refusal::OfferClosed),
+            Some(Request::RerollDoor { .. } | Request::TakeDoor { .. }) => {
+                Some(Refusal::DoorClosed)
+            }
+            Some(Request::Collect { .. }) => Some(Refusal::AlreadyPaid),
+            _ => None,
+        };
+        let job = match (refusal, &job.task) {
+            (Some(refusal), _) => job.turned_into(Task::Refuse(refusal)),
+            (None, Task::Saved(SavedTask::ForgetPickup(_))) => continue,
+            (None, _) => job,
+        };
+        world.resource_mut::<Queue>().push_front(job);
+    }
+}
+
+/// Marks what a scene spawned for an offer, a ware, a pickup or a door. The plugin spawns those from
+/// the run, so this entity is one too many.
+#[derive(Component)]
+pub(crate) struct SceneCopy;
+
+type IsCopy = Or<(
+    With<SceneCopy>,
+    (With<Ware>, With<SoldBy>, Without<Original>),
+    (With<Offer>, With<OfferedTo>, Without<Original>),
+    (With<Offer>, Without<OfferedTo>, With<Original>),
+)>;
+
+/// Despawns the copies that scenes and clones have made. That cannot be done as they are made, since
+/// Bevy goes on inserting their components.
+pub(crate) fn despawn_copies(
+    copies: Query<Entity, (IsCopy, Allow<Disabled>)>,
+    mut commands: Commands,
+) {
+    for copy in &copies {
+        commands.entity(copy).try_despawn();
+    }
 }

@@ -13,10 +13,12 @@ use reward_core::{
 use crate::{
     looter::Looter,
     request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
+    site::Original,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<OfferOpened>()
+    app.init_resource::<SpawningOffer>()
+        .add_message::<OfferOpened>()
         .add_message::<OfferClosed>()
         .add_message::<OfferEmpty>()
         .add_observer(receive::<OpenOffer>)
@@ -311,11 +313,18 @@ pub struct OfferEmpty {
     pub table: Option<Id>,
 }
 
+/// The looter whose offer entity is being spawned.
+#[derive(Resource, Default)]
+struct SpawningOffer(Option<Entity>);
+
 /// When a looter's offer entity is despawned, spawns one for the offer that the run has open: the
-/// next in the looter's queue, or the same one if the game despawned it.
-fn respawn(remove: On<Remove, CurrentOffer>, mut commands: Commands) {
+/// next in the looter's queue, or the same one if the game despawned it. An entity that an observer
+/// despawns as it is spawned stays away, or this would never end.
+fn respawn(remove: On<Remove, CurrentOffer>, spawning: Res<SpawningOffer>, mut commands: Commands) {
     let looter = remove.entity;
-    commands.queue(move |world: &mut World| _ = mirror(world, looter));
+    if spawning.0 != Some(looter) {
+        commands.queue(move |world: &mut World| _ = mirror(world, looter));
+    }
 }
 
 /// Makes a looter's offer entity show what the run has open for it, and returns that entity.
@@ -324,27 +333,25 @@ pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
         .get::<Looter>(looter)
         .and_then(|it| world.resource::<Run>().offer(it.id()))
         .cloned();
-    let entity = world.get::<CurrentOffer>(looter).map(|current| current.0);
-    match (
-        entity.and_then(|entity| Some((entity, world.get::<Offer>(entity)?))),
-        open,
-    ) {
-        (Some((entity, shown)), Some(open)) if shown.number() == open.number() => {
+    let current = |world: &World| world.get::<CurrentOffer>(looter).map(|current| current.0);
+    let Some(entity) = current(world) else {
+        let offer = (Name::new("Offer"), open?, OfferedTo(looter), Original);
+        let outer = world.resource_mut::<SpawningOffer>().0.replace(looter);
+        world.spawn(offer);
+        world.resource_mut::<SpawningOffer>().0 = outer;
+        return current(world);
+    };
+    match (world.get::<Offer>(entity), open) {
+        (Some(shown), Some(open)) if shown.number() == open.number() => {
             if *shown != open {
                 world.entity_mut(entity).insert(open);
             }
-            Some(entity)
         }
-        (Some((entity, _)), _) => {
-            // The shown offer has closed. Despawning it sets off `respawn`, which spawns the next.
-            world.despawn(entity);
-            world.flush();
-            world.get::<CurrentOffer>(looter).map(|current| current.0)
-        }
-        (None, open) => Some(
-            world
-                .spawn((Name::new("Offer"), open?, OfferedTo(looter)))
-                .id(),
-        ),
+        // The shown offer has closed. Despawning it sets off `respawn`, which spawns the next.
+        (Some(_), _) => _ = world.despawn(entity),
+        // A clone of a looter comes with a `CurrentOffer` that names nothing.
+        (None, _) => _ = world.entity_mut(looter).remove::<CurrentOffer>(),
     }
+    world.flush();
+    current(world)
 }

@@ -74,8 +74,8 @@ impl Origin {
         }
     }
 
-    /// The looter, for an event that always has one. The placeholder never reaches a game: without
-    /// a looter the core answers only with a roll or a refusal, whose events hold an `Option`.
+    /// The looter, for an event that always has one. It is the placeholder only for a request from
+    /// a save, whose looter was gone by then or is not spawned before its run ends.
     #[inline]
     pub(crate) fn recipient(&self) -> Entity {
         self.looter.unwrap_or(Entity::PLACEHOLDER)

@@ -12,7 +12,7 @@ use reward_core::{
 
 use crate::{
     origin::{Origin, RequestKind},
-    queue::{Job, Queue, SavedTask, Task},
+    queue::{Job, Queue, SavedTask},
     request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
 };
 
@@ -112,15 +112,16 @@ pub struct PickupCollected {
     pub reward: Reward,
 }
 
-/// Spawns the entity that shows a pickup of the run, and lists it.
-pub(crate) fn spawn(world: &mut World, pickup: Pickup) -> Entity {
-    let number = pickup.number;
+/// The entity that shows a pickup of the run. It is spawned, unless a load has done that already.
+pub(crate) fn show(world: &mut World, pickup: Pickup) -> Entity {
+    if let Some(shown) = world.resource::<PickupEntities>().0.get(&pickup.number) {
+        return *shown;
+    }
+    // Listed before it has its `Pickup`, since an observer of that may despawn it.
+    let entity = world.spawn_empty().id();
+    (world.resource_mut::<PickupEntities>().0).insert(pickup.number, entity);
     let transform = Transform::from_translation(pickup.position.into());
-    let entity = world.spawn((Name::new("Pickup"), pickup, transform)).id();
-    world
-        .resource_mut::<PickupEntities>()
-        .0
-        .insert(number, entity);
+    (world.entity_mut(entity)).insert((Name::new("Pickup"), pickup, transform));
     entity
 }
 
@@ -142,7 +143,7 @@ fn queue_discard(
     {
         entities.0.remove(&pickup.number);
         queue.push(Job::new(
-            Task::Saved(SavedTask::ForgetPickup(pickup.number)),
+            SavedTask::ForgetPickup(pickup.number),
             Origin::of(RequestKind::of::<Pickup>()),
         ));
     }
@@ -164,7 +165,5 @@ pub(crate) fn mirror_all(world: &mut World) {
     old.into_iter()
         .for_each(|(_, entity)| _ = world.try_despawn(entity));
     let lying: Vec<_> = world.resource::<Run>().pickups().cloned().collect();
-    lying
-        .into_iter()
-        .for_each(|pickup| _ = spawn(world, pickup));
+    lying.into_iter().for_each(|pickup| _ = show(world, pickup));
 }

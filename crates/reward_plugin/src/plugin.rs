@@ -2,7 +2,10 @@
 
 use bevy::{
     asset::AssetPath,
-    ecs::schedule::{InternedScheduleLabel, ScheduleLabel},
+    ecs::{
+        schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel},
+        system::ScheduleSystem,
+    },
     prelude::*,
 };
 use reward_core::{
@@ -13,12 +16,12 @@ use reward_core::{
 };
 
 use crate::{
-    achievement, adventure, announce, building, chest, contract, depth, door, driver, gear, grant,
-    key, kill,
+    achievement, adventure, announce, building, chest, contract, depth, disabled, door, driver,
+    gear, grant, identity, key, kill,
     ledger::Ledger,
     level, looter, milestone, mirror, offer, pickup, quest,
     queue::{self, Queue},
-    request, roll, run, save, service, session, shop,
+    request, roll, run, save, scene, service, session, shop,
     table_source::TableSource,
     tables, vars,
 };
@@ -31,6 +34,7 @@ use crate::{
 #[non_exhaustive]
 pub enum RewardSystems {
     /// Takes up tables that have loaded, and makes health follow stats that the game has changed.
+    /// It runs in `PostUpdate` as well as in any other schedule, so that tables load during a pause.
     Refresh,
     /// Pays the kills that were reported, up to the first fight's end.
     Settle,
@@ -143,40 +147,19 @@ impl Plugin for RewardPlugin {
         .insert_resource(self.settings.clone())
         .insert_resource(Ledger::new(self.ledger))
         .init_resource::<TokenPool>()
-        .insert_resource(Queue::new(driver::drain))
-        .add_plugins((
-            key::plugin,
-            looter::plugin,
-            session::plugin,
-            request::plugin,
-        ))
-        .add_plugins((
-            mirror::plugin,
-            announce::batch::plugin,
-            run::plugin,
-            save::plugin,
-        ))
-        .add_plugins((grant::plugin, roll::plugin, vars::plugin))
-        .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
-        .add_plugins((
-            building::plugin,
-            chest::plugin,
-            shop::plugin,
-            service::plugin,
-        ))
-        .add_plugins((adventure::plugin, depth::plugin, door::plugin))
-        .add_plugins((gear::plugin, contract::plugin))
-        .add_plugins((achievement::plugin, milestone::plugin, quest::plugin));
+        .insert_resource(Queue::new(driver::drain));
+        disabled::unfiltered(app, add_modules);
 
         let sets = (
             RewardSystems::Refresh,
             RewardSystems::Settle,
             RewardSystems::LevelUp,
         );
-        let refresh = (
-            tables::asset::poll.run_if(tables::asset::is_watching),
-            looter::follow_stats,
-        );
+        // The game's schedule may stand still, as `FixedUpdate` does while time is paused. Tables
+        // must load all the same, so these run in `PostUpdate` too.
+        if self.schedule != PostUpdate.intern() {
+            app.add_systems(PostUpdate, refresh());
+        }
         app.configure_sets(
             self.schedule,
             sets.chain().before(TransformSystems::Propagate),
@@ -184,7 +167,7 @@ impl Plugin for RewardPlugin {
         .add_systems(
             self.schedule,
             (
-                refresh.chain().in_set(RewardSystems::Refresh),
+                refresh(),
                 queue::drain_to_fight_end
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::Settle),
@@ -196,4 +179,37 @@ impl Plugin for RewardPlugin {
         // Last, since tables that are ready at once drain the queue, which needs all of the above.
         tables::build(app, self.source.clone());
     }
+}
+
+fn refresh() -> ScheduleConfigs<ScheduleSystem> {
+    (
+        tables::asset::poll.run_if(tables::asset::is_watching),
+        (looter::spawning::end_with_frame, building::end_spawning),
+        (looter::enrolment::follow_ids, mirror::despawn_copies),
+        looter::follow_stats,
+    )
+        .chain()
+        .in_set(RewardSystems::Refresh)
+}
+
+fn add_modules(app: &mut App) {
+    app.add_plugins((
+        key::plugin,
+        looter::plugin,
+        session::plugin,
+        request::plugin,
+    ))
+    .add_plugins((identity::plugin, announce::batch::plugin, driver::plugin))
+    .add_plugins((run::plugin, save::plugin, scene::plugin))
+    .add_plugins((grant::plugin, roll::plugin, vars::plugin))
+    .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
+    .add_plugins((
+        building::plugin,
+        chest::plugin,
+        shop::plugin,
+        service::plugin,
+    ))
+    .add_plugins((adventure::plugin, depth::plugin, door::plugin))
+    .add_plugins((gear::plugin, contract::plugin))
+    .add_plugins((achievement::plugin, milestone::plugin, quest::plugin));
 }

@@ -6,13 +6,17 @@
 //! all that is ahead of it. While tables load, all wait.
 
 pub(crate) mod lookup;
-pub(crate) mod postponed;
 pub(crate) mod resolved;
+pub(crate) mod role;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 pub use reward_core::{Refusal, rules::Outcome};
 
-use self::{lookup::Lookup, resolved::Resolved};
+use self::{
+    lookup::Lookup,
+    resolved::{Check, Resolved},
+    role::AwaitsRole,
+};
 pub use crate::origin::RequestKind;
 use crate::{
     looter::Holding,
@@ -52,9 +56,13 @@ pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
 
 /// The observer of a request event.
 pub(crate) fn receive<E: RewardRequest>(event: On<E>, mut world: DeferredWorld) {
-    let resolved = event.resolve(Lookup::World(&world));
-    let mut job = resolved.into_job(RequestKind::of::<E>(), &world);
-    postponed::postpone_if_early(&mut job, event.event(), &world);
+    let mut resolved = event.resolve(Lookup::World(&world));
+    let target = resolved.target.filter(|_| resolved.request.is_err());
+    if let Some(AwaitsRole(Some(building))) = target.and_then(|target| world.get(target)) {
+        resolved = event.resolve(Lookup::Building(&world, *building));
+        resolved.check = Check::Role;
+    }
+    let job = resolved.into_job(RequestKind::of::<E>(), &world);
     queue::submit(&mut world, job);
 }
 

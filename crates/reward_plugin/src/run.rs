@@ -1,7 +1,7 @@
 //! Starting and ending runs, and the profile that outlives them.
 
 use bevy::{asset::uuid::Uuid, ecs::world::DeferredWorld, prelude::*};
-use reward_core::{Id, Refusal, Vars};
+use reward_core::{Id, Refusal, Tables, Vars};
 pub use reward_core::{
     holdings::{Account, Profile},
     session::{Run, RunSummary},
@@ -11,11 +11,12 @@ use crate::{
     emit::emit,
     key,
     kill::life,
-    looter::Looters,
+    looter::{enrolment, roster::Roster, spawning},
     mirror,
     origin::{Origin, RequestKind},
-    queue::{self, Job, SavedTask, Task},
+    queue::{self, Job, Queue, SavedTask},
     session::{LooterSet, with_session},
+    vars::SeenNames,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -149,38 +150,34 @@ pub(crate) fn random_seed() -> u64 {
 }
 
 fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
-    // Keys and lives restart now, not in the job's turn. The job may wait for tables, and entities
-    // that the game spawns meanwhile must get the keys of the new run.
-    world.commands().run_system_cached(key::renumber);
-    world.commands().queue(life::restart);
-    let task = Task::Saved(SavedTask::StartRun(start.seed));
-    queue::submit(
-        &mut world,
-        Job {
-            task,
-            origin: Origin::of(RequestKind::of::<StartRun>()),
-            vars: start.vars.clone(),
-        },
-    );
+    enrolment::follow_ids_now(&mut world);
+    // Keys and lives restart now, not in the job's turn. They are read as a request is made, so the
+    // entities and requests that come behind this one must get those of the new run.
+    if world.resource::<Queue>().admits() {
+        key::renumber(&mut world);
+        life::restart(&mut world);
+    }
+    let origin = Origin::of(RequestKind::of::<StartRun>());
+    let job = Job::with_vars(SavedTask::StartRun(start.seed), origin, start.vars.clone());
+    queue::submit(&mut world, job);
 }
 
 fn queue_end(_: On<EndRun>, mut world: DeferredWorld) {
-    queue::submit(
-        &mut world,
-        Job::new(
-            Task::Saved(SavedTask::EndRun),
-            Origin::of(RequestKind::of::<EndRun>()),
-        ),
-    );
+    enrolment::follow_ids_now(&mut world);
+    let origin = Origin::of(RequestKind::of::<EndRun>());
+    queue::submit(&mut world, Job::new(SavedTask::EndRun, origin));
 }
 
 /// Serves a [`StartRun`] in its turn.
 pub(crate) fn start(world: &mut World, seed: u64, vars: Vars) {
+    if let Some(tables) = world.get_resource::<Tables>().cloned() {
+        world.resource_mut::<SeenNames>().check(&tables, &vars);
+    }
     with_session(world, LooterSet::Everyone, |session, looters| {
         session.start_run(seed, vars, looters);
     });
-    clear(world);
     world.resource_mut::<RunWasLoaded>().0 = false;
+    clear(world);
     emit(world, RunStarted { seed });
 }
 
@@ -195,10 +192,10 @@ pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Forgets the last run's looters that have no entity, and makes all entities show the present run.
+/// Forgets what is left of the last run, and makes all entities show the present one.
 fn clear(world: &mut World) {
-    let mut looters = world.resource_mut::<Looters>();
-    looters.unspawned.clear();
-    looters.departed.clear();
+    world.resource_mut::<Roster>().forget_departed();
+    spawning::end(world);
+    mirror::refuse_stale_requests(world);
     mirror::all(world);
 }

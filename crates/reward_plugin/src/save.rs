@@ -2,59 +2,59 @@
 
 #[cfg(feature = "save_files")]
 mod folder;
+pub(crate) mod load;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use bevy::{ecs::world::DeferredWorld, prelude::*};
+use bevy::prelude::*;
 use reward_core::{
     Id, RollKey, Vars,
     holdings::{Holdings, Profile},
-    rules::token::TokenPool,
+    rules::{Outcome, token::TokenPool},
     session::Run,
 };
 use serde::{Deserialize, Serialize};
 
 #[cfg(feature = "save_files")]
 pub use self::folder::{SaveError, SaveFolder};
+use self::load::WaitingLoads;
 use crate::{
-    emit::emit,
-    key::{self, KeyCounters},
+    announce::batch::Reports,
+    key::KeyCounters,
     kill::life::{self, Life},
-    looter::{self, Holding, Looters, UnspawnedLooter},
-    mirror,
-    origin::{Origin, RequestKind},
-    queue::{self, Job, Queue, SavedTask, Task},
-    run::RunWasLoaded,
-    tables,
+    looter::{
+        self, enrolment,
+        roster::{Absence, Roster},
+    },
+    queue::{Job, Queue, SavedTask, Task},
+    shop::wares,
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<SaveLoaded>().add_observer(queue_load);
+    app.add_message::<SaveLoaded>().add_plugins(load::plugin);
 }
 
-/// The save format's version. It is each save's first field, so that a save of a newer release
-/// fails with a message about its version, not about some field that this release does not know.
+/// A save's format version, of which this release reads up to `NEWEST`. It is the first field, so
+/// that a save of a newer release fails with a message about its version, not about some field.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version;
+struct Version<const NEWEST: u32>(u32);
 
-const VERSION: u32 = 1;
-
-impl From<Version> for u32 {
-    fn from(_: Version) -> Self {
-        VERSION
+impl<const NEWEST: u32> From<Version<NEWEST>> for u32 {
+    fn from(version: Version<NEWEST>) -> Self {
+        version.0
     }
 }
 
-impl TryFrom<u32> for Version {
+impl<const NEWEST: u32> TryFrom<u32> for Version<NEWEST> {
     type Error = String;
 
     fn try_from(version: u32) -> Result<Self, String> {
         match version {
-            1..=VERSION => Ok(Self),
             0 => Err("this save has version 0, which never existed".into()),
+            _ if version <= NEWEST => Ok(Self(version)),
             _ => Err(format!(
-                "this save has version {version}, newer than this release's {VERSION}"
+                "this save has version {version}, newer than this release's {NEWEST}"
             )),
         }
     }
@@ -65,8 +65,10 @@ impl TryFrom<u32> for Version {
 /// It holds no `Entity`, table index or type path. Reading one of a newer version fails, with a
 /// message that says so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct RunSave {
-    version: Version,
+    /// 2 only if it holds something that a reader of version 1 would drop.
+    version: Version<2>,
     run: Run,
     pool: TokenPool,
     /// The looters that are in the run, sorted by id.
@@ -76,11 +78,24 @@ pub struct RunSave {
     keys: KeyCounters,
     /// The monsters that have died, or are past their first life.
     monsters: Vec<(RollKey, Life)>,
+    /// The outcomes that the game has not been told, and then the requests that wait.
     queue: Vec<SavedJob>,
+    /// What each `Load` in the queue loads.
+    #[serde(default)]
+    loads: Vec<SavedLoad>,
+}
+
+/// A [`LoadSave`] that waits for its turn.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedLoad {
+    run: Option<Box<RunSave>>,
+    profile: Option<ProfileSave>,
 }
 
 /// A job that was waiting in the queue. It names its looter by id, since entities are not saved.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct SavedJob {
     looter: Option<Id>,
     order: SavedTask,
@@ -89,54 +104,53 @@ struct SavedJob {
 
 impl RunSave {
     /// The run as it stands. This can be called at any moment, also between a kill's report and its
-    /// settlement.
+    /// settlement, or from an outcome's observer. The outcomes that have not reached the game's
+    /// observers yet are in the save, and are sent after it is loaded.
     ///
     /// # Panics
     ///
     /// The world has no [`RewardPlugin`](crate::RewardPlugin).
     pub fn capture(world: &World) -> Self {
-        let Looters {
-            present,
-            unspawned,
-            departed,
-        } = world.resource();
-        let present_holdings = present
-            .values()
-            .filter_map(|entity| looter::holdings(world, *entity));
-        let mut looters: Vec<_> = present_holdings
-            .chain(unspawned.values().map(|it| it.holdings.clone()))
+        let roster = world.resource::<Roster>();
+        let present = enrolment::entities_in_run(world).into_iter();
+        let mut looters: Vec<_> = present
+            .filter_map(|it| looter::holdings(world, it))
             .collect();
+        let mut departed = roster.superseded().to_vec();
+        for absent in roster.absent() {
+            match absent.absence {
+                Absence::Unspawned => looters.push(absent.holdings.clone()),
+                Absence::Leaving | Absence::Departed => departed.push(absent.holdings.clone()),
+            }
+        }
         looters.sort_by_key(|holdings| holdings.id);
-        let saved = |job: &Job| {
-            let Task::Saved(order) = &job.task else {
-                return None;
-            };
-            // A despawned looter's request would be refused in its turn. Saved, it would be served
-            // for the next looter with that id, so it is left out. Its `Leave` is still needed.
-            let is_gone = job
-                .origin
-                .looter
-                .is_some_and(|entity| world.get::<looter::Looter>(entity).is_none());
-            (!is_gone || *order == SavedTask::Leave).then(|| SavedJob {
-                looter: job.origin.looter_id,
-                order: order.clone(),
-                vars: job.vars.clone(),
-            })
-        };
-        let jobs = unspawned
-            .values()
-            .flat_map(|it| &it.jobs)
-            .chain(world.resource::<Queue>().jobs());
-        Self {
-            version: Version,
-            run: world.resource::<Run>().clone(),
+        let mut save = Self {
+            version: Version(1),
+            run: world.resource::<Run>().to_saved(),
             pool: world.resource::<TokenPool>().clone(),
-            departed: departed.clone(),
             keys: world.resource::<KeyCounters>().clone(),
             monsters: life::capture(world),
-            queue: jobs.filter_map(saved).collect(),
+            queue: capture_jobs(world),
+            loads: world.resource::<WaitingLoads>().0.iter().cloned().collect(),
             looters,
+            departed,
+        };
+        if save.outgrows_version_1() {
+            save.version = Version(2);
         }
+        save
+    }
+
+    fn outgrows_version_1(&self) -> bool {
+        // A reader of version 1 refuses the requests of a looter that has left.
+        let departed: BTreeSet<_> = self.departed.iter().map(|it| Some(it.id)).collect();
+        let is_new = |job: &SavedJob| {
+            !job.order.is_in_version_1()
+                || (job.order != SavedTask::Leave && departed.contains(&job.looter))
+        };
+        self.run.outgrows_version_1()
+            || self.monsters.iter().any(|(_, life)| life.owes_anyone())
+            || self.queue.iter().any(is_new)
     }
 
     /// The run's seed, variables and sites, for a Continue button.
@@ -148,82 +162,48 @@ impl RunSave {
     pub fn looters(&self) -> &[Holdings] {
         &self.looters
     }
+}
 
-    /// Replaces the run's resources, looters and waiting jobs. The caller mirrors the entities.
-    fn restore(self, world: &mut World) {
-        *world.resource_mut::<Run>() = self.run;
-        *world.resource_mut::<TokenPool>() = self.pool;
-        key::restore(world, self.keys);
-        life::restore(world, self.monsters);
-        world.resource_mut::<Queue>().drop_saved_tasks();
-
-        let unspawned = |holdings: Holdings| {
-            (
-                holdings.id,
-                UnspawnedLooter {
-                    holdings,
-                    jobs: Vec::new(),
-                },
-            )
-        };
-        let mut unspawned: BTreeMap<_, _> = self.looters.into_iter().map(unspawned).collect();
-        let present = world.resource::<Looters>().present.clone();
-        let mut unsaved = present.clone();
-        unsaved.retain(|id, _| !unspawned.contains_key(id));
-        // A looter that has an entity takes its saved holdings, or starts afresh if the save has
-        // none. That leaves in `unspawned` only those that the game has yet to spawn.
-        for (id, entity) in &present {
-            let fresh = || {
-                Some(Holdings::fresh(
-                    &world.entity(*entity).get_components::<Holding>().ok()?,
-                ))
-            };
-            if let Some(holdings) = unspawned.remove(id).map(|it| it.holdings).or_else(fresh) {
-                looter::restore(&mut DeferredWorld::from(&mut *world), *entity, holdings);
+/// All that is still to be told or done, in order. Refusals are left out, since they change nothing.
+fn capture_jobs(world: &World) -> Vec<SavedJob> {
+    let saved = |job: &Job| {
+        let order = match &job.task {
+            Task::Saved(SavedTask::ForgetWare(ware))
+                if !wares::is_discarded(world, &job.origin, ware) =>
+            {
+                return None;
             }
-        }
-        // A job of a looter without an entity waits with that looter. A `Leave` needs no entity.
-        for SavedJob {
-            looter: id,
+            Task::Saved(order) => order.clone(),
+            Task::Enter => SavedTask::Enter(looter::holdings(world, job.origin.looter?)?.into()),
+            Task::Refuse(_) | Task::Join | Task::InsertRole | Task::Switch(_) => return None,
+        };
+        Some(SavedJob {
+            looter: job.origin.looter_id,
             order,
-            vars,
-        } in self.queue
-        {
-            let looter = id.and_then(|id| present.get(&id).copied());
-            let waiting = id
-                .and_then(|id| unspawned.get_mut(&id))
-                .filter(|_| order != SavedTask::Leave);
-            let job = Job {
-                task: Task::Saved(order),
-                origin: Origin {
-                    looter,
-                    looter_id: id,
-                    ..Origin::of(RequestKind::of::<LoadSave>())
-                },
-                vars,
-            };
-            match waiting {
-                Some(unspawned) => unspawned.jobs.push(job),
-                None => _ = world.resource_mut::<Queue>().push(job),
-            }
-        }
-        *world.resource_mut::<Looters>() = Looters {
-            present,
-            unspawned,
-            departed: self.departed,
-        };
-        // A looter that is not among the saved ones may be among the departed, if the save was
-        // taken between its despawning and its return.
-        for (id, entity) in unsaved {
-            looter::inherit(&mut DeferredWorld::from(&mut *world), entity, id);
-        }
-    }
+            vars: job.vars.clone(),
+        })
+    };
+    let untold = world.resource::<Reports>().iter().filter_map(|report| {
+        let outcome = report.outcome.as_ref().ok();
+        let outcome = outcome.filter(|it| !matches!(it, Outcome::Refused { .. }))?;
+        Some(SavedJob {
+            looter: report.origin.looter_id,
+            order: SavedTask::Tell(outcome.clone().into_exhaustive().without_trace().into()),
+            vars: Vars::new(),
+        })
+    });
+    let held = world.resource::<Roster>().absent().flat_map(|it| &it.held);
+    (held.filter_map(saved))
+        .chain(untold)
+        .chain(world.resource::<Queue>().jobs().filter_map(saved))
+        .collect()
 }
 
 /// The profile as a serde value. Reading one of a newer version fails, with a message that says so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct ProfileSave {
-    version: Version,
+    version: Version<1>,
     profile: Profile,
 }
 
@@ -246,7 +226,7 @@ impl ProfileSave {
 impl From<Profile> for ProfileSave {
     fn from(profile: Profile) -> Self {
         Self {
-            version: Version,
+            version: Version(1),
             profile,
         }
     }
@@ -258,8 +238,8 @@ impl Default for ProfileSave {
     }
 }
 
-/// Replaces the run, the profile or both with saved ones. It takes effect at once, even while tables
-/// load.
+/// Replaces the run, the profile or both with saved ones. It takes its turn among the requests, so
+/// while tables load it waits only if another request does.
 ///
 /// Offers, stock and pickups are spawned again. Looters regain their holdings by id, and monsters,
 /// chests, shops and services their state by [`RollKey`], whether the game spawns them before the
@@ -327,7 +307,8 @@ impl LoadSave {
     }
 }
 
-/// A [`LoadSave`] has taken effect.
+/// A [`LoadSave`] has taken effect. All outcomes of the old run came before this, and those that
+/// waited in the save follow it. So this is the moment to restore the game's own part of a save.
 #[derive(Event, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SaveLoaded {
@@ -335,36 +316,4 @@ pub struct SaveLoaded {
     pub run: bool,
     /// Whether it replaced the profile.
     pub profile: bool,
-}
-
-fn queue_load(event: On<LoadSave>, mut commands: Commands) {
-    let save = event.clone();
-    commands.queue(|world: &mut World| load(world, save));
-}
-
-fn load(world: &mut World, LoadSave { run, profile }: LoadSave) {
-    // Requests that were made before the load are served by the old run, not by the loaded one.
-    queue::drain_all(world);
-    let loaded = SaveLoaded {
-        run: run.is_some(),
-        profile: profile.is_some(),
-    };
-    world.resource_mut::<RunWasLoaded>().0 |= loaded.run;
-    if let Some(ProfileSave { mut profile, .. }) = profile {
-        // The present run was numbered by the old profile. The new one may have banked a run of
-        // that number already, so the run takes its next.
-        if !world.resource::<RunWasLoaded>().0 {
-            world.resource_mut::<Run>().enroll(&mut profile);
-        }
-        *world.resource_mut::<Profile>() = profile;
-    }
-    if let Some(run) = run {
-        run.restore(world);
-    }
-    tables::adopt(world);
-    if loaded.run {
-        mirror::all(world);
-    }
-    queue::drain_urgent(world);
-    emit(world, loaded);
 }

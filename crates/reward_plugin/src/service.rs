@@ -11,18 +11,18 @@ use reward_core::{
 };
 
 use crate::{
-    key::{self, Keyed},
+    key::Keyed,
     request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::{self, SiteKind},
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ServiceUsed>()
-        .add_observer(key::assign::<Service>)
         .add_observer(receive::<UseService>);
 }
 
-/// An entry of the `services` section, such as a blacksmith. Each entity has its own uses.
+/// An entry of the `services` section, such as a blacksmith; the default is `service`. Each entity
+/// has its own uses.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -42,7 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// # assert!(world.entity(well).contains::<UsedUp>());
 /// ```
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
-#[reflect(Component)]
+#[reflect(Component, Default)]
 #[require(RollKey)]
 #[non_exhaustive]
 pub struct Service {
@@ -54,6 +54,12 @@ impl Service {
     /// The service with this id in the tables.
     pub fn new(id: impl Into<Id>) -> Self {
         Self { id: id.into() }
+    }
+}
+
+impl Default for Service {
+    fn default() -> Self {
+        Self::new("service")
     }
 }
 
@@ -71,7 +77,8 @@ impl SiteKind for Service {
 
 /// The plugin puts this on a [`Service`] that has no uses left.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
-#[reflect(Component)]
+#[component(clone_behavior = Ignore)]
+#[reflect(Component, Default)]
 pub struct UsedUp;
 
 /// Uses a service, at the price that [`LooterView::quote`](crate::view::LooterView::quote) tells.

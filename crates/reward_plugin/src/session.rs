@@ -1,9 +1,6 @@
 //! Lends the world's resources and components to the core's [`Session`], which holds the rules.
 
-use bevy::{
-    ecs::system::{SystemParam, SystemState},
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::{
     Tables,
     holdings::{HolderMut, Profile},
@@ -11,10 +8,14 @@ use reward_core::{
     session::{Peek, RewardSettings, Run, Session, Workspace},
 };
 
-use crate::looter::{HoldingMut, Looters};
+use crate::{
+    disabled::Params,
+    looter::{HoldingMut, enrolment::Enrolment, roster::Roster},
+};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ServeBuffers>();
+    app.init_resource::<ServeBuffers>()
+        .init_resource::<Params<LooterSession>>();
 }
 
 /// The core's buffers, kept from request to request so that a warm kill allocates nothing.
@@ -70,10 +71,18 @@ pub(crate) fn peek(world: &World) -> Option<Peek<'_>> {
 pub(crate) enum LooterSet {
     Nobody,
     One(Entity),
-    /// Those with an entity.
+    /// Those with an entity that has entered the run.
     Present,
     /// Also those that were loaded and not spawned yet, and those that were despawned.
     Everyone,
+}
+
+/// The session, and all looters that it may serve.
+#[derive(SystemParam)]
+pub(crate) struct LooterSession<'w, 's> {
+    pub(crate) session: SessionParams<'w>,
+    pub(crate) entities: Query<'w, 's, (HoldingMut, &'static Enrolment)>,
+    pub(crate) roster: ResMut<'w, Roster>,
 }
 
 /// Runs `work` on the session and a set of looters; `None` without tables. The looters are sorted
@@ -83,18 +92,22 @@ pub(crate) fn with_session<T>(
     set: LooterSet,
     work: impl FnOnce(&mut Session, &mut [&mut dyn HolderMut]) -> T,
 ) -> Option<T> {
-    let mut state = SystemState::<(SessionParams, Query<HoldingMut>, ResMut<Looters>)>::new(world);
-    let (mut params, mut query, mut looters) = state.get_mut(world).ok()?;
-    let mut present: Vec<_> = match set {
-        LooterSet::Nobody => Vec::new(),
-        LooterSet::One(entity) => query.get_mut(entity).into_iter().collect(),
-        LooterSet::Present | LooterSet::Everyone => query.iter_mut().collect(),
-    };
-    let mut holders: Vec<&mut dyn HolderMut> = present.iter_mut().map(|it| it as _).collect();
-    if matches!(set, LooterSet::Everyone) {
-        holders.extend(looters.absent_mut().map(|it| it as &mut dyn HolderMut));
-    }
-    holders.sort_by_key(|holder| holder.id());
-    params.mark_pool_changed();
-    Some(work(&mut params.open(), &mut holders))
+    let done = Params::<LooterSession>::with(world, |mut params| {
+        let mut present: Vec<_> = match set {
+            LooterSet::Nobody => Vec::new(),
+            LooterSet::One(entity) => params.entities.get_mut(entity).into_iter().collect(),
+            LooterSet::Present | LooterSet::Everyone => params.entities.iter_mut().collect(),
+        };
+        present.retain(|(_, enrolment)| enrolment.is_in_run());
+        let mut holders: Vec<&mut dyn HolderMut> =
+            present.iter_mut().map(|(it, _)| it as _).collect();
+        if matches!(set, LooterSet::Everyone) {
+            let absent = params.roster.all_holdings_mut();
+            holders.extend(absent.map(|it| it as &mut dyn HolderMut));
+        }
+        holders.sort_by_key(|holder| holder.id());
+        params.session.mark_pool_changed();
+        work(&mut params.session.open(), &mut holders)
+    });
+    done.ok()
 }

@@ -4,26 +4,30 @@
 //! [`Stock`]. Like a chest or a service, a shop is a *site*: the run keeps its stock under its
 //! [`RollKey`], and the entities only show that.
 
+pub(crate) mod wares;
+
 use bevy::prelude::*;
 pub use reward_core::rules::shop::{ShopInfo, Ware};
-use reward_core::{
-    Id, RollKey, Vars,
-    session::{Request, Run},
-};
+use reward_core::{Id, RollKey, Vars, session::Request};
 
 use crate::{
-    key::{self, Keyed},
-    request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
-    site::{self, SiteKind},
+    key::Keyed,
+    request::{
+        RewardRequest,
+        lookup::Lookup,
+        receive,
+        resolved::{Check, Resolved},
+    },
+    site::SiteKind,
 };
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ShopStocked>()
         .add_message::<Bought>()
-        .add_observer(key::assign::<Shop>)
         .add_observer(receive::<StockShop>)
         .add_observer(receive::<RestockShop>)
-        .add_observer(receive::<Buy>);
+        .add_observer(receive::<Buy>)
+        .add_observer(wares::queue_discard);
 }
 
 /// An entry of the `shops` section; the default is `shop`. After [`StockShop`], its [`Stock`] lists
@@ -87,6 +91,9 @@ impl SiteKind for Shop {
 pub struct SoldBy(pub Entity);
 
 /// A shop's wares, in order. A shop that is not stocked, or is sold out, lacks this component.
+///
+/// Despawning a ware takes it out of the shop for good. Despawning the shop does not: its wares are
+/// there again when it is spawned with its key.
 #[derive(Component, Reflect, Debug, Deref)]
 #[relationship_target(relationship = SoldBy, linked_spawn)]
 #[reflect(Component)]
@@ -236,9 +243,11 @@ impl RewardRequest for Buy {
             .ok_or_else(|| lookup.paid_or_missing(self.ware, "Ware"));
         // A price reads the variables on the shop, not those on the ware.
         let shop_vars = for_sale.and_then(|(_, shop)| lookup.get::<Vars>(shop.0));
-        lookup
-            .resolve_with_target(self.ware, self.looter, request)
-            .with_vars(shop_vars.unwrap_or(&Vars::new()))
+        let resolved = lookup.resolve_with_target(self.ware, self.looter, request);
+        Resolved {
+            check: for_sale.map_or(Check::None, |(ware, _)| Check::Ware(Box::new(ware.clone()))),
+            ..resolved.with_vars(shop_vars.unwrap_or(&Vars::new()))
+        }
     }
 }
 
@@ -269,51 +278,4 @@ pub struct Bought {
     pub ware: Ware,
     /// What was paid.
     pub price: u64,
-}
-
-/// A shop's ware entities, in order.
-pub(crate) fn stock(world: &World, shop: Entity) -> Vec<Entity> {
-    world
-        .get::<Stock>(shop)
-        .map(|stock| stock.to_vec())
-        .unwrap_or_default()
-}
-
-/// Makes a shop's ware entities those that the run has in stock for it. A ware that is still in
-/// stock keeps its entity, and whatever the game has put on that.
-pub(crate) fn mirror(world: &mut World, shop: Entity) {
-    let Some(site) = site::find::<Shop>(world, shop) else {
-        return;
-    };
-    let mut missing = world
-        .resource::<Run>()
-        .wares(site.key)
-        .unwrap_or_default()
-        .to_vec();
-    let mut shown = Vec::new();
-    for entity in stock(world, shop) {
-        match missing
-            .iter()
-            .position(|ware| world.get(entity) == Some(ware))
-        {
-            Some(at) => shown.push((missing.remove(at).slot, entity)),
-            None => _ = world.try_despawn(entity),
-        }
-    }
-    if missing.is_empty() {
-        return;
-    }
-    shown.extend(
-        missing
-            .into_iter()
-            .map(|ware| (ware.slot, world.spawn((Name::new("Ware"), ware)).id())),
-    );
-    shown.sort();
-    // `Stock` lists wares in the order in which they got their `SoldBy`. Inserting it again on all
-    // of them puts a sold ware that a load brings back in its old place.
-    for (_, ware) in shown {
-        if let Ok(mut ware) = world.get_entity_mut(ware) {
-            ware.insert(SoldBy(shop));
-        }
-    }
 }

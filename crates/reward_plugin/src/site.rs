@@ -2,7 +2,7 @@
 //! [`Run`](reward_core::session::Run) under its [`RollKey`], and its entity only shows that state.
 
 use bevy::prelude::*;
-use reward_core::{Id, RollKey, rules::Site};
+use reward_core::{Id, RollKey, rules::Site, session::Request};
 
 use crate::key::Keyed;
 
@@ -22,6 +22,24 @@ pub(crate) fn find<C: SiteKind>(world: &World, entity: Entity) -> Option<Site> {
         world.get::<C>(entity)?.id(),
     ))
 }
+
+/// The key of the chest, shop or service that a request changes.
+pub(crate) fn key_in(request: &Request) -> Option<RollKey> {
+    match request {
+        Request::FillChest { site, .. }
+        | Request::OpenChest { site, .. }
+        | Request::StockShop { site, .. }
+        | Request::RestockShop { site, .. }
+        | Request::UseService { site, .. } => Some(site.key),
+        Request::Buy { shop, .. } => Some(*shop),
+        _ => None,
+    }
+}
+
+/// Marks a ware or an offer that the plugin spawned, as opposed to a copy of one.
+#[derive(Component)]
+#[component(clone_behavior = Ignore)]
+pub(crate) struct Original;
 
 /// Inserts or removes a marker, unless that would change nothing.
 pub(crate) fn mark<M: Component + Default>(world: &mut World, entity: Entity, marked: bool) {

@@ -2,14 +2,17 @@
 
 pub(crate) mod asset;
 mod file_poller;
+pub(crate) mod loading_gate;
 
 use bevy::{
+    app::MainScheduleOrder,
     asset::AssetPath,
-    ecs::world::DeferredWorld,
+    ecs::{schedule::ScheduleLabel, world::DeferredWorld},
     prelude::*,
     state::{app::StatesPlugin, state::StateTransition},
 };
 pub use reward_core::{Preset, Tables, diagnostic::Diagnostics};
+use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 pub use self::asset::RewardAssets;
 pub use crate::table_source::TableSource;
@@ -19,6 +22,7 @@ use crate::{
     origin::{Origin, RequestKind},
     queue::{self, Job, Queue, Task},
     session::{LooterSet, with_session},
+    vars::SeenNames,
 };
 
 /// Whether there are tables to play by. Until there are, requests wait.
@@ -35,14 +39,33 @@ pub enum RewardState {
 
 /// How loading the tables has gone.
 #[derive(Resource, Reflect, Clone, Debug)]
-#[reflect(opaque, Resource, Clone, Debug)]
+#[reflect(opaque, Resource, Clone, Debug, Serialize)]
 pub struct TableStatus {
     source: TableSource,
     loads: u32,
     errors: Option<Diagnostics>,
 }
 
+/// A summary for remote tools. It cannot be read back.
+impl Serialize for TableStatus {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut status = serializer.serialize_struct("TableStatus", 2)?;
+        status.serialize_field("loads", &self.loads)?;
+        status.serialize_field("errors", &self.errors.as_ref().map(ToString::to_string))?;
+        status.end()
+    }
+}
+
 impl TableStatus {
+    /// The status of a source that has not loaded yet.
+    pub(crate) fn new(source: TableSource) -> Self {
+        Self {
+            source,
+            loads: 0,
+            errors: None,
+        }
+    }
+
     /// Where the tables come from.
     pub fn source(&self) -> &TableSource {
         &self.source
@@ -119,15 +142,13 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
     if app.get_schedule(StateTransition).is_none() {
         // `add_plugins` would register it, and Bevy would then panic if the game adds it later.
         StatesPlugin.build(app);
+        let once = run_transitions_once.run_if(run_once);
+        app.add_systems(Main, once.before(Main::run_main));
     }
-    app.insert_resource(TableStatus {
-        source: source.clone(),
-        loads: 0,
-        errors: None,
-    })
-    .add_message::<TablesLoaded>()
-    .add_message::<TablesFailed>()
-    .add_observer(queue_switch);
+    app.insert_resource(TableStatus::new(source.clone()))
+        .add_message::<TablesLoaded>()
+        .add_message::<TablesFailed>()
+        .add_observer(queue_switch);
     let starts_with_files = matches!(source, TableSource::Path(_));
     asset::build(app, starts_with_files);
     switch(app.world_mut(), source);
@@ -137,6 +158,17 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
         (0, Some(_)) => RewardState::Failed,
         _ => RewardState::Ready,
     });
+}
+
+/// Undoes the second listing of `StateTransition` that a later `StatesPlugin` makes.
+fn run_transitions_once(order: ResMut<MainScheduleOrder>) {
+    let order = order.into_inner();
+    for labels in [&mut order.labels, &mut order.startup_labels] {
+        let mut is_listed = false;
+        labels.retain(|label| {
+            *label != StateTransition.intern() || !std::mem::replace(&mut is_listed, true)
+        });
+    }
 }
 
 fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
@@ -149,7 +181,9 @@ fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
         );
     } else {
         // Without tables the queue is closed, and if the files are broken it never opens. A switch
-        // that waited in it could not rescue the game, so this one is made at once.
+        // that waited in it could not rescue the game, so this one is made at once. Those
+        // that do wait were asked for earlier, and must not undo it.
+        (world.resource_mut::<Queue>()).drop_where(|task| matches!(task, Task::Switch(_)));
         world
             .commands()
             .queue(|world: &mut World| switch(world, source));
@@ -166,11 +200,7 @@ fn enter(world: &mut World, state: RewardState) {
 
 /// Closes the queue, stops watching the old files, and starts loading `source`.
 pub(crate) fn switch(world: &mut World, source: TableSource) {
-    *world.resource_mut::<TableStatus>() = TableStatus {
-        source: source.clone(),
-        loads: 0,
-        errors: None,
-    };
+    *world.resource_mut::<TableStatus>() = TableStatus::new(source.clone());
     world.resource_mut::<Queue>().open = false;
     world.remove_resource::<asset::Watch>();
     match source {
@@ -218,6 +248,7 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
         );
     }
     world.insert_resource(tables);
+    world.insert_resource(SeenNames::default());
     world.resource_mut::<Queue>().open = true;
     adopt(world);
     enter(world, RewardState::Ready);

@@ -3,18 +3,20 @@
 //! A roll looks in the request's [`Vars`] (or those on the monster, chest, shop or service), then in
 //! the looter's, then in the run's. Names with a colon, such as `stat:luck`, are supplied.
 
-use bevy::prelude::*;
+use bevy::{platform::collections::HashSet, prelude::*};
 pub use reward_core::Vars;
-use reward_core::{Id, session::Request};
+use reward_core::{Id, Tables, session::Request};
 
 use crate::request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_observer(receive::<SetVars>);
+    app.init_resource::<SeenNames>()
+        .add_observer(receive::<SetVars>);
 }
 
 /// Sets variables and flags of the run, or of a looter, in their turn: kills that were reported
-/// earlier still see the old values.
+/// earlier still see the old values. Where the tables list their variables or flags, a name that is
+/// not among them gets a warning in the log.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -71,5 +73,50 @@ impl SetVars {
 impl RewardRequest for SetVars {
     fn resolve(&self, _: Lookup) -> Resolved {
         Resolved::new(self.looter, Request::set_vars(self.vars.clone()))
+    }
+}
+
+/// The names of the variables and flags that were looked up in the tables, so that each is warned
+/// of only once.
+#[derive(Resource, Default)]
+pub(crate) struct SeenNames {
+    variables: HashSet<Id>,
+    flags: HashSet<Id>,
+}
+
+impl SeenNames {
+    /// Warns of the names that no table can read, since the tables list theirs and lack these.
+    #[inline]
+    pub(crate) fn check(&mut self, tables: &Tables, vars: &Vars) {
+        if !vars.is_empty() {
+            self.check_each(tables, vars);
+        }
+    }
+
+    fn check_each(&mut self, tables: &Tables, vars: &Vars) {
+        let variables = tables.variables();
+        for (name, _) in vars.numbers() {
+            let is_supplied = name.as_str().contains(':');
+            if self.variables.insert(name) && !variables.is_empty() && !is_supplied {
+                warn_unless_listed("variable", name, variables.ids());
+            }
+        }
+        for (name, _) in vars.flags() {
+            if self.flags.insert(name) && !tables.flags().is_empty() {
+                let classes = tables.classes().iter().copied();
+                let implied = classes.chain(tables.achievements().ids());
+                warn_unless_listed("flag", name, tables.flags().ids().chain(implied));
+            }
+        }
+    }
+}
+
+fn warn_unless_listed(what: &str, name: Id, listed: impl Iterator<Item = Id> + Clone) {
+    if !listed.clone().any(|id| id == name) {
+        let hint = name
+            .nearest(listed)
+            .map(|id| format!("; did you mean `{id}`?"));
+        let hint = hint.unwrap_or_default();
+        warn!("the tables list no {what} `{name}`, so none of them reads it{hint}");
     }
 }

@@ -20,7 +20,7 @@ pub use reward_core::{loot::Context, session::Peek};
 use crate::{
     chest::Chest,
     kill::{ExpMult, GoldMult, Monster, StoredChest, life::Life},
-    looter::{Holding, HoldingItem},
+    looter::{Holding, HoldingItem, Looter},
     offer::OfferedTo,
     request::{
         RewardRequest,
@@ -33,7 +33,7 @@ use crate::{
 /// Answers questions about prices and odds, for a tooltip or a bot. Asking changes nothing.
 ///
 /// It reads the plugin's components and resources, so a system that also changes one of them needs a
-/// `ParamSet`.
+/// `ParamSet`. Like any query, it does not see disabled entities; [`RewardRequest::preview`] does.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -148,6 +148,7 @@ target! {
     offered_to: OfferedTo,
     pickup: Pickup,
     door: Door,
+    looter: Looter,
 }
 
 /// Finds the variables on a shop's entity, which its prices may read. It is a trait so that

@@ -1,18 +1,13 @@
 //! The key, the traces, and what the plugin says is missing.
 
-use std::{fs, sync::Mutex};
-
-use bevy::{
-    log::{tracing, tracing_subscriber},
-    prelude::*,
-};
+use bevy::prelude::*;
 use bevy_egui::{EguiFullOutput, PrimaryEguiContext, run_egui_context_pass_loop_system};
 use egui_kittest::Harness;
 use reward_inspector::{Inspector, RewardInspectorPlugin, draw_inspector, egui};
 use reward_plugin::{RewardSettings, prelude::*};
 
 use super::{Panel, TABS};
-use crate::game::Game;
+use crate::game::{Game, logged};
 
 fn game(rewards: RewardPlugin, inspector: RewardInspectorPlugin) -> Game {
     let mut app = App::new();
@@ -73,12 +68,7 @@ fn the_egui_pass_runs_with_a_docked_panel_that_no_system_draws_yet() {
 
 #[test]
 fn without_egui_the_log_says_what_to_add() {
-    let log = tempfile::NamedTempFile::new().unwrap();
-    let subscriber = tracing_subscriber::fmt().with_writer(Mutex::new(log.reopen().unwrap()));
-    tracing::subscriber::with_default(subscriber.finish(), || {
-        game(RewardPlugin::default(), RewardInspectorPlugin::default());
-    });
-    let log = fs::read_to_string(log.path()).unwrap();
+    let log = logged(|| _ = game(RewardPlugin::default(), RewardInspectorPlugin::default()));
     assert!(
         log.contains("add `bevy_egui::EguiPlugin::default()`"),
         "{log}"

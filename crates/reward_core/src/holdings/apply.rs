@@ -95,16 +95,32 @@ impl Catalog {
 
     /// Refuses a cost that the holdings cannot cover.
     pub(crate) fn afford(&self, from: &dyn Holder, cost: &Reward) -> Result<(), Refusal> {
+        self.afford_after(from, cost, 0).map(drop)
+    }
+
+    /// As [`afford`](Self::afford), once `taken` of the same subject is gone. Returns how much more
+    /// of it the cost takes.
+    pub(crate) fn afford_after(
+        &self,
+        from: &dyn Holder,
+        cost: &Reward,
+        taken: u64,
+    ) -> Result<u64, Refusal> {
         let (needed, held) = match *cost {
             Reward::Currency { id, amount } => (amount, from.wallet().get(id)),
             Reward::Item { id, count } => (count, from.inventory().count(id)),
             Reward::Curio { id, ranks } => (ranks, from.curios().rank(id)),
             Reward::Exp { amount } => (amount, from.experience().progress()),
             Reward::Gear { ref piece } => {
-                return from.inventory().gear.require(piece.id()).map(drop);
+                let held = from.inventory().gear.require(piece.id())?;
+                return match held.is_same_drop(piece) {
+                    true => Ok(1),
+                    false => Err(Refusal::NoPiece(piece.id())),
+                };
             }
             _ => return Err(Refusal::CannotSpend(cost.subject())),
         };
+        let held = held.saturating_sub(taken);
         if needed > held {
             return Err(Refusal::CannotAfford {
                 subject: cost.subject(),
@@ -112,7 +128,7 @@ impl Catalog {
                 held,
             });
         }
-        Ok(())
+        Ok(needed)
     }
 
     /// Takes a cost out of the holdings, whole or not at all.
@@ -246,9 +262,8 @@ impl Catalog {
 
 /// Replaces the `Lifespan::Held` modifiers from `source` with `times` copies of `effects`.
 pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Effect], times: u64) {
-    let held = |modifier: &Modifier| modifier.source == source && modifier.life == Lifespan::Held;
-    if to.stats().any(held) {
-        to.stats_mut().retain(|modifier| !held(modifier));
+    if to.stats().has_held(source) {
+        to.stats_mut().remove_held(source);
     }
     let times = i64::try_from(times).unwrap_or(i64::MAX);
     for effect in effects.iter().filter(|_| times > 0) {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
 /// A looter's level, and its points toward the next.
@@ -18,9 +20,9 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Experience {
     pub(crate) level: u32,
     pub(crate) progress: u64,
@@ -98,6 +100,14 @@ impl Experience {
         self.progress += added;
         self.total += added;
         added
+    }
+
+    /// Adds the difference from `old` to `new`.
+    pub(crate) fn rebase(&mut self, old: &Self, new: &Self) {
+        let level = self.level.saturating_add(new.level);
+        self.level = level.saturating_sub(old.level).max(1);
+        self.progress = (self.progress.saturating_add(new.progress)).saturating_sub(old.progress);
+        self.total = (self.total.saturating_add(new.total)).saturating_sub(old.total);
     }
 
     pub(crate) fn lose(&mut self, points: u64) {

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
 use crate::words::{reward::Reward, rounding::percent_of};
@@ -23,9 +25,9 @@ use crate::words::{reward::Reward, rounding::percent_of};
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Health {
     current: u64,
     max: u64,

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
 use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog};
@@ -14,9 +16,9 @@ use crate::words::{id::Id, subject::Subject};
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default, Serialize, Deserialize)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct History {
     /// What the looter brought from its account, updated with all that was banked since. `None`
     /// until it has joined the run.
@@ -51,6 +53,12 @@ impl History {
     #[doc(hidden)]
     pub fn has_played(&self) -> bool {
         self.played
+    }
+
+    /// Whether the looter has joined a run, and so was given its starting holdings.
+    #[doc(hidden)]
+    pub fn has_joined(&self) -> bool {
+        self.brought.is_some()
     }
 
     /// Whether a fight is on, so that level-ups wait.

@@ -62,6 +62,7 @@ pub trait HolderMut: Holder {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each field is the holding with its name")]
+#[serde(deny_unknown_fields)]
 pub struct Holdings {
     /// The looter's stable id.
     pub id: Id,
@@ -129,6 +130,28 @@ impl Holdings {
         }
         self.health = self.health.filter(|health| health.current() > 0);
         self.store_in(successor);
+    }
+
+    /// Makes these the holdings of a looter that was spawned with `new` instead of `old`. What it
+    /// has gained or lost since stays so.
+    #[doc(hidden)]
+    pub fn rebase(&mut self, old: &Self, new: &Self) {
+        self.wallet.0.follow(&old.wallet.0, &new.wallet.0);
+        let inventory = &mut self.inventory;
+        (inventory.items).follow(&old.inventory.items, &new.inventory.items);
+        (inventory.gear).follow(&old.inventory.gear, &new.inventory.gear);
+        (self.curios.ranks).follow(&old.curios.ranks, &new.curios.ranks);
+        self.experience.rebase(&old.experience, &new.experience);
+        if old.stats != new.stats {
+            self.stats.rebase(&old.stats, &new.stats);
+        }
+        if old.vars != new.vars {
+            old.vars.names().for_each(|name| self.vars.unset(name));
+            self.vars.merge(&new.vars);
+        }
+        if old.health != new.health {
+            self.health.clone_from(&new.health);
+        }
     }
 
     /// Replaces what `holder` holds with these holdings. Health is replaced only if both have it.

@@ -13,12 +13,12 @@ use super::{
     quest_log::QuestLog,
     wardrobe::Wardrobe,
 };
-use crate::words::{id::Id, reward::Reward};
+use crate::words::{id::Id, piece::PieceId, reward::Reward};
 
 /// What an account holds, or what a looter brought from it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Lasting {
     pub(crate) currencies: Counts,
     pub(crate) items: Counts,
@@ -31,7 +31,7 @@ pub(crate) struct Lasting {
 /// A level, and the points toward the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Standing {
     /// One less than the level.
     pub(crate) levels_gained: u32,
@@ -72,15 +72,32 @@ impl Standing {
 impl Lasting {
     /// The part of a looter's holdings that this catalogue keeps between runs.
     pub(crate) fn held_by(holder: &dyn Holder, catalog: &Catalog) -> Self {
+        Self::held_with(holder, holder.inventory().gear.clone(), catalog)
+    }
+
+    /// As `held_by`, with `gear` in place of all the looter's own.
+    pub(crate) fn held_with(holder: &dyn Holder, gear: Wardrobe, catalog: &Catalog) -> Self {
         let all = Self {
             currencies: holder.wallet().0.clone(),
             items: holder.inventory().items.clone(),
             contracts: holder.curios().ranks.clone(),
-            gear: holder.inventory().gear.clone(),
             standing: Standing::of(holder),
             quests: holder.history().quests.clone(),
+            gear,
         };
         all.kept(catalog)
+    }
+
+    /// A copy with only these pieces of gear, and those that are worn.
+    pub(crate) fn excerpt(&self, pieces: &[PieceId]) -> Self {
+        Self {
+            currencies: self.currencies.clone(),
+            items: self.items.clone(),
+            contracts: self.contracts.clone(),
+            gear: self.gear.excerpt(pieces),
+            standing: self.standing,
+            quests: self.quests.clone(),
+        }
     }
 
     /// The part that this catalogue keeps between runs. Anything else in an account was banked

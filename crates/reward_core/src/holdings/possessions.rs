@@ -2,6 +2,8 @@
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
 use super::{counts::Counts, wardrobe::Wardrobe};
@@ -21,7 +23,7 @@ use crate::words::id::Id;
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
 #[serde(transparent)]
 pub struct Wallet(pub(crate) Counts);
@@ -61,9 +63,9 @@ impl Wallet {
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Inventory {
     pub(crate) items: Counts,
     pub(crate) gear: Wardrobe,
@@ -99,9 +101,9 @@ impl Inventory {
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Curios {
     pub(crate) ranks: Counts,
     /// The part of `ranks` that has no effect yet: ranks of one-fight curios that were gained

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -17,9 +19,9 @@ use crate::words::id::Id;
 #[cfg_attr(
     feature = "bevy",
     derive(Resource, bevy_reflect::Reflect),
-    reflect(Resource)
+    reflect(Resource, Serialize, Deserialize)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Profile {
     pub(crate) achievements: BTreeSet<Id>,
     pub(crate) accounts: BTreeMap<Id, Account>,
@@ -88,7 +90,7 @@ impl Profile {
 /// One looter's part of the profile. The looter starts each run with what its account holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Account {
     pub(crate) lasting: Lasting,
     pub(crate) pity: Counts,

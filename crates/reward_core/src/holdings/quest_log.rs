@@ -11,7 +11,7 @@ use crate::words::id::Id;
 /// has one without the other.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct QuestLog {
     /// The latest day that has begun.
     pub(crate) day: Option<u64>,
@@ -24,7 +24,7 @@ pub(crate) struct QuestLog {
 /// The progress of one group of quests.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Page {
     /// How far each quest has come.
     pub(crate) counts: Counts,

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
 use crate::words::{id::Id, source::Source};
@@ -38,6 +40,7 @@ pub enum Lifespan {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Modifier {
     /// Added to the base.
     pub flat: i64,
@@ -81,7 +84,7 @@ impl Modifier {
 /// read without the tables.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct StatRule {
     pub(crate) kind: StatKind,
     pub(crate) base: i64,
@@ -92,7 +95,7 @@ pub(crate) struct StatRule {
 /// One stat of one looter.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Stat {
     rule: StatRule,
     /// The base that the game set for this looter, which overrides the rule's.
@@ -153,7 +156,7 @@ impl Stat {
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
 #[serde(transparent)]
 pub struct Stats(BTreeMap<Id, Stat>);
@@ -193,8 +196,7 @@ impl Stats {
         let modifiers = &mut self.0.entry(stat.into()).or_default().modifiers;
         // The list stays sorted, so the order of adding does not matter. A load adds the effects of
         // held things again, and the stats must then equal those that were saved.
-        let key = |modifier: &Modifier| (modifier.source, modifier.life as u8);
-        match modifiers.binary_search_by_key(&key(&modifier), key) {
+        match position(modifiers, modifier.source, modifier.life) {
             Ok(at) => {
                 let old = &mut modifiers[at];
                 old.flat = old.flat.saturating_add(modifier.flat);
@@ -207,6 +209,40 @@ impl Stats {
     /// Removes every modifier from a source.
     pub fn remove(&mut self, source: Source) {
         self.retain(|modifier| modifier.source != source);
+    }
+
+    /// Whether any stat has a `Lifespan::Held` modifier from `source`.
+    pub(crate) fn has_held(&self, source: Source) -> bool {
+        (self.0.values()).any(|stat| position(&stat.modifiers, source, Lifespan::Held).is_ok())
+    }
+
+    /// Removes the `Lifespan::Held` modifiers from `source`.
+    pub(crate) fn remove_held(&mut self, source: Source) {
+        for stat in self.0.values_mut() {
+            if let Ok(at) = position(&stat.modifiers, source, Lifespan::Held) {
+                stat.modifiers.remove(at);
+            }
+        }
+    }
+
+    /// Takes `new` in place of `old`, which these stats began as. The rules, and the bases and
+    /// modifiers that came since, stay unless `new` has its own.
+    pub(crate) fn rebase(&mut self, old: &Self, new: &Self) {
+        for (id, old) in old.iter() {
+            let stat = self.0.entry(id).or_default();
+            stat.own_base.take_if(|base| Some(*base) == old.own_base);
+            stat.modifiers.retain(|it| !old.modifiers.contains(it));
+        }
+        for (id, new) in new.iter() {
+            let stat = self.0.entry(id).or_default();
+            stat.own_base = new.own_base.or(stat.own_base);
+            for modifier in &new.modifiers {
+                match position(&stat.modifiers, modifier.source, modifier.life) {
+                    Ok(at) => stat.modifiers[at] = *modifier,
+                    Err(at) => stat.modifiers.insert(at, *modifier),
+                }
+            }
+        }
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&Modifier) -> bool) {
@@ -236,4 +272,9 @@ impl Stats {
             stats.with_base(id, base)
         })
     }
+}
+
+/// Where the modifier with this source and life is in a sorted list, or would go.
+fn position(modifiers: &[Modifier], source: Source, life: Lifespan) -> Result<usize, usize> {
+    modifiers.binary_search_by_key(&(source, life as u8), |it| (it.source, it.life as u8))
 }

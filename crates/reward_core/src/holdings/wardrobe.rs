@@ -12,6 +12,7 @@ use super::{
 };
 use crate::words::{
     id::Id,
+    numbered,
     piece::{Piece, PieceId},
     refusal::Refusal,
     source::Source,
@@ -20,8 +21,9 @@ use crate::words::{
 /// A looter's gear: every piece that it holds, and which of them it wears.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Wardrobe {
+    #[serde(deserialize_with = "numbered::deserialize")]
     pieces: BTreeMap<PieceId, Piece>,
     /// The piece that is worn in each slot.
     worn: BTreeMap<Id, PieceId>,
@@ -52,6 +54,17 @@ impl Wardrobe {
 
     pub(crate) fn require(&self, id: PieceId) -> Result<&Piece, Refusal> {
         self.get(id).ok_or(Refusal::NoPiece(id))
+    }
+
+    /// A copy with only the pieces that have these ids, and those that are worn. Unlike a whole
+    /// copy, it takes no longer for a looter that holds thousands.
+    pub(crate) fn excerpt(&self, ids: &[PieceId]) -> Self {
+        let pieces = ids.iter().chain(self.worn.values());
+        Self {
+            pieces: (pieces.filter_map(|id| Some((*id, self.get(*id)?.clone())))).collect(),
+            worn: self.worn.clone(),
+            numbered: self.numbered,
+        }
     }
 
     /// Stores a piece under the next id, and returns a copy with that id.

@@ -19,7 +19,7 @@ use super::{
     written::WrittenNode,
 };
 use crate::{
-    holdings::{catalog::Catalog, counts::Counts},
+    holdings::catalog::Catalog,
     reading::{
         checker::{Checker, Noun},
         graph::Edge,
@@ -62,8 +62,6 @@ pub(crate) struct Compiler {
     pity: Vec<(Id, PityInfo)>,
     pity_scopes: IdIndex<PityScope>,
     even_steps: EvenSteps,
-    /// How many entries have had each limit key so far, so that repeats can be numbered.
-    limit_keys: Counts,
     /// The index of the table being compiled.
     current: usize,
     /// How deep the node being compiled lies in its table.
@@ -90,7 +88,6 @@ impl Compiler {
             pity: Vec::new(),
             pity_scopes: IdIndex::default(),
             even_steps: EvenSteps::default(),
-            limit_keys: Counts::default(),
             current: 0,
             depth: 0,
             last_too_deep: None,

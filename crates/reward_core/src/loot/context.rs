@@ -5,6 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    limits::{LimitedEntries, MovedKeys},
     pity::PityScope,
     variable::{Scope, Supplier, Variable},
 };
@@ -57,16 +58,36 @@ impl Slot {
 
 /// The part of a run that all its rolls share.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(crate) struct Shared {
     pub(crate) vars: Vars,
     /// The draws of each entry with a `limit`, by its limit key.
     drawn: Counts,
     /// The finds of each item with a `cap`.
     found: Counts,
+    /// The entries that the keys of `drawn` stand for.
+    limits: LimitedEntries,
 }
 
 impl Shared {
+    /// Moves each count of draws to the key that its entry has among `limits`.
+    pub(crate) fn adopt_limits(&mut self, limits: &LimitedEntries) -> MovedKeys {
+        let moved = self.limits.find_in(limits);
+        self.drawn = (self.drawn.iter())
+            .filter_map(|(key, draws)| Some((moved.follow(key)?, draws)))
+            .collect();
+        self.limits = limits.clone();
+        moved
+    }
+
+    pub(crate) fn forget_undrawn_limits(&mut self) {
+        self.limits = self.limits.drawn(&self.drawn);
+    }
+
+    pub(crate) fn describes_limits(&self) -> bool {
+        !self.limits.is_empty()
+    }
+
     fn counts(&mut self, claim: Claim) -> (&mut Counts, Id) {
         match claim {
             Claim::Draw(key) => (&mut self.drawn, key),

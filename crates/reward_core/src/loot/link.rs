@@ -32,7 +32,7 @@ impl Cost {
     }
 }
 
-/// Runs the checks and, unless there is a cycle, sets `Loot::leaves_first`.
+/// Runs the checks and, unless there is a cycle, sets `Loot::leaves_first` and `Loot::most_visits`.
 pub(super) fn link(compiler: &mut Compiler) {
     let Compiler {
         check,
@@ -87,6 +87,7 @@ pub(super) fn link(compiler: &mut Compiler) {
                 .help("give one leaf a larger amount instead of repeating it");
         }
     }
+    loot.most_visits = costs.iter().map(|cost| cost.visits).collect();
     loot.leaves_first = order
         .into_iter()
         .map(|table| TableId(table as u32))

@@ -7,6 +7,7 @@ use super::{
     condition::Condition,
     finder::{Finder, Search},
     gear::{GearLeaf, GearRules},
+    limits::LimitedEntries,
     odds::node_analysis::NodeAnalysis,
     pity::{PityRule, PityScope},
     variable::{Per, Variable},
@@ -165,8 +166,7 @@ pub(crate) struct Entry {
 /// How often an entry may be drawn in a run.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit {
-    /// The key under which the run counts the draws. It is made from the table's name and what the
-    /// entry drops, so that a saved count survives edits to the entries around it.
+    /// The key under which the run counts the draws; see `limits.rs`.
     pub(crate) key: Id,
     pub(crate) draws: i64,
 }
@@ -210,6 +210,10 @@ pub struct Loot {
     pub(crate) finder: Finder,
     pub(crate) gear: Option<Arc<GearRules>>,
     pub(crate) pity: Listing<PityInfo>,
+    pub(crate) limits: LimitedEntries,
+    /// For each table: the most nodes that rolling it and granting its drops can visit, while every
+    /// variable is 0.
+    pub(crate) most_visits: Vec<u64>,
     /// Made when odds are first asked for.
     pub(crate) analysis: OnceLock<NodeAnalysis>,
 }

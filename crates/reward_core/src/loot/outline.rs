@@ -94,7 +94,7 @@ impl Loot {
 }
 
 impl Entry {
-    fn describe(&self) -> String {
+    pub(super) fn describe(&self) -> String {
         let when = self.when.as_ref().map(|when| format!(", when {when}"));
         let limit = self.limit.map(|limit| format!(", limit {}", limit.draws));
         let when = when.unwrap_or_default();

@@ -8,7 +8,12 @@ use super::{
     roller::Roller,
     trace::Trace,
 };
-use crate::words::{id::Id, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject};
+use crate::words::{
+    id::Id, limit, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject,
+};
+
+/// Weighing this many entries takes about as long as visiting one node.
+const WEIGHINGS_PER_VISIT: u64 = 4;
 
 /// The result of a roll. Reuse one, and rolling allocates nothing.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +28,8 @@ pub struct Roll {
     pub(crate) choices: Vec<ChoiceRange>,
     /// How many more nodes the roll could have visited.
     pub(super) visits_left: i64,
+    /// How many entries it weighed.
+    pub(super) weighings: u64,
     // The rest is scratch space, kept here so that its allocations are reused.
     /// A copy of `changes`, from which `roll_continuing` restores them after an error.
     pub(super) carried: Vec<(Slot, i64)>,
@@ -65,6 +72,20 @@ impl Roll {
     pub fn trace(&self) -> Option<&Trace> {
         self.trace.as_ref()
     }
+
+    /// Sets [`work`](Self::work) to 0, so that a roll that is never begun counts as none.
+    #[inline]
+    pub(crate) fn forget_work(&mut self) {
+        self.visits_left = limit::ROLL_VISITS as i64;
+        self.weighings = 0;
+    }
+
+    /// The work that the roll took, in node visits. One that was refused counts as the most.
+    #[inline]
+    pub(crate) fn work(&self) -> u64 {
+        let visits = limit::ROLL_VISITS - self.visits_left.max(0).unsigned_abs();
+        visits + self.weighings / WEIGHINGS_PER_VISIT
+    }
 }
 
 impl Loot {
@@ -72,7 +93,7 @@ impl Loot {
     ///
     /// # Errors
     ///
-    /// There is no such table, or a variable pushed the roll past the limit on node visits.
+    /// There is no such table, or the roll passed the limit on node visits or on entries weighed.
     #[inline]
     pub fn roll(
         &self,

@@ -26,7 +26,7 @@ pub(super) struct Roller<'a> {
     out: &'a mut Roll,
     /// What must not drop. Present exactly when the roll is an offer's.
     banished: Option<&'a BTreeSet<Subject>>,
-    /// How many more nodes may be visited. Below 0, the roll has passed the limit.
+    /// How many more nodes may be visited. Below 0, the roll has passed a limit.
     visits_left: i64,
     /// The number of drops at which the innermost `First` stops.
     stop_at: usize,
@@ -104,13 +104,14 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Rolls a table, and says whether that stayed within the limit on visits.
+    /// Rolls a table, and says whether that stayed within the limits.
     #[inline]
     pub(super) fn run(mut self, table: Id, root: NodeId) -> bool {
         if let Some(trace) = &mut self.out.trace {
             *trace = Trace::default();
             trace.push(|| Step::new(0, format_args!("table {table}")));
         }
+        self.out.weighings = 0;
         self.visit(root);
         self.out.visits_left = self.visits_left;
         self.visits_left >= 0

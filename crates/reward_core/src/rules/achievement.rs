@@ -2,7 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{outcome::Outcome, rule_context::RuleContext};
+use super::{
+    outcome::{Outcome, pieces_in},
+    rule_context::RuleContext,
+};
 use crate::{
     holdings::{
         catalog::{Label, Listing},
@@ -58,9 +61,14 @@ pub(crate) fn achieve(
     if let Some(gives) = achievement.gives {
         // The profile records the achievement at once, so the lasting part of its reward is banked
         // at once too. Otherwise a run that is never banked would lose the reward for good.
-        let before = Lasting::held_by(cx.looter, cx.catalog);
+        let held = |cx: &RuleContext| {
+            let gear = cx.looter.inventory().gear();
+            let gear = gear.excerpt(&pieces_in(&cx.scratch.outcomes));
+            Lasting::held_with(cx.looter, gear, cx.catalog)
+        };
+        let before = held(cx);
         cx.follow_up(gives, Source::Achievement(id));
-        let after = Lasting::held_by(cx.looter, cx.catalog);
+        let after = held(cx);
         // Leave out quest progress: it must be banked together with the quests' own rewards.
         let [before, after] = [before, after].map(|it| Lasting {
             quests: QuestLog::default(),

@@ -23,6 +23,7 @@ use crate::words::{
 const CHEST: Domain = Domain::new("chest");
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 enum Chest {
     Filled {
         rewards: Vec<Reward>,

@@ -40,6 +40,7 @@ use crate::words::id::Id;
     reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Door {
     /// How many doors the run showed before it. Siblings count up from left to right.
     pub number: u64,

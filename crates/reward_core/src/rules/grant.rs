@@ -1,10 +1,9 @@
 //! Grants and spends that the game requests directly.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::{gear, outcome::Traced, rule_context::RuleContext, token::section::TokenRules};
-use crate::{
-    holdings::holder::Holdings,
-    words::{refusal::Refusal, reward::Reward, source::Source},
-};
+use crate::words::{refusal::Refusal, reward::Reward, source::Source};
 
 /// Grants a reward, unless its id is unknown, its offer cannot open or its curio has no room.
 pub(crate) fn grant(
@@ -19,6 +18,7 @@ pub(crate) fn grant(
         _ => {
             cx.catalog.require(reward.subject())?;
             cx.catalog.has_room(cx.looter, reward)?;
+            cx.check_follow_ups(std::slice::from_ref(reward))?;
         }
     }
     cx.grant(reward.clone(), source, &Traced::default());
@@ -27,13 +27,21 @@ pub(crate) fn grant(
 
 /// Takes all of these costs, or none.
 pub(crate) fn spend(costs: &[Reward], source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
-    // Two costs may take from the same holding, so all are tried on a copy first.
-    let mut copy = Holdings::of(cx.looter);
+    // Two costs may take from the same holding, so each is checked with those before it.
+    let mut totals = BTreeMap::new();
+    let mut pieces = BTreeSet::new();
     for cost in costs {
         // An id that is no longer in the tables can still be spent while it is held, so it is only
         // reported as unknown once taking it has failed.
         let unknown = |refusal| cx.catalog.require(cost.subject()).err().unwrap_or(refusal);
-        cx.catalog.take(&mut copy, cost).map_err(unknown)?;
+        let taken = totals.entry(cost.subject()).or_default();
+        *taken += cx
+            .catalog
+            .afford_after(cx.looter, cost, *taken)
+            .map_err(unknown)?;
+        if let Some(piece) = cost.piece().filter(|piece| !pieces.insert(piece.id())) {
+            return Err(Refusal::NoPiece(piece.id()));
+        }
     }
     for cost in costs {
         match cost.piece() {

@@ -37,6 +37,7 @@ const KILL: Domain = Domain::new("kill");
 /// All the data needed to pay for a kill, so that the monster itself may be gone by then.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Kill {
     /// The key that identifies the monster, and seeds its rolls.
     pub key: RollKey,

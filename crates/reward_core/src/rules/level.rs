@@ -130,11 +130,12 @@ pub(crate) fn end_fight(cx: &mut RuleContext) {
 }
 
 /// Gives the looter each level that it has enough experience for, in order. Experience beyond the
-/// last level is dropped.
+/// last level is dropped. Levels that the request has no time for stay pending.
 pub(crate) fn level_up(levels: &LevelRules, cx: &mut RuleContext) {
     while cx.looter.experience().is_level_up_pending()
         && let Some(cost) = levels.cost_after(cx.looter.experience().level())
         && cx.looter.experience().progress() >= cost
+        && cx.has_time_for_backlog()
     {
         let experience = cx.looter.experience_mut();
         experience.level += 1;
@@ -153,11 +154,15 @@ pub(crate) fn level_up(levels: &LevelRules, cx: &mut RuleContext) {
 }
 
 /// Takes the experience that a death costs. Pending level-ups are given first, so that a death
-/// never costs a level that was already earned.
+/// never costs a level that was already earned. While any are left waiting, it costs nothing.
 pub(crate) fn die(levels: &LevelRules, cx: &mut RuleContext) -> Result<(), Refusal> {
     end_fight(cx);
     level_up(levels, cx);
-    let exp_lost = percent_of(cx.looter.experience().progress(), levels.death_loss);
+    let experience = cx.looter.experience();
+    let exp_lost = match experience.is_level_up_pending() {
+        true => 0,
+        false => percent_of(experience.progress(), levels.death_loss),
+    };
     cx.spend(Reward::exp(exp_lost), Source::Death)?;
     let history = cx.looter.history_mut();
     history.exp_lost = history.exp_lost.saturating_add(exp_lost);

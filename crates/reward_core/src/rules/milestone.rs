@@ -70,6 +70,10 @@ pub(crate) fn advance(
         });
     }
     for (id, milestone) in due(milestones, counter, cx.looter.history()) {
+        // Those that are left stay due, and the next request about this counter pays them.
+        if !cx.has_time() {
+            break;
+        }
         cx.looter.history_mut().milestones.insert(id);
         let at = milestone.at;
         cx.report(Outcome::MilestoneReached { id, counter, at });

@@ -20,7 +20,7 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use super::{catalog::id_or, outcome::Traced, token::Token};
 use crate::{
     holdings::catalog::Listing,
-    loot::{compile::Compiler, context::Claim, written::WrittenNode},
+    loot::{compile::Compiler, context::Claim, limits::MovedKeys, written::WrittenNode},
     reading::{
         checker::Noun,
         spanned::{Map, Name, Span},
@@ -82,6 +82,7 @@ impl WrittenOffers {
 /// One of an offer's choices.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Choice {
     /// What picking it grants; at least one reward.
     #[serde(deserialize_with = "at_least_one")]
@@ -120,8 +121,8 @@ impl fmt::Display for Choice {
     }
 }
 
-/// A choice that is open for a looter. It stays the same until it is rerolled, picked from or
-/// skipped.
+/// The choices that a looter has before it. They stay the same until the offer is rerolled, picked
+/// from or skipped.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -130,8 +131,7 @@ impl fmt::Display for Choice {
     reflect(opaque, Component, Clone, Debug),
     reflect(Serialize, Deserialize)
 )]
-/// The choices that a looter has before it. They stay the same until the offer is rerolled, picked
-/// from or skipped.
+#[serde(deny_unknown_fields)]
 pub struct Offer {
     /// Saves hold this field's name, so it cannot change.
     ticket: OfferHeader,
@@ -168,7 +168,7 @@ impl Offer {
 
 /// An offer, apart from its choices. `Ticket` is its name in the save format.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename = "Ticket")]
+#[serde(rename = "Ticket", deny_unknown_fields)]
 struct OfferHeader {
     number: u64,
     table: Option<Id>,
@@ -189,7 +189,7 @@ impl OfferHeader {
 
 /// One looter's offers. `Line` is its name in the save format.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename = "Line", default)]
+#[serde(rename = "Line", default, deny_unknown_fields)]
 pub(crate) struct OfferQueue {
     pub(crate) open: Option<Offer>,
     waiting: VecDeque<OfferHeader>,
@@ -200,6 +200,29 @@ pub(crate) struct OfferQueue {
 impl OfferQueue {
     pub(crate) fn waiting(&self) -> usize {
         self.waiting.len()
+    }
+
+    /// Whether offers wait although none is open.
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.open.is_none() && !self.waiting.is_empty()
+    }
+
+    /// A queue without offers, whose numbering continues from this one's.
+    pub(crate) fn emptied(&self) -> Self {
+        Self {
+            issued: self.issued,
+            ..Self::default()
+        }
+    }
+
+    /// Has the open offer's claims follow their entries to new keys.
+    pub(crate) fn move_claims(&mut self, moved: &MovedKeys) {
+        for choice in self.open.iter_mut().flat_map(|offer| &mut offer.choices) {
+            choice.claims.retain_mut(|claim| match claim {
+                Claim::Draw(key) => moved.follow(*key).map(|new| *key = new).is_some(),
+                Claim::Find(_) => true,
+            });
+        }
     }
 }
 

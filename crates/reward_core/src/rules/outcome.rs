@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{
     door::Door,
     offer::{Choice, Offer},
@@ -11,31 +13,45 @@ use super::{
 use crate::{
     loot::trace::Trace,
     words::{
-        id::Id, key::RollKey, piece::Piece, refusal::Refusal, reward::Reward, source::Source,
+        id::Id,
+        key::RollKey,
+        piece::{Piece, PieceId},
+        refusal::Refusal,
+        reward::Reward,
+        source::Source,
         vars::Vars,
     },
 };
 
 /// Declares [`Outcome`] and [`ExhaustiveOutcome`] from one list of variants.
 macro_rules! outcomes {
-    ($($(#[$doc:meta])* $variant:ident { $($field:ident: $type:ty),* $(,)? },)*) => {
+    ($(
+        $(#[doc = $doc:literal])*
+        $(#[serde($variant_rule:ident)])?
+        $variant:ident { $($(#[serde($field_rule:meta)])? $field:ident: $type:ty),* $(,)? },
+    )*) => {
         /// One thing that a request led to, for the looter that made it.
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each variant's line tells its fields")]
         pub enum Outcome {
-            $($(#[$doc])* #[non_exhaustive] $variant { $($field: $type),* },)*
+            $($(#[doc = $doc])* #[non_exhaustive] $variant { $($field: $type),* },)*
         }
 
-        /// An [`Outcome`] for `reward_plugin` to match on.
+        /// An [`Outcome`] for `reward_plugin` to match on, and to save while it is not yet told. Its
+        /// names are part of the save format.
         ///
         /// Outside this crate, a match on `Outcome` needs a wildcard, which would silently ignore a
         /// new variant or field. A match on this enum needs none, so the plugin does not compile
         /// until it handles the addition.
         #[doc(hidden)]
-        #[derive(Debug)]
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(rename = "Outcome", deny_unknown_fields)]
         pub enum ExhaustiveOutcome {
-            $($variant { $($field: $type),* },)*
+            $(
+                $(#[serde($variant_rule)])?
+                $variant { $($(#[serde($field_rule)])? $field: $type),* },
+            )*
         }
 
         impl Outcome {
@@ -57,17 +73,22 @@ outcomes! {
     Granted {
         reward: Reward,
         source: Source,
+        #[serde(skip)]
         trace: Option<Arc<Trace>>,
     },
     /// A cost left the looter's holdings, or a curio ran out.
     Spent { cost: Reward, source: Source },
     /// A roll that followed from the request, such as a level's reward, could not be made.
+    #[serde(skip)]
     Refused { reason: Refusal },
     /// The kill of a monster of `level` was settled. `kind` is its entry in the `monsters` section,
     /// if it has one.
     KillSettled { level: u32, kind: Option<Id> },
     /// The monster left a chest instead of gold. Its grants follow.
-    ChestDropped { announcement: Arc<str> },
+    ChestDropped {
+        #[serde(with = "as_string")]
+        announcement: Arc<str>,
+    },
     /// The looter reached `level`. That level's grants follow.
     LeveledUp { level: u32 },
     /// A reward was dropped as a pickup instead of being granted.
@@ -81,6 +102,7 @@ outcomes! {
         key: Option<RollKey>,
         vars: Box<Vars>,
         rewards: Vec<Reward>,
+        #[serde(skip)]
         trace: Option<Arc<Trace>>,
     },
     /// A chest was opened. Its grants follow.
@@ -140,6 +162,44 @@ outcomes! {
     FloorEntered { floor: u32, tier: u32 },
     /// The looter died, and lost this much experience.
     DeathSettled { exp_lost: u64 },
+}
+
+impl ExhaustiveOutcome {
+    /// This, as it reads back from a save.
+    #[must_use]
+    pub fn without_trace(mut self) -> Self {
+        if let Self::Granted { trace, .. } | Self::Rolled { trace, .. } = &mut self {
+            *trace = None;
+        }
+        self
+    }
+}
+
+/// Saves shared text as plain text. Serde's own way needs a feature that Bevy does not turn on.
+mod as_string {
+    use std::sync::Arc;
+
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(text: &str, to: S) -> Result<S::Ok, S::Error> {
+        to.serialize_str(text)
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Arc<str>, D::Error> {
+        String::deserialize(from).map(Arc::from)
+    }
+}
+
+/// The pieces of gear that these outcomes gave, took or changed, or put on or took off.
+pub(crate) fn pieces_in(outcomes: &[Outcome]) -> Vec<PieceId> {
+    let pieces = outcomes.iter().filter_map(|outcome| match outcome {
+        Outcome::Granted { reward, .. } | Outcome::Spent { cost: reward, .. } => reward.piece(),
+        Outcome::Equipped { piece }
+        | Outcome::Unequipped { piece }
+        | Outcome::Reforged { piece, .. } => Some(piece),
+        _ => None,
+    });
+    pieces.map(Piece::id).collect()
 }
 
 /// The trace of the roll that made a value, if traces are on. It is not saved, and any two are

@@ -12,7 +12,7 @@ use super::{
     outcome::{Outcome, Traced},
     rule_context::RuleContext,
 };
-use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
+use crate::words::{id::Id, numbered, refusal::Refusal, reward::Reward, source::Source};
 
 /// A reward that a monster left on the ground. It is granted to whoever collects it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +24,7 @@ use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
     reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Pickup {
     /// The number that identifies it within the run.
     pub number: u64,
@@ -41,11 +42,12 @@ pub struct Pickup {
 
 /// The pickups of a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Ground", default)]
+#[serde(rename = "Ground", default, deny_unknown_fields)]
 pub(crate) struct Pickups {
     /// How many pickups were ever dropped, which is the next one's number.
     dropped: u64,
     /// The uncollected pickups, by number.
+    #[serde(deserialize_with = "numbered::deserialize")]
     pub(crate) lying: BTreeMap<u64, Pickup>,
 }
 

@@ -219,6 +219,8 @@ impl QuestInfo {
         let Some(count) = count.filter(|_| !before.done).map(|it| it.min(goal)) else {
             return;
         };
+        // A quest that the request has no time to pay stays at its goal, for the next such outcome.
+        let pays = count == goal && cx.has_time();
         let log = &mut cx.looter.history_mut().quests;
         let page = if is_daily {
             &mut log.daily
@@ -226,11 +228,11 @@ impl QuestInfo {
             &mut log.once
         };
         page.counts.set(id, count);
-        if count == goal {
+        if pays {
             page.paid.insert(id);
         }
         cx.report(Outcome::QuestAdvanced { id, count, goal });
-        if count == goal {
+        if pays {
             cx.report(Outcome::QuestCompleted { id });
             cx.follow_up(self.gives, Source::Quest(id));
         }

@@ -1,11 +1,14 @@
 //! `RuleContext`, through which every rule draws from loot tables, commits the rolls, spends costs,
 //! grants rewards and reports outcomes for one looter.
 
-use std::sync::Arc;
+use std::{collections::BTreeMap, sync::Arc};
 
-use super::outcome::{Outcome, Traced};
+use super::{
+    outcome::{Outcome, Traced},
+    work::Work,
+};
 use crate::{
-    holdings::{catalog::Catalog, holder::HolderMut, profile::Profile},
+    holdings::{catalog::Catalog, counts::Counts, holder::HolderMut, profile::Profile},
     loot::{
         context::{Context, Shared},
         node::Loot,
@@ -15,7 +18,6 @@ use crate::{
     words::{
         id::Id,
         key::RollKey,
-        limit,
         refusal::Refusal,
         reward::Reward,
         source::Source,
@@ -41,9 +43,7 @@ pub(crate) struct RequestBuffers {
         reason = "a roll is large, and is moved in and out for each request"
     )]
     spare_rolls: Vec<Box<Roll>>,
-    /// How many times this request has called `follow_up`. It is limited, since rewards that give
-    /// each other could otherwise loop for ever.
-    pub(crate) follow_ups: u64,
+    pub(crate) work: Work,
 }
 
 /// A roll that is not yet committed or granted, so dropping it changes nothing.
@@ -64,6 +64,8 @@ pub(crate) struct RuleContext<'a> {
     pub(crate) digest: &'a mut u64,
     pub(crate) shared: &'a mut Shared,
     pub(crate) profile: &'a mut Profile,
+    /// For each looter: the rolls without a key that it made before the run ended.
+    pub(crate) rolls_before_end: &'a BTreeMap<Id, Counts>,
     pub(crate) looter: &'a mut dyn HolderMut,
     /// The request's own variables.
     pub(crate) vars: &'a Vars,
@@ -115,9 +117,14 @@ impl RuleContext<'_> {
         &mut self,
         roll: impl FnOnce(&Loot, &Context, &mut Roll) -> Result<T, Refusal>,
     ) -> Result<(Drawn, T), Refusal> {
+        self.scratch.work.allow_roll()?;
         let mut buffer = self.scratch.spare_rolls.pop().unwrap_or_default();
         buffer.trace = self.traces.then(Trace::default);
-        let result = roll(self.loot, &self.roll_context(), &mut buffer)?;
+        buffer.forget_work();
+        let result = roll(self.loot, &self.roll_context(), &mut buffer);
+        self.scratch.work.add(buffer.work());
+        let result = result?;
+        self.check_follow_ups(buffer.drops())?;
         Ok((
             Drawn {
                 trace: Traced(buffer.trace.take().map(Arc::new)),
@@ -137,7 +144,9 @@ impl RuleContext<'_> {
     /// Draws from a table without a key. Unlike `draw` this changes state, as it counts the
     /// looter's use of the table, so every check that can refuse the request must come before it.
     pub(crate) fn draw_unkeyed(&mut self, table: Id) -> Result<Drawn, Refusal> {
+        let before_end = self.rolls_before_end.get(&self.looter.id());
         let uses = self.looter.history().rolls.get(table);
+        let uses = uses.wrapping_add(before_end.map_or(0, |rolls| rolls.get(table)));
         let drawn = self.draw(
             table,
             &mut self.stream(UNKEYED, table.portable_hash().into(), uses),
@@ -166,18 +175,20 @@ impl RuleContext<'_> {
     }
 
     /// Rolls and grants a table that follows from what the request has already done, such as a
-    /// level's reward, and returns whether that worked. It is too late to refuse the request, so a
-    /// failure is reported as an `Outcome::Refused`.
-    pub(crate) fn follow_up(&mut self, table: Id, source: Source) -> bool {
-        self.scratch.follow_ups += 1;
-        let drawn = match self.scratch.follow_ups {
-            ..=limit::ROLL_VISITS => self.draw_unkeyed(table),
-            _ => Err(Refusal::RollTooLong(table)),
-        };
-        let granted = drawn.map(|drawn| self.commit_and_grant(drawn, source));
-        granted
-            .map_err(|reason| self.report(Outcome::Refused { reason }))
-            .is_ok()
+    /// level's reward. It is too late to refuse the request, so a failure is also reported as an
+    /// `Outcome::Refused`.
+    pub(crate) fn try_follow_up(&mut self, table: Id, source: Source) -> Result<(), Refusal> {
+        let drawn = self.draw_unkeyed(table).inspect_err(|reason| {
+            let reason = reason.clone();
+            self.report(Outcome::Refused { reason });
+        })?;
+        self.commit_and_grant(drawn, source);
+        Ok(())
+    }
+
+    /// As `try_follow_up`, where reporting a failure is all that can be done about it.
+    pub(crate) fn follow_up(&mut self, table: Id, source: Source) {
+        _ = self.try_follow_up(table, source);
     }
 
     pub(crate) fn grant_all(&mut self, rewards: &[Reward], source: Source, trace: &Traced) {
@@ -212,8 +223,23 @@ impl RuleContext<'_> {
         if let Some((id, ranks)) = curio
             && let Some(gives) = self.catalog.curios.get(id).and_then(|info| info.gives)
         {
-            // `all` stops at the first roll that fails.
-            (0..ranks).all(|_| self.follow_up(gives, Source::Curio(id)));
+            self.pay_ranks(id, ranks, gives);
+        }
+    }
+
+    /// Rolls a curio's `gives` for each of these ranks, up to the first roll that fails. If that is
+    /// for the length of the request, the ranks that gave nothing are taken back.
+    fn pay_ranks(&mut self, id: Id, ranks: u64, gives: Id) {
+        let source = Source::Curio(id);
+        for ranks in (1..=ranks).rev() {
+            match self.try_follow_up(gives, source) {
+                Ok(()) => {}
+                Err(Refusal::RequestTooLong) => {
+                    _ = self.spend(Reward::Curio { id, ranks }, source);
+                    return;
+                }
+                Err(_) => return,
+            }
         }
     }
 

@@ -75,6 +75,7 @@ pub struct ShopInfo {
     reflect(Serialize, Deserialize)
 )]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Ware {
     /// The shop that has it.
     pub shop: Site,
@@ -175,13 +176,18 @@ impl ShopInfo {
     }
 }
 
+/// The index of the ware in a slot. A shop's wares are in the order of their slots.
+fn position(wares: &[Ware], slot: usize) -> Option<usize> {
+    wares.binary_search_by_key(&slot, |ware| ware.slot).ok()
+}
+
 /// A ware's key in a shop's `prices`: its id or, if it has none, the name of its kind.
 fn price_key(subject: Subject) -> Id {
     subject.id.unwrap_or_else(|| subject.kind.name().into())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Shelf")]
+#[serde(rename = "Shelf", deny_unknown_fields)]
 struct ShopStock {
     wares: Vec<Ware>,
     /// How often the shop was restocked; 0 for its first stock.
@@ -196,6 +202,20 @@ pub(crate) struct ShopStocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, ShopS
 impl ShopStocks {
     pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
         self.0.get(&shop).map(|stock| &stock.wares[..])
+    }
+
+    pub(crate) fn has(&self, ware: &Ware) -> bool {
+        let wares = self.wares(ware.shop.key).unwrap_or_default();
+        position(wares, ware.slot).is_some_and(|at| wares[at] == *ware)
+    }
+
+    pub(crate) fn forget(&mut self, ware: &Ware) {
+        if let Some(stock) = self.0.get_mut(&ware.shop.key)
+            && let Some(at) = position(&stock.wares, ware.slot)
+            && stock.wares[at] == *ware
+        {
+            stock.wares.remove(at);
+        }
     }
 
     /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.
@@ -228,10 +248,7 @@ impl ShopStocks {
     ) -> Result<(), Refusal> {
         let stock = self.0.get_mut(&key);
         let wares = &mut stock.ok_or(Refusal::MissingComponent("Ware"))?.wares;
-        let at = wares
-            .iter()
-            .position(|ware| ware.slot == slot)
-            .ok_or(Refusal::AlreadyPaid)?;
+        let at = position(wares, slot).ok_or(Refusal::AlreadyPaid)?;
         cx.catalog.is_worth_buying(cx.looter, &wares[at].reward)?;
         let price = wares[at].price_for(shops, &cx.roll_context());
         let cost = Reward::currency(wares[at].currency, price);

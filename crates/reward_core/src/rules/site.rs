@@ -7,6 +7,7 @@ use crate::words::{id::Id, key::RollKey};
 /// A chest, shop or service: its key, and its id in the tables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Site {
     /// The key that tells this site from others, and seeds its rolls.
     pub key: RollKey,

@@ -20,6 +20,7 @@ use crate::words::{id::Id, reward::Reward, stream::Stream};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Token {
     /// Its kind, such as `attack`.
     pub kind: Id,
@@ -39,6 +40,7 @@ impl Token {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct TokenCell {
     /// Their kind and tier.
     pub token: Token,

@@ -9,7 +9,7 @@ use crate::{
         gear, grant,
         kill::Delivery,
         level, milestone,
-        offer::{OfferQueues, offer_handler::OfferHandler},
+        offer::{OfferQueue, OfferQueues, offer_handler::OfferHandler},
         quest, roll,
         rule_context::RuleContext,
         token::TokenPool,
@@ -32,7 +32,9 @@ impl Session<'_> {
         let Workspace { settings, scratch } = self.workspace;
         let looter_id = looter.id();
         let offers = &mut run.offers;
-        scratch.follow_ups = 0;
+        let has_backlog = offers.get(&looter_id).is_some_and(OfferQueue::is_stalled)
+            || (looter.experience().is_level_up_pending()
+                && (settings.immediate_level_ups || !looter.history().in_fight));
         let cx = &mut RuleContext {
             catalog: &tables.catalog,
             loot: &tables.loot,
@@ -40,6 +42,7 @@ impl Session<'_> {
             digest: &mut run.digest,
             shared: &mut run.shared,
             profile: self.profile,
+            rolls_before_end: &run.rolls_before_end,
             monster_level: None,
             traces: settings.traces,
             looter,
@@ -126,6 +129,9 @@ impl Session<'_> {
             Request::BeginDay { day } => quest::begin_day(day, cx),
             Request::SignContract { contract } => contract::sign(contract, cx)?,
             Request::ReleaseContract { contract } => contract::release(contract, cx)?,
+        }
+        if has_backlog {
+            cx.scratch.work.only_catch_up();
         }
         settle_consequences(tables, pool, offers, settings.immediate_level_ups, cx);
         Ok(())

@@ -9,10 +9,10 @@ use std::mem::take;
 use super::{Session, run::Run};
 use crate::{
     holdings::{
-        holder::{HolderMut, Holdings},
+        holder::{Holder, HolderMut, Holdings},
         lasting::Lasting,
     },
-    rules::{level, token::TokenPool},
+    rules::{level, outcome::pieces_in, token::TokenPool},
     words::{id::Id, refusal::Refusal, reward::Reward, vars::Vars},
 };
 
@@ -28,10 +28,14 @@ pub struct RunSummary {
 }
 
 impl Session<'_> {
-    /// Brings the token pool in line with the tables. Call it, and [`join`](Self::join) for each
+    /// Brings the token pool and the counts of limits in line with the tables. Call it, and [`join`](Self::join) for each
     /// looter, after the tables change or a save is loaded.
     pub fn adopt_tables(&mut self) {
         self.pool.adopt(self.tables.tokens());
+        let moved = self.run.shared.adopt_limits(&self.tables.loot().limits);
+        for queue in self.run.offers.values_mut().filter(|_| !moved.is_empty()) {
+            queue.move_claims(&moved);
+        }
         self.profile.runs_started = self.profile.runs_started.max(self.run.number);
     }
 
@@ -94,12 +98,20 @@ impl Session<'_> {
         let summaries = looters.iter_mut().map(summary).collect();
         self.mark_banked();
         // Chests, shops and services keep their state. The seed stays the same until the next run,
-        // so a chest that was reset could be opened again for the same reward.
+        // so a chest that was reset could be opened again for the same reward. For that reason the
+        // rolls and offers go on being counted too.
+        let nobody = self.run.nobody.as_deref().map(|it| it as &dyn Holder);
+        let rollers = looters.iter().map(|it| &**it as &dyn Holder).chain(nobody);
+        let rollers = rollers.filter(|it| !it.history().rolls.is_empty());
+        let rolls = rollers.map(|it| (it.id(), it.history().rolls.clone()));
+        let offers = self.run.offers.iter();
         let ended = Run {
             seed: self.run.seed,
             number: self.run.number,
             digest: self.run.digest,
             over: true,
+            rolls_before_end: rolls.collect(),
+            offers: offers.map(|(id, queue)| (*id, queue.emptied())).collect(),
             chests: take(&mut self.run.chests),
             shops: take(&mut self.run.shops),
             services: take(&mut self.run.services),
@@ -158,6 +170,17 @@ impl Session<'_> {
     /// banking is always allowed.
     fn may_bank(&self) -> bool {
         self.run.over || !self.profile.banked_runs.contains(&self.run.identity())
+    }
+
+    /// As `bank`, for a looter that was banked just before the request that was served last. Of its
+    /// gear only the pieces in that request's outcomes can differ, so only those are compared.
+    pub(super) fn bank_request(&mut self, looter: &mut dyn HolderMut) {
+        let catalog = self.tables.catalog();
+        let pieces = pieces_in(&self.workspace.scratch.outcomes);
+        let brought = looter.history().brought.as_ref();
+        let brought = brought.map(|it| it.excerpt(&pieces).kept(catalog));
+        let held = Lasting::held_with(looter, looter.inventory().gear().excerpt(&pieces), catalog);
+        (self.profile).bank(looter, &brought.unwrap_or_default(), &held, catalog);
     }
 
     /// Applies to a looter's account the difference between the kept holdings that it has now and

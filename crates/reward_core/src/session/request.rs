@@ -16,6 +16,7 @@ macro_rules! requests {
         ///
         /// Variants may gain fields, so match them with `..` and make them with the constructors.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each variant's line tells its fields")]
         pub enum Request {

@@ -1,5 +1,7 @@
 //! The state of one run, apart from its looters and its token pool.
 
+use std::collections::BTreeMap;
+
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
 #[cfg(feature = "bevy")]
@@ -7,7 +9,7 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    holdings::{holder::Holdings, profile::Profile},
+    holdings::{counts::Counts, holder::Holdings, profile::Profile},
     loot::context::Shared,
     rules::{
         chest::Chests,
@@ -29,7 +31,7 @@ use crate::{
     reflect(opaque, Resource, Clone, Debug),
     reflect(Serialize, Deserialize)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Run {
     pub(super) seed: u64,
     /// Which of the profile's runs this is, from 1. It tells apart two runs with the same seed.
@@ -47,6 +49,9 @@ pub struct Run {
     pub(super) ground: Pickups,
     /// A placeholder looter, which holds the counters of rolls that are made for no looter.
     pub(super) nobody: Option<Box<Holdings>>,
+    /// Once the run is over: how often each looter had rolled each table without a key. Its history
+    /// was reset, and counting from 0 again would repeat those rolls.
+    pub(super) rolls_before_end: BTreeMap<Id, Counts>,
 }
 
 impl Run {
@@ -130,6 +135,39 @@ impl Run {
     #[doc(hidden)]
     pub fn forget_pickup(&mut self, number: u64) {
         self.ground.lying.remove(&number);
+    }
+
+    /// The pickup with this number, while it is on the ground.
+    #[doc(hidden)]
+    pub fn pickup(&self, number: u64) -> Option<&Pickup> {
+        self.ground.lying.get(&number)
+    }
+
+    /// Whether this very ware is in stock, and not another in its slot.
+    #[doc(hidden)]
+    pub fn has_ware(&self, ware: &Ware) -> bool {
+        self.shops.has(ware)
+    }
+
+    /// Takes a ware that will never be sold out of its shop.
+    #[doc(hidden)]
+    pub fn forget_ware(&mut self, ware: &Ware) {
+        self.shops.forget(ware);
+    }
+
+    /// A copy to be saved. It leaves out what [`adopt_tables`](super::Session::adopt_tables) brings
+    /// back.
+    #[doc(hidden)]
+    pub fn to_saved(&self) -> Self {
+        let mut run = self.clone();
+        run.shared.forget_undrawn_limits();
+        run
+    }
+
+    /// Whether it holds anything that version 1 of the save format has no field for.
+    #[doc(hidden)]
+    pub fn outgrows_version_1(&self) -> bool {
+        !self.rolls_before_end.is_empty() || self.shared.describes_limits()
     }
 
     /// The hash under which the profile records this run in `banked_runs`.

@@ -1,9 +1,12 @@
 //! The key that identifies a monster, chest, shop or service, and seeds its rolls.
 
 #[cfg(feature = "bevy")]
-use bevy_ecs::prelude::*;
+use bevy_ecs::{
+    entity::{ComponentCloneCtx, SourceComponent},
+    prelude::*,
+};
 #[cfg(feature = "bevy")]
-use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -16,7 +19,8 @@ use super::{
 ///
 /// Choose keys from what your game already knows, such as `RollKey::new("cellar").and(3)`. An
 /// entity without one is numbered when it is inserted. That replays well, but an entity that you
-/// spawn again after a load gets a new number unless you saved its key and put it back.
+/// spawn again after a load gets a new number unless you saved its key and put it back. A
+/// clone of an entity gets a number of its own, whatever key the original has.
 ///
 /// ```
 /// use reward_core::RollKey;
@@ -33,11 +37,19 @@ use super::{
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(opaque, Component, Clone, Debug, Hash, PartialEq),
+    component(clone_behavior = Custom(leave_unset)),
+    reflect(opaque, Component, Clone, Debug, Default, Hash, PartialEq),
     reflect(Serialize, Deserialize)
 )]
 #[serde(transparent)]
 pub struct RollKey(Key);
+
+/// A clone of an entity is another thing, which the plugin numbers. A key that is moved stays itself.
+#[cfg(feature = "bevy")]
+fn leave_unset(source: &SourceComponent, context: &mut ComponentCloneCtx) {
+    let moved = source.read::<RollKey>().filter(|_| context.moving());
+    context.write_target_component(moved.copied().unwrap_or_default());
+}
 
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
@@ -83,6 +95,12 @@ impl RollKey {
     #[doc(hidden)]
     pub const fn counted(domain: Domain, number: u64) -> Self {
         Self(Key::Counted(domain.0, number))
+    }
+
+    /// Whether the game chose it.
+    #[doc(hidden)]
+    pub const fn is_chosen(self) -> bool {
+        matches!(self.0, Key::Chosen(_))
     }
 
     /// The number of a key that was [counted](Self::counted) in `domain`.

@@ -16,8 +16,22 @@ pub const REFERENCE_DEPTH: u32 = 256;
 /// The most nodes that one roll may visit.
 pub const ROLL_VISITS: u64 = 1_000_000;
 
+/// The most entries that one roll may weigh. A list whose weights cannot vary is not weighed.
+pub const ROLL_WEIGHINGS: u64 = 10_000_000;
+
+/// The node visits after which a request starts no further level-up, offer, milestone or quest.
+/// Those that are due then wait for later requests.
+pub const REQUEST_VISITS: u64 = 1_000_000;
+
 /// The longest chain of requests in which an observer of each one's outcome makes the next.
 pub const CHAIN_DEPTH: u32 = 64;
+
+/// The most requests that observers may make in answer to the outcomes of one request, and to the
+/// outcomes of those answers.
+pub const CHAIN_REQUESTS: u64 = 100_000;
+
+/// The most nodes that the rolls of all those answers may visit.
+pub const CHAIN_VISITS: u64 = 2_000_000;
 
 /// The most slots, and the most rarities, in the `gear` section.
 pub const GEAR_KINDS: usize = 32;

@@ -6,19 +6,33 @@ use std::fmt;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
-use super::id::{Escaped, Id};
+use super::{
+    id::{Escaped, Id},
+    numbered::Number,
+};
 
 /// Identifies a piece among those of its looter. It survives reforging, saves and the end of a run.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(bevy_reflect::Reflect),
+    reflect(Hash, PartialEq, Serialize, Deserialize)
+)]
 #[serde(transparent)]
 pub struct PieceId(pub u64);
+
+impl From<Number> for PieceId {
+    fn from(number: Number) -> Self {
+        Self(number.0)
+    }
+}
 
 /// One bonus on a piece. It keeps the value that it was rolled with when the tables change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Affix {
     /// Its entry in the `gear` section.
     pub id: Id,
@@ -45,7 +59,7 @@ pub struct Piece(pub(crate) Box<PieceData>);
 
 /// The fields of a `Piece`, which boxes them so that gear does not make every `Reward` larger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename = "Make")]
+#[serde(rename = "Make", deny_unknown_fields)]
 pub(crate) struct PieceData {
     pub(crate) id: PieceId,
     pub(crate) name: String,
@@ -99,6 +113,12 @@ impl Piece {
     /// How often it was reforged.
     pub fn reforges(&self) -> u64 {
         self.0.reforges
+    }
+
+    /// Whether the two come from one drop, however each was reforged since. Ids cannot tell, as
+    /// each looter numbers its own pieces.
+    pub(crate) fn is_same_drop(&self, other: &Self) -> bool {
+        self.0.seed == other.0.seed && self.0.kind == other.0.kind
     }
 }
 

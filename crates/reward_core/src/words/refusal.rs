@@ -138,12 +138,24 @@ pub enum Refusal {
     /// The run has ended, and no other has started.
     #[error("the run has ended")]
     RunOver,
-    /// A variable pushed the roll of this table past the limit on node visits.
-    #[error("rolling `{0}` would pass the limit of {visits} node visits", visits = limit::ROLL_VISITS)]
+    /// The roll of this table would pass the limit on node visits or on entries weighed.
+    #[error(
+        "rolling `{0}` would pass the limit of {visits} node visits, or of {weighings} entries weighed",
+        visits = limit::ROLL_VISITS,
+        weighings = limit::ROLL_WEIGHINGS
+    )]
     RollTooLong(Id),
-    /// Observers kept making requests in answer to outcomes, past the limit on such a chain.
-    #[error("the request ends a chain of {depth} that observers made", depth = limit::CHAIN_DEPTH)]
+    /// Observers kept making requests in answer to outcomes, past a limit on such a chain.
+    #[error(
+        "observers' requests passed the limit of {depth} in a row, {requests} in all, or {visits} node visits",
+        depth = limit::CHAIN_DEPTH,
+        requests = limit::CHAIN_REQUESTS,
+        visits = limit::CHAIN_VISITS
+    )]
     ChainTooDeep,
+    /// The rolls that follow from a request, such as those of many levels, are too many for one.
+    #[error("what follows from the request passes the limit of {visits} node visits", visits = limit::REQUEST_VISITS)]
+    RequestTooLong,
 }
 
 impl Refusal {

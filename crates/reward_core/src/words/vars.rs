@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
+#[cfg(feature = "bevy")]
+use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
 use super::id::Id;
@@ -26,9 +28,9 @@ use super::id::Id;
 #[cfg_attr(
     feature = "bevy",
     derive(Component, bevy_reflect::Reflect),
-    reflect(Component)
+    reflect(Component, Default)
 )]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Vars {
     numbers: BTreeMap<Id, i64>,
     flags: BTreeMap<Id, bool>,
@@ -81,6 +83,12 @@ impl Vars {
         self.flags.extend(&other.flags);
     }
 
+    /// Whether no variable and no flag is set.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.numbers.is_empty() && self.flags.is_empty()
+    }
+
     /// A variable, if it is set.
     pub fn get(&self, name: impl Into<Id>) -> Option<i64> {
         self.numbers.get(&name.into()).copied()
@@ -94,6 +102,11 @@ impl Vars {
     /// The variables that are set, by name.
     pub fn numbers(&self) -> impl Iterator<Item = (Id, i64)> {
         self.numbers.iter().map(|(name, value)| (*name, *value))
+    }
+
+    /// The names of the variables, and then those of the flags.
+    pub(crate) fn names(&self) -> impl Iterator<Item = Id> {
+        self.numbers.keys().chain(self.flags.keys()).copied()
     }
 
     /// The flags that are set, by name.

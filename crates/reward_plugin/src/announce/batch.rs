@@ -4,12 +4,15 @@
 //! would cost more than paying it. So [`BatchWriter`] borrows the first two once for the batch. Only
 //! outcomes that need the whole world, as for observers, are kept as [`Report`]s for afterwards.
 
-use std::iter::once_with;
+use std::{collections::VecDeque, iter::once_with};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::{Refusal, rules::Outcome};
 
 use crate::{grant::Granted, kill::KillSettled, ledger::Ledger, origin::Origin};
+
+/// The reports after which no further request joins a batch.
+const MOST_REPORTS: usize = 4_096;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Reports>();
@@ -21,10 +24,10 @@ pub(crate) struct Report {
     pub(crate) outcome: Result<Outcome, Refusal>,
 }
 
-/// The reports of the batch that was just served, in order. It is a resource so that its buffer is
-/// reused.
+/// The reports of the batch that was just served and is not told yet, in order. A save that an
+/// observer takes holds them, since their rewards are in the holdings already.
 #[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Reports(Vec<Report>);
+pub(crate) struct Reports(VecDeque<Report>);
 
 /// Whether the two events that every kill sends have any observer.
 #[derive(Clone, Copy)]
@@ -59,7 +62,7 @@ impl BatchWriter<'_> {
     /// Records that the request at `origin` was refused.
     pub(crate) fn write_refusal(&mut self, origin: &Origin, refusal: Refusal) {
         self.ledger.refused(origin, &refusal);
-        self.reports.push(Report {
+        self.reports.push_back(Report {
             origin: *origin,
             outcome: Err(refusal),
         });
@@ -102,12 +105,18 @@ impl BatchWriter<'_> {
             // Keep an unobserved outcome too once others are ahead of it: their observers run first,
             // and may register an observer for it.
             if needs_report || !self.reports.is_empty() {
-                self.reports.push(Report {
+                self.reports.push_back(Report {
                     origin: *origin,
                     outcome: Ok(outcome.clone()),
                 });
             }
         }
+    }
+
+    /// Whether so much is waiting to be told that the batch should end.
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.reports.len() >= MOST_REPORTS
     }
 
     /// Whether the batch opened or closed an offer, which is how tokens leave the pool and return.

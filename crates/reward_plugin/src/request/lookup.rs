@@ -3,9 +3,9 @@
 use std::any::{Any, TypeId};
 
 use bevy::prelude::*;
-use reward_core::{Refusal, RollKey, Vars, rules::Site, session::Request};
+use reward_core::{Id, Refusal, RollKey, Vars, rules::Site, session::Request};
 
-use super::resolved::Resolved;
+use super::resolved::{Check, Resolved};
 use crate::site::SiteKind;
 
 /// A system's query, as a source of components whose types this file cannot name.
@@ -27,29 +27,36 @@ pub enum Lookup<'a> {
     /// For a preview from a system. Reading the whole world there would conflict with the system's
     /// other parameters, so it has only the components that `view::Target` lists.
     Query(&'a dyn ComponentSource),
+    /// For a request about the building with this id, which has no role yet. It is taken for
+    /// whichever kind of site the request needs.
+    Building(&'a World, Id),
 }
 
 impl<'a> Lookup<'a> {
     /// An entity's component; `None` if the entity is gone, or lacks it.
     pub(crate) fn get<C: Component>(self, entity: Entity) -> Option<&'a C> {
         match self {
-            Self::World(world) => world.get(entity),
+            Self::World(world) | Self::Building(world, _) => world.get(entity),
             Self::Query(query) => query.component(entity, TypeId::of::<C>())?.downcast_ref(),
         }
     }
 
     fn has_entity(self, entity: Entity) -> bool {
         match self {
-            Self::World(world) => world.get_entity(entity).is_ok(),
+            Self::World(world) | Self::Building(world, _) => world.get_entity(entity).is_ok(),
             Self::Query(query) => query.has_entity(entity),
         }
     }
 
     /// A chest, shop or service as the core's rules know it.
     pub(crate) fn site<C: SiteKind>(self, entity: Entity) -> Result<Site, Refusal> {
-        let found = self.get::<RollKey>(entity).zip(self.get::<C>(entity));
-        let (key, kind) = found.ok_or(Refusal::MissingComponent(C::COMPONENT_NAME))?;
-        Ok(Site::new(*key, kind.id()))
+        let id = match self {
+            Self::Building(_, id) => Some(id),
+            _ => self.get::<C>(entity).map(C::id),
+        };
+        let found = self.get::<RollKey>(entity).zip(id);
+        let (key, id) = found.ok_or(Refusal::MissingComponent(C::COMPONENT_NAME))?;
+        Ok(Site::new(*key, id))
     }
 
     /// A request about `target`, whose [`Vars`] count as the request's own.
@@ -63,6 +70,7 @@ impl<'a> Lookup<'a> {
             looter: looter.into(),
             target: Some(target),
             request,
+            check: Check::None,
             vars: self.get::<Vars>(target).cloned().unwrap_or_default(),
         }
     }

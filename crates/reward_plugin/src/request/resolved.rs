@@ -3,14 +3,14 @@
 use bevy::prelude::*;
 use reward_core::{
     Refusal, Vars,
-    rules::Outcome,
+    rules::{Outcome, shop::Ware},
     session::{Peek, Request, RewardSettings},
 };
 
 use crate::{
     looter::{Holder, Looter},
     origin::{Origin, RequestKind},
-    queue::{Job, Task},
+    queue::{Job, SavedTask, Task},
 };
 
 /// It is `pub` only for the sake of a trait method; no other crate can name it.
@@ -19,6 +19,16 @@ pub struct Resolved {
     pub(crate) target: Option<Entity>,
     pub(crate) request: Result<Request, Refusal>,
     pub(crate) vars: Vars,
+    pub(crate) check: Check,
+}
+
+/// What must be looked up in a request's turn, since jobs ahead of it may change that.
+pub(crate) enum Check {
+    None,
+    /// That this ware is still the one in its slot.
+    Ware(Box<Ware>),
+    /// What the building that it names is.
+    Role,
 }
 
 impl Resolved {
@@ -28,6 +38,7 @@ impl Resolved {
             target: None,
             request: Ok(request),
             vars: Vars::new(),
+            check: Check::None,
         }
     }
 
@@ -44,6 +55,7 @@ impl Resolved {
             target,
             request,
             vars,
+            check,
         } = self;
         let looter_id = looter
             .and_then(|it| world.get::<Looter>(it))
@@ -52,16 +64,20 @@ impl Resolved {
             (Some(_), None) => Err(Refusal::NoLooter),
             _ => request,
         };
-        Job {
-            task: Task::from(request),
-            origin: Origin {
-                looter,
-                looter_id,
-                target,
-                ..Origin::of(kind)
-            },
-            vars,
-        }
+        let task = request.map_or_else(Task::Refuse, |request| {
+            Task::Saved(match check {
+                Check::None => SavedTask::Serve(request),
+                Check::Ware(ware) => SavedTask::Buy(ware),
+                Check::Role => SavedTask::ServeAtBuilding(Box::new(request)),
+            })
+        });
+        let origin = Origin {
+            looter,
+            looter_id,
+            target,
+            ..Origin::of(kind)
+        };
+        Job::with_vars(task, origin, vars)
     }
 
     pub(crate) fn preview<H: Holder>(

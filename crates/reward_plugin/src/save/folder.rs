@@ -7,6 +7,7 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
+use tempfile::NamedTempFile;
 use thiserror::Error;
 
 /// How the name of a save that is still being written starts.
@@ -83,12 +84,7 @@ impl SaveFolder {
                 ron::ser::to_string_pretty(save, ron::ser::PrettyConfig::new().depth_limit(4));
             fs::create_dir_all(&self.0)?;
             self.clear_drafts();
-            let mut draft = tempfile::Builder::new()
-                .prefix(DRAFT)
-                .tempfile_in(&self.0)?;
-            // The lock keeps another process's `clear_drafts` from deleting this draft. On a file
-            // system without locks that function deletes nothing, so failing here does no harm.
-            _ = draft.as_file().try_lock();
+            let mut draft = self.new_draft()?;
             draft.write_all(text.map_err(io::Error::other)?.as_bytes())?;
             draft.as_file().sync_all()?;
             draft.persist(&path)?;
@@ -97,12 +93,30 @@ impl SaveFolder {
         write().map_err(|cause| SaveError::Io { path, cause })
     }
 
+    /// An empty draft, locked so that another writer's `clear_drafts` leaves it alone.
+    fn new_draft(&self) -> io::Result<NamedTempFile> {
+        loop {
+            let draft = tempfile::Builder::new()
+                .prefix(DRAFT)
+                .tempfile_in(&self.0)?;
+            // On a file system without locks `clear_drafts` deletes nothing, so failing here does
+            // no harm.
+            _ = draft.as_file().lock();
+            // Another writer may have cleared it before it was locked.
+            if draft.path().try_exists()? {
+                return Ok(draft);
+            }
+        }
+    }
+
     /// Deletes the drafts that nobody has locked: those of processes that died while saving.
     fn clear_drafts(&self) {
         for entry in fs::read_dir(&self.0).into_iter().flatten().flatten() {
             if entry.file_name().to_string_lossy().starts_with(DRAFT)
-                && fs::File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
+                && let Ok(draft) = fs::File::open(entry.path())
+                && draft.try_lock().is_ok()
             {
+                // The lock is held until the draft is gone, so its writer cannot miss that.
                 _ = fs::remove_file(entry.path());
             }
         }

@@ -11,7 +11,8 @@ use std::{
 
 use bevy::{
     asset::{
-        AssetLoadError, AssetLoader, AssetPath, LoadContext, LoadDirectError, LoadState,
+        AssetLoadError, AssetLoader, AssetPath, AssetServerMode, LoadContext, LoadDirectError,
+        LoadState,
         io::{AssetReaderError, Reader},
     },
     prelude::*,
@@ -24,7 +25,7 @@ use reward_core::{
 
 use super::{
     file_poller::{FilePoller, Snapshot, read_bounded},
-    install,
+    install, loading_gate,
 };
 
 /// A root file with its includes. Files with mistakes still load, as their diagnostics: Bevy
@@ -62,8 +63,30 @@ impl AssetLoader for IncludedLoader {
     }
 }
 
-#[derive(Default, TypePath)]
-struct TableSetLoader;
+#[derive(TypePath)]
+struct TableSetLoader {
+    mode: AssetServerMode,
+}
+
+impl TableSetLoader {
+    async fn read_included(
+        &self,
+        path: AssetPath<'static>,
+        context: &mut LoadContext<'_>,
+    ) -> Result<Vec<u8>, String> {
+        // The asset processor writes a `.meta` file that says to ignore a file with an unknown
+        // extension, and Bevy then refuses to give that file to any loader.
+        if self.mode == AssetServerMode::Processed {
+            let bytes = context.read_asset_bytes(path).await;
+            return bytes.map_err(|error| error.to_string());
+        }
+        match context.load_builder().load_value::<Included>(path).await {
+            Ok(file) => Ok(file.take().0),
+            Err(LoadDirectError::LoadError { error, .. }) => Err(cause(&error)),
+            Err(other) => Err(other.to_string()),
+        }
+    }
+}
 
 impl AssetLoader for TableSetLoader {
     type Asset = TableSet;
@@ -84,15 +107,7 @@ impl AssetLoader for TableSetLoader {
         while let Some(wanted) = reader.wanted() {
             let source = context.path().source().clone_owned();
             let path = AssetPath::from_path_buf(PathBuf::from(wanted)).with_source(source);
-            let bytes = match context
-                .load_builder()
-                .load_value::<Included>(path.clone())
-                .await
-            {
-                Ok(file) => Ok(file.take().0),
-                Err(LoadDirectError::LoadError { error, .. }) => Err(cause(&error)),
-                Err(other) => Err(other.to_string()),
-            };
+            let bytes = self.read_included(path.clone(), context).await;
             files.note(path, bytes.as_deref().ok());
             reader.supply(bytes);
         }
@@ -149,12 +164,18 @@ impl AssetCollection for FirstTables {
     }
 
     fn load(world: &mut World) -> Vec<UntypedHandle> {
-        RewardAssets::load(world)
+        let watch = world.get_resource::<Watch>();
+        watch
+            .map(|it| it.root.clone().untyped())
+            .into_iter()
+            .collect()
     }
 }
 
 /// Lets a game's own `bevy_asset_loader` loading state wait for the reward tables. When it goes on,
-/// [`RewardState`](super::RewardState) is ready, or failed if the files have mistakes.
+/// [`RewardState`](super::RewardState) is ready, or failed if the files have mistakes;
+/// [`TableStatus::errors`](super::TableStatus::errors) then has the cause. If the root file cannot be
+/// read at all, a loading state that has a failure state goes there instead.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;
@@ -181,23 +202,22 @@ impl AssetCollection for RewardAssets {
     }
 
     fn load(world: &mut World) -> Vec<UntypedHandle> {
-        world
-            .get_resource::<Watch>()
-            .map(|watch| watch.root.clone().untyped())
-            .into_iter()
-            .collect()
+        let root = world.get_resource::<Watch>().map(|it| it.path.clone());
+        let gate = root.map(|root| loading_gate::open(world, &root));
+        gate.into_iter().collect()
     }
 }
 
 /// Registers the loaders, if the app has an asset server. Presets need none.
 pub(super) fn build(app: &mut App, starts_with_files: bool) {
-    if !app.world().contains_resource::<AssetServer>() {
+    let Some(mode) = app.world().get_resource().map(AssetServer::mode) else {
         return;
-    }
+    };
     app.init_asset::<TableSet>()
         .init_asset::<Included>()
         .init_asset_loader::<IncludedLoader>()
-        .init_asset_loader::<TableSetLoader>();
+        .register_asset_loader(TableSetLoader { mode })
+        .add_plugins(loading_gate::plugin::<TableSet>);
     if starts_with_files {
         app.init_state::<FirstLoad>().add_loading_state(
             LoadingState::new(FirstLoad::Loading)

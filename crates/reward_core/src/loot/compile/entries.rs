@@ -5,12 +5,16 @@ use crate::{
     holdings::catalog::Catalog,
     loot::{
         condition::Condition,
+        limits::Fingerprint,
         node::{Entries, Entry, Limit, NodeId},
         variable::{HUGE, Per, Variable},
         weights::Weights,
         written::WrittenEntry,
     },
-    words::{id::Id, subject::RewardKind},
+    words::{
+        stream::{hash_text, mix},
+        subject::RewardKind,
+    },
 };
 
 impl Compiler {
@@ -46,30 +50,39 @@ impl Compiler {
     #[inline(never)]
     fn entry_of(&mut self, node: NodeId, written: &WrittenEntry) -> Entry {
         let subject = self.loot.node(node).subject();
-        let limit = written.limit.map(|raw| {
-            // The key is `TABLE/DROP`. Later entries with the same key get `#2`, `#3` and so on.
-            let named = subject.map_or_else(|| self.loot.describe(node), |it| it.to_string());
-            let stem = Id::from(format!("{}/{named}", self.loot.tables[self.current].name));
-            self.limit_keys.add(stem, 1);
-            let key = match self.limit_keys.get(stem) {
-                1 => stem,
-                twin => format!("{stem}#{twin}").into(),
-            };
-            Limit {
-                key,
-                draws: self.check.within("a limit", raw, 0..=i64::MAX),
-            }
-        });
         let check = &mut self.check;
-        Entry {
+        let draws = (written.limit).map(|raw| check.within("a limit", raw, 0..=i64::MAX));
+        let mut entry = Entry {
             weight: check.not_negative("a weight", written.weight).min(HUGE),
             per: Per::read(check, &written.per),
             when: Condition::read_if(check, written.when.as_deref()),
             max_rank: None,
+            limit: None,
             node,
-            limit,
             subject,
+        };
+        entry.limit = draws.map(|draws| {
+            let named = subject.map_or_else(|| self.loot.describe(node), |it| it.to_string());
+            let first_twin = format!("{}/{named}", self.loot.tables[self.current].name);
+            let fingerprint = Fingerprint {
+                drop: self.hash_nodes(node),
+                terms: mix(hash_text(&entry.describe()), draws.unsigned_abs()),
+            };
+            let key = self.loot.limits.add(first_twin.into(), fingerprint);
+            Limit { key, draws }
+        });
+        entry
+    }
+
+    /// A hash of the words for a node, and for all nodes under it in its own table.
+    fn hash_nodes(&self, root: NodeId) -> u64 {
+        let mut hash = 0;
+        let mut todo = vec![root];
+        while let Some(node) = todo.pop() {
+            hash = mix(hash, hash_text(&self.loot.describe(node)));
+            todo.extend(self.loot.node(node).children());
         }
+        hash
     }
 }
 

@@ -36,6 +36,8 @@ pub(super) struct Effort {
     /// An estimate stops early once its rolls have visited this many nodes. A visit counts for more
     /// in a table with long lists.
     pub(super) visits: u64,
+    /// Past this sum of `Roll::work`, an estimate stops even if it has made very few rolls.
+    pub(super) most_work: u64,
 }
 
 impl Effort {
@@ -43,6 +45,7 @@ impl Effort {
         states: ODDS_STATES,
         rolls: 100_000,
         visits: 10_000_000,
+        most_work: 10_000_000,
     };
 
     /// For the remaining tables, once `Loot::sources_of` has used several full efforts.
@@ -50,5 +53,6 @@ impl Effort {
         states: Self::FULL.states / 1000,
         rolls: Self::FULL.rolls / 100,
         visits: Self::FULL.visits / 1000,
+        most_work: Self::FULL.most_work / 10,
     };
 }

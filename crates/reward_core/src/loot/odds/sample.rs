@@ -27,7 +27,7 @@ const Z95: f64 = 1.959_963_984_540_054;
 /// changes no result.
 const ROLLS_PER_JOB: u64 = 4096;
 
-/// An estimate makes at least this many rolls, however many nodes they visit.
+/// An estimate makes at least this many rolls, unless they pass `Effort::most_work`.
 const FEWEST_ROLLS: u64 = 100;
 
 /// Weighing this many entries takes about as long as visiting one node.
@@ -112,10 +112,16 @@ pub(super) fn roll_for_estimate(
     let mut roll = Roll::new();
     let mut rolls = 0;
     let mut visits = 0;
-    while rolls < FEWEST_ROLLS || (rolls < effort.rolls && visits < effort.visits) {
+    let mut work = 0;
+    // Two rolls are the fewest that give an interval.
+    while rolls < 2
+        || (rolls < FEWEST_ROLLS && work < effort.most_work)
+        || (rolls < effort.rolls && visits < effort.visits)
+    {
         loot.roll(table, context, &mut stream, &mut roll)?;
         each(roll.drops());
         rolls += 1;
+        work += roll.work();
         visits += (limit::ROLL_VISITS - roll.visits_left.unsigned_abs()) * weight;
     }
     Ok(rolls)

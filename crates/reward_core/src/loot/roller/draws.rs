@@ -3,6 +3,8 @@
 //! Each pushes its weights on `Roll::weights` and pops them when it is done. That list is a stack,
 //! so nested draws share one allocation.
 
+use std::collections::BTreeSet;
+
 use super::Roller;
 use crate::{
     loot::{
@@ -14,12 +16,14 @@ use crate::{
         trace::{LeftOut, Trace},
         weights::scan,
     },
-    words::reward::Reward,
+    words::{limit, reward::Reward},
 };
 
 /// Replaces the weight of an entry that a `Distinct` has picked. It adds nothing to the total, and
 /// its sign tells it from the `0.0` of an entry that was never eligible.
 const PICKED: f64 = -0.0;
+
+const ENTRIES_SCANNED_PER_WEIGHING: usize = 16;
 
 impl<'a> Roller<'a> {
     /// Pushes a weight on the stack. For an ineligible entry it pushes 0, and notes why in the
@@ -35,6 +39,14 @@ impl<'a> Roller<'a> {
             0.0
         });
         self.out.weights.push(weight);
+    }
+
+    /// Counts entries that were weighed, and stops the roll once they are too many.
+    fn count_weighings(&mut self, entries: usize) {
+        self.out.weighings += entries as u64;
+        if self.out.weighings > limit::ROLL_WEIGHINGS {
+            self.visits_left = -1;
+        }
     }
 
     /// Pushes each entry's weight on the stack, and returns the index of the first.
@@ -63,18 +75,24 @@ impl<'a> Roller<'a> {
     }
 
     pub(super) fn one_of(&mut self, entries: &'a Entries) -> Option<NodeId> {
-        let from = self.weigh(entries);
-        let nothing_banished = self
-            .banished
-            .is_none_or(std::collections::BTreeSet::is_empty);
-        let picked = match &entries.fixed {
-            // The same draw as the shortcut in `Roller::visit`, so that tracing changes no drop.
-            Some(weights) if self.unique_from.is_none() && nothing_banished => {
-                Some(weights.draw(self.stream))
-            }
-            _ => scan(&self.out.weights[from..], self.stream.unit()),
+        let nothing_banished = self.banished.is_none_or(BTreeSet::is_empty);
+        let fixed = entries.fixed.as_ref();
+        let fixed = fixed.filter(|_| self.unique_from.is_none() && nothing_banished);
+        let is_traced = self.out.trace.as_mut().and_then(Trace::current).is_some();
+        // Fixed weights are only weighed for a trace to show. They give the same draw as the
+        // shortcut in `Roller::visit` and are not counted, so tracing changes no drop or refusal.
+        let from = match fixed {
+            Some(_) if !is_traced => self.out.weights.len(),
+            _ => self.weigh(entries),
         };
-        if self.out.trace.is_some() {
+        let picked = match fixed {
+            Some(weights) => Some(weights.draw(self.stream)),
+            None => {
+                self.count_weighings(entries.list.len());
+                scan(&self.out.weights[from..], self.stream.unit())
+            }
+        };
+        if is_traced {
             let chance = picked.map(|at| self.share(from, at));
             let node = picked.map(|at| entries.list[at].node);
             self.note(|loot| {
@@ -91,6 +109,7 @@ impl<'a> Roller<'a> {
     pub(super) fn distinct(&mut self, count: &Amount, entries: &'a Entries) {
         let count = usize::try_from(self.amount(count).max(0)).unwrap_or(usize::MAX);
         let from = self.weigh(entries);
+        self.count_weighings(entries.list.len());
         let eligible = self.out.weights[from..]
             .iter()
             .filter(|weight| **weight > 0.0)
@@ -104,6 +123,11 @@ impl<'a> Roller<'a> {
             self.note(|_| (format!("all {eligible} that are eligible"), None));
         } else {
             for _ in 0..count {
+                // A scan is far quicker than weighing, but a long list is scanned many times.
+                self.count_weighings(entries.list.len() / ENTRIES_SCANNED_PER_WEIGHING);
+                if self.visits_left < 0 {
+                    break;
+                }
                 let Some(at) = scan(&self.out.weights[from..], self.stream.unit()) else {
                     break;
                 };
@@ -148,6 +172,7 @@ impl<'a> Roller<'a> {
         let items = finder.reach(search, |item| {
             item.can_be_found(search, class, &self.view())
         });
+        self.count_weighings(finder.tiers(1, search.top).len());
         let from = self.out.weights.len();
         for item in items {
             let weight = item.eligible_weight(search, class, &self.view());

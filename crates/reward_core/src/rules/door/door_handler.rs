@@ -267,6 +267,7 @@ impl DoorHandler<'_> {
         // `times` is checked when the tables are read, but a damaged save may hold a larger value.
         let times = door.times.min(MOST_TIMES);
         let tables = (0..times).flat_map(|_| reward_table.into_iter().chain(patron_table));
+        cx.check_rolls(tables.clone().map(|table| (table, 1)))?;
         let key = RollKey::from(door.number);
         let key = key.and(patron.map_or(0, Id::portable_hash));
         let mut rolls = tables.zip(0..);

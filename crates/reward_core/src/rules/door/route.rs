@@ -15,7 +15,7 @@ const REMEMBERED: usize = 256;
 
 /// A run's way through the doors: the rooms so far, the bags, and the doors that are showing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Route {
     pub(super) tally: Tally,
     pub(super) bags: Bags,
@@ -34,6 +34,7 @@ pub struct Route {
 /// One room that a run went into.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Passage {
     /// Its region.
     pub region: Id,
@@ -49,6 +50,7 @@ pub struct Passage {
 
 /// The room that the looters are in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Room {
     pub(super) door: Door,
     /// Whether there is anything to claim at all.

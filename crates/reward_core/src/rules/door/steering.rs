@@ -11,6 +11,7 @@ use crate::loot::context::Context;
 /// The rooms that a run has counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[serde(deny_unknown_fields)]
 pub struct Tally {
     /// How many rooms had a reward of the steered store.
     pub steered: u64,

@@ -86,10 +86,12 @@ impl OfferHandler<'_> {
     /// any offer left the queue.
     pub(crate) fn advance(&mut self, cx: &mut RuleContext) -> bool {
         self.enqueue(cx, false);
-        let advances = self.queue.open.is_none() && !self.queue.waiting.is_empty();
-        while self.queue.open.is_none()
+        let mut advances = false;
+        while self.queue.is_stalled()
+            && cx.has_time_for_backlog()
             && let Some(header) = self.queue.waiting.pop_front()
         {
+            advances = true;
             let mut offer = Offer {
                 ticket: header,
                 choices: Vec::new(),

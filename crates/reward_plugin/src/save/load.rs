@@ -1,0 +1,127 @@
+//! Loading a save, in its turn among the requests.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use bevy::{ecs::world::DeferredWorld, prelude::*};
+use reward_core::{holdings::Profile, rules::token::TokenPool, session::Run};
+
+use super::{LoadSave, ProfileSave, RunSave, SaveLoaded, SavedJob, SavedLoad};
+use crate::{
+    emit::emit,
+    key,
+    kill::life,
+    looter::{
+        enrolment,
+        roster::{Absence, Roster},
+    },
+    mirror,
+    origin::{Origin, RequestKind},
+    queue::{self, Job, Queue, SavedTask, Task},
+    run::RunWasLoaded,
+    tables,
+};
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<WaitingLoads>().add_observer(queue_load);
+}
+
+/// What each `Load` in the queue loads, in the same order.
+#[derive(Resource, Default)]
+pub(super) struct WaitingLoads(pub(super) VecDeque<SavedLoad>);
+
+fn queue_load(event: On<LoadSave>, mut world: DeferredWorld) {
+    enrolment::follow_ids_now(&mut world);
+    let job = Job::new(SavedTask::Load, Origin::of(RequestKind::of::<LoadSave>()));
+    if !world.resource::<Queue>().admits() {
+        return queue::submit(&mut world, job);
+    }
+    let LoadSave { run, profile } = event.clone();
+    // Keys and lives are restored now, not in the job's turn. They are read as a request is made,
+    // so the entities and requests that come behind this one must get those of the save.
+    if let Some(run) = &run {
+        key::restore(&mut world, run.keys.clone());
+        life::restore(&mut world, &run.monsters);
+    }
+    let replaces_run = run.is_some();
+    (world.resource_mut::<WaitingLoads>().0).push_back(SavedLoad { run, profile });
+    queue::edit(&mut world, |queue| {
+        // A load needs no tables, so only a request that waits for them holds it up.
+        if queue.open || queue.jobs().any(|job| !job.task.is_housekeeping()) {
+            return queue.push(job);
+        }
+        queue.drop_where(|task| replaces_run && matches!(task, Task::Saved(_)));
+        queue.push_front(job);
+    });
+}
+
+/// Serves the first of the loads that wait.
+pub(crate) fn load_next(world: &mut World) {
+    let load = world.resource_mut::<WaitingLoads>().0.pop_front();
+    let SavedLoad { run, profile } = load.unwrap_or_default();
+    let loaded = SaveLoaded {
+        run: run.is_some(),
+        profile: profile.is_some(),
+    };
+    world.resource_mut::<RunWasLoaded>().0 |= loaded.run;
+    if let Some(ProfileSave { mut profile, .. }) = profile {
+        // The present run was numbered by the old profile. The new one may have banked a run of
+        // that number already, so the run takes its next.
+        if !world.resource::<RunWasLoaded>().0 {
+            world.resource_mut::<Run>().enroll(&mut profile);
+        }
+        *world.resource_mut::<Profile>() = profile;
+    }
+    if let Some(run) = run {
+        restore(world, *run);
+    }
+    tables::adopt(world);
+    if loaded.run {
+        mirror::all(world);
+    }
+    emit(world, loaded);
+}
+
+/// Replaces the run's resources and looters, and queues its jobs. The caller mirrors the entities.
+fn restore(world: &mut World, save: RunSave) {
+    *world.resource_mut::<Run>() = save.run;
+    *world.resource_mut::<TokenPool>() = save.pool;
+    mirror::refuse_stale_requests(world);
+
+    let leaves = save.queue.iter().filter(|it| it.order == SavedTask::Leave);
+    let leaving: BTreeSet<_> = leaves.filter_map(|job| job.looter).collect();
+    let mut roster = world.resource_mut::<Roster>();
+    roster.forget_absent();
+    for holdings in save.departed {
+        let absence = match leaving.contains(&holdings.id) {
+            true => Absence::Leaving,
+            false => Absence::Departed,
+        };
+        roster.keep(holdings, absence);
+    }
+    for holdings in save.looters {
+        roster.keep(holdings, Absence::Unspawned);
+    }
+    let is_unspawned = |id| roster.entity(id).is_none();
+    let mut named = save.queue.iter().filter_map(|job| job.looter);
+    let wait = named.any(is_unspawned);
+
+    let loads = save.queue.iter().filter(|it| it.order == SavedTask::Load);
+    let mut saved_loads = save.loads;
+    // A damaged save may hold more or fewer than its queue asks for.
+    saved_loads.resize_with(loads.count(), default);
+    let mut waiting = world.resource_mut::<WaitingLoads>();
+    (saved_loads.into_iter().rev()).for_each(|load| waiting.0.push_front(load));
+
+    let jobs = save.queue.into_iter().map(job_of).collect();
+    world.resource_mut::<Queue>().restore(jobs, wait);
+    enrolment::take_over_saved(world);
+    world.flush();
+}
+
+fn job_of(saved: SavedJob) -> Job {
+    let origin = Origin {
+        looter_id: saved.looter,
+        ..Origin::of(RequestKind::of::<LoadSave>())
+    };
+    Job::with_vars(saved.order, origin, saved.vars)
+}
