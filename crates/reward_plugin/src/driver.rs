@@ -15,6 +15,7 @@ use crate::{
     looter::{
         enrolment,
         roster::{Absence, Roster},
+        spawning,
     },
     offer,
     origin::Origin,
@@ -95,6 +96,11 @@ fn perform(world: &mut World, job: Job) -> Result<(), Refusal> {
         queue.push_front(job);
         held.into_iter().rev().for_each(|job| queue.push_front(job));
         return Ok(());
+    }
+    // A barrier from a save is served as soon as its looters have a `Looter`, which may be before
+    // the rest of them is inserted.
+    if job.task.is_barrier() && !job.is_restored && !matches!(job.task, Task::Switch(_)) {
+        spawning::end(world);
     }
     let task = match job.task {
         Task::Saved(SavedTask::Buy(ref ware)) if world.resource::<Run>().has_ware(ware) => {

@@ -11,7 +11,7 @@ use crate::{
     emit::emit,
     key,
     kill::life,
-    looter::{enrolment, roster::Roster, spawning},
+    looter::{enrolment, roster::Roster},
     mirror,
     origin::{Origin, RequestKind},
     queue::{self, Job, Queue, SavedTask},
@@ -195,7 +195,6 @@ pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
 /// Forgets what is left of the last run, and makes all entities show the present one.
 fn clear(world: &mut World) {
     world.resource_mut::<Roster>().forget_departed();
-    spawning::end(world);
     mirror::refuse_stale_requests(world);
     mirror::all(world);
 }

@@ -174,7 +174,6 @@ fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
 /// Gives every looter in the run what a save that was just loaded has under its id. One that the
 /// save lacks starts afresh.
 pub(crate) fn take_over_saved(world: &mut World) {
-    spawning::end(world);
     for entity in entities_in_run(world) {
         let Some(old) = holdings(world, entity) else {
             continue;

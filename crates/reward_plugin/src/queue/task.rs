@@ -134,7 +134,7 @@ pub(crate) struct Job {
     /// Whether it stays queued until the plugin's systems run, or an urgent job comes behind it.
     pub(super) waits: bool,
     /// Whether it was in the queue of a save that has been loaded.
-    pub(super) is_restored: bool,
+    pub(crate) is_restored: bool,
 }
 
 impl Job {

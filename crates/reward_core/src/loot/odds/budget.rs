@@ -45,7 +45,7 @@ impl Effort {
         states: ODDS_STATES,
         rolls: 100_000,
         visits: 10_000_000,
-        most_work: 10_000_000,
+        most_work: 4_000_000,
     };
 
     /// For the remaining tables, once `Loot::sources_of` has used several full efforts.
