@@ -1,7 +1,7 @@
 //! A save that an observer takes agrees with what the game has been told.
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{looter::Health, prelude::*};
 
 use crate::{
     game::{Game, plain},
@@ -118,7 +118,11 @@ fn a_save_behind_a_waiting_end_load_or_spawn_goes_on_as_the_game_did() {
             commands.trigger(Grant::new(hero, Reward::currency("gems", 2)));
             commands.trigger(EndRun::new());
             commands.entity(hero).despawn();
-            commands.spawn((Looter::default(), Wallet::default().with("gold", 7)));
+            commands.spawn((
+                Looter::default(),
+                Health::default(),
+                Wallet::default().with("gold", 7),
+            ));
         },
         |commands, _, (run, profile)| commands.trigger(LoadSave::new(run, profile)),
     ];
@@ -150,4 +154,27 @@ fn a_save_says_version_2_only_if_it_holds_what_version_1_would_drop() {
     game.kill(Monster::new(1).with_loot("knight"));
     assert_eq!(version(&game.resource::<Autosave>().0.0), Some(2));
     assert_eq!(version(&game.state().0), Some(1));
+}
+
+#[test]
+fn a_looter_that_is_spawned_in_steps_keeps_its_gold_through_a_load_that_waited_in_the_save() {
+    let mut game = plain();
+    game.give(Reward::currency("gold", 7));
+    let (run, profile) = game.state();
+    let hero = game.hero;
+    game.in_observer(move |commands| {
+        commands.trigger(Grant::new(hero, Reward::currency("gold", 1)));
+        commands.trigger(LoadSave::new(run, profile));
+        commands.queue(|world: &mut World| {
+            let save = (RunSave::capture(world), ProfileSave::capture(world));
+            world.insert_resource(Autosave(save, 0));
+        });
+    });
+    let mut later = plain();
+    later.despawn_hero();
+    later.load(&game.resource::<Autosave>().0);
+    let mut hero = later.world().spawn(Looter::default());
+    later.hero = hero.insert(Wallet::default()).id();
+    later.update();
+    assert_eq!(later.gold(), 7);
 }

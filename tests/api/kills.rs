@@ -215,10 +215,9 @@ fn a_looter_that_is_gone_or_an_entity_that_is_no_monster_is_refused() {
     let monster = game.spawn(Monster::new(1));
     game.send(Defeated::new(rock, game.hero));
     game.send(Defeated::new(monster, rock));
+    game.despawn_hero();
     game.send(Defeated::new(monster, game.hero));
-    let hero = game.hero;
-    game.world().despawn(hero);
-    // It takes the id of the one that is gone, but not its kill.
+    // It takes the id of the one that was gone, but not the kill.
     game.spawn(Looter::default());
     game.update();
     assert_eq!(

@@ -44,5 +44,6 @@ mod services;
 mod shops;
 mod spawning;
 mod stats;
+mod streams;
 mod tokens;
 mod waves;

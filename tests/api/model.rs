@@ -1,12 +1,18 @@
 //! Random play by several looters, checked after each step against what was reported.
 //!
-//! Two players make the same moves. One plays straight on, and the other keeps saving and loading.
+//! Two players make the same moves: directly, from an outcome's observer, or while tables load. One
+//! plays straight on and spawns by bundles. The other keeps saving and loading, also in those
+//! observers, and spawns by every other means that Bevy has.
+//!
 //! `REWARD_MODEL_STEPS=1000000 cargo test --test api model` plays longer, and `REWARD_MODEL_SEED`
 //! names the first seed. To cover a new request, add a line to [`moves::MOVES`].
 
 mod books;
+mod habits;
+mod journal;
 mod moves;
 mod player;
+mod reloading;
 
 use std::collections::BTreeMap;
 
@@ -35,16 +41,26 @@ impl Drop for Playing {
 /// Plays one game, and returns how often each request was served.
 fn play(seed: u64) -> BTreeMap<&'static str, u64> {
     let preset = Preset::ALL[seed as usize % Preset::ALL.len()];
-    let mut steady = Player::new(preset, seed);
-    let mut restless = Player::new(preset, seed);
     let mut whim = Stream::new(!seed);
+    let mut steady = Player::new(preset, seed, None);
+    let mut restless = Player::new(preset, seed, Some(Stream::new(whim.next_u64())));
     for step in 0..STEPS_IN_A_GAME {
         let _playing = Playing { seed, step };
-        if whim.chance(0.01) {
-            restless.save_and_load(&mut steady, &mut whim);
-        } else {
-            moves::make_one(&mut steady);
-            moves::make_one(&mut restless);
+        match whim.below(100) {
+            0 => restless.save_and_load(&mut steady, &mut whim),
+            1..8 => {
+                let saves = whim.chance(0.2);
+                moves::make_some_later(&mut steady, false);
+                if let Some(checkpoint) = moves::make_some_later(&mut restless, saves) {
+                    restless.resume(checkpoint, &mut whim);
+                }
+                steady.frame();
+                restless.frame();
+            }
+            _ => {
+                moves::make_one(&mut steady);
+                moves::make_one(&mut restless);
+            }
         }
         assert_eq!(
             steady.audit(),

@@ -15,7 +15,7 @@ use reward_plugin::{
 };
 
 use self::editor::{Editor, MORE, PAUSE, ROOT, idle, pay, paying, wait, wait_for_state};
-use crate::game::Game;
+use crate::game::{Game, plain, tables};
 
 fn errors(game: &Game) -> String {
     game.resource::<TableStatus>()
@@ -39,6 +39,27 @@ fn assert_reloads(save: impl Fn(&Editor, &mut Game, &str, String)) {
         "{loads:?}"
     );
     assert_eq!(errors(&game), "");
+}
+
+#[test]
+fn a_file_that_is_written_again_unchanged_does_not_reload() {
+    let editor = Editor::new();
+    let mut game = editor.ready_game();
+    editor.write(ROOT, fs::read(editor.path(ROOT)).unwrap());
+    idle(&mut game, 2 * PAUSE);
+    assert!(game.take::<TablesLoaded>().is_empty());
+}
+
+#[test]
+fn a_waiting_offer_whose_table_is_gone_is_refused_in_its_turn() {
+    let mut game = plain();
+    (0..2).for_each(|_| game.send(OpenOffer::table(game.hero, "cards")));
+    game.send(SwitchTables::new(tables("")));
+    assert_eq!(game.refusals(), []);
+    game.send(PickChoice::new(game.offer().0, 0));
+    let refusals = game.refusals();
+    assert!(refusals.len() == 1 && refusals[0].to_string().contains("cards"));
+    assert_eq!(game.get::<Inventory>().count("strike"), 1);
 }
 
 #[test]

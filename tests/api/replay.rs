@@ -1,4 +1,4 @@
-//! The version 1 fixtures, which every release must open and pay the same from. The presets' golden
+//! The fixtures, which every release must open and pay the same from. The presets' golden
 //! digests are in `reward_core`, whose tests also run on WebAssembly.
 
 use std::fs;
@@ -42,6 +42,26 @@ fn the_version_1_saves_play_on_as_they_would_have() {
         assert_eq!(tour::play(&mut game, SAVED_AT..END), expected);
         assert_eq!(game.state().1, unbroken.state().1);
     }
+}
+
+#[test]
+fn the_version_2_save_tells_and_serves_what_waited_in_it() {
+    let folder = SaveFolder::new(tour::fixture("../v2"));
+    let save: Save = folder.read("save").unwrap().unwrap();
+    let mut game = tour::game(99);
+    game.watch::<SaveLoaded>();
+    game.load(&save);
+    game.update();
+    // It was taken in the first outcome of this step's kills, with a grant and a load behind them.
+    let mut unbroken = tour::game(7);
+    (0..SAVED_AT - 1).for_each(|step| tour::step(&mut unbroken, step));
+    unbroken.grants();
+    unbroken.update();
+    let mut expected = unbroken.grants();
+    assert!(!expected.is_empty());
+    expected.push(Reward::currency("gold", 1));
+    assert_eq!(game.grants(), expected);
+    assert_eq!(game.take::<SaveLoaded>().len(), 2);
 }
 
 #[test]

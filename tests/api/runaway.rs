@@ -115,7 +115,7 @@ fn an_observer_that_answers_each_grant_with_ten_more_is_refused() {
     game.send(RollTable::new("ten").granted_to(game.hero));
     let held = game.get::<Inventory>().count("x");
     assert!(
-        held % 10 == 0 && (100_000..101_000).contains(&held),
+        held.is_multiple_of(10) && (100_000..101_000).contains(&held),
         "{held}"
     );
     assert_eq!(game.grants().len() as u64, held);

@@ -12,8 +12,8 @@ use crate::{
     saves::tour,
 };
 
-fn registry(game: &Game) -> AppTypeRegistry {
-    let registry = game.resource::<AppTypeRegistry>().clone();
+pub fn registry(world: &World) -> AppTypeRegistry {
+    let registry = world.resource::<AppTypeRegistry>().clone();
     register_public_types(&mut registry.write());
     registry.write().register::<Name>();
     registry
@@ -28,17 +28,17 @@ pub fn prefab(registry: &AppTypeRegistry, bundle: impl Bundle) -> DynamicWorld {
 
 /// A scene of an entity that is in a running game.
 fn extract(game: &Game, entity: Entity) -> DynamicWorld {
-    let registry = registry(game);
+    let registry = registry(game.app.world());
     let registry = registry.read();
     let builder = DynamicWorldBuilder::from_world(game.app.world(), &registry);
     builder.extract_entity(entity).build()
 }
 
 /// The whole world as a scene, by way of its text. Bevy's own resources are left out.
-fn whole_world(game: &Game) -> DynamicWorld {
-    let registry = registry(game);
+pub fn whole_world(world: &World) -> DynamicWorld {
+    let registry = registry(world);
     let registry = registry.read();
-    let mut scene = DynamicWorld::from_world_with(game.app.world(), &registry);
+    let mut scene = DynamicWorld::from_world_with(world, &registry);
     (scene.resources).retain(|it| it.reflect_type_path().starts_with("reward_"));
     scene.entities.retain(|it| !it.components.is_empty());
     let text = scene.serialize(&registry).unwrap();
@@ -75,7 +75,7 @@ pub fn write(world: &mut World, scene: &mut DynamicWorld) -> Entity {
 }
 
 fn without_hero(mut game: Game) -> Game {
-    registry(&game);
+    registry(game.app.world());
     game.despawn_hero();
     game
 }
@@ -88,7 +88,10 @@ fn a_prefab_hero_after_a_load_has_what_the_save_holds() {
         Health::new(30),
         Wallet::default().with("gold", 20),
     );
-    let mut scenes = [prefab(&registry(&game), hero), extract(&game, game.hero)];
+    let mut scenes = [
+        prefab(&registry(game.app.world()), hero),
+        extract(&game, game.hero),
+    ];
     game.give(Reward::currency("gold", 500));
     for scene in &mut scenes {
         for _ in 0..2 {
@@ -126,7 +129,7 @@ fn a_prefab_hero_starts_as_one_from_a_bundle_does() {
     let mut bundled = start();
     bundled.hero = bundled.spawn(hero());
     assert_eq!((bundled.gold(), bundled.stat("attack")), (23, 6));
-    let mut scene = prefab(&registry(&bundled), hero());
+    let mut scene = prefab(&registry(bundled.app.world()), hero());
     for _ in 0..2 {
         let mut game = start();
         game.hero = write(game.world(), &mut scene);
@@ -139,7 +142,7 @@ fn prefab_chests_and_monsters_each_pay_their_own_roll() {
     let mut game = plain();
     let wide = || Monster::new(1).with_loot("wide");
     let originals = (game.spawn(Chest::new("wide")), game.spawn(wide()));
-    let registry = registry(&game);
+    let registry = registry(game.app.world());
     for (mut chest, mut monster) in [
         (
             prefab(&registry, Chest::new("wide")),
@@ -170,7 +173,7 @@ fn a_prefab_with_the_key_of_a_dead_boss_or_an_opened_chest_finds_its_state() {
     game.send(OpenChest::new(chest, game.hero));
     for _ in 0..2 {
         let mut later = plain();
-        registry(&later);
+        registry(later.app.world());
         later.load(&game.state());
         let [boss, chest] = scenes.each_mut().map(|it| write(later.world(), it));
         later.defeat(boss);
@@ -208,7 +211,7 @@ fn in_mid_run() -> Game {
 fn a_world_that_is_written_to_a_scene_and_back_goes_on_as_it_was_with_or_without_a_save() {
     let game = in_mid_run();
     let save = game.state();
-    let mut scene = whole_world(&game);
+    let mut scene = whole_world(game.app.world());
     for loads in [[false, false], [true, false], [false, true]].repeat(2) {
         let mut later = without_hero(plain());
         loads[0].then(|| later.load(&save));
@@ -237,7 +240,7 @@ fn a_world_that_is_written_to_a_scene_and_back_goes_on_as_it_was_with_or_without
 fn a_scene_takes_the_same_game_back_to_where_it_was_written() {
     let mut game = in_mid_run();
     let save = game.state();
-    let mut scene = whole_world(&game);
+    let mut scene = whole_world(game.app.world());
     for _ in 0..2 {
         game.hero = game.all::<Looter>()[0];
         let pickup = game.all::<Pickup>()[0];
@@ -257,7 +260,7 @@ fn gear_quests_doors_and_tokens_come_back_from_a_scene() {
     let mut game = tour::game(7);
     tour::play(&mut game, 0..2 * tour::ROUND + 6);
     let mut later = without_hero(tour::game(99));
-    write(later.world(), &mut whole_world(&game));
+    write(later.world(), &mut whole_world(game.app.world()));
     later.update();
     assert_eq!(later.state(), game.state());
 }

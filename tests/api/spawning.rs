@@ -187,6 +187,7 @@ fn a_ware_that_is_despawned_is_gone_also_from_a_save_in_that_frame() {
     let mut picky = plain();
     despawn_on_add::<Ware>(&mut picky);
     stocked_shop(&mut picky);
+    picky.update();
     assert_eq!(
         picky.resource::<Run>().wares(RollKey::new("inn")),
         Some(&[][..])

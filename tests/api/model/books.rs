@@ -3,57 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
-use reward_plugin::{Subject, prelude::*};
+use reward_plugin::{Subject, prelude::*, token::Token};
 
-/// An outcome, without its entities.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Entry {
-    Granted(Id, Reward, Source),
-    Spent(Id, Reward),
-    OfferClosed(Option<(Id, Id)>),
-}
-
-/// The outcomes since the last audit.
-#[derive(Resource, Default)]
-pub struct Journal {
-    pub entries: Vec<Entry>,
-    /// The names of the requests that were refused.
-    pub refused: Vec<String>,
-}
-
-pub fn keep_journal(app: &mut App) {
-    type Looters<'w, 's> = Query<'w, 's, &'static Looter>;
-    app.init_resource::<Journal>()
-        .add_observer(
-            |it: On<Granted>, looters: Looters, mut journal: ResMut<Journal>| {
-                let id = looters.get(it.looter).unwrap().id();
-                journal
-                    .entries
-                    .push(Entry::Granted(id, it.reward.clone(), it.source));
-            },
-        )
-        .add_observer(
-            |it: On<Spent>, looters: Looters, mut journal: ResMut<Journal>| {
-                let id = looters.get(it.looter).unwrap().id();
-                journal.entries.push(Entry::Spent(id, it.cost.clone()));
-            },
-        )
-        .add_observer(|it: On<OfferClosed>, mut journal: ResMut<Journal>| {
-            let token = it.picked.as_ref().and_then(|choice| choice.token);
-            journal
-                .entries
-                .push(Entry::OfferClosed(token.map(|it| (it.kind, it.tier))));
-        })
-        .add_observer(|it: On<Refused>, mut journal: ResMut<Journal>| {
-            journal.refused.push(it.request.to_string());
-        });
-}
+/// The ids that looters are spawned with.
+pub const IDS: [&str; 3] = ["ann", "bob", "cy"];
 
 type Balance = BTreeMap<Subject, i128>;
 
 #[derive(Clone, Default)]
 pub struct Books {
+    /// For the looters of which the game knows it.
     balances: BTreeMap<Id, Balance>,
+    /// The looters that were told anything under these tables, and so must have it when they return.
+    told: BTreeSet<Id>,
     /// By kind and tier.
     tokens_taken: BTreeMap<(Id, Id), u32>,
     /// What has paid in this run, and may not again.
@@ -99,25 +61,44 @@ impl Books {
         self.balances.insert(id(looter), held(looter));
     }
 
-    /// Other tables may bring more from the looter's account, but take nothing away.
-    pub fn reopen(&mut self, looter: EntityRef) {
-        let now = held(looter);
-        for (subject, before) in &self.balances[&id(looter)] {
-            assert!(
-                now.get(subject) >= Some(before),
-                "new tables took {subject} away"
-            );
+    /// As `open`, for a looter that may have been in this run before.
+    pub fn welcome(&mut self, looter: EntityRef) {
+        if !self.told.contains(&id(looter)) || !self.balances.contains_key(&id(looter)) {
+            self.open(looter);
         }
-        self.open(looter);
     }
 
-    pub fn enter(&mut self, entry: &Entry) {
-        match entry {
-            Entry::Granted(id, reward, _) => post(self.balances.entry(*id).or_default(), reward, 1),
-            Entry::Spent(id, cost) => post(self.balances.entry(*id).or_default(), cost, -1),
-            Entry::OfferClosed(Some(token)) => *self.tokens_taken.entry(*token).or_default() += 1,
-            Entry::OfferClosed(None) => {}
+    /// Other tables may bring more from a looter's account, but take nothing away.
+    pub fn reopen<'a>(&mut self, looters: impl Iterator<Item = EntityRef<'a>>) {
+        let old = std::mem::take(&mut self.balances);
+        for looter in looters {
+            let now = held(looter);
+            for (subject, before) in &old[&id(looter)] {
+                assert!(
+                    now.get(subject) >= Some(before),
+                    "new tables took {subject} away"
+                );
+            }
+            self.open(looter);
         }
+    }
+
+    pub fn close_all_but(&mut self, ids: &[Id]) {
+        self.balances.retain(|id, _| ids.contains(id));
+    }
+
+    pub fn post(&mut self, looter: Id, reward: &Reward, sign: i128) {
+        self.told.insert(looter);
+        if let Some(balance) = self.balances.get_mut(&looter) {
+            post(balance, reward, sign);
+        }
+    }
+
+    pub fn take(&mut self, token: Token) {
+        *self
+            .tokens_taken
+            .entry((token.kind, token.tier))
+            .or_default() += 1;
     }
 
     pub fn file(&mut self, receipt: String) {
@@ -128,9 +109,19 @@ impl Books {
         self.receipts.insert(receipt);
     }
 
-    pub fn check(&self, world: &World, looters: impl Iterator<Item = Entity>) {
-        let mut shown = Vec::new();
-        for looter in looters.map(|looter| world.entity(looter)) {
+    /// If `is_settled`, no request waits, so the despawned looters have returned their tokens.
+    pub fn check<'a>(
+        &self,
+        world: &World,
+        looters: impl Iterator<Item = EntityRef<'a>>,
+        is_settled: bool,
+    ) {
+        let run = world.resource::<Run>();
+        let mut ids = BTreeSet::from(IDS.map(Id::new));
+        if is_settled {
+            ids.clear();
+        }
+        for looter in looters {
             let id = id(looter);
             assert_eq!(
                 held(looter),
@@ -145,13 +136,13 @@ impl Books {
                 world.resource::<Run>().offer(id),
                 "the offer of `{id}`"
             );
-            shown.extend(
-                offer
-                    .into_iter()
-                    .flat_map(Offer::choices)
-                    .filter_map(|it| it.token),
-            );
+            ids.insert(id);
         }
+        let choices = ids
+            .iter()
+            .filter_map(|id| run.offer(id))
+            .flat_map(Offer::choices);
+        let shown: Vec<_> = choices.filter_map(|it| it.token).collect();
         let cells = world.resource::<TokenPool>().cells();
         for cell in cells {
             let name = (cell.token.kind, cell.token.tier);

@@ -16,18 +16,24 @@ use reward_plugin::{
     milestone::{AddCount, ReachCount},
     prelude::*,
     quest::BeginDay,
+    tables::TableSource,
 };
 
-use super::player::{Part, Player};
+use super::{
+    books::IDS,
+    journal::{self, Reaction},
+    player::{Part, Player},
+    reloading::{Checkpoint, save_and_request_load},
+};
 
-/// Each move, with its weight.
-pub const MOVES: &[(u64, fn(&mut Player))] = &[
-    (10, Player::frame),
-    (10, spawn_something),
+/// A move, with its weight.
+type Move = (u64, fn(&mut Player));
+
+/// The moves that may also be made from an observer, or while tables load.
+pub const MOVES: &[Move] = &[
     (3, despawn_something),
-    (1, spawn_looter),
+    (4, fidget),
     (10, report_kills),
-    (5, kill_pooled_monster),
     (6, fight),
     (8, grant),
     (4, spend),
@@ -36,6 +42,7 @@ pub const MOVES: &[(u64, fn(&mut Player))] = &[
     (5, chest),
     (8, shop),
     (5, service),
+    (3, building),
     (14, offer),
     (8, pickup),
     (3, adventure),
@@ -45,17 +52,71 @@ pub const MOVES: &[(u64, fn(&mut Player))] = &[
     (3, descend),
     (3, contract),
     (1, turn_run),
+];
+
+/// The moves whose result the game must see at once.
+const DIRECT_MOVES: &[Move] = &[
+    (10, Player::frame),
+    (10, spawn_something),
+    (2, clone_something),
+    (2, spawn_looter),
+    (5, kill_pooled_monster),
     (1, reload),
 ];
 
-pub fn make_one(player: &mut Player) {
-    let mut rest = player.below(MOVES.iter().map(|(weight, _)| weight).sum());
-    for (weight, make) in MOVES {
+/// Those that matter most in company with others.
+const DISRUPTIONS: &[Move] = &[
+    (8, despawn_something),
+    (6, turn_run),
+    (4, |p| p.act(save_and_request_load)),
+];
+
+fn make_one_of(player: &mut Player, lists: [&[Move]; 2]) {
+    let moves = lists.into_iter().flatten();
+    let mut rest = player.below(moves.clone().map(|(weight, _)| weight).sum());
+    for (weight, make) in moves {
         match rest.checked_sub(*weight) {
             Some(less) => rest = less,
             None => return make(player),
         }
     }
+}
+
+pub fn make_one(player: &mut Player) {
+    make_one_of(player, [MOVES, DIRECT_MOVES]);
+}
+
+/// Makes a few moves from the observer of one of the next outcomes, or while tables load. If it
+/// `saves`, it does so right after them, and returns that.
+pub fn make_some_later(p: &mut Player, saves: bool) -> Option<Checkpoint> {
+    let tables_load = p.one_in(4);
+    (0..3).for_each(|_| report_kills(p));
+    p.defers = true;
+    (0..=p.below(5)).for_each(|_| make_one_of(p, [MOVES, DISRUPTIONS]));
+    let cast = p.memory.cast.clone();
+    if saves {
+        p.act(move |world| world.insert_resource(Checkpoint::take(world, &cast)));
+    }
+    p.defers = false;
+
+    let actions = std::mem::take(&mut p.world().resource_mut::<Reaction>().actions);
+    if tables_load {
+        p.send(SwitchTables::new(TableSource::Broken(
+            Tables::from_ron("").unwrap_err(),
+        )));
+    }
+    let outcomes_to_skip = p.below(12);
+    p.world().insert_resource(Reaction {
+        outcomes_to_skip,
+        actions,
+    });
+    // With too few outcomes or none, the moves are made directly after all.
+    p.world().run_schedule(PostUpdate);
+    journal::react(p.world());
+    if tables_load {
+        p.send(SwitchTables::new(p.tables()));
+    }
+    p.world().remove_resource()
 }
 
 fn monster(p: &mut Player) -> Monster {
@@ -83,11 +144,40 @@ fn spawn_something(p: &mut Player) {
 }
 
 fn despawn_something(p: &mut Player) {
-    let entity = match p.one_in(10) && p.looters().len() > 1 {
+    let entity = match p.one_in(4) && p.looters().len() > 1 {
         true => p.looter(),
         false => p.actor(|part| !matches!(part, Part::Looter(_))).entity,
     };
-    _ = p.world().try_despawn(entity);
+    p.despawn(entity);
+}
+
+fn clone_something(p: &mut Player) {
+    let original = p.actor(|part| !matches!(part, Part::Looter(_)));
+    if p.crowd() <= 14 && !matches!(original.part, Part::Looter(_)) {
+        p.spawn_clone(&original);
+    }
+}
+
+fn fidget(p: &mut Player) {
+    let actor = p.actor(|_| true).entity;
+    p.fidget(actor);
+}
+
+/// Uses a building as each kind of thing, and despawns it.
+fn building(p: &mut Player) {
+    let tables = p.tables();
+    let building = (
+        Building::new(p.id(tables.buildings().ids())),
+        RollKey::from(p.below(u64::MAX)),
+    );
+    let looter = p.looter();
+    p.act(move |world| {
+        let entity = world.spawn(building).id();
+        world.trigger(OpenChest::new(entity, looter));
+        world.trigger(UseService::new(entity, looter));
+        world.trigger(Defeated::new(entity, looter));
+        world.despawn(entity);
+    });
 }
 
 fn spawn_looter(p: &mut Player) {
@@ -96,11 +186,13 @@ fn spawn_looter(p: &mut Player) {
         .into_iter()
         .filter_map(|it| p.get::<Looter>(it))
         .collect();
-    let free = ["ann", "bob", "cy"]
+    let free = IDS
         .map(Looter::new)
         .into_iter()
         .filter(|it| !taken.contains(it));
     if let Some(looter) = p.any(free) {
+        // The books of a looter that was told nothing yet are opened as it is spawned.
+        p.frame();
         p.spawn(Part::Looter(looter.id()));
     }
 }
@@ -112,13 +204,14 @@ fn report_kills(p: &mut Player) {
             .any([1.0, 1.0, 1.0, 0.7, 2.5, 0.0, -1.0, f32::NAN])
             .unwrap();
         let body = (monster(p), GoldMult(multiplier), StoredChest::default());
-        let monster = p.world().spawn(body).id();
-        for _ in 0..=p.below(2) {
-            let first = p.looter();
-            let second = p.looter();
-            p.send(Defeated::new(monster, first).shared_with([second]));
-        }
-        p.world().despawn(monster);
+        let reports: Vec<_> = (0..=p.below(2)).map(|_| [p.looter(), p.looter()]).collect();
+        p.act(|world| {
+            let monster = world.spawn(body).id();
+            for [first, second] in reports {
+                world.trigger(Defeated::new(monster, first).shared_with([second]));
+            }
+            world.despawn(monster);
+        });
     }
 }
 
@@ -226,6 +319,9 @@ fn shop(p: &mut Player) {
         p.ask(StockShop::new(shop.entity, looter));
         return;
     };
+    if p.one_in(8) {
+        return p.despawn(ware);
+    }
     let slot = p.get::<Ware>(ware).unwrap().slot;
     for _ in 0..=p.below(2) {
         p.ask_once(("ware", shop.serial, slot), Buy::new(ware, looter));
@@ -273,7 +369,7 @@ fn offer(p: &mut Player) {
             0 => p.ask_once(receipt, SkipOffer::new(offer)),
             1 | 2 => _ = p.ask(RerollOffer::new(offer)),
             3 => _ = p.ask(BanishChoice::new(offer, choice)),
-            4 => _ = p.world().try_despawn(offer),
+            4 => p.despawn(offer),
             _ => p.ask_once(receipt, PickChoice::new(offer, choice)),
         }
     }
@@ -286,7 +382,7 @@ fn pickup(p: &mut Player) {
     for _ in 0..=p.below(2) {
         let looter = p.looter();
         match p.one_in(8) {
-            true => _ = p.world().try_despawn(pickup),
+            true => p.despawn(pickup),
             false => p.ask_once(("pickup", number), Collect::new(pickup, looter)),
         }
     }
@@ -381,8 +477,8 @@ fn contract(p: &mut Player) {
 fn turn_run(p: &mut Player) {
     let seed = p.below(100);
     match p.world().resource::<Run>().is_over() == p.one_in(5) {
-        true => p.turn_run(EndRun::new()),
-        false => p.turn_run(StartRun::new(seed)),
+        true => p.send(EndRun::new()),
+        false => p.send(StartRun::new(seed)),
     }
 }
 

@@ -7,8 +7,8 @@ use reward_core::Stream;
 use reward_plugin::{looter::Health, prelude::*};
 
 use super::{
-    books::{Books, Entry, Journal, keep_journal},
-    moves,
+    habits,
+    journal::{self, Entry, Journal, Reaction, Refusals, books, present},
 };
 
 /// What the game can spawn.
@@ -30,37 +30,38 @@ pub struct Actor {
     pub serial: u64,
 }
 
-/// All that a game would keep in its own save.
+/// All that a game would keep in its own save, beside its [`Journal`].
 #[derive(Clone)]
-struct Memory {
-    dice: Stream,
-    cast: Vec<Actor>,
-    books: Books,
-    tables: Tables,
+pub struct Memory {
+    pub dice: Stream,
+    pub cast: Vec<Actor>,
+    pub tables: Tables,
 }
 
 pub struct Player {
-    app: App,
-    memory: Memory,
-    /// The outcomes of this step that are in the books already.
-    posted: Vec<Entry>,
+    pub app: App,
+    pub memory: Memory,
+    /// The dice that choose among Bevy's habits; `None` for a player that has none.
+    habits: Option<Stream>,
+    /// Whether moves are only noted, to be made as a [`Reaction`].
+    pub defers: bool,
     pub preset: Preset,
     /// How often each request that was made was served.
     pub served: BTreeMap<&'static str, u64>,
 }
 
-fn app(tables: &Tables, seed: u64) -> App {
+pub fn app(tables: &Tables, seed: u64) -> App {
     let plugin = RewardPlugin::new(tables.clone()).with_seed(seed);
     let mut app = App::new();
     app.add_plugins((
         plugin.with_pickups([RewardKind::Item, RewardKind::Exp]),
-        keep_journal,
+        journal::plugin,
     ));
     app
 }
 
 impl Player {
-    pub fn new(preset: Preset, seed: u64) -> Self {
+    pub fn new(preset: Preset, seed: u64, habits: Option<Stream>) -> Self {
         let dice = Stream::new(seed);
         let tables = preset.tables();
         let mut player = Self {
@@ -69,10 +70,10 @@ impl Player {
                 dice,
                 tables,
                 cast: Vec::new(),
-                books: Books::default(),
             },
-            posted: Vec::new(),
+            defers: false,
             served: BTreeMap::new(),
+            habits,
             preset,
         };
         player.spawn(Part::Looter("ann".into()));
@@ -145,37 +146,64 @@ impl Player {
         self.app.world().get(entity).cloned()
     }
 
+    /// Does something to the world, now or as part of the next reaction.
+    pub fn act(&mut self, action: impl FnOnce(&mut World) + Send + Sync + 'static) {
+        match self.defers {
+            true => self
+                .world()
+                .resource_mut::<Reaction>()
+                .actions
+                .push(Box::new(action)),
+            false => {
+                action(self.world());
+                self.world().flush();
+            }
+        }
+    }
+
     /// Triggers an event as a system's command would.
     pub fn send(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
-        self.world().trigger(event);
-        self.world().flush();
+        self.act(|world| world.trigger(event));
     }
 
-    /// Runs the plugin's systems.
+    pub fn despawn(&mut self, entity: Entity) {
+        self.act(move |world| _ = world.try_despawn(entity));
+    }
+
+    /// Runs the plugin's systems, after which no request waits.
     pub fn frame(&mut self) {
-        self.world().run_schedule(PostUpdate);
+        if !self.defers {
+            self.world().run_schedule(PostUpdate);
+            self.check(true);
+        }
     }
 
-    /// Makes a request that does not wait, and says whether it was served.
+    /// Makes a request, and says whether it was served at once.
     pub fn ask<E: RewardRequest>(&mut self, request: E) -> bool {
+        if self.defers {
+            self.send(request);
+            return false;
+        }
         let name = std::any::type_name::<E>().rsplit("::").next().unwrap();
         let capture = |world: &World| (RunSave::capture(world), ProfileSave::capture(world));
         let before = self.one_in(16).then(|| {
             self.frame();
             capture(self.world())
         });
-        self.post();
+        let told = self.world().resource::<Journal>().entries.len();
+        self.world().resource_mut::<Refusals>().0.clear();
         self.send(request);
         if name == "Defeated" {
             self.frame();
         }
-        let journal = self.app.world().resource::<Journal>();
-        let served = !journal.refused.iter().any(|it| it == name);
+        let world = self.app.world();
+        let served = !world.resource::<Refusals>().0.iter().any(|it| it == name);
         // A refusal beside other outcomes is that of a roll which followed from the request.
-        if let Some(before) = before.filter(|_| !served && journal.entries.is_empty()) {
+        let was_silent = world.resource::<Journal>().entries.len() == told;
+        if let Some(before) = before.filter(|_| !served && was_silent) {
             assert_eq!(
                 before,
-                capture(self.app.world()),
+                capture(world),
                 "a refused `{name}` changed something"
             );
         }
@@ -186,20 +214,12 @@ impl Player {
     /// Makes a request that may be served only once in a run for the same `receipt`.
     pub fn ask_once(&mut self, receipt: impl Debug, request: impl RewardRequest) {
         if self.ask(request) {
-            self.memory.books.file(format!("{receipt:?}"));
+            books(self.world()).file(format!("{receipt:?}"));
         }
     }
 
-    fn embody(&mut self, part: Part, key: RollKey) -> Entity {
-        let world = self.app.world_mut();
-        match part {
-            Part::Looter(id) => world.spawn((Looter::new(id), Health::default())),
-            Part::Monster(monster) => world.spawn((monster, key, StoredChest::default())),
-            Part::Chest(table) => world.spawn((Chest::new(table), key)),
-            Part::Shop(id) => world.spawn((Shop::new(id), key)),
-            Part::Service(id) => world.spawn((Service::new(id), key)),
-        }
-        .id()
+    pub fn embody(&mut self, part: Part, key: RollKey) -> Entity {
+        habits::embody(self.app.world_mut(), part, key, self.habits.as_mut())
     }
 
     pub fn spawn(&mut self, part: Part) -> Actor {
@@ -210,13 +230,25 @@ impl Player {
         } else {
             RollKey::default()
         };
-        if matches!(part, Part::Looter(_)) {
-            self.frame();
-            self.post();
-        }
         let entity = self.embody(part.clone(), key);
+        self.enlist(entity, part, serial)
+    }
+
+    /// Adds a clone of an actor to the cast.
+    pub fn spawn_clone(&mut self, original: &Actor) {
+        let serial = self.memory.dice.next_u64();
+        if let Ok(mut entity) = self.world().get_entity_mut(original.entity) {
+            let clone = entity.clone_and_spawn();
+            self.enlist(clone, original.part.clone(), serial);
+        }
+    }
+
+    fn enlist(&mut self, entity: Entity, part: Part, serial: u64) -> Actor {
         if matches!(part, Part::Looter(_)) {
-            self.memory.books.open(self.app.world().entity(entity));
+            self.world()
+                .resource_scope(|world, mut journal: Mut<Journal>| {
+                    journal.books.welcome(world.entity(entity));
+                });
         }
         let world = self.app.world();
         let cast = &mut self.memory.cast;
@@ -229,6 +261,13 @@ impl Player {
             serial,
         });
         cast[cast.len() - 1].clone()
+    }
+
+    /// Disables or enables an actor, or the like, if this player has habits.
+    pub fn fidget(&mut self, actor: Entity) {
+        if let Some(mut dice) = self.habits.as_mut().map(|it| Stream::new(it.next_u64())) {
+            self.act(move |world| habits::fidget(world, actor, &mut dice));
+        }
     }
 
     /// How many actors are spawned.
@@ -250,115 +289,25 @@ impl Player {
         }
     }
 
-    /// Ends the run or starts the next, and opens new books if that was served.
-    pub fn turn_run(&mut self, event: impl for<'a> Event<Trigger<'a>: Default>) {
-        self.frame();
-        self.check();
-        self.send(event);
-        if self.world().resource::<Journal>().refused.is_empty() {
-            self.memory.books = Books::default();
-            for looter in self.looters() {
-                self.memory.books.open(self.app.world().entity(looter));
-            }
-        }
-    }
-
     pub fn switch(&mut self, tables: Tables) {
         self.memory.tables = tables.clone();
         self.send(SwitchTables::new(tables));
-        self.post();
-        for looter in self.looters() {
-            self.memory.books.reopen(self.app.world().entity(looter));
-        }
+        self.world()
+            .resource_scope(|world, mut journal: Mut<Journal>| {
+                journal.books.reopen(present(world));
+            });
     }
 
-    fn post(&mut self) {
-        let journal = std::mem::take(&mut *self.world().resource_mut::<Journal>());
-        journal
-            .entries
-            .iter()
-            .for_each(|entry| self.memory.books.enter(entry));
-        self.posted.extend(journal.entries);
-    }
-
-    fn check(&mut self) {
-        self.post();
-        self.memory
-            .books
-            .check(self.app.world(), self.looters().into_iter());
+    fn check(&self, is_settled: bool) {
+        let world = self.app.world();
+        let books = &world.resource::<Journal>().books;
+        books.check(world, present(world), is_settled);
     }
 
     /// Checks the world against the books, and returns the outcomes since the last audit.
     pub fn audit(&mut self) -> Vec<Entry> {
-        self.check();
-        std::mem::take(&mut self.posted)
-    }
-
-    /// Saves, and goes on from that save: in a new app, or in this one after playing on for a while.
-    /// The `other` player only lets the same frames pass.
-    pub fn save_and_load(&mut self, other: &mut Self, whim: &mut Stream) {
-        let spawns_first = whim.chance(0.5);
-        if !spawns_first {
-            // Requests of looters that are spawned later wait for them, and so change their order.
-            self.frame();
-            other.frame();
-        }
-        self.post();
-        let world = self.app.world();
-        let saved = (RunSave::capture(world), ProfileSave::capture(world));
-        let read: (RunSave, ProfileSave) = match whim.chance(0.5) {
-            true => ron::from_str(&ron::to_string(&saved).unwrap()).unwrap(),
-            false => serde_json::from_str(&serde_json::to_string(&saved).unwrap()).unwrap(),
-        };
-        assert_eq!(read, saved);
-        let key = |player: &Self, entity: Entity| {
-            let entity = player.app.world().get_entity(entity).ok()?;
-            Some(entity.get::<RollKey>().copied().unwrap_or_default())
-        };
-        let keys: Vec<_> = self
-            .memory
-            .cast
-            .iter()
-            .map(|it| key(self, it.entity))
-            .collect();
-        let mut memory = self.memory.clone();
-        let posted = std::mem::take(&mut self.posted);
-
-        if whim.chance(0.5) {
-            self.app = app(&memory.tables, whim.next_u64());
-            memory
-                .cast
-                .iter_mut()
-                .for_each(|it| it.entity = Entity::PLACEHOLDER);
-        } else {
-            self.memory.dice = Stream::new(whim.next_u64());
-            (0..20).for_each(|_| moves::make_one(self));
-            self.switch(memory.tables.clone());
-            for Actor { entity, .. } in self.memory.cast.clone() {
-                let at = memory.cast.iter().position(|it| it.entity == entity);
-                if at.is_none_or(|at| keys[at] != key(self, entity)) {
-                    _ = self.world().try_despawn(entity);
-                }
-            }
-            self.frame();
-        }
-        *self.world().resource_mut::<Journal>() = default();
-        self.memory = memory;
-        self.posted = posted;
-
-        let mut load = Some(LoadSave::new(read.0, read.1));
-        if let Some(load) = load.take_if(|_| !spawns_first) {
-            self.send(load);
-        }
-        for (at, key) in keys.into_iter().enumerate() {
-            let Actor { entity, part, .. } = self.memory.cast[at].clone();
-            if let Some(key) = key.filter(|_| self.world().get_entity(entity).is_err()) {
-                self.memory.cast[at].entity = self.embody(part, key);
-            }
-        }
-        load.into_iter().for_each(|load| self.send(load));
-        self.frame();
-        other.frame();
+        self.check(false);
+        std::mem::take(&mut self.world().resource_mut::<Journal>().entries)
     }
 
     pub fn assert_same_run(&self, other: &Self) {
