@@ -10,6 +10,7 @@ mod diagnostics;
 mod disabled;
 mod diver;
 mod doors;
+mod fair;
 mod files;
 mod floors;
 mod game;

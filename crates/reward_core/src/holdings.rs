@@ -5,6 +5,7 @@ pub(crate) mod bounty;
 pub mod catalog;
 pub(crate) mod contract_slots;
 pub(crate) mod counts;
+mod effect;
 pub(crate) mod experience;
 pub(crate) mod health;
 pub(crate) mod history;

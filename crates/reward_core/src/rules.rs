@@ -11,6 +11,7 @@ pub mod contract;
 pub(crate) mod curve;
 pub mod depth;
 pub mod door;
+pub(crate) mod economy;
 pub mod gear;
 pub(crate) mod grant;
 pub mod kill;
@@ -27,6 +28,7 @@ pub mod shop;
 pub(crate) mod site;
 pub mod token;
 pub(crate) mod work;
+pub(crate) mod worth;
 
 #[doc(hidden)]
 pub use self::outcome::ExhaustiveOutcome;

@@ -37,7 +37,9 @@ use crate::{
         quest::QuestInfo,
         service::ServiceInfo,
         shop::ShopInfo,
+        token::TokenPool,
         token::section::TokenRules,
+        worth::Appraiser,
     },
     words::{diagnostic::Diagnostics, id::Id, refusal::Refusal},
 };
@@ -78,6 +80,18 @@ pub(crate) struct Sections {
 /// The section that a request needs, or the refusal that the tables have no section `name`.
 pub(crate) fn needed<'a, T>(name: &'static str, section: &'a Option<T>) -> Result<&'a T, Refusal> {
     section.as_ref().ok_or(Refusal::MissingSection(name))
+}
+
+impl Sections {
+    pub(crate) fn appraiser<'a>(&'a self, pool: &'a TokenPool) -> Appraiser<'a> {
+        Appraiser {
+            catalog: &self.catalog,
+            loot: &self.loot,
+            offers: &self.offers,
+            tokens: self.tokens.as_ref(),
+            pool,
+        }
+    }
 }
 
 impl Tables {

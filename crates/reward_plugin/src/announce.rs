@@ -165,6 +165,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             service,
             option,
             price,
+            target: chosen,
         } => {
             mirror_target(world);
             emit(
@@ -175,6 +176,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                     service,
                     option,
                     price,
+                    target: chosen,
                 },
             );
         }

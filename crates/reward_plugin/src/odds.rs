@@ -38,6 +38,15 @@ impl LooterView<'_> {
         self.peek.tables.loot().odds(table, &self.context())
     }
 
+    /// As [`odds`](Self::odds), for what its next offer from a table would show.
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn choice_odds(&self, table: impl Into<Id>) -> Result<Odds, Refusal> {
+        self.peek.tables.loot().choice_odds(table, &self.context())
+    }
+
     /// How likely each total of `subject` is in its next roll of a table.
     ///
     /// # Errors

@@ -112,6 +112,8 @@ pub struct UseService {
     pub looter: Entity,
     /// Which option; `None` is the first.
     pub option: Option<Id>,
+    /// What it is used on; see [`with_target`](Self::with_target).
+    pub target: Option<u64>,
 }
 
 impl UseService {
@@ -121,6 +123,7 @@ impl UseService {
             building,
             looter,
             option: None,
+            target: None,
         }
     }
 
@@ -132,12 +135,38 @@ impl UseService {
             ..self
         }
     }
+
+    /// This, on a target that the player chose before paying. [`ServiceUsed`] names it again.
+    ///
+    /// If the option has `targets`, it is a place among the [quote's](ServiceQuote::targets), and
+    /// that one is granted. Otherwise it is a number of your own, such as the card to upgrade.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// # let mut app = App::new();
+    /// app.add_plugins(RewardPlugin::from_ron(r#"(version: 1, services: {"smith": (price: 5,
+    ///     options: {"hone": (targets: All([Curio("axe"), Curio("bow")]))})})"#));
+    /// # let world = app.world_mut();
+    /// # let hero = world.spawn((Looter::default(), Wallet::default().with("gold", 8))).id();
+    /// # let smith = world.spawn(Service::new("smith")).id();
+    /// world.trigger(UseService::new(smith, hero).with_target(1));
+    /// world.flush();
+    /// assert_eq!(world.get::<Curios>(hero).unwrap().rank("bow"), 1);
+    /// ```
+    #[must_use]
+    pub fn with_target(self, target: u64) -> Self {
+        Self {
+            target: Some(target),
+            ..self
+        }
+    }
 }
 
 impl RewardRequest for UseService {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Service>(self.building);
-        let request = site.map(|site| Request::use_service(site, self.option));
+        let request = site.map(|site| Request::use_service_on(site, self.option, self.target));
         lookup.resolve_with_target(self.building, self.looter, request)
     }
 }
@@ -157,6 +186,8 @@ pub struct ServiceUsed {
     pub option: Id,
     /// What was paid.
     pub price: u64,
+    /// The [target](UseService::with_target) that the request named.
+    pub target: Option<u64>,
 }
 
 /// Gives a service's entity [`UsedUp`], or takes it away, by the uses that the run has counted.

@@ -83,7 +83,7 @@ impl Books {
         }
     }
 
-    pub fn close_all_but(&mut self, ids: &[Id]) {
+    pub fn close_all_but(&mut self, ids: &BTreeSet<Id>) {
         self.balances.retain(|id, _| ids.contains(id));
     }
 

@@ -1,6 +1,6 @@
 //! What the game is told, and enters in its books at once.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use bevy::{
     ecs::{entity::EntityHashMap, world::DeferredWorld},
@@ -28,6 +28,8 @@ pub struct Journal {
     pub books: Books,
     /// The books to go on with after each load that waits.
     pub loading: VecDeque<Books>,
+    /// The looters of a loaded save that are still to be spawned.
+    pub awaited: BTreeSet<Id>,
 }
 
 /// The names of the requests that were refused since this was last cleared.
@@ -55,6 +57,7 @@ pub fn plugin(app: &mut App) {
         .add_observer(|it: On<Insert, Looter>, mut world: DeferredWorld| {
             let id = world.get::<Looter>(it.entity).unwrap().id();
             world.resource_mut::<KnownLooters>().0.insert(it.entity, id);
+            world.resource_mut::<Journal>().awaited.remove(&id);
         })
         .add_observer(|it: On<Refused>, mut refusals: ResMut<Refusals>| {
             refusals.0.push(it.request.to_string());
@@ -120,13 +123,17 @@ pub fn present(world: &World) -> impl Iterator<Item = EntityRef<'_>> {
     known.filter_map(|entity| world.get_entity(*entity).ok())
 }
 
+pub fn present_ids(world: &World) -> BTreeSet<Id> {
+    (present(world).filter_map(|it| Some(it.get::<Looter>()?.id()))).collect()
+}
+
 /// Enters a gain or a loss, and returns the looter's id if it is still spawned.
 fn post(world: &mut World, looter: Entity, reward: &Reward, sign: i128) -> Option<Id> {
     match world.resource::<KnownLooters>().0.get(&looter).copied() {
         Some(id) => books(world).post(id, reward, sign),
         None => {
-            let ids = present(world).filter_map(|it| Some(it.get::<Looter>()?.id()));
-            let ids: Vec<_> = ids.collect();
+            let mut ids = present_ids(world);
+            ids.extend(&world.resource::<Journal>().awaited);
             books(world).close_all_but(&ids);
         }
     }

@@ -1,11 +1,13 @@
 //! Saves a game, and has it go on from that save.
 
+use std::collections::BTreeSet;
+
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
 use reward_core::Stream;
 use reward_plugin::prelude::*;
 
 use super::{
-    journal::Journal,
+    journal::{Journal, present_ids},
     moves,
     player::{Actor, Player, app},
 };
@@ -16,6 +18,7 @@ use crate::{saves::Save, scenes};
 pub struct Checkpoint {
     save: Save,
     journal: Journal,
+    looters: BTreeSet<Id>,
     /// The key of each actor in the cast that is spawned.
     keys: Vec<Option<RollKey>>,
 }
@@ -30,6 +33,7 @@ impl Checkpoint {
         Self {
             save: (RunSave::capture(world), ProfileSave::capture(world)),
             journal: world.resource::<Journal>().clone(),
+            looters: present_ids(world),
             keys: cast.iter().map(|it| key_of(world, it.entity)).collect(),
         }
     }
@@ -43,6 +47,7 @@ impl Checkpoint {
         assert_eq!(read, self.save);
         let mut journal = self.journal.clone();
         journal.loading.push_front(journal.books.clone());
+        journal.awaited = &self.looters - &present_ids(world);
         world.insert_resource(journal);
         LoadSave::new(read.0, read.1)
     }

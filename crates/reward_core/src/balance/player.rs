@@ -258,12 +258,15 @@ impl<'a> Player<'a> {
         self.serve_and_pick(&Request::stock_shop(site))?;
         for _ in 0..policy.wares {
             let (peek, context) = self.peek();
-            let catalog = peek.tables.catalog();
+            let appraiser = peek.tables.0.appraiser(peek.pool);
             let hero = &self.hero;
             let wares = self.run.wares(site.key).unwrap_or_default().iter();
             let affordable = wares
-                .filter(|ware| catalog.has_room(hero, &ware.reward).is_ok())
                 .map(|ware| (ware, peek.price(ware, &context)))
+                .filter(|(ware, price)| {
+                    let cost = Reward::currency(ware.currency, *price);
+                    appraiser.check_ware(&ware.reward, &cost, &context).is_ok()
+                })
                 .filter(|(ware, price)| policy.can_pay(*price, hero.wallet.get(ware.currency)));
             let Some(slot) = policy.ware(affordable).map(|ware| ware.slot) else {
                 break;
@@ -285,12 +288,8 @@ impl<'a> Player<'a> {
             let (peek, context) = self.peek();
             let quote = match peek.quote(site, option, &context) {
                 Ok(quote) => quote,
-                Err(
-                    Refusal::AlreadyPaid
-                    | Refusal::FullHealth
-                    | Refusal::Locked { .. }
-                    | Refusal::HighestRank(_),
-                ) => return Ok(()),
+                Err(Refusal::AlreadyPaid | Refusal::Locked { .. }) => return Ok(()),
+                Err(refusal) if refusal.is_for_waste() => return Ok(()),
                 Err(refusal) => return Err(refusal.into()),
             };
             let is_free = quote.is_free_use || (quote.price == 0 && self.run.uses(site.key) == 0);
@@ -299,7 +298,12 @@ impl<'a> Player<'a> {
             if paid > policy.paid_uses || !policy.can_pay(quote.price, held) {
                 return Ok(());
             }
-            self.serve_and_pick(&Request::use_service(site, option))?;
+            let target = policy.preferred(&quote.targets).unwrap_or(0) as u64;
+            match self.serve_and_pick(&Request::use_service_on(site, option, Some(target))) {
+                // A quote is for no one target, and this one may not fit whole.
+                Err(Fault::Refused(refusal)) if refusal.is_for_waste() => return Ok(()),
+                served => served?,
+            }
         }
     }
 }

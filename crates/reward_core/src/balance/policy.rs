@@ -12,7 +12,12 @@ use crate::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
-    rules::{building::SERVICE, door::Door, offer::Offer, shop::Ware},
+    rules::{
+        building::SERVICE,
+        door::Door,
+        offer::{Choice, Offer},
+        shop::Ware,
+    },
     tables::Tables,
     words::{id::Id, reward::Reward, stream::Stream},
 };
@@ -118,14 +123,19 @@ impl Policy {
         ids.filter_map(rank).min()
     }
 
-    /// The choice to take; `None` skips the offer.
-    pub(super) fn choose(&self, offer: &Offer, stream: &mut Stream) -> Option<usize> {
-        let liked = offer.choices().iter().enumerate().filter_map(|(at, it)| {
+    /// The choice that is most preferred, if any is.
+    pub(super) fn preferred(&self, choices: &[Choice]) -> Option<usize> {
+        let liked = choices.iter().enumerate().filter_map(|(at, it)| {
             let ids = it.rewards.iter().filter_map(Reward::id);
             let rank = self.rank(ids.chain(it.token.map(|token| token.kind)))?;
             Some((rank, Reverse(it.token.map(|token| token.rarity)), at))
         });
-        liked.min().map(|(.., at)| at).or_else(|| match self.pick {
+        liked.min().map(|(.., at)| at)
+    }
+
+    /// The choice to take; `None` skips the offer.
+    pub(super) fn choose(&self, offer: &Offer, stream: &mut Stream) -> Option<usize> {
+        self.preferred(offer.choices()).or_else(|| match self.pick {
             Pick::Rarest => Some(offer.rarest()),
             Pick::First => Some(0),
             Pick::Random => Some(stream.below(offer.choices().len() as u64) as usize),

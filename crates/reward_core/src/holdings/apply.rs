@@ -3,6 +3,7 @@
 
 use super::{
     catalog::{Catalog, Effect},
+    health::{Health, MaxHealth},
     holder::{Holder, HolderMut},
     stats::{Lifespan, Modifier},
 };
@@ -17,8 +18,7 @@ impl Catalog {
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
         match reward {
             Reward::Currency { id, amount } => {
-                let max = self.currencies.get(id).map_or(u64::MAX, |info| info.max);
-                let amount = to.wallet_mut().0.add_up_to(id, amount, max);
+                let amount = to.wallet_mut().0.add_up_to(id, amount, self.most_held(id));
                 to.history_mut().earned.add(id, amount);
                 Reward::Currency { id, amount }
             }
@@ -42,10 +42,10 @@ impl Catalog {
                 Reward::Curio { id, ranks }
             }
             Reward::Heal { .. } | Reward::HealPercent { .. } => {
-                let Some(points) = self.heal_points(to, &reward) else {
-                    return reward;
-                };
-                Reward::heal(to.health_mut().map_or(0, |health| health.heal(points)))
+                match to.health().is_some_and(Health::is_dead) {
+                    true => Reward::heal(0),
+                    false => self.heal(to, reward),
+                }
             }
             Reward::Stat { id, amount } => {
                 to.stats_mut().add(id, Modifier::flat(amount, source));
@@ -61,36 +61,20 @@ impl Catalog {
         }
     }
 
+    /// As [`apply`](Self::apply) for a heal, but it revives the dead too.
+    pub(crate) fn heal(&self, to: &mut dyn HolderMut, heal: Reward) -> Reward {
+        let Some(points) = self.heal_points(to, &heal) else {
+            return heal;
+        };
+        Reward::heal(to.health_mut().map_or(0, |health| health.heal(points)))
+    }
+
     /// The points that a heal would give; `None` for another reward, or a looter without health.
-    fn heal_points(&self, to: &dyn Holder, reward: &Reward) -> Option<u64> {
+    pub(super) fn heal_points(&self, to: &dyn Holder, reward: &Reward) -> Option<u64> {
         let health = to.health()?;
         let points = health.points_of(reward)?;
         let gain = to.stats().get(self.heal_gain).saturating_add(100).max(0);
         Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
-    }
-
-    /// Refuses a curio that is at its highest rank or has no slot, so that nobody pays for nothing.
-    pub(crate) fn has_room(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
-        match *reward {
-            Reward::Curio { id, .. } if to.curios().rank(id) >= self.max_rank(id) => {
-                Err(Refusal::HighestRank(id))
-            }
-            Reward::Curio { id, .. } => self.has_slot(to, id),
-            _ => Ok(()),
-        }
-    }
-
-    /// As [`has_room`](Self::has_room), and refuses a currency of which no more fits.
-    pub(crate) fn is_worth_buying(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
-        let is_full = |id| {
-            self.currencies
-                .get(id)
-                .is_some_and(|it| to.wallet().get(id) >= it.max)
-        };
-        match *reward {
-            Reward::Currency { id, .. } if is_full(id) => Err(Refusal::FullWallet(id)),
-            _ => self.has_room(to, reward),
-        }
     }
 
     /// Refuses a cost that the holdings cannot cover.
@@ -250,12 +234,11 @@ impl Catalog {
             let base = i64::try_from(health.max()).unwrap_or(i64::MAX);
             holder.stats_mut().set_base(self.max_health, base);
         }
-        let max = holder.stats().get(self.max_health).max(1).unsigned_abs();
-        if (max != health.max() || !health.follows)
+        let max = MaxHealth::of(holder.stats().stat(self.max_health));
+        if !health.is_following(max)
             && let Some(health) = holder.health_mut()
         {
-            health.follows = true;
-            health.set_max(max);
+            health.follow(max);
         }
     }
 }

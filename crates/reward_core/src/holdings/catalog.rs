@@ -210,6 +210,12 @@ impl Catalog {
         }
     }
 
+    /// A currency's `max`.
+    #[inline]
+    pub(crate) fn most_held(&self, currency: Id) -> u64 {
+        self.currencies.get(currency).map_or(u64::MAX, |it| it.max)
+    }
+
     pub(crate) fn max_rank(&self, curio: Id) -> u64 {
         self.curios
             .get(curio)

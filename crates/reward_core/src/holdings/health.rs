@@ -6,12 +6,16 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
+use super::stats::{Modifier, Stat};
 use crate::words::{reward::Reward, rounding::percent_of};
 
 /// A looter's health. It is opt-in: without it, heals are reported and the game applies them.
 ///
 /// The maximum follows the tables' health stat, `max_hp` by default. `Health::default()` starts
 /// full at that stat's value, and [`Health::new`] sets the stat's base.
+///
+/// At 0 the looter is dead. Only [`heal`](Self::heal), or a heal that the game grants itself,
+/// revives it.
 ///
 /// ```
 /// use reward_core::holdings::Health;
@@ -34,6 +38,42 @@ pub struct Health {
     /// Whether `max` follows the health stat yet. Until then it is the value given to `new`, which
     /// `Catalog::follow_stats` makes the stat's base.
     pub(crate) follows: bool,
+    /// What `max` was made of when it last followed the stat. An older save does not say.
+    parts: Option<MaxHealth>,
+    /// The points that lost bonuses could not take back, as the last point is never taken. The next
+    /// bonuses give that many fewer.
+    debt: u64,
+}
+
+/// The health stat's value with more and more of its modifiers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "bevy", derive(bevy_reflect::Reflect))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MaxHealth {
+    /// With only those that cannot be taken off.
+    lasting: u64,
+    /// With the curses too: those that lower it, and can be taken off.
+    cursed: u64,
+    /// With the bonuses too, and so with all.
+    whole: u64,
+}
+
+impl MaxHealth {
+    pub(crate) fn of(stat: Option<&Stat>) -> Self {
+        let value = |part: fn(Modifier) -> Modifier| {
+            let value = stat.map_or(0, |stat| stat.value_with(part));
+            value.max(1).unsigned_abs()
+        };
+        Self {
+            lasting: value(|it| it.unless_lasting(|_| 0)),
+            cursed: value(|it| it.unless_lasting(|amount| amount.min(0))),
+            whole: value(|it| it),
+        }
+    }
+
+    fn bonus(self) -> i128 {
+        i128::from(self.whole) - i128::from(self.cursed)
+    }
 }
 
 impl Health {
@@ -42,7 +82,7 @@ impl Health {
         Self {
             current: max,
             max,
-            follows: false,
+            ..Self::default()
         }
     }
 
@@ -73,7 +113,15 @@ impl Health {
     pub fn heal(&mut self, points: u64) -> u64 {
         let healed = points.min(self.missing());
         self.current += healed;
+        if healed > 0 && self.current == self.max {
+            self.debt = 0;
+        }
         healed
+    }
+
+    /// One that has no maximum yet is not dead: it starts full.
+    pub(crate) fn is_dead(&self) -> bool {
+        self.current == 0 && self.max > 0
     }
 
     /// The points that a heal is worth; `None` for another reward.
@@ -85,11 +133,44 @@ impl Health {
         }
     }
 
-    /// Raising the maximum raises current health by as much, and lowering it caps current health.
-    /// The caller passes at least 1, so a lower maximum never takes health to 0.
-    pub(crate) fn set_max(&mut self, max: u64) {
-        let raised = self.current.saturating_add(max.saturating_sub(self.max));
-        self.current = raised.min(max);
-        self.max = max;
+    pub(crate) fn is_following(&self, max: MaxHealth) -> bool {
+        self.follows && self.parts == Some(max)
+    }
+
+    /// Takes a new maximum. A lasting gain heals by as much, a bonus only lends its points, and the
+    /// end of a curse gives none. So no way back to the same modifiers leads to more health.
+    pub(crate) fn follow(&mut self, new: MaxHealth) {
+        if !self.is_dead() {
+            match self.parts.filter(|_| self.follows) {
+                Some(old) => {
+                    if new.lasting > old.lasting {
+                        self.raise(new.cursed.saturating_sub(old.cursed));
+                    }
+                    self.lend(new.bonus() - old.bonus());
+                }
+                None => self.raise(new.whole.saturating_sub(self.max)),
+            }
+        }
+        self.current = self.current.min(new.whole);
+        self.max = new.whole;
+        self.parts = Some(new);
+        self.follows = true;
+    }
+
+    fn raise(&mut self, points: u64) {
+        self.current = self.current.saturating_add(points);
+    }
+
+    /// Gives a bonus's points, or takes them back if they are negative.
+    fn lend(&mut self, points: i128) {
+        let amount = u64::try_from(points.unsigned_abs()).unwrap_or(u64::MAX);
+        if points > 0 {
+            let repaid = amount.min(self.debt);
+            self.debt -= repaid;
+            self.raise(amount - repaid);
+        } else {
+            let taken = self.damage(amount.min(self.current.saturating_sub(1)));
+            self.debt = self.debt.saturating_add(amount - taken);
+        }
     }
 }

@@ -46,6 +46,10 @@ pub struct History {
     pub(crate) quests: QuestLog,
     pub(crate) deepest_floor: u32,
     pub(crate) exp_lost: u64,
+    /// With `carry`: the hundredths of a point of experience that its kills still owe it.
+    pub(crate) carried_exp: u8,
+    /// The same for their gold.
+    pub(crate) carried_gold: u8,
 }
 
 impl History {

@@ -78,6 +78,19 @@ impl Modifier {
     pub fn lasting(self, life: Lifespan) -> Self {
         Self { life, ..self }
     }
+
+    /// This modifier with `change` applied to both its amounts, unless it lasts. Growth by level is
+    /// worked out anew as a held thing's effects are, but a level cannot be taken off.
+    pub(crate) fn unless_lasting(self, change: impl Fn(i64) -> i64) -> Self {
+        if self.life == Lifespan::Run || self.source == Source::LevelUp {
+            return self;
+        }
+        Self {
+            flat: change(self.flat),
+            percent: change(self.percent),
+            ..self
+        }
+    }
 }
 
 /// A stat's definition in the tables. Each looter's `Stat` holds a copy, so that its value can be
@@ -122,9 +135,24 @@ impl Stat {
     /// The effective value, within the stat's bounds.
     #[inline]
     pub fn value(&self) -> i64 {
+        self.value_with(|modifier| modifier)
+    }
+
+    /// Whether its bounds keep a change of this sign from showing.
+    pub(crate) fn is_at_bound(&self, change: i64) -> bool {
+        let bound = match change > 0 {
+            true => self.rule.max,
+            false => self.rule.min,
+        };
+        bound == Some(self.value())
+    }
+
+    /// The value that it would have with each modifier put through `change`.
+    #[inline]
+    pub(crate) fn value_with(&self, change: impl Fn(Modifier) -> Modifier) -> i64 {
         let mut flat = self.base();
         let mut percent = 0_i64;
-        for modifier in &self.modifiers {
+        for modifier in self.modifiers.iter().copied().map(change) {
             flat = flat.saturating_add(modifier.flat);
             percent = percent.saturating_add(modifier.percent);
         }

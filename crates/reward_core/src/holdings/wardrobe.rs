@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize};
 use super::{
     apply::set_effects,
     catalog::{Catalog, Effect},
-    health::Health,
     holder::HolderMut,
 };
 use crate::words::{
@@ -131,9 +130,7 @@ impl Wardrobe {
 }
 
 impl Catalog {
-    /// Replaces all stat modifiers from gear with those of the pieces that are worn. At least as
-    /// much health is missing afterwards as before, so changing gear is no way to heal, but the
-    /// last point of health is never taken.
+    /// Replaces all stat modifiers from gear with those of the pieces that are worn.
     pub(crate) fn refresh_gear(&self, holder: &mut dyn HolderMut) {
         let gear = holder.inventory().gear();
         let worn = gear.worn.keys().filter_map(|slot| gear.equipped(*slot));
@@ -142,16 +139,11 @@ impl Catalog {
         if worn.is_empty() && !holder.stats().any(|it| from_gear(it.source)) {
             return;
         }
-        let missing = holder.health().map_or(0, Health::missing);
         holder.stats_mut().retain(|it| !from_gear(it.source));
         for (slot, effects) in worn {
             set_effects(holder, Source::Gear(slot), &effects, 1);
         }
         self.follow_stats(holder);
-        if let Some(health) = holder.health_mut() {
-            let healed = missing.saturating_sub(health.missing());
-            health.damage(healed.min(health.current().saturating_sub(1)));
-        }
     }
 }
 

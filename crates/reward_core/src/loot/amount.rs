@@ -6,7 +6,7 @@
 //! After reporting a mistake they return a stand-in of 1, so that checking goes on: a 0 would bring
 //! a second warning, that the node never drops.
 
-use std::fmt;
+use std::{fmt, ops::RangeInclusive};
 
 use serde::Deserialize;
 
@@ -143,6 +143,21 @@ impl Amount {
         match self {
             Self::Fixed(max) | Self::Uniform { max, .. } => *max,
             Self::Normal(normal) => normal.at(normal.mean, NORMAL_CUTOFF),
+        }
+    }
+
+    /// The least and the most that it can come to.
+    pub(crate) fn range(&self, scope: &impl Scope) -> RangeInclusive<i64> {
+        match self {
+            Self::Fixed(amount) => *amount..=*amount,
+            Self::Uniform { min, max, per } => {
+                let shift = truncate(per.sum(scope));
+                min.saturating_add(shift)..=max.saturating_add(shift)
+            }
+            Self::Normal(normal) => {
+                let mean = normal.mean + normal.per.sum(scope);
+                normal.at(mean, -NORMAL_CUTOFF)..=normal.at(mean, NORMAL_CUTOFF)
+            }
         }
     }
 

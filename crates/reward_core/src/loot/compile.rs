@@ -60,7 +60,7 @@ pub(crate) struct Compiler {
     /// Each `Gear` node compiled so far, by the indices of its slot and its rarity, for reuse.
     pub(super) gear_nodes: BTreeMap<(Option<usize>, Option<usize>), Node>,
     pity: Vec<(Id, PityInfo)>,
-    pity_scopes: IdIndex<PityScope>,
+    first_pity: IdIndex<PityInfo>,
     even_steps: EvenSteps,
     /// The index of the table being compiled.
     current: usize,
@@ -86,7 +86,7 @@ impl Compiler {
             bands: None,
             gear_nodes: BTreeMap::new(),
             pity: Vec::new(),
-            pity_scopes: IdIndex::default(),
+            first_pity: IdIndex::default(),
             even_steps: EvenSteps::default(),
             current: 0,
             depth: 0,
@@ -305,13 +305,29 @@ impl Compiler {
     /// Reads a pity rule and registers its counter. All nodes with one id must have the same scope.
     fn pity_rule(&mut self, name: Name, rule: &WrittenRule, scope: PityScope) -> PityRule {
         let rule = PityRule::read(&mut self.check, rule, &mut self.even_steps);
-        match self.pity_scopes.insert(name.id, scope) {
-            None => self.pity.push((name.id, PityInfo { scope, rule })),
-            Some(first) if first != scope => {
-                let message = format!("pity `{}` has the scope {first:?} elsewhere", name.id);
+        let info = PityInfo { scope, rule };
+        match self.first_pity.get(&name.id) {
+            None => {
+                self.first_pity.insert(name.id, info);
+                self.pity.push((name.id, info));
+            }
+            Some(first) if first.scope != scope => {
+                let message = format!(
+                    "pity `{}` has the scope {:?} elsewhere",
+                    name.id, first.scope
+                );
                 self.check
                     .error(name.span, message)
                     .help("give both one scope, or two ids");
+            }
+            Some(first) if first.rule != rule => {
+                let message = format!(
+                    "pity `{}` has another rule elsewhere: {}",
+                    name.id, first.rule
+                );
+                self.check
+                    .warn(name.span, message)
+                    .help("a hit of either resets both; give both one rule, or two ids");
             }
             Some(_) => {}
         }

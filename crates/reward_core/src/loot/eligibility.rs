@@ -47,6 +47,8 @@ pub(super) enum Ineligible<'a> {
     HighestRank,
     Affinity,
     Tags,
+    /// Only in an offer; see `prospect.rs`.
+    NoEffect,
 }
 
 impl Ineligible<'_> {
@@ -61,6 +63,7 @@ impl Ineligible<'_> {
             Self::HighestRank => Exclusion::HighestRank,
             Self::Affinity => Exclusion::Affinity,
             Self::Tags => Exclusion::Tags,
+            Self::NoEffect => Exclusion::NoEffect,
         }
     }
 }

@@ -132,7 +132,9 @@ impl GearRules {
     /// The tables no longer have its slot or rarity, or its rarity has no `reforge` price.
     pub fn preview_reforge(&self, piece: &Piece) -> Result<ReforgeQuote, Refusal> {
         let template = self.template(piece.slot(), piece.rarity())?;
-        let price = template.info.reforge;
+        let info = &template.info;
+        let has_affixes = *info.affixes.end() > 0 && info.affix_chance > 0.0;
+        let price = (info.reforge).filter(|_| has_affixes || !piece.affixes().is_empty());
         let price = price.ok_or(Refusal::CannotReforge(piece.rarity()))?;
         let PieceData {
             id, seed, reforges, ..
@@ -158,6 +160,11 @@ impl GearRules {
     pub fn name_of_kind(&self, kind: impl Into<Id>) -> Option<&str> {
         self.template_of_kind(kind.into())
             .map(|template| &*template.name)
+    }
+
+    /// What selling a piece of this kind pays.
+    pub(crate) fn sale_price_of_kind(&self, kind: Id) -> u64 {
+        self.template_of_kind(kind).map_or(0, |it| it.info.sell)
     }
 
     fn template_of_kind(&self, kind: Id) -> Option<&PieceTemplate> {

@@ -114,6 +114,32 @@ impl Node {
         }
     }
 
+    /// Whether an offer looks for its choices among this node's children. Otherwise all that the node
+    /// drops is one choice.
+    pub(crate) fn holds_choices(&self) -> bool {
+        match self {
+            Self::All(_)
+            | Self::Distinct(..)
+            | Self::Repeat(..)
+            | Self::Table(_)
+            | Self::If(..)
+            | Self::With(..)
+            | Self::Unique(_)
+            | Self::Shuffle(_)
+            | Self::First(..) => true,
+            Self::Nothing
+            | Self::Fixed(_)
+            | Self::Varying(..)
+            | Self::Find(_)
+            | Self::Gear(_)
+            | Self::OneOf(_)
+            | Self::Chance(..)
+            | Self::Pity(_)
+            | Self::AddCounter(..)
+            | Self::SetCounter(..) => false,
+        }
+    }
+
     /// The table that this node refers to, which is rolled in its place.
     pub(crate) fn linked_table(&self) -> Option<TableId> {
         match self {

@@ -19,6 +19,8 @@ mod state;
 mod stateful;
 mod stateless;
 
+use std::collections::BTreeSet;
+
 pub(crate) use self::stateless::distinct::without_replacement;
 pub use self::{
     affixes::DroppedAffix,
@@ -31,7 +33,7 @@ use self::{
     node_analysis::NodeAnalysis,
     odds_query::OddsQuery,
     reach::{Focus, Reach},
-    sample::{Counter, roll_for_estimate},
+    sample::{Counter, repeat_for_estimate, roll_for_estimate},
     stateful::Walk,
     stateless::{Row, Stateless},
 };
@@ -208,6 +210,50 @@ impl Loot {
             pity,
             affixes,
         })
+    }
+
+    /// As [`odds`](Self::odds), for what the context's looter would be shown in an offer from a
+    /// table. That leaves out what it has banished and what would have no effect. There are no rows
+    /// for affixes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn choice_odds(&self, table: impl Into<Id>, context: &Context) -> Result<Odds, Refusal> {
+        let table = self.table(self.find(table.into())?);
+        let nothing = BTreeSet::new();
+        let banished = (context.looter).map_or(&nothing, |it| &it.history().banished);
+        let mut query = OddsQuery::new(self, context, Effort::FULL.states);
+        query.banished = Some(banished);
+        let pity = pity_rows(&query, table);
+        let chances = Chances::new(&query, None);
+        let drops = match exact_rows(&mut Walk::new(query, chances), table) {
+            Some(drops) => drops,
+            None => {
+                let mut counter = Counter::new(self.analysis());
+                repeat_for_estimate(self, table.name, Effort::FULL, |stream, roll| {
+                    self.roll_choices(table.name, context, stream, roll, banished)?;
+                    let shown = roll.choices.iter().map(|it| &roll.drops[it.drops.clone()]);
+                    counter.count(&shown.collect::<Vec<_>>().concat());
+                    Ok(())
+                })?;
+                counter.finish().drops
+            }
+        };
+        Ok(Odds {
+            drops,
+            pity,
+            affixes: Vec::new(),
+        })
+    }
+
+    /// A table's exact rows without a looter, if they take little work.
+    pub(crate) fn quick_odds(&self, table: Id) -> Option<Vec<DropOdds>> {
+        let context = Context::new();
+        let query = OddsQuery::new(self, &context, Effort::SLIGHT.states);
+        let chances = Chances::new(&query, None);
+        let table = self.table(self.find(table).ok()?);
+        exact_rows(&mut Walk::new(query, chances), table)
     }
 
     /// Every table that can drop a subject, with the highest chance first. A table whose roll

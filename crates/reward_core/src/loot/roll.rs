@@ -73,6 +73,17 @@ impl Roll {
         self.trace.as_ref()
     }
 
+    /// For an offer: takes back the uses of limits and caps, except those of the choice at `chosen`.
+    pub(crate) fn keep_claims_of(&mut self, chosen: usize, context: &Context) {
+        let kept = &self.claims[self.choices[chosen].claims.clone()];
+        for (slot, value) in &mut self.changes {
+            if let Slot::Claim(claim) = slot {
+                let uses = kept.iter().filter(|it| *it == claim).count();
+                *value = context.slot(*slot).saturating_add(uses as i64);
+            }
+        }
+    }
+
     /// Sets [`work`](Self::work) to 0, so that a roll that is never begun counts as none.
     #[inline]
     pub(crate) fn forget_work(&mut self) {

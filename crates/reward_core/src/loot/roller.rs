@@ -3,6 +3,7 @@
 //! It writes the drops and the changed counters to a `Roll`, and never changes the context. When a
 //! table is rolled as an offer, it also groups the drops into choices.
 
+mod choices;
 mod draws;
 
 use std::collections::BTreeSet;
@@ -17,7 +18,7 @@ use super::{
     trace::{Step, Trace},
     variable::{Scope, Variable},
 };
-use crate::words::{id::Id, limit, reward::Reward, stream::Stream, subject::Subject};
+use crate::words::{id::Id, limit, reward::Reward, stream::Stream, subject::Subject, vars::Vars};
 
 pub(super) struct Roller<'a> {
     loot: &'a Loot,
@@ -166,11 +167,13 @@ impl<'a> Roller<'a> {
         if let Some(trace) = &mut self.out.trace {
             trace.push(|| Step::new(self.depth, loot.describe(id)));
         }
-        let is_choice = self.at_top && !holds_choices(node);
+        let is_choice = self.at_top && !node.holds_choices();
         self.at_top &= !is_choice;
         let drops = self.out.drops.len();
         let claims = self.out.claims.len();
-        if let Some(next) = self.step(node) {
+        if self.is_blocked(id) {
+            self.note(|_| ("left out, as it cannot be had whole".into(), None));
+        } else if let Some(next) = self.step(node) {
             self.visit(next);
         }
         if is_choice {
@@ -178,15 +181,6 @@ impl<'a> Roller<'a> {
             self.end_choice(drops, claims);
         }
         self.depth -= 1;
-    }
-
-    /// Records the drops and claims from these indices on as one choice, unless nothing dropped.
-    fn end_choice(&mut self, drops: usize, claims: usize) {
-        let drops = drops..self.out.drops.len();
-        let claims = claims..self.out.claims.len();
-        if !drops.is_empty() {
-            self.out.choices.push(ChoiceRange { drops, claims });
-        }
     }
 
     /// Does a node's own work. Returns the child that the caller must visit next, if any.
@@ -362,7 +356,10 @@ impl<'a> Roller<'a> {
         let misses = self.view().slot(slot);
         let hit = self.roll_chance(pity.rule.chance_after(misses.unsigned_abs()));
         self.set(slot, if hit { 0 } else { misses.saturating_add(1) });
-        if hit { pity.hit } else { pity.miss }
+        match hit {
+            true => self.unless_futile(pity.hit, pity.miss),
+            false => self.unless_futile(pity.miss, pity.hit),
+        }
     }
 
     fn with(&mut self, bindings: &[(Variable, Amount)], node: NodeId) {
@@ -371,7 +368,14 @@ impl<'a> Roller<'a> {
             let value = self.amount(amount);
             self.out.bindings.push((variable.name, value));
         }
+        let drops = self.out.drops.len();
         self.visit(node);
+        for drop in &mut self.out.drops[drops..] {
+            if let Reward::Offer { vars, .. } = drop {
+                let bound = self.out.bindings[outer..].iter();
+                vars.inherit(&bound.fold(Vars::new(), |all, (name, it)| all.with(*name, *it)));
+            }
+        }
         self.out.bindings.truncate(outer);
     }
 
@@ -403,31 +407,5 @@ impl<'a> Roller<'a> {
                 self.mark_seen(self.out.drops[at].subject());
             }
         }
-    }
-}
-
-/// Whether an offer looks for its choices among this node's children. Otherwise all that the node
-/// drops is one choice.
-fn holds_choices(node: &Node) -> bool {
-    match node {
-        Node::All(_)
-        | Node::Distinct(..)
-        | Node::Repeat(..)
-        | Node::Table(_)
-        | Node::If(..)
-        | Node::With(..)
-        | Node::Unique(_)
-        | Node::Shuffle(_)
-        | Node::First(..) => true,
-        Node::Nothing
-        | Node::Fixed(_)
-        | Node::Varying(..)
-        | Node::Find(_)
-        | Node::Gear(_)
-        | Node::OneOf(_)
-        | Node::Chance(..)
-        | Node::Pity(_)
-        | Node::AddCounter(..)
-        | Node::SetCounter(..) => false,
     }
 }

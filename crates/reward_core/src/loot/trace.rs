@@ -58,6 +58,8 @@ pub enum Exclusion {
     Affinity,
     /// It lacks a tag that was asked for.
     Tags,
+    /// In an offer: it would have no effect, or needs something that is used up or banished.
+    NoEffect,
 }
 
 impl Trace {
@@ -126,6 +128,7 @@ impl fmt::Display for Exclusion {
             Self::HighestRank => "it is at its highest rank",
             Self::Affinity => "its affinity for the class is too low",
             Self::Tags => "it lacks a tag",
+            Self::NoEffect => "it would have no effect, or a part of it cannot be had",
         })
     }
 }

@@ -56,7 +56,7 @@ fn contract(id: Id, catalog: &Catalog) -> Result<Reward, Refusal> {
 
 pub(crate) fn sign(id: Id, cx: &mut RuleContext) -> Result<(), Refusal> {
     let contract = contract(id, cx.catalog)?;
-    cx.catalog.has_room(cx.looter, &contract)?;
+    cx.catalog.check_room(cx.looter, contract.subject(), 1)?;
     cx.grant(contract, Source::Contract, &Traced::default());
     Ok(())
 }

@@ -29,7 +29,7 @@ pub struct DepthRules {
     /// In order of level.
     gates: Vec<Gate>,
     /// The cost of entering a floor more than one below the deepest so far.
-    skip_cost: Option<Reward>,
+    pub(crate) skip_cost: Option<Reward>,
 }
 
 /// One row of the `depth` section's `tiers`.

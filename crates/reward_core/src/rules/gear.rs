@@ -66,8 +66,10 @@ pub(crate) fn reforge(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> 
 
 pub(crate) fn sell(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
     let price = rules(cx)?.sale_price(&held(id, cx)?);
+    let amount = price.amount().unsigned_abs();
+    cx.catalog.check_room(cx.looter, price.subject(), amount)?;
     discard(id, Source::Sale, cx)?;
-    if price.amount() > 0 {
+    if amount > 0 {
         cx.grant(price, Source::Sale, &Traced::default());
     }
     Ok(())

@@ -13,13 +13,22 @@ pub(crate) fn grant(
     cx: &mut RuleContext,
 ) -> Result<(), Refusal> {
     match *reward {
-        Reward::Offer { table: Some(table) } => _ = cx.loot.find(table)?,
-        Reward::Offer { table: None } => _ = tokens.ok_or(Refusal::MissingSection("tokens"))?,
-        _ => {
+        Reward::Offer {
+            table: Some(table), ..
+        } => _ = cx.loot.find(table)?,
+        Reward::Offer { table: None, .. } => _ = tokens.ok_or(Refusal::MissingSection("tokens"))?,
+        // The game's own heal is the only one that revives.
+        Reward::Heal { .. } | Reward::HealPercent { .. } => {
+            let healed = cx.catalog.heal(cx.looter, reward.clone());
+            cx.report_grant(healed, source, &Traced::default());
+            return Ok(());
+        }
+        Reward::Curio { .. } => {
             cx.catalog.require(reward.subject())?;
-            cx.catalog.has_room(cx.looter, reward)?;
+            cx.catalog.check_room(cx.looter, reward.subject(), 1)?;
             cx.check_follow_ups(std::slice::from_ref(reward))?;
         }
+        _ => cx.catalog.require(reward.subject())?,
     }
     cx.grant(reward.clone(), source, &Traced::default());
     Ok(())

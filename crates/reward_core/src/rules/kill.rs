@@ -4,6 +4,7 @@
 //! for its level, and may drop a chest in place of the gold. Its kind's `bonus` table is paid on
 //! top.
 
+mod scale;
 pub(crate) mod section;
 
 use std::sync::Arc;
@@ -11,7 +12,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use self::section::MonsterInfo;
-use self::section::{Kills, Rounding, StoredChest};
+use self::{
+    scale::Scale,
+    section::{Kills, Rounding, StoredChest},
+};
 use super::{
     outcome::{Outcome, Traced},
     pickup::Pickups,
@@ -25,7 +29,7 @@ use crate::{
         key::RollKey,
         refusal::Refusal,
         reward::Reward,
-        rounding::{floor, half_up, truncate},
+        rounding::{as_written, floor, half_up},
         source::Source,
         stream::{Domain, Stream},
         subject::Subject,
@@ -119,44 +123,13 @@ impl Delivery<'_> {
         cx: &mut RuleContext,
         drawn: Drawn,
         source: Source,
-        scale: impl Fn(&Reward) -> Reward,
+        mut scale: impl FnMut(&Reward) -> Reward,
     ) {
         cx.commit(&drawn);
         for reward in drawn.roll.drops() {
             self.deliver(cx, scale(reward), source, &drawn.trace);
         }
         cx.recycle(drawn);
-    }
-}
-
-/// Scales a kill's gold or experience: first by the monster's multiplier, then by the looter's
-/// gain.
-#[derive(Clone, Copy)]
-struct Scale {
-    multiplier: f64,
-    /// The looter's gain stat, in percent: 0 changes nothing, and -100 or less leaves nothing.
-    gain: i64,
-}
-
-impl Scale {
-    /// The scaled value, rounded down after the multiplier but not after the gain.
-    #[inline]
-    fn mean(self, value: f64) -> f64 {
-        let gain = self.gain.saturating_add(100).max(0) as f64 / 100.0;
-        truncate(value * self.multiplier) as f64 * gain
-    }
-
-    /// The scaled value, rounded down.
-    #[inline]
-    fn whole(self, value: f64) -> i64 {
-        truncate(self.mean(value))
-    }
-
-    /// The trace step that shows this scaling.
-    fn step(self, what: &str, level: u32, value: f64) -> Step {
-        let Self { multiplier, gain } = self;
-        let node = format!("level {level} {what}: {value} x {multiplier:.2}, {gain:+}% gain");
-        Step::new(0, node).chose(self.mean(value), None)
     }
 }
 
@@ -174,30 +147,40 @@ impl Kills {
             .kind
             .map(|id| kinds.require("monsters", "monster", id))
             .transpose()?;
-        let scale = |own: f32, of_kind: Option<f64>, gain: Id| Scale {
-            multiplier: f64::from(own) * of_kind.unwrap_or(1.0),
+        let scale = |own: f32, of_kind: Option<f64>, gain: Id, carried: u8| Scale {
+            multiplier: as_written(own) * of_kind.unwrap_or(1.0),
             gain: cx.looter.stats().get(gain),
+            carried: self.carry.then_some(carried),
         };
-        let gold = scale(
+        let history = cx.looter.history();
+        let gold_mult = kind.map(|kind| kind.gold_mult);
+        let exp_mult = kind.map(|kind| kind.exp_mult);
+        let gold = &mut scale(
             kill.gold_mult,
-            kind.map(|kind| kind.gold_mult),
+            gold_mult,
             self.gold_gain,
+            history.carried_gold,
         );
-        let exp = scale(kill.exp_mult, kind.map(|kind| kind.exp_mult), self.exp_gain);
+        let exp = &mut scale(kill.exp_mult, exp_mult, self.exp_gain, history.carried_exp);
         let mut stream = cx.stream(KILL, kill.key, kill.life.into());
 
         if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
             let drawn = cx.draw(table, &mut stream)?;
             record(kill, cx);
             to.commit_and_deliver(cx, drawn, Source::Kill, |reward| match *reward {
-                Reward::Exp { amount } => reward.clone().with_amount(exp.whole(amount as f64)),
+                Reward::Exp { amount } => reward.clone().with_amount(exp.of_drop(amount)),
                 Reward::Currency { id, amount } if id == self.currency => {
-                    reward.clone().with_amount(gold.whole(amount as f64))
+                    reward.clone().with_amount(gold.of_drop(amount))
                 }
                 _ => reward.clone(),
             });
         } else {
             self.pay_by_level(kill, exp, gold, &mut stream, cx, &mut to)?;
+        }
+        if let (Some(gold), Some(exp)) = (gold.carried, exp.carried) {
+            let history = cx.looter.history_mut();
+            history.carried_gold = gold;
+            history.carried_exp = exp;
         }
         // The kill is paid by this point, so a bonus that fails is reported and refuses nothing.
         match kind
@@ -217,8 +200,8 @@ impl Kills {
     fn pay_by_level(
         &self,
         kill: &Kill,
-        exp: Scale,
-        gold: Scale,
+        exp: &mut Scale,
+        gold: &mut Scale,
         stream: &mut Stream,
         cx: &mut RuleContext,
         to: &mut Delivery,
@@ -246,7 +229,7 @@ impl Kills {
         let trace = cx.explain(|| [exp.step("experience", level, payout.exp)]);
         to.deliver(
             cx,
-            Reward::exp(exp.whole(payout.exp).unsigned_abs()),
+            Reward::exp(exp.gained(exp.multiplied(payout.exp))),
             Source::Kill,
             &trace,
         );
@@ -263,16 +246,12 @@ impl Kills {
             to.commit_and_deliver(cx, contents, Source::MonsterChest, Reward::clone);
             return Ok(());
         }
-        let drawn = gold.mean(payout.gold) * (1.0 + self.spread * stream.normal());
-        let amount = match self.rounding {
-            Rounding::Nearest => half_up(drawn),
-            Rounding::Down => floor(drawn),
-        };
-        let amount = amount.max(self.min).unsigned_abs();
+        let before = *gold;
+        let amount = self.draw_gold(payout.gold, gold, stream);
         let trace = cx.explain(|| {
             let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
             let steps = [
-                gold.step("gold mean", level, payout.gold),
+                before.step("gold mean", level, payout.gold),
                 draw.chose(amount, None),
             ];
             chest.map(chest_step).into_iter().chain(steps)
@@ -284,6 +263,28 @@ impl Kills {
             &trace,
         );
         Ok(())
+    }
+
+    /// A normal draw around a level's gold. With `carry` the gain applies after the draw is rounded,
+    /// so that its fraction is exact.
+    #[inline]
+    fn draw_gold(&self, listed: f64, scale: &mut Scale, stream: &mut Stream) -> u64 {
+        let mean = match self.carry {
+            true => scale.multiplied(listed) as f64,
+            false => scale.mean(listed),
+        };
+        let drawn = mean * (1.0 + self.spread * stream.normal());
+        let amount = match self.rounding {
+            Rounding::Nearest => half_up(drawn),
+            Rounding::Down => floor(drawn),
+        };
+        let amount = amount.max(0).unsigned_abs();
+        let amount = if self.carry {
+            scale.gained(amount)
+        } else {
+            amount
+        };
+        amount.max(self.min.unsigned_abs())
     }
 }
 

@@ -2,9 +2,11 @@
 //! the token pool, a finite bag of upgrades (see [`token`](super::token)).
 //!
 //! A looter has at most one open offer. Others wait in its queue, and their choices are drawn only
-//! when they open. This file has the section and the state; `offer_handler` serves the requests.
+//! when they open. This file has the section and the state; `offer_handler` and `redraw` serve
+//! the requests.
 
 pub(crate) mod offer_handler;
+mod redraw;
 
 use std::{
     collections::{BTreeMap, VecDeque},
@@ -17,10 +19,20 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
-use super::{catalog::id_or, outcome::Traced, token::Token};
+use super::{
+    catalog::id_or,
+    outcome::Traced,
+    token::{Token, section::TokenRules},
+};
 use crate::{
     holdings::catalog::Listing,
-    loot::{compile::Compiler, context::Claim, limits::MovedKeys, written::WrittenNode},
+    loot::{
+        compile::Compiler,
+        context::Claim,
+        limits::MovedKeys,
+        roll::{ChoiceRange, Roll},
+        written::WrittenNode,
+    },
     reading::{
         checker::Noun,
         spanned::{Map, Name, Span},
@@ -32,6 +44,7 @@ use crate::{
 #[serde(rename = "Offers", default, deny_unknown_fields)]
 pub(crate) struct WrittenOffers {
     reroll: Option<Name>,
+    reroll_shows_new: bool,
     banish: Option<Name>,
     fallback: Option<WrittenNode>,
     fallbacks: Map<WrittenNode>,
@@ -43,6 +56,8 @@ pub(crate) struct WrittenOffers {
 pub struct OfferRules {
     /// The currency of which a reroll costs one.
     pub reroll: Id,
+    /// Whether a reroll shows none of the old choices again while there are enough others.
+    pub reroll_shows_new: bool,
     /// The currency of which banishing costs one; free if there is none. Banishing a choice keeps
     /// its reward out of the looter's offers for the rest of the run.
     pub banish: Option<Id>,
@@ -50,6 +65,21 @@ pub struct OfferRules {
     fallback: Option<Id>,
     /// The fallback table for offers from each of these tables.
     fallbacks: Listing<Id>,
+}
+
+impl OfferRules {
+    /// The table that an empty offer from this `table`, or from the token pool, pays.
+    pub(crate) fn fallback_for(
+        &self,
+        table: Option<Id>,
+        tokens: Option<&TokenRules>,
+    ) -> Option<Id> {
+        let own = match table {
+            Some(table) => self.fallbacks.get(table).copied(),
+            None => tokens.and_then(|tokens| tokens.fallback),
+        };
+        own.or(self.fallback)
+    }
 }
 
 impl WrittenOffers {
@@ -67,6 +97,7 @@ impl WrittenOffers {
         });
         OfferRules {
             fallbacks: fallbacks.collect(),
+            reroll_shows_new: self.reroll_shows_new,
             fallback: self
                 .fallback
                 .as_ref()
@@ -107,6 +138,15 @@ fn at_least_one<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<Reward>, D::Er
 }
 
 impl Choice {
+    pub(crate) fn of(roll: &Roll, range: &ChoiceRange, trace: Traced) -> Self {
+        Self {
+            rewards: roll.drops[range.drops.clone()].to_vec(),
+            claims: roll.claims[range.claims.clone()].to_vec(),
+            token: None,
+            trace,
+        }
+    }
+
     /// Its first reward. It has more only if the table's entry for it drops several.
     pub fn reward(&self) -> &Reward {
         &self.rewards[0]
@@ -172,7 +212,7 @@ impl Offer {
 struct OfferHeader {
     number: u64,
     table: Option<Id>,
-    /// The variables of the request that granted the offer.
+    /// The variables of the roll that dropped the offer, and of the request that granted it.
     vars: Vars,
     /// Whether a fallback granted this offer. If so it pays no fallback when empty, as two empty
     /// offers could otherwise grant each other for ever.

@@ -112,7 +112,13 @@ outcomes! {
     /// A ware was sold at `price`. The spend and the grant follow.
     Bought { ware: Box<Ware>, price: u64 },
     /// A service's option was used at `price`. The spend and the grants follow.
-    ServiceUsed { service: Id, option: Id, price: u64 },
+    ServiceUsed {
+        service: Id,
+        option: Id,
+        price: u64,
+        #[serde(default)]
+        target: Option<u64>,
+    },
     /// An offer was drawn, or drawn again by a reroll or a banishing.
     OfferOpened { offer: Box<Offer> },
     /// The offer with this number was picked from, or skipped. The pick's grants follow.

@@ -35,15 +35,21 @@ const UNKEYED: Domain = Domain::new("table");
 #[derive(Debug, Default)]
 pub(crate) struct RequestBuffers {
     pub(crate) outcomes: Vec<Outcome>,
-    /// Offers that were granted and are not yet queued: each is a table, or `None` for the token
-    /// pool.
-    pub(crate) offers: Vec<Option<Id>>,
+    /// Offers that were granted and are not yet queued.
+    pub(crate) offers: Vec<GrantedOffer>,
     #[expect(
         clippy::vec_box,
         reason = "a roll is large, and is moved in and out for each request"
     )]
     spare_rolls: Vec<Box<Roll>>,
     pub(crate) work: Work,
+}
+
+#[derive(Debug)]
+pub(crate) struct GrantedOffer {
+    /// `None` for the token pool.
+    pub(crate) table: Option<Id>,
+    pub(crate) vars: Vars,
 }
 
 /// A roll that is not yet committed or granted, so dropping it changes nothing.
@@ -87,6 +93,24 @@ impl RuleContext<'_> {
         }
     }
 
+    /// The same request under other variables, and for no monster.
+    pub(crate) fn with_vars<'b>(&'b mut self, vars: &'b Vars) -> RuleContext<'b> {
+        RuleContext {
+            catalog: self.catalog,
+            loot: self.loot,
+            seed: self.seed,
+            digest: self.digest,
+            shared: self.shared,
+            profile: self.profile,
+            rolls_before_end: self.rolls_before_end,
+            looter: self.looter,
+            monster_level: None,
+            traces: self.traces,
+            scratch: self.scratch,
+            vars,
+        }
+    }
+
     /// This looter's stream for `key`. `uses` counts earlier rolls with that key, so that each
     /// differs.
     #[inline]
@@ -125,6 +149,14 @@ impl RuleContext<'_> {
         self.scratch.work.add(buffer.work());
         let result = result?;
         self.check_follow_ups(buffer.drops())?;
+        for drop in &mut buffer.drops {
+            if let Reward::Offer { vars, .. } = drop {
+                vars.inherit(self.vars);
+                if let Some(level) = self.monster_level {
+                    vars.inherit(&Vars::new().with("monster:level", level.into()));
+                }
+            }
+        }
         Ok((
             Drawn {
                 trace: Traced(buffer.trace.take().map(Arc::new)),
@@ -197,18 +229,26 @@ impl RuleContext<'_> {
         }
     }
 
-    /// Applies a reward to the looter and reports it. Every reward passes through here, whatever
-    /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
-    /// each rank.
+    /// Applies a reward to the looter and reports it.
+    #[inline]
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         let reward = self.catalog.apply(self.looter, reward, source);
+        self.report_grant(reward, source, trace);
+    }
+
+    /// Reports a reward that was applied. Every reward passes through here, whatever its source. An
+    /// offer is noted for the offer rule, and a curio rolls its `gives` once for each rank.
+    pub(crate) fn report_grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         *self.digest = mix(
             *self.digest ^ self.looter.id().portable_hash(),
             reward.portable_hash(),
         );
         let mut curio = None;
         match reward {
-            Reward::Offer { table } => self.scratch.offers.push(table),
+            Reward::Offer { table, ref vars } => {
+                let vars = vars.over(self.vars);
+                self.scratch.offers.push(GrantedOffer { table, vars });
+            }
             Reward::Curio { id, ranks } => curio = Some((id, ranks)),
             _ => {}
         }

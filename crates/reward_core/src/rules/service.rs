@@ -3,30 +3,23 @@
 //! The price follows a curve, and the uses of each building can be limited. Quotes and real uses
 //! both go through `ServiceUse::plan`, so they agree.
 
-use std::collections::BTreeMap;
+pub(crate) mod section;
+
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{curve::Curve, outcome::Outcome, rule_context::RuleContext, site::Site};
+pub use self::section::{ServiceInfo, ServiceOption};
+use super::{
+    offer::Choice,
+    outcome::{Outcome, Traced},
+    rule_context::RuleContext,
+    site::Site,
+    worth::Appraiser,
+};
 use crate::{
-    holdings::{
-        catalog::{Catalog, Label, Listing},
-        health::Health,
-        holder::Holder,
-    },
-    loot::{
-        compile::Compiler,
-        condition::{Condition, WrittenCondition},
-        context::Context,
-        node::Loot,
-        roll::Roll,
-        variable::{Scope, Variable},
-        written::WrittenNode,
-    },
-    reading::{
-        checker::Noun,
-        spanned::{Map, Name, Raw},
-    },
+    holdings::{catalog::Listing, health::Health, holder::Holder},
+    loot::{context::Context, roll::Roll, variable::Scope},
     words::{
         id::Id,
         key::{RollKey, as_pairs},
@@ -39,105 +32,6 @@ use crate::{
 };
 
 const SERVICE: Domain = Domain::new("service");
-
-#[derive(Deserialize)]
-#[serde(rename = "Service", deny_unknown_fields)]
-pub(crate) struct WrittenService {
-    name: Option<String>,
-    about: Option<String>,
-    options: Map<WrittenOption>,
-    currency: Option<Name>,
-    price: Option<Raw>,
-    price_by: Option<Name>,
-    #[serde(default)]
-    per_point: bool,
-    free_uses: Option<Raw>,
-    uses: Option<Raw>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "ServiceOption", deny_unknown_fields)]
-struct WrittenOption {
-    name: Option<String>,
-    about: Option<String>,
-    gives: WrittenNode,
-    when: Option<WrittenCondition>,
-    price: Option<Raw>,
-}
-
-/// An entry of the `services` section.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ServiceInfo {
-    /// Its name and description.
-    pub label: Label,
-    /// What a looter can choose there.
-    pub options: Listing<ServiceOption>,
-    /// What it is paid in.
-    pub currency: Id,
-    /// How many uses of each such building are free.
-    pub free_uses: u64,
-    /// How often each such building can be used.
-    pub uses: Option<u64>,
-    /// Whether the price is for each point healed.
-    pub per_point: bool,
-    /// The variable that gives the price curve's n. If `None`, n is the looter's paid uses of this
-    /// service in the run.
-    price_by: Option<Variable>,
-}
-
-/// One thing that a service does.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ServiceOption {
-    /// Its name and description.
-    pub label: Label,
-    /// The table that it pays.
-    pub gives: Id,
-    when: Option<Condition>,
-    price: Curve,
-}
-
-impl WrittenService {
-    pub(crate) fn read(&self, compiler: &mut Compiler, Name { id, span }: Name) -> ServiceInfo {
-        if self.options.0.is_empty() {
-            compiler
-                .check
-                .error(span, format_args!("the service `{id}` has no options"));
-        }
-        let price = self
-            .price
-            .map_or(Curve::FREE, |raw| Curve::read(&mut compiler.check, raw));
-        let options = compiler.check.pairs(Noun("option"), &self.options).iter();
-        let options = options.map(|(name, option)| {
-            let table = format_args!("services.{id}.{}", name.id);
-            let option = ServiceOption {
-                label: Label::new(name.id, option.name.as_deref(), option.about.as_deref()),
-                gives: compiler.inline(table, name.span, &option.gives),
-                when: Condition::read_if(&mut compiler.check, option.when.as_ref()),
-                price: option
-                    .price
-                    .map_or(price, |raw| Curve::read(&mut compiler.check, raw)),
-            };
-            (name.id, option)
-        });
-        let options = options.collect();
-        let check = &mut compiler.check;
-        let charges =
-            self.price.is_some() || self.options.0.iter().any(|(_, it)| it.price.is_some());
-        ServiceInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            currency: check.currency(self.currency, charges.then_some(span)),
-            free_uses: self
-                .free_uses
-                .map_or(0, |raw| check.count("`free_uses`", raw)),
-            uses: self.uses.map(|raw| check.count("`uses`", raw)),
-            per_point: self.per_point,
-            price_by: self.price_by.map(|name| Variable::read(check, name)),
-            options,
-        }
-    }
-}
 
 /// What using a service now would cost.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -152,29 +46,29 @@ pub struct ServiceQuote {
     pub price: u64,
     /// Whether this is one of the building's free uses.
     pub is_free_use: bool,
+    /// What the looter can choose among, if the option has `targets`. Asking again shows the same,
+    /// until the building is used or what the table reads has changed.
+    pub targets: Vec<Choice>,
 }
 
 /// One looter's next use of one building.
 pub(crate) struct ServiceUse<'a> {
     pub(crate) services: &'a Listing<ServiceInfo>,
-    pub(crate) catalog: &'a Catalog,
+    pub(crate) appraiser: Appraiser<'a>,
     pub(crate) seed: u64,
     pub(crate) site: Site,
     /// How often the building has been used, by any looter.
     pub(crate) used: u64,
     /// The chosen option; `None` means the service's first.
     pub(crate) option: Option<Id>,
+    /// The chosen one among the option's targets, if it has any.
+    pub(crate) target: Option<u64>,
 }
 
 impl ServiceUse<'_> {
     /// Checks that the use is allowed, rolls what it gives into `roll`, and prices it. This changes
     /// no state, and does not check that the looter can pay.
-    pub(crate) fn plan(
-        &self,
-        loot: &Loot,
-        context: &Context,
-        roll: &mut Roll,
-    ) -> Result<ServiceQuote, Refusal> {
+    pub(crate) fn plan(&self, context: &Context, roll: &mut Roll) -> Result<ServiceQuote, Refusal> {
         let looter = context.looter.ok_or(Refusal::NoLooter)?;
         let service = self.services.require("services", "service", self.site.id)?;
         if service.uses.is_some_and(|uses| self.used >= uses) {
@@ -190,24 +84,6 @@ impl ServiceUse<'_> {
                 condition: when.to_string(),
             });
         }
-        let mut stream = Stream::keyed(
-            self.seed,
-            SERVICE,
-            self.site.key,
-            Some(looter.id()),
-            self.used,
-        );
-        loot.roll(option.gives, context, &mut stream, roll)?;
-
-        let wasted = |reward: &Reward| {
-            is_heal(reward) && looter.health().is_some_and(|it| it.missing() == 0)
-        };
-        if !roll.drops.is_empty() && roll.drops.iter().all(wasted) {
-            return Err(Refusal::FullHealth);
-        }
-        if let [only] = &roll.drops[..] {
-            self.catalog.is_worth_buying(looter, only)?;
-        }
         let is_free_use = self.used < service.free_uses;
         let mut price = match is_free_use {
             true => 0,
@@ -216,6 +92,15 @@ impl ServiceUse<'_> {
                 None => looter.history().paid_uses.get(self.site.id),
             }),
         };
+        let cost = Reward::currency(service.currency, price);
+        let stream = &mut Stream::keyed(
+            self.seed,
+            SERVICE,
+            self.site.key,
+            Some(looter.id()),
+            self.used,
+        );
+        let targets = self.roll(option, &cost, context, stream, roll)?;
         if service.per_point && price > 0 {
             let affordable = (looter.wallet().get(service.currency) / price).max(1);
             let points = cut_heals(looter, &mut roll.drops, affordable);
@@ -228,7 +113,58 @@ impl ServiceUse<'_> {
             currency: service.currency,
             price,
             is_free_use,
+            targets,
         })
+    }
+
+    /// Rolls the chosen target and what the option gives into `roll`, and returns all targets.
+    ///
+    /// The option is judged by its table and never by its roll. A refusal does not count as a use,
+    /// so the next try would roll the same, and be refused again.
+    fn roll(
+        &self,
+        option: &ServiceOption,
+        cost: &Reward,
+        context: &Context,
+        stream: &mut Stream,
+        roll: &mut Roll,
+    ) -> Result<Vec<Choice>, Refusal> {
+        let appraiser = self.appraiser;
+        let loot = appraiser.loot;
+        let mut sure = loot.sure_drops(option.gives, context)?;
+        let Some(table) = option.targets else {
+            appraiser.check_room(sure, cost, context)?;
+            if !option.gives_nothing {
+                appraiser.check_table(option.gives, context)?;
+            }
+            loot.roll(option.gives, context, stream, roll)?;
+            return Ok(Vec::new());
+        };
+        loot.roll_choices(table, context, stream, roll, &BTreeSet::new())?;
+        let choices = roll.choices.iter();
+        let targets: Vec<_> = choices
+            .map(|it| Choice::of(roll, it, Traced::default()))
+            .collect();
+        if targets.is_empty() {
+            return Err(Refusal::NoEffect);
+        }
+        let mut chosen = &[][..];
+        if let Some(target) = self.target {
+            let at = usize::try_from(target)
+                .ok()
+                .filter(|at| *at < targets.len());
+            let at = at.ok_or(Refusal::out_of_range("target", target))?;
+            roll.keep_claims_of(at, context);
+            chosen = &targets[at].rewards;
+        }
+        for reward in chosen {
+            let total = sure.entry(reward.subject()).or_default();
+            *total = total.saturating_add(reward.amount().unsigned_abs());
+        }
+        appraiser.check_room(sure, cost, context)?;
+        loot.roll_continuing(option.gives, context, stream, roll)?;
+        roll.drops.splice(..0, chosen.iter().cloned());
+        Ok(targets)
     }
 }
 
@@ -266,28 +202,23 @@ impl Uses {
 
     pub(crate) fn serve(
         &mut self,
-        services: &Listing<ServiceInfo>,
-        site: Site,
-        option: Option<Id>,
+        service_use: &ServiceUse,
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
-        let used = self.of(site.key);
-        let service_use = ServiceUse {
-            services,
-            catalog: cx.catalog,
-            seed: cx.seed,
-            site,
-            used,
-            option,
-        };
-        let (drawn, quote) =
-            cx.draw_with(|loot, context, roll| service_use.plan(loot, context, roll))?;
+        let ServiceUse {
+            site, used, target, ..
+        } = *service_use;
+        let (drawn, quote) = cx.draw_with(|_, context, roll| service_use.plan(context, roll))?;
         let ServiceQuote {
             option,
             currency,
             price,
             is_free_use,
+            targets,
         } = quote;
+        if target.is_none() && !targets.is_empty() {
+            return Err(Refusal::NoTarget);
+        }
         let cost = Reward::currency(currency, price);
         cx.afford(&cost)?;
 
@@ -299,6 +230,7 @@ impl Uses {
             service: site.id,
             option,
             price,
+            target,
         });
         cx.spend(cost, Source::Service(site.id))?;
         cx.commit_and_grant(drawn, Source::Service(site.id));

@@ -14,6 +14,7 @@ use super::{
     outcome::{Outcome, Traced},
     rule_context::RuleContext,
     site::Site,
+    worth::Appraiser,
 };
 use crate::{
     holdings::catalog::{Catalog, Label, Listing},
@@ -27,7 +28,7 @@ use crate::{
         key::{RollKey, as_pairs},
         refusal::Refusal,
         reward::Reward,
-        rounding::percent_of,
+        rounding::discounted,
         source::Source,
         stream::{Domain, Stream},
         subject::Subject,
@@ -40,7 +41,7 @@ const SHOP: Domain = Domain::new("shop");
 #[derive(Clone, Debug)]
 struct Sale {
     /// The percentage taken off.
-    percent: u64,
+    percent: i64,
     /// How many wares are discounted.
     wares: Amount,
     /// The chance that there is a sale; certain if `None`.
@@ -116,19 +117,31 @@ impl Ware {
             .discount
             .zip(context.looter)
             .map_or(0, |(stat, looter)| looter.stats().get(stat));
-        percent_of(
-            self.price,
-            100_i64.saturating_sub(discount).max(0).unsigned_abs(),
-        )
+        discounted(self.price, discount)
     }
 }
 
 impl ShopInfo {
     /// The price before any sale: the shop's own, whatever the amount, or else the catalogue's
     /// times `amount`.
-    fn full_price(&self, catalog: &Catalog, subject: Subject, amount: u64) -> Option<u64> {
+    pub(crate) fn full_price(
+        &self,
+        catalog: &Catalog,
+        subject: Subject,
+        amount: u64,
+    ) -> Option<u64> {
         let each = || Some(catalog.price(subject)?.saturating_mul(amount));
         self.prices.get(price_key(subject)).copied().or_else(each)
+    }
+
+    /// The least that a ware of this `full_price` sells for: on sale, and with the most discount
+    /// that the stat's `max` allows.
+    pub(crate) fn lowest_price(&self, catalog: &Catalog, full_price: u64) -> u64 {
+        let sale = self.sale.as_ref().map_or(0, |sale| sale.percent);
+        let discount = self
+            .discount
+            .and_then(|stat| catalog.stats.get(stat)?.rule.max);
+        discounted(discounted(full_price, sale), discount.unwrap_or(0))
     }
 
     /// Rolls and prices the shop's wares. `restocks` keys the stream, so that each restock differs.
@@ -170,7 +183,7 @@ impl ShopInfo {
             let mut shuffled: Vec<_> = wares.iter_mut().collect();
             stream.shuffle(&mut shuffled);
             for ware in shuffled.into_iter().take(count) {
-                ware.price = percent_of(ware.full_price, 100 - sale.percent);
+                ware.price = discounted(ware.full_price, sale.percent);
             }
         }
     }
@@ -242,6 +255,7 @@ impl ShopStocks {
     pub(crate) fn buy(
         &mut self,
         shops: &Listing<ShopInfo>,
+        appraiser: Appraiser,
         key: RollKey,
         slot: usize,
         cx: &mut RuleContext,
@@ -249,9 +263,9 @@ impl ShopStocks {
         let stock = self.0.get_mut(&key);
         let wares = &mut stock.ok_or(Refusal::MissingComponent("Ware"))?.wares;
         let at = position(wares, slot).ok_or(Refusal::AlreadyPaid)?;
-        cx.catalog.is_worth_buying(cx.looter, &wares[at].reward)?;
         let price = wares[at].price_for(shops, &cx.roll_context());
         let cost = Reward::currency(wares[at].currency, price);
+        appraiser.check_ware(&wares[at].reward, &cost, &cx.roll_context())?;
         cx.afford(&cost)?;
 
         let ware = wares.remove(at);

@@ -14,6 +14,7 @@ pub use self::{
     odds::{OfferOdds, TokenOdds},
     section::{TokenKindInfo, TokenRules},
 };
+use crate::holdings::{catalog::Catalog, holder::Holder};
 use crate::words::{id::Id, reward::Reward, stream::Stream};
 
 /// A token's kind and tier.
@@ -63,6 +64,12 @@ impl TokenCell {
             taken: 0,
             on_offer: 0,
         }
+    }
+
+    /// Whether the looter may be offered these: it has not banished them, and they have an effect.
+    pub(crate) fn suits(&self, catalog: &Catalog, looter: &dyn Holder) -> bool {
+        !looter.history().banished.contains(&self.reward.subject())
+            && (catalog.check_choice(looter, std::slice::from_ref(&self.reward))).is_ok()
     }
 
     /// How many the next offer can draw.

@@ -12,6 +12,7 @@ use crate::{
         offer::{OfferQueue, OfferQueues, offer_handler::OfferHandler},
         quest, roll,
         rule_context::RuleContext,
+        service::ServiceUse,
         token::TokenPool,
     },
     tables::{Sections, needed},
@@ -78,9 +79,25 @@ impl Session<'_> {
             Request::OpenChest { site } => run.chests.open(site, cx)?,
             Request::StockShop { site } => run.shops.stock(&tables.shops, site, false, cx)?,
             Request::RestockShop { site } => run.shops.stock(&tables.shops, site, true, cx)?,
-            Request::Buy { shop, slot } => run.shops.buy(&tables.shops, shop, slot, cx)?,
-            Request::UseService { site, option } => {
-                run.services.serve(&tables.services, site, option, cx)?;
+            Request::Buy { shop, slot } => {
+                run.shops
+                    .buy(&tables.shops, tables.appraiser(pool), shop, slot, cx)?;
+            }
+            Request::UseService {
+                site,
+                option,
+                target,
+            } => {
+                let service_use = ServiceUse {
+                    services: &tables.services,
+                    appraiser: tables.appraiser(pool),
+                    seed: run.seed,
+                    used: run.services.of(site.key),
+                    site,
+                    option,
+                    target,
+                };
+                run.services.serve(&service_use, cx)?;
             }
 
             Request::PickChoice { offer, choice } => {

@@ -1,7 +1,5 @@
 //! Read-only questions about a run: prices, odds and previews.
 
-use std::collections::BTreeSet;
-
 use super::{
     Session,
     request::Request,
@@ -77,16 +75,18 @@ impl<'a> Peek<'a> {
         }
     }
 
-    /// The odds of the token pool's next offer, leaving out what the looter has banished. Tokens in
-    /// open offers count as drawn.
+    /// The odds of the token pool's next offer, leaving out what the looter has banished and what
+    /// would have no effect on it. Tokens in open offers count as drawn.
     ///
     /// # Errors
     ///
     /// The tables have no `tokens` section.
     pub fn offer_odds(&self, looter: Option<&dyn Holder>) -> Result<OfferOdds, Refusal> {
         let rules = needed("tokens", &self.tables.0.tokens)?;
-        let banished = looter.map(|looter| &looter.history().banished);
-        Ok(self.pool.odds(rules, banished.unwrap_or(&BTreeSet::new())))
+        let catalog = self.tables.catalog();
+        Ok((self.pool).odds(rules, |cell| {
+            looter.is_none_or(|it| cell.suits(catalog, it))
+        }))
     }
 
     /// What the context's looter would pay for a ware.
@@ -105,19 +105,16 @@ impl<'a> Peek<'a> {
         option: Option<Id>,
         context: &Context,
     ) -> Result<ServiceQuote, Refusal> {
-        let services = self.tables.services();
-        let catalog = self.tables.catalog();
-        let seed = self.run.seed;
-        let used = self.run.uses(site.key);
         let service_use = ServiceUse {
-            services,
-            catalog,
-            seed,
+            services: self.tables.services(),
+            appraiser: self.tables.0.appraiser(self.pool),
+            seed: self.run.seed,
+            used: self.run.uses(site.key),
+            target: None,
             site,
-            used,
             option,
         };
-        service_use.plan(self.tables.loot(), context, &mut Roll::new())
+        service_use.plan(context, &mut Roll::new())
     }
 
     /// What doors to these kinds of room in a region could show, if they were drawn now.

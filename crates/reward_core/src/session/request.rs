@@ -8,9 +8,11 @@ use crate::{
 };
 
 /// Defines `Request`. Each line gives a variant's name, its constructor's name and its fields. The
-/// variants are `non_exhaustive`, so other crates need the constructors to build them.
+/// variants are `non_exhaustive`, so other crates need the constructors to build them. Fields in
+/// braces are not among the constructor's arguments, and an older save may lack them.
 macro_rules! requests {
-    ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty),*);)*) => {
+    ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty),*)
+        $({ $extra:ident: $extra_type:ty })?;)*) => {
         /// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can
         /// be saved.
         ///
@@ -20,12 +22,15 @@ macro_rules! requests {
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each variant's line tells its fields")]
         pub enum Request {
-            $($(#[$doc])* #[non_exhaustive] $variant { $($field: $type),* },)*
+            $($(#[$doc])* #[non_exhaustive] $variant {
+                $($field: $type,)*
+                $(#[serde(default)] $extra: $extra_type,)?
+            },)*
         }
 
         impl Request {
             $($(#[$doc])* #[inline] pub fn $new($($field: $type),*) -> Self {
-                Self::$variant { $($field),* }
+                Self::$variant { $($field,)* $($extra: Default::default(),)? }
             })*
         }
     };
@@ -63,8 +68,9 @@ requests! {
     RestockShop restock_shop(site: Site);
     /// Buy the ware in a `slot` of the shop with this key.
     Buy buy(shop: RollKey, slot: usize);
-    /// Use a service's `option`, or with `None` its first.
-    UseService use_service(site: Site, option: Option<Id>);
+    /// Use a service's `option`, or with `None` its first. For a `target`, see
+    /// [`use_service_on`](Self::use_service_on).
+    UseService use_service(site: Site, option: Option<Id>) { target: Option<u64> };
 
     /// Take a `choice`, counted from 0, of the `offer` with this number.
     PickChoice pick_choice(offer: u64, choice: usize);
@@ -118,4 +124,16 @@ requests! {
     SignContract sign_contract(contract: Id);
     /// Give a contract up.
     ReleaseContract release_contract(contract: Id);
+}
+
+impl Request {
+    /// Use a service on a `target` that was chosen beforehand: a place among the quote's `targets`
+    /// or, if it has none, a number of the game's own. The outcome names it.
+    pub fn use_service_on(site: Site, option: Option<Id>, target: Option<u64>) -> Self {
+        Self::UseService {
+            site,
+            option,
+            target,
+        }
+    }
 }

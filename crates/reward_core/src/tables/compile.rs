@@ -17,15 +17,16 @@ use crate::{
         building,
         catalog::{WrittenCatalog, read_each},
         depth::DepthRules,
+        economy::EconomyCheck,
         kill::section::WrittenKills,
         level::LevelRules,
         offer::WrittenOffers,
     },
-    words::{diagnostic::Diagnostics, id::IdIndex},
+    words::{diagnostic::Diagnostics, id::IdIndex, reward::Reward},
 };
 
-/// How many nodes may be visited, for all shops together, to list their possible wares. Once that
-/// is used up, the prices of the remaining shops are not checked.
+/// How many nodes may be visited, for all shops and services together, to list what they give. Once
+/// that is used up, the prices of the rest are not checked.
 const MOST_STOCK_NODES: usize = 1_000_000;
 
 impl Tables {
@@ -130,17 +131,33 @@ impl Tables {
         if check.errors() > 0 {
             return Err(check.finish());
         }
-        // Listing a shop's wares needs the finished loot tables, so prices are checked last.
-        let mut steps_left = MOST_STOCK_NODES;
-        let written = all.shops.iter().flat_map(|shops| &shops.0);
-        for ((name, written), (_, shop)) in written.zip(sections.shops.iter()) {
-            if let Some(wares) = loot.leaves(shop.stock, &mut steps_left) {
-                written.check_prices(shop, name.span, &wares, &sections.catalog, &mut check);
-            }
-        }
         sections.loot = loot;
+        check_prices(merged, &sections, &mut check);
         sections.warnings = check.finish();
         Ok(Self(Arc::new(sections)))
+    }
+}
+
+/// Listing what a shop or a service gives needs the finished loot tables, so this is done last.
+fn check_prices(merged: &Merged, sections: &Sections, check: &mut Checker) {
+    let Sections { catalog, loot, .. } = sections;
+    let mut economy = EconomyCheck::new(catalog, loot, check);
+    let mut steps_left = MOST_STOCK_NODES;
+    let written = merged.all.shops.iter().flat_map(|shops| &shops.0);
+    for ((name, written), (_, shop)) in written.zip(sections.shops.iter()) {
+        if let Some(wares) = loot.leaves(shop.stock, &mut steps_left) {
+            written.check_prices(shop, name.span, &wares, catalog, economy.check);
+            economy.shop(shop, &wares, name.span);
+        }
+    }
+    let written = merged.all.services.iter().flat_map(|services| &services.0);
+    for ((_, written), (_, service)) in written.zip(sections.services.iter()) {
+        economy.service(service, written.option_spans(), &mut steps_left);
+    }
+    economy.gear(merged.span("gear"));
+    let toll = sections.depth.as_ref().and_then(|it| it.skip_cost.as_ref());
+    if let Some(&Reward::Currency { id, amount }) = toll {
+        economy.price("`skip_cost`", id, amount, merged.span("depth"));
     }
 }
 

@@ -23,7 +23,7 @@ use crate::{
         milestone::WrittenMilestone,
         offer::WrittenOffers,
         quest::WrittenQuest,
-        service::WrittenService,
+        service::section::WrittenService,
         shop::section::WrittenShop,
         token::section::WrittenTokens,
     },

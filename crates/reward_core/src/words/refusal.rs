@@ -82,8 +82,8 @@ pub enum Refusal {
     /// A room was given this many doors, which is none or too many.
     #[error("a room has from 1 to {most} doors, not {0}", most = limit::DOORS)]
     DoorCount(usize),
-    /// A reroll could only repeat what the doors show.
-    #[error("the door has nothing else to show")]
+    /// A reroll could only repeat what the doors or the offer show.
+    #[error("there is nothing else to show")]
     NothingElseToShow,
     /// Leaving the room would lose its reward.
     #[error("the room's reward is neither claimed nor forfeited")]
@@ -94,11 +94,11 @@ pub enum Refusal {
     /// The room's door did not show this patron.
     #[error("`{0}` is not a patron of this room")]
     NotThePatron(Id),
-    /// The service only heals, and there is nothing to heal.
+    /// The ware or service only heals, and there is nothing to heal.
     #[error("the looter's health is full")]
     FullHealth,
-    /// The purchase would give only this currency, which the looter holds at its `max`.
-    #[error("the looter can hold no more `{0}`")]
+    /// The looter would pass the `max` of this currency.
+    #[error("the looter cannot hold that much more `{0}`")]
     FullWallet(Id),
     /// The condition that the tables put on the request does not hold.
     #[error("its condition does not hold: {condition}")]
@@ -107,7 +107,7 @@ pub enum Refusal {
         /// The condition, much as it is written.
         condition: String,
     },
-    /// The looter has the curio at its highest rank.
+    /// The looter has the curio at its highest rank, or too near that for all the ranks on sale.
     #[error("`{0}` is at its highest rank")]
     HighestRank(Id),
     /// A shop rolled a ware that has no price.
@@ -116,7 +116,7 @@ pub enum Refusal {
     /// The looter holds no piece of gear with this id.
     #[error("the looter has no piece {0}")]
     NoPiece(PieceId),
-    /// The rarity that is named has no `reforge` price.
+    /// The rarity that is named has no `reforge` price, or no affix to roll.
     #[error("gear of rarity `{0}` cannot be reforged")]
     CannotReforge(Id),
     /// Each of the looter's contract slots is taken.
@@ -156,9 +156,27 @@ pub enum Refusal {
     /// The rolls that follow from a request, such as those of many levels, are too many for one.
     #[error("what follows from the request passes the limit of {visits} node visits", visits = limit::REQUEST_VISITS)]
     RequestTooLong,
+    /// The ware, service or choice could change nothing for the looter as it stands.
+    #[error("it would have no effect")]
+    NoEffect,
+    /// The service's option has `targets`, and the request names none.
+    #[error("the service needs a target")]
+    NoTarget,
 }
 
 impl Refusal {
+    /// Whether it says that the looter has no use or no room for something.
+    pub(crate) fn is_for_waste(&self) -> bool {
+        matches!(
+            self,
+            Self::NoEffect
+                | Self::FullHealth
+                | Self::FullWallet(_)
+                | Self::HighestRank(_)
+                | Self::NoFreeSlot { .. }
+        )
+    }
+
     pub(crate) fn unknown(what: &'static str, id: Id, known: impl IntoIterator<Item = Id>) -> Self {
         let nearest = id.nearest(known);
         Self::Unknown { what, id, nearest }

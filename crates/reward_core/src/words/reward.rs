@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     id::Id,
+    offer_vars::OfferVars,
     piece::Piece,
     stream::mix,
     subject::{RewardKind, Subject},
@@ -99,6 +100,10 @@ pub enum Reward {
     Offer {
         /// The loot table that gives the choices, or `None` for the token pool.
         table: Option<Id>,
+        #[doc(hidden)]
+        #[serde(default, skip_serializing_if = "OfferVars::is_empty")]
+        #[cfg_attr(feature = "bevy", reflect(ignore, clone))]
+        vars: OfferVars,
     },
     /// A piece of gear. It goes to the inventory, and is not equipped.
     #[non_exhaustive]
@@ -187,12 +192,16 @@ impl Reward {
     pub fn offer(table: impl Into<Id>) -> Self {
         Self::Offer {
             table: Some(table.into()),
+            vars: OfferVars::default(),
         }
     }
 
     /// An offer from the token pool.
     pub fn token_offer() -> Self {
-        Self::Offer { table: None }
+        Self::Offer {
+            table: None,
+            vars: OfferVars::default(),
+        }
     }
 
     /// A piece of gear.
@@ -234,7 +243,7 @@ impl Reward {
             Self::Stat { id, .. } => (RewardKind::Stat, Some(id)),
             Self::StatPercent { id, .. } => (RewardKind::StatPercent, Some(id)),
             Self::Curio { id, .. } => (RewardKind::Curio, Some(id)),
-            Self::Offer { table } => (RewardKind::Offer, table),
+            Self::Offer { table, .. } => (RewardKind::Offer, table),
             Self::Gear { ref piece } => (RewardKind::Gear, Some(piece.kind())),
         };
         Subject { kind, id }
@@ -308,8 +317,10 @@ impl fmt::Display for Reward {
             Self::HealPercent { percent } => write!(f, "heal {percent}%"),
             Self::Stat { id, amount } => write!(f, "{amount:+} {id}"),
             Self::StatPercent { id, percent } => write!(f, "{percent:+}% {id}"),
-            Self::Offer { table: Some(table) } => write!(f, "an offer from {table}"),
-            Self::Offer { table: None } => f.write_str("an offer of tokens"),
+            Self::Offer {
+                table: Some(table), ..
+            } => write!(f, "an offer from {table}"),
+            Self::Offer { table: None, .. } => f.write_str("an offer of tokens"),
             Self::Gear { piece } => piece.fmt(f),
         }
     }

@@ -1,21 +1,37 @@
 //! Rounding a scaled amount to a whole number.
 
-/// Rounds down, but takes a value within one part in a million of a whole number as that number:
-/// 10 x 0.7 is 7, although the nearest `f32` to 0.7 is a little less.
+/// Rounds down, but takes a value that is a millionth or less below a whole number as that number:
+/// 3 x 0.333333 is 1. In the billions, the error of the arithmetic itself is larger, and is forgiven.
 #[inline]
 pub(crate) fn truncate(value: f64) -> i64 {
-    let nearest = half_up(value);
-    if (value - nearest as f64).abs() <= (nearest as f64).abs() * 1e-6 {
-        nearest
-    } else {
-        floor(value)
-    }
+    let below = floor(value);
+    let fraction = value - below as f64;
+    let forgiven = (value.abs() * 2.0 * f64::EPSILON).clamp(1.001e-6, 0.25);
+    below.saturating_add(i64::from(fraction >= 1.0 - forgiven))
 }
 
 /// Rounds to nearest, and halves upward.
 #[inline]
 pub(crate) fn half_up(value: f64) -> i64 {
-    floor(value + 0.5)
+    let below = floor(value);
+    below.saturating_add(i64::from(value - below as f64 >= 0.5))
+}
+
+/// The number that an `f32` stands for: 1.1 rather than 1.10000002, which shows in a large product.
+/// That is the nearest short decimal or simple fraction, if one lies within the error of an `f32`.
+#[inline]
+pub(crate) fn as_written(value: f32) -> f64 {
+    /// Each whole number up to 10 divides this.
+    const SIMPLE_FRACTIONS: f64 = 2520.0;
+    let exact = f64::from(value);
+    if value as i64 as f32 == value {
+        return exact;
+    }
+    [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, SIMPLE_FRACTIONS, 1e6]
+        .into_iter()
+        .map(|parts| half_up(exact * parts) as f64 / parts)
+        .find(|it| (it - exact).abs() <= exact.abs() * f64::from(f32::EPSILON))
+        .unwrap_or(exact)
 }
 
 /// Rounds down, saturating. It casts and corrects instead of calling `f64::floor`, for which
@@ -31,15 +47,34 @@ pub(crate) fn percent_of(amount: u64, percent: u64) -> u64 {
     u64::try_from(u128::from(amount) * u128::from(percent) / 100).unwrap_or(u64::MAX)
 }
 
+/// A price with `percent` percent off, rounded down. Only 100% or more makes it free.
+pub(crate) fn discounted(price: u64, percent: i64) -> u64 {
+    let share = 100_i64.saturating_sub(percent).max(0).unsigned_abs();
+    percent_of(price, share).max(price.min(share).min(1))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn truncating_forgives_only_floating_point_error() {
-        assert_eq!(truncate(10.0 * f64::from(0.7_f32)), 7);
-        assert_eq!(truncate(100.0 * f64::from(0.53_f32)), 53);
+        assert_eq!(truncate(3.0 * 0.333_333), 1);
         assert_eq!(truncate(6.999), 6);
         assert_eq!(truncate(-0.5), -1);
+        assert_eq!(half_up(4_503_599_627_370_497.0), 4_503_599_627_370_497);
+    }
+
+    #[test]
+    fn a_whole_number_times_hundredths_is_exact_at_every_size() {
+        for hundredths in 1..400_i64 {
+            let multiplier = as_written(hundredths as f32 / 100.0);
+            for amount in (0..12).flat_map(|power| [0, 1, 7].map(|it| 10_i64.pow(power) + it)) {
+                let expected = amount * hundredths / 100;
+                assert_eq!(truncate(amount as f64 * multiplier), expected);
+            }
+        }
+        assert_eq!(truncate(600.0 * as_written(5.0 / 6.0)), 500);
+        assert_eq!(truncate(10.0 * as_written(0.7_f32.next_down())), 7);
     }
 }

@@ -1,13 +1,13 @@
-//! The odds of the token pool's next offer.
+//! The odds of the next offer, from the token pool or from a table.
 
 use reward_core::{
     Preset, Reward, Source, Tables, Vars,
-    holdings::Holdings,
+    holdings::{Health, Holdings},
     rules::token::{OfferOdds, Token},
     session::{Request, Run, Session},
 };
 
-use crate::{assert_near, list};
+use crate::{assert_near, list, read, tree::Forest};
 
 /// Plays `before` for a hero, and holds the odds then against the offers of many seeds.
 fn compare(tables: &Tables, before: impl Fn(&mut Session, &mut Holdings)) -> OfferOdds {
@@ -93,4 +93,55 @@ fn very_many_distinct_kinds_are_estimated() {
         r#"(version: 1, tokens: (offer_size: 6, distinct_kinds: true, tiers: {{"t": 1275}}, kinds: {{{kinds}}}))"#
     ));
     assert!(!compare(&tables, |_, _| {}).exact);
+}
+
+#[test]
+fn the_odds_of_a_random_tables_choices_match_its_real_offers() {
+    const OFFERS: f64 = 600.0;
+    let mut exact = 0;
+    for seed in 0..200 {
+        let forest = Forest::grow(seed);
+        let tables = read(&forest.to_string());
+        let (mut pool, mut profile, mut workspace) = Default::default();
+        let mut run = Run::new(seed, &mut profile);
+        let mut hero = Holdings::new("hero");
+        hero.health = Some(Health::new(9));
+        let mut session = Session::new(&tables, &mut run, &mut pool, &mut profile, &mut workspace);
+        let grant = |reward| Request::grant(reward, Source::Game);
+        serve(
+            &mut session,
+            &mut hero,
+            grant(Reward::curio("ring").with_amount(2)),
+        );
+        serve(&mut session, &mut hero, grant(Reward::offer("t1")));
+        // Both are refused if that offer was empty.
+        for request in [Request::banish_choice(0, 0), Request::skip_offer(0)] {
+            _ = session.serve(Some(&mut hero), &request, &Vars::new());
+        }
+        let mut offers = Vec::new();
+        let mut odds = None;
+        for seed in 0..OFFERS as u64 {
+            let mut run = Run::new(seed, &mut profile);
+            let mut session =
+                Session::new(&tables, &mut run, &mut pool, &mut profile, &mut workspace);
+            let context = session.peek().context(Some(&hero));
+            odds.get_or_insert_with(|| tables.loot().choice_odds("t2", &context).unwrap());
+            serve(&mut session, &mut hero.clone(), grant(Reward::offer("t2")));
+            let choices = run.offer("hero").into_iter().flat_map(|it| it.choices());
+            let rewards = choices.flat_map(|it| &it.rewards);
+            offers.push(rewards.map(Reward::subject).collect::<Vec<_>>());
+        }
+        let odds = odds.unwrap();
+        exact += u32::from(odds.is_exact());
+        for &subject in tables.loot().subjects() {
+            let chance = odds.chance(subject);
+            let seen = offers.iter().filter(|it| it.contains(&subject)).count() as f64 / OFFERS;
+            let error = 5.0 * (chance * (1.0 - chance) / OFFERS).sqrt() + 2.0 / OFFERS;
+            assert!(
+                (seen - chance).abs() <= error,
+                "{subject}: {seen}, not {chance}\n{forest}"
+            );
+        }
+    }
+    assert!(exact > 150, "{exact}");
 }

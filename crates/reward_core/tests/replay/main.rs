@@ -15,15 +15,14 @@ use self::script::Script;
 const STEPS: u32 = 20_000;
 
 /// A line of a `golden.txt`.
-fn digest(name: &str, tables: Tables, seed: u64) -> String {
-    let mut script = Script::new(tables, seed);
+fn digest(name: &str, mut script: Script) -> String {
     (0..STEPS).for_each(|_| script.step());
     assert!(script.grants > STEPS / 2, "{name} paid too little to tell");
     format!("{name} {:016x}\n", script.digest)
 }
 
 fn preset_digest(preset: Preset, seed: u64) -> String {
-    digest(preset.name(), preset.tables(), seed)
+    digest(preset.name(), Script::new(preset.tables(), seed))
 }
 
 #[test]
@@ -37,10 +36,14 @@ fn each_preset_pays_its_golden_digest() {
 }
 
 #[test]
-fn each_released_preset_pays_what_it_paid_in_its_release() {
+fn each_released_preset_pays_as_in_its_release_where_no_result_was_corrected() {
     let digests: String = released::presets()
         .into_iter()
-        .map(|(name, tables)| digest(name, tables, 7))
+        .map(|(name, tables)| {
+            let mut script = Script::new(tables, 7);
+            script.avoids_corrections = true;
+            digest(name, script)
+        })
         .collect();
     assert_eq!(digests, released::GOLDEN);
 }

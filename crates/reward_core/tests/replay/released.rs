@@ -14,7 +14,7 @@ macro_rules! preset {
     };
 }
 
-pub const GOLDEN: &str = fixture!("golden.txt");
+pub const GOLDEN: &str = fixture!("golden_uncorrected.txt");
 
 /// Each preset's name and tables, in the order of [`GOLDEN`].
 pub fn presets() -> [(&'static str, Tables); 3] {

@@ -18,6 +18,8 @@ pub struct Script {
     /// A hash of every grant, price and refusal so far, over all runs.
     pub digest: u64,
     pub grants: u32,
+    /// Whether it leaves out what release 0.1.0 could get wrong, as listed in `CHANGELOG.md`.
+    pub avoids_corrections: bool,
 }
 
 fn any<T>(dice: &mut Stream, all: impl IntoIterator<Item = T>) -> Option<T> {
@@ -44,6 +46,7 @@ impl Script {
             dice: Stream::new(seed),
             digest: 0,
             grants: 0,
+            avoids_corrections: false,
             tables,
             profile,
         };
@@ -72,9 +75,18 @@ impl Script {
             return session.start_run(seed, Vars::new(), &mut [ann, bob]);
         }
         let who = self.dice.below(2) as usize;
+        if let Some(health) = self.looters[who].health.as_mut()
+            && self.avoids_corrections
+        {
+            // How a wounded looter's health follows its maximum was corrected too.
+            health.heal(u64::MAX);
+        }
         let Some(request) = self.request(who) else {
             return;
         };
+        if self.avoids_corrections && self.may_be_corrected(who, &request) {
+            return;
+        }
         let (mut session, looters) = self.parts();
         let served = session.serve(Some(&mut looters[who]), &request, &Vars::new());
         let (outcomes, refused) = served.map_or((Vec::new(), true), |it| (it.to_vec(), false));
@@ -89,6 +101,32 @@ impl Script {
             self.digest = Stream::new(self.digest ^ word).next_u64();
         }
         self.digest = Stream::new(self.digest ^ self.run.digest()).next_u64();
+    }
+
+    fn may_be_corrected(&self, who: usize, request: &Request) -> bool {
+        let looter = &self.looters[who];
+        let is_at_highest_rank = |reward: &Reward| {
+            let curios = &self.tables.catalog().curios;
+            let most = reward
+                .id()
+                .and_then(|id| Some((id, curios.get(id)?.max_rank?)));
+            most.is_some_and(|(id, most)| looter.curios.rank(id) >= most)
+        };
+        let choices = self
+            .run
+            .offer(looter.id)
+            .into_iter()
+            .flat_map(Offer::choices);
+        match request {
+            Request::PickChoice { .. } => {
+                choices.flat_map(|it| &it.rewards).any(is_at_highest_rank)
+            }
+            Request::Buy { .. }
+            | Request::UseService { .. }
+            | Request::RerollOffer { .. }
+            | Request::SignContract { .. } => true,
+            _ => false,
+        }
     }
 
     /// `None` where the tables or the run lack what the request would be about.

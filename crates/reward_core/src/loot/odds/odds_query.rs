@@ -1,6 +1,8 @@
 //! The inputs of one odds calculation, and the `View` through which a node reads its variables,
 //! slots and weights in a given state.
 
+use std::collections::BTreeSet;
+
 use super::{
     amount_distribution::AmountDistribution,
     budget::{Budget, OverBudget},
@@ -30,6 +32,8 @@ pub(super) struct OddsQuery<'a> {
     pub(super) context: &'a Context<'a>,
     pub(super) bindings: Bindings,
     pub(super) budget: Budget,
+    /// What the looter has banished. Present exactly when the odds are an offer's.
+    pub(super) banished: Option<&'a BTreeSet<Subject>>,
 }
 
 /// What a node reads in one state: the bindings and the state's slots, and otherwise the context.
@@ -54,6 +58,7 @@ impl<'a> OddsQuery<'a> {
             analysis: loot.analysis(),
             bindings: Vec::new(),
             budget: Budget(states),
+            banished: None,
             loot,
             context,
         }
@@ -160,9 +165,8 @@ impl DrawState for View<'_, '_> {
         })
     }
 
-    /// Odds are those of a plain roll. Only an offer leaves out what was banished.
-    fn is_banished(&self, _: Subject) -> bool {
-        false
+    fn is_banished(&self, subject: Subject) -> bool {
+        (self.query.banished).is_some_and(|banished| banished.contains(&subject))
     }
 }
 

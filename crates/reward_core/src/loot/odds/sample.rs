@@ -106,6 +106,20 @@ pub(super) fn roll_for_estimate(
     effort: Effort,
     mut each: impl FnMut(&[Reward]),
 ) -> Result<u64, Refusal> {
+    repeat_for_estimate(loot, table, effort, |stream, roll| {
+        loot.roll(table, context, stream, roll)?;
+        each(roll.drops());
+        Ok(())
+    })
+}
+
+/// As [`roll_for_estimate`], where `once` makes each roll.
+pub(super) fn repeat_for_estimate(
+    loot: &Loot,
+    table: Id,
+    effort: Effort,
+    mut once: impl FnMut(&mut Stream, &mut Roll) -> Result<(), Refusal>,
+) -> Result<u64, Refusal> {
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
     let root = loot.table(loot.find(table)?).root;
     let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_PER_VISIT;
@@ -116,10 +130,9 @@ pub(super) fn roll_for_estimate(
     // Two rolls are the fewest that give an interval.
     while rolls < 2
         || (rolls < FEWEST_ROLLS && work < effort.most_work)
-        || (rolls < effort.rolls && visits < effort.visits)
+        || (rolls < effort.rolls && visits < effort.visits && work < 3 * effort.most_work)
     {
-        loot.roll(table, context, &mut stream, &mut roll)?;
-        each(roll.drops());
+        once(&mut stream, &mut roll)?;
         rolls += 1;
         work += roll.work();
         visits += (limit::ROLL_VISITS - roll.visits_left.unsigned_abs()) * weight;

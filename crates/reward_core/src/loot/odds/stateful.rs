@@ -6,6 +6,7 @@
 //! states stay few.
 
 mod cut;
+mod offer;
 mod outcomes;
 
 use std::collections::BTreeMap;
@@ -63,11 +64,14 @@ pub(super) struct Walk<'a, M: Measure> {
     /// The results of `step_cached`, by the node, the live slots, the state and the bindings. A key
     /// holds only the part of each that matters to its node.
     cache: BTreeMap<(NodeId, Mask, State, Bindings), Outcomes<M::Tally>>,
+    /// In an offer: whether the current node lies outside every choice.
+    at_top: bool,
 }
 
 impl<'a, M: Measure> Walk<'a, M> {
     pub(super) fn new(query: OddsQuery<'a>, measure: M) -> Self {
         Self {
+            at_top: query.banished.is_some(),
             query,
             measure,
             cache: BTreeMap::new(),
@@ -108,6 +112,9 @@ impl<'a, M: Measure> Walk<'a, M> {
     /// other live slots are taken out of the state first, and put back into each outcome.
     #[inline(never)]
     fn step_cached(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
+        if self.is_offer() {
+            return self.step(id, state, live);
+        }
         let footprint = self.query.analysis.footprint(id);
         let inner_live = live & (footprint.slots | SEEN);
         let inner = state.clone().keeping(footprint.slots | inner_live);
@@ -127,6 +134,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     fn step(&mut self, id: NodeId, state: &State, live: Mask) -> Walked<M> {
         let mut outcomes = match self.shortcut(id, state, live)? {
             Some(outcomes) => return Ok(outcomes),
+            None if self.is_offer() => self.node_of_offer(id, state, live)?,
             None => self.node(id, state, live)?,
         };
         outcomes.visits = outcomes.visits.saturating_add(1);
@@ -142,7 +150,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Result<Option<Outcomes<M::Tally>>, OverBudget> {
-        if !self.query.analysis.footprint(id).is_stateless() || state.watches_drops() {
+        let is_stateless = self.query.analysis.footprint(id).is_stateless();
+        if !is_stateless || state.watches_drops() || self.is_offer() {
             return Ok(None);
         }
         let quick = self.measure.shortcut(&mut self.query, id)?;
@@ -161,7 +170,7 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::Gear(_) => self.leaf(id, &Amount::Fixed(1), state, live),
             Node::Find(search) => self.find(search, state, live),
             Node::Table(table) => self.step_cached(loot.table(*table).root, state, live),
-            Node::All(all) => self.each(all.iter().map(|node| (*node, None)), state, live),
+            Node::All(all) => self.each(all.iter().map(|node| (*node, None)), false, state, live),
             Node::OneOf(entries) => self.one_of(entries, state, live),
             Node::Distinct(count, entries) => self.distinct(count, entries, state, live),
             Node::Repeat(times, node) => self.repeat(times, *node, state, live),
@@ -268,7 +277,11 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut all = Outcomes::default();
         for found in self.query.view(state).find(search) {
             let mut state = self.query.claimed(state, found.claim).keeping(live);
-            let tally = match found.subject {
+            let is_banished = |at: &u32| {
+                let subject = self.query.analysis.subjects[*at as usize];
+                self.query.view(&state).is_banished(subject)
+            };
+            let tally = match found.subject.filter(|at| !is_banished(at)) {
                 Some(subject) => self.give(&mut state, subject, AmountDistribution::fixed(1))?,
                 None => M::Tally::empty(),
             };
@@ -277,11 +290,13 @@ impl<'a, M: Measure> Walk<'a, M> {
         Ok(all)
     }
 
-    /// Walks nodes in order. A node's claim, if it has one, is made just before the node.
+    /// Walks nodes in order: the picks of a `Distinct` if they `are_picks`. A node's claim, if it has
+    /// one, is made just before the node.
     #[inline(never)]
     fn each(
         &mut self,
         nodes: impl DoubleEndedIterator<Item = (NodeId, Option<Claim>)>,
+        are_picks: bool,
         state: &State,
         mut live: Mask,
     ) -> Walked<M> {
@@ -295,6 +310,10 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut so_far = Outcomes::unchanged(state, live);
         for (node, claim, live) in steps.into_iter().rev() {
             so_far = self.then(so_far, |walk, state| {
+                // The roll would draw another pick in its place, which only an estimate follows.
+                if are_picks && walk.prospect(node, state)?.is_futile() {
+                    return Err(OverBudget);
+                }
                 let claim = claim.filter(|_| !state.is_stopped());
                 walk.visit(node, &walk.query.claimed(state, claim), live)
             })?;
@@ -311,7 +330,13 @@ impl<'a, M: Measure> Walk<'a, M> {
         self.query.budget.carry(entries.list.len())?;
         let view = self.query.view(state);
         let weighed = entries.list.iter().map(|entry| (entry, view.weight(entry)));
-        Ok(weighed.filter(|(_, weight)| *weight > 0.0).collect())
+        let mut eligible = Vec::new();
+        for (entry, weight) in weighed.filter(|(_, it)| *it > 0.0).collect::<Vec<_>>() {
+            if !self.prospect(entry.node, state)?.is_futile() {
+                eligible.push((entry, weight));
+            }
+        }
+        Ok(eligible)
     }
 
     #[inline(never)]
@@ -345,7 +370,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut all = Outcomes::default();
         for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.query.budget)? {
             let picked = set.iter().map(|(at, _)| eligible[*at as usize].0);
-            let outcomes = self.each(picked.map(|it| (it.node, claim_of(it))), state, live)?;
+            let outcomes =
+                self.each(picked.map(|it| (it.node, claim_of(it))), true, state, live)?;
             all.mix(outcomes, chance, &mut self.query.budget)?;
         }
         Ok(all)
@@ -394,11 +420,16 @@ impl<'a, M: Measure> Walk<'a, M> {
         let mut all = Outcomes::default();
         let misses = self.query.view(state).slot(slot);
         let chance = pity.rule.chance_after(misses.unsigned_abs());
-        for (chance, node, misses) in [
-            (chance, pity.hit, 0),
-            (1.0 - chance, pity.miss, misses.saturating_add(1)),
+        for (chance, [rolled, other], misses) in [
+            (chance, [pity.hit, pity.miss], 0),
+            (
+                1.0 - chance,
+                [pity.miss, pity.hit],
+                misses.saturating_add(1),
+            ),
         ] {
             let state = self.query.changed(state, slot, |_| misses);
+            let node = self.unless_futile(rolled, other, &state)?;
             self.branch(&mut all, chance, node, &state, live)?;
         }
         Ok(all)

@@ -42,21 +42,24 @@ impl<'a> Roller<'a> {
     }
 
     /// Counts entries that were weighed, and stops the roll once they are too many.
-    fn count_weighings(&mut self, entries: usize) {
+    pub(super) fn count_weighings(&mut self, entries: usize) {
         self.out.weighings += entries as u64;
         if self.out.weighings > limit::ROLL_WEIGHINGS {
             self.visits_left = -1;
         }
     }
 
-    /// Pushes each entry's weight on the stack, and returns the index of the first.
-    fn weigh(&mut self, entries: &'a Entries) -> usize {
+    /// Pushes each entry's weight on the stack, and returns the index of the first. The entries at
+    /// the `futile` places get none.
+    fn weigh(&mut self, entries: &'a Entries, futile: &[usize]) -> usize {
         let from = self.out.weights.len();
         let loot = self.loot;
-        for entry in &entries.list {
-            self.push_weight(entry.eligible_weight(&self.view()), || {
-                loot.describe(entry.node)
-            });
+        for (at, entry) in entries.list.iter().enumerate() {
+            let weight = match entry.eligible_weight(&self.view()) {
+                Ok(_) if futile.binary_search(&at).is_ok() => Err(Ineligible::NoEffect),
+                weight => weight,
+            };
+            self.push_weight(weight, || loot.describe(entry.node));
         }
         from
     }
@@ -76,14 +79,15 @@ impl<'a> Roller<'a> {
 
     pub(super) fn one_of(&mut self, entries: &'a Entries) -> Option<NodeId> {
         let nothing_banished = self.banished.is_none_or(BTreeSet::is_empty);
-        let fixed = entries.fixed.as_ref();
+        let futile = self.futile_entries(entries);
+        let fixed = entries.fixed.as_ref().filter(|_| futile.is_empty());
         let fixed = fixed.filter(|_| self.unique_from.is_none() && nothing_banished);
         let is_traced = self.out.trace.as_mut().and_then(Trace::current).is_some();
         // Fixed weights are only weighed for a trace to show. They give the same draw as the
         // shortcut in `Roller::visit` and are not counted, so tracing changes no drop or refusal.
         let from = match fixed {
             Some(_) if !is_traced => self.out.weights.len(),
-            _ => self.weigh(entries),
+            _ => self.weigh(entries, &futile),
         };
         let picked = match fixed {
             Some(weights) => Some(weights.draw(self.stream)),
@@ -108,7 +112,8 @@ impl<'a> Roller<'a> {
 
     pub(super) fn distinct(&mut self, count: &Amount, entries: &'a Entries) {
         let count = usize::try_from(self.amount(count).max(0)).unwrap_or(usize::MAX);
-        let from = self.weigh(entries);
+        let futile = self.futile_entries(entries);
+        let from = self.weigh(entries, &futile);
         self.count_weighings(entries.list.len());
         let eligible = self.out.weights[from..]
             .iter()
@@ -144,17 +149,30 @@ impl<'a> Roller<'a> {
                 )
             });
         }
+        let mut lost = 0;
         for (at, entry) in entries.list.iter().enumerate() {
             if self.out.weights[from + at].is_sign_negative() && !self.stopped() {
-                self.visit_entry(entry);
+                lost += usize::from(!self.visit_entry(entry));
             }
+        }
+        while lost > 0
+            && !self.stopped()
+            && let Some(at) = scan(&self.out.weights[from..], self.stream.unit())
+        {
+            self.count_weighings(entries.list.len() / ENTRIES_SCANNED_PER_WEIGHING);
+            self.out.weights[from + at] = PICKED;
+            lost -= usize::from(self.visit_entry(&entries.list[at]));
         }
         self.out.weights.truncate(from);
     }
 
     /// Rolls a picked entry of a `Distinct`. In an offer, each entry of a top-level `Distinct` is
-    /// one choice, whatever it holds.
-    fn visit_entry(&mut self, entry: &Entry) {
+    /// one choice, whatever it holds. Returns `false` for one that the picks before it have made
+    /// futile, so that another must take its place.
+    fn visit_entry(&mut self, entry: &Entry) -> bool {
+        if self.is_futile(entry.node) {
+            return false;
+        }
         let at_top = std::mem::take(&mut self.at_top);
         let drops = self.out.drops.len();
         let claims = self.out.claims.len();
@@ -164,6 +182,7 @@ impl<'a> Roller<'a> {
             self.at_top = true;
             self.end_choice(drops, claims);
         }
+        true
     }
 
     pub(super) fn find(&mut self, search: &Search) {

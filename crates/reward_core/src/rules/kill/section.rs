@@ -25,6 +25,7 @@ pub(crate) struct WrittenKills {
     rounding: Rounding,
     exp_gain: Option<Name>,
     gold_gain: Option<Name>,
+    carry: bool,
     chest: Option<WrittenStoredChest>,
 }
 
@@ -93,6 +94,8 @@ pub(crate) struct Kills {
     pub(super) exp_gain: Id,
     /// The stat that raises a kill's gold, in percent.
     pub(super) gold_gain: Id,
+    /// Whether each looter keeps the fractions that those two stats would round away.
+    pub(super) carry: bool,
     pub(super) chest: Option<StoredChest>,
 }
 
@@ -130,6 +133,7 @@ impl WrittenKills {
                 .min
                 .map_or(0, |raw| check.within("`min`", raw, 0..=i64::MAX)),
             rounding: self.rounding,
+            carry: self.carry,
             exp_gain: id_or(check, Noun::STAT, self.exp_gain, "exp_gain"),
             gold_gain: id_or(check, Noun::STAT, self.gold_gain, "gold_gain"),
             chest: self.chest.as_ref().map(|chest| StoredChest {

@@ -1,4 +1,4 @@
-//! Opens a looter's queued offers, and serves the requests to pick, skip, reroll and banish.
+//! Opens a looter's queued offers, and draws their choices, and serves a pick or a skip.
 //!
 //! A choice reserves its token, or its uses of limits and caps, while it is on offer. Every choice
 //! that leaves an offer without being picked must be put back.
@@ -8,12 +8,12 @@ use std::collections::BTreeSet;
 use super::{Choice, Offer, OfferHeader, OfferQueue, OfferRules};
 use crate::{
     loot::{
-        context::{Context, Shared, Slot},
+        context::{Shared, Slot},
         trace::Step,
     },
     rules::{
         outcome::Outcome,
-        rule_context::RuleContext,
+        rule_context::{GrantedOffer, RuleContext},
         token::{TokenCell, TokenPool, section::TokenRules},
     },
     words::{
@@ -36,7 +36,7 @@ pub(crate) struct OfferHandler<'a> {
 
 impl Choice {
     /// Releases what this choice reserved: its token, and its uses of limits and caps.
-    fn put_back(&self, pool: &mut TokenPool, shared: &mut Shared) {
+    pub(super) fn put_back(&self, pool: &mut TokenPool, shared: &mut Shared) {
         self.token
             .into_iter()
             .for_each(|token| pool.put_back(token));
@@ -44,7 +44,7 @@ impl Choice {
     }
 
     /// What banishing it rules out.
-    fn subject(&self) -> Option<Subject> {
+    pub(super) fn subject(&self) -> Option<Subject> {
         self.rewards.first().map(Reward::subject)
     }
 }
@@ -68,9 +68,8 @@ impl OfferQueue {
 impl OfferHandler<'_> {
     /// Queues the offers that were just granted.
     fn enqueue(&mut self, cx: &mut RuleContext, is_fallback: bool) {
-        for table in cx.scratch.offers.drain(..) {
+        for GrantedOffer { table, vars } in cx.scratch.offers.drain(..) {
             let number = self.queue.issued;
-            let vars = cx.vars.clone();
             self.queue.issued = number.wrapping_add(1);
             self.queue.waiting.push_back(OfferHeader {
                 number,
@@ -96,7 +95,7 @@ impl OfferHandler<'_> {
                 ticket: header,
                 choices: Vec::new(),
             };
-            match self.draw(&mut offer, None, cx) {
+            match self.draw(&mut offer, None, &BTreeSet::new(), cx) {
                 Ok(()) => self.show(offer, cx),
                 Err(reason) => cx.report(Outcome::Refused { reason }),
             }
@@ -105,7 +104,7 @@ impl OfferHandler<'_> {
     }
 
     /// Makes `offer` the open one, or pays its fallback if it is empty.
-    fn show(&mut self, offer: Offer, cx: &mut RuleContext) {
+    pub(super) fn show(&mut self, offer: Offer, cx: &mut RuleContext) {
         if !offer.choices.is_empty() {
             cx.report(Outcome::OfferOpened {
                 offer: Box::new(offer.clone()),
@@ -121,43 +120,37 @@ impl OfferHandler<'_> {
         }
         let table = offer.table();
         cx.report(Outcome::OfferEmpty { table });
-        let own_fallback = match table {
-            Some(table) => self.rules.fallbacks.get(table).copied(),
-            None => self.tokens.and_then(|tokens| tokens.fallback),
-        };
-        if let Some(fallback) = own_fallback
-            .or(self.rules.fallback)
-            .filter(|_| !offer.ticket.is_fallback)
-        {
-            cx.follow_up(fallback, offer.ticket.source());
+        let fallback = self.rules.fallback_for(table, self.tokens);
+        if let Some(fallback) = fallback.filter(|_| !offer.ticket.is_fallback) {
+            let header = &offer.ticket;
+            cx.with_vars(&header.vars)
+                .follow_up(fallback, header.source());
             self.enqueue(cx, true);
         }
     }
 
     /// Draws all of an offer's choices or, if `gap` is given, one replacement to insert at that
-    /// index.
-    fn draw(
+    /// index. What is `avoided` is left out as if it were banished.
+    pub(super) fn draw(
         &mut self,
         offer: &mut Offer,
         gap: Option<usize>,
+        avoided: &BTreeSet<Subject>,
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let mut stream = cx.stream(OFFER, offer.number().into(), offer.ticket.draws);
-        let mut excluded = cx.looter.history().banished.clone();
         let Some(table) = offer.table() else {
-            self.draw_tokens(offer, gap, &excluded, &mut stream, cx)?;
+            self.draw_tokens(offer, gap, avoided, &mut stream, cx)?;
             offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
             return Ok(());
         };
+        let mut excluded = avoided | &cx.looter.history().banished;
         excluded.extend(offer.choices.iter().filter_map(Choice::subject));
-        let (mut drawn, ()) = cx.draw_with(|loot, context, roll| {
-            let context = Context {
-                request: Some(&offer.ticket.vars),
-                monster_level: None,
-                ..*context
-            };
-            loot.roll_choices(table, &context, &mut stream, roll, &excluded)
-        })?;
+        let (mut drawn, ()) =
+            cx.with_vars(&offer.ticket.vars)
+                .draw_with(|loot, context, roll| {
+                    loot.roll_choices(table, context, &mut stream, roll, &excluded)
+                })?;
         offer.ticket.draws = offer.ticket.draws.wrapping_add(1);
 
         // Commit none of the roll's claims: only the choices that are shown count theirs, below.
@@ -173,12 +166,7 @@ impl OfferHandler<'_> {
             .iter()
             .take(gap.map_or(usize::MAX, |_| 1))
         {
-            let choice = Choice {
-                rewards: drawn.roll.drops[range.drops.clone()].to_vec(),
-                claims: drawn.roll.claims[range.claims.clone()].to_vec(),
-                token: None,
-                trace: drawn.trace.clone(),
-            };
+            let choice = Choice::of(&drawn.roll, range, drawn.trace.clone());
             choice
                 .claims
                 .iter()
@@ -196,7 +184,7 @@ impl OfferHandler<'_> {
         &mut self,
         offer: &mut Offer,
         gap: Option<usize>,
-        banished: &BTreeSet<Subject>,
+        avoided: &BTreeSet<Subject>,
         stream: &mut Stream,
         cx: &RuleContext,
     ) -> Result<(), Refusal> {
@@ -210,7 +198,9 @@ impl OfferHandler<'_> {
                     .any(|it| it.kind == cell.token.kind)
             };
             let allowed = |cell: &TokenCell| {
-                !(banished.contains(&cell.reward.subject()) || rules.distinct_kinds && shown(cell))
+                cell.suits(cx.catalog, cx.looter)
+                    && !(avoided.contains(&cell.reward.subject())
+                        || rules.distinct_kinds && shown(cell))
             };
             let Some((cell, chance)) = self.pool.draw(stream, allowed) else {
                 break;
@@ -234,7 +224,7 @@ impl OfferHandler<'_> {
     }
 
     /// The open offer, if it has this number.
-    fn open(&self, number: u64) -> Result<&Offer, Refusal> {
+    pub(super) fn open(&self, number: u64) -> Result<&Offer, Refusal> {
         self.queue
             .open
             .as_ref()
@@ -242,7 +232,7 @@ impl OfferHandler<'_> {
             .ok_or(Refusal::OfferClosed)
     }
 
-    fn choice(&self, number: u64, at: usize) -> Result<&Choice, Refusal> {
+    pub(super) fn choice(&self, number: u64, at: usize) -> Result<&Choice, Refusal> {
         self.open(number)?
             .choices
             .get(at)
@@ -259,6 +249,8 @@ impl OfferHandler<'_> {
         let picked = pick
             .map(|at| self.choice(number, at).cloned())
             .transpose()?;
+        // The looter may have changed since the choice was drawn.
+        (picked.iter()).try_for_each(|it| cx.catalog.check_choice(cx.looter, &it.rewards))?;
         let offer = self.open(number)?.clone();
         self.queue.open = None;
         for (_, other) in offer
@@ -285,87 +277,6 @@ impl OfferHandler<'_> {
             ids.into_iter().for_each(|id| history.picked.add(id, 1));
         }
         cx.grant_all(&choice.rewards, offer.ticket.source(), &choice.trace);
-        Ok(())
-    }
-
-    pub(crate) fn reroll(&mut self, number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
-        self.redraw(
-            number,
-            None,
-            Some(Reward::currency(self.rules.reroll, 1)),
-            cx,
-        )
-    }
-
-    /// Excludes a choice's reward from the looter's offers for the run, and draws a replacement.
-    pub(crate) fn banish(
-        &mut self,
-        number: u64,
-        at: usize,
-        cx: &mut RuleContext,
-    ) -> Result<(), Refusal> {
-        self.choice(number, at)?;
-        self.redraw(
-            number,
-            Some(at),
-            self.rules.banish.map(|id| Reward::currency(id, 1)),
-            cx,
-        )
-    }
-
-    /// Pays `cost` to draw the whole offer again, or to banish the choice at index `banished`.
-    fn redraw(
-        &mut self,
-        number: u64,
-        banished: Option<usize>,
-        cost: Option<Reward>,
-        cx: &mut RuleContext,
-    ) -> Result<(), Refusal> {
-        let mut offer = self.open(number)?.clone();
-        cost.iter().try_for_each(|cost| cx.afford(cost))?;
-        // The old choices must be put back before the draw, which may still fail. Keep a copy to
-        // restore, so that a refusal changes nothing.
-        let before = (
-            self.pool.clone(),
-            cx.shared.clone(),
-            cx.looter.history().banished.clone(),
-        );
-        let drawn = match banished.and_then(|at| offer.choices[at].subject()) {
-            Some(subject) => self.replace(&mut offer, subject, cx),
-            None => {
-                offer
-                    .choices
-                    .drain(..)
-                    .for_each(|choice| choice.put_back(self.pool, cx.shared));
-                self.draw(&mut offer, None, cx)
-            }
-        };
-        if drawn.is_err() {
-            (*self.pool, *cx.shared, cx.looter.history_mut().banished) = before;
-            return drawn;
-        }
-        cost.into_iter()
-            .try_for_each(|cost| cx.spend(cost, offer.ticket.source()))?;
-        self.show(offer, cx);
-        Ok(())
-    }
-
-    /// Banishes `subject`, and draws a replacement for each choice that has it.
-    fn replace(
-        &mut self,
-        offer: &mut Offer,
-        subject: Subject,
-        cx: &mut RuleContext,
-    ) -> Result<(), Refusal> {
-        cx.looter.history_mut().banished.insert(subject);
-        while let Some(at) = offer
-            .choices
-            .iter()
-            .position(|it| it.subject() == Some(subject))
-        {
-            offer.choices.remove(at).put_back(self.pool, cx.shared);
-            self.draw(offer, Some(at), cx)?;
-        }
         Ok(())
     }
 }

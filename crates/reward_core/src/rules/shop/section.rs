@@ -11,13 +11,13 @@ use crate::{
         amount::{Amount, Probability},
         compile::Compiler,
         condition::{Condition, WrittenCondition},
+        leaves::Leaves,
         written::WrittenNode,
     },
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
-    words::subject::Subject,
 };
 
 /// How many wares are searched for a "did you mean" hint. Comparing every unmatched price with
@@ -58,9 +58,7 @@ impl WrittenShop {
                 .collect(),
             currency: check.currency(self.currency, Some(span)),
             sale: self.sale.as_ref().map(|sale| Sale {
-                percent: check
-                    .within("a sale's percent", sale.percent, 0..=100)
-                    .unsigned_abs(),
+                percent: check.within("a sale's percent", sale.percent, 0..=100),
                 wares: sale
                     .wares
                     .map_or(Amount::Fixed(1), |raw| Amount::read(check, raw)),
@@ -77,12 +75,12 @@ impl WrittenShop {
         &self,
         shop: &ShopInfo,
         span: Span,
-        wares: &BTreeSet<Subject>,
+        wares: &Leaves,
         catalog: &Catalog,
         check: &mut Checker,
     ) {
         if let Some(ware) = wares
-            .iter()
+            .keys()
             .find(|it| shop.full_price(catalog, **it, 1).is_none())
         {
             check
@@ -92,7 +90,7 @@ impl WrittenShop {
                 )
                 .help("give it one in its catalogue or in `prices`, or stocking it is refused");
         }
-        let keys: BTreeSet<_> = wares.iter().copied().map(price_key).collect();
+        let keys: BTreeSet<_> = wares.keys().copied().map(price_key).collect();
         for (name, _) in self
             .prices
             .0

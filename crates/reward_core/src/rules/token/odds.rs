@@ -3,12 +3,12 @@
 //! Each tier, kind and cell has a row in one list, in that order. The rows are worked out exactly
 //! where that is affordable, and otherwise estimated from simulated offers.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Token, TokenCell, TokenPool, section::TokenRules};
 use crate::{
     loot::{odds::without_replacement, weights::scan},
-    words::{id::Id, stream::Stream, subject::Subject},
+    words::{id::Id, stream::Stream},
 };
 
 /// How many offers an estimate draws.
@@ -71,13 +71,13 @@ struct Open {
 type Figures = Vec<(f64, f64)>;
 
 impl TokenPool {
-    pub(crate) fn odds(&self, rules: &TokenRules, banished: &BTreeSet<Subject>) -> OfferOdds {
+    pub(crate) fn odds(&self, rules: &TokenRules, suits: impl Fn(&TokenCell) -> bool) -> OfferOdds {
         let first_kind = rules.tiers.len();
         let first_cell = first_kind + rules.kinds.ids().len();
         let open = |(at, cell): (usize, &TokenCell)| {
             let tier = rules.tiers.iter().position(|it| *it == cell.token.tier)?;
             let kind = rules.kinds.position(cell.token.kind)?;
-            (cell.left() > 0 && !banished.contains(&cell.reward.subject())).then(|| Open {
+            (cell.left() > 0 && suits(cell)).then(|| Open {
                 kind: cell.token.kind,
                 left: cell.left().into(),
                 rows: [tier, first_kind + kind, first_cell + at],

@@ -1,0 +1,203 @@
+//! Warnings for a broken economy: a price that no wallet can hold, and a way to get more of a
+//! currency by spending it.
+
+use std::{collections::BTreeMap, fmt::Display};
+
+use super::{service::ServiceInfo, shop::ShopInfo};
+use crate::{
+    holdings::catalog::Catalog,
+    loot::{leaves::Leaves, node::Loot},
+    reading::{checker::Checker, spanned::Span},
+    words::{
+        id::Id,
+        subject::{RewardKind, Subject},
+    },
+};
+
+/// The most pairs of currencies between which chains of trades are followed.
+const MOST_RATES: usize = 1_000;
+
+/// A rate up to this is no profit, but rounding error.
+const EVEN: f64 = 1.0 + 1e-9;
+
+const RAISE_THE_PRICE: &str = "raise the price, or a player gains without end";
+
+/// Paying one currency to get another, or something that sells for it.
+struct Trade {
+    paid_in: Id,
+    price: f64,
+    pays_in: Id,
+    worth: f64,
+}
+
+pub(crate) struct EconomyCheck<'a> {
+    catalog: &'a Catalog,
+    loot: &'a Loot,
+    pub(crate) check: &'a mut Checker,
+    /// From one currency to another: the most that a chain of the trades so far pays for 1.
+    rates: BTreeMap<(Id, Id), f64>,
+}
+
+impl<'a> EconomyCheck<'a> {
+    pub(crate) fn new(catalog: &'a Catalog, loot: &'a Loot, check: &'a mut Checker) -> Self {
+        Self {
+            catalog,
+            loot,
+            check,
+            rates: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn shop(&mut self, shop: &ShopInfo, wares: &Leaves, span: Span) {
+        for (&ware, &amount) in wares {
+            let Some(price) = shop.full_price(self.catalog, ware, amount) else {
+                continue;
+            };
+            self.price(
+                format_args!("the price of {ware}"),
+                shop.currency,
+                price,
+                span,
+            );
+            // A currency for nothing is a gift, but gear for nothing was meant to be worn.
+            if let Some((pays_in, each)) = self.sells_for(ware)
+                && (price > 0 || ware.kind == RewardKind::Gear)
+            {
+                let trade = Trade {
+                    paid_in: shop.currency,
+                    price: shop.lowest_price(self.catalog, price) as f64,
+                    pays_in,
+                    worth: each * amount as f64,
+                };
+                self.trade(format_args!("this shop's {ware}"), &trade, span);
+            }
+        }
+    }
+
+    /// Checks each option at its first price. `steps` is as for `Loot::leaves`.
+    pub(crate) fn service(
+        &mut self,
+        service: &ServiceInfo,
+        spans: impl Iterator<Item = Span>,
+        steps: &mut usize,
+    ) {
+        for ((_, option), span) in service.options.iter().zip(spans) {
+            let price = option.price.at(0);
+            self.price("this price", service.currency, price, span);
+            // One that is free, or has only so many uses, is a gift.
+            if price == 0 || service.uses.is_some() {
+                continue;
+            }
+            let leaves = self.loot.leaves(option.gives, steps).unwrap_or_default();
+            if leaves.keys().all(|it| self.sells_for(*it).is_none()) {
+                continue;
+            }
+            let mut means = BTreeMap::<Id, f64>::new();
+            for row in self.loot.quick_odds(option.gives).unwrap_or_default() {
+                if let Some((currency, each)) = self.sells_for(row.subject) {
+                    *means.entry(currency).or_default() += each * row.mean;
+                }
+            }
+            let paid_in = service.currency;
+            let refund = means.get(&paid_in).copied().unwrap_or(0.0);
+            means.retain(|_, worth| *worth > 0.0);
+            if refund * EVEN >= price as f64 && means.len() > 1 {
+                let message = "on average this pays its price back, and other currencies on top";
+                self.check.warn(span, message).help(RAISE_THE_PRICE);
+                continue;
+            }
+            for (pays_in, worth) in means {
+                let refund = if pays_in == paid_in { 0.0 } else { refund };
+                let trade = Trade {
+                    price: price as f64 - refund,
+                    paid_in,
+                    pays_in,
+                    worth,
+                };
+                self.trade("what this gives on average", &trade, span);
+            }
+        }
+    }
+
+    pub(crate) fn gear(&mut self, span: Span) {
+        let Some(gear) = &self.loot.gear else { return };
+        for (id, rarity) in gear.rarities.iter() {
+            let reforge = rarity.reforge.unwrap_or(0);
+            for (field, price) in [("reforge", reforge), ("sell", rarity.sell)] {
+                let what = format_args!("the `{field}` price of `{id}`");
+                self.price(what, gear.currency, price, span);
+            }
+        }
+    }
+
+    /// Warns of a price above its currency's `max`.
+    pub(crate) fn price(&mut self, what: impl Display, currency: Id, price: u64, span: Span) {
+        let most = self.catalog.most_held(currency);
+        if price > most {
+            let message = format_args!("{what} is {price} {currency}, and a wallet holds {most}");
+            (self.check.warn(span, message)).help("lower the price, or raise the currency's `max`");
+        }
+    }
+
+    /// The currency that one of a subject is, or sells for, and how much of it.
+    fn sells_for(&self, subject: Subject) -> Option<(Id, f64)> {
+        match (subject.kind, &self.loot.gear) {
+            (RewardKind::Currency, _) => Some((subject.id?, 1.0)),
+            (RewardKind::Gear, Some(gear)) => {
+                Some((gear.currency, gear.sale_price_of_kind(subject.id?) as f64))
+            }
+            _ => None,
+        }
+    }
+
+    /// Warns of a trade that makes a profit, alone or with earlier ones. Any other is noted.
+    fn trade(&mut self, what: impl Display, trade: &Trade, span: Span) {
+        let &Trade {
+            paid_in,
+            price,
+            pays_in,
+            worth,
+        } = trade;
+        let way_back = match pays_in == paid_in {
+            true => 1.0,
+            false => self.rates.get(&(pays_in, paid_in)).copied().unwrap_or(0.0),
+        };
+        let returned = worth * way_back;
+        if returned > price * EVEN {
+            let [price, returned] = [price, returned].map(|it| (it * 100.0).round() / 100.0);
+            let how = match pays_in == paid_in {
+                true => String::new(),
+                false => format!(" by way of {pays_in}"),
+            };
+            let message = format_args!(
+                "{what} can cost {price} {paid_in}, and sells for {returned} {paid_in}{how}"
+            );
+            (self.check.warn(span, message)).help(RAISE_THE_PRICE);
+        } else if pays_in != paid_in && price > 0.0 {
+            self.add_rate(paid_in, pays_in, worth / price);
+        }
+    }
+
+    /// Notes a rate, and that of every chain through it.
+    fn add_rate(&mut self, from: Id, to: Id, rate: f64) {
+        let known = self.rates.get(&(from, to));
+        if self.rates.len() >= MOST_RATES || known.is_some_and(|known| *known >= rate) {
+            return;
+        }
+        let rates = || {
+            self.rates
+                .iter()
+                .map(|((from, to), rate)| (*from, *to, *rate))
+        };
+        let before = rates().filter(|it| it.1 == from).map(|it| (it.0, it.2));
+        let after = rates().filter(|it| it.0 == to).map(|it| (it.1, it.2));
+        let before: Vec<_> = before.chain([(from, 1.0)]).collect();
+        let after: Vec<_> = after.chain([(to, 1.0)]).collect();
+        for (first, into) in before {
+            for (last, onward) in &after {
+                let best = self.rates.entry((first, *last)).or_default();
+                *best = best.max(into * rate * onward);
+            }
+        }
+    }
+}
