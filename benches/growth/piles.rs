@@ -21,7 +21,7 @@ pub struct Pile {
 pub const PILES: &[Pile] = &[
     Pile {
         name: "looters",
-        n: 500,
+        n: 100,
         build: spawn_looters,
         work: |game, n| {
             spawn_looters(game, n);
@@ -87,7 +87,7 @@ pub const PILES: &[Pile] = &[
     },
     Pile {
         name: "wares",
-        n: 200,
+        n: 100,
         build: stock_wares,
         work: |game, n| {
             stock_wares(game, n);

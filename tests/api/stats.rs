@@ -141,3 +141,26 @@ fn a_spend_takes_all_of_its_costs_or_none() {
         (4, Source::Named("toll".into()))
     );
 }
+
+#[test]
+fn a_stat_with_a_hundred_modifiers_follows_each_change_as_one_with_few_does() {
+    let mut game = Game::with_sections(STATS);
+    let hero = game.hero;
+    let name = |number: i64| Source::Named(number.to_string().into());
+    for number in (0..100).chain(0..10) {
+        game.send(Grant::new(hero, Reward::stat("max_hp", 1)).because(number.to_string()));
+    }
+    game.give(Reward::item("ring", 2));
+    assert_eq!(health(&game), (150, 150));
+    game.send(Spend::new(hero, Reward::item("ring", 1)));
+    let mut stats = game.world().get_mut::<Stats>(hero).unwrap();
+    stats.remove(name(0));
+    stats.add(
+        "max_hp",
+        Modifier::percent(50, name(7)).lasting(Lifespan::NextFight),
+    );
+    assert_eq!(stats.get("max_hp"), 207);
+    game.send(FightBegan::new(hero));
+    game.end_fight();
+    assert_eq!(health(&game), (138, 138));
+}

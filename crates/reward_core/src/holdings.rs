@@ -16,6 +16,7 @@ pub(crate) mod possessions;
 pub(crate) mod profile;
 pub(crate) mod quest_log;
 pub(crate) mod stats;
+mod totals;
 pub(crate) mod wardrobe;
 
 #[doc(hidden)]

@@ -146,7 +146,7 @@ impl Catalog {
     /// that waited for the next. Returns the curio ranks that were removed.
     pub(crate) fn end_fight(&self, holder: &mut dyn HolderMut) -> Vec<Reward> {
         let is_for_one_fight = |modifier: &Modifier| modifier.life == Lifespan::NextFight;
-        if holder.stats().any(is_for_one_fight) {
+        if holder.stats().has_any_for_one_fight() {
             holder
                 .stats_mut()
                 .retain(|modifier| !is_for_one_fight(modifier));

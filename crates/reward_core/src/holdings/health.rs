@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
-use super::stats::{Modifier, Stat};
+use super::stats::Stat;
 use crate::words::{reward::Reward, rounding::percent_of};
 
 /// A looter's health. It is opt-in: without it, heals are reported and the game applies them.
@@ -60,14 +60,16 @@ pub(crate) struct MaxHealth {
 
 impl MaxHealth {
     pub(crate) fn of(stat: Option<&Stat>) -> Self {
-        let value = |part: fn(Modifier) -> Modifier| {
-            let value = stat.map_or(0, |stat| stat.value_with(part));
-            value.max(1).unsigned_abs()
+        let totals = stat.map(Stat::totals).unwrap_or_default();
+        let value = |sum| {
+            stat.map_or(0, |it| it.value_with(sum))
+                .max(1)
+                .unsigned_abs()
         };
         Self {
-            lasting: value(|it| it.unless_lasting(|_| 0)),
-            cursed: value(|it| it.unless_lasting(|amount| amount.min(0))),
-            whole: value(|it| it),
+            lasting: value(totals.lasting),
+            cursed: value(totals.cursed),
+            whole: value(totals.whole),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Stats and their modifiers.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -8,6 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
+use super::totals::{KeptTotals, Sum, Totals};
 use crate::words::{id::Id, source::Source};
 
 /// How a stat's modifiers combine.
@@ -78,19 +79,6 @@ impl Modifier {
     pub fn lasting(self, life: Lifespan) -> Self {
         Self { life, ..self }
     }
-
-    /// This modifier with `change` applied to both its amounts, unless it lasts. Growth by level is
-    /// worked out anew as a held thing's effects are, but a level cannot be taken off.
-    pub(crate) fn unless_lasting(self, change: impl Fn(i64) -> i64) -> Self {
-        if self.life == Lifespan::Run || self.source == Source::LevelUp {
-            return self;
-        }
-        Self {
-            flat: change(self.flat),
-            percent: change(self.percent),
-            ..self
-        }
-    }
 }
 
 /// A stat's definition in the tables. Each looter's `Stat` holds a copy, so that its value can be
@@ -113,7 +101,11 @@ pub struct Stat {
     rule: StatRule,
     /// The base that the game set for this looter, which overrides the rule's.
     own_base: Option<i64>,
+    /// Past 32 of them, an edit by reflection does not show in the value until the tables or a save load.
     modifiers: Vec<Modifier>,
+    #[serde(skip)]
+    #[cfg_attr(feature = "bevy", reflect(ignore, clone))]
+    totals: KeptTotals,
 }
 
 impl Stat {
@@ -135,7 +127,34 @@ impl Stat {
     /// The effective value, within the stat's bounds.
     #[inline]
     pub fn value(&self) -> i64 {
-        self.value_with(|modifier| modifier)
+        let add = |sum: Sum, it: &Modifier| Sum {
+            flat: sum.flat + i128::from(it.flat),
+            percent: sum.percent + i128::from(it.percent),
+        };
+        self.value_with(match self.totals.kept() {
+            Some(totals) => totals.whole,
+            None => self.modifiers.iter().fold(Sum::default(), add),
+        })
+    }
+
+    pub(super) fn totals(&self) -> Totals {
+        self.totals.of(&self.modifiers)
+    }
+
+    fn remove_at(&mut self, at: usize) {
+        let old = self.modifiers.remove(at);
+        self.totals.follow(Some(old), None, &self.modifiers);
+    }
+
+    /// The places of the modifiers from gear, which sort right before `Source::Reforge`.
+    fn gear_places(&self) -> Range<usize> {
+        let end = (self.modifiers).partition_point(|it| it.source < Source::Reforge);
+        let from_gear = |it: &&Modifier| matches!(it.source, Source::Gear(_));
+        end - self.modifiers[..end]
+            .iter()
+            .rev()
+            .take_while(from_gear)
+            .count()..end
     }
 
     /// Whether its bounds keep a change of this sign from showing.
@@ -147,21 +166,18 @@ impl Stat {
         bound == Some(self.value())
     }
 
-    /// The value that it would have with each modifier put through `change`.
+    /// The value that it would have if its modifiers came to this sum.
     #[inline]
-    pub(crate) fn value_with(&self, change: impl Fn(Modifier) -> Modifier) -> i64 {
-        let mut flat = self.base();
-        let mut percent = 0_i64;
-        for modifier in self.modifiers.iter().copied().map(change) {
-            flat = flat.saturating_add(modifier.flat);
-            percent = percent.saturating_add(modifier.percent);
-        }
+    pub(super) fn value_with(&self, sum: Sum) -> i64 {
+        let narrow = |wide: i128| wide.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+        let flat = narrow(i128::from(self.base()) + sum.flat);
+        let percent = narrow(sum.percent);
         let value = if percent == 0 || self.rule.kind == StatKind::Ratio {
             flat.saturating_add(percent)
         } else {
             // Adding 50 before the flooring division rounds to nearest, with halves upward.
             let scaled = (i128::from(flat) * (100 + i128::from(percent)) + 50).div_euclid(100);
-            scaled.clamp(i64::MIN.into(), i64::MAX.into()) as i64
+            narrow(scaled)
         };
         value
             .min(self.rule.max.unwrap_or(i64::MAX))
@@ -221,16 +237,22 @@ impl Stats {
 
     /// Adds a modifier. It merges with one of the same source and life.
     pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
-        let modifiers = &mut self.0.entry(stat.into()).or_default().modifiers;
+        let Stat {
+            modifiers, totals, ..
+        } = self.0.entry(stat.into()).or_default();
         // The list stays sorted, so the order of adding does not matter. A load adds the effects of
         // held things again, and the stats must then equal those that were saved.
         match position(modifiers, modifier.source, modifier.life) {
             Ok(at) => {
-                let old = &mut modifiers[at];
-                old.flat = old.flat.saturating_add(modifier.flat);
-                old.percent = old.percent.saturating_add(modifier.percent);
+                let old = modifiers[at];
+                modifiers[at].flat = old.flat.saturating_add(modifier.flat);
+                modifiers[at].percent = old.percent.saturating_add(modifier.percent);
+                totals.follow(Some(old), Some(modifiers[at]), modifiers);
             }
-            Err(at) => modifiers.insert(at, modifier),
+            Err(at) => {
+                modifiers.insert(at, modifier);
+                totals.follow(None, Some(modifier), modifiers);
+            }
         }
     }
 
@@ -248,9 +270,23 @@ impl Stats {
     pub(crate) fn remove_held(&mut self, source: Source) {
         for stat in self.0.values_mut() {
             if let Ok(at) = position(&stat.modifiers, source, Lifespan::Held) {
-                stat.modifiers.remove(at);
+                stat.remove_at(at);
             }
         }
+    }
+
+    pub(crate) fn has_any_from_gear(&self) -> bool {
+        self.0.values().any(|stat| !stat.gear_places().is_empty())
+    }
+
+    pub(crate) fn remove_all_from_gear(&mut self) {
+        for stat in self.0.values_mut() {
+            stat.gear_places().rev().for_each(|at| stat.remove_at(at));
+        }
+    }
+
+    pub(crate) fn has_any_for_one_fight(&self) -> bool {
+        self.0.values().any(|stat| stat.totals().for_one_fight > 0)
     }
 
     /// Takes `new` in place of `old`, which these stats began as. The rules, and the bases and
@@ -271,16 +307,14 @@ impl Stats {
                 }
             }
         }
+        (self.0.values_mut()).for_each(|stat| stat.totals.renew(&stat.modifiers));
     }
 
     pub(crate) fn retain(&mut self, keep: impl Fn(&Modifier) -> bool) {
         for stat in self.0.values_mut() {
             stat.modifiers.retain(&keep);
+            stat.totals.renew(&stat.modifiers);
         }
-    }
-
-    pub(crate) fn any(&self, test: impl Fn(&Modifier) -> bool) -> bool {
-        self.0.values().flat_map(Stat::modifiers).any(test)
     }
 
     pub(crate) fn has_own_base(&self, stat: Id) -> bool {
@@ -288,7 +322,9 @@ impl Stats {
     }
 
     pub(crate) fn set_rule(&mut self, stat: Id, rule: StatRule) {
-        self.0.entry(stat).or_default().rule = rule;
+        let stat = self.0.entry(stat).or_default();
+        stat.rule = rule;
+        stat.totals.renew(&stat.modifiers);
     }
 
     /// A copy with only the looter's own bases: no modifiers, and no rules from the tables.

@@ -135,11 +135,10 @@ impl Catalog {
         let gear = holder.inventory().gear();
         let worn = gear.worn.keys().filter_map(|slot| gear.equipped(*slot));
         let worn: Vec<_> = worn.map(|piece| (piece.slot(), effects(piece))).collect();
-        let from_gear = |source| matches!(source, Source::Gear(_));
-        if worn.is_empty() && !holder.stats().any(|it| from_gear(it.source)) {
+        if worn.is_empty() && !holder.stats().has_any_from_gear() {
             return;
         }
-        holder.stats_mut().retain(|it| !from_gear(it.source));
+        holder.stats_mut().remove_all_from_gear();
         for (slot, effects) in worn {
             set_effects(holder, Source::Gear(slot), &effects, 1);
         }

@@ -230,7 +230,6 @@ impl RuleContext<'_> {
     }
 
     /// Applies a reward to the looter and reports it.
-    #[inline]
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         let reward = self.catalog.apply(self.looter, reward, source);
         self.report_grant(reward, source, trace);
@@ -238,6 +237,7 @@ impl RuleContext<'_> {
 
     /// Reports a reward that was applied. Every reward passes through here, whatever its source. An
     /// offer is noted for the offer rule, and a curio rolls its `gives` once for each rank.
+    #[inline(always)]
     pub(crate) fn report_grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         *self.digest = mix(
             *self.digest ^ self.looter.id().portable_hash(),

@@ -6,7 +6,10 @@
 pub(crate) fn truncate(value: f64) -> i64 {
     let below = floor(value);
     let fraction = value - below as f64;
-    let forgiven = (value.abs() * 2.0 * f64::EPSILON).clamp(1.001e-6, 0.25);
+    if fraction < 0.75 {
+        return below;
+    }
+    let forgiven = (value.abs() * 2.0 * f64::EPSILON).max(1.001e-6);
     below.saturating_add(i64::from(fraction >= 1.0 - forgiven))
 }
 
@@ -24,7 +27,7 @@ pub(crate) fn as_written(value: f32) -> f64 {
     /// Each whole number up to 10 divides this.
     const SIMPLE_FRACTIONS: f64 = 2520.0;
     let exact = f64::from(value);
-    if value as i64 as f32 == value {
+    if value == 1.0 {
         return exact;
     }
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, SIMPLE_FRACTIONS, 1e6]

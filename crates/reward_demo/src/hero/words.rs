@@ -63,6 +63,8 @@ pub fn excuse(refusal: &Refusal) -> String {
         Refusal::FullHealth => "Your health is full".into(),
         Refusal::AlreadyPaid => "Nothing is left".into(),
         Refusal::CannotAfford { .. } => "You cannot afford that".into(),
+        Refusal::NoEffect => "That would do nothing for you".into(),
+        Refusal::NothingElseToShow => "There is nothing else to show".into(),
         other => format!("Refused: {other}"),
     }
 }
