@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 use reward_core::{
     Reward, RollKey, Source, Stream, Tables, Vars,
     holdings::{Health, Holdings, Profile},
-    rules::{Outcome, Site, token::TokenPool},
-    session::{Request, Run, Session, Workspace},
+    rules::{Outcome, Site, gear::Piece, offer::Offer, token::TokenPool},
+    session::{Peek, Request, Run, Session, Workspace},
 };
 
 use super::random_tables;
@@ -97,8 +97,8 @@ impl Play {
         let mut pieces = self.hero.inventory.gear().pieces();
         let piece = pieces
             .nth(dice.below(pieces.len() as u64) as usize)
-            .map(|it| it.id());
-        let offer = self.run.offer("hero").map(|it| it.number());
+            .map(Piece::id);
+        let offer = self.run.offer("hero").map(Offer::number);
         let choice = dice.below(3) as usize;
         let held = [
             Reward::item("amulet", 1),
@@ -128,8 +128,7 @@ impl Play {
             return false;
         };
         let table = format!("services.{}.o", site.id);
-        let peek =
-            reward_core::session::Peek::new(&self.tables, &self.run, &self.pool, &self.profile);
+        let peek = Peek::new(&self.tables, &self.run, &self.pool, &self.profile);
         let context = peek.context(Some(&self.hero));
         let loot = self.tables.loot();
         loot.fixed_drops(&*table, &context).unwrap().is_none()

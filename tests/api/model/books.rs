@@ -68,6 +68,13 @@ impl Books {
         }
     }
 
+    /// Opens the books of a looter that was not there when a run began or ended.
+    pub fn open_if_closed(&mut self, looter: EntityRef) {
+        if !self.balances.contains_key(&id(looter)) {
+            self.open(looter);
+        }
+    }
+
     /// Other tables may bring more from a looter's account, but take nothing away.
     pub fn reopen<'a>(&mut self, looters: impl Iterator<Item = EntityRef<'a>>) {
         let old = std::mem::take(&mut self.balances);

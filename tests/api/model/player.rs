@@ -317,6 +317,9 @@ impl Player {
         assert_eq!(ours.resource::<TokenPool>(), theirs.resource::<TokenPool>());
         assert_eq!(ours.resource::<Profile>(), theirs.resource::<Profile>());
         type Rest = (
+            &'static Wallet,
+            &'static Inventory,
+            &'static Curios,
             &'static Experience,
             &'static Stats,
             &'static History,

@@ -7,7 +7,7 @@ use reward_core::Stream;
 use reward_plugin::prelude::*;
 
 use super::{
-    journal::{Journal, present_ids},
+    journal::{Journal, present, present_ids},
     moves,
     player::{Actor, Player, app},
 };
@@ -137,5 +137,9 @@ impl Player {
             let load = checkpoint.restore(self.world(), whim);
             self.send(load);
         }
+        // An end or a start in the save may have been served before the looters were spawned.
+        (self.world()).resource_scope(|world, mut journal: Mut<Journal>| {
+            present(world).for_each(|looter| journal.books.open_if_closed(looter));
+        });
     }
 }

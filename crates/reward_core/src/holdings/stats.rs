@@ -127,6 +127,13 @@ impl Stat {
     /// The effective value, within the stat's bounds.
     #[inline]
     pub fn value(&self) -> i64 {
+        if self.modifiers.is_empty() {
+            return self.bounded(self.base());
+        }
+        self.modified_value()
+    }
+
+    fn modified_value(&self) -> i64 {
         let add = |sum: Sum, it: &Modifier| Sum {
             flat: sum.flat + i128::from(it.flat),
             percent: sum.percent + i128::from(it.percent),
@@ -179,6 +186,11 @@ impl Stat {
             let scaled = (i128::from(flat) * (100 + i128::from(percent)) + 50).div_euclid(100);
             narrow(scaled)
         };
+        self.bounded(value)
+    }
+
+    #[inline]
+    fn bounded(&self, value: i64) -> i64 {
         value
             .min(self.rule.max.unwrap_or(i64::MAX))
             .max(self.rule.min.unwrap_or(i64::MIN))

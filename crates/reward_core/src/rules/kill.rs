@@ -147,21 +147,18 @@ impl Kills {
             .kind
             .map(|id| kinds.require("monsters", "monster", id))
             .transpose()?;
-        let scale = |own: f32, of_kind: Option<f64>, gain: Id, carried: u8| Scale {
-            multiplier: as_written(own) * of_kind.unwrap_or(1.0),
-            gain: cx.looter.stats().get(gain),
-            carried: self.carry.then_some(carried),
+        let stats = cx.looter.stats();
+        let history = self.carry.then(|| cx.looter.history());
+        let gold = &mut Scale {
+            multiplier: as_written(kill.gold_mult) * kind.map_or(1.0, |kind| kind.gold_mult),
+            gain: stats.get(self.gold_gain),
+            carried: history.map(|history| history.carried_gold),
         };
-        let history = cx.looter.history();
-        let gold_mult = kind.map(|kind| kind.gold_mult);
-        let exp_mult = kind.map(|kind| kind.exp_mult);
-        let gold = &mut scale(
-            kill.gold_mult,
-            gold_mult,
-            self.gold_gain,
-            history.carried_gold,
-        );
-        let exp = &mut scale(kill.exp_mult, exp_mult, self.exp_gain, history.carried_exp);
+        let exp = &mut Scale {
+            multiplier: as_written(kill.exp_mult) * kind.map_or(1.0, |kind| kind.exp_mult),
+            gain: stats.get(self.exp_gain),
+            carried: history.map(|history| history.carried_exp),
+        };
         let mut stream = cx.stream(KILL, kill.key, kill.life.into());
 
         if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
@@ -246,14 +243,13 @@ impl Kills {
             to.commit_and_deliver(cx, contents, Source::MonsterChest, Reward::clone);
             return Ok(());
         }
-        let before = *gold;
+        let mean_step = cx
+            .traces
+            .then(|| gold.step("gold mean", level, payout.gold));
         let amount = self.draw_gold(payout.gold, gold, stream);
         let trace = cx.explain(|| {
             let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
-            let steps = [
-                before.step("gold mean", level, payout.gold),
-                draw.chose(amount, None),
-            ];
+            let steps = mean_step.into_iter().chain([draw.chose(amount, None)]);
             chest.map(chest_step).into_iter().chain(steps)
         });
         to.deliver(

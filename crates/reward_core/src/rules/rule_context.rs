@@ -18,6 +18,7 @@ use crate::{
     words::{
         id::Id,
         key::RollKey,
+        offer_vars::OfferVars,
         refusal::Refusal,
         reward::Reward,
         source::Source,
@@ -229,14 +230,15 @@ impl RuleContext<'_> {
         }
     }
 
-    /// Applies a reward to the looter and reports it.
+    /// Applies a reward to the looter and reports it. Every reward passes through here, whatever
+    /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
+    /// each rank.
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         let reward = self.catalog.apply(self.looter, reward, source);
         self.report_grant(reward, source, trace);
     }
 
-    /// Reports a reward that was applied. Every reward passes through here, whatever its source. An
-    /// offer is noted for the offer rule, and a curio rolls its `gives` once for each rank.
+    /// The second half of `grant`, for a reward that was applied already.
     #[inline(always)]
     pub(crate) fn report_grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
         *self.digest = mix(
@@ -245,10 +247,7 @@ impl RuleContext<'_> {
         );
         let mut curio = None;
         match reward {
-            Reward::Offer { table, ref vars } => {
-                let vars = vars.over(self.vars);
-                self.scratch.offers.push(GrantedOffer { table, vars });
-            }
+            Reward::Offer { table, ref vars } => self.note_offer(table, vars),
             Reward::Curio { id, ranks } => curio = Some((id, ranks)),
             _ => {}
         }
@@ -265,6 +264,12 @@ impl RuleContext<'_> {
         {
             self.pay_ranks(id, ranks, gives);
         }
+    }
+
+    #[cold]
+    fn note_offer(&mut self, table: Option<Id>, vars: &OfferVars) {
+        let vars = vars.over(self.vars);
+        self.scratch.offers.push(GrantedOffer { table, vars });
     }
 
     /// Rolls a curio's `gives` for each of these ranks, up to the first roll that fails. If that is

@@ -24,12 +24,15 @@ pub(crate) fn half_up(value: f64) -> i64 {
 /// That is the nearest short decimal or simple fraction, if one lies within the error of an `f32`.
 #[inline]
 pub(crate) fn as_written(value: f32) -> f64 {
+    match value == 1.0 {
+        true => 1.0,
+        false => nearest_simple(f64::from(value)),
+    }
+}
+
+fn nearest_simple(exact: f64) -> f64 {
     /// Each whole number up to 10 divides this.
     const SIMPLE_FRACTIONS: f64 = 2520.0;
-    let exact = f64::from(value);
-    if value == 1.0 {
-        return exact;
-    }
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, SIMPLE_FRACTIONS, 1e6]
         .into_iter()
         .map(|parts| half_up(exact * parts) as f64 / parts)

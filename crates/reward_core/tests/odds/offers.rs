@@ -3,7 +3,10 @@
 use reward_core::{
     Preset, Reward, Source, Tables, Vars,
     holdings::{Health, Holdings},
-    rules::token::{OfferOdds, Token},
+    rules::{
+        offer::Offer,
+        token::{OfferOdds, Token},
+    },
     session::{Request, Run, Session},
 };
 
@@ -89,7 +92,7 @@ fn very_many_distinct_kinds_are_estimated() {
             n + 1
         )
     });
-    let tables = crate::read(&format!(
+    let tables = read(&format!(
         r#"(version: 1, tokens: (offer_size: 6, distinct_kinds: true, tiers: {{"t": 1275}}, kinds: {{{kinds}}}))"#
     ));
     assert!(!compare(&tables, |_, _| {}).exact);
@@ -127,7 +130,7 @@ fn the_odds_of_a_random_tables_choices_match_its_real_offers() {
             let context = session.peek().context(Some(&hero));
             odds.get_or_insert_with(|| tables.loot().choice_odds("t2", &context).unwrap());
             serve(&mut session, &mut hero.clone(), grant(Reward::offer("t2")));
-            let choices = run.offer("hero").into_iter().flat_map(|it| it.choices());
+            let choices = run.offer("hero").into_iter().flat_map(Offer::choices);
             let rewards = choices.flat_map(|it| &it.rewards);
             offers.push(rewards.map(Reward::subject).collect::<Vec<_>>());
         }

@@ -2,7 +2,6 @@
 
 use crate::{loot::trace::Step, words::rounding::truncate};
 
-#[derive(Clone, Copy)]
 pub(super) struct Scale {
     pub(super) multiplier: f64,
     /// The looter's gain stat, in percent: 0 changes nothing, and -100 or less leaves nothing.
@@ -14,20 +13,24 @@ pub(super) struct Scale {
 impl Scale {
     /// The value after the multiplier, rounded down.
     #[inline]
-    pub(super) fn multiplied(self, value: f64) -> u64 {
+    pub(super) fn multiplied(&self, value: f64) -> u64 {
         truncate(value * self.multiplier).unsigned_abs()
     }
 
     /// What the gain leaves of an amount, in percent.
     #[inline]
-    fn share(self) -> u64 {
+    fn share(&self) -> u64 {
         self.gain.saturating_add(100).max(0).unsigned_abs()
     }
 
     /// The scaled value, rounded down after the multiplier but not after the gain.
     #[inline]
-    pub(super) fn mean(self, value: f64) -> f64 {
-        self.multiplied(value) as f64 * (self.share() as f64 / 100.0)
+    pub(super) fn mean(&self, value: f64) -> f64 {
+        let multiplied = truncate(value * self.multiplier) as f64;
+        match self.gain {
+            0 => multiplied,
+            _ => multiplied * (self.share() as f64 / 100.0),
+        }
     }
 
     /// An amount after the gain, rounded down. With `carry` the fraction is kept for the next.
@@ -53,7 +56,7 @@ impl Scale {
     }
 
     /// The trace step that shows this scaling.
-    pub(super) fn step(self, what: &str, level: u32, value: f64) -> Step {
+    pub(super) fn step(&self, what: &str, level: u32, value: f64) -> Step {
         let Self {
             multiplier,
             gain,
