@@ -8,7 +8,7 @@
 mod released;
 mod script;
 
-use reward_core::{Preset, Tables};
+use reward_core::Preset;
 
 use self::script::Script;
 
