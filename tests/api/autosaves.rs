@@ -1,7 +1,7 @@
 //! A save that an observer takes agrees with what the game has been told.
 
 use bevy::prelude::*;
-use reward_plugin::{looter::Health, prelude::*};
+use reward_plugin::{looter::Health, prelude::*, tables::TableSource};
 
 use crate::{
     game::{Game, plain},
@@ -177,4 +177,21 @@ fn a_looter_that_is_spawned_in_steps_keeps_its_gold_through_a_load_that_waited_i
     later.hero = hero.insert(Wallet::default()).id();
     later.update();
     assert_eq!(later.gold(), 7);
+}
+
+#[test]
+fn an_end_that_waited_in_a_save_waits_for_its_looters_to_be_spawned() {
+    let mut game = plain();
+    game.send(SetVars::var("rank", 3).for_looter(game.hero));
+    game.send(SwitchTables::new(TableSource::Broken(
+        Tables::from_ron("(").unwrap_err(),
+    )));
+    game.send(EndRun::new());
+    let mut later = plain();
+    later.despawn_hero();
+    later.load(&game.state());
+    later.hero = later.spawn(Looter::default());
+    later.update();
+    assert!(later.resource::<Run>().is_over());
+    assert_eq!(later.get::<Vars>().get("rank"), Some(3));
 }

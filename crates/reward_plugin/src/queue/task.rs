@@ -39,6 +39,12 @@ pub(crate) enum SavedTask {
 }
 
 impl SavedTask {
+    /// See [`Task::is_barrier`].
+    #[inline]
+    pub(crate) fn is_barrier(&self) -> bool {
+        matches!(self, Self::StartRun(_) | Self::EndRun | Self::Load)
+    }
+
     /// Whether version 1 of the save format has this variant.
     pub(crate) fn is_in_version_1(&self) -> bool {
         matches!(
@@ -116,11 +122,10 @@ impl Task {
     /// belongs to the new ones.
     #[inline]
     pub(crate) fn is_barrier(&self) -> bool {
-        matches!(
-            self,
-            Self::Switch(_)
-                | Self::Saved(SavedTask::StartRun(_) | SavedTask::EndRun | SavedTask::Load)
-        )
+        match self {
+            Self::Saved(task) => task.is_barrier(),
+            _ => matches!(self, Self::Switch(_)),
+        }
     }
 }
 

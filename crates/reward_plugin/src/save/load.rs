@@ -98,12 +98,15 @@ fn restore(world: &mut World, save: RunSave) {
         };
         roster.keep(holdings, absence);
     }
+    let mut concerned: Vec<_> = save.queue.iter().filter_map(|job| job.looter).collect();
+    // The start or the end of a run, or another load, concerns every looter.
+    if save.queue.iter().any(|job| job.order.is_barrier()) {
+        concerned.extend(save.looters.iter().map(|holdings| holdings.id));
+    }
     for holdings in save.looters {
         roster.keep(holdings, Absence::Unspawned);
     }
-    let is_unspawned = |id| roster.entity(id).is_none();
-    let mut named = save.queue.iter().filter_map(|job| job.looter);
-    let wait = named.any(is_unspawned);
+    let wait = concerned.iter().any(|id| roster.entity(*id).is_none());
 
     let loads = save.queue.iter().filter(|it| it.order == SavedTask::Load);
     let mut saved_loads = save.loads;
