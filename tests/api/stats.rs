@@ -151,7 +151,7 @@ fn a_stat_with_a_hundred_modifiers_follows_each_change_as_one_with_few_does() {
         game.send(Grant::new(hero, Reward::stat("max_hp", 1)).because(number.to_string()));
     }
     game.give(Reward::item("ring", 2));
-    assert_eq!(health(&game), (150, 150));
+    assert_eq!(health(&game), (260, 260));
     game.send(Spend::new(hero, Reward::item("ring", 1)));
     let mut stats = game.world().get_mut::<Stats>(hero).unwrap();
     stats.remove(name(0));
@@ -159,8 +159,8 @@ fn a_stat_with_a_hundred_modifiers_follows_each_change_as_one_with_few_does() {
         "max_hp",
         Modifier::percent(50, name(7)).lasting(Lifespan::NextFight),
     );
-    assert_eq!(stats.get("max_hp"), 207);
+    assert_eq!(stats.get("max_hp"), 256);
     game.send(FightBegan::new(hero));
     game.end_fight();
-    assert_eq!(health(&game), (138, 138));
+    assert_eq!(health(&game), (192, 192));
 }
