@@ -191,7 +191,7 @@ impl RewardRequest for SkipOffer {
 }
 
 /// Spends one of the looter's rerolls, and replaces all of an offer's choices. Any tokens in it
-/// return to the token pool.
+/// return to the token pool. It is refused if nothing else could show.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -200,7 +200,7 @@ impl RewardRequest for SkipOffer {
 ///     // Another `OfferOpened` follows, or a `Refused` if the looter has no reroll left.
 ///     commands.trigger(RerollOffer::new(*offer));
 /// }
-/// # let tables = r#"(version: 1, loot: {"cards": All([Item("strike"), Item("guard")])})"#;
+/// # let tables = r#"(version: 1, loot: {"cards": Item("strike", (min: 1, max: 9))})"#;
 /// # let mut app = App::new();
 /// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
 /// # let hero = world.spawn((Looter::default(), Wallet::default().with("rerolls", 2))).id();

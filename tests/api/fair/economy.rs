@@ -56,6 +56,8 @@ fn a_currency_that_buys_more_of_itself_is_a_warning_also_by_way_of_others() {
     let refund = r#"services: {"s": (price: 5, options: {
         "o": (gives: All([Currency("gold", N), Currency("gems", 1)]))})}"#;
     assert_warned(refund, ["5", "4"], "pays its price back");
+    let free_heal = refund.replace(r#"Currency("gems", 1)"#, "Heal(6)");
+    assert_warned(&free_heal, ["5", "4"], "pays its price back");
 }
 
 #[test]

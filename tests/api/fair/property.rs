@@ -1,6 +1,6 @@
 //! Random requests on random tables that have no warning.
 //!
-//! `REWARD_FAIR_SETS=100000 cargo test --release --test api fair::property` tries more sets.
+//! `REWARD_FAIR_SETS=8000 cargo test --release --test api fair::property` tries more sets.
 
 use std::collections::BTreeMap;
 

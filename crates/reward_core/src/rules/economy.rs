@@ -93,7 +93,8 @@ impl<'a> EconomyCheck<'a> {
                 continue;
             }
             let mut means = BTreeMap::<Id, f64>::new();
-            for row in self.loot.quick_odds(option.gives).unwrap_or_default() {
+            let rows = self.loot.quick_odds(option.gives).unwrap_or_default();
+            for row in &rows {
                 if let Some((currency, each)) = self.sells_for(row.subject) {
                     *means.entry(currency).or_default() += each * row.mean;
                 }
@@ -101,8 +102,10 @@ impl<'a> EconomyCheck<'a> {
             let paid_in = service.currency;
             let refund = means.get(&paid_in).copied().unwrap_or(0.0);
             means.retain(|_, worth| *worth > 0.0);
-            if refund * EVEN >= price as f64 && means.len() > 1 {
-                let message = "on average this pays its price back, and other currencies on top";
+            let gives_more =
+                means.len() > 1 || rows.iter().any(|it| self.sells_for(it.subject).is_none());
+            if refund * EVEN >= price as f64 && gives_more {
+                let message = "on average this pays its price back, and more on top";
                 self.check.warn(span, message).help(RAISE_THE_PRICE);
                 continue;
             }
@@ -112,7 +115,12 @@ impl<'a> EconomyCheck<'a> {
                     price: price as f64 - refund,
                     paid_in,
                     pays_in,
-                    worth,
+                    // With more on top, even a chain of trades that comes out even is a profit.
+                    worth: if gives_more {
+                        worth * EVEN.powi(3)
+                    } else {
+                        worth
+                    },
                 };
                 self.trade("what this gives on average", &trade, span);
             }
