@@ -7,11 +7,15 @@ use reward_plugin::{
     contract::{ReleaseContract, SignContract},
     depth::EnterFloor,
     door::{ClaimRoom, Door, ForfeitRoom, RerollDoor, ShowDoors, TakeDoor},
+    exchange::Exchange,
     gear::{DiscardGear, EquipGear, ReforgeGear, SellGear, UnequipGear},
+    gift::Give,
     level::Died,
     milestone::{AddCount, ReachCount},
+    pickup::DropGoods,
     prelude::*,
     quest::BeginDay,
+    shop::Sell,
 };
 
 use crate::game::Game;
@@ -76,7 +80,19 @@ impl Round<'_> {
         self.send(UseService::new(service, hero));
         let stock = |shop| self.game.world.get::<Stock>(shop);
         let stock = stock(self.game.shop).or(stock(stall)).unwrap();
-        self.send(Buy::new(stock[stock.len() / 2], hero));
+        let ware = stock[stock.len() / 2];
+        let shop = self.game.world.get::<SoldBy>(ware).unwrap().0;
+        self.send(Buy::new(ware, hero));
+        self.send(Sell::new(shop, hero, Reward::item("bread", 1)));
+    }
+
+    fn trades(&mut self, hero: Entity) {
+        let coin = || Reward::currency("gold", 1);
+        let other = self.game.spawn(Looter::default());
+        self.game.settle();
+        self.send(Exchange::new(hero).pay(coin()).roll("chest"));
+        self.send(Give::new(hero, other, coin()));
+        self.send(DropGoods::new(hero, coin()));
     }
 
     fn offers(&mut self, hero: Entity) {
@@ -127,6 +143,7 @@ pub fn play(game: &mut Game, number: u32, times: &mut Times) {
     let mut round = Round { game, times };
     round.fight(hero);
     round.places(hero);
+    round.trades(hero);
     round.offers(hero);
     round.doors(hero);
     round.gear(hero);

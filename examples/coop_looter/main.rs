@@ -1,5 +1,5 @@
 //! A co-op looter: nested treasure classes with an item level and a cap on drops, magic find from
-//! gear, a separate roll for each player, and the game's own health and inventory.
+//! gear, a separate roll for each player, and the game's own health and list of weapons.
 
 mod checks;
 

@@ -7,6 +7,7 @@ mod goals;
 mod panel;
 mod plugin;
 mod tabs;
+mod trade;
 
 use bevy::prelude::*;
 use reward_inspector::{AddInspectorTab, Inspector, InspectorTab, View, egui};
@@ -62,7 +63,7 @@ fn a_run_with_every_tab_visited_and_samples_rolled_is_the_same_run() {
         panel.click("Run");
         panel.wait_for("Run");
         panel.click("World");
-        panel.wait_for_part("shop · ");
+        panel.wait_for_part("shop, buys at 50% · ");
         TABS.iter().for_each(|tab| panel.click(tab));
     });
     let unwatched = play(|_| {});

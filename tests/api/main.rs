@@ -47,4 +47,5 @@ mod spawning;
 mod stats;
 mod streams;
 mod tokens;
+mod trade;
 mod waves;

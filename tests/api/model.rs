@@ -4,6 +4,9 @@
 //! plays straight on and spawns by bundles. The other keeps saving and loading, also in those
 //! observers, and spawns by every other means that Bevy has.
 //!
+//! Each preset is played as it is, with full bags and a trader, and with those and a store of the
+//! game's own.
+//!
 //! `REWARD_MODEL_STEPS=1000000 cargo test --test api model` plays longer, and `REWARD_MODEL_SEED`
 //! names the first seed. To cover a new request, add a line to [`moves::MOVES`].
 
@@ -11,15 +14,18 @@ mod books;
 mod habits;
 mod journal;
 mod moves;
+mod own_store;
 mod player;
 mod reloading;
+mod setup;
+mod trades;
+mod turns;
 
 use std::collections::BTreeMap;
 
 use reward_core::Stream;
-use reward_plugin::prelude::*;
 
-use self::player::Player;
+use self::{player::Player, setup::Setup};
 use crate::game::number_from_env;
 
 const STEPS_IN_A_GAME: u64 = 500;
@@ -40,26 +46,26 @@ impl Drop for Playing {
 
 /// Plays one game, and returns how often each request was served.
 fn play(seed: u64) -> BTreeMap<&'static str, u64> {
-    let preset = Preset::ALL[seed as usize % Preset::ALL.len()];
+    let setup = Setup::of(seed);
     let mut whim = Stream::new(!seed);
-    let mut steady = Player::new(preset, seed, None);
-    let mut restless = Player::new(preset, seed, Some(Stream::new(whim.next_u64())));
+    let mut steady = Player::new(setup, seed, None);
+    let mut restless = Player::new(setup, seed, Some(Stream::new(whim.next_u64())));
     for step in 0..STEPS_IN_A_GAME {
         let _playing = Playing { seed, step };
         match whim.below(100) {
             0 => restless.save_and_load(&mut steady, &mut whim),
             1..8 => {
                 let saves = whim.chance(0.2);
-                moves::make_some_later(&mut steady, false);
-                if let Some(checkpoint) = moves::make_some_later(&mut restless, saves) {
+                turns::make_some_later(&mut steady, false);
+                if let Some(checkpoint) = turns::make_some_later(&mut restless, saves) {
                     restless.resume(checkpoint, &mut whim);
                 }
                 steady.frame();
                 restless.frame();
             }
             _ => {
-                moves::make_one(&mut steady);
-                moves::make_one(&mut restless);
+                turns::make_one(&mut steady);
+                turns::make_one(&mut restless);
             }
         }
         assert_eq!(
@@ -68,6 +74,8 @@ fn play(seed: u64) -> BTreeMap<&'static str, u64> {
             "a load changed what is paid"
         );
         steady.assert_same_run(&restless);
+        journal::check_records(steady.world(), step.is_multiple_of(8));
+        journal::check_records(restless.world(), false);
     }
     steady.served
 }

@@ -396,3 +396,30 @@ fn tables_load_while_the_fixed_schedule_that_pays_is_paused() {
     wait_for_state(&mut game, RewardState::Ready);
     assert_eq!(pay(&mut game, MORE), 1);
 }
+
+#[test]
+fn data_reloads_and_a_mistake_in_it_leaves_the_last_good_tables() {
+    let editor = Editor::new();
+    let write = |data| {
+        editor.write(
+            ROOT,
+            format!("(version: 1,\nitems: {{\"axe\": (data: {data})}})"),
+        )
+    };
+    let damage = |game: &Game| {
+        let catalog = game.resource::<Tables>().catalog();
+        catalog.data::<u32>(Subject::item("axe")).copied()
+    };
+    write("3");
+    let plugin = RewardPlugin::from_path(ROOT).with_data::<u32>(RewardKind::Item);
+    let mut game = Game::of(editor.app(plugin));
+    wait_for_state(&mut game, RewardState::Ready);
+    assert_eq!(damage(&game), Some(3));
+
+    write("\"four\"");
+    wait(&mut game, |game| errors(game).contains(":2:"));
+    assert_eq!(damage(&game), Some(3));
+    write("4");
+    wait(&mut game, |game| damage(game) == Some(4));
+    assert_eq!(errors(&game), "");
+}

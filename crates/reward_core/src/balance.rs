@@ -60,6 +60,8 @@ pub enum Metric {
     Earned(Id),
     /// A stat's effective value.
     Stat(Id),
+    /// How many it holds of an item that the scenario lists.
+    Item(Id),
 }
 
 /// One metric over all runs.
@@ -93,14 +95,15 @@ impl Metric {
             Self::Currency(_) => "currency",
             Self::Earned(_) => "earned",
             Self::Stat(_) => "stat",
+            Self::Item(_) => "item",
         }
     }
 
-    /// The currency or stat.
+    /// The currency, stat or item.
     pub fn id(self) -> Option<Id> {
         match self {
             Self::Level => None,
-            Self::Currency(id) | Self::Earned(id) | Self::Stat(id) => Some(id),
+            Self::Currency(id) | Self::Earned(id) | Self::Stat(id) | Self::Item(id) => Some(id),
         }
     }
 }
@@ -109,7 +112,7 @@ impl fmt::Display for Metric {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Level => f.pad("level"),
-            Self::Currency(id) | Self::Stat(id) => id.fmt(f),
+            Self::Currency(id) | Self::Stat(id) | Self::Item(id) => id.fmt(f),
             Self::Earned(id) => f.pad(&format!("{id} earned")),
         }
     }
@@ -141,7 +144,9 @@ impl Scenario {
                     break;
                 }
                 let seed = Stream::keyed(seed, RUN, run.into(), None, 0).next_u64();
-                Player::play(self, &all_vars, seed, |at, hero| histograms.count(at, hero))?;
+                Player::play(self, &all_vars, seed, |at, hero| {
+                    histograms.count(at, hero, &self.items);
+                })?;
                 histograms.runs += 1;
             }
             progress.advance(histograms.runs);
@@ -166,7 +171,7 @@ struct Histograms {
 
 impl Histograms {
     /// Records the looter's metrics at one checkpoint of one run.
-    fn count(&mut self, checkpoint: usize, hero: &Holdings) {
+    fn count(&mut self, checkpoint: usize, hero: &Holdings, items: &[Id]) {
         let amount = |amount: u64| i64::try_from(amount).unwrap_or(i64::MAX);
         let wallet = hero.wallet.iter();
         let earned = hero.history.earned().iter();
@@ -174,6 +179,7 @@ impl Histograms {
             .into_iter()
             .chain(wallet.map(|(id, held)| (Metric::Currency(id), amount(held))))
             .chain(earned.map(|(id, gained)| (Metric::Earned(id), amount(gained))))
+            .chain((items.iter()).map(|id| (Metric::Item(*id), amount(hero.inventory.count(*id)))))
             .chain((hero.stats.iter()).map(|(id, stat)| (Metric::Stat(id), stat.value())));
         for (metric, value) in values.filter(|(_, value)| *value != 0) {
             *self.histogram(metric, checkpoint).entry(value).or_default() += 1;

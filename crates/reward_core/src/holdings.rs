@@ -5,6 +5,7 @@ pub(crate) mod bounty;
 pub mod catalog;
 pub(crate) mod contract_slots;
 pub(crate) mod counts;
+pub(crate) mod data;
 mod effect;
 pub(crate) mod experience;
 pub(crate) mod health;
@@ -15,12 +16,14 @@ mod listing;
 pub(crate) mod possessions;
 pub(crate) mod profile;
 pub(crate) mod quest_log;
+pub(crate) mod receipts;
+pub(crate) mod room;
 pub(crate) mod stats;
+pub(crate) mod store;
 mod totals;
+pub(crate) mod trial;
 pub(crate) mod wardrobe;
 
-#[doc(hidden)]
-pub use self::holder::Sealed;
 pub use self::{
     counts::Counts,
     experience::Experience,
@@ -30,4 +33,10 @@ pub use self::{
     possessions::{Curios, Inventory, Wallet},
     profile::{Account, Profile},
     stats::{Lifespan, Modifier, Stat, StatKind, Stats},
+    store::Store,
+};
+#[doc(hidden)]
+pub use self::{
+    holder::{HolderCopy, Sealed},
+    store::Stores,
 };

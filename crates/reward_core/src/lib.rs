@@ -53,6 +53,7 @@ pub mod diagnostic {
 pub use self::{
     tables::{Tables, preset::Preset, reader::TableReader},
     words::{
+        good::Good,
         id::Id,
         key::RollKey,
         limit,

@@ -4,6 +4,7 @@
 //! returns the outcomes. It also starts and ends runs. [`Peek`] is its read-only counterpart.
 
 mod dispatch;
+mod gift;
 pub(crate) mod lifecycle;
 pub(crate) mod peek;
 pub(crate) mod request;
@@ -11,6 +12,7 @@ pub(crate) mod run;
 pub(crate) mod workspace;
 
 pub use self::{
+    gift::GiftOutcomes,
     lifecycle::RunSummary,
     peek::Peek,
     request::Request,
@@ -103,6 +105,7 @@ impl<'a> Session<'a> {
         self.workspace.scratch.outcomes.clear();
         self.workspace.scratch.work = Work::default();
         match (looter, request) {
+            (_, Request::Give { .. }) => return Err(Refusal::NoLooter),
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
             (None, Request::Roll { grant: false, .. }) => {
@@ -117,6 +120,13 @@ impl<'a> Session<'a> {
             (None, _) => return Err(Refusal::NoLooter),
         }
         Ok(&self.workspace.scratch.outcomes)
+    }
+
+    /// Sets the workspace's [`position`](Workspace::position).
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_position(&mut self, position: [f32; 3]) {
+        self.workspace.position = position;
     }
 
     /// The node visits of the request that was served or refused last.
@@ -134,10 +144,7 @@ impl<'a> Session<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<(), Refusal> {
-        // `brought` is what the looter took along from its account, and `join` sets it.
-        if looter.history().brought.is_none() {
-            self.join(looter);
-        }
+        self.join_if_new(looter);
         self.dispatch(looter, request, vars)?;
         // The next `start_run` resets a looter that has `played`. Setting its variables is only
         // preparation, so a looter that was just set up keeps what the game spawned it with.
@@ -153,6 +160,7 @@ impl<'a> Session<'a> {
             (true, false) => _ = self.bank(looter),
             (false, _) => {}
         }
+        self.fill_stores(looter);
         Ok(())
     }
 }

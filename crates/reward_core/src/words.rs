@@ -2,6 +2,7 @@
 //! streams and diagnostics. Nothing here imports from the rest of the crate.
 
 pub(crate) mod diagnostic;
+pub(crate) mod good;
 pub(crate) mod id;
 pub(crate) mod key;
 pub mod limit;

@@ -15,7 +15,7 @@ use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
     abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen,
-    options::Options, picker, report, run, save, tables, ui,
+    options::Options, picker, report, run, save, selling, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -30,6 +30,7 @@ fn rules(app: &mut App, options: Options) {
             journal::plugin,
             fight::plugin,
             deck::plugin,
+            selling::plugin,
             picker::plugin,
             bot::plugin,
             report::plugin,

@@ -87,3 +87,16 @@ impl Dungeon {
         self.floor.hero
     }
 }
+
+#[cfg(test)]
+impl Dungeon {
+    /// Opens a building's screen, as walking into it would.
+    pub fn open_counter(&mut self, building: Entity) {
+        let thing = self
+            .floor
+            .things
+            .iter()
+            .find(|it| it.entity == Some(building));
+        self.visit = thing.map(|thing| Visit::Counter(thing.slot));
+    }
+}

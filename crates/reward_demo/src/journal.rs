@@ -76,6 +76,9 @@ fn spent(spent: On<Spent>, tables: Res<Tables>, mut run: Log) {
     match spent.cost.kind() {
         RewardKind::Curio => run.note(Tone::Plain, format!("{name} is used up")),
         _ if spent.cost.amount() <= 0 => {}
+        _ if matches!(spent.source, Source::SoldTo(_)) => {
+            run.note(Tone::Plain, format!("Sold {name}"));
+        }
         _ if spent.source == Source::Death => run.note(Tone::Bad, format!("Lost {name}")),
         _ => run.note(Tone::Plain, format!("Spent {name}")),
     }

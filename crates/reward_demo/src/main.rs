@@ -21,6 +21,7 @@ mod picker;
 mod report;
 mod run;
 mod save;
+mod selling;
 mod tables;
 #[cfg(test)]
 mod tests;

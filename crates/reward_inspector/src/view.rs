@@ -11,7 +11,7 @@ use bevy::{
 };
 use reward_core::{
     Id, Tables,
-    holdings::{Holder, Holdings, Profile},
+    holdings::{Holder, HolderCopy, Profile, Stores},
     loot::Context,
     rules::token::TokenPool,
     session::{Peek, Run},
@@ -36,9 +36,9 @@ pub struct Revision(u64);
 pub(crate) struct LooterSelection {
     pub(crate) looter: Option<Entity>,
     /// A copy of the selected looter's components, taken at each new revision.
-    holdings: Option<Holdings>,
+    holdings: Option<HolderCopy>,
     /// The looter and its `change_ticks` when `revision` last went up.
-    last_seen: (Option<Entity>, [Option<Tick>; 12]),
+    last_seen: (Option<Entity>, [Option<Tick>; 13]),
     revision: Revision,
     /// The state of the plugin's `Rewards` system parameter, through which `holdings` is copied.
     rewards_state: Option<SystemState<Rewards<'static, 'static>>>,
@@ -63,13 +63,13 @@ impl LooterSelection {
             .rewards_state
             .get_or_insert_with(|| SystemState::new(world));
         self.holdings = (rewards.get(world).ok().zip(self.looter))
-            .and_then(|(rewards, looter)| Some(Holdings::of(rewards.of(looter)?.holder())));
+            .and_then(|(rewards, looter)| Some(HolderCopy::of(rewards.of(looter)?.holder())));
     }
 }
 
 /// When each resource and looter component that odds depend on last changed; `None` where it is
 /// absent.
-fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 12] {
+fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 13] {
     let looter = looter.map(|looter| world.entity(looter));
     [
         world.get_resource_change_ticks::<Tables>(),
@@ -84,6 +84,7 @@ fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 12] {
         looter.and_then(|it| it.get_change_ticks::<History>()),
         looter.and_then(|it| it.get_change_ticks::<Vars>()),
         looter.and_then(|it| it.get_change_ticks::<Health>()),
+        looter.and_then(|it| it.get_change_ticks::<Stores>()),
     ]
     .map(|ticks| Some(ticks?.changed))
 }
@@ -186,7 +187,7 @@ pub(crate) struct Snapshot {
     run: Run,
     pool: TokenPool,
     profile: Profile,
-    holdings: Option<Holdings>,
+    holdings: Option<HolderCopy>,
 }
 
 impl Snapshot {

@@ -17,7 +17,9 @@ use crate::{
     depth::FloorEntered,
     door::{self, DoorRerolled, DoorTaken, DoorsShown, RoomClaimed, RoomForfeited},
     emit::{emit, trigger},
+    exchange::Exchanged,
     gear::{Equipped, Reforged, Unequipped},
+    gift::GiftReceived,
     grant::{Granted, Spent},
     kill::{ChestDropped, KillSettled},
     level::{DeathSettled, LeveledUp},
@@ -26,13 +28,13 @@ use crate::{
     mirror,
     offer::{self, OfferClosed, OfferEmpty, OfferOpened},
     origin::Origin,
-    pickup::{self, PickupCollected, PickupDropped},
+    pickup::{self, Overflowed, PickupCollected, PickupDropped, Whereabouts},
     quest::{DayBegan, QuestAdvanced, QuestCompleted},
     queue::{Job, Queue, SavedTask},
     request::Refused,
     roll::Rolled,
     service::ServiceUsed,
-    shop::{Bought, ShopStocked, SoldBy, wares},
+    shop::{Bought, ShopStocked, Sold, SoldBy, wares},
 };
 
 /// Sends the event for one outcome of the request at `origin`. Entities that the outcome changed
@@ -117,6 +119,27 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                 _ = world.try_despawn(pickup);
             }
         }
+        O::Overflowed {
+            reward,
+            source,
+            left,
+        } => {
+            let holder = match left {
+                Whereabouts::Ground(number) => pickup::mirror(world, number),
+                Whereabouts::Chest => target,
+                Whereabouts::Lost | _ => None,
+            };
+            emit(
+                world,
+                Overflowed {
+                    looter,
+                    reward,
+                    source,
+                    left,
+                    holder,
+                },
+            );
+        }
 
         O::ChestOpened { rewards } => {
             mirror_target(world);
@@ -143,7 +166,11 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                 },
             );
         }
-        O::Bought { ware, price } => {
+        O::Bought {
+            ware,
+            price,
+            is_bought_back,
+        } => {
             let shop = target
                 .and_then(|ware| world.get::<SoldBy>(ware))
                 .map(|shop| shop.0);
@@ -158,14 +185,48 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                     shop,
                     ware: *ware,
                     price,
+                    is_bought_back,
                 },
             );
         }
+        O::Sold {
+            shop,
+            goods,
+            proceeds,
+        } => {
+            wares::mirror_buy_backs(world, shop.key);
+            emit(
+                world,
+                Sold {
+                    looter,
+                    shop: target,
+                    goods,
+                    proceeds: *proceeds,
+                },
+            );
+        }
+        O::Exchanged { terms, drops } => emit(
+            world,
+            Exchanged {
+                looter,
+                terms: *terms,
+                drops,
+            },
+        ),
+        O::GiftReceived { from, goods } => emit(
+            world,
+            GiftReceived {
+                looter,
+                from,
+                goods,
+            },
+        ),
         O::ServiceUsed {
             service,
             option,
             price,
             target: chosen,
+            costs,
         } => {
             mirror_target(world);
             emit(
@@ -176,6 +237,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                     service,
                     option,
                     price,
+                    costs,
                     target: chosen,
                 },
             );
@@ -376,5 +438,9 @@ fn is_routine(reason: &Refusal) -> bool {
             | Refusal::NoFreeSlot { .. }
             | Refusal::FloorClosed { .. }
             | Refusal::HighestRank(_)
+            | Refusal::NoEffect
+            | Refusal::NoRoom(_)
+            | Refusal::HoldsMost(_)
+            | Refusal::NotWanted(_)
     )
 }

@@ -174,7 +174,9 @@ pub(crate) fn apply_role(peek: &Peek, request: &mut Request, vars: &Vars) -> Res
             };
             site.id = table;
         }
-        Request::StockShop { site, .. } | Request::RestockShop { site, .. } => {
+        Request::StockShop { site, .. }
+        | Request::RestockShop { site, .. }
+        | Request::Sell { site, .. } => {
             let Some(Role::Shop(id)) = peek.role(site.id)? else {
                 return Err(missing("Shop"));
             };

@@ -76,13 +76,14 @@ impl SiteKind for Chest {
     }
 }
 
-/// The plugin puts this on a [`Chest`] that was opened.
+/// The plugin puts this on a [`Chest`] that was opened, and is empty.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[component(clone_behavior = Ignore)]
 #[reflect(Component, Default)]
 pub struct Opened;
 
-/// Pays a chest to a looter, once.
+/// Pays a chest to a looter, once. What the looter has no room for
+/// [stays inside](Run::left_in_chest), and opening it again pays as much of that as then fits.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -174,7 +175,7 @@ impl RewardRequest for FillChest {
     }
 }
 
-/// A chest was opened. Its [`Granted`](crate::grant::Granted) events follow.
+/// A chest was opened for the first time. Its [`Granted`](crate::grant::Granted) events follow.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ChestOpened {

@@ -169,7 +169,10 @@ fn serve_at_building(world: &mut World, job: Job, mut request: Request) -> Resul
 fn join(world: &mut World, origin: Origin) {
     let Some(looter) = origin.looter else { return };
     with_session(world, LooterSet::One(looter), |session, looters| {
-        looters.iter_mut().for_each(|it| session.join(*it));
+        for looter in looters {
+            session.join(*looter);
+            session.fill_stores(*looter);
+        }
     });
     offer::mirror(world, looter);
     reopen_offer(world, origin);

@@ -143,7 +143,8 @@ pub struct Granted {
     /// Who got it.
     #[event_target]
     pub looter: Entity,
-    /// As much of the reward as fitted: a full wallet or full health makes it less, down to 0.
+    /// As much of the reward as fitted. A wallet at its `max` or full health makes it less, down to 0;
+    /// an [`Overflowed`](crate::pickup::Overflowed) tells of goods that found no room.
     pub reward: Reward,
     /// Where it came from.
     pub source: Source,

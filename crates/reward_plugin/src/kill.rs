@@ -20,6 +20,7 @@ use crate::{
     key::Keyed,
     looter::Looter,
     origin::{Origin, RequestKind},
+    place::Place,
     queue::{Job, Queue, SavedTask, Task},
     request::{RewardRequest, lookup::Lookup, resolved::Resolved, role::AwaitsRole},
 };
@@ -245,6 +246,8 @@ pub struct Defeated {
     pub looter: Entity,
     /// Who else is paid, each by a roll of its own. A preview leaves them out.
     pub others: Vec<Entity>,
+    /// Boxed, so that the thousands of kills without any stay small.
+    vars: Option<Box<Vars>>,
 }
 
 impl Defeated {
@@ -255,6 +258,7 @@ impl Defeated {
             monster,
             looter,
             others: Vec::new(),
+            vars: None,
         }
     }
 
@@ -265,6 +269,50 @@ impl Defeated {
         let looters = looters.into_iter();
         self.others.extend(looters.filter(|it| named.insert(*it)));
         self
+    }
+
+    /// This, with variables and flags for this kill alone, such as the weapon that made it. They go
+    /// over those on the monster.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// # let mut app = App::new();
+    /// app.add_plugins(RewardPlugin::from_ron(r#"(version: 1,
+    ///     loot: {"boar": If(Flag("by_fire"), Item("roast"), Item("meat"))})"#));
+    /// # let world = app.world_mut();
+    /// # let hero = world.spawn(Looter::default()).id();
+    /// # let boar = world.spawn(Monster::new(1).with_loot("boar")).id();
+    /// world.trigger(Defeated::new(boar, hero).with_flag("by_fire"));
+    /// # world.run_schedule(PostUpdate);
+    /// assert_eq!(world.get::<Inventory>(hero).unwrap().count("roast"), 1);
+    /// ```
+    #[must_use]
+    pub fn with_vars(mut self, vars: Vars) -> Self {
+        self.vars.get_or_insert_default().merge(&vars);
+        self
+    }
+
+    /// This, with a variable set for this kill alone.
+    #[must_use]
+    pub fn with_var(self, name: impl Into<Id>, value: i64) -> Self {
+        self.with_vars(Vars::new().with(name, value))
+    }
+
+    /// This, with a flag on for this kill alone.
+    #[must_use]
+    pub fn with_flag(self, name: impl Into<Id>) -> Self {
+        self.with_vars(Vars::new().with_flag(name))
+    }
+
+    /// The kill's variables, over the monster's.
+    #[inline]
+    fn vars_over(&self, monster: Option<&Vars>) -> Vars {
+        let mut all = monster.cloned().unwrap_or_default();
+        if let Some(own) = &self.vars {
+            all.merge(own);
+        }
+        all
     }
 }
 
@@ -352,27 +400,6 @@ impl<'a> MonsterDataItem<'a, '_> {
     }
 }
 
-/// Where a monster's pickups fall.
-#[derive(QueryData)]
-struct Place {
-    transform: Option<&'static Transform>,
-    global: Option<&'static GlobalTransform>,
-    is_child: Has<ChildOf>,
-}
-
-impl PlaceItem<'_, '_> {
-    #[inline]
-    fn position(&self) -> Vec3 {
-        // An entity without a parent is where its `Transform` says. Its `GlobalTransform` is a
-        // frame behind, so only a child uses that.
-        let position = match self.is_child {
-            true => self.global.map(GlobalTransform::translation),
-            false => self.transform.map(|transform| transform.translation),
-        };
-        position.filter(|it| it.is_finite()).unwrap_or_default()
-    }
-}
-
 /// Only previews come this way. A real `Defeated` goes to `queue_kill`.
 impl RewardRequest for Defeated {
     fn resolve(&self, lookup: Lookup) -> Resolved {
@@ -387,7 +414,8 @@ impl RewardRequest for Defeated {
             kill.check()?;
             Ok(Request::kill(kill))
         });
-        lookup.resolve_with_target(self.monster, self.looter, request)
+        let resolved = lookup.resolve_with_target(self.monster, self.looter, request);
+        resolved.with_vars(&self.vars_over(lookup.get(self.monster)))
     }
 }
 
@@ -448,7 +476,7 @@ fn queue_kill(
                                 SavedTask::ServeAtBuilding(Box::new(Request::kill(kill)))
                             }
                         };
-                        let vars = data.vars.cloned().unwrap_or_default();
+                        let vars = defeated.vars_over(data.vars);
                         queue.push(Job::with_vars(task, origin, vars));
                         continue;
                     }

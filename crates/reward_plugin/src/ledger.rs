@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use reward_core::{Id, Refusal, Reward, Source, loot::trace::Trace, rules::Outcome};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::origin::{Origin, RequestKind};
 
@@ -17,6 +17,36 @@ pub struct Ledger {
     oldest: usize,
     capacity: usize,
     recorded: u64,
+}
+
+/// Any outcome, as a value without entities that can be serialised: for a game's own log, replay or
+/// network. These are written only [on request](crate::RewardPlugin::with_recording).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{ledger::Recorded, prelude::*};
+/// #[derive(Resource, Default)]
+/// struct Replay(Vec<Recorded>);
+///
+/// fn keep_replay(mut recorded: MessageReader<Recorded>, mut replay: ResMut<Replay>) {
+///     replay.0.extend(recorded.read().cloned());
+/// }
+/// # let mut app = App::new();
+/// app.add_plugins(RewardPlugin::from_ron("(version: 1)").with_recording());
+/// # let world = app.init_resource::<Replay>().world_mut();
+/// # let hero = world.spawn(Looter::default()).id();
+/// # world.trigger(Grant::new(hero, Reward::currency("gold", 5)));
+/// # world.flush();
+/// # world.run_system_cached(keep_replay).unwrap();
+/// # assert_eq!(world.resource::<Replay>().0.len(), 1);
+/// ```
+#[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Recorded {
+    /// The looter's id, if there was one.
+    pub looter: Option<Id>,
+    /// What happened.
+    pub outcome: Outcome,
 }
 
 /// One line of the [`Ledger`].

@@ -17,7 +17,7 @@ pub use reward_core::holdings::{
 };
 use reward_core::{
     Id, Tables, Vars,
-    holdings::{HolderMut, Sealed},
+    holdings::{HolderMut, Sealed, Stores},
 };
 
 use self::enrolment::Enrolment;
@@ -97,6 +97,7 @@ pub(crate) struct Holding {
     history: &'static History,
     vars: &'static Vars,
     health: Option<&'static Health>,
+    stores: Option<&'static Stores>,
 }
 
 /// A looter's components, which the core changes as a `HolderMut`.
@@ -112,6 +113,7 @@ pub(crate) struct HoldingMut {
     history: &'static mut History,
     vars: &'static mut Vars,
     health: Option<&'static mut Health>,
+    stores: Option<&'static mut Stores>,
 }
 
 /// Implements the core's traits for the two queries, from each component's getters and type. The
@@ -124,17 +126,20 @@ macro_rules! holders {
         impl Holder for HoldingItem<'_, '_> {
             fn id(&self) -> Id { self.looter.id }
             fn health(&self) -> Option<&Health> { self.health }
+            fn stores(&self) -> &Stores { self.stores.unwrap_or(Stores::none()) }
             $(fn $field(&self) -> &$type { self.$field })*
         }
 
         impl Holder for HoldingMutItem<'_, '_> {
             fn id(&self) -> Id { self.looter.id }
             fn health(&self) -> Option<&Health> { self.health.as_deref() }
+            fn stores(&self) -> &Stores { self.stores.as_deref().unwrap_or(Stores::none()) }
             $(fn $field(&self) -> &$type { &self.$field })*
         }
 
         impl HolderMut for HoldingMutItem<'_, '_> {
             fn health_mut(&mut self) -> Option<&mut Health> { self.health.as_deref_mut() }
+            fn stores_mut(&mut self) -> Option<&mut Stores> { self.stores.as_deref_mut() }
             $(fn $field_mut(&mut self) -> &mut $type { &mut self.$field })*
         }
     };

@@ -1,12 +1,13 @@
 //! Rewards that lie on the ground until they are collected.
 //!
-//! [`RewardPlugin::with_pickups`](crate::RewardPlugin::with_pickups) chooses which. Each is an entity
-//! with a [`Pickup`] and a `Transform` where its monster died, and [`Collect`] pays it.
+//! [`RewardPlugin::with_pickups`](crate::RewardPlugin::with_pickups) chooses which of a kill's do. So
+//! does what a looter [drops](DropGoods) or [has no room for](Overflowed). Each is an entity with a
+//! [`Pickup`] and a `Transform` where its monster or its looter was, and [`Collect`] pays it.
 
 use bevy::{platform::collections::HashMap, prelude::*};
-pub use reward_core::rules::pickup::Pickup;
+pub use reward_core::rules::{overflow::Whereabouts, pickup::Pickup};
 use reward_core::{
-    Reward,
+    Reward, Source,
     session::{Request, Run},
 };
 
@@ -20,7 +21,9 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<PickupEntities>()
         .add_message::<PickupDropped>()
         .add_message::<PickupCollected>()
+        .add_message::<Overflowed>()
         .add_observer(receive::<Collect>)
+        .add_observer(receive::<DropGoods>)
         .add_observer(queue_discard);
 }
 
@@ -30,6 +33,8 @@ struct PickupEntities(HashMap<u64, Entity>);
 
 /// Grants a [`Pickup`] to a looter, once, and despawns it. Any looter may collect any pickup; check
 /// its `owner` first if your game forbids that. Despawning a pickup yourself discards it.
+///
+/// What the looter has no room for stays in the pickup. If none of it fits, this is refused.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -84,12 +89,97 @@ impl RewardRequest for Collect {
     }
 }
 
-/// A kill left a reward on the ground: an entity with a [`Pickup`] and a `Transform`. To give
+/// Puts a looter's currencies, items, gear, or what its own store holds, on the ground: all of it, or
+/// none. Each becomes a [`Pickup`], which counts for no quest when it is collected.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{pickup::DropGoods, prelude::*};
+/// fn lighten_the_load(mut commands: Commands, hero: Single<(Entity, &Transform), With<Looter>>) {
+///     let (hero, transform) = *hero;
+///     let ahead = transform.translation + Vec3::X;
+///     // A `Spent` follows, then a `PickupDropped`.
+///     commands.trigger(DropGoods::new(hero, Reward::item("ore", 3)).at(ahead));
+/// }
+/// # let mut app = App::new();
+/// # let world = app.add_plugins(RewardPlugin::from_ron("(version: 1)")).world_mut();
+/// # world.spawn((Looter::default(), Inventory::default().with("ore", 5), Transform::default()));
+/// # world.run_system_cached(lighten_the_load).unwrap();
+/// # assert_eq!(world.query::<&Pickup>().single(world).unwrap().position, [1.0, 0.0, 0.0]);
+/// ```
+#[derive(Event, Clone, Debug)]
+#[non_exhaustive]
+pub struct DropGoods {
+    /// Who drops it.
+    pub looter: Entity,
+    /// What.
+    pub goods: Vec<Reward>,
+    /// Where; with `None`, where the looter is.
+    pub position: Option<Vec3>,
+}
+
+impl DropGoods {
+    /// Has `looter` drop `goods` where it stands.
+    pub fn new(looter: Entity, goods: Reward) -> Self {
+        Self {
+            looter,
+            goods: vec![goods],
+            position: None,
+        }
+    }
+
+    /// This, with more to drop.
+    #[must_use]
+    pub fn and(mut self, goods: Reward) -> Self {
+        self.goods.push(goods);
+        self
+    }
+
+    /// This, at another place.
+    #[must_use]
+    pub fn at(self, position: Vec3) -> Self {
+        Self {
+            position: Some(position),
+            ..self
+        }
+    }
+}
+
+impl RewardRequest for DropGoods {
+    fn resolve(&self, _: Lookup) -> Resolved {
+        // JSON cannot hold a number that is not finite, and this request may be saved.
+        let position = self.position.filter(|it| it.is_finite()).map(Vec3::into);
+        Resolved::new(
+            self.looter,
+            Request::drop_goods(self.goods.clone(), position),
+        )
+    }
+}
+
+/// A looter had no room for a reward, or for a part of it. A [`Granted`](crate::grant::Granted) for the
+/// part that fitted came before.
+#[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Overflowed {
+    /// Who had no room.
+    #[event_target]
+    pub looter: Entity,
+    /// What did not fit.
+    pub reward: Reward,
+    /// Where it came from.
+    pub source: Source,
+    /// Where it is now.
+    pub left: Whereabouts,
+    /// The entity of the pickup or the chest that holds it, if there is one.
+    pub holder: Option<Entity>,
+}
+
+/// A reward fell to the ground: an entity with a [`Pickup`] and a `Transform`. To give
 /// pickups a look, observe `On<Add, Pickup>` instead, which also sees those of a loaded save.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PickupDropped {
-    /// Whom it was rolled for.
+    /// Whom it was meant for, or who dropped it.
     #[event_target]
     pub looter: Entity,
     /// Its entity.
@@ -98,7 +188,7 @@ pub struct PickupDropped {
     pub reward: Reward,
 }
 
-/// A pickup was collected. Its entity is despawned after this event's observers have run, and its
+/// A pickup was collected whole. Its entity is despawned after this event's observers have run, and its
 /// [`Granted`](crate::grant::Granted) follows.
 #[derive(EntityEvent, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -123,6 +213,16 @@ pub(crate) fn show(world: &mut World, pickup: Pickup) -> Entity {
     let transform = Transform::from_translation(pickup.position.into());
     (world.entity_mut(entity)).insert((Name::new("Pickup"), pickup, transform));
     entity
+}
+
+/// Brings the entity of a pickup that was partly collected up to date, and returns it.
+pub(crate) fn mirror(world: &mut World, number: u64) -> Option<Entity> {
+    let entity = *world.resource::<PickupEntities>().0.get(&number)?;
+    let pickup = world.resource::<Run>().pickup(number);
+    if let Some(pickup) = pickup.filter(|it| world.get(entity) != Some(*it)).cloned() {
+        world.get_entity_mut(entity).ok()?.insert(pickup);
+    }
+    Some(entity)
 }
 
 /// Takes a pickup's entity off the list, so that despawning it does not count as discarding it.

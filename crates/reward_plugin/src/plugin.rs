@@ -3,27 +3,35 @@
 use bevy::{
     asset::AssetPath,
     ecs::{
+        component::Mutable,
         schedule::{InternedScheduleLabel, ScheduleConfigs, ScheduleLabel},
         system::ScheduleSystem,
     },
     prelude::*,
 };
 use reward_core::{
-    Preset, Subject, Tables,
+    Preset, RewardKind, Subject, Tables,
     holdings::Profile,
     rules::token::TokenPool,
     session::{RewardSettings, Run},
 };
 
+use serde::de::DeserializeOwned;
+
 use crate::{
     achievement, adventure, announce, building, chest, contract, depth, disabled, door, driver,
-    gear, grant, identity, key, kill,
-    ledger::Ledger,
+    exchange, gear, gift, grant, identity, key, kill,
+    ledger::{Ledger, Recorded},
     level, looter, milestone, mirror, offer, pickup, quest,
     queue::{self, Queue},
     request, roll, run, save, scene, service, session, shop,
+    store::{self, Store, StoreKind},
     table_source::TableSource,
-    tables, vars,
+    tables::{
+        self,
+        data::{DataType, DataTypes},
+    },
+    vars,
 };
 
 /// The plugin's systems, in the order in which they run: in `PostUpdate`, unless
@@ -53,6 +61,9 @@ pub struct RewardPlugin {
     settings: RewardSettings,
     ledger: usize,
     schedule: InternedScheduleLabel,
+    stores: Vec<StoreKind>,
+    data: Vec<DataType>,
+    records: bool,
 }
 
 impl Default for RewardPlugin {
@@ -70,6 +81,9 @@ impl RewardPlugin {
             settings: RewardSettings::default(),
             ledger: Ledger::DEFAULT_CAPACITY,
             schedule: PostUpdate.intern(),
+            stores: Vec::new(),
+            data: Vec::new(),
+            records: false,
         }
     }
 
@@ -110,6 +124,62 @@ impl RewardPlugin {
         self
     }
 
+    /// Keeps the goods that `S` owns in that component of each looter. The [`store`] module has an
+    /// example. Call it once for each such component.
+    #[must_use]
+    pub fn with_store<S: Store + Component<Mutability = Mutable>>(mut self) -> Self {
+        let kind = StoreKind::of::<S>();
+        if !self.stores.contains(&kind) {
+            self.stores.push(kind);
+        }
+        self
+    }
+
+    /// Has the tables fail to load, with the file and the line, if the `data` of any entry of this
+    /// kind is not a `T`. [`Catalog::data`](crate::catalog::Catalog::data) reads it.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// #[derive(Component, Clone, serde::Deserialize)]
+    /// struct Weapon {
+    ///     damage: u32,
+    /// }
+    ///
+    /// fn spawn_weapon(granted: On<Granted>, tables: Res<Tables>, mut commands: Commands) {
+    ///     if let Some(weapon) = tables.catalog().data::<Weapon>(&granted.reward) {
+    ///         commands.spawn((weapon.clone(), ChildOf(granted.looter)));
+    ///     }
+    /// }
+    ///
+    /// let tables = r#"(version: 1, customs: {"axe": (data: (damage: 7))})"#;
+    /// # let mut app = App::new();
+    /// app.add_plugins(RewardPlugin::from_ron(tables).with_data::<Weapon>(RewardKind::Custom))
+    ///     .add_observer(spawn_weapon);
+    /// # let world = app.world_mut();
+    /// # let hero = world.spawn(Looter::default()).id();
+    /// # world.trigger(Grant::new(hero, Reward::custom("axe", 1)));
+    /// # world.flush();
+    /// # assert_eq!(world.query::<&Weapon>().single(world).unwrap().damage, 7);
+    /// ```
+    #[must_use]
+    pub fn with_data<T>(mut self, kind: RewardKind) -> Self
+    where
+        T: DeserializeOwned + Send + Sync + 'static,
+    {
+        self.data.push(DataType::of::<T>(kind));
+        self
+    }
+
+    /// Also writes each outcome as a [`Recorded`] message, which can be serialised.
+    #[must_use]
+    pub fn with_recording(self) -> Self {
+        Self {
+            records: true,
+            ..self
+        }
+    }
+
     /// Records the path of every roll, for [`Granted::trace`](crate::grant::Granted::trace) and the ledger.
     #[must_use]
     pub fn with_traces(mut self) -> Self {
@@ -148,7 +218,15 @@ impl Plugin for RewardPlugin {
         .insert_resource(Ledger::new(self.ledger))
         .init_resource::<TokenPool>()
         .insert_resource(Queue::new(driver::drain));
-        disabled::unfiltered(app, add_modules);
+        app.insert_resource(DataTypes(self.data.clone()));
+        if self.records {
+            app.add_message::<Recorded>();
+        }
+        disabled::unfiltered(app, |app| {
+            store::build(app, &self.stores);
+            session::build(app, &self.stores);
+            add_modules(app);
+        });
 
         let sets = (
             RewardSystems::Refresh,
@@ -158,7 +236,7 @@ impl Plugin for RewardPlugin {
         // The game's schedule may stand still, as `FixedUpdate` does while time is paused. Tables
         // must load all the same, so these run in `PostUpdate` too.
         if self.schedule != PostUpdate.intern() {
-            app.add_systems(PostUpdate, refresh());
+            app.add_systems(PostUpdate, refresh(&self.stores));
         }
         app.configure_sets(
             self.schedule,
@@ -167,7 +245,7 @@ impl Plugin for RewardPlugin {
         .add_systems(
             self.schedule,
             (
-                refresh(),
+                refresh(&self.stores),
                 queue::drain_to_fight_end
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::Settle),
@@ -181,35 +259,36 @@ impl Plugin for RewardPlugin {
     }
 }
 
-fn refresh() -> ScheduleConfigs<ScheduleSystem> {
-    (
+fn refresh(stores: &[StoreKind]) -> ScheduleConfigs<ScheduleSystem> {
+    let systems = (
         tables::asset::poll.run_if(tables::asset::is_watching),
         (looter::spawning::end_with_frame, building::end_spawning),
         (looter::enrolment::follow_ids, mirror::despawn_copies),
         looter::follow_stats,
-    )
-        .chain()
+    );
+    (stores.iter())
+        .fold(systems.chain(), |all, kind| (all, (kind.refresh)()).chain())
         .in_set(RewardSystems::Refresh)
 }
 
 fn add_modules(app: &mut App) {
-    app.add_plugins((
-        key::plugin,
-        looter::plugin,
-        session::plugin,
-        request::plugin,
-    ))
-    .add_plugins((identity::plugin, announce::batch::plugin, driver::plugin))
-    .add_plugins((run::plugin, save::plugin, scene::plugin))
-    .add_plugins((grant::plugin, roll::plugin, vars::plugin))
-    .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
-    .add_plugins((
-        building::plugin,
-        chest::plugin,
-        shop::plugin,
-        service::plugin,
-    ))
-    .add_plugins((adventure::plugin, depth::plugin, door::plugin))
-    .add_plugins((gear::plugin, contract::plugin))
-    .add_plugins((achievement::plugin, milestone::plugin, quest::plugin));
+    app.add_plugins((key::plugin, looter::plugin, request::plugin))
+        .add_plugins((identity::plugin, announce::batch::plugin, driver::plugin))
+        .add_plugins((run::plugin, save::plugin, scene::plugin))
+        .add_plugins((grant::plugin, roll::plugin, vars::plugin))
+        .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
+        .add_plugins((
+            building::plugin,
+            chest::plugin,
+            shop::plugin,
+            service::plugin,
+        ))
+        .add_plugins((adventure::plugin, depth::plugin, door::plugin))
+        .add_plugins((
+            gear::plugin,
+            contract::plugin,
+            exchange::plugin,
+            gift::plugin,
+        ))
+        .add_plugins((achievement::plugin, milestone::plugin, quest::plugin));
 }

@@ -129,6 +129,15 @@ impl Queue {
         }
     }
 
+    /// Puts the jobs that were held for a looter at the head. If they `wait`, that is as for
+    /// `restore`.
+    pub(crate) fn release(&mut self, jobs: Vec<Job>, wait: bool) {
+        for mut job in jobs.into_iter().rev() {
+            job.waits |= wait;
+            self.push_front(job);
+        }
+    }
+
     /// Ends the wait of a loaded save's jobs, since the game has spawned their looters.
     pub(crate) fn hurry_restored(&mut self) {
         for job in self.jobs.iter_mut().filter(|job| job.is_restored) {

@@ -10,6 +10,7 @@ pub(crate) mod resolved;
 pub(crate) mod role;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
+use reward_core::holdings::HolderCopy;
 pub use reward_core::{Refusal, rules::Outcome};
 
 use self::{
@@ -22,6 +23,7 @@ use crate::{
     looter::Holding,
     queue::{self, Queue},
     session,
+    store::StoreKinds,
 };
 
 pub(crate) fn plugin(app: &mut App) {
@@ -43,11 +45,12 @@ pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
     fn preview(&self, world: &World) -> Result<Vec<Outcome>, Refusal> {
         let peek = session::peek(world).ok_or(Refusal::NoTables)?;
         let holding = |looter: Entity| {
-            world
-                .get_entity(looter)
-                .ok()?
-                .get_components::<Holding>()
-                .ok()
+            let entity = world.get_entity(looter).ok()?;
+            let mut copy = HolderCopy::of(&entity.get_components::<Holding>().ok()?);
+            if let Some(stores) = StoreKinds::of(world) {
+                stores.read_into(entity, peek.tables.catalog(), &mut copy);
+            }
+            Some(copy)
         };
         let resolved = self.resolve(Lookup::World(world));
         resolved.preview(peek, world.resource(), holding)

@@ -149,6 +149,7 @@ impl RunSave {
                 || (job.order != SavedTask::Leave && departed.contains(&job.looter))
         };
         self.run.outgrows_version_1()
+            || (self.looters.iter().chain(&self.departed)).any(Holdings::outgrows_version_1)
             || self.monsters.iter().any(|(_, life)| life.owes_anyone())
             || self.queue.iter().any(is_new)
     }

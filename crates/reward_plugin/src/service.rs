@@ -6,7 +6,7 @@
 use bevy::prelude::*;
 pub use reward_core::rules::service::{ServiceInfo, ServiceOption, ServiceQuote};
 use reward_core::{
-    Id, RollKey, Tables,
+    Id, Reward, RollKey, Tables,
     session::{Request, Run},
 };
 
@@ -186,6 +186,8 @@ pub struct ServiceUsed {
     pub option: Id,
     /// What was paid.
     pub price: u64,
+    /// What was taken beside that.
+    pub costs: Vec<Reward>,
     /// The [target](UseService::with_target) that the request named.
     pub target: Option<u64>,
 }

@@ -10,16 +10,23 @@ use reward_core::{
 
 use crate::{
     disabled::Params,
-    looter::{HoldingMut, enrolment::Enrolment, roster::Roster},
+    looter::{
+        HoldingMut,
+        enrolment::{self, Enrolment},
+        roster::Roster,
+    },
+    store::{StoreKind, StoreKinds},
 };
 
-pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<ServeBuffers>()
+pub(crate) fn build(app: &mut App, stores: &[StoreKind]) {
+    let mut workspace = Workspace::default();
+    workspace.store_owns = stores.iter().map(|kind| kind.owns).collect();
+    app.insert_resource(ServeBuffers(workspace))
         .init_resource::<Params<LooterSession>>();
 }
 
 /// The core's buffers, kept from request to request so that a warm kill allocates nothing.
-#[derive(Resource, Default)]
+#[derive(Resource)]
 struct ServeBuffers(Workspace);
 
 /// The resources that a [`Session`] borrows.
@@ -71,7 +78,8 @@ pub(crate) fn peek(world: &World) -> Option<Peek<'_>> {
 pub(crate) enum LooterSet {
     Nobody,
     One(Entity),
-    /// Those with an entity that has entered the run.
+    /// Those with an entity that has entered the run. Their own stores are not read anew: during a
+    /// load, the game has not put those back yet.
     Present,
     /// Also those that were loaded and not spawned yet, and those that were despawned.
     Everyone,
@@ -88,6 +96,22 @@ pub(crate) struct LooterSession<'w, 's> {
 /// Runs `work` on the session and a set of looters; `None` without tables. The looters are sorted
 /// by id, so that query order reaches no result.
 pub(crate) fn with_session<T>(
+    world: &mut World,
+    set: LooterSet,
+    work: impl FnOnce(&mut Session, &mut [&mut dyn HolderMut]) -> T,
+) -> Option<T> {
+    let Some(stores) = StoreKinds::of(world) else {
+        return with_components(world, set, work);
+    };
+    let looters = match set {
+        LooterSet::Nobody | LooterSet::Present => Vec::new(),
+        LooterSet::One(entity) => vec![entity],
+        LooterSet::Everyone => enrolment::entities_in_run(world),
+    };
+    stores.lend(world, &looters, |world| with_components(world, set, work))
+}
+
+fn with_components<T>(
     world: &mut World,
     set: LooterSet,
     work: impl FnOnce(&mut Session, &mut [&mut dyn HolderMut]) -> T,

@@ -1,15 +1,17 @@
 //! Shops, and their wares.
 //!
 //! Spawn a [`Shop`], trigger [`StockShop`] when a looter walks in, and [`Buy`] one of its
-//! [`Stock`]. Like a chest or a service, a shop is a *site*: the run keeps its stock under its
-//! [`RollKey`], and the entities only show that.
+//! [`Stock`]; to one that `buys`, a looter can [`Sell`]. Like a chest or a service, a shop is a *site*:
+//! the run keeps its stock under its [`RollKey`], and the entities only show that.
 
+mod selling;
 pub(crate) mod wares;
 
 use bevy::prelude::*;
-pub use reward_core::rules::shop::{ShopInfo, Ware};
+pub use reward_core::rules::shop::{BuyRules, ShopInfo, Ware};
 use reward_core::{Id, RollKey, Vars, session::Request};
 
+pub use self::selling::{Sell, Sold};
 use crate::{
     key::Keyed,
     request::{
@@ -27,6 +29,8 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(receive::<StockShop>)
         .add_observer(receive::<RestockShop>)
         .add_observer(receive::<Buy>)
+        .add_message::<Sold>()
+        .add_observer(receive::<Sell>)
         .add_observer(wares::queue_discard);
 }
 
@@ -195,7 +199,8 @@ impl RewardRequest for RestockShop {
     }
 }
 
-/// Sells a ware to a looter, at the price that [`LooterView::price`](crate::view::LooterView::price) tells.
+/// Sells a ware to a looter, at the price that [`LooterView::price`](crate::view::LooterView::price) tells
+/// and for its further [`costs`](Ware::costs). One that does not fit whole is refused.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -276,6 +281,8 @@ pub struct Bought {
     pub shop: Option<Entity>,
     /// What was sold.
     pub ware: Ware,
-    /// What was paid.
+    /// What was paid, beside the ware's other costs.
     pub price: u64,
+    /// Whether it only replaces what a looter had sold, and so counts for no quest.
+    pub is_bought_back: bool,
 }

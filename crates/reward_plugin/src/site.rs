@@ -30,6 +30,7 @@ pub(crate) fn key_in(request: &Request) -> Option<RollKey> {
         | Request::OpenChest { site, .. }
         | Request::StockShop { site, .. }
         | Request::RestockShop { site, .. }
+        | Request::Sell { site, .. }
         | Request::UseService { site, .. } => Some(site.key),
         Request::Buy { shop, .. } => Some(*shop),
         _ => None,

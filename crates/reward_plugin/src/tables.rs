@@ -1,6 +1,7 @@
 //! Which tables are in force, and whether they have loaded.
 
 pub(crate) mod asset;
+pub(crate) mod data;
 mod file_poller;
 pub(crate) mod loading_gate;
 
@@ -15,6 +16,7 @@ pub use reward_core::{Preset, Tables, diagnostic::Diagnostics};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 pub use self::asset::RewardAssets;
+use self::data::DataTypes;
 pub use crate::table_source::TableSource;
 use crate::{
     emit::emit,
@@ -22,6 +24,7 @@ use crate::{
     origin::{Origin, RequestKind},
     queue::{self, Job, Queue, Task},
     session::{LooterSet, with_session},
+    store::{self, StoreKinds},
     vars::SeenNames,
 };
 
@@ -216,6 +219,7 @@ pub(crate) fn switch(world: &mut World, source: TableSource) {
 
 /// Puts loaded tables in force, or reports why they did not load.
 fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
+    let loaded = loaded.and_then(|tables| world.resource::<DataTypes>().check(tables));
     let mut status = world.resource_mut::<TableStatus>();
     let is_reload = status.loads > 0;
     status.errors = loaded.as_ref().err().cloned();
@@ -247,6 +251,9 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
             tables.warnings()
         );
     }
+    if let Some(stores) = StoreKinds::of(world) {
+        stores.check(tables.catalog());
+    }
     world.insert_resource(tables);
     world.insert_resource(SeenNames::default());
     world.resource_mut::<Queue>().open = true;
@@ -268,6 +275,7 @@ pub(crate) fn adopt(world: &mut World) {
             // For a looter that has joined already, this refreshes its stats and level costs.
             looters.iter_mut().for_each(|looter| session.join(*looter));
         });
+        store::join_all_again(world);
         mirror::all_sites(world);
     }
 }

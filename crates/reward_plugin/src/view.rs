@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 use reward_core::{
-    Id, Refusal, Reward, RollKey, Tables, Vars,
+    Id, Refusal, Reward, RollKey, Subject, Tables, Vars,
     holdings::{Holder, Profile},
     rules::{
         Outcome, door::Door, offer::Offer, pickup::Pickup, service::ServiceQuote, shop::Ware,
@@ -178,6 +178,11 @@ impl LooterView<'_> {
         &self.holding
     }
 
+    /// How much it holds of a currency, an item or a custom reward, wherever the game keeps that.
+    pub fn held(&self, subject: impl Into<Subject>) -> u64 {
+        self.holding.held(subject.into())
+    }
+
     /// What a roll for it would read, such as its flags and `stat:luck`.
     pub fn context(&self) -> Context<'_> {
         self.peek.context(Some(&self.holding))
@@ -192,6 +197,16 @@ impl LooterView<'_> {
     pub fn price(&self, ware: &Ware) -> u64 {
         self.peek
             .price(ware, &self.context_at(self.shops.vars(ware.shop.key)))
+    }
+
+    /// What a shop would pay it for `goods`.
+    ///
+    /// # Errors
+    ///
+    /// The shop does not buy them. Goods that the looter does not have are not an error.
+    pub fn proceeds(&self, shop: Entity, goods: &Reward) -> Result<Reward, Refusal> {
+        let site = self.targets.site::<Shop>(shop)?;
+        self.peek.proceeds(site.id, goods, &self.context())
     }
 
     /// What it would pay for a service's option, or with `None` its first.

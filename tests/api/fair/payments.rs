@@ -26,7 +26,8 @@ fn game(sections: &str) -> Game {
 fn at_service(option: &str) -> (Game, UseService) {
     let mut game = game(&format!(
         r#"services: {{"service": (price: 2, options: {{"use": ({option})}})}},
-        loot: {{"relic": Curio("hero"), "axe": Curio("axe")}}"#
+        loot: {{"relic": Curio("hero"), "axe": Curio("axe"),
+            "gated": If(AtLeast("n", 1), Curio("axe"))}}"#
     ));
     let request = UseService::new(game.spawn(Service::default()), game.hero);
     (game, request)
@@ -115,6 +116,7 @@ fn a_service_is_refused_if_a_sure_drop_does_not_fit_or_no_roll_could_do_anything
         r#"OneOf([(weight: 1, drop: Curio("hero")), (weight: 1, drop: Heal(1))])"#,
         r#"OneOf([(weight: 1, when: Flag("never"), drop: Item("pie"))])"#,
         r#"Offer("relic")"#,
+        r#"With({"n": 0}, Offer("gated"))"#,
     ] {
         let (mut game, request) = at_service(&format!("gives: {gives}"));
         refusal(&mut game, request);
@@ -129,6 +131,8 @@ fn a_service_serves_if_it_may_do_anything_or_leaves_that_to_the_game() {
         r#"AddCounter("prayers", 1)"#,
         r#"All([Heal(3), Item("pie")])"#,
         r#"Offer("axe")"#,
+        r#"With({"n": 1}, Offer("gated"))"#,
+        r#"With({"n": (min: 0, max: 1)}, Offer("gated"))"#,
     ] {
         let (mut game, request) = at_service(&format!("gives: {gives}"));
         game.send(request);

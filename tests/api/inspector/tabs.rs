@@ -264,7 +264,7 @@ fn the_world_shows_a_shops_prices_and_picks_from_an_offer() {
     game.send(OpenOffer::tokens(game.hero));
     let second = game.offer().1[1].rewards.clone();
     let mut panel = open(game, "World");
-    panel.click_part("shop · ");
+    panel.click_part("shop, buys at 50% · ");
     let foretold = panel.texts(" · for ");
     panel.click("Stock");
     let wares = panel.game().wares(shop);

@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::prelude::*;
-use reward_plugin::{Subject, prelude::*, token::Token};
+use reward_plugin::{Subject, prelude::*, store::Good, token::Token};
+
+use super::own_store::Pack;
 
 /// The ids that looters are spawned with.
 pub const IDS: [&str; 3] = ["ann", "bob", "cy"];
@@ -34,17 +36,30 @@ fn post(balance: &mut Balance, reward: &Reward, sign: i128) {
     }
 }
 
-fn held(looter: EntityRef) -> Balance {
-    let (wallet, inventory, curios, experience) =
-        looter.components::<(&Wallet, &Inventory, &Curios, &Experience)>();
+/// The currencies, items and gear of a looter, wherever they are.
+pub fn goods(looter: EntityRef) -> Vec<Reward> {
+    let (wallet, inventory) = looter.components::<(&Wallet, &Inventory)>();
+    let pack = looter.get::<Pack>();
     let currencies = wallet.iter().map(|(id, n)| Reward::currency(id, n));
     let items = inventory.iter().map(|(id, n)| Reward::item(id, n));
     let gear = inventory.gear().pieces().cloned().map(Reward::gear);
+    let packed = pack
+        .iter()
+        .flat_map(|pack| &pack.0)
+        .map(|(good, n)| match *good {
+            Good::Currency(id) => Reward::currency(id, *n),
+            _ => Reward::item(good.id(), *n),
+        });
+    currencies.chain(items).chain(gear).chain(packed).collect()
+}
+
+fn held(looter: EntityRef) -> Balance {
+    let (curios, experience) = looter.components::<(&Curios, &Experience)>();
     let curios = curios
         .iter()
         .map(|(id, n)| Reward::curio(id).with_amount(n as i64));
     let mut balance = Balance::new();
-    for reward in currencies.chain(items).chain(gear).chain(curios) {
+    for reward in goods(looter).into_iter().chain(curios) {
         post(&mut balance, &reward, 1);
     }
     post(&mut balance, &Reward::exp(experience.total()), 1);

@@ -6,9 +6,19 @@ use bevy::{
     ecs::{entity::EntityHashMap, world::DeferredWorld},
     prelude::*,
 };
-use reward_plugin::prelude::*;
+use reward_plugin::{
+    exchange::Exchanged,
+    gift::GiftReceived,
+    ledger::Recorded,
+    pickup::{Overflowed, Whereabouts},
+    prelude::*,
+    shop::Sold,
+};
 
-use super::books::Books;
+use super::{
+    books::Books,
+    own_store::{self, Packs},
+};
 
 /// An outcome, without its entities. A looter that was despawned by then has no id here, since a
 /// game cannot know it after a load.
@@ -17,6 +27,7 @@ pub enum Entry {
     Granted(Option<Id>, Reward, Source),
     Spent(Option<Id>, Reward),
     OfferClosed(Option<Reward>),
+    Overflowed(Reward, Whereabouts),
     Other(&'static str),
 }
 
@@ -26,8 +37,10 @@ pub struct Journal {
     /// The outcomes since the last audit.
     pub entries: Vec<Entry>,
     pub books: Books,
-    /// The books to go on with after each load that waits.
-    pub loading: VecDeque<Books>,
+    /// The packs of the looters that are not spawned.
+    pub stashed: Packs,
+    /// The books and the packs to go on with after each load that waits.
+    pub loading: VecDeque<(Books, Packs)>,
     /// The looters of a loaded save that are still to be spawned.
     pub awaited: BTreeSet<Id>,
 }
@@ -62,9 +75,13 @@ pub fn plugin(app: &mut App) {
         .add_observer(|it: On<Refused>, mut refusals: ResMut<Refusals>| {
             refusals.0.push(it.request.to_string());
         })
-        .add_observer(|_: On<SaveLoaded>, mut journal: ResMut<Journal>| {
-            journal.books = journal.loading.pop_front().unwrap();
-        });
+        .add_observer(
+            |_: On<SaveLoaded>, mut journal: ResMut<Journal>, mut commands: Commands| {
+                let (books, packs) = journal.loading.pop_front().unwrap();
+                journal.books = books;
+                commands.queue(|world: &mut World| own_store::restore(world, packs));
+            },
+        );
     observe(app, |it: &Granted, world| {
         let id = post(world, it.looter, &it.reward, 1);
         Entry::Granted(id, it.reward.clone(), it.source)
@@ -81,6 +98,12 @@ pub fn plugin(app: &mut App) {
         books(world).file(format!("bought {:?} {}", it.ware.shop.key, it.ware.slot));
         Entry::Other("bought")
     });
+    observe(app, |it: &Overflowed, _| {
+        Entry::Overflowed(it.reward.clone(), it.left)
+    });
+    observe(app, |_: &Sold, _| Entry::Other("sold"));
+    observe(app, |_: &Exchanged, _| Entry::Other("exchanged"));
+    observe(app, |_: &GiftReceived, _| Entry::Other("gift"));
     observe(app, |_: &KillSettled, _| Entry::Other("kill"));
     observe(app, |_: &ChestOpened, _| Entry::Other("chest"));
     observe(app, |_: &PickupDropped, _| Entry::Other("dropped"));
@@ -145,4 +168,18 @@ fn open_books(world: &mut World) -> Entry {
     present(world).for_each(|looter| new.open(looter));
     *books(world) = new;
     Entry::Other("run")
+}
+
+/// Checks that the outcomes since the last call read back from text as they were.
+pub fn check_records(world: &mut World, in_full: bool) {
+    let records: Vec<_> = world.resource_mut::<Messages<Recorded>>().drain().collect();
+    if in_full {
+        let json = serde_json::to_string(&records).unwrap();
+        assert_eq!(
+            serde_json::from_str::<Vec<Recorded>>(&json).unwrap(),
+            records
+        );
+        let text = ron::to_string(&records).unwrap();
+        assert_eq!(ron::from_str::<Vec<Recorded>>(&text).unwrap(), records);
+    }
 }

@@ -3,8 +3,6 @@
 //! A move takes all its choices from the player's dice, and never from an entity's bits or a query's
 //! order, so that both players make the same one.
 
-use std::sync::LazyLock;
-
 use bevy::prelude::*;
 use reward_plugin::{
     contract::{ReleaseContract, SignContract},
@@ -16,18 +14,17 @@ use reward_plugin::{
     milestone::{AddCount, ReachCount},
     prelude::*,
     quest::BeginDay,
-    tables::TableSource,
 };
 
 use super::{
     books::IDS,
-    journal::{self, Reaction},
     player::{Part, Player},
-    reloading::{Checkpoint, save_and_request_load},
+    reloading::save_and_request_load,
+    trades,
 };
 
 /// A move, with its weight.
-type Move = (u64, fn(&mut Player));
+pub type Move = (u64, fn(&mut Player));
 
 /// The moves that may also be made from an observer, or while tables load.
 pub const MOVES: &[Move] = &[
@@ -52,72 +49,30 @@ pub const MOVES: &[Move] = &[
     (3, descend),
     (3, contract),
     (1, turn_run),
+    (5, trades::gather),
+    (7, trades::sell),
+    (5, trades::exchange),
+    (4, trades::give),
+    (4, trades::drop_goods),
 ];
 
 /// The moves whose result the game must see at once.
-const DIRECT_MOVES: &[Move] = &[
+pub const DIRECT_MOVES: &[Move] = &[
     (10, Player::frame),
     (10, spawn_something),
     (2, clone_something),
     (2, spawn_looter),
     (5, kill_pooled_monster),
     (1, reload),
+    (3, trades::collect_and_count),
 ];
 
 /// Those that matter most in company with others.
-const DISRUPTIONS: &[Move] = &[
+pub const DISRUPTIONS: &[Move] = &[
     (8, despawn_something),
     (6, turn_run),
     (4, |p| p.act(save_and_request_load)),
 ];
-
-fn make_one_of(player: &mut Player, lists: [&[Move]; 2]) {
-    let moves = lists.into_iter().flatten();
-    let mut rest = player.below(moves.clone().map(|(weight, _)| weight).sum());
-    for (weight, make) in moves {
-        match rest.checked_sub(*weight) {
-            Some(less) => rest = less,
-            None => return make(player),
-        }
-    }
-}
-
-pub fn make_one(player: &mut Player) {
-    make_one_of(player, [MOVES, DIRECT_MOVES]);
-}
-
-/// Makes a few moves from the observer of one of the next outcomes, or while tables load. If it
-/// `saves`, it does so right after them, and returns that.
-pub fn make_some_later(p: &mut Player, saves: bool) -> Option<Checkpoint> {
-    let tables_load = p.one_in(4);
-    (0..3).for_each(|_| report_kills(p));
-    p.defers = true;
-    (0..=p.below(5)).for_each(|_| make_one_of(p, [MOVES, DISRUPTIONS]));
-    let cast = p.memory.cast.clone();
-    if saves {
-        p.act(move |world| world.insert_resource(Checkpoint::take(world, &cast)));
-    }
-    p.defers = false;
-
-    let actions = std::mem::take(&mut p.world().resource_mut::<Reaction>().actions);
-    if tables_load {
-        p.send(SwitchTables::new(TableSource::Broken(
-            Tables::from_ron("").unwrap_err(),
-        )));
-    }
-    let outcomes_to_skip = p.below(12);
-    p.world().insert_resource(Reaction {
-        outcomes_to_skip,
-        actions,
-    });
-    // With too few outcomes or none, the moves are made directly after all.
-    p.world().run_schedule(PostUpdate);
-    journal::react(p.world());
-    if tables_load {
-        p.send(SwitchTables::new(p.tables()));
-    }
-    p.world().remove_resource()
-}
 
 fn monster(p: &mut Player) -> Monster {
     let monster = Monster::new(p.below(12) as u32);
@@ -198,7 +153,7 @@ fn spawn_looter(p: &mut Player) {
 }
 
 /// These stay in the queue, for the next move or a save to find.
-fn report_kills(p: &mut Player) {
+pub fn report_kills(p: &mut Player) {
     for _ in 0..=p.below(3) {
         let multiplier = p
             .any([1.0, 1.0, 1.0, 0.7, 2.5, 0.0, -1.0, f32::NAN])
@@ -241,7 +196,7 @@ fn fight(p: &mut Player) {
     }
 }
 
-fn reward(p: &mut Player) -> Reward {
+pub fn reward(p: &mut Player) -> Reward {
     let tables = p.tables();
     let amount = p.any([0, 1, 2, 7, 60, 400, 1 << 40]).unwrap();
     let catalog = tables.catalog();
@@ -484,18 +439,10 @@ fn turn_run(p: &mut Player) {
 
 /// Takes up an edit, the clean files, or now and then another game's, which lack most ids.
 fn reload(p: &mut Player) {
-    static EDITED: LazyLock<Vec<Tables>> = LazyLock::new(|| {
-        let edit = |(name, text): &(_, &str)| (*name, text.replace("(weight: 1", "(weight: 7"));
-        let edited = |preset: &Preset| preset.files().iter().map(edit).collect::<Vec<_>>();
-        Preset::ALL
-            .iter()
-            .map(|it| Tables::from_files(&edited(it)).unwrap())
-            .collect()
-    });
     let tables = match p.below(6) {
         0 => p.any(Preset::ALL).unwrap().tables(),
-        1..3 => EDITED[p.preset as usize].clone(),
-        _ => p.preset.tables(),
+        1..3 => p.setup.edited.clone(),
+        _ => p.setup.tables.clone(),
     };
     p.switch(tables);
 }

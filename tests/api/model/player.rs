@@ -9,6 +9,8 @@ use reward_plugin::{looter::Health, prelude::*};
 use super::{
     habits,
     journal::{self, Entry, Journal, Reaction, Refusals, books, present},
+    own_store::{self, Pack},
+    setup::Setup,
 };
 
 /// What the game can spawn.
@@ -45,27 +47,31 @@ pub struct Player {
     habits: Option<Stream>,
     /// Whether moves are only noted, to be made as a [`Reaction`].
     pub defers: bool,
-    pub preset: Preset,
+    pub setup: &'static Setup,
     /// How often each request that was made was served.
     pub served: BTreeMap<&'static str, u64>,
 }
 
-pub fn app(tables: &Tables, seed: u64) -> App {
-    let plugin = RewardPlugin::new(tables.clone()).with_seed(seed);
+pub fn app(setup: &Setup, tables: &Tables, seed: u64) -> App {
+    let plugin = RewardPlugin::new(tables.clone())
+        .with_seed(seed)
+        .with_recording();
+    let plugin = plugin.with_pickups([RewardKind::Item, RewardKind::Exp]);
     let mut app = App::new();
-    app.add_plugins((
-        plugin.with_pickups([RewardKind::Item, RewardKind::Exp]),
-        journal::plugin,
-    ));
+    match setup.has_own_store {
+        true => app.add_plugins((plugin.with_store::<Pack>(), own_store::plugin)),
+        false => app.add_plugins(plugin),
+    };
+    app.add_plugins(journal::plugin);
     app
 }
 
 impl Player {
-    pub fn new(preset: Preset, seed: u64, habits: Option<Stream>) -> Self {
+    pub fn new(setup: &'static Setup, seed: u64, habits: Option<Stream>) -> Self {
         let dice = Stream::new(seed);
-        let tables = preset.tables();
+        let tables = setup.tables.clone();
         let mut player = Self {
-            app: app(&tables, seed),
+            app: app(setup, &tables, seed),
             memory: Memory {
                 dice,
                 tables,
@@ -74,7 +80,7 @@ impl Player {
             defers: false,
             served: BTreeMap::new(),
             habits,
-            preset,
+            setup,
         };
         player.spawn(Part::Looter("ann".into()));
         player.spawn(Part::Looter("bob".into()));
@@ -185,7 +191,13 @@ impl Player {
             return false;
         }
         let name = std::any::type_name::<E>().rsplit("::").next().unwrap();
-        let capture = |world: &World| (RunSave::capture(world), ProfileSave::capture(world));
+        let capture = |world: &World| {
+            (
+                RunSave::capture(world),
+                ProfileSave::capture(world),
+                own_store::capture(world),
+            )
+        };
         let before = self.one_in(16).then(|| {
             self.frame();
             capture(self.world())
@@ -211,15 +223,20 @@ impl Player {
         served
     }
 
-    /// Makes a request that may be served only once in a run for the same `receipt`.
+    /// Makes a request that may be served whole only once in a run for the same `receipt`.
     pub fn ask_once(&mut self, receipt: impl Debug, request: impl RewardRequest) {
-        if self.ask(request) {
+        let told = self.world().resource::<Journal>().entries.len();
+        let is_served = self.ask(request);
+        let entries = &self.world().resource::<Journal>().entries[told..];
+        if is_served && !entries.iter().any(|it| matches!(it, Entry::Overflowed(..))) {
             books(self.world()).file(format!("{receipt:?}"));
         }
     }
 
     pub fn embody(&mut self, part: Part, key: RollKey) -> Entity {
-        habits::embody(self.app.world_mut(), part, key, self.habits.as_mut())
+        let entity = habits::embody(self.app.world_mut(), part, key, self.habits.as_mut());
+        own_store::hand_out(self.world(), entity);
+        entity
     }
 
     pub fn spawn(&mut self, part: Part) -> Actor {
@@ -330,6 +347,7 @@ impl Player {
                 ours.entity(a).components::<Rest>(),
                 theirs.entity(b).components::<Rest>()
             );
+            assert_eq!(ours.get::<Pack>(a), theirs.get::<Pack>(b));
         }
     }
 }

@@ -8,8 +8,9 @@ use reward_plugin::prelude::*;
 
 use super::{
     journal::{Journal, present, present_ids},
-    moves,
+    own_store,
     player::{Actor, Player, app},
+    turns,
 };
 use crate::{saves::Save, scenes};
 
@@ -32,7 +33,10 @@ impl Checkpoint {
     pub fn take(world: &World, cast: &[Actor]) -> Self {
         Self {
             save: (RunSave::capture(world), ProfileSave::capture(world)),
-            journal: world.resource::<Journal>().clone(),
+            journal: Journal {
+                stashed: own_store::capture(world),
+                ..world.resource::<Journal>().clone()
+            },
             looters: present_ids(world),
             keys: cast.iter().map(|it| key_of(world, it.entity)).collect(),
         }
@@ -46,7 +50,9 @@ impl Checkpoint {
         };
         assert_eq!(read, self.save);
         let mut journal = self.journal.clone();
-        journal.loading.push_front(journal.books.clone());
+        journal
+            .loading
+            .push_front((journal.books.clone(), journal.stashed.clone()));
         journal.awaited = &self.looters - &present_ids(world);
         world.insert_resource(journal);
         LoadSave::new(read.0, read.1)
@@ -55,11 +61,12 @@ impl Checkpoint {
 
 /// Saves and at once asks for that save, as a game might from an observer.
 pub fn save_and_request_load(world: &mut World) {
+    let packs = own_store::capture(world);
     let mut journal = world.resource_mut::<Journal>();
     // The loads that wait are in this save too, and so happen again after it.
     let again = journal.loading.clone();
     let books = journal.books.clone();
-    journal.loading.push_back(books);
+    journal.loading.push_back((books, packs));
     journal.loading.extend(again);
     world.trigger(LoadSave::new(
         RunSave::capture(world),
@@ -82,7 +89,7 @@ impl Player {
 
     fn resume_by_scene(&mut self, checkpoint: &Checkpoint, whim: &mut Stream) {
         let scene = scenes::whole_world(self.app.world());
-        self.app = app(&self.memory.tables, whim.next_u64());
+        self.app = app(self.setup, &self.memory.tables, whim.next_u64());
         let world = self.app.world_mut();
         scenes::registry(world);
         let mut entities = EntityHashMap::default();
@@ -102,11 +109,11 @@ impl Player {
     pub fn resume(&mut self, checkpoint: Checkpoint, whim: &mut Stream) {
         let mut memory = self.memory.clone();
         if whim.chance(0.5) {
-            self.app = app(&memory.tables, whim.next_u64());
+            self.app = app(self.setup, &memory.tables, whim.next_u64());
             (memory.cast.iter_mut()).for_each(|it| it.entity = Entity::PLACEHOLDER);
         } else {
             self.memory.dice = Stream::new(whim.next_u64());
-            (0..20).for_each(|_| moves::make_one(self));
+            (0..20).for_each(|_| turns::make_one(self));
             self.switch(memory.tables.clone());
             for Actor { entity, .. } in self.memory.cast.clone() {
                 let at = memory.cast.iter().position(|it| it.entity == entity);

@@ -8,7 +8,15 @@ use super::scenario::{Fights, Scenario, Step};
 use crate::{
     holdings::{health::Health, holder::Holdings, profile::Profile},
     loot::{amount::Amount, context::Context},
-    rules::{building::BuildingRole, kill::Kill, outcome::Outcome, site::Site, token::TokenPool},
+    rules::{
+        building::BuildingRole,
+        kill::Kill,
+        outcome::Outcome,
+        shop::Ware,
+        site::Site,
+        token::TokenPool,
+        transaction::{Payment, amounts},
+    },
     session::{Session, peek::Peek, request::Request, run::Run, workspace::Workspace},
     words::{
         diagnostic::Diagnostics,
@@ -252,22 +260,31 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// Stocks a shop, and buys wares until the policy wants or can afford no more.
+    /// Stocks a shop, sells to it, and buys wares until the policy wants or can afford no more.
     fn shop(&mut self, site: Site) -> Result<(), Fault> {
         let policy = &self.scenario.policy;
         self.serve_and_pick(&Request::stock_shop(site))?;
+        for goods in policy.goods_to_sell(&self.hero) {
+            match self.serve_and_pick(&Request::sell(site, goods)) {
+                Err(Fault::Refused(Refusal::NotWanted(_) | Refusal::FullWallet(_))) => {}
+                served => served?,
+            }
+        }
         for _ in 0..policy.wares {
             let (peek, context) = self.peek();
             let appraiser = peek.tables.0.appraiser(peek.pool);
             let hero = &self.hero;
             let wares = self.run.wares(site.key).unwrap_or_default().iter();
-            let affordable = wares
-                .map(|ware| (ware, peek.price(ware, &context)))
-                .filter(|(ware, price)| {
-                    let cost = Reward::currency(ware.currency, *price);
-                    appraiser.check_ware(&ware.reward, &cost, &context).is_ok()
-                })
-                .filter(|(ware, price)| policy.can_pay(*price, hero.wallet.get(ware.currency)));
+            let catalog = peek.tables.catalog();
+            let can_buy = |ware: &&Ware| {
+                let costs = ware.costs_for(peek.tables.shops(), &context);
+                let gains = amounts(std::slice::from_ref(&ware.reward));
+                policy.can_pay(&costs, hero, catalog)
+                    && appraiser.check_reward(&ware.reward, &context).is_ok()
+                    && Payment::check(catalog, hero, costs, gains).is_ok()
+            };
+            let affordable = (wares.filter(|ware| !ware.is_buy_back).filter(can_buy))
+                .map(|ware| (ware, peek.price(ware, &context)));
             let Some(slot) = policy.ware(affordable).map(|ware| ware.slot) else {
                 break;
             };
@@ -292,10 +309,12 @@ impl<'a> Player<'a> {
                 Err(refusal) if refusal.is_for_waste() => return Ok(()),
                 Err(refusal) => return Err(refusal.into()),
             };
-            let is_free = quote.is_free_use || (quote.price == 0 && self.run.uses(site.key) == 0);
+            let costs = quote.all_costs();
+            let costs_nothing = costs.iter().all(|cost| cost.amount() == 0);
+            let is_free = quote.is_free_use || (costs_nothing && self.run.uses(site.key) == 0);
             paid += u64::from(!is_free);
-            let held = self.hero.wallet.get(quote.currency);
-            if paid > policy.paid_uses || !policy.can_pay(quote.price, held) {
+            let can_pay = policy.can_pay(&costs, &self.hero, peek.tables.catalog());
+            if paid > policy.paid_uses || !can_pay {
                 return Ok(());
             }
             let target = policy.preferred(&quote.targets).unwrap_or(0) as u64;

@@ -8,6 +8,7 @@ use std::{
 use serde::Deserialize;
 
 use crate::{
+    holdings::{catalog::Catalog, holder::Holdings},
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
@@ -17,9 +18,10 @@ use crate::{
         door::Door,
         offer::{Choice, Offer},
         shop::Ware,
+        transaction::Payment,
     },
     tables::Tables,
-    words::{id::Id, reward::Reward, stream::Stream},
+    words::{id::Id, reward::Reward, stream::Stream, subject::RewardKind},
 };
 
 #[derive(Default, Deserialize)]
@@ -33,6 +35,7 @@ pub(super) struct WrittenPolicy {
     keep: Option<Raw>,
     options: Map<Name>,
     avoid: Vec<Name>,
+    sell: Map<Raw>,
 }
 
 /// Which choice to take from an offer that has nothing in `prefer`.
@@ -70,6 +73,8 @@ pub(super) struct Policy {
     pub(super) options: BTreeMap<Id, Id>,
     /// Buildings that are not used when a table drops them.
     pub(super) avoid: Vec<Id>,
+    /// The items and kinds of gear that are sold to each shop that buys, with how many are kept.
+    sell: Vec<(Id, u64)>,
 }
 
 impl WrittenPolicy {
@@ -94,8 +99,13 @@ impl WrittenPolicy {
                 options.insert(service.id, check.refer(OPTION, *option));
             }
         }
+        let sell = check.pairs(REWARD, &self.sell).iter();
+        let sell =
+            sell.map(|(id, kept)| (check.refer(REWARD, *id), check.count("what is kept", *kept)));
+        let sell = sell.collect();
         let avoid = self.avoid.iter();
         Policy {
+            sell,
             pick: self.pick,
             buy: self.buy,
             prefer: self
@@ -151,8 +161,31 @@ impl Policy {
         })
     }
 
-    pub(super) fn can_pay(&self, price: u64, held: u64) -> bool {
-        price <= held.saturating_sub(self.keep)
+    /// Whether the looter has all of these costs, and still has what it keeps after paying them.
+    pub(super) fn can_pay(&self, costs: &[Reward], looter: &Holdings, catalog: &Catalog) -> bool {
+        let is_money = |cost: &&Reward| cost.kind() == RewardKind::Currency && cost.amount() > 0;
+        let spent: BTreeSet<_> = costs
+            .iter()
+            .filter(is_money)
+            .filter_map(Reward::id)
+            .collect();
+        let kept = spent.into_iter().map(|id| Reward::currency(id, self.keep));
+        let needed = costs.iter().cloned().chain(kept).collect();
+        Payment::check(catalog, looter, needed, []).is_ok()
+    }
+
+    /// What the looter has to sell. Worn gear stays.
+    pub(super) fn goods_to_sell(&self, looter: &Holdings) -> Vec<Reward> {
+        let gear = looter.inventory.gear();
+        let mut goods = Vec::new();
+        for &(id, kept) in &self.sell {
+            let spare = looter.inventory.count(id).saturating_sub(kept);
+            goods.extend(Reward::item(id, 1).part(spare));
+            let pieces = (gear.pieces()).filter(|it| it.kind() == id && !gear.is_equipped(it.id()));
+            let spare = pieces.skip(usize::try_from(kept).unwrap_or(usize::MAX));
+            goods.extend(spare.cloned().map(Reward::gear));
+        }
+        goods
     }
 
     /// The ware to buy next among `wares`, which are those that the looter can pay for, with their

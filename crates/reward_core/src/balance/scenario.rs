@@ -27,6 +27,7 @@ use crate::{
         diagnostic::{Diagnostic, Diagnostics, Place},
         id::Id,
         limit,
+        subject::RewardKind,
         vars::Vars,
     },
 };
@@ -45,6 +46,8 @@ struct WrittenScenario {
     flags: Vec<Name>,
     #[serde(default)]
     policy: WrittenPolicy,
+    #[serde(default)]
+    items: Vec<Name>,
     steps: Vec<WrittenStep>,
 }
 
@@ -121,6 +124,8 @@ pub struct Scenario {
     pub(super) looter: Id,
     pub(super) vars: Vars,
     pub(super) policy: Policy,
+    /// The items whose counts are reported.
+    pub(super) items: Vec<Id>,
     pub(super) steps: Vec<(Step, Span)>,
     checkpoints: Vec<Id>,
     file: String,
@@ -177,6 +182,10 @@ impl Scenario {
             vars.set_flag(check.mention(Noun::FLAG, *flag), true);
         }
         let policy = written.policy.read(&mut check, tables);
+        let items = written.items.iter();
+        let mut items: Vec<_> = items.map(|it| check.refer(Noun::ITEM, *it)).collect();
+        items.sort_unstable();
+        items.dedup();
         let mut reader = Reader {
             whole: check.section(Span::of(&text), "steps"),
             steps: Vec::new(),
@@ -194,6 +203,7 @@ impl Scenario {
             file: file.to_owned(),
             vars,
             policy,
+            items,
             checkpoints,
             text,
         })
@@ -236,6 +246,11 @@ fn declare(check: &mut Checker, tables: &Tables) {
     declare(Noun::VARIABLE, tables.variables().ids().collect());
     declare(Noun::BUILDING, tables.buildings().ids().collect());
     declare(Noun::CURRENCY, tables.catalog().currencies.ids().collect());
+    let dropped = (tables.loot().subjects().iter()).filter(|it| it.kind == RewardKind::Item);
+    let items = dropped
+        .filter_map(|it| it.id)
+        .chain(tables.catalog().items.ids());
+    declare(Noun::ITEM, items.collect());
     declare(Noun::STAT, tables.catalog().stats.ids().collect());
     declare(MONSTER, tables.monsters().ids().collect());
     declare(SERVICE, tables.services().ids().collect());

@@ -8,18 +8,20 @@ use super::{
     stats::{Lifespan, Modifier},
 };
 use crate::words::{
-    id::Id, refusal::Refusal, reward::Reward, rounding::percent_of, source::Source,
+    good::Good, id::Id, reward::Reward, rounding::percent_of, source::Source, subject::Subject,
 };
 
 impl Catalog {
     /// Adds a reward to the holdings, and returns the part of it that fitted. A reward that changes
     /// no holding, such as a building or a heal for a looter without health, is returned whole.
+    ///
+    /// It knows nothing of slots, of an item's `max` or of the game's own stores; `room.rs` does.
     #[inline]
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
         match reward {
             Reward::Currency { id, amount } => {
                 let amount = to.wallet_mut().0.add_up_to(id, amount, self.most_held(id));
-                to.history_mut().earned.add(id, amount);
+                to.history_mut().earn(id, amount, source);
                 Reward::Currency { id, amount }
             }
             Reward::Exp { amount } => Reward::exp(to.experience_mut().gain(amount)),
@@ -77,51 +79,16 @@ impl Catalog {
         Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
     }
 
-    /// Refuses a cost that the holdings cannot cover.
-    pub(crate) fn afford(&self, from: &dyn Holder, cost: &Reward) -> Result<(), Refusal> {
-        self.afford_after(from, cost, 0).map(drop)
-    }
-
-    /// As [`afford`](Self::afford), once `taken` of the same subject is gone. Returns how much more
-    /// of it the cost takes.
-    pub(crate) fn afford_after(
-        &self,
-        from: &dyn Holder,
-        cost: &Reward,
-        taken: u64,
-    ) -> Result<u64, Refusal> {
-        let (needed, held) = match *cost {
-            Reward::Currency { id, amount } => (amount, from.wallet().get(id)),
-            Reward::Item { id, count } => (count, from.inventory().count(id)),
-            Reward::Curio { id, ranks } => (ranks, from.curios().rank(id)),
-            Reward::Exp { amount } => (amount, from.experience().progress()),
-            Reward::Gear { ref piece } => {
-                let held = from.inventory().gear.require(piece.id())?;
-                return match held.is_same_drop(piece) {
-                    true => Ok(1),
-                    false => Err(Refusal::NoPiece(piece.id())),
-                };
-            }
-            _ => return Err(Refusal::CannotSpend(cost.subject())),
-        };
-        let held = held.saturating_sub(taken);
-        if needed > held {
-            return Err(Refusal::CannotAfford {
-                subject: cost.subject(),
-                needed,
-                held,
-            });
-        }
-        Ok(needed)
-    }
-
-    /// Takes a cost out of the holdings, whole or not at all.
-    pub(crate) fn take(&self, from: &mut dyn HolderMut, cost: &Reward) -> Result<(), Refusal> {
-        self.afford(from, cost)?;
+    /// Takes a cost that has passed a `Trial`. That has taken the part that is in the game's own
+    /// stores already.
+    pub(crate) fn take(&self, from: &mut dyn HolderMut, cost: &Reward) {
+        let is_built_in = from.held_built_in(cost.subject()) > 0;
         match *cost {
-            Reward::Currency { id, amount } => from.wallet_mut().0.take(id, amount),
+            Reward::Currency { id, amount } if is_built_in => from.wallet_mut().0.take(id, amount),
             Reward::Item { id, count } => {
-                from.inventory_mut().items.take(id, count);
+                if is_built_in {
+                    from.inventory_mut().items.take(id, count);
+                }
                 self.refresh_item(from, id);
             }
             Reward::Curio { id, ranks } => {
@@ -139,7 +106,6 @@ impl Catalog {
             }
             _ => {}
         }
-        Ok(())
     }
 
     /// Removes the modifiers and curio ranks that lasted for one fight, and activates the ranks
@@ -178,8 +144,13 @@ impl Catalog {
         for (id, info) in self.stats.iter() {
             holder.stats_mut().set_rule(id, info.rule);
         }
-        for (id, count) in holder.inventory().iter().collect::<Vec<_>>() {
+        let built_in = holder.inventory().iter().map(|(id, _)| id);
+        let stored = (!holder.stores().is_empty()).then(|| self.items.ids());
+        let stored = stored.into_iter().flatten();
+        let stored = stored.filter(|id| holder.stores().owns(Good::Item(*id)));
+        for id in built_in.chain(stored).collect::<Vec<_>>() {
             if let Some(info) = self.items.get(id) {
+                let count = holder.held(Subject::item(id));
                 set_effects(holder, Source::Item(id), &info.effects, count);
             }
         }
@@ -195,7 +166,7 @@ impl Catalog {
 
     pub(crate) fn refresh_item(&self, holder: &mut dyn HolderMut, id: Id) {
         let effects = self.items.get(id).map(|info| &info.effects[..]);
-        let count = holder.inventory().count(id);
+        let count = holder.held(Subject::item(id));
         self.refresh(holder, Source::Item(id), effects, count);
     }
 

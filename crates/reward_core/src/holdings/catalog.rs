@@ -1,11 +1,14 @@
-//! The tables' definitions of the things that a looter can hold: currencies, stats, items and
-//! curios.
+//! The tables' definitions of the things that a looter can hold: currencies, stats, items, curios
+//! and custom rewards.
+
+use std::sync::Arc;
 
 use serde::Deserialize;
 
 pub use super::listing::Listing;
 use super::{
     contract_slots::ContractRules,
+    data::CatalogData,
     lasting::KeptSections,
     stats::{Lifespan, StatKind, StatRule},
 };
@@ -73,6 +76,8 @@ pub struct CurrencyInfo {
     pub start: u64,
     /// The most that a wallet holds.
     pub max: u64,
+    /// Whether what passes its `max` is left on the ground, as an item is. Otherwise that is lost.
+    pub spills: bool,
     /// Whether it goes to the profile when the run ends.
     pub kept: bool,
 }
@@ -111,6 +116,24 @@ pub struct ItemInfo {
     pub flags: Vec<Id>,
     /// Whether it goes to the profile when the run ends.
     pub kept: bool,
+    /// The most that a looter holds.
+    pub max: Option<u64>,
+    /// How many share one of the inventory's [slots](Catalog::slots).
+    pub stack: u64,
+}
+
+/// An entry of the `customs` section.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CustomInfo {
+    /// Its name and description.
+    pub label: Label,
+    /// What a shop asks for one.
+    pub price: Option<u64>,
+    /// Words for shops and the game to sort it by.
+    pub tags: Vec<Id>,
+    /// The most that a looter holds, if a [`Store`](super::Store) of the game's own counts it.
+    pub max: Option<u64>,
 }
 
 /// What sort of gain a curio is.
@@ -163,6 +186,16 @@ pub struct Catalog {
     pub items: Listing<ItemInfo>,
     /// The `curios` section.
     pub curios: Listing<CurioInfo>,
+    /// The `customs` section.
+    pub customs: Listing<CustomInfo>,
+    /// The `slots` of the `inventory` section.
+    pub(crate) slots: Option<u64>,
+    /// Whether anything has a `max`, or the inventory has slots. If not, every reward fits.
+    pub(crate) limits_room: bool,
+    /// Whether any shop `buys`, so that purchases need receipts.
+    pub(crate) keeps_receipts: bool,
+    pub(crate) items_with_effects: Vec<Id>,
+    pub(crate) data: Arc<CatalogData>,
     pub(crate) contracts: Option<ContractRules>,
     pub(crate) keeps: KeptSections,
     /// The stat that maximum health follows.
@@ -174,7 +207,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// The name and description of a currency, stat, item or curio.
+    /// The name and description of a currency, stat, item, curio or custom reward.
     pub fn label(&self, subject: impl Into<Subject>) -> Option<&Label> {
         let subject = subject.into();
         let id = subject.id?;
@@ -185,12 +218,13 @@ impl Catalog {
             }
             RewardKind::Item => self.items.get(id).map(|info| &info.label),
             RewardKind::Curio => self.curios.get(id).map(|info| &info.label),
+            RewardKind::Custom => self.customs.get(id).map(|info| &info.label),
             _ => None,
         }
     }
 
-    /// Refuses a currency, stat, item or curio that its section does not list. If the section is
-    /// empty or absent, any id is accepted.
+    /// Refuses a subject that its section does not list. If the section is empty or absent, any id
+    /// is accepted.
     pub(crate) fn require(&self, subject: Subject) -> Result<(), Refusal> {
         let Some(id) = subject.id else { return Ok(()) };
         match subject.kind {
@@ -198,6 +232,7 @@ impl Catalog {
             RewardKind::Stat | RewardKind::StatPercent => self.stats.allow("stat", id).map(drop),
             RewardKind::Item => self.items.allow("item", id).map(drop),
             RewardKind::Curio => self.curios.allow("curio", id).map(drop),
+            RewardKind::Custom => self.customs.allow("custom reward", id).map(drop),
             _ => Ok(()),
         }
     }
@@ -206,8 +241,23 @@ impl Catalog {
         match subject.kind {
             RewardKind::Item => self.items.get(subject.id?)?.price,
             RewardKind::Curio => self.curios.get(subject.id?)?.price,
+            RewardKind::Custom => self.customs.get(subject.id?)?.price,
             _ => None,
         }
+    }
+
+    /// The tags of an item or a custom reward.
+    pub(crate) fn tags(&self, subject: Subject) -> &[Id] {
+        let tags = subject.id.and_then(|id| match subject.kind {
+            RewardKind::Item => Some(&self.items.get(id)?.tags[..]),
+            RewardKind::Custom => Some(&self.customs.get(id)?.tags[..]),
+            _ => None,
+        });
+        tags.unwrap_or_default()
+    }
+
+    pub(crate) fn spills(&self, currency: Id) -> bool {
+        self.currencies.get(currency).is_some_and(|it| it.spills)
     }
 
     /// A currency's `max`.

@@ -8,31 +8,6 @@ use crate::words::{
 };
 
 impl Catalog {
-    /// Refuses an `amount` of a currency or a curio that the looter cannot hold whole.
-    pub(crate) fn check_room(
-        &self,
-        to: &dyn Holder,
-        subject: Subject,
-        amount: u64,
-    ) -> Result<(), Refusal> {
-        match (subject.kind, subject.id) {
-            (RewardKind::Currency, Some(id)) => {
-                let room = self.most_held(id).saturating_sub(to.wallet().get(id));
-                (amount <= room)
-                    .then_some(())
-                    .ok_or(Refusal::FullWallet(id))
-            }
-            (RewardKind::Curio, Some(id)) => {
-                let room = self.max_rank(id).saturating_sub(to.curios().rank(id));
-                (amount <= room)
-                    .then_some(())
-                    .ok_or(Refusal::HighestRank(id))?;
-                self.has_slot(to, id)
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Refuses an `amount` of something that would change nothing at all. What only the game
     /// understands, such as a heal for a looter without health, is taken to have an effect.
     pub(crate) fn check_effect(
@@ -41,7 +16,7 @@ impl Catalog {
         subject: Subject,
         amount: i64,
     ) -> Result<(), Refusal> {
-        self.check_room(to, subject, 1)?;
+        self.check_most(to, subject, 1)?;
         let is_wasted = match subject.kind {
             RewardKind::Heal => return self.check_heal(to, &Reward::heal(amount.unsigned_abs())),
             RewardKind::HealPercent => {
@@ -80,9 +55,10 @@ impl Catalog {
         }
     }
 
-    /// Refuses a choice unless each of its rewards has some room, and one has an effect.
+    /// Refuses a choice if the looter holds the most of one of its rewards, or none has an effect. A
+    /// full bag refuses no choice: what does not fit goes to the ground.
     pub(crate) fn check_choice(&self, to: &dyn Holder, rewards: &[Reward]) -> Result<(), Refusal> {
-        (rewards.iter()).try_for_each(|it| self.check_room(to, it.subject(), 1))?;
+        (rewards.iter()).try_for_each(|it| self.check_most(to, it.subject(), 1))?;
         let effects = (rewards.iter()).map(|it| self.check_offered(to, it.subject(), it.amount()));
         (effects.reduce(Result::or)).unwrap_or(Err(Refusal::NoEffect))
     }

@@ -8,8 +8,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefault};
 use serde::{Deserialize, Serialize};
 
-use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog};
-use crate::words::{id::Id, subject::Subject};
+use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog, receipts::Receipts};
+use crate::words::{id::Id, source::Source, subject::Subject};
 
 /// What a looter has done in this run: its tallies, and the counters that its rolls read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,9 +50,18 @@ pub struct History {
     pub(crate) carried_exp: u8,
     /// The same for their gold.
     pub(crate) carried_gold: u8,
+    pub(crate) receipts: Receipts,
 }
 
 impl History {
+    /// Counts a currency that was granted.
+    #[inline]
+    pub(crate) fn earn(&mut self, currency: Id, amount: u64, source: Source) {
+        if !source.is_transfer() {
+            self.earned.add(currency, amount);
+        }
+    }
+
     /// Whether any request, other than setting variables, was served for the looter.
     #[doc(hidden)]
     pub fn has_played(&self) -> bool {
@@ -80,7 +89,8 @@ impl History {
         self.picks
     }
 
-    /// All that it was granted of each currency, whether spent since or not.
+    /// All that it was granted of each currency, whether spent since or not. A
+    /// [transfer](Source::is_transfer) does not count.
     pub fn earned(&self) -> &Counts {
         &self.earned
     }

@@ -11,8 +11,14 @@ use super::{
     history::History,
     possessions::{Curios, Inventory, Wallet},
     stats::Stats,
+    store::Stores,
 };
-use crate::words::{id::Id, vars::Vars};
+use crate::words::{
+    good::Good,
+    id::Id,
+    subject::{RewardKind, Subject},
+    vars::Vars,
+};
 
 /// Only this crate and `reward_plugin` implement it.
 #[doc(hidden)]
@@ -36,6 +42,29 @@ pub trait Holder: Sealed + Sync {
     fn history(&self) -> &History;
     fn vars(&self) -> &Vars;
     fn health(&self) -> Option<&Health>;
+
+    /// How much it holds of a currency, an item or a custom reward, wherever the game keeps that; or
+    /// its rank in a curio. Anything else counts 0.
+    fn held(&self, subject: Subject) -> u64 {
+        let stored = Good::of(subject).map_or(0, |good| self.stores().count(good));
+        self.held_built_in(subject).saturating_add(stored)
+    }
+
+    /// As `held`, without the game's own stores.
+    #[doc(hidden)]
+    fn held_built_in(&self, subject: Subject) -> u64 {
+        match (subject.kind, subject.id) {
+            (RewardKind::Currency, Some(id)) => self.wallet().get(id),
+            (RewardKind::Item, Some(id)) => self.inventory().count(id),
+            (RewardKind::Curio, Some(id)) => self.curios().rank(id),
+            _ => 0,
+        }
+    }
+
+    #[doc(hidden)]
+    fn stores(&self) -> &Stores {
+        Stores::none()
+    }
 }
 
 impl fmt::Debug for dyn Holder + '_ {
@@ -56,9 +85,15 @@ pub trait HolderMut: Holder {
     fn history_mut(&mut self) -> &mut History;
     fn vars_mut(&mut self) -> &mut Vars;
     fn health_mut(&mut self) -> Option<&mut Health>;
+
+    #[doc(hidden)]
+    fn stores_mut(&mut self) -> Option<&mut Stores> {
+        None
+    }
 }
 
-/// All that one looter holds, as a plain value: for saves, previews and simulations.
+/// All that one looter holds, as a plain value: for saves, previews and simulations. What is in a
+/// [`Store`](super::Store) of the game's own is not part of it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each field is the holding with its name")]
@@ -154,6 +189,13 @@ impl Holdings {
         }
     }
 
+    /// Whether it holds anything that version 1 of the save format has no field for.
+    #[doc(hidden)]
+    pub fn outgrows_version_1(&self) -> bool {
+        let history = &self.history;
+        history.carried_exp > 0 || history.carried_gold > 0 || !history.receipts.is_empty()
+    }
+
     /// Replaces what `holder` holds with these holdings. Health is replaced only if both have it.
     #[doc(hidden)]
     pub fn store_in(self, holder: &mut dyn HolderMut) {
@@ -170,6 +212,26 @@ impl Holdings {
     }
 }
 
+/// A copy of all that a looter has, its own stores included, to serve a request on for a try.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct HolderCopy {
+    holdings: Holdings,
+    stores: Stores,
+}
+
+impl HolderCopy {
+    /// A copy of what `holder` has.
+    pub fn of(holder: &dyn Holder) -> Self {
+        Self {
+            holdings: Holdings::of(holder),
+            stores: holder.stores().clone(),
+        }
+    }
+}
+
+impl Sealed for HolderCopy {}
+
 macro_rules! accessors {
     ($($field:ident $field_mut:ident $type:ty,)*) => {
         impl Holder for Holdings {
@@ -181,6 +243,19 @@ macro_rules! accessors {
         impl HolderMut for Holdings {
             fn health_mut(&mut self) -> Option<&mut Health> { self.health.as_mut() }
             $(fn $field_mut(&mut self) -> &mut $type { &mut self.$field })*
+        }
+
+        impl Holder for HolderCopy {
+            fn id(&self) -> Id { self.holdings.id }
+            fn health(&self) -> Option<&Health> { self.holdings.health() }
+            fn stores(&self) -> &Stores { &self.stores }
+            $(fn $field(&self) -> &$type { &self.holdings.$field })*
+        }
+
+        impl HolderMut for HolderCopy {
+            fn health_mut(&mut self) -> Option<&mut Health> { self.holdings.health_mut() }
+            fn stores_mut(&mut self) -> Option<&mut Stores> { Some(&mut self.stores) }
+            $(fn $field_mut(&mut self) -> &mut $type { &mut self.holdings.$field })*
         }
     };
 }

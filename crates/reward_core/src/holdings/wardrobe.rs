@@ -51,6 +51,11 @@ impl Wardrobe {
         self.worn.values().any(|worn| *worn == id)
     }
 
+    /// How many pieces are not worn.
+    pub(crate) fn unworn(&self) -> u64 {
+        self.pieces.len().saturating_sub(self.worn.len()) as u64
+    }
+
     pub(crate) fn require(&self, id: PieceId) -> Result<&Piece, Refusal> {
         self.get(id).ok_or(Refusal::NoPiece(id))
     }

@@ -205,7 +205,9 @@ impl Compiler {
                 Some(amount),
             ),
             Written::Curio(name, ranks) => self.curio(name, ranks),
-            Written::Custom(name, count) => self.drop(Reward::custom(name.id, 1), count),
+            Written::Custom(name, count) => {
+                self.listed_drop(Noun::CUSTOM, name, Reward::custom(name.id, 1), count)
+            }
             Written::Exp(amount) => self.drop(Reward::exp(1), Some(amount)),
             Written::Heal(amount) => self.drop(Reward::heal(1), Some(amount)),
             Written::HealPercent(amount) => self.drop(Reward::heal_percent(1), Some(amount)),

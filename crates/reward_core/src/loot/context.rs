@@ -16,7 +16,7 @@ use crate::{
         holder::{Holder, HolderMut},
         profile::Profile,
     },
-    words::{id::Id, vars::Vars},
+    words::{id::Id, subject::Subject, vars::Vars},
 };
 
 /// Names a number that a roll can change and that later rolls read.
@@ -213,7 +213,7 @@ impl<'a> Context<'a> {
                 own.or_else(|| self.shared?.vars.get(variable.name))?
             }
             Supplier::Held(id) => signed(held(self.looter?, id)),
-            Supplier::Wallet(id) => signed(self.looter?.wallet().get(id)),
+            Supplier::Wallet(id) => signed(self.looter?.held(Subject::currency(id))),
             Supplier::Stat(id) => self.looter?.stats().get(id),
             Supplier::Picked(id) => signed(self.looter?.history().picked.get(id)),
             Supplier::Counter(id) => self.slot(Slot::Counter(variable.name, id)),
@@ -229,7 +229,7 @@ impl<'a> Context<'a> {
         looter.vars().flag(name).or_else(|| {
             let givers = self.catalog?.flag_givers.get(&name)?;
             let gives =
-                |id: &Id| looter.inventory().count(*id) > 0 || looter.curios().active(*id) > 0;
+                |id: &Id| looter.held(Subject::item(*id)) > 0 || looter.curios().active(*id) > 0;
             givers.iter().any(gives).then_some(true)
         })
     }
@@ -252,12 +252,10 @@ impl Scope for Context<'_> {
     }
 }
 
-/// The value of `held:ID`: the count of that item plus the rank of that curio.
+/// The value of `held:ID`: the count of that item or custom reward, plus the rank of that curio.
 fn held(looter: &dyn Holder, id: Id) -> u64 {
-    looter
-        .inventory()
-        .count(id)
-        .saturating_add(looter.curios().rank(id))
+    let subjects = [Subject::item(id), Subject::custom(id), Subject::curio(id)];
+    (subjects.into_iter()).fold(0, |sum, it| sum.saturating_add(looter.held(it)))
 }
 
 fn signed(count: u64) -> i64 {

@@ -114,6 +114,17 @@ impl Node {
         }
     }
 
+    /// Whether its children lie outside every choice if it does. Those of a `Distinct` are choices.
+    pub(crate) fn keeps_children_at_top(&self) -> bool {
+        self.holds_choices() && !matches!(self, Self::Distinct(..))
+    }
+
+    /// Whether an offer drops all of it or none: a leaf, or an `All` within a choice. Other nodes come
+    /// down to these, or to a list with nothing left in it.
+    pub(crate) fn goes_whole(&self, is_at_top: bool) -> bool {
+        self.subject().is_some() || (matches!(self, Self::All(_)) && !is_at_top)
+    }
+
     /// Whether an offer looks for its choices among this node's children. Otherwise all that the node
     /// drops is one choice.
     pub(crate) fn holds_choices(&self) -> bool {

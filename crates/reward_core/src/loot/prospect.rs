@@ -13,7 +13,7 @@ use super::{
     node::{Entries, Loot, Node, NodeId, TableId},
     survey::{Changes, Start, Survey},
 };
-use crate::words::{id::Id, refusal::Refusal, reward::Reward, subject::Subject};
+use crate::words::{id::Id, refusal::Refusal, reward::Reward, subject::Subject, vars::Vars};
 
 /// What can come of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,23 +59,31 @@ impl Prospect {
 
 /// Something that a leaf may drop.
 #[derive(Clone, Copy)]
-pub(crate) struct Candidate {
+pub(crate) struct Candidate<'a> {
     pub(crate) subject: Subject,
     pub(crate) amount: i64,
     /// Whether two drops of the leaf can differ, in amount or in affixes.
     varies: bool,
-    /// Whether a `With` lies between the leaf and the node that was asked about.
-    pub(crate) is_under_with: bool,
+    /// Those of the `With` nodes between the leaf and the node that was asked about.
+    bindings: &'a [(Id, Option<i64>)],
 }
 
-impl Candidate {
+impl Candidate<'_> {
     pub(super) fn of(reward: &Reward) -> Self {
         Self {
             subject: reward.subject(),
             amount: reward.amount(),
             varies: false,
-            is_under_with: false,
+            bindings: &[],
         }
+    }
+
+    /// The `outer` variables as they stand at the leaf; `None` if a `With` draws one at random.
+    pub(crate) fn vars_over(self, outer: Option<&Vars>) -> Option<Vars> {
+        let outer = outer.cloned().unwrap_or_default();
+        (self.bindings.iter()).try_fold(outer, |vars, (name, value)| {
+            Some(vars.with(*name, (*value)?))
+        })
     }
 
     /// Whether it can only be this reward.
@@ -90,7 +98,7 @@ impl Context<'_> {
         let (Some(catalog), Some(looter)) = (self.catalog, self.looter) else {
             return Prospect::Useful;
         };
-        if catalog.check_room(looter, drop.subject, 1).is_err() {
+        if catalog.check_most(looter, drop.subject, 1).is_err() {
             Prospect::Blocked
         } else if (catalog.check_offered(looter, drop.subject, drop.amount)).is_err() {
             Prospect::Wasted
@@ -137,6 +145,14 @@ impl<'a, S: DrawState> Prospector<'a, S> {
         self.node(node, Taken::Together)
     }
 
+    /// The `rolled` branch of a `Pity` or, if only that is futile, the `other`.
+    pub(super) fn unless_futile(&mut self, rolled: NodeId, other: NodeId) -> NodeId {
+        match self.of_choice(rolled).is_futile() && self.of_choice(other) == Prospect::Useful {
+            true => other,
+            false => rolled,
+        }
+    }
+
     /// How many nodes and entries were looked at.
     pub(super) fn steps(&self) -> u64 {
         self.survey.steps
@@ -147,9 +163,8 @@ impl<'a, S: DrawState> Prospector<'a, S> {
             return Prospect::Useful;
         }
         let node = self.survey.loot.node(id);
-        let is_outside = node.holds_choices() && !matches!(node, Node::Distinct(..));
         let taken = match taken {
-            Taken::AsChoices if !is_outside => Taken::Together,
+            Taken::AsChoices if !node.keeps_children_at_top() => Taken::Together,
             Taken::Granted | Taken::AsChoices | Taken::Together => taken,
         };
         match node {
@@ -160,7 +175,7 @@ impl<'a, S: DrawState> Prospector<'a, S> {
                 subject: leaf.subject(),
                 amount: 1,
                 varies: true,
-                is_under_with: false,
+                bindings: &[],
             }),
             Node::Find(search) => self.find(search),
             Node::Table(table) => self.table(*table, taken),
@@ -208,8 +223,9 @@ impl<'a, S: DrawState> Prospector<'a, S> {
         }
     }
 
-    fn leaf(&self, mut drop: Candidate) -> Prospect {
-        drop.is_under_with = !self.survey.changes.bindings.is_empty();
+    fn leaf(&self, drop: Candidate) -> Prospect {
+        let bindings = &self.survey.changes.bindings;
+        let drop = Candidate { bindings, ..drop };
         match self.survey.is_banished(drop.subject) {
             true => Prospect::Blocked,
             false => (self.judge)(drop),
@@ -225,7 +241,7 @@ impl<'a, S: DrawState> Prospector<'a, S> {
                 subject,
                 amount,
                 varies,
-                is_under_with: false,
+                bindings: &[],
             }),
             false => Prospect::Wasted,
         };
@@ -313,7 +329,7 @@ impl Loot {
         context: &Context,
         is_useful: impl Fn(Candidate) -> bool,
     ) -> Result<bool, Refusal> {
-        let judge = |drop| match is_useful(drop) {
+        let judge = |drop: Candidate| match is_useful(drop) {
             true => Prospect::Useful,
             false => Prospect::Wasted,
         };
@@ -329,7 +345,7 @@ impl Loot {
         banished: &BTreeSet<Subject>,
         is_new: impl Fn(Candidate) -> bool,
     ) -> Result<bool, Refusal> {
-        let judge = |drop| match is_new(drop) {
+        let judge = |drop: Candidate| match is_new(drop) {
             true => context.prospect(drop),
             false => context.prospect(drop).min(Prospect::Wasted),
         };

@@ -15,11 +15,26 @@ pub(crate) type SureDrops = BTreeMap<Subject, u64>;
 impl Loot {
     /// It may miss a drop that only many branches together make sure, but lists none that is not.
     pub(crate) fn sure_drops(&self, table: Id, context: &Context) -> Result<SureDrops, Refusal> {
+        self.sure_drops_of_many(table, 1, context)
+    }
+
+    /// As `sure_drops`, for so many `rolls` that are each granted before the next.
+    pub(crate) fn sure_drops_of_many(
+        &self,
+        table: Id,
+        rolls: u64,
+        context: &Context,
+    ) -> Result<SureDrops, Refusal> {
         let banished = &BTreeSet::new();
         let start = Start { context, banished };
-        let mut drops = SureDrops::new();
         let root = self.table(self.find(table)?).root;
-        add(&mut Survey::new(self, &start), root, 1, &mut drops);
+        let survey = &mut Survey::new(self, &start);
+        let mut drops = SureDrops::new();
+        add(survey, root, 1, &mut drops);
+        if rolls > 1 {
+            survey.follows_grants = true;
+            add(survey, root, rolls - 1, &mut drops);
+        }
         Ok(drops)
     }
 }
@@ -71,7 +86,9 @@ fn add(survey: &mut Survey<Start>, id: NodeId, times: u64, drops: &mut SureDrops
             (survey.certain(|it| chance.value(it)) == Some(1.0)).then_some(*node)
         }
         // A limit or a `Unique` may keep the only entry out of a second round.
-        Node::OneOf(entries) => only_entry(survey, entries).filter(|_| times == 1),
+        Node::OneOf(entries) => {
+            only_entry(survey, entries).filter(|_| times == 1 && !survey.follows_grants)
+        }
         Node::Distinct(..) | Node::Pity(_) | Node::First(..) => None,
     };
     match sure_child {

@@ -9,7 +9,7 @@ use super::{
     context::{Context, Slot},
     eligibility::DrawState,
     node::Loot,
-    variable::{Scope, Variable},
+    variable::{Scope, Supplier, Variable},
 };
 use crate::words::{id::Id, subject::Subject};
 
@@ -30,6 +30,8 @@ pub(super) struct Survey<'a, S> {
     /// The roll at the point where the question is asked.
     state: &'a S,
     pub(super) changes: Changes,
+    /// Whether earlier rolls are granted first, so that nothing which the looter holds is certain.
+    pub(super) follows_grants: bool,
     /// Whether a variable was read whose value is not certain.
     has_guessed: Cell<bool>,
     /// The steps of all questions so far.
@@ -43,6 +45,7 @@ impl<'a, S: DrawState> Survey<'a, S> {
             loot,
             state,
             changes: Changes::default(),
+            follows_grants: false,
             has_guessed: Cell::new(false),
             steps: 0,
             last_step: MOST_STEPS,
@@ -95,6 +98,7 @@ impl<S: DrawState> Scope for Survey<'_, S> {
         let value = match bindings.rfind(|(name, _)| *name == variable.name) {
             Some((_, value)) => *value,
             None if self.changes.counters.contains(&variable.name) => None,
+            None if self.follows_grants && variable.supplier != Supplier::Game => None,
             None => Some(self.state.variable(variable)),
         };
         self.has_guessed.update(|has| has || value.is_none());
@@ -102,6 +106,8 @@ impl<S: DrawState> Scope for Survey<'_, S> {
     }
 
     fn flag(&self, name: Id) -> bool {
+        // An item or a curio may turn it on.
+        self.has_guessed.update(|has| has || self.follows_grants);
         self.state.flag(name)
     }
 }

@@ -86,8 +86,13 @@ impl Variable {
             Supplier::Game => (Noun::VARIABLE, name.id),
             Supplier::Wallet(id) => (Noun::CURRENCY, id),
             Supplier::Stat(id) => (Noun::STAT, id),
-            // `held:` names a curio or an item, so an id that is not a curio's must be an item's.
-            Supplier::Held(id) if check.knows(Noun::CURIO, id) == Some(false) => (Noun::ITEM, id),
+            // An id that is neither a curio's nor a custom reward's must be an item's.
+            Supplier::Held(id)
+                if check.knows(Noun::CURIO, id) == Some(false)
+                    && check.knows(Noun::CUSTOM, id) != Some(true) =>
+            {
+                (Noun::ITEM, id)
+            }
             Supplier::Held(_)
             | Supplier::Picked(_)
             | Supplier::Counter(_)

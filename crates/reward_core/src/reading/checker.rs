@@ -34,6 +34,7 @@ impl Noun {
     pub(crate) const CLASS: Self = Self("class");
     pub(crate) const CURIO: Self = Self("curio");
     pub(crate) const CURRENCY: Self = Self("currency");
+    pub(crate) const CUSTOM: Self = Self("custom reward");
     pub(crate) const FLAG: Self = Self("flag");
     pub(crate) const ITEM: Self = Self("item");
     pub(crate) const STAT: Self = Self("stat");
@@ -69,6 +70,10 @@ impl Checker {
     /// Stores a file's text, so that spans into it can be turned into text and places.
     pub(crate) fn add_file(&mut self, file: FileText) {
         self.files.insert(Span::of(&file.text).address, file);
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &FileText> {
+        self.files.values()
     }
 
     /// The file that a span points into, and the span's bytes within its text.
@@ -261,12 +266,25 @@ impl Checker {
         self.text(raw.0).starts_with('(')
     }
 
-    /// Reads a raw value as a struct.
+    /// Whether a raw value is a list in square brackets.
+    pub(crate) fn is_list(&self, raw: Raw) -> bool {
+        self.text(raw.0).starts_with('[')
+    }
+
+    /// Reads a raw value as a struct or a list.
     pub(crate) fn fields<T: DeserializeOwned>(&mut self, raw: Raw) -> Option<T> {
-        let fault = match syntax::parse(self.text(raw.0)) {
-            Ok(fields) => return Some(fields),
-            Err(fault) => fault,
-        };
+        let parsed = syntax::parse(self.text(raw.0));
+        parsed.map_err(|fault| self.report_fault(raw, &fault)).ok()
+    }
+
+    /// As `fields`, for a value that may nest as deep as a table.
+    pub(crate) fn deep_value<T: DeserializeOwned + Send>(&mut self, raw: Raw) -> Option<T> {
+        let parsed = syntax::parse_deep(self.text(raw.0));
+        parsed.map_err(|fault| self.report_fault(raw, &fault)).ok()
+    }
+
+    /// Reports a mistake in the text of a raw value.
+    fn report_fault(&mut self, raw: Raw, fault: &syntax::Fault) {
         let len = fault
             .bytes
             .end
@@ -280,7 +298,6 @@ impl Checker {
         if let Some(help) = &fault.help {
             reported.help(help);
         }
-        None
     }
 
     /// A finite number, or `None` after an error.

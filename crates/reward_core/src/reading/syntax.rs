@@ -232,6 +232,12 @@ fn explain(text: &str, error: &SpannedError) -> Fault {
                     Error::DuplicateStructField { field, .. } => {
                         format!("`{field}` is given twice")
                     }
+                    // `ron` checks a whole raw value again, under its own limit of nesting.
+                    Error::ExpectedRawValue
+                        if text[..end].trim_end().ends_with([')', ']', '}']) =>
+                    {
+                        "this value nests too deep; up to 60 brackets are read".into()
+                    }
                     Error::ExpectedRawValue => "expected a number, an amount or an id".into(),
                     _ => lower_first(&code.to_string()),
                 };

@@ -7,6 +7,7 @@ use std::{ops::Range, sync::Arc};
 
 use crate::words::diagnostic::Place;
 
+#[derive(Clone)]
 pub(crate) struct FileText {
     path: String,
     /// The text that is parsed, with misspelt words corrected.

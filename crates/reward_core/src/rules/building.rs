@@ -7,7 +7,7 @@ use crate::{
     holdings::catalog::Label,
     reading::{
         checker::{Checker, Noun},
-        spanned::Name,
+        spanned::{Name, Raw},
     },
     words::id::Id,
 };
@@ -22,6 +22,7 @@ pub(crate) struct WrittenBuilding {
     name: Option<String>,
     about: Option<String>,
     is: Option<WrittenRole>,
+    pub(super) data: Option<Raw>,
 }
 
 #[derive(Deserialize)]

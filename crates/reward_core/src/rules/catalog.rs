@@ -1,13 +1,17 @@
-//! Reads the sections that say what exists: currencies, stats, items and curios.
+//! Reads the sections that say what exists: currencies, stats, items, curios and custom rewards.
+
+use std::sync::Arc;
 
 use serde::Deserialize;
 
+use super::building::WrittenBuilding;
 use crate::{
     holdings::{
         catalog::{
-            Catalog, CurioCategory, CurioInfo, CurrencyInfo, Effect, ItemInfo, Label, Listing,
-            StatInfo,
+            Catalog, CurioCategory, CurioInfo, CurrencyInfo, CustomInfo, Effect, ItemInfo, Label,
+            Listing, StatInfo,
         },
+        data::CatalogData,
         lasting::KeptSections,
         stats::{Lifespan, StatKind, StatRule},
     },
@@ -22,7 +26,10 @@ use crate::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw},
     },
-    words::id::{Id, IdIndex},
+    words::{
+        id::{Id, IdIndex},
+        subject::{RewardKind, Subject},
+    },
 };
 
 #[derive(Default, Deserialize)]
@@ -32,7 +39,9 @@ pub(crate) struct WrittenCurrency {
     about: Option<String>,
     start: Option<Raw>,
     max: Option<Raw>,
+    spills: bool,
     kept: bool,
+    data: Option<Raw>,
 }
 
 #[derive(Default, Deserialize)]
@@ -44,6 +53,7 @@ pub(crate) struct WrittenStat {
     base: Option<Raw>,
     min: Option<Raw>,
     max: Option<Raw>,
+    data: Option<Raw>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,6 +78,26 @@ pub(crate) struct WrittenItem {
     percent: Map<Raw>,
     flags: Vec<Name>,
     kept: bool,
+    max: Option<Raw>,
+    stack: Option<Raw>,
+    data: Option<Raw>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename = "Custom", default, deny_unknown_fields)]
+pub(crate) struct WrittenCustom {
+    name: Option<String>,
+    about: Option<String>,
+    price: Option<Raw>,
+    tags: Vec<Name>,
+    max: Option<Raw>,
+    data: Option<Raw>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Inventory", deny_unknown_fields)]
+pub(crate) struct WrittenInventory {
+    slots: Raw,
 }
 
 #[derive(Default, Deserialize)]
@@ -84,6 +114,7 @@ pub(crate) struct WrittenCurio {
     life: Lifespan,
     max_rank: Option<Raw>,
     gives: Option<WrittenNode>,
+    data: Option<Raw>,
 }
 
 /// The sections that make a [`Catalog`].
@@ -94,6 +125,10 @@ pub(crate) struct WrittenCatalog<'a> {
     pub(crate) classes: &'a [Name],
     pub(crate) items: Option<&'a Map<WrittenItem>>,
     pub(crate) curios: Option<&'a Map<WrittenCurio>>,
+    pub(crate) customs: Option<&'a Map<WrittenCustom>>,
+    pub(crate) inventory: Option<&'a WrittenInventory>,
+    /// Only for their `data`.
+    pub(crate) buildings: Option<&'a Map<WrittenBuilding>>,
 }
 
 /// Reads each entry of a section, if the files have it.
@@ -134,6 +169,20 @@ pub(crate) fn read_effects(
     effects
 }
 
+/// The `data` of each entry of a section that has some.
+fn data_in<W>(
+    section: Option<&Map<W>>,
+    kind: RewardKind,
+    data: fn(&W) -> Option<Raw>,
+) -> impl Iterator<Item = (Subject, Raw)> {
+    let entries = section.into_iter().flat_map(|section| &section.0);
+    entries.filter_map(move |(name, it)| Some((Subject::new(kind, name.id), data(it)?)))
+}
+
+fn at_least_1(check: &mut Checker, what: &str, raw: Option<Raw>) -> Option<u64> {
+    raw.map(|raw| check.within(what, raw, 1..=i64::MAX).unsigned_abs())
+}
+
 fn ids(names: &[Name]) -> Vec<Id> {
     names.iter().map(|name| name.id).collect()
 }
@@ -152,10 +201,13 @@ impl WrittenCatalog<'_> {
         check.declare_keys(Noun::STAT, self.stats);
         check.declare_keys(Noun::ITEM, self.items);
         check.declare_keys(Noun::CURIO, self.curios);
+        check.declare_keys(Noun::CUSTOM, self.customs);
         check.declare(Noun::CLASS, self.classes.iter().copied());
         let items = self.items.iter().flat_map(|items| &items.0);
+        let customs = self.customs.iter().flat_map(|customs| &customs.0);
         let tags: IdIndex<_> = items
             .flat_map(|(_, item)| &item.tags)
+            .chain(customs.flat_map(|(_, custom)| &custom.tags))
             .map(|tag| (tag.id, *tag))
             .collect();
         check.declare(Noun("tag"), tags.into_values());
@@ -202,10 +254,19 @@ impl WrittenCatalog<'_> {
                 .iter()
                 .for_each(|flag| flag_givers.entry(*flag).or_default().push(id));
         }
+        let currencies = read_each(self.currencies, |name, it| it.read(check, name.id));
+        let slots = self.inventory.map(|it| check.count("`slots`", it.slots));
+        let with_effects = items.iter().filter(|(_, item)| !item.effects.is_empty());
         Catalog {
-            currencies: read_each(self.currencies, |name, currency| {
-                currency.read(check, name.id)
-            }),
+            limits_room: slots.is_some()
+                || currencies.iter().any(|(_, it)| it.max < u64::MAX)
+                || items.iter().any(|(_, it)| it.max.is_some()),
+            items_with_effects: with_effects.map(|(id, _)| id).collect(),
+            customs: read_each(self.customs, |name, it| it.read(check, name.id)),
+            data: Arc::new(self.data(check)),
+            keeps_receipts: false,
+            currencies,
+            slots,
             stats: read_each(self.stats, |name, stat| stat.read(check, name.id)),
             max_health: id_or(
                 check,
@@ -224,6 +285,27 @@ impl WrittenCatalog<'_> {
             flag_givers,
             contracts: None,
             keeps: KeptSections::default(),
+        }
+    }
+
+    fn data(&self, check: &Checker) -> CatalogData {
+        let entries = data_in(self.currencies, RewardKind::Currency, |it| it.data)
+            .chain(data_in(self.stats, RewardKind::Stat, |it| it.data))
+            .chain(data_in(self.items, RewardKind::Item, |it| it.data))
+            .chain(data_in(self.curios, RewardKind::Curio, |it| it.data))
+            .chain(data_in(self.customs, RewardKind::Custom, |it| it.data))
+            .chain(data_in(self.buildings, RewardKind::Building, |it| it.data));
+        CatalogData::new(check, entries)
+    }
+}
+
+impl WrittenCustom {
+    fn read(&self, check: &mut Checker, id: Id) -> CustomInfo {
+        CustomInfo {
+            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
+            price: self.price.map(|price| check.count("a price", price)),
+            tags: ids(&self.tags),
+            max: at_least_1(check, "`max`", self.max),
         }
     }
 }
@@ -246,6 +328,7 @@ impl WrittenCurrency {
                 check.within("`start`", raw, 0..=most).unsigned_abs()
             }),
             max,
+            spills: self.spills,
             kept: self.kept,
         }
     }
@@ -304,15 +387,14 @@ impl WrittenItem {
             effects: read_effects(check, &self.stats, &self.percent),
             flags: flags(check, &self.flags),
             kept: self.kept,
+            max: at_least_1(check, "`max`", self.max),
+            stack: at_least_1(check, "`stack`", self.stack).unwrap_or(1),
         }
     }
 }
 
 impl WrittenCurio {
     fn read(&self, check: &mut Checker, id: Id) -> CurioInfo {
-        let max_rank = self
-            .max_rank
-            .map(|raw| check.within("`max_rank`", raw, 1..=i64::MAX));
         CurioInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             category: self.category,
@@ -321,7 +403,7 @@ impl WrittenCurio {
             effects: read_effects(check, &self.stats, &self.percent),
             flags: flags(check, &self.flags),
             life: self.life,
-            max_rank: max_rank.map(i64::unsigned_abs),
+            max_rank: at_least_1(check, "`max_rank`", self.max_rank),
             gives: self.gives.as_ref().map(|_| curio_table(id)),
         }
     }

@@ -1,7 +1,7 @@
 //! Chests: a table that pays once.
 //!
 //! A chest's contents are rolled when it is filled, or else when it is opened, and granted when it
-//! is opened.
+//! is opened. What does not fit stays inside, for the next time.
 
 use std::collections::{BTreeMap, btree_map::Entry};
 
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     outcome::{Outcome, Traced},
+    overflow::Whereabouts,
     rule_context::RuleContext,
     site::Site,
 };
@@ -31,6 +32,12 @@ enum Chest {
         trace: Traced,
     },
     Opened,
+    /// It was opened, and the looter had no room for these.
+    PartlyEmptied {
+        rewards: Vec<Reward>,
+        #[serde(skip)]
+        trace: Traced,
+    },
 }
 
 /// The chests of a run that were filled or opened.
@@ -41,6 +48,18 @@ pub(crate) struct Chests(#[serde(with = "as_pairs")] BTreeMap<RollKey, Chest>);
 impl Chests {
     pub(crate) fn is_opened(&self, key: RollKey) -> bool {
         self.0.get(&key) == Some(&Chest::Opened)
+    }
+
+    /// What an opened chest still holds.
+    pub(crate) fn left_in(&self, key: RollKey) -> &[Reward] {
+        match self.0.get(&key) {
+            Some(Chest::PartlyEmptied { rewards, .. }) => rewards,
+            _ => &[],
+        }
+    }
+
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        (self.0.values()).any(|it| matches!(it, Chest::PartlyEmptied { .. }))
     }
 
     /// Rolls a chest's contents, unless it has some or was opened.
@@ -57,14 +76,33 @@ impl Chests {
     }
 
     pub(crate) fn open(&mut self, site: Site, cx: &mut RuleContext) -> Result<(), Refusal> {
+        let left = self.left_in(site.key).iter();
+        let rooms = left.map(|reward| cx.catalog.check_some_room(cx.looter, reward));
+        rooms.reduce(Result::or).unwrap_or(Ok(()))?;
         self.fill(site, cx)?;
-        let Some(Chest::Filled { rewards, trace }) = self.0.insert(site.key, Chest::Opened) else {
-            return Err(Refusal::AlreadyPaid);
+        let (mut rewards, trace) = match self.0.insert(site.key, Chest::Opened) {
+            Some(Chest::Filled { rewards, trace }) => {
+                cx.report(Outcome::ChestOpened {
+                    rewards: rewards.clone(),
+                });
+                (rewards, trace)
+            }
+            Some(Chest::PartlyEmptied { rewards, trace }) => (rewards, trace),
+            Some(Chest::Opened) | None => return Err(Refusal::AlreadyPaid),
         };
-        cx.report(Outcome::ChestOpened {
-            rewards: rewards.clone(),
+        let source = Source::Chest(site.id);
+        rewards.retain_mut(|reward| {
+            let Some(rest) = cx.grant_what_fits(reward.clone(), source, &trace) else {
+                return false;
+            };
+            cx.report_overflow(rest.clone(), source, Whereabouts::Chest);
+            *reward = rest;
+            true
         });
-        cx.grant_all(&rewards, Source::Chest(site.id), &trace);
+        if !rewards.is_empty() {
+            self.0
+                .insert(site.key, Chest::PartlyEmptied { rewards, trace });
+        }
         Ok(())
     }
 }

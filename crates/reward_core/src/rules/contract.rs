@@ -56,11 +56,11 @@ fn contract(id: Id, catalog: &Catalog) -> Result<Reward, Refusal> {
 
 pub(crate) fn sign(id: Id, cx: &mut RuleContext) -> Result<(), Refusal> {
     let contract = contract(id, cx.catalog)?;
-    cx.catalog.check_room(cx.looter, contract.subject(), 1)?;
+    cx.catalog.check_most(cx.looter, contract.subject(), 1)?;
     cx.grant(contract, Source::Contract, &Traced::default());
     Ok(())
 }
 
 pub(crate) fn release(id: Id, cx: &mut RuleContext) -> Result<(), Refusal> {
-    cx.spend(contract(id, cx.catalog)?, Source::Contract)
+    cx.spend([contract(id, cx.catalog)?], Source::Contract)
 }

@@ -154,7 +154,7 @@ impl DepthRules {
         }
         let so_far = cx.looter.history().deepest_floor;
         if let Some(toll) = self.toll(so_far, floor) {
-            cx.spend(toll.clone(), Source::Depth)?;
+            cx.spend([toll.clone()], Source::Depth)?;
         }
         cx.looter.history_mut().deepest_floor = so_far.max(floor);
         cx.shared.vars.set(self.variable, floor.into());

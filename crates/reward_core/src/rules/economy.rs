@@ -5,17 +5,21 @@ use std::{collections::BTreeMap, fmt::Display};
 
 use super::{service::ServiceInfo, shop::ShopInfo};
 use crate::{
-    holdings::catalog::Catalog,
+    holdings::catalog::{Catalog, Listing},
     loot::{leaves::Leaves, node::Loot},
     reading::{checker::Checker, spanned::Span},
     words::{
         id::Id,
+        reward::Reward,
         subject::{RewardKind, Subject},
     },
 };
 
 /// The most pairs of currencies between which chains of trades are followed.
 const MOST_RATES: usize = 1_000;
+
+/// The most shops whose `buys` are compared with the price of each ware.
+const MOST_BUYERS: usize = 64;
 
 /// A rate up to this is no profit, but rounding error.
 const EVEN: f64 = 1.0 + 1e-9;
@@ -33,14 +37,26 @@ struct Trade {
 pub(crate) struct EconomyCheck<'a> {
     catalog: &'a Catalog,
     loot: &'a Loot,
+    /// The shops that buy.
+    buyers: Vec<&'a ShopInfo>,
     pub(crate) check: &'a mut Checker,
     /// From one currency to another: the most that a chain of the trades so far pays for 1.
     rates: BTreeMap<(Id, Id), f64>,
 }
 
 impl<'a> EconomyCheck<'a> {
-    pub(crate) fn new(catalog: &'a Catalog, loot: &'a Loot, check: &'a mut Checker) -> Self {
+    pub(crate) fn new(
+        catalog: &'a Catalog,
+        loot: &'a Loot,
+        shops: &'a Listing<ShopInfo>,
+        check: &'a mut Checker,
+    ) -> Self {
+        let buyers = shops
+            .iter()
+            .map(|(_, it)| it)
+            .filter(|it| it.buys.is_some());
         Self {
+            buyers: buyers.take(MOST_BUYERS).collect(),
             catalog,
             loot,
             check,
@@ -59,17 +75,40 @@ impl<'a> EconomyCheck<'a> {
                 price,
                 span,
             );
+            let costs = shop.costs(ware);
+            self.costs(costs, span);
+            // What other goods are worth depends on how they are come by.
+            if !costs.is_empty() {
+                continue;
+            }
+            let what = format_args!("this shop's {ware}");
+            let trade = |price: u64, (pays_in, each): (Id, f64)| Trade {
+                paid_in: shop.currency,
+                price: price as f64,
+                pays_in,
+                worth: each * amount as f64,
+            };
             // A currency for nothing is a gift, but gear for nothing was meant to be worn.
-            if let Some((pays_in, each)) = self.sells_for(ware)
+            if let Some(value) = self.fixed_value(ware)
                 && (price > 0 || ware.kind == RewardKind::Gear)
             {
-                let trade = Trade {
-                    paid_in: shop.currency,
-                    price: shop.lowest_price(self.catalog, price) as f64,
-                    pays_in,
-                    worth: each * amount as f64,
-                };
-                self.trade(format_args!("this shop's {ware}"), &trade, span);
+                let lowest = shop.lowest_price(self.catalog, price);
+                self.trade(what, &trade(lowest, value), span);
+            }
+            // A shop pays back no discount, so only the full price counts here.
+            if let Some(bid) = self.best_bid(ware).filter(|_| price > 0) {
+                self.trade(what, &trade(price, bid), span);
+            }
+        }
+    }
+
+    /// Warns of a cost above the most that a looter can hold.
+    fn costs(&mut self, costs: &[Reward], span: Span) {
+        for cost in costs {
+            let most = self.catalog.most(cost.subject());
+            if cost.quantity() > most {
+                let message = format_args!("this costs {cost}, and a looter holds {most}");
+                (self.check.warn(span, message)).help("lower the cost, or raise the `max`");
             }
         }
     }
@@ -82,8 +121,14 @@ impl<'a> EconomyCheck<'a> {
         steps: &mut usize,
     ) {
         for ((_, option), span) in service.options.iter().zip(spans) {
-            let price = option.price.at(0);
+            let mut price = option.price.at(0);
             self.price("this price", service.currency, price, span);
+            self.costs(&option.costs, span);
+            let is_money = |cost: &Reward| cost.subject() == Subject::currency(service.currency);
+            if !option.costs.iter().all(is_money) {
+                continue;
+            }
+            price = (option.costs.iter()).fold(price, |sum, it| sum.saturating_add(it.quantity()));
             // One that is free, or has only so many uses, is a gift.
             if price == 0 || service.uses.is_some() {
                 continue;
@@ -149,6 +194,21 @@ impl<'a> EconomyCheck<'a> {
 
     /// The currency that one of a subject is, or sells for, and how much of it.
     fn sells_for(&self, subject: Subject) -> Option<(Id, f64)> {
+        let values = self.fixed_value(subject).into_iter();
+        (values.chain(self.best_bid(subject))).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The most that a shop pays for one of a subject, and in which currency.
+    fn best_bid(&self, subject: Subject) -> Option<(Id, f64)> {
+        let bid = |shop: &&ShopInfo| {
+            let rate = shop.rate(subject, self.catalog, self.loot)?;
+            Some((shop.currency, rate.each()))
+        };
+        (self.buyers.iter().filter_map(bid)).max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// As `sells_for`, without any shop.
+    fn fixed_value(&self, subject: Subject) -> Option<(Id, f64)> {
         match (subject.kind, &self.loot.gear) {
             (RewardKind::Currency, _) => Some((subject.id?, 1.0)),
             (RewardKind::Gear, Some(gear)) => {

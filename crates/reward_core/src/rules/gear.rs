@@ -30,13 +30,29 @@ pub(crate) fn equip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// Takes a piece off, if it is worn.
+/// Takes a piece off, if it is worn and the inventory has a slot for it.
 pub(crate) fn unequip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
-    let slot = held(id, cx)?.slot();
+    let piece = held(id, cx)?;
     if cx.looter.inventory().gear().is_equipped(id) {
-        change(slot, None, cx);
+        (cx.catalog).check_some_room(cx.looter, &Reward::gear(piece.clone()))?;
+        take_off(&piece, cx);
     }
     Ok(())
+}
+
+/// Takes off a piece that is about to leave the looter, and returns it as it is held: the caller's
+/// copy may be from before a reforge.
+pub(super) fn take_off(piece: &Piece, cx: &mut RuleContext) -> Piece {
+    if cx.looter.inventory().gear().is_equipped(piece.id()) {
+        change(piece.slot(), None, cx);
+    }
+    held(piece.id(), cx).unwrap_or_else(|_| piece.clone())
+}
+
+/// A reward with its piece, if it is gear, as the looter holds it now.
+pub(super) fn as_held(reward: &Reward, cx: &RuleContext) -> Reward {
+    let piece = reward.piece().and_then(|piece| held(piece.id(), cx).ok());
+    piece.map_or_else(|| reward.clone(), Reward::gear)
 }
 
 /// Puts `new` in a slot, or with `None` empties it, then updates the stats and reports the change.
@@ -56,7 +72,7 @@ fn change(slot: Id, new: Option<Piece>, cx: &mut RuleContext) {
 pub(crate) fn reforge(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
     let before = held(id, cx)?;
     let quote = rules(cx)?.preview_reforge(&before)?;
-    cx.spend(quote.cost, Source::Reforge)?;
+    cx.spend([quote.cost], Source::Reforge)?;
     let piece = quote.piece;
     cx.looter.inventory_mut().gear.put(piece.clone());
     cx.catalog.refresh_gear(cx.looter);
@@ -65,18 +81,17 @@ pub(crate) fn reforge(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> 
 }
 
 pub(crate) fn sell(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
-    let price = rules(cx)?.sale_price(&held(id, cx)?);
-    let amount = price.amount().unsigned_abs();
-    cx.catalog.check_room(cx.looter, price.subject(), amount)?;
-    discard(id, Source::Sale, cx)?;
-    if amount > 0 {
+    let piece = held(id, cx)?;
+    let price = rules(cx)?.sale_price(&piece);
+    let payment = cx.check_payment([Reward::gear(piece)], std::slice::from_ref(&price))?;
+    cx.pay(payment, Source::Sale);
+    if price.amount() > 0 {
         cx.grant(price, Source::Sale, &Traced::default());
     }
     Ok(())
 }
 
 /// Removes a piece from the inventory, taking it off first if it is worn.
-pub(crate) fn discard(id: PieceId, source: Source, cx: &mut RuleContext) -> Result<(), Refusal> {
-    unequip(id, cx)?;
-    cx.spend(Reward::gear(held(id, cx)?), source)
+pub(crate) fn discard(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+    cx.spend([Reward::gear(held(id, cx)?)], Source::Game)
 }

@@ -18,11 +18,10 @@ use self::{
 };
 use super::{
     outcome::{Outcome, Traced},
-    pickup::Pickups,
     rule_context::{Drawn, RuleContext},
 };
 use crate::{
-    holdings::catalog::Listing,
+    holdings::{catalog::Listing, receipts::Lots},
     loot::trace::Step,
     words::{
         id::Id,
@@ -95,31 +94,27 @@ impl Kill {
     }
 }
 
-/// Where a kill's rewards go: straight to the looter, or into pickups at `position`.
+/// Where a kill's rewards go: straight to the looter, or to the ground.
 pub(crate) struct Delivery<'a> {
     /// Which rewards are dropped as pickups instead of being granted.
     pub(crate) pickups: &'a [Subject],
-    /// The run's uncollected pickups.
-    pub(crate) uncollected: &'a mut Pickups,
-    pub(crate) position: [f32; 3],
 }
 
 impl Delivery<'_> {
     #[inline]
-    fn deliver(&mut self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
+    fn deliver(&self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
         if reward.amount() == 0 {
             return;
         }
         if self.pickups.iter().any(|it| it.covers(reward.subject())) {
-            self.uncollected
-                .drop(cx, reward, source, self.position, trace);
+            cx.drop_pickup(reward, source, trace, Lots::default());
         } else {
             cx.grant(reward, source, trace);
         }
     }
 
     fn commit_and_deliver(
-        &mut self,
+        &self,
         cx: &mut RuleContext,
         drawn: Drawn,
         source: Source,
@@ -140,7 +135,7 @@ impl Kills {
         kinds: &Listing<MonsterInfo>,
         kill: &Kill,
         cx: &mut RuleContext,
-        mut to: Delivery,
+        to: &Delivery,
     ) -> Result<(), Refusal> {
         kill.check()?;
         let kind = kill
@@ -172,7 +167,7 @@ impl Kills {
                 _ => reward.clone(),
             });
         } else {
-            self.pay_by_level(kill, exp, gold, &mut stream, cx, &mut to)?;
+            self.pay_by_level(kill, exp, gold, &mut stream, cx, to)?;
         }
         if let (Some(gold), Some(exp)) = (gold.carried, exp.carried) {
             let history = cx.looter.history_mut();
@@ -201,7 +196,7 @@ impl Kills {
         gold: &mut Scale,
         stream: &mut Stream,
         cx: &mut RuleContext,
-        to: &mut Delivery,
+        to: &Delivery,
     ) -> Result<(), Refusal> {
         let level = kill.level.min(self.levels.len() as u32).max(1);
         let payout = self

@@ -163,7 +163,7 @@ pub(crate) fn die(levels: &LevelRules, cx: &mut RuleContext) -> Result<(), Refus
         true => 0,
         false => percent_of(experience.progress(), levels.death_loss),
     };
-    cx.spend(Reward::exp(exp_lost), Source::Death)?;
+    cx.spend([Reward::exp(exp_lost)], Source::Death)?;
     let history = cx.looter.history_mut();
     history.exp_lost = history.exp_lost.saturating_add(exp_lost);
     cx.report(Outcome::DeathSettled { exp_lost });

@@ -6,9 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     door::Door,
+    exchange::ExchangeTerms,
     offer::{Choice, Offer},
+    overflow::Whereabouts,
     pickup::Pickup,
     shop::Ware,
+    site::Site,
 };
 use crate::{
     loot::trace::Trace,
@@ -27,15 +30,20 @@ use crate::{
 macro_rules! outcomes {
     ($(
         $(#[doc = $doc:literal])*
-        $(#[serde($variant_rule:ident)])?
         $variant:ident { $($(#[serde($field_rule:meta)])? $field:ident: $type:ty),* $(,)? },
     )*) => {
         /// One thing that a request led to, for the looter that made it.
-        #[derive(Clone, Debug, PartialEq)]
+        ///
+        /// It can be serialised, for a game's own log, replay or network; only a trace is left out.
+        /// A later release may add variants and fields, so for storage use a notation that names
+        /// them, such as RON or JSON.
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[non_exhaustive]
         #[expect(missing_docs, reason = "each variant's line tells its fields")]
         pub enum Outcome {
-            $($(#[doc = $doc])* #[non_exhaustive] $variant { $($field: $type),* },)*
+            $($(#[doc = $doc])* #[non_exhaustive] $variant {
+                $($(#[serde($field_rule)])? $field: $type),*
+            },)*
         }
 
         /// An [`Outcome`] for `reward_plugin` to match on, and to save while it is not yet told. Its
@@ -49,7 +57,6 @@ macro_rules! outcomes {
         #[serde(rename = "Outcome", deny_unknown_fields)]
         pub enum ExhaustiveOutcome {
             $(
-                $(#[serde($variant_rule)])?
                 $variant { $($(#[serde($field_rule)])? $field: $type),* },
             )*
         }
@@ -68,8 +75,7 @@ macro_rules! outcomes {
 }
 
 outcomes! {
-    /// The looter got `reward`, cut down if the whole would have passed a limit such as a currency's
-    /// `max`. If traces are on, `trace` shows how it was rolled.
+    /// The looter got `reward`, cut down if the whole did not fit. If traces are on, `trace` shows how it was rolled.
     Granted {
         reward: Reward,
         source: Source,
@@ -79,7 +85,6 @@ outcomes! {
     /// A cost left the looter's holdings, or a curio ran out.
     Spent { cost: Reward, source: Source },
     /// A roll that followed from the request, such as a level's reward, could not be made.
-    #[serde(skip)]
     Refused { reason: Refusal },
     /// The kill of a monster of `level` was settled. `kind` is its entry in the `monsters` section,
     /// if it has one.
@@ -109,15 +114,23 @@ outcomes! {
     ChestOpened { rewards: Vec<Reward> },
     /// A shop has these wares left.
     ShopStocked { wares: Vec<Ware> },
-    /// A ware was sold at `price`. The spend and the grant follow.
-    Bought { ware: Box<Ware>, price: u64 },
-    /// A service's option was used at `price`. The spend and the grants follow.
+    /// A ware was sold at `price`. The spends and the grant follow. One that `is_bought_back` only
+    /// replaces what the looter had sold, and counts for no quest.
+    Bought {
+        ware: Box<Ware>,
+        price: u64,
+        #[serde(default)]
+        is_bought_back: bool,
+    },
+    /// A service's option was used at `price` and further `costs`. The spends and the grants follow.
     ServiceUsed {
         service: Id,
         option: Id,
         price: u64,
         #[serde(default)]
         target: Option<u64>,
+        #[serde(default)]
+        costs: Vec<Reward>,
     },
     /// An offer was drawn, or drawn again by a reroll or a banishing.
     OfferOpened { offer: Box<Offer> },
@@ -168,6 +181,14 @@ outcomes! {
     FloorEntered { floor: u32, tier: u32 },
     /// The looter died, and lost this much experience.
     DeathSettled { exp_lost: u64 },
+    /// The looter had no room for `reward`, which is the rest of one from `source`.
+    Overflowed { reward: Reward, source: Source, left: Whereabouts },
+    /// The looter sold `goods` to a `shop`. Their spend and the grant of the `proceeds` follow.
+    Sold { shop: Box<Site>, goods: Reward, proceeds: Box<Reward> },
+    /// An exchange was made, with the `drops` of each of its rolls. Its spends and grants follow.
+    Exchanged { terms: Box<ExchangeTerms>, drops: Vec<Vec<Reward>> },
+    /// The looter was given `goods` by the one with the id `from`. Their grants follow.
+    GiftReceived { from: Id, goods: Vec<Reward> },
 }
 
 impl ExhaustiveOutcome {

@@ -9,12 +9,18 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use super::{
+    gift,
     outcome::{Outcome, Traced},
+    overflow::Whereabouts,
     rule_context::RuleContext,
 };
-use crate::words::{id::Id, numbered, refusal::Refusal, reward::Reward, source::Source};
+use crate::{
+    holdings::receipts::Lots,
+    words::{id::Id, numbered, refusal::Refusal, reward::Reward, source::Source},
+};
 
-/// A reward that a monster left on the ground. It is granted to whoever collects it.
+/// A reward on the ground: one that a monster left, that a looter dropped, or that did not fit. It is
+/// granted to whoever collects it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -32,10 +38,13 @@ pub struct Pickup {
     pub reward: Reward,
     /// What dropped it, which is the source of its grant.
     pub source: Source,
-    /// The id of the looter that it was rolled for.
+    /// The id of the looter that it was meant for, or that dropped it.
     pub owner: Id,
-    /// Where the monster was.
+    /// Where the monster or the looter was.
     pub position: [f32; 3],
+    /// The receipts of the looter that dropped it.
+    #[serde(default)]
+    lots: Lots,
     #[serde(skip)]
     trace: Traced,
 }
@@ -51,38 +60,74 @@ pub(crate) struct Pickups {
     pub(crate) lying: BTreeMap<u64, Pickup>,
 }
 
-impl Pickups {
-    pub(crate) fn drop(
+impl RuleContext<'_> {
+    /// Puts a reward on the ground, and returns the pickup's number.
+    pub(super) fn drop_pickup(
         &mut self,
-        cx: &mut RuleContext,
         reward: Reward,
         source: Source,
-        position: [f32; 3],
         trace: &Traced,
-    ) {
-        let number = self.dropped;
-        let owner = cx.looter.id();
-        self.dropped = number.wrapping_add(1);
+        lots: Lots,
+    ) -> u64 {
+        let number = self.ground.dropped;
+        self.ground.dropped = number.wrapping_add(1);
         let pickup = Pickup {
             number,
             reward,
             source,
-            owner,
-            position,
+            owner: self.looter.id(),
+            position: self.position,
+            lots,
             trace: trace.clone(),
         };
-        self.lying.insert(number, pickup.clone());
-        cx.report(Outcome::PickupDropped {
+        self.ground.lying.insert(number, pickup.clone());
+        self.report(Outcome::PickupDropped {
             pickup: pickup.into(),
         });
+        number
     }
+}
 
-    pub(crate) fn collect(&mut self, cx: &mut RuleContext, number: u64) -> Result<(), Refusal> {
-        let pickup = self.lying.remove(&number).ok_or(Refusal::AlreadyPaid)?;
-        let reward = pickup.reward.clone();
-        cx.report(Outcome::PickupCollected { number, reward });
-        cx.grant(pickup.reward, pickup.source, &pickup.trace);
-        Ok(())
+/// Puts all of these goods of the looter's on the ground, or none.
+pub(crate) fn drop_goods(goods: &[Reward], cx: &mut RuleContext) -> Result<(), Refusal> {
+    for (reward, lots) in gift::hand_over(goods, Source::Dropped, cx)? {
+        cx.drop_pickup(reward, Source::Dropped, &Traced::default(), lots);
+    }
+    Ok(())
+}
+
+/// Grants as much of a pickup as fits. The rest stays in it.
+pub(crate) fn collect(number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
+    let pickup = cx.ground.lying.get(&number);
+    let mut pickup = pickup.ok_or(Refusal::AlreadyPaid)?.clone();
+    let reward = pickup.reward.clone();
+    cx.catalog.check_some_room(cx.looter, &reward)?;
+
+    cx.ground.lying.remove(&number);
+    let first_outcome = cx.scratch.outcomes.len();
+    let rest = cx.grant_what_fits(reward.clone(), pickup.source, &pickup.trace);
+    if !pickup.lots.is_empty() {
+        let collected = reward.quantity() - rest.as_ref().map_or(0, Reward::quantity);
+        let lots = pickup.lots.take_cheapest(collected);
+        cx.looter.history_mut().receipts.add(&reward, lots);
+    }
+    match rest {
+        None => {
+            (cx.scratch.outcomes)
+                .insert(first_outcome, Outcome::PickupCollected { number, reward });
+        }
+        Some(rest) => {
+            cx.report_overflow(rest.clone(), pickup.source, Whereabouts::Ground(number));
+            pickup.reward = rest;
+            cx.ground.lying.insert(number, pickup);
+        }
+    }
+    Ok(())
+}
+
+impl Pickups {
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        self.lying.values().any(|it| it.source.is_transfer())
     }
 
     /// A copy without any pickups, for the next run. The numbering continues, so that an old

@@ -144,7 +144,13 @@ impl QuestTrigger<Id> {
             (Self::Kills, Outcome::KillSettled { .. })
             | (Self::Levels, Outcome::LeveledUp { .. })
             | (Self::Chests, Outcome::ChestOpened { .. } | Outcome::ChestDropped { .. })
-            | (Self::Purchases, Outcome::Bought { .. })
+            | (
+                Self::Purchases,
+                Outcome::Bought {
+                    is_bought_back: false,
+                    ..
+                },
+            )
             | (
                 Self::Picks,
                 Outcome::OfferClosed {
@@ -167,16 +173,18 @@ impl QuestTrigger<Id> {
             (Self::DeepestFloor, Outcome::FloorEntered { floor, .. }) => {
                 u64::from(*floor).saturating_sub(count)
             }
-            (_, Outcome::Granted { reward, .. }) => match (self, reward) {
-                (Self::Pieces, Reward::Gear { .. }) => 1,
-                (Self::Currency(wanted), Reward::Currency { id, amount: n })
-                | (Self::Item(wanted), Reward::Item { id, count: n })
-                    if *id == wanted =>
-                {
-                    *n
+            (_, Outcome::Granted { reward, source, .. }) if !source.is_transfer() => {
+                match (self, reward) {
+                    (Self::Pieces, Reward::Gear { .. }) => 1,
+                    (Self::Currency(wanted), Reward::Currency { id, amount: n })
+                    | (Self::Item(wanted), Reward::Item { id, count: n })
+                        if *id == wanted =>
+                    {
+                        *n
+                    }
+                    _ => 0,
                 }
-                _ => 0,
-            },
+            }
             _ => 0,
         };
         (more > 0).then(|| count.saturating_add(more))

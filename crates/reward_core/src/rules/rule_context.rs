@@ -1,10 +1,12 @@
-//! `RuleContext`, through which every rule draws from loot tables, commits the rolls, spends costs,
-//! grants rewards and reports outcomes for one looter.
+//! `RuleContext`, through which every rule draws from loot tables, commits the rolls, grants rewards
+//! and reports outcomes for one looter. `transaction.rs` has its paying.
 
 use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
+    gift::Parcel,
     outcome::{Outcome, Traced},
+    pickup::Pickups,
     work::Work,
 };
 use crate::{
@@ -44,6 +46,8 @@ pub(crate) struct RequestBuffers {
     )]
     spare_rolls: Vec<Box<Roll>>,
     pub(crate) work: Work,
+    /// A gift, between its giver's request and its receiver's.
+    pub(crate) parcel: Option<Parcel>,
 }
 
 #[derive(Debug)]
@@ -74,6 +78,11 @@ pub(crate) struct RuleContext<'a> {
     /// For each looter: the rolls without a key that it made before the run ended.
     pub(crate) rolls_before_end: &'a BTreeMap<Id, Counts>,
     pub(crate) looter: &'a mut dyn HolderMut,
+    /// Whether a reward may not fit, by the tables' limits or in a store of the game's own.
+    pub(crate) is_room_limited: bool,
+    pub(crate) ground: &'a mut Pickups,
+    /// Where the request's pickups fall.
+    pub(crate) position: [f32; 3],
     /// The request's own variables.
     pub(crate) vars: &'a Vars,
     pub(crate) monster_level: Option<u32>,
@@ -105,6 +114,9 @@ impl RuleContext<'_> {
             profile: self.profile,
             rolls_before_end: self.rolls_before_end,
             looter: self.looter,
+            is_room_limited: self.is_room_limited,
+            ground: self.ground,
+            position: self.position,
             monster_level: None,
             traces: self.traces,
             scratch: self.scratch,
@@ -177,14 +189,24 @@ impl RuleContext<'_> {
     /// Draws from a table without a key. Unlike `draw` this changes state, as it counts the
     /// looter's use of the table, so every check that can refuse the request must come before it.
     pub(crate) fn draw_unkeyed(&mut self, table: Id) -> Result<Drawn, Refusal> {
+        self.draw_counted(table, UNKEYED, table)
+    }
+
+    /// As `draw_unkeyed`, in a `domain` whose uses of the table are counted under `counter`.
+    pub(crate) fn draw_counted(
+        &mut self,
+        table: Id,
+        domain: Domain,
+        counter: Id,
+    ) -> Result<Drawn, Refusal> {
         let before_end = self.rolls_before_end.get(&self.looter.id());
-        let uses = self.looter.history().rolls.get(table);
-        let uses = uses.wrapping_add(before_end.map_or(0, |rolls| rolls.get(table)));
+        let uses = self.looter.history().rolls.get(counter);
+        let uses = uses.wrapping_add(before_end.map_or(0, |rolls| rolls.get(counter)));
         let drawn = self.draw(
             table,
-            &mut self.stream(UNKEYED, table.portable_hash().into(), uses),
+            &mut self.stream(domain, table.portable_hash().into(), uses),
         )?;
-        self.looter.history_mut().rolls.add(table, 1);
+        self.looter.history_mut().rolls.add(counter, 1);
         Ok(drawn)
     }
 
@@ -232,8 +254,11 @@ impl RuleContext<'_> {
 
     /// Applies a reward to the looter and reports it. Every reward passes through here, whatever
     /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
-    /// each rank.
+    /// each rank. What does not fit goes to the ground.
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
+        if self.is_room_limited {
+            return self.grant_or_drop(reward, source, trace);
+        }
         let reward = self.catalog.apply(self.looter, reward, source);
         self.report_grant(reward, source, trace);
     }
@@ -280,25 +305,11 @@ impl RuleContext<'_> {
             match self.try_follow_up(gives, source) {
                 Ok(()) => {}
                 Err(Refusal::RequestTooLong) => {
-                    _ = self.spend(Reward::Curio { id, ranks }, source);
+                    _ = self.spend([Reward::Curio { id, ranks }], source);
                     return;
                 }
                 Err(_) => return,
             }
         }
-    }
-
-    pub(crate) fn afford(&self, cost: &Reward) -> Result<(), Refusal> {
-        self.catalog.afford(self.looter, cost)
-    }
-
-    /// Takes a cost, whole or not at all. A cost of nothing is not reported.
-    pub(crate) fn spend(&mut self, cost: Reward, source: Source) -> Result<(), Refusal> {
-        self.afford(&cost)?;
-        if cost.amount() > 0 {
-            self.catalog.take(self.looter, &cost)?;
-            self.report(Outcome::Spent { cost, source });
-        }
-        Ok(())
     }
 }

@@ -11,10 +11,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::section::{ServiceInfo, ServiceOption};
 use super::{
+    cost::with_price,
     offer::Choice,
     outcome::{Outcome, Traced},
     rule_context::RuleContext,
     site::Site,
+    transaction::Payment,
     worth::Appraiser,
 };
 use crate::{
@@ -27,7 +29,7 @@ use crate::{
         reward::Reward,
         source::Source,
         stream::{Domain, Stream},
-        subject::RewardKind,
+        subject::{RewardKind, Subject},
     },
 };
 
@@ -44,11 +46,20 @@ pub struct ServiceQuote {
     /// The price. For a `per_point` service it covers as many points as the looter can pay for, and
     /// at least one.
     pub price: u64,
+    /// What it takes beside the price. A free use takes nothing.
+    pub costs: Vec<Reward>,
     /// Whether this is one of the building's free uses.
     pub is_free_use: bool,
     /// What the looter can choose among, if the option has `targets`. Asking again shows the same,
     /// until the building is used or what the table reads has changed.
     pub targets: Vec<Choice>,
+}
+
+impl ServiceQuote {
+    /// The price, and then the other costs.
+    pub(crate) fn all_costs(&self) -> Vec<Reward> {
+        with_price(self.currency, self.price, &self.costs)
+    }
 }
 
 /// One looter's next use of one building.
@@ -92,7 +103,8 @@ impl ServiceUse<'_> {
                 None => looter.history().paid_uses.get(self.site.id),
             }),
         };
-        let cost = Reward::currency(service.currency, price);
+        let costs = if is_free_use { &[] } else { &option.costs[..] };
+        let all_costs = with_price(service.currency, price, costs);
         let stream = &mut Stream::keyed(
             self.seed,
             SERVICE,
@@ -100,9 +112,12 @@ impl ServiceUse<'_> {
             Some(looter.id()),
             self.used,
         );
-        let targets = self.roll(option, &cost, context, stream, roll)?;
+        let targets = self.roll(option, &all_costs, context, stream, roll)?;
         if service.per_point && price > 0 {
-            let affordable = (looter.wallet().get(service.currency) / price).max(1);
+            let currency = Subject::currency(service.currency);
+            let also_due = costs.iter().filter(|it| it.subject() == currency);
+            let also_due = also_due.fold(0, |sum, it| it.quantity().saturating_add(sum));
+            let affordable = (looter.held(currency).saturating_sub(also_due) / price).max(1);
             let points = cut_heals(looter, &mut roll.drops, affordable);
             // Drops other than heals cost at least one point, even when there is nothing to heal.
             let least = u64::from(!roll.drops.iter().all(is_heal));
@@ -112,6 +127,7 @@ impl ServiceUse<'_> {
             option: id,
             currency: service.currency,
             price,
+            costs: costs.to_vec(),
             is_free_use,
             targets,
         })
@@ -124,16 +140,18 @@ impl ServiceUse<'_> {
     fn roll(
         &self,
         option: &ServiceOption,
-        cost: &Reward,
+        costs: &[Reward],
         context: &Context,
         stream: &mut Stream,
         roll: &mut Roll,
     ) -> Result<Vec<Choice>, Refusal> {
         let appraiser = self.appraiser;
         let loot = appraiser.loot;
+        let looter = context.looter.ok_or(Refusal::NoLooter)?;
+        let check_room = |sure| Payment::check_room(appraiser.catalog, looter, costs, sure);
         let mut sure = loot.sure_drops(option.gives, context)?;
         let Some(table) = option.targets else {
-            appraiser.check_room(sure, cost, context)?;
+            check_room(sure)?;
             if !option.gives_nothing {
                 appraiser.check_table(option.gives, context)?;
             }
@@ -161,7 +179,7 @@ impl ServiceUse<'_> {
             let total = sure.entry(reward.subject()).or_default();
             *total = total.saturating_add(reward.amount().unsigned_abs());
         }
-        appraiser.check_room(sure, cost, context)?;
+        check_room(sure)?;
         loot.roll_continuing(option.gives, context, stream, roll)?;
         roll.drops.splice(..0, chosen.iter().cloned());
         Ok(targets)
@@ -209,30 +227,23 @@ impl Uses {
             site, used, target, ..
         } = *service_use;
         let (drawn, quote) = cx.draw_with(|_, context, roll| service_use.plan(context, roll))?;
-        let ServiceQuote {
-            option,
-            currency,
-            price,
-            is_free_use,
-            targets,
-        } = quote;
-        if target.is_none() && !targets.is_empty() {
+        if target.is_none() && !quote.targets.is_empty() {
             return Err(Refusal::NoTarget);
         }
-        let cost = Reward::currency(currency, price);
-        cx.afford(&cost)?;
+        let payment = cx.check_payment(quote.all_costs(), &[])?;
 
         self.0.insert(site.key, used.saturating_add(1));
-        if !is_free_use {
+        if !quote.is_free_use {
             cx.looter.history_mut().paid_uses.add(site.id, 1);
         }
         cx.report(Outcome::ServiceUsed {
             service: site.id,
-            option,
-            price,
+            option: quote.option,
+            price: quote.price,
             target,
+            costs: quote.costs,
         });
-        cx.spend(cost, Source::Service(site.id))?;
+        cx.pay(payment, Source::Service(site.id));
         cx.commit_and_grant(drawn, Source::Service(site.id));
         Ok(())
     }

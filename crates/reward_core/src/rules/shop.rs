@@ -1,8 +1,8 @@
 //! Shops: stock that is rolled once, and sold ware by ware.
 
+pub(crate) mod buying;
 pub(crate) mod section;
-
-use std::collections::BTreeMap;
+pub(crate) mod stocks;
 
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
@@ -10,12 +10,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
-use super::{
-    outcome::{Outcome, Traced},
-    rule_context::RuleContext,
-    site::Site,
-    worth::Appraiser,
-};
+pub use self::buying::BuyRules;
+use super::{cost::with_price, outcome::Traced, rule_context::RuleContext, site::Site};
 use crate::{
     holdings::catalog::{Catalog, Label, Listing},
     loot::{
@@ -25,11 +21,9 @@ use crate::{
     },
     words::{
         id::Id,
-        key::{RollKey, as_pairs},
         refusal::Refusal,
         reward::Reward,
         rounding::discounted,
-        source::Source,
         stream::{Domain, Stream},
         subject::Subject,
     },
@@ -48,6 +42,15 @@ struct Sale {
     chance: Option<Probability>,
 }
 
+/// An entry of a shop's `prices`.
+#[derive(Clone, Debug, Default)]
+struct Price {
+    /// In the shop's currency. Only this part is discounted.
+    amount: u64,
+    /// What else it takes.
+    costs: Vec<Reward>,
+}
+
 /// An entry of the `shops` section.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -58,8 +61,10 @@ pub struct ShopInfo {
     pub stock: Id,
     /// What it is paid in.
     pub currency: Id,
+    /// What it pays for a looter's goods, if it buys any.
+    pub buys: Option<BuyRules>,
     /// Prices for whole wares, by `price_key`. They override the catalogue's.
-    prices: Listing<u64>,
+    prices: Listing<Price>,
     sale: Option<Sale>,
     /// The buyer's stat that takes percentage points off every price.
     discount: Option<Id>,
@@ -90,6 +95,12 @@ pub struct Ware {
     pub price: u64,
     /// Its price without the sale.
     pub full_price: u64,
+    /// What it takes beside the price. No sale or discount lowers these.
+    #[serde(default)]
+    pub costs: Vec<Reward>,
+    /// Whether a looter sold it to the shop. It then costs just what the shop paid.
+    #[serde(default)]
+    pub is_buy_back: bool,
     #[serde(skip)]
     trace: Traced,
 }
@@ -100,24 +111,32 @@ impl Ware {
         self.price < self.full_price
     }
 
-    /// What the context's looter would pay.
+    /// The shop whose terms apply to it. A ware of a shop that has left the tables has none, and
+    /// still sells at its stored price.
+    fn terms<'a>(&self, shops: &'a Listing<ShopInfo>) -> Option<&'a ShopInfo> {
+        shops.get(self.shop.id).filter(|_| !self.is_buy_back)
+    }
+
+    fn is_free(&self, shops: &Listing<ShopInfo>, context: &Context) -> bool {
+        let free_when = self.terms(shops).and_then(|shop| shop.free_when.as_ref());
+        free_when.is_some_and(|free| free.holds(context))
+    }
+
+    /// What the context's looter would pay in the shop's currency.
     pub(crate) fn price_for(&self, shops: &Listing<ShopInfo>, context: &Context) -> u64 {
-        // If the shop is no longer in the tables, its wares still sell, at their stored price.
-        let Some(shop) = shops.get(self.shop.id) else {
-            return self.price;
-        };
-        if shop
-            .free_when
-            .as_ref()
-            .is_some_and(|free| free.holds(context))
-        {
+        if self.is_free(shops, context) {
             return 0;
         }
-        let discount = shop
-            .discount
-            .zip(context.looter)
-            .map_or(0, |(stat, looter)| looter.stats().get(stat));
+        let stat = self.terms(shops).and_then(|shop| shop.discount);
+        let discount = (stat.zip(context.looter)).map_or(0, |(it, looter)| looter.stats().get(it));
         discounted(self.price, discount)
+    }
+
+    /// All that the context's looter would pay: the price, and then the other costs.
+    pub(crate) fn costs_for(&self, shops: &Listing<ShopInfo>, context: &Context) -> Vec<Reward> {
+        let is_free = self.is_free(shops, context);
+        let costs = if is_free { &[] } else { &self.costs[..] };
+        with_price(self.currency, self.price_for(shops, context), costs)
     }
 }
 
@@ -131,7 +150,14 @@ impl ShopInfo {
         amount: u64,
     ) -> Option<u64> {
         let each = || Some(catalog.price(subject)?.saturating_mul(amount));
-        self.prices.get(price_key(subject)).copied().or_else(each)
+        let own = self.prices.get(price_key(subject));
+        own.map(|price| price.amount).or_else(each)
+    }
+
+    /// What a ware takes beside its price.
+    pub(crate) fn costs(&self, subject: Subject) -> &[Reward] {
+        let own = self.prices.get(price_key(subject));
+        own.map_or(&[], |price| &price.costs)
     }
 
     /// The least that a ware of this `full_price` sells for: on sale, and with the most discount
@@ -159,6 +185,8 @@ impl ShopInfo {
                 reward: reward.clone(),
                 currency: self.currency,
                 full_price: price,
+                costs: self.costs(subject).to_vec(),
+                is_buy_back: false,
                 trace: drawn.trace.clone(),
                 slot,
                 price,
@@ -189,93 +217,7 @@ impl ShopInfo {
     }
 }
 
-/// The index of the ware in a slot. A shop's wares are in the order of their slots.
-fn position(wares: &[Ware], slot: usize) -> Option<usize> {
-    wares.binary_search_by_key(&slot, |ware| ware.slot).ok()
-}
-
 /// A ware's key in a shop's `prices`: its id or, if it has none, the name of its kind.
 fn price_key(subject: Subject) -> Id {
     subject.id.unwrap_or_else(|| subject.kind.name().into())
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename = "Shelf", deny_unknown_fields)]
-struct ShopStock {
-    wares: Vec<Ware>,
-    /// How often the shop was restocked; 0 for its first stock.
-    restocks: u64,
-}
-
-/// What is left in each shop of a run that was stocked.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub(crate) struct ShopStocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, ShopStock>);
-
-impl ShopStocks {
-    pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
-        self.0.get(&shop).map(|stock| &stock.wares[..])
-    }
-
-    pub(crate) fn has(&self, ware: &Ware) -> bool {
-        let wares = self.wares(ware.shop.key).unwrap_or_default();
-        position(wares, ware.slot).is_some_and(|at| wares[at] == *ware)
-    }
-
-    pub(crate) fn forget(&mut self, ware: &Ware) {
-        if let Some(stock) = self.0.get_mut(&ware.shop.key)
-            && let Some(at) = position(&stock.wares, ware.slot)
-            && stock.wares[at] == *ware
-        {
-            stock.wares.remove(at);
-        }
-    }
-
-    /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.
-    pub(crate) fn stock(
-        &mut self,
-        shops: &Listing<ShopInfo>,
-        site: Site,
-        anew: bool,
-        cx: &mut RuleContext,
-    ) -> Result<(), Refusal> {
-        let stock = self.0.get(&site.key);
-        if anew || stock.is_none() {
-            let restocks = stock.map_or(0, |stock| stock.restocks.wrapping_add(1));
-            let wares = shops
-                .require("shops", "shop", site.id)?
-                .roll(site, restocks, cx)?;
-            self.0.insert(site.key, ShopStock { wares, restocks });
-        }
-        let wares = self.0[&site.key].wares.clone();
-        cx.report(Outcome::ShopStocked { wares });
-        Ok(())
-    }
-
-    pub(crate) fn buy(
-        &mut self,
-        shops: &Listing<ShopInfo>,
-        appraiser: Appraiser,
-        key: RollKey,
-        slot: usize,
-        cx: &mut RuleContext,
-    ) -> Result<(), Refusal> {
-        let stock = self.0.get_mut(&key);
-        let wares = &mut stock.ok_or(Refusal::MissingComponent("Ware"))?.wares;
-        let at = position(wares, slot).ok_or(Refusal::AlreadyPaid)?;
-        let price = wares[at].price_for(shops, &cx.roll_context());
-        let cost = Reward::currency(wares[at].currency, price);
-        appraiser.check_ware(&wares[at].reward, &cost, &cx.roll_context())?;
-        cx.afford(&cost)?;
-
-        let ware = wares.remove(at);
-        let source = Source::Shop(ware.shop.id);
-        cx.report(Outcome::Bought {
-            ware: Box::new(ware.clone()),
-            price,
-        });
-        cx.spend(cost, source)?;
-        cx.grant(ware.reward, source, &ware.trace);
-        Ok(())
-    }
 }

@@ -1,4 +1,4 @@
-//! Refuses a ware or a service that is not worth paying for, before anything is taken.
+//! Refuses a ware, a service or an exchange that is not worth paying for, before anything is taken.
 
 use std::cell::RefCell;
 
@@ -9,13 +9,7 @@ use super::{
 use crate::{
     holdings::{catalog::Catalog, holder::Holder},
     loot::{context::Context, node::Loot},
-    words::{
-        id::Id,
-        refusal::Refusal,
-        reward::Reward,
-        subject::{RewardKind, Subject},
-        vars::Vars,
-    },
+    words::{id::Id, refusal::Refusal, reward::Reward, subject::RewardKind, vars::Vars},
 };
 
 /// All that tells whether a reward is worth anything. That of an offer lies in what it could show.
@@ -29,36 +23,18 @@ pub(crate) struct Appraiser<'a> {
 }
 
 impl Appraiser<'_> {
-    /// Refuses a ware that does not fit whole once its `cost` is paid, or that has no effect.
-    pub(crate) fn check_ware(
-        &self,
-        ware: &Reward,
-        cost: &Reward,
-        context: &Context,
-    ) -> Result<(), Refusal> {
-        let subject = ware.subject();
-        self.check_room([(subject, ware.amount().unsigned_abs())], cost, context)?;
-        match ware {
+    /// Refuses a reward that would have no effect.
+    pub(crate) fn check_reward(&self, reward: &Reward, context: &Context) -> Result<(), Refusal> {
+        match reward {
             Reward::Offer { table, vars } => {
                 let vars = vars.over(context.request.unwrap_or(&Vars::new()));
                 self.check_offer(*table, &context.with_vars(&vars))
             }
-            Reward::Currency { .. } => Ok(()),
-            _ => (self.catalog).check_effect(looter(context)?, subject, ware.amount()),
+            // Paying may make room for it, so that is left to the payment's check.
+            Reward::Currency { amount: 1.., .. } => Ok(()),
+            _ if reward.amount() == 0 => Err(Refusal::NoEffect),
+            _ => (self.catalog).check_effect(looter(context)?, reward.subject(), reward.amount()),
         }
-    }
-
-    /// Refuses amounts that do not all fit whole once `cost` is paid.
-    pub(crate) fn check_room(
-        &self,
-        amounts: impl IntoIterator<Item = (Subject, u64)>,
-        cost: &Reward,
-        context: &Context,
-    ) -> Result<(), Refusal> {
-        amounts.into_iter().try_for_each(|(subject, amount)| {
-            let freed = cost.amount().unsigned_abs() * u64::from(subject == cost.subject());
-            (self.catalog).check_room(looter(context)?, subject, amount.saturating_sub(freed))
-        })
     }
 
     /// Refuses a table of which no roll at all could have an effect, for the first reason found.
@@ -67,9 +43,11 @@ impl Appraiser<'_> {
         let reason = RefCell::new(None);
         let can_give = self.loot.can_give(table, context, |drop| {
             let effect = match drop.subject.kind {
-                // The roll may set variables for the offer, so its table cannot be judged here.
-                RewardKind::Offer if drop.is_under_with && drop.subject.id.is_some() => Ok(()),
-                RewardKind::Offer => self.check_offer(drop.subject.id, context),
+                RewardKind::Offer => match drop.vars_over(context.request) {
+                    Some(vars) => self.check_offer(drop.subject.id, &context.with_vars(&vars)),
+                    // What it shows is left to chance.
+                    None => Ok(()),
+                },
                 _ => self.catalog.check_effect(looter, drop.subject, drop.amount),
             };
             let note = |refusal| _ = reason.borrow_mut().get_or_insert(refusal);

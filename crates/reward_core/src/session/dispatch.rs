@@ -6,17 +6,17 @@ use crate::{
     rules::{
         achievement, contract,
         door::door_handler::DoorHandler,
-        gear, grant,
+        gear, gift, grant,
         kill::Delivery,
         level, milestone,
         offer::{OfferQueue, OfferQueues, offer_handler::OfferHandler},
-        quest, roll,
+        pickup, quest, roll,
         rule_context::RuleContext,
         service::ServiceUse,
         token::TokenPool,
     },
     tables::{Sections, needed},
-    words::{id::Id, refusal::Refusal, source::Source, vars::Vars},
+    words::{id::Id, refusal::Refusal, vars::Vars},
 };
 
 impl Session<'_> {
@@ -30,7 +30,12 @@ impl Session<'_> {
         let tables = &*self.tables.0;
         let run = &mut *self.run;
         let pool = &mut *self.pool;
-        let Workspace { settings, scratch } = self.workspace;
+        let Workspace {
+            settings,
+            scratch,
+            position,
+            ..
+        } = self.workspace;
         let looter_id = looter.id();
         let offers = &mut run.offers;
         let has_backlog = offers.get(&looter_id).is_some_and(OfferQueue::is_stalled)
@@ -44,6 +49,9 @@ impl Session<'_> {
             shared: &mut run.shared,
             profile: self.profile,
             rolls_before_end: &run.rolls_before_end,
+            is_room_limited: tables.catalog.limits_room || !looter.stores().is_empty(),
+            ground: &mut run.ground,
+            position: *position,
             monster_level: None,
             traces: settings.traces,
             looter,
@@ -55,23 +63,32 @@ impl Session<'_> {
         };
         match *request {
             Request::Kill { ref kill } => {
-                let delivery = Delivery {
-                    pickups: &settings.pickups,
-                    uncollected: &mut run.ground,
-                    position: kill.position,
-                };
+                let pickups = &settings.pickups;
                 cx.monster_level = Some(kill.level);
-                tables.kills.settle(&tables.monsters, kill, cx, delivery)?;
+                cx.position = kill.position;
+                tables
+                    .kills
+                    .settle(&tables.monsters, kill, cx, &Delivery { pickups })?;
             }
             Request::BeginFight {} => level::begin_fight(cx),
             Request::EndFight {} => level::end_fight(cx),
             Request::Die {} => level::die(in_run("levels", &tables.levels, run.over)?, cx)?,
-            Request::Collect { pickup } => run.ground.collect(cx, pickup)?,
+            Request::Collect { pickup } => pickup::collect(pickup, cx)?,
+            Request::DropGoods {
+                ref goods,
+                position,
+            } => {
+                let position = position.filter(|it| it.iter().all(|it| it.is_finite()));
+                cx.position = position.unwrap_or(cx.position);
+                pickup::drop_goods(goods, cx)?;
+            }
+            Request::Give { to, ref goods } => gift::serve(to, goods, cx)?,
 
             Request::Grant { ref reward, source } => {
                 grant::grant(reward, source, tables.tokens.as_ref(), cx)?;
             }
-            Request::Spend { ref costs, source } => grant::spend(costs, source, cx)?,
+            Request::Spend { ref costs, source } => cx.spend(&costs[..], source)?,
+            Request::Exchange { ref terms } => terms.serve(tables.appraiser(pool), cx)?,
             Request::Roll { table, key, grant } => roll::roll(table, key, grant, cx)?,
             Request::SetVars { ref vars } => cx.looter.vars_mut().merge(vars),
 
@@ -83,6 +100,7 @@ impl Session<'_> {
                 run.shops
                     .buy(&tables.shops, tables.appraiser(pool), shop, slot, cx)?;
             }
+            Request::Sell { site, ref goods } => run.shops.sell(&tables.shops, site, goods, cx)?,
             Request::UseService {
                 site,
                 option,
@@ -127,7 +145,7 @@ impl Session<'_> {
             Request::UnequipGear { piece } => gear::unequip(piece, cx)?,
             Request::ReforgeGear { piece } => gear::reforge(piece, cx)?,
             Request::SellGear { piece } => gear::sell(piece, cx)?,
-            Request::DiscardGear { piece } => gear::discard(piece, Source::Game, cx)?,
+            Request::DiscardGear { piece } => gear::discard(piece, cx)?,
 
             Request::EnterFloor { floor } => {
                 in_run("depth", &tables.depth, run.over)?.enter(floor, cx)?;

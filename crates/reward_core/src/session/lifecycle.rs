@@ -13,7 +13,9 @@ use crate::{
         lasting::Lasting,
     },
     rules::{level, outcome::pieces_in, token::TokenPool},
-    words::{id::Id, refusal::Refusal, reward::Reward, vars::Vars},
+    words::{
+        good::Good, id::Id, refusal::Refusal, reward::Reward, subject::RewardKind, vars::Vars,
+    },
 };
 
 /// One looter's run, as it ended.
@@ -45,7 +47,10 @@ impl Session<'_> {
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone();
         if brought.is_none() {
-            for (id, currency) in catalog.currencies.iter() {
+            // A game saves its own store itself, so starting money would be added at each launch.
+            let is_stored =
+                |id| (self.workspace.store_owns.iter()).any(|it| it(Good::Currency(id)));
+            for (id, currency) in catalog.currencies.iter().filter(|(id, _)| !is_stored(*id)) {
                 looter
                     .wallet_mut()
                     .0
@@ -66,6 +71,42 @@ impl Session<'_> {
         }
         catalog.adopt(looter);
         level::adopt(self.tables.levels(), catalog, looter);
+    }
+
+    #[inline]
+    pub(super) fn join_if_new(&mut self, looter: &mut dyn HolderMut) {
+        if !looter.history().has_joined() {
+            self.join(looter);
+        }
+    }
+
+    /// Moves into a looter's own stores what it was paid while it had none.
+    #[doc(hidden)]
+    #[inline]
+    pub fn fill_stores(&mut self, looter: &mut dyn HolderMut) {
+        if !self.workspace.store_owns.is_empty() {
+            self.move_to_stores(looter);
+        }
+    }
+
+    fn move_to_stores(&mut self, looter: &mut dyn HolderMut) {
+        let catalog = self.tables.catalog();
+        let moved = catalog.fill_stores(looter);
+        // What came from the account leaves it at once. The game may save its store and never end
+        // this run, and the next would bring the same again.
+        let brought = looter.history().brought.as_ref();
+        let Some(brought) = brought.filter(|_| !moved.is_empty() && self.may_bank()) else {
+            return;
+        };
+        let mut left = Lasting::default();
+        for (good, amount) in moved {
+            let (from, to) = match good {
+                Good::Currency(_) => (&brought.currencies, &mut left.currencies),
+                _ => (&brought.items, &mut left.items),
+            };
+            to.set(good.id(), amount.min(from.get(good.id())));
+        }
+        (self.profile).bank(looter, &left, &Lasting::default(), catalog);
     }
 
     /// Handles a looter's departure: the tokens in its open offer go back to the pool. Its offers
@@ -162,8 +203,14 @@ impl Session<'_> {
     /// Clears a looter's holdings except for its variables and its own stat bases, and joins it
     /// again, which gives it what its account holds.
     fn reset(&mut self, looter: &mut dyn HolderMut) {
+        let mut receipts = take(&mut looter.history_mut().receipts);
         Holdings::fresh(looter).store_in(looter);
         self.join(looter);
+        self.fill_stores(looter);
+        // What outlives the run would otherwise sell for more than it cost.
+        let has_gear = looter.inventory().gear().pieces().len() > 0;
+        receipts.retain(|it| looter.held(it) > 0 || (has_gear && it.kind == RewardKind::Gear));
+        looter.history_mut().receipts = receipts;
     }
 
     /// False only while playing an old save of a run that has been banked since. Between runs,

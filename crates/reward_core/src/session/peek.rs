@@ -1,14 +1,14 @@
 //! Read-only questions about a run: prices, odds and previews.
 
 use super::{
-    Session,
+    GiftOutcomes, Session,
     request::Request,
     run::Run,
     workspace::{RewardSettings, Workspace},
 };
 use crate::{
     holdings::{
-        holder::{Holder, Holdings},
+        holder::{Holder, HolderCopy},
         profile::Profile,
     },
     loot::{context::Context, roll::Roll},
@@ -26,6 +26,7 @@ use crate::{
         id::Id,
         key::RollKey,
         refusal::Refusal,
+        reward::Reward,
         stream::{Domain, Stream},
         vars::Vars,
     },
@@ -89,9 +90,26 @@ impl<'a> Peek<'a> {
         }))
     }
 
-    /// What the context's looter would pay for a ware.
+    /// What the context's looter would pay for a ware, beside its other [`costs`](Ware::costs).
     pub fn price(&self, ware: &Ware, context: &Context) -> u64 {
         ware.price_for(self.tables.shops(), context)
+    }
+
+    /// What the kind of `shop` with this id would pay the context's looter for `goods`.
+    ///
+    /// # Errors
+    ///
+    /// The shop does not buy them. Goods that the looter does not have are not an error.
+    pub fn proceeds(
+        &self,
+        shop: impl Into<Id>,
+        goods: &Reward,
+        context: &Context,
+    ) -> Result<Reward, Refusal> {
+        let id = shop.into();
+        let shop = self.tables.shops().require("shops", "shop", id)?;
+        let price = shop.bid(id, goods, self.tables.loot(), context)?;
+        Ok(Reward::currency(shop.currency, price))
     }
 
     /// What the context's looter would pay for a service's option, or with `None` its first.
@@ -183,14 +201,41 @@ impl<'a> Peek<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<Vec<Outcome>, Refusal> {
+        let mut looter = looter.map(HolderCopy::of);
+        let looter = looter.as_mut().map(|looter| looter as _);
+        self.on_copy(settings, |it| {
+            it.serve(looter, request, vars).map(<[_]>::to_vec)
+        })
+    }
+
+    /// As [`preview`](Self::preview), for [`Session::give`].
+    ///
+    /// # Errors
+    ///
+    /// Why the gift would be refused.
+    pub fn preview_gift(
+        &self,
+        giver: &dyn Holder,
+        receiver: &dyn Holder,
+        goods: &[Reward],
+    ) -> Result<GiftOutcomes, Refusal> {
+        let [giver, receiver] = &mut [giver, receiver].map(HolderCopy::of);
+        let settings = &RewardSettings::default();
+        self.on_copy(settings, |session| session.give(giver, receiver, goods))
+    }
+
+    fn on_copy<T>(&self, settings: &RewardSettings, work: impl FnOnce(&mut Session) -> T) -> T {
         let run = &mut self.run.clone();
         let pool = &mut self.pool.clone();
         let profile = &mut self.profile.clone();
-        let mut looter = looter.map(Holdings::of);
         let workspace = &mut Workspace::new(settings.clone());
         workspace.settings.traces = true;
-        Session::new(self.tables, run, pool, profile, workspace)
-            .serve(looter.as_mut().map(|looter| looter as _), request, vars)
-            .map(<[_]>::to_vec)
+        work(&mut Session::new(
+            self.tables,
+            run,
+            pool,
+            profile,
+            workspace,
+        ))
     }
 }

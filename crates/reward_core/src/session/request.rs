@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{kill::Kill, site::Site},
+    rules::{exchange::ExchangeTerms, kill::Kill, site::Site},
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
@@ -124,9 +124,32 @@ requests! {
     SignContract sign_contract(contract: Id);
     /// Give a contract up.
     ReleaseContract release_contract(contract: Id);
+
+    /// Sell an amount of an item or a custom reward, or a piece of gear, to a shop that `buys`.
+    Sell sell(site: Site, goods: Reward);
+    /// Pay, and get rewards or rolls, so many times or not at all.
+    Exchange exchange(terms: Box<ExchangeTerms>);
+    /// Put all of these `goods` on the ground or none, at a `position` or else at the looter's.
+    DropGoods drop_goods(goods: Vec<Reward>, position: Option<[f32; 3]>);
+    /// Give all of these `goods` to the looter with this id, or none. As it takes two looters, only
+    /// [`Session::give`](super::Session::give) serves it.
+    Give give(to: Id, goods: Vec<Reward>);
 }
 
 impl Request {
+    /// Whether version 1 of the save format cannot hold it.
+    #[doc(hidden)]
+    pub fn outgrows_version_1(&self) -> bool {
+        match self {
+            Self::Sell { .. }
+            | Self::Exchange { .. }
+            | Self::DropGoods { .. }
+            | Self::Give { .. } => true,
+            Self::UseService { target, .. } => target.is_some(),
+            _ => false,
+        }
+    }
+
     /// Use a service on a `target` that was chosen beforehand: a place among the quote's `targets`
     /// or, if it has none, a number of the game's own. The outcome names it.
     pub fn use_service_on(site: Site, option: Option<Id>, target: Option<u64>) -> Self {

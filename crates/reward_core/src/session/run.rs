@@ -17,9 +17,9 @@ use crate::{
         offer::{Offer, OfferQueue, OfferQueues},
         pickup::{Pickup, Pickups},
         service::Uses,
-        shop::{ShopStocks, Ware},
+        shop::{Ware, stocks::ShopStocks},
     },
-    words::{id::Id, key::RollKey, stream::mix, vars::Vars},
+    words::{id::Id, key::RollKey, reward::Reward, stream::mix, vars::Vars},
 };
 
 /// The state of the run: its seed, its variables, and what has been opened, stocked, used and
@@ -94,9 +94,14 @@ impl Run {
         &self.shared.vars
     }
 
-    /// Whether the chest with this key was opened.
+    /// Whether the chest with this key was opened, and is empty.
     pub fn is_opened(&self, chest: RollKey) -> bool {
         self.chests.is_opened(chest)
+    }
+
+    /// What is left in the chest with this key, since the looter that opened it had no room.
+    pub fn left_in_chest(&self, chest: RollKey) -> &[Reward] {
+        self.chests.left_in(chest)
     }
 
     /// What the shop with this key has left; `None` until it is stocked.
@@ -167,7 +172,11 @@ impl Run {
     /// Whether it holds anything that version 1 of the save format has no field for.
     #[doc(hidden)]
     pub fn outgrows_version_1(&self) -> bool {
-        !self.rolls_before_end.is_empty() || self.shared.describes_limits()
+        !self.rolls_before_end.is_empty()
+            || self.shared.describes_limits()
+            || self.chests.outgrows_version_1()
+            || self.shops.outgrows_version_1()
+            || self.ground.outgrows_version_1()
     }
 
     /// The hash under which the profile records this run in `banked_runs`.

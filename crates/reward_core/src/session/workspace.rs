@@ -3,7 +3,10 @@
 #[cfg(feature = "bevy")]
 use bevy_ecs::prelude::*;
 
-use crate::{rules::rule_context::RequestBuffers, words::subject::Subject};
+use crate::{
+    rules::rule_context::RequestBuffers,
+    words::{good::Good, subject::Subject},
+};
 
 /// How a game wants its requests served. None of it is saved.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +32,11 @@ pub struct RewardSettings {
 pub struct Workspace {
     /// How requests are served.
     pub settings: RewardSettings,
+    /// Where the looter of the next request stands. What it drops or has no room for falls there.
+    pub position: [f32; 3],
+    /// The `owns` of each kind of store that the game has.
+    #[doc(hidden)]
+    pub store_owns: Vec<fn(Good) -> bool>,
     pub(super) scratch: RequestBuffers,
 }
 
@@ -37,7 +45,7 @@ impl Workspace {
     pub fn new(settings: RewardSettings) -> Self {
         Self {
             settings,
-            scratch: RequestBuffers::default(),
+            ..Self::default()
         }
     }
 }

@@ -43,6 +43,9 @@ impl Tables {
             classes: all.classes.as_deref().unwrap_or_default(),
             items: all.items.as_ref(),
             curios: all.curios.as_ref(),
+            customs: all.customs.as_ref(),
+            inventory: all.inventory.as_ref(),
+            buildings: all.buildings.as_ref(),
         };
         written_catalog.declare(&mut check);
         declare(merged, &mut check);
@@ -115,6 +118,7 @@ impl Tables {
         };
         let kept_levels = sections.levels.as_ref().filter(|levels| levels.is_kept());
         sections.catalog.keeps.levels = kept_levels.map(LevelRules::last);
+        sections.catalog.keeps_receipts = sections.shops.iter().any(|(_, it)| it.buys.is_some());
         if let Some(span) = c.token_offer.filter(|_| all.tokens.is_none()) {
             c.check.error(
                 span,
@@ -132,21 +136,30 @@ impl Tables {
             return Err(check.finish());
         }
         sections.loot = loot;
-        check_prices(merged, &sections, &mut check);
+        check_prices(merged, &mut sections, &mut check);
         sections.warnings = check.finish();
         Ok(Self(Arc::new(sections)))
     }
 }
 
 /// Listing what a shop or a service gives needs the finished loot tables, so this is done last.
-fn check_prices(merged: &Merged, sections: &Sections, check: &mut Checker) {
-    let Sections { catalog, loot, .. } = sections;
-    let mut economy = EconomyCheck::new(catalog, loot, check);
+fn check_prices(merged: &Merged, sections: &mut Sections, check: &mut Checker) {
     let mut steps_left = MOST_STOCK_NODES;
+    let mut stocks = Vec::new();
+    for (name, _) in merged.all.shops.iter().flat_map(|shops| &shops.0) {
+        let shop = sections.shops.get_mut(name.id);
+        stocks.push(shop.and_then(|shop| {
+            let wares = sections.loot.leaves(shop.stock, &mut steps_left)?;
+            shop.note_ware_sizes(&wares);
+            Some(wares)
+        }));
+    }
+    let Sections { catalog, loot, .. } = &*sections;
+    let mut economy = EconomyCheck::new(catalog, loot, &sections.shops, check);
     let written = merged.all.shops.iter().flat_map(|shops| &shops.0);
-    for ((name, written), (_, shop)) in written.zip(sections.shops.iter()) {
-        if let Some(wares) = loot.leaves(shop.stock, &mut steps_left) {
-            written.check_prices(shop, name.span, &wares, catalog, economy.check);
+    for (((name, written), (_, shop)), wares) in written.zip(sections.shops.iter()).zip(stocks) {
+        if let Some(wares) = wares {
+            written.check_prices(shop, name.span, &wares, catalog, loot, economy.check);
             economy.shop(shop, &wares, name.span);
         }
     }

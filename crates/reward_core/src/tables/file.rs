@@ -14,7 +14,10 @@ use crate::{
         achievement::WrittenAchievement,
         adventure::WrittenAdventure,
         building::WrittenBuilding,
-        catalog::{WrittenCurio, WrittenCurrency, WrittenHealth, WrittenItem, WrittenStat},
+        catalog::{
+            WrittenCurio, WrittenCurrency, WrittenCustom, WrittenHealth, WrittenInventory,
+            WrittenItem, WrittenStat,
+        },
         contract::WrittenContracts,
         depth::section::WrittenDepth,
         door::written::WrittenDoors,
@@ -67,6 +70,7 @@ sections! {
         stats: WrittenStat,
         items: WrittenItem,
         curios: WrittenCurio,
+        customs: WrittenCustom,
         buildings: WrittenBuilding,
         monsters: WrittenMonster,
         shops: WrittenShop,
@@ -78,6 +82,7 @@ sections! {
     without_ids {
         classes: Vec<Name>,
         health: WrittenHealth,
+        inventory: WrittenInventory,
         kills: WrittenKills,
         levels: WrittenLevels,
         offers: WrittenOffers,

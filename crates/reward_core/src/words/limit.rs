@@ -23,6 +23,9 @@ pub const ROLL_WEIGHINGS: u64 = 10_000_000;
 /// Those that are due then wait for later requests.
 pub const REQUEST_VISITS: u64 = 1_000_000;
 
+/// The most `times` of one exchange.
+pub const EXCHANGE_TIMES: u64 = 100_000;
+
 /// The longest chain of requests in which an observer of each one's outcome makes the next.
 pub const CHAIN_DEPTH: u32 = 64;
 

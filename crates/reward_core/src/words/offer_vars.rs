@@ -14,10 +14,6 @@ use super::vars::Vars;
 pub struct OfferVars(Option<Box<Vars>>);
 
 impl OfferVars {
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     /// Adds those of the `outer` variables and flags that are not set here.
     pub(crate) fn inherit(&mut self, outer: &Vars) {
         if !outer.is_empty() {

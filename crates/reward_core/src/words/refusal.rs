@@ -1,13 +1,17 @@
 //! Why a request was not met.
 
+use serde::{Deserialize, Deserializer, Serialize};
 use thiserror::Error;
 
 use super::{id::Id, limit, piece::PieceId, subject::Subject};
 
+/// A word of the library's own. Serde would borrow a field that is written as `&str` from its input.
+type Word = &'static str;
+
 /// Why a request was not met. A refused request has changed nothing.
 ///
 /// `Display` is for logs, and its words may change. Match on the variant to tell a player.
-#[derive(Clone, Debug, PartialEq, Error)]
+#[derive(Clone, Debug, PartialEq, Error, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Refusal {
     /// The entity was despawned, or never had a `Looter`.
@@ -15,20 +19,21 @@ pub enum Refusal {
     NoLooter,
     /// The entity was despawned, or lacks the component that is named.
     #[error("the entity is gone, or has no `{0}`")]
-    MissingComponent(&'static str),
+    MissingComponent(#[serde(deserialize_with = "word")] Word),
     /// A question, such as a preview, was asked while the tables were loading or had failed to
     /// load. A request is not refused for this: it waits.
     #[error("the tables have not loaded")]
     NoTables,
     /// The tables lack the section that is named.
     #[error("the tables have no `{0}` section")]
-    MissingSection(&'static str),
+    MissingSection(#[serde(deserialize_with = "word")] Word),
     /// The tables do not define an id.
     #[error("the tables have no {what} `{id}`{}", suggestion(*.nearest))]
     #[non_exhaustive]
     Unknown {
         /// What was looked for, such as "table".
-        what: &'static str,
+        #[serde(deserialize_with = "word")]
+        what: Word,
         /// The id asked for.
         id: Id,
         /// A defined id that is spelt much the same.
@@ -39,7 +44,8 @@ pub enum Refusal {
     #[non_exhaustive]
     BadMultiplier {
         /// The component's name.
-        name: &'static str,
+        #[serde(deserialize_with = "word")]
+        name: Word,
         /// Its value.
         value: f32,
     },
@@ -48,7 +54,8 @@ pub enum Refusal {
     #[non_exhaustive]
     OutOfRange {
         /// What the number counts, such as "floor".
-        what: &'static str,
+        #[serde(deserialize_with = "word")]
+        what: Word,
         /// The number.
         value: u64,
     },
@@ -63,7 +70,8 @@ pub enum Refusal {
         /// What the looter has.
         held: u64,
     },
-    /// Only currencies, items, gear, curios and experience can be spent.
+    /// Only currencies, items, gear, curios, experience and what a game's own store holds can be
+    /// spent.
     #[error("{0} cannot be spent")]
     CannotSpend(Subject),
     /// The reward was given already: the monster was defeated, the chest opened, the ware sold, the
@@ -162,6 +170,29 @@ pub enum Refusal {
     /// The service's option has `targets`, and the request names none.
     #[error("the service needs a target")]
     NoTarget,
+    /// The inventory's slots, or the game's own store, cannot take all of this.
+    #[error("there is no room for {0}")]
+    NoRoom(Subject),
+    /// The looter would pass the `max` of this item or custom reward.
+    #[error("the looter may not hold that much more of {0}")]
+    HoldsMost(Subject),
+    /// The shop buys nothing, or nothing of this kind, or would pay 0 for it.
+    #[error("the shop pays nothing for {0}")]
+    NotWanted(Subject),
+    /// Only currencies, items, gear and what a game's own store holds can be dropped or given.
+    #[error("{0} cannot be dropped or given away")]
+    CannotHandOver(Subject),
+    /// After a change, the game's own store counted more or less of this than the change should
+    /// leave. The change was not kept.
+    #[error("the game's store does not count {0} as it was changed")]
+    FaultyStore(Subject),
+    /// An exchange was asked for this many times, which is none or too many.
+    #[error("an exchange is made from 1 to {most} times, not {0}", most = limit::EXCHANGE_TIMES)]
+    ExchangeCount(u64),
+}
+
+fn word<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {
+    Id::deserialize(from).map(Id::as_str)
 }
 
 impl Refusal {
@@ -174,6 +205,8 @@ impl Refusal {
                 | Self::FullWallet(_)
                 | Self::HighestRank(_)
                 | Self::NoFreeSlot { .. }
+                | Self::NoRoom(_)
+                | Self::HoldsMost(_)
         )
     }
 

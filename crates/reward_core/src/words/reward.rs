@@ -101,7 +101,7 @@ pub enum Reward {
         /// The loot table that gives the choices, or `None` for the token pool.
         table: Option<Id>,
         #[doc(hidden)]
-        #[serde(default, skip_serializing_if = "OfferVars::is_empty")]
+        #[serde(default)]
         #[cfg_attr(feature = "bevy", reflect(ignore, clone))]
         vars: OfferVars,
     },
@@ -283,6 +283,32 @@ impl Reward {
             Self::Offer { .. } | Self::Gear { .. } => {}
         }
         self
+    }
+
+    /// The size of [`amount`](Self::amount), which does not saturate.
+    #[inline]
+    pub(crate) fn quantity(&self) -> u64 {
+        match *self {
+            Self::Item { count: n, .. }
+            | Self::Custom { count: n, .. }
+            | Self::Currency { amount: n, .. }
+            | Self::Exp { amount: n }
+            | Self::Curio { ranks: n, .. } => n,
+            _ => self.amount().unsigned_abs(),
+        }
+    }
+
+    /// So much of this reward; `None` for none. A piece of gear or an offer stays whole.
+    pub(crate) fn part(&self, quantity: u64) -> Option<Self> {
+        (quantity > 0).then(|| match *self {
+            Self::Item { id, .. } => Self::item(id, quantity),
+            Self::Custom { id, .. } => Self::custom(id, quantity),
+            Self::Currency { id, .. } => Self::currency(id, quantity),
+            _ => {
+                let size = i64::try_from(quantity).unwrap_or(i64::MAX);
+                self.clone().with_amount(size * self.amount().signum())
+            }
+        })
     }
 
     /// A hash that is the same on every platform, for digests.

@@ -60,6 +60,26 @@ pub enum Source {
     Depth,
     /// The looter's own death.
     Death,
+    /// Selling something to this kind of shop.
+    SoldTo(Id),
+    /// Buying from this kind of shop what had been sold to one.
+    BoughtBack(Id),
+    /// A looter put it on the ground.
+    Dropped,
+    /// A gift to or from the looter with this id.
+    Gift(Id),
+}
+
+impl Source {
+    /// Whether it only moves or converts what a looter had already. Such a grant counts for no
+    /// quest and is not [earned](crate::holdings::History::earned), so no round trip adds to those.
+    #[inline]
+    pub fn is_transfer(self) -> bool {
+        matches!(
+            self,
+            Self::SoldTo(_) | Self::BoughtBack(_) | Self::Dropped | Self::Gift(_)
+        )
+    }
 }
 
 impl fmt::Display for Source {
@@ -91,6 +111,10 @@ impl fmt::Display for Source {
             Self::Contract => f.write_str("contract"),
             Self::Depth => f.write_str("depth"),
             Self::Death => f.write_str("death"),
+            Self::SoldTo(id) => write!(f, "sale ({id})"),
+            Self::BoughtBack(id) => write!(f, "buy-back ({id})"),
+            Self::Dropped => f.write_str("the ground"),
+            Self::Gift(id) => write!(f, "gift ({id})"),
         }
     }
 }

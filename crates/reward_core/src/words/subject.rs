@@ -58,6 +58,11 @@ impl Subject {
         Self::new(RewardKind::Currency, id)
     }
 
+    /// The custom reward with this id.
+    pub fn custom(id: impl Into<Id>) -> Self {
+        Self::new(RewardKind::Custom, id)
+    }
+
     /// The curio with this id.
     pub fn curio(id: impl Into<Id>) -> Self {
         Self::new(RewardKind::Curio, id)

@@ -180,3 +180,27 @@ fn a_step_that_is_refused_or_never_ends_is_reported() {
         );
     }
 }
+
+#[test]
+fn a_looter_sells_what_it_does_not_keep_and_crafts_while_it_has_the_costs() {
+    let tables = read(
+        r#"(version: 1,
+        items: {"ore": (price: 10), "pelt": (price: 4), "sword": ()},
+        loot: {"haul": All([Item("ore", 11), Item("pelt", 5)])},
+        buildings: {"stall": (is: Shop("stall")), "anvil": (is: Service("anvil"))},
+        shops: {"stall": (stock: Nothing, buys: (percent: 50, buy_back: 4))},
+        services: {"anvil": (options: {"sword": (
+            costs: [Item("ore", 3), Currency("gold", 5)], gives: Item("sword"))})})"#,
+    );
+    let scenario = r#"(version: 1, items: ["sword", "ore"],
+        policy: (buy: Cheapest, sell: {"ore": 7, "pelt": 0}, paid_uses: 9),
+        steps: [Roll("haul"), Use("stall"), Use("anvil"), Checkpoint("end")])"#;
+    let end = play(&tables, scenario, 1).unwrap().checkpoints.remove(0);
+    let metrics = [
+        Metric::Currency("gold".into()),
+        Metric::Item("sword".into()),
+        Metric::Item("ore".into()),
+    ];
+    // Four ore at 5 and five pelts at 2, less two swords at 5.
+    assert_eq!(metrics.map(|it| end.of(it).unwrap().p50), [20, 2, 1]);
+}

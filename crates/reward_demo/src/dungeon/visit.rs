@@ -12,6 +12,7 @@ use super::{
 use crate::{
     focus::mode_in_front,
     hero::Hero,
+    selling::Counter,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
@@ -27,7 +28,13 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn draw(gui: Res<Gui>, dungeon: If<Res<Dungeon>>, sites: Sites, mut commands: Commands) {
+fn draw(
+    gui: Res<Gui>,
+    dungeon: If<Res<Dungeon>>,
+    sites: Sites,
+    mut screen: Counter,
+    mut commands: Commands,
+) {
     let input = match &dungeon.visit {
         None => None,
         Some(Visit::Chest(rewards)) => {
@@ -35,7 +42,7 @@ fn draw(gui: Res<Gui>, dungeon: If<Res<Dungeon>>, sites: Sites, mut commands: Co
             chest(&gui, &faces)
         }
         Some(Visit::Counter(slot)) => {
-            (dungeon.floor.thing(*slot)).and_then(|thing| counter(&gui, thing, &sites))
+            (dungeon.floor.thing(*slot)).and_then(|thing| counter(&gui, thing, &sites, &mut screen))
         }
     };
     if let Some(input) = input {
@@ -53,7 +60,7 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
     dialog::dismiss(&mut buttons, "Take").then_some(VisitInput::Leave)
 }
 
-fn counter(gui: &Gui, thing: &Thing, sites: &Sites) -> Option<VisitInput> {
+fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Option<VisitInput> {
     let hero = &sites.hero;
     let What::Building(id) = &thing.what else {
         return None;
@@ -69,12 +76,11 @@ fn counter(gui: &Gui, thing: &Thing, sites: &Sites) -> Option<VisitInput> {
         title: &title,
         subtitle: &about.join(" "),
     };
-    Some(
-        match dialog.counter(gui, &faces, hero.wallet().get("gold"))? {
-            AtCounter::Take(index) => VisitInput::Take(index),
-            AtCounter::Leave => VisitInput::Leave,
-        },
-    )
+    match screen.show(gui, &dialog, &faces, thing.entity, hero)? {
+        AtCounter::Take(index) => Some(VisitInput::Take(index)),
+        AtCounter::Sell => None,
+        AtCounter::Leave => Some(VisitInput::Leave),
+    }
 }
 
 fn face(deal: &Deal, hero: &Hero) -> Choice {

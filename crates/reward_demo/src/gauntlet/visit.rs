@@ -8,6 +8,7 @@ use super::{Gauntlet, Phase, here::Here, rooms::RoomInput, signs};
 use crate::{
     focus::mode_in_front,
     hero,
+    selling::Counter,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
@@ -52,7 +53,13 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
     }
 }
 
-fn shop(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Commands) {
+fn shop(
+    gui: Res<Gui>,
+    gauntlet: Res<Gauntlet>,
+    here: Here,
+    mut counter: Counter,
+    mut commands: Commands,
+) {
     let hero = &here.hero;
     let Some(id) = gauntlet.building else {
         return;
@@ -79,9 +86,9 @@ fn shop(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Comman
         title: &label.name,
         subtitle: &label.about,
     };
-    match dialog.counter(&gui, &faces, hero.wallet().get("gold")) {
+    match counter.show(&gui, &dialog, &faces, here.shop(), hero) {
         Some(AtCounter::Take(slot)) => commands.trigger(RoomInput::Buy(slot)),
         Some(AtCounter::Leave) => commands.trigger(RoomInput::LeaveShop),
-        None => {}
+        Some(AtCounter::Sell) | None => {}
     }
 }

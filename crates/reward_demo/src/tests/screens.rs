@@ -73,14 +73,18 @@ impl Player {
     }
 
     fn type_one(&mut self) {
+        self.press(Key::Num1, "1");
+    }
+
+    fn press(&mut self, key: Key, text: &str) {
         let key = |pressed| Event::Key {
-            key: Key::Num1,
+            key,
             physical_key: None,
             pressed,
             repeat: false,
             modifiers: Modifiers::NONE,
         };
-        self.send([key(true), Event::Text("1".into()), key(false)]);
+        self.send([key(true), Event::Text(text.into()), key(false)]);
     }
 
     fn open_window(&mut self, at: Option<Pos2>) {
@@ -136,4 +140,36 @@ fn a_click_on_a_panel_does_not_move_the_hero() {
     player.open_window(None);
     player.click(spot);
     assert_eq!(player.hero_tile(), goal);
+}
+
+#[test]
+fn a_card_that_is_sold_leaves_the_deck_and_returns_when_it_is_bought_back() {
+    let mut player = Player::new();
+    let world = player.app.world_mut();
+    let hero = world
+        .query_filtered::<Entity, With<Looter>>()
+        .single(world)
+        .unwrap();
+    world.trigger(Grant::new(hero, Reward::item("slash", 1)));
+    let shop = world
+        .query_filtered::<Entity, With<Shop>>()
+        .iter(world)
+        .next()
+        .unwrap();
+    world.trigger(StockShop::new(shop, hero));
+    world.resource_mut::<Dungeon>().open_counter(shop);
+    player.send([]);
+    let state = |player: &Player| {
+        let world = player.app.world();
+        let cards = world.resource::<Playthrough>().deck.cards.len();
+        (cards, world.get::<Wallet>(hero).unwrap().get("gold"))
+    };
+    let (cards, gold) = state(&player);
+
+    player.press(Key::V, "v");
+    player.type_one();
+    assert_eq!(state(&player), (cards - 1, gold + 5));
+    // With nothing left to sell, the counter shows the wares again, and the card is the fourth.
+    player.press(Key::Num4, "4");
+    assert_eq!(state(&player), (cards, gold));
 }

@@ -16,6 +16,7 @@ const CARD_WIDTH: f32 = 210.0;
 /// What a player can do at a counter.
 pub enum AtCounter {
     Take(usize),
+    Sell,
     Leave,
 }
 
@@ -93,17 +94,34 @@ impl Dialog<'_> {
         )
     }
 
-    /// Wares for a hero with this much gold.
-    pub fn counter(&self, gui: &Gui, faces: &[Choice], gold: u64) -> Option<AtCounter> {
+    /// Wares for a hero with this much gold, who `can_sell` something here or not.
+    pub fn counter(
+        &self,
+        gui: &Gui,
+        faces: &[Choice],
+        gold: u64,
+        can_sell: bool,
+    ) -> Option<AtCounter> {
         let (taken, mut buttons) = self.cards(gui, faces, 270.0, Picking::ByClickOrKey);
         let left = dismiss(&mut buttons, "Leave");
-        let purse = format!("You have {gold} gold");
-        let rest = buttons.available_width();
-        widgets::figure(&mut buttons, "gold", purse, theme::GOLD, rest);
-        taken
-            .map(AtCounter::Take)
+        let sells = can_sell && widgets::button(&mut buttons, "Sell", Key::V, true);
+        purse(&mut buttons, gold);
+        (taken.map(AtCounter::Take))
+            .or(sells.then_some(AtCounter::Sell))
             .or(left.then_some(AtCounter::Leave))
     }
+}
+
+/// Fills the rest of a row of buttons with the hero's gold.
+pub fn purse(buttons: &mut Ui, gold: u64) {
+    let rest = buttons.available_width();
+    widgets::figure(
+        buttons,
+        "gold",
+        format!("You have {gold} gold"),
+        theme::GOLD,
+        rest,
+    );
 }
 
 /// A button that Space and Escape both press.

@@ -4,7 +4,7 @@
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, Color32, Ui};
 use reward_core::{
-    Id, Tables,
+    Id, Subject, Tables,
     holdings::Holder,
     rules::gear::{AffixOdds, GearRules, Piece, PieceId},
 };
@@ -175,7 +175,7 @@ fn draw_piece_actions(
         } else if ui.button("Equip").clicked() {
             view.request(EquipGear::new(looter, id));
         }
-        let purse = holder.wallet().get(rules.currency);
+        let purse = holder.held(Subject::currency(rules.currency));
         let can_pay = quote.is_ok_and(|quote| quote.cost.amount().unsigned_abs() <= purse);
         let reforge = ui.add_enabled(can_pay, Button::new("Reforge"));
         if reforge

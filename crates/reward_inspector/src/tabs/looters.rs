@@ -1,20 +1,18 @@
 //! The Looters tab: the selected looter's wallet, level, stats, items, curios, pity and variables,
 //! with forms to grant rewards and set variables.
 
+mod goods;
 mod grant;
 mod variables;
 
 use bevy_egui::egui::{ProgressBar, Ui};
 use reward_core::{
     Id,
-    holdings::{
-        Counts, Holder, Lifespan, Modifier, Stat, StatKind,
-        catalog::{Catalog, Label},
-    },
+    holdings::{Counts, Holder, Lifespan, Modifier, Stat, StatKind, catalog::Label},
     loot::PityScope,
 };
 
-use self::{grant::GrantForm, variables::VariableForm};
+use self::{goods::Goods, grant::GrantForm, variables::VariableForm};
 use crate::{
     memo::Memo,
     tab::InspectorTab,
@@ -160,8 +158,7 @@ fn draw_experience(ui: &mut Ui, holder: &dyn Holder) {
 impl LooterRows {
     fn of(view: &View, holder: &dyn Holder) -> Self {
         let catalog = view.tables().catalog();
-        let items = (holder.inventory().iter())
-            .map(|(id, count)| holding_row(id, count, catalog.items.get(id).map(|it| &it.label)));
+        let goods = Goods::of(view.tables(), holder);
         let gear = holder.inventory().gear();
         let pieces = gear.pieces().map(|piece| {
             let worn = if gear.is_equipped(piece.id()) {
@@ -178,38 +175,21 @@ impl LooterRows {
         let curios = (holder.curios().iter())
             .map(|(id, rank)| holding_row(id, rank, catalog.curios.get(id).map(|it| &it.label)));
         Self {
-            wallet: wallet_figures(catalog, holder),
+            wallet: goods.figures(),
             stats: holder
                 .stats()
                 .iter()
                 .flat_map(|(id, it)| stat_rows(id, it))
                 .collect(),
-            inventory: items.chain(pieces).collect(),
+            inventory: goods.item_rows().chain(pieces).collect(),
             curios: curios.collect(),
             pity: pity_rows(view, holder),
         }
     }
 }
 
-/// The caption and figure for health and for each currency that is held. If those are fewer than a
-/// row of four cards, the catalogue's other currencies fill it, at 0.
-fn wallet_figures(catalog: &Catalog, holder: &dyn Holder) -> Vec<(&'static str, String)> {
-    let health = (holder.health()).map(|it| ("health", format!("{} / {}", it.current(), it.max())));
-    let wallet = holder.wallet();
-    let free_cards = 4usize.saturating_sub(health.iter().len() + wallet.iter().count());
-    let empty = (catalog.currencies.ids())
-        .filter(|id| wallet.get(*id) == 0)
-        .take(free_cards);
-    let mut currencies: Vec<_> = wallet.iter().chain(empty.map(|id| (id, 0))).collect();
-    currencies.sort_unstable();
-    let currencies = currencies
-        .iter()
-        .map(|(id, amount)| (id.as_str(), amount.to_string()));
-    health.into_iter().chain(currencies).collect()
-}
-
 /// The row of an item with its count, or of a curio with its rank.
-fn holding_row(id: Id, count: u64, label: Option<&Label>) -> [Cell; 3] {
+fn holding_row(id: Id, count: impl ToString, label: Option<&Label>) -> [Cell; 3] {
     let about = label.map(|it| {
         if it.about.is_empty() {
             &it.name

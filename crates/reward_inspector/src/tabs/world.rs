@@ -1,5 +1,5 @@
-//! The World tab: the monsters, chests, shops and offers in the world, each with what it would give
-//! the selected looter now.
+//! The World tab: the monsters, chests, shops, offers and pickups in the world, each with what it
+//! would give the selected looter now.
 
 mod reward_entity;
 

@@ -9,7 +9,12 @@ use std::{collections::VecDeque, iter::once_with};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::{Refusal, rules::Outcome};
 
-use crate::{grant::Granted, kill::KillSettled, ledger::Ledger, origin::Origin};
+use crate::{
+    grant::Granted,
+    kill::KillSettled,
+    ledger::{Ledger, Recorded},
+    origin::Origin,
+};
 
 /// The reports after which no further request joins a batch.
 const MOST_REPORTS: usize = 4_096;
@@ -55,6 +60,7 @@ pub(crate) struct BatchWriter<'w> {
     ledger: ResMut<'w, Ledger>,
     granted: MessageWriter<'w, Granted>,
     kill_settled: MessageWriter<'w, KillSettled>,
+    recorded: Option<ResMut<'w, Messages<Recorded>>>,
     reports: ResMut<'w, Reports>,
 }
 
@@ -77,6 +83,12 @@ impl BatchWriter<'_> {
         outcomes: &[Outcome],
         observed: ObservedEvents,
     ) {
+        if let Some(recorded) = &mut self.recorded {
+            recorded.write_batch(outcomes.iter().map(|outcome| Recorded {
+                looter: origin.looter_id,
+                outcome: outcome.clone(),
+            }));
+        }
         for outcome in outcomes {
             self.ledger.record(origin, outcome);
             #[expect(

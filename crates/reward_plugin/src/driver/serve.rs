@@ -11,14 +11,17 @@ use crate::{
         batch::{BatchWriter, ObservedEvents, Report, Reports},
     },
     disabled::Params,
-    key,
+    gift, key,
     kill::life,
     looter::enrolment,
+    looter::roster::Roster,
     mirror,
     origin::Origin,
+    place,
     queue::{DrainLimit, Queue, chain},
     session::LooterSession,
     site,
+    store::StoreKinds,
     vars::SeenNames,
 };
 
@@ -43,14 +46,51 @@ struct Batch<'w, 's> {
 #[derive(Default)]
 struct Aftermath {
     refused_kills: Vec<(Origin, Kill)>,
-    /// The site that a request from a save has changed. Such a request names no entity.
-    unnamed_site: Option<RollKey>,
+    /// A site that has changed, and that no outcome will mirror. A request from a save names no
+    /// entity, and a chest reports no second opening.
+    site: Option<RollKey>,
+}
+
+/// What is looked up in the whole world before a batch borrows its parts.
+#[derive(Clone, Copy)]
+struct Setting {
+    limit: DrainLimit,
+    observed: ObservedEvents,
+    /// Where the looter of the first job is.
+    position: Vec3,
+    /// Whether the batch must keep to that looter, since only its own stores were lent.
+    is_for_one_looter: bool,
 }
 
 /// Serves the request at the head of the queue, or a batch of kills, and announces the outcomes.
 pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
-    let observed = ObservedEvents::of(world);
-    let aftermath = match Params::<Batch>::with(world, |batch| serve(batch, limit, observed)) {
+    let Some(job) = world.resource::<Queue>().due(limit) else {
+        return;
+    };
+    let looter = job.origin.looter;
+    let receiver = job.task.request().and_then(gift::receiver);
+    let receiver_entity = receiver.and_then(|id| world.resource::<Roster>().entity(id));
+    let stores = StoreKinds::of(world);
+    let setting = Setting {
+        limit,
+        observed: ObservedEvents::of(world),
+        position: looter.map_or(Vec3::ZERO, |looter| place::position(world, looter)),
+        is_for_one_looter: stores.is_some(),
+    };
+    let serve = |world: &mut World| {
+        Params::<Batch>::with(world, |batch| match receiver {
+            Some(_) => serve_gift(batch, setting, receiver_entity),
+            None => serve(batch, setting),
+        })
+    };
+    let served = match stores {
+        Some(stores) => {
+            let looters: Vec<_> = looter.into_iter().chain(receiver_entity).collect();
+            stores.lend(world, &looters, serve)
+        }
+        None => serve(world),
+    };
+    let aftermath = match served {
         Ok(aftermath) => aftermath,
         Err(error) => {
             error!("reward requests wait, since a resource of the plugin was removed: {error}");
@@ -61,7 +101,7 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
     for (origin, kill) in &aftermath.refused_kills {
         life::take_back(world, origin, kill);
     }
-    if let Some(site) = aftermath.unnamed_site.and_then(|it| key::owner(world, it)) {
+    if let Some(site) = aftermath.site.and_then(|it| key::owner(world, it)) {
         mirror::site(world, site);
     }
     let mut depth = None;
@@ -84,7 +124,10 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
 
 /// Has the core serve the request at the head of the queue and, if that is a kill, the kills right
 /// behind it. It leaves what is still to be announced in [`Reports`].
-fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath {
+fn serve(batch: Batch, setting: Setting) -> Aftermath {
+    let Setting {
+        limit, observed, ..
+    } = setting;
     let Batch {
         queue,
         mut looters,
@@ -93,6 +136,7 @@ fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath
     } = batch;
     let queue = queue.into_inner();
     let mut session = looters.session.open();
+    session.set_position(setting.position.into());
     let mut aftermath = Aftermath::default();
     // Kills in a row mostly pay one looter, so its components stay borrowed from job to job.
     let mut entity = None;
@@ -103,6 +147,9 @@ fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath
             break;
         };
         if entity != job.origin.looter {
+            if position > 0 && setting.is_for_one_looter {
+                break;
+            }
             entity = job.origin.looter;
             present = entity.and_then(|entity| looters.entities.get_mut(entity).ok());
             present = present.filter(|(_, enrolment)| enrolment.is_in_run());
@@ -126,11 +173,9 @@ fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath
             seen_names.check(session.peek().tables, vars);
         }
         let mut origin = job.origin;
-        let served = if origin.depth > 0 && queue.chain.is_used_up() {
-            origin.depth = limit::CHAIN_DEPTH;
-            Err(Refusal::ChainTooDeep)
-        } else {
-            session.serve(looter, request, &job.vars)
+        let served = match check_chain(queue, &mut origin) {
+            Ok(()) => session.serve(looter, request, &job.vars),
+            Err(refusal) => Err(refusal),
         };
         match served {
             Ok(outcomes) if is_kill => writer.write_outcomes(&origin, outcomes, observed),
@@ -138,7 +183,9 @@ fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath
                 if chain::uses_up_something(request) {
                     origin.depth = origin.depth.saturating_sub(1);
                 }
-                aftermath.unnamed_site = site::key_in(request).filter(|_| origin.target.is_none());
+                let is_chest = matches!(request, Request::OpenChest { .. });
+                aftermath.site =
+                    site::key_in(request).filter(|_| origin.target.is_none() || is_chest);
                 writer.write_outcomes(&origin, outcomes, observed);
             }
             Err(refusal) => {
@@ -159,4 +206,71 @@ fn serve(batch: Batch, limit: DrainLimit, observed: ObservedEvents) -> Aftermath
         looters.session.mark_pool_changed();
     }
     aftermath
+}
+
+/// Refuses an observer's request once such requests have done all the work that they may.
+#[inline]
+fn check_chain(queue: &Queue, origin: &mut Origin) -> Result<(), Refusal> {
+    if origin.depth > 0 && queue.chain.is_used_up() {
+        origin.depth = limit::CHAIN_DEPTH;
+        return Err(Refusal::ChainTooDeep);
+    }
+    Ok(())
+}
+
+/// As `serve`, for a gift, whose receiver must be spawned by its turn.
+fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> Aftermath {
+    let Batch {
+        mut queue,
+        mut looters,
+        mut writer,
+        ..
+    } = batch;
+    let job = queue.pop();
+    let Some((job, Request::Give { to, goods, .. })) =
+        (job.as_ref()).and_then(|job| Some((job, job.task.request()?)))
+    else {
+        return Aftermath::default();
+    };
+    let mut origin = job.origin;
+    let mut session = looters.session.open();
+    session.set_position(setting.position.into());
+    let is_in_run = |it: &Entity| looters.entities.get(*it).is_ok_and(|it| it.1.is_in_run());
+    let pair = (origin.looter.filter(is_in_run), receiver.filter(is_in_run));
+    let served = check_chain(&queue, &mut origin).and_then(|()| match (pair, origin.looter_id) {
+        ((Some(giver), Some(receiver)), _) => {
+            // This fails only if the two are one.
+            let both = looters.entities.get_many_mut([giver, receiver]);
+            let [mut giver, mut receiver] = both.or(Err(Refusal::NoEffect))?;
+            session.give(&mut giver.0, &mut receiver.0, goods)
+        }
+        ((None, Some(receiver)), Some(id)) => {
+            let mut receiver = looters
+                .entities
+                .get_mut(receiver)
+                .or(Err(Refusal::NoLooter))?;
+            let giver = looters.roster.holdings_mut(id);
+            session.join(giver);
+            session.give(giver, &mut receiver.0, goods)
+        }
+        _ => Err(Refusal::NoLooter),
+    });
+    queue.chain.count_served(job.origin.depth, session.visits());
+    match served {
+        Ok(outcomes) => {
+            let to_receiver = Origin {
+                looter: receiver,
+                looter_id: Some(*to),
+                target: origin.looter,
+                ..origin
+            };
+            writer.write_outcomes(&origin, &outcomes.giver, setting.observed);
+            writer.write_outcomes(&to_receiver, &outcomes.receiver, setting.observed);
+        }
+        Err(refusal) => writer.write_refusal(&origin, refusal),
+    }
+    if writer.may_have_moved_tokens() {
+        looters.session.mark_pool_changed();
+    }
+    Aftermath::default()
 }

@@ -4,10 +4,13 @@
 //! too, unless a load or the run's start or end is still in the queue. Then it enters in its turn.
 
 use bevy::{
-    ecs::{entity_disabling::Disabled, world::DeferredWorld},
+    ecs::{component::ComponentId, entity_disabling::Disabled, world::DeferredWorld},
     prelude::*,
 };
-use reward_core::{Id, holdings::Holdings};
+use reward_core::{
+    Id,
+    holdings::{Holdings, Stores},
+};
 
 use super::{
     DEFAULT_ID, Looter, change, forget_play, holdings, origin, restore,
@@ -44,6 +47,22 @@ impl Enrolment {
     }
 }
 
+/// The game's own stores. A looter's waiting jobs are not hurried until it has them all, since a
+/// scene may bring them after the `Looter`.
+#[derive(Resource, Default)]
+pub(crate) struct StoreComponents(pub(crate) Vec<ComponentId>);
+
+fn has_all_stores(world: &World, entity: Entity) -> bool {
+    let stores = world.get_resource::<StoreComponents>();
+    let has = |id: &ComponentId| world.get_entity(entity).is_ok_and(|it| it.contains_id(*id));
+    stores.is_none_or(|stores| stores.0.iter().all(has))
+}
+
+/// Whether a loaded save's jobs need wait for no looter after this one.
+pub(crate) fn completes_a_load(world: &World, entity: Entity) -> bool {
+    !world.resource::<Roster>().has_unspawned() && has_all_stores(world, entity)
+}
+
 fn enrolment(world: &World, entity: Entity) -> Enrolment {
     world.get(entity).copied().unwrap_or_default()
 }
@@ -70,6 +89,14 @@ pub(crate) fn entities_in_run(world: &World) -> Vec<Entity> {
     (world.resource::<Roster>().entities())
         .filter(|entity| enrolment(world, *entity).is_in_run())
         .collect()
+}
+
+/// The job that brings a looter in line with the tables again, if it is in the run.
+pub(crate) fn join_again(world: &World, entity: Entity) -> Option<Job> {
+    match enrolment(world, entity) {
+        Enrolment::InRun(id) => Some(Job::new(Task::Join, origin(entity, id))),
+        Enrolment::New | Enrolment::Waiting(_) | Enrolment::Left => None,
+    }
 }
 
 fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
@@ -144,9 +171,9 @@ pub(crate) fn enter(world: &mut DeferredWorld, entity: Entity, is_copy: bool) {
 
 /// Gives an entity what its id holds, and queues its joining and the jobs that waited for it.
 fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
-    let mut roster = world.resource_mut::<Roster>();
-    let absent = roster.take(id);
-    let are_all_spawned = !roster.has_unspawned();
+    let absent = world.resource_mut::<Roster>().take(id);
+    let is_last = completes_a_load(world, entity);
+    let waits_for_stores = !has_all_stores(world, entity);
     let mut held = Vec::new();
     let mut past = Past::None;
     if let Some(absent) = absent {
@@ -162,9 +189,9 @@ fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
         }
     }
     queue::edit(world, |queue| {
-        held.into_iter().rev().for_each(|job| queue.push_front(job));
+        queue.release(held, waits_for_stores);
         queue.push_front(Job::new(Task::Join, origin(entity, id)));
-        if past == Past::Saved && are_all_spawned {
+        if past == Past::Saved && is_last {
             queue.hurry_restored();
         }
     });
@@ -180,6 +207,9 @@ pub(crate) fn take_over_saved(world: &mut World) {
         };
         let world = &mut DeferredWorld::from(&mut *world);
         restore(world, entity, Holdings::fresh(&old));
+        if let Some(mut copies) = world.get_mut::<Stores>(entity) {
+            *copies = Stores::default();
+        }
         take_over(world, entity, old.id);
     }
 }

@@ -45,12 +45,13 @@ impl SavedTask {
         matches!(self, Self::StartRun(_) | Self::EndRun | Self::Load)
     }
 
-    /// Whether version 1 of the save format has this variant.
+    /// Whether version 1 of the save format can hold it.
     pub(crate) fn is_in_version_1(&self) -> bool {
-        matches!(
-            self,
-            Self::Serve(_) | Self::StartRun(_) | Self::EndRun | Self::Leave | Self::ForgetPickup(_)
-        )
+        match self {
+            Self::Serve(request) => !request.outgrows_version_1(),
+            Self::StartRun(_) | Self::EndRun | Self::Leave | Self::ForgetPickup(_) => true,
+            _ => false,
+        }
     }
 }
 

@@ -84,11 +84,19 @@ impl Resolved {
         self,
         peek: Peek,
         settings: &RewardSettings,
-        holding: impl FnOnce(Entity) -> Option<H>,
+        holding: impl Fn(Entity) -> Option<H>,
     ) -> Result<Vec<Outcome>, Refusal> {
-        let holding = self.looter.map(|it| holding(it).ok_or(Refusal::NoLooter));
-        let holding = holding.transpose()?;
-        let looter = holding.as_ref().map(|it| it as _);
-        peek.preview(settings, looter, &self.request?, &self.vars)
+        let holding = |entity| holding(entity).ok_or(Refusal::NoLooter);
+        let looter = self.looter.map(holding).transpose()?;
+        match (&self.request?, &looter, self.target) {
+            (Request::Give { goods, .. }, Some(giver), Some(receiver)) => {
+                let outcomes = peek.preview_gift(giver, &holding(receiver)?, goods)?;
+                Ok([outcomes.giver, outcomes.receiver].concat())
+            }
+            (request, ..) => {
+                let looter = looter.as_ref().map(|it| it as _);
+                peek.preview(settings, looter, request, &self.vars)
+            }
+        }
     }
 }

@@ -8,7 +8,7 @@ use reward_core::{holdings::Profile, rules::token::TokenPool, session::Run};
 use super::{LoadSave, ProfileSave, RunSave, SaveLoaded, SavedJob, SavedLoad};
 use crate::{
     emit::emit,
-    key,
+    gift, key,
     kill::life,
     looter::{
         enrolment,
@@ -99,6 +99,10 @@ fn restore(world: &mut World, save: RunSave) {
         roster.keep(holdings, absence);
     }
     let mut concerned: Vec<_> = save.queue.iter().filter_map(|job| job.looter).collect();
+    concerned.extend(save.queue.iter().filter_map(|job| match &job.order {
+        SavedTask::Serve(request) => gift::receiver(request),
+        _ => None,
+    }));
     // The start or the end of a run, or another load, concerns every looter.
     if save.queue.iter().any(|job| job.order.is_barrier()) {
         concerned.extend(save.looters.iter().map(|holdings| holdings.id));

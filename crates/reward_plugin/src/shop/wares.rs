@@ -58,9 +58,46 @@ pub(crate) fn mirror(world: &mut World, shop: Entity) {
         }
     }
     for (slot, ware) in missing {
-        shown.insert(slot, world.spawn((Name::new("Ware"), ware, Original)).id());
+        shown.insert(slot, spawn(world, ware));
     }
     for ware in shown.into_values() {
+        if let Ok(mut ware) = world.get_entity_mut(ware) {
+            ware.insert(SoldBy(shop));
+        }
+    }
+}
+
+fn spawn(world: &mut World, ware: Ware) -> Entity {
+    world.spawn((Name::new("Ware"), ware, Original)).id()
+}
+
+/// As `mirror`, after a sale to the shop with this key. That changes only the wares for buying back,
+/// which come last, so the others are not compared.
+pub(crate) fn mirror_buy_backs(world: &mut World, key: RollKey) {
+    let Some(shop) = key::owner(world, key) else {
+        return;
+    };
+    let is_buy_back = |it: &&Entity| world.get::<Ware>(**it).is_some_and(|it| it.is_buy_back);
+    let stock = world.get::<Stock>(shop).map_or(&[][..], |stock| stock);
+    let shown: Vec<_> = stock
+        .iter()
+        .rev()
+        .take_while(is_buy_back)
+        .copied()
+        .collect();
+    let last_slot = stock
+        .last()
+        .and_then(|it| Some(world.get::<Ware>(*it)?.slot));
+    let wares = world.resource::<Run>().wares(key).unwrap_or_default();
+    let is_new = |ware: &&Ware| ware.is_buy_back && Some(ware.slot) > last_slot;
+    let new: Vec<_> = wares.iter().rev().take_while(is_new).cloned().collect();
+    for entity in shown {
+        if (world.get::<Ware>(entity)).is_some_and(|it| !world.resource::<Run>().has_ware(it)) {
+            retire(world, entity);
+        }
+    }
+    for ware in new.into_iter().rev() {
+        let ware = spawn(world, ware);
         if let Ok(mut ware) = world.get_entity_mut(ware) {
             ware.insert(SoldBy(shop));
         }

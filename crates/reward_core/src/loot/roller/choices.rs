@@ -4,8 +4,8 @@
 use super::{Roller, View};
 use crate::{
     loot::{
-        node::{Entries, Node, NodeId},
-        prospect::{Prospect, Prospector},
+        node::{Entries, NodeId},
+        prospect::{Candidate, Prospect, Prospector},
         roll::ChoiceRange,
     },
     words::limit,
@@ -15,7 +15,7 @@ impl Roller<'_> {
     /// Asks about prospects at this point of the roll, and counts the work.
     fn prospect<T>(&mut self, ask: impl FnOnce(&mut Prospector<View>) -> T) -> T {
         let view = self.view();
-        let judge = |drop| self.context.prospect(drop);
+        let judge = |drop: Candidate| self.context.prospect(drop);
         let mut prospector = Prospector::new(self.loot, &view, &judge);
         let answer = ask(&mut prospector);
         let steps = prospector.steps();
@@ -44,23 +44,18 @@ impl Roller<'_> {
         })
     }
 
-    /// Whether a leaf, or an `All` within a choice, must not be rolled. Other nodes need no test:
-    /// they come down to these, or to a list with nothing left in it.
+    /// Whether a node that goes whole must not be rolled.
     pub(super) fn is_blocked(&mut self, id: NodeId) -> bool {
-        let node = self.loot.node(id);
-        let is_whole = node.subject().is_some() || (matches!(node, Node::All(_)) && !self.at_top);
-        is_whole
+        self.loot.node(id).goes_whole(self.at_top)
             && self.banished.is_some()
             && self.prospect(|it| it.of_choice(id) == Prospect::Blocked)
     }
 
-    /// The `rolled` branch of a `Pity` or, if that is futile, the `other`.
     #[inline]
     pub(super) fn unless_futile(&mut self, rolled: NodeId, other: NodeId) -> NodeId {
-        let is_useful = |it: &mut Prospector<View>| it.of_choice(other) == Prospect::Useful;
-        match self.is_futile(rolled) && self.prospect(is_useful) {
-            true => other,
-            false => rolled,
+        match self.banished {
+            Some(_) => self.prospect(|it| it.unless_futile(rolled, other)),
+            None => rolled,
         }
     }
 

@@ -166,8 +166,7 @@ impl DoorHandler<'_> {
             (None, Shows::Fixed(rewards)) => Supply::Fixed(rewards),
             (None, _) => Supply::Nothing,
         };
-        let cost = Reward::currency(self.rules.reroll, 1);
-        cx.afford(&cost)?;
+        let payment = cx.check_payment([Reward::currency(self.rules.reroll, 1)], &[])?;
         let context = cx.roll_context();
         let terms = Terms::new(self.rules, door.region, &context)?;
         let shown: Vec<_> = siblings.iter().filter_map(|door| door.reward).collect();
@@ -179,7 +178,8 @@ impl DoorHandler<'_> {
         self.fill(&mut door, room, &pool, &terms, &siblings, cx);
         self.route.doors[slot] = door.clone();
         cx.report(Outcome::DoorRerolled { door: door.into() });
-        cx.spend(cost, source)
+        cx.pay(payment, source);
+        Ok(())
     }
 
     /// Enters the room behind a door, and closes all the doors.

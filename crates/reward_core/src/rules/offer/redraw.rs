@@ -36,7 +36,7 @@ impl OfferHandler<'_> {
     ) -> Result<(), Refusal> {
         let mut offer = self.open(number)?.clone();
         let cost = currency.map(|id| Reward::currency(id, 1));
-        cost.iter().try_for_each(|cost| cx.afford(cost))?;
+        let payment = cx.check_payment(cost.as_slice(), &[])?;
         // The old choices must be put back before the draw, which may still fail. Keep a copy to
         // restore, so that a refusal changes nothing.
         let before = (
@@ -49,8 +49,7 @@ impl OfferHandler<'_> {
             (*self.pool, *cx.shared, cx.looter.history_mut().banished) = before;
             return changed;
         }
-        cost.into_iter()
-            .try_for_each(|cost| cx.spend(cost, offer.ticket.source()))?;
+        cx.pay(payment, offer.ticket.source());
         self.show(offer, cx);
         Ok(())
     }

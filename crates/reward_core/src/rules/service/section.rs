@@ -14,8 +14,8 @@ use crate::{
         checker::Noun,
         spanned::{Map, Name, Raw, Span},
     },
-    rules::curve::Curve,
-    words::id::Id,
+    rules::{cost::WrittenCost, curve::Curve},
+    words::{id::Id, reward::Reward},
 };
 
 #[derive(Deserialize)]
@@ -42,6 +42,8 @@ struct WrittenOption {
     targets: Option<WrittenNode>,
     when: Option<WrittenCondition>,
     price: Option<Raw>,
+    #[serde(default)]
+    costs: Vec<WrittenCost>,
 }
 
 /// An entry of the `services` section.
@@ -75,6 +77,8 @@ pub struct ServiceOption {
     pub gives: Id,
     /// The table whose choices the looter picks one of before it pays.
     pub targets: Option<Id>,
+    /// What it takes beside its price, as a recipe takes its ingredients.
+    pub costs: Vec<Reward>,
     /// Whether `gives` is written as `Nothing` or left out. The option's effect is then its target,
     /// or else up to the game.
     pub(super) gives_nothing: bool,
@@ -114,6 +118,7 @@ impl WrittenService {
                 gives: compiler.inline(table, name.span, gives),
                 targets: (option.targets.as_ref())
                     .map(|it| compiler.inline(format_args!("{table}.targets"), name.span, it)),
+                costs: WrittenCost::read_all(&mut compiler.check, &option.costs),
                 gives_nothing: matches!(gives, WrittenNode::Nothing),
                 when: Condition::read_if(&mut compiler.check, option.when.as_ref()),
                 price: option

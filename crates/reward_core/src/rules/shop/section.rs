@@ -1,10 +1,10 @@
 //! Reads and checks the `shops` section.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::{Sale, ShopInfo, price_key};
+use super::{BuyRules, Price, Sale, ShopInfo, price_key};
 use crate::{
     holdings::catalog::{Catalog, Label},
     loot::{
@@ -12,12 +12,15 @@ use crate::{
         compile::Compiler,
         condition::{Condition, WrittenCondition},
         leaves::Leaves,
+        node::Loot,
         written::WrittenNode,
     },
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
+    rules::cost::WrittenCost,
+    words::{id::Id, subject::Subject},
 };
 
 /// How many wares are searched for a "did you mean" hint. Comparing every unmatched price with
@@ -36,6 +39,49 @@ pub(crate) struct WrittenShop {
     sale: Option<WrittenSale>,
     discount: Option<Name>,
     free_when: Option<WrittenCondition>,
+    buys: Option<WrittenBuys>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Buys", deny_unknown_fields)]
+struct WrittenBuys {
+    percent: Raw,
+    buy_back: Option<Raw>,
+    #[serde(default)]
+    tags: Vec<Name>,
+}
+
+impl WrittenBuys {
+    fn read(&self, check: &mut Checker) -> BuyRules {
+        let tags = self.tags.iter().map(|tag| check.refer(Noun("tag"), *tag));
+        BuyRules {
+            tags: tags.collect(),
+            percent: (check.within("`percent`", self.percent, 1..=100)).unsigned_abs(),
+            buy_back: self
+                .buy_back
+                .map_or(0, |raw| check.count("`buy_back`", raw)),
+            ware_sizes: BTreeMap::new(),
+        }
+    }
+}
+
+impl Price {
+    /// Reads a number, or a list of costs in which those in `currency` make the amount.
+    fn read(check: &mut Checker, raw: Raw, currency: Id) -> Self {
+        let mut price = Self::default();
+        if !check.is_list(raw) {
+            price.amount = check.count("a price", raw);
+            return price;
+        }
+        let written: Vec<_> = check.fields(raw).unwrap_or_default();
+        for cost in WrittenCost::read_all(check, &written) {
+            match cost.subject() == Subject::currency(currency) {
+                true => price.amount = price.amount.saturating_add(cost.quantity()),
+                false => price.costs.push(cost),
+            }
+        }
+        price
+    }
 }
 
 #[derive(Deserialize)]
@@ -51,12 +97,17 @@ impl WrittenShop {
         let stock = compiler.inline(format_args!("shops.{id}.stock"), span, &self.stock);
         let check = &mut compiler.check;
         let prices = check.pairs(Noun("price of"), &self.prices).iter();
+        // A shop that only barters needs no `gold`.
+        let is_listed = |(_, raw): &(Name, Raw)| check.is_list(*raw);
+        let barters = self.buys.is_none() && prices.len() > 0 && prices.clone().all(is_listed);
+        let currency = check.currency(self.currency, (!barters).then_some(span));
         ShopInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             prices: prices
-                .map(|(name, raw)| (name.id, check.count("a price", *raw)))
+                .map(|(name, raw)| (name.id, Price::read(check, *raw, currency)))
                 .collect(),
-            currency: check.currency(self.currency, Some(span)),
+            currency,
+            buys: self.buys.as_ref().map(|buys| buys.read(check)),
             sale: self.sale.as_ref().map(|sale| Sale {
                 percent: check.within("a sale's percent", sale.percent, 0..=100),
                 wares: sale
@@ -77,6 +128,7 @@ impl WrittenShop {
         span: Span,
         wares: &Leaves,
         catalog: &Catalog,
+        loot: &Loot,
         check: &mut Checker,
     ) {
         if let Some(ware) = wares
@@ -91,12 +143,22 @@ impl WrittenShop {
                 .help("give it one in its catalogue or in `prices`, or stocking it is refused");
         }
         let keys: BTreeSet<_> = wares.keys().copied().map(price_key).collect();
-        for (name, _) in self
-            .prices
-            .0
-            .iter()
-            .filter(|(it, _)| !keys.contains(&it.id))
-        {
+        let is_good = |id: Id| {
+            let is_piece = loot
+                .gear
+                .as_ref()
+                .is_some_and(|it| it.name_of_kind(id).is_some());
+            let subjects = [Subject::item(id), Subject::custom(id)];
+            let exists = |it: &Subject| {
+                catalog.label(*it).is_some() || loot.subjects().binary_search(it).is_ok()
+            };
+            is_piece || subjects.iter().any(exists)
+        };
+        for (name, _) in &self.prices.0 {
+            // A shop that buys may list a price only to pay a share of it.
+            if keys.contains(&name.id) || (shop.buys.is_some() && is_good(name.id)) {
+                continue;
+            }
             let warning = check.warn(
                 name.span,
                 format_args!("this shop never stocks `{}`", name.id),

@@ -126,7 +126,7 @@ impl WrittenGift {
             Self::Currency(name) => Reward::currency(check.mention(Noun::CURRENCY, name), 1),
             Self::Item(name) => Reward::item(check.mention(Noun::ITEM, name), 1),
             Self::Curio(name) => Reward::curio(check.mention(Noun::CURIO, name)),
-            Self::Custom(name) => Reward::custom(name.id, 1),
+            Self::Custom(name) => Reward::custom(check.mention(Noun::CUSTOM, name), 1),
             Self::Exp => Reward::exp(1),
             Self::Heal => Reward::heal(1),
             Self::HealPercent => Reward::heal_percent(1),

@@ -132,6 +132,7 @@ fn known_ids(tables: &Tables, kind: RewardKind) -> Vec<Id> {
         RewardKind::Currency => catalog.currencies.ids().collect(),
         RewardKind::Item => catalog.items.ids().collect(),
         RewardKind::Curio => catalog.curios.ids().collect(),
+        RewardKind::Custom => catalog.customs.ids().collect(),
         RewardKind::Stat | RewardKind::StatPercent => catalog.stats.ids().collect(),
         RewardKind::Offer => tables.loot().names().collect(),
         _ => Vec::new(),

@@ -1,4 +1,4 @@
-//! A monster, chest, shop or offer, and a preview of what it would give.
+//! A monster, chest, shop, offer or pickup, and a preview of what it would give.
 //!
 //! A preview serves the real request on a copy of the run, so the game is not changed. For an offer
 //! it just lists the choices.
@@ -10,9 +10,9 @@ use std::{
 
 use bevy::prelude::{Component, Entity, Name, With, World};
 use reward_core::{
-    Id, Refusal, Reward,
+    Id, Refusal, Reward, Tables,
     loot::{Context, trace::Trace},
-    rules::{Outcome, shop::Ware},
+    rules::{Outcome, overflow::Whereabouts, shop::Ware},
 };
 use reward_plugin::{
     RollKey,
@@ -20,6 +20,7 @@ use reward_plugin::{
     kill::{Defeated, ExpMult, GoldMult, Monster, StoredChest},
     looter::Looter,
     offer::{Offer, OfferedTo, PickChoice, SkipOffer},
+    pickup::{Collect, Pickup},
     request::RewardRequest,
     shop::{Shop, StockShop},
     vars::Vars,
@@ -36,10 +37,17 @@ pub(super) enum EntityKind {
     Monster,
     Chest,
     Shop,
+    Pickup,
 }
 
 impl EntityKind {
-    pub(super) const ALL: [Self; 4] = [Self::Offer, Self::Monster, Self::Chest, Self::Shop];
+    pub(super) const ALL: [Self; 5] = [
+        Self::Offer,
+        Self::Monster,
+        Self::Chest,
+        Self::Shop,
+        Self::Pickup,
+    ];
 
     pub(super) fn plural(self) -> &'static str {
         match self {
@@ -47,6 +55,7 @@ impl EntityKind {
             Self::Monster => "Monsters",
             Self::Chest => "Chests",
             Self::Shop => "Shops",
+            Self::Pickup => "Pickups",
         }
     }
 
@@ -62,6 +71,7 @@ impl EntityKind {
             Self::Monster => all::<Monster>(world),
             Self::Chest => all::<Chest>(world),
             Self::Shop => all::<Shop>(world),
+            Self::Pickup => all::<Pickup>(world),
         };
         entities.sort_unstable_by_key(|entity| entity.index_u32());
         entities
@@ -84,6 +94,7 @@ pub(super) enum Action {
     Defeat,
     Open,
     Stock,
+    Collect,
     Pick(usize),
     Skip,
 }
@@ -94,6 +105,7 @@ impl Action {
             Self::Defeat => view.request(Defeated::new(target, looter)),
             Self::Open => view.request(OpenChest::new(target, looter)),
             Self::Stock => view.request(StockShop::new(target, looter)),
+            Self::Collect => view.request(Collect::new(target, looter)),
             Self::Pick(choice) => view.request(PickChoice::new(target, choice)),
             Self::Skip => view.request(SkipOffer::new(target)),
         }
@@ -115,9 +127,15 @@ impl RewardEntity {
             EntityKind::Chest => entity
                 .get::<Chest>()
                 .map(|chest| kind_and_id("chest", chest.table)),
-            EntityKind::Shop => entity
-                .get::<Shop>()
-                .map(|shop| kind_and_id("shop", shop.id)),
+            EntityKind::Shop => entity.get::<Shop>().map(|shop| {
+                let info = world.resource::<Tables>().shops().get(shop.id);
+                let buys = info.and_then(|info| info.buys.as_ref());
+                let buys = buys.map(|buys| format!(", buys at {}%", buys.percent));
+                kind_and_id("shop", shop.id) + &buys.unwrap_or_default()
+            }),
+            EntityKind::Pickup => {
+                (entity.get::<Pickup>()).map(|it| format!("pickup of {}", it.reward))
+            }
             EntityKind::Offer => (entity.get::<OfferedTo>())
                 .and_then(|to| world.get::<Looter>(to.0))
                 .map(|looter| format!("offer to {}", looter.id())),
@@ -169,6 +187,11 @@ impl RewardEntity {
                 Action::Stock,
                 StockShop::new(entity, looter).preview(world),
             ),
+            EntityKind::Pickup => (
+                "Collect",
+                Action::Collect,
+                Collect::new(entity, looter).preview(world),
+            ),
             EntityKind::Offer => return Preview::of_offer(world.get(entity)),
         };
         // A ware's price may read the variables on its shop.
@@ -201,6 +224,7 @@ impl Preview {
         let mut reward_rows = Vec::new();
         let mut rewards = Vec::<Reward>::new();
         let mut traces = Vec::<&Arc<Trace>>::new();
+        let mut has_just_dropped = false;
         for outcome in outcomes {
             match outcome {
                 Outcome::Granted {
@@ -216,6 +240,20 @@ impl Preview {
                 Outcome::PickupDropped { pickup, .. } => {
                     reward_rows.push([Cell::reward(&pickup.reward), Cell::weak("on the ground")]);
                     rewards.push(pickup.reward.clone());
+                }
+                Outcome::Overflowed { reward, left, .. } => {
+                    let note = match left {
+                        Whereabouts::Lost => "lost: the wallet is full",
+                        Whereabouts::Chest => "no room: stays in the chest",
+                        _ => "no room: on the ground",
+                    };
+                    let row = [Cell::reward(reward), Cell::new(note).color(theme::BAD)];
+                    // It stands for the row of the pickup that it has just become.
+                    if has_just_dropped {
+                        reward_rows.pop();
+                        rewards.pop();
+                    }
+                    reward_rows.push(row);
                 }
                 Outcome::ShopStocked { wares, .. } => {
                     reward_rows.extend(
@@ -236,6 +274,7 @@ impl Preview {
                 // The others, such as `ChestOpened`, give the looter nothing to list.
                 _ => {}
             }
+            has_just_dropped = matches!(outcome, Outcome::PickupDropped { .. });
         }
         // The drops of one roll share one trace, which should be shown only once.
         traces.dedup();
@@ -290,10 +329,17 @@ fn refusal_row(reason: &Refusal) -> [Cell; 2] {
 }
 
 fn ware_row(ware: &Ware, price: u64) -> [Cell; 2] {
-    let sale = if ware.is_on_sale() { ", on sale" } else { "" };
+    let note = match (ware.is_buy_back, ware.is_on_sale()) {
+        (true, _) => ", to buy back",
+        (_, true) => ", on sale",
+        _ => "",
+    };
+    let price =
+        (price > 0 || ware.costs.is_empty()).then(|| Reward::currency(ware.currency, price));
+    let costs = widgets::comma_list(price.iter().chain(&ware.costs));
     [
         Cell::reward(&ware.reward),
-        Cell::weak(format!("for {price} {}{sale}", ware.currency)),
+        Cell::weak(format!("for {costs}{note}")),
     ]
 }
 

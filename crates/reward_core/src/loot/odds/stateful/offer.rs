@@ -6,8 +6,8 @@
 use super::{Measure, Walk, Walked, outcomes::Outcomes};
 use crate::loot::{
     node::{Node, NodeId},
-    odds::{budget::OverBudget, node_analysis::Mask, state::State},
-    prospect::{Prospect, Prospector},
+    odds::{budget::OverBudget, node_analysis::Mask, odds_query::View, state::State},
+    prospect::{Candidate, Prospect, Prospector},
 };
 
 impl<M: Measure> Walk<'_, M> {
@@ -15,18 +15,27 @@ impl<M: Measure> Walk<'_, M> {
         self.query.banished.is_some()
     }
 
-    /// A node's prospect in an offer. In a plain roll every node is useful.
-    pub(super) fn prospect(&mut self, node: NodeId, state: &State) -> Result<Prospect, OverBudget> {
-        if !self.is_offer() {
-            return Ok(Prospect::Useful);
-        }
+    /// Asks about prospects in a state of the roll, and counts the work.
+    fn ask<T>(
+        &mut self,
+        state: &State,
+        ask: impl FnOnce(&mut Prospector<View>) -> T,
+    ) -> Result<T, OverBudget> {
         let view = self.query.view(state);
-        let judge = |drop| self.query.context.prospect(drop);
+        let judge = |drop: Candidate| self.query.context.prospect(drop);
         let mut prospector = Prospector::new(self.query.loot, &view, &judge);
-        let prospect = prospector.of_choice(node);
+        let answer = ask(&mut prospector);
         let steps = prospector.steps();
         self.query.budget.spend(steps)?;
-        Ok(prospect)
+        Ok(answer)
+    }
+
+    /// A node's prospect in an offer. In a plain roll every node is useful.
+    pub(super) fn prospect(&mut self, node: NodeId, state: &State) -> Result<Prospect, OverBudget> {
+        match self.is_offer() {
+            true => self.ask(state, |it| it.of_choice(node)),
+            false => Ok(Prospect::Useful),
+        }
     }
 
     pub(super) fn unless_futile(
@@ -35,9 +44,10 @@ impl<M: Measure> Walk<'_, M> {
         other: NodeId,
         state: &State,
     ) -> Result<NodeId, OverBudget> {
-        let gives_way = self.prospect(rolled, state)?.is_futile()
-            && self.prospect(other, state)? == Prospect::Useful;
-        Ok(if gives_way { other } else { rolled })
+        match self.is_offer() {
+            true => self.ask(state, |it| it.unless_futile(rolled, other)),
+            false => Ok(rolled),
+        }
     }
 
     #[inline(never)]
@@ -45,7 +55,7 @@ impl<M: Measure> Walk<'_, M> {
         self.query.budget.spend(1)?;
         let node = self.query.loot.node(id);
         let is_leaf = node.subject().is_some();
-        if is_leaf || (matches!(node, Node::All(_)) && !self.at_top) {
+        if node.goes_whole(self.at_top) {
             match self.prospect(id, state)? {
                 Prospect::Blocked => return Ok(Outcomes::unchanged(state, live)),
                 // It is shown only if something useful drops with it.
@@ -58,7 +68,7 @@ impl<M: Measure> Walk<'_, M> {
             return Err(OverBudget);
         }
         let was_at_top = self.at_top;
-        self.at_top &= node.holds_choices() && !matches!(node, Node::Distinct(..));
+        self.at_top &= node.keeps_children_at_top();
         let outcomes = self.node(id, state, live);
         self.at_top = was_at_top;
         outcomes

@@ -1,0 +1,136 @@
+//! What a shop pays for a looter's goods.
+
+use std::collections::BTreeMap;
+
+use super::{ShopInfo, price_key};
+use crate::{
+    holdings::{catalog::Catalog, receipts::Lot},
+    loot::{context::Context, leaves::Leaves, node::Loot},
+    words::{
+        id::Id,
+        refusal::Refusal,
+        reward::Reward,
+        subject::{RewardKind, Subject},
+    },
+};
+
+/// A shop's `buys`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BuyRules {
+    /// The share of a good's price that it pays.
+    pub percent: u64,
+    /// How many of the latest sales it offers again, at what it paid.
+    pub buy_back: u64,
+    /// If there are any, it buys only the items and custom rewards that have one of these.
+    pub tags: Vec<Id>,
+    /// The largest ware of each subject that it stocks several at a time, since its `prices` are for
+    /// whole wares.
+    pub(super) ware_sizes: BTreeMap<Subject, u64>,
+}
+
+/// What a shop pays for one of something, as a fraction.
+#[derive(Clone, Copy)]
+pub(crate) struct Rate {
+    numerator: u128,
+    denominator: u128,
+}
+
+impl Rate {
+    fn rounded_down(self, count: u64) -> u64 {
+        let sum = self.numerator.saturating_mul(count.into()) / self.denominator;
+        u64::try_from(sum).unwrap_or(u64::MAX)
+    }
+
+    fn rounded_up(self, count: u64) -> u64 {
+        let sum = self.numerator.saturating_mul(count.into());
+        u64::try_from(sum.div_ceil(self.denominator)).unwrap_or(u64::MAX)
+    }
+
+    pub(crate) fn each(self) -> f64 {
+        self.numerator as f64 / self.denominator as f64
+    }
+}
+
+impl ShopInfo {
+    pub(super) fn buy_back(&self) -> u64 {
+        self.buys.as_ref().map_or(0, |buys| buys.buy_back)
+    }
+
+    pub(crate) fn note_ware_sizes(&mut self, wares: &Leaves) {
+        if let Some(buys) = &mut self.buys {
+            buys.ware_sizes = wares.clone();
+            buys.ware_sizes.retain(|_, size| *size > 1);
+        }
+    }
+
+    /// What it pays for each one of a subject that was not bought; `None` if it buys none.
+    pub(crate) fn rate(&self, subject: Subject, catalog: &Catalog, loot: &Loot) -> Option<Rate> {
+        let buys = self.buys.as_ref()?;
+        let is_tagged = |tag| catalog.tags(subject).contains(tag);
+        let listed = match subject.kind {
+            _ if !buys.tags.is_empty() && !buys.tags.iter().any(is_tagged) => return None,
+            RewardKind::Item | RewardKind::Custom => catalog.price(subject),
+            RewardKind::Gear => (loot.gear.as_ref().zip(subject.id))
+                .filter(|(gear, _)| gear.currency == self.currency)
+                .map(|(gear, kind)| gear.sale_price_of_kind(kind)),
+            _ => return None,
+        };
+        // A price in several things says less of a good's worth in money than its catalogue does.
+        let own = self.prices.get(price_key(subject));
+        let (price, size) = match own.filter(|it| it.costs.is_empty() || listed.is_none()) {
+            Some(own) => (own.amount, buys.ware_sizes.get(&subject).copied()),
+            None => (listed?, None),
+        };
+        Some(Rate {
+            numerator: u128::from(price) * u128::from(buys.percent),
+            denominator: u128::from(size.unwrap_or(1)) * 100,
+        })
+    }
+
+    /// What this shop, whose id is `id`, pays the context's looter for `goods`. It does not check
+    /// that the looter has them.
+    pub(crate) fn bid(
+        &self,
+        id: Id,
+        goods: &Reward,
+        loot: &Loot,
+        context: &Context,
+    ) -> Result<u64, Refusal> {
+        let (looter, catalog) = (context.looter.zip(context.catalog)).ok_or(Refusal::NoLooter)?;
+        let subject = goods.subject();
+        let unwanted = || {
+            catalog
+                .require(subject)
+                .err()
+                .unwrap_or(Refusal::NotWanted(subject))
+        };
+        let rate = self.rate(subject, catalog, loot).ok_or_else(unwanted)?;
+        let count = goods.quantity();
+        let mut receipts = looter.history().receipts.of(goods);
+        let bought = receipts.take_sold(count, looter.held(subject));
+        let found = rate.rounded_down(count.saturating_sub(bought.count()));
+        let refunds = bought.0.iter().map(|lot| self.most_for(id, lot, rate));
+        let price = rate
+            .rounded_down(count)
+            .min(refunds.fold(found, u64::saturating_add));
+        (price > 0).then_some(price).ok_or_else(unwanted)
+    }
+
+    /// The most that it pays for a lot that was bought: what that cost. The exception is a trade
+    /// route, where even the full price of another shop is less than this one pays.
+    fn most_for(&self, id: Id, lot: &Lot, rate: Rate) -> u64 {
+        let purchase = lot.purchase;
+        let is_trade_route =
+            purchase.shop != id && purchase.full_price < rate.rounded_down(purchase.amount);
+        let share = rate.rounded_up(lot.count);
+        if is_trade_route || purchase.currency != self.currency {
+            return share;
+        }
+        let paid = Rate {
+            numerator: purchase.paid.into(),
+            denominator: purchase.amount.max(1).into(),
+        };
+        share.min(paid.rounded_down(lot.count))
+    }
+}

@@ -1,0 +1,222 @@
+//! What each shop of a run has left, and the trades that change it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{ShopInfo, Ware};
+use crate::{
+    holdings::{
+        catalog::{Catalog, Listing},
+        receipts::{Lot, Lots, Purchase},
+        room::is_held_by_count,
+    },
+    rules::{
+        gear,
+        outcome::{Outcome, Traced},
+        rule_context::RuleContext,
+        site::Site,
+        worth::Appraiser,
+    },
+    words::{
+        key::{RollKey, as_pairs},
+        refusal::Refusal,
+        reward::Reward,
+        source::Source,
+    },
+};
+
+/// The index of the ware in a slot. A shop's wares are in the order of their slots.
+fn position(wares: &[Ware], slot: usize) -> Option<usize> {
+    wares.binary_search_by_key(&slot, |ware| ware.slot).ok()
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename = "Shelf", deny_unknown_fields)]
+struct ShopStock {
+    wares: Vec<Ware>,
+    /// How often the shop was restocked; 0 for its first stock.
+    restocks: u64,
+    /// In a shop with buy-back: the lowest slot that no ware of this stock has had.
+    #[serde(default)]
+    next_slot: usize,
+}
+
+impl ShopStock {
+    /// Adds what a looter has sold, and lets the oldest such ware go if there are over `most`.
+    fn add_buy_back(&mut self, mut ware: Ware, most: u64) {
+        let after_last = self.wares.last().map_or(0, |it| it.slot.saturating_add(1));
+        ware.slot = self.next_slot.max(after_last);
+        self.next_slot = ware.slot.saturating_add(1);
+        self.wares.push(ware);
+        let first = self.wares.partition_point(|it| !it.is_buy_back);
+        let most = usize::try_from(most).unwrap_or(usize::MAX);
+        (self.wares).drain(first..self.wares.len().saturating_sub(most).max(first));
+    }
+}
+
+/// What is left in each shop of a run that was stocked.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct ShopStocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, ShopStock>);
+
+impl ShopStocks {
+    pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
+        self.0.get(&shop).map(|stock| &stock.wares[..])
+    }
+
+    pub(crate) fn has(&self, ware: &Ware) -> bool {
+        let wares = self.wares(ware.shop.key).unwrap_or_default();
+        position(wares, ware.slot).is_some_and(|at| wares[at] == *ware)
+    }
+
+    pub(crate) fn forget(&mut self, ware: &Ware) {
+        if let Some(stock) = self.0.get_mut(&ware.shop.key)
+            && let Some(at) = position(&stock.wares, ware.slot)
+            && stock.wares[at] == *ware
+        {
+            stock.wares.remove(at);
+        }
+    }
+
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        let mut wares = self.0.values().flat_map(|stock| &stock.wares);
+        wares.any(|ware| ware.is_buy_back || !ware.costs.is_empty())
+    }
+
+    /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.
+    pub(crate) fn stock(
+        &mut self,
+        shops: &Listing<ShopInfo>,
+        site: Site,
+        anew: bool,
+        cx: &mut RuleContext,
+    ) -> Result<(), Refusal> {
+        let stock = self.0.get(&site.key);
+        if anew || stock.is_none() {
+            let restocks = stock.map_or(0, |stock| stock.restocks.wrapping_add(1));
+            let shop = shops.require("shops", "shop", site.id)?;
+            let wares = shop.roll(site, restocks, cx)?;
+            let stock = ShopStock {
+                next_slot: if shop.buy_back() > 0 { wares.len() } else { 0 },
+                wares,
+                restocks,
+            };
+            self.0.insert(site.key, stock);
+        }
+        let wares = self.0[&site.key].wares.clone();
+        cx.report(Outcome::ShopStocked { wares });
+        Ok(())
+    }
+
+    /// Has the looter buy the ware in a `slot`.
+    pub(crate) fn buy(
+        &mut self,
+        shops: &Listing<ShopInfo>,
+        appraiser: Appraiser,
+        key: RollKey,
+        slot: usize,
+        cx: &mut RuleContext,
+    ) -> Result<(), Refusal> {
+        let stock = self.0.get_mut(&key);
+        let wares = &mut stock.ok_or(Refusal::MissingComponent("Ware"))?.wares;
+        let at = position(wares, slot).ok_or(Refusal::AlreadyPaid)?;
+        let reward = &wares[at].reward;
+        appraiser.check_reward(reward, &cx.roll_context())?;
+        let costs = wares[at].costs_for(shops, &cx.roll_context());
+        let payment = cx.check_payment(&costs[..], std::slice::from_ref(reward))?;
+
+        let ware = wares.remove(at);
+        let price = costs.first().map_or(0, Reward::quantity);
+        let is_replacement = keep_receipt(&ware, &costs, cx);
+        let source = match ware.is_buy_back || is_replacement {
+            true => Source::BoughtBack(ware.shop.id),
+            false => Source::Shop(ware.shop.id),
+        };
+        cx.report(Outcome::Bought {
+            ware: Box::new(ware.clone()),
+            price,
+            is_bought_back: source.is_transfer(),
+        });
+        cx.pay(payment, source);
+        cx.grant(ware.reward, source, &ware.trace);
+        Ok(())
+    }
+
+    /// Has the looter sell `goods` to a shop.
+    pub(crate) fn sell(
+        &mut self,
+        shops: &Listing<ShopInfo>,
+        site: Site,
+        goods: &Reward,
+        cx: &mut RuleContext,
+    ) -> Result<(), Refusal> {
+        let shop = shops.require("shops", "shop", site.id)?;
+        let price = shop.bid(site.id, goods, cx.loot, &cx.roll_context())?;
+        let proceeds = Reward::currency(shop.currency, price);
+        let payment = cx.check_payment([goods.clone()], std::slice::from_ref(&proceeds))?;
+        // A shop that had only its buy-back wares would count as stocked.
+        if shop.buy_back() > 0 && !self.0.contains_key(&site.key) {
+            self.stock(shops, site, false, cx)?;
+        }
+
+        let goods = gear::as_held(goods, cx);
+        let held = cx.looter.held(goods.subject());
+        cx.looter.history_mut().receipts.sell(&goods, held);
+        if let Some(stock) = self.0.get_mut(&site.key) {
+            let ware = Ware {
+                shop: site,
+                slot: 0,
+                reward: goods.clone(),
+                currency: shop.currency,
+                price,
+                full_price: price,
+                costs: Vec::new(),
+                is_buy_back: true,
+                trace: Traced::default(),
+            };
+            stock.add_buy_back(ware, shop.buy_back());
+        }
+        cx.report(Outcome::Sold {
+            shop: Box::new(site),
+            goods,
+            proceeds: Box::new(proceeds.clone()),
+        });
+        cx.pay(payment, Source::SoldTo(site.id));
+        cx.grant(proceeds, Source::SoldTo(site.id), &Traced::default());
+        Ok(())
+    }
+}
+
+/// Notes what a ware cost, if it could be sold again. Returns whether it only replaces one that the
+/// looter has bought and sold before.
+fn keep_receipt(ware: &Ware, costs: &[Reward], cx: &mut RuleContext) -> bool {
+    let reward = &ware.reward;
+    let is_money = matches!(reward, Reward::Currency { .. });
+    if !cx.catalog.keeps_receipts || is_money || !is_held_by_count(cx.looter, reward.subject()) {
+        return false;
+    }
+    let purchase = Purchase {
+        shop: ware.shop.id,
+        currency: ware.currency,
+        amount: reward.quantity(),
+        paid: worth(costs, ware, cx.catalog),
+        full_price: worth(&ware.costs, ware, cx.catalog).saturating_add(ware.full_price),
+    };
+    let count = purchase.amount;
+    let receipts = &mut cx.looter.history_mut().receipts;
+    receipts.add(reward, Lots(vec![Lot { count, purchase }]));
+    receipts.replaces_returned(reward)
+}
+
+/// What costs come to in a ware's currency, by the catalogue's prices.
+fn worth(costs: &[Reward], ware: &Ware, catalog: &Catalog) -> u64 {
+    let each = |cost: &Reward| match *cost {
+        Reward::Currency { id, .. } => u64::from(id == ware.currency),
+        _ => catalog.price(cost.subject()).unwrap_or(0),
+    };
+    let sums = costs
+        .iter()
+        .map(|it| each(it).saturating_mul(it.quantity()));
+    sums.fold(0, u64::saturating_add)
+}
