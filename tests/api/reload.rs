@@ -10,6 +10,7 @@ use bevy::{
 };
 use bevy_asset_loader::prelude::*;
 use reward_plugin::{
+    gear::{DiscardGear, EquipGear},
     prelude::*,
     tables::{RewardAssets, TableStatus},
 };
@@ -422,4 +423,31 @@ fn data_reloads_and_a_mistake_in_it_leaves_the_last_good_tables() {
     write("4");
     wait(&mut game, |game| damage(game) == Some(4));
     assert_eq!(errors(&game), "");
+}
+
+#[test]
+fn gear_that_changed_between_runs_while_it_was_not_kept_is_banked_once_it_is() {
+    let ring = |kept| {
+        tables(&format!(
+            r#"gear: (slots: {{"ring": ()}}, rarities: {{"plain": ()}}, kept: {kept}),
+            loot: {{"rings": Repeat(2, Gear())}}"#
+        ))
+    };
+    let mut game = Game::new(RewardPlugin::new(ring(true)));
+    let hero = game.hero;
+    game.send(RollTable::new("rings").granted_to(hero));
+    let ids: Vec<_> = (game.grants().iter())
+        .map(|it| it.piece().unwrap().id())
+        .collect();
+    game.send(EndRun::new());
+    game.send(SwitchTables::new(ring(false)));
+    game.send(EquipGear::new(hero, ids[0]));
+    game.send(DiscardGear::new(hero, ids[1]));
+    game.send(SwitchTables::new(ring(true)));
+    game.give(Reward::currency("gold", 1));
+
+    let mut next = Game::new(RewardPlugin::new(ring(true)));
+    next.send(LoadSave::profile(game.state().1));
+    let gear = next.get::<Inventory>().gear();
+    assert_eq!((gear.pieces().len(), gear.is_equipped(ids[0])), (1, true));
 }

@@ -51,6 +51,10 @@ impl Wardrobe {
         self.worn.values().any(|worn| *worn == id)
     }
 
+    pub(crate) fn worn_ids(&self) -> impl Iterator<Item = PieceId> {
+        self.worn.values().copied()
+    }
+
     /// How many pieces are not worn.
     pub(crate) fn unworn(&self) -> u64 {
         self.pieces.len().saturating_sub(self.worn.len()) as u64

@@ -71,6 +71,10 @@ impl Session<'_> {
         }
         catalog.adopt(looter);
         level::adopt(self.tables.levels(), catalog, looter);
+        // New tables may keep more, and `bank_request` sees only what a request changes.
+        if self.run.over && looter.history().played {
+            self.bank(looter);
+        }
     }
 
     #[inline]
@@ -223,8 +227,11 @@ impl Session<'_> {
     /// gear only the pieces in that request's outcomes can differ, so only those are compared.
     pub(super) fn bank_request(&mut self, looter: &mut dyn HolderMut) {
         let catalog = self.tables.catalog();
-        let pieces = pieces_in(&self.workspace.scratch.outcomes);
+        let mut pieces = pieces_in(&self.workspace.scratch.outcomes);
         let brought = looter.history().brought.as_ref();
+        // A piece that only one side wears would look like a new one, or a lost one.
+        pieces.extend(looter.inventory().gear().worn_ids());
+        pieces.extend(brought.iter().flat_map(|it| it.gear.worn_ids()));
         let brought = brought.map(|it| it.excerpt(&pieces).kept(catalog));
         let held = Lasting::held_with(looter, looter.inventory().gear().excerpt(&pieces), catalog);
         (self.profile).bank(looter, &brought.unwrap_or_default(), &held, catalog);
