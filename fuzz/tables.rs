@@ -27,5 +27,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         _ = loot.odds(first, &Context::new());
     }
     let mut script = script::Script::new(tables, 7);
+    script.trades = true;
     (0..60).for_each(|_| script.step());
 });

@@ -176,6 +176,7 @@ fn mutated_tables_are_refused_or_can_be_played() {
             _ = loot.roll(table, &Context::new(), dice, &mut Roll::new());
         }
         let mut script = Script::new(tables, dice.next_u64());
+        script.trades = true;
         (0..150).for_each(|_| script.step());
         true
     });

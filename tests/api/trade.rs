@@ -11,6 +11,7 @@ mod ground;
 mod kills;
 mod records;
 mod selling;
+mod stored;
 mod stores;
 
 use std::collections::BTreeMap;

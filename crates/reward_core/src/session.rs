@@ -87,6 +87,7 @@ impl<'a> Session<'a> {
     /// A read-only view of the run.
     pub fn peek(&self) -> Peek<'_> {
         Peek::new(self.tables, self.run, self.pool, self.profile)
+            .with_stores(&self.workspace.store_owns)
     }
 
     /// Serves one request, with its own variables and flags, and then any level-ups, offers and

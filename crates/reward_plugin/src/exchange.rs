@@ -18,7 +18,9 @@ pub(crate) fn plugin(app: &mut App) {
 /// fit [overflows](crate::pickup::Overflowed).
 ///
 /// Each roll is granted before the next is made, so pity runs on, and a table that reads `held:ID`
-/// sees a duplicate within one ten-pull. Ten at once give what ten in a row would.
+/// sees a duplicate within one ten-pull. Ten at once roll what ten in a row would, unless the table
+/// reads what is paid or a level that a roll brings: all costs are taken together, after the first
+/// roll is drawn, and level-ups come last.
 ///
 /// ```
 /// # use bevy::prelude::*;

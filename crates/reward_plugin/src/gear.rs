@@ -204,7 +204,8 @@ impl RewardRequest for ReforgeGear {
 }
 
 /// Gives a piece up for its rarity's `sell` price: a [`Spent`](crate::grant::Spent), then a
-/// [`Granted`](crate::grant::Granted). A worn piece is taken off first.
+/// [`Granted`](crate::grant::Granted). A worn piece is taken off first. If any shop `buys`, a piece
+/// that was bought at a discount pays no more than it cost.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -65,12 +65,13 @@ impl SessionParams<'_> {
 
 /// A read-only view of the run; `None` without tables.
 pub(crate) fn peek(world: &World) -> Option<Peek<'_>> {
-    Some(Peek::new(
+    let peek = Peek::new(
         world.get_resource()?,
         world.resource(),
         world.resource(),
         world.resource(),
-    ))
+    );
+    Some(peek.with_stores(StoreKinds::owns(world.get_resource())))
 }
 
 /// Which looters [`with_session`] hands to its work.

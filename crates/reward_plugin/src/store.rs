@@ -22,7 +22,7 @@
 //!     }
 //!
 //!     fn fits(&self, _: Good, amount: u64, _: &Catalog) -> bool {
-//!         amount <= 10 - self.0.values().sum::<u64>()
+//!         amount <= 10_u64.saturating_sub(self.0.values().sum())
 //!     }
 //!
 //!     fn add(&mut self, good: Good, amount: u64, _: &Catalog) {
@@ -50,12 +50,13 @@
 //!   [`RunSave`](crate::save::RunSave), and a currency that it owns gets no `start`. Put a saved one
 //!   back in an observer of [`SaveLoaded`](crate::save::SaveLoaded).
 //! - What a looter is paid while it lacks the component, as between a despawn and its return, waits
-//!   in its `Wallet` or `Inventory`. It moves to the store once that is there and has room.
+//!   in its `Wallet` or `Inventory`. It moves to the store once that is there and has room. A custom
+//!   reward has no such place, so it goes to the ground.
 //! - [`Rewards`](crate::view::Rewards) does not borrow the component, so one system can have both. It
 //!   sees the component as of the looter's last request or the last
 //!   [`RewardSystems::Refresh`](crate::RewardSystems::Refresh).
 
-use std::any::TypeId;
+use std::{any::TypeId, sync::Arc};
 
 use bevy::{
     ecs::{component::Mutable, entity_disabling::Disabled, world::DeferredWorld},
@@ -117,13 +118,21 @@ impl PartialEq for StoreKind {
 
 /// The game's types of store. It is absent if there are none.
 #[derive(Resource, Clone)]
-pub(crate) struct StoreKinds(std::sync::Arc<[StoreKind]>);
+pub(crate) struct StoreKinds {
+    kinds: Arc<[StoreKind]>,
+    /// The `owns` of each.
+    owns: Arc<[fn(Good) -> bool]>,
+}
 
 pub(crate) fn build(app: &mut App, kinds: &[StoreKind]) {
     if !kinds.is_empty() {
         app.register_required_components::<Looter, Stores>();
-        app.insert_resource(StoreKinds(kinds.into()))
-            .init_resource::<StoreComponents>();
+        let owns = kinds.iter().map(|kind| kind.owns).collect();
+        app.insert_resource(StoreKinds {
+            kinds: kinds.into(),
+            owns,
+        })
+        .init_resource::<StoreComponents>();
         kinds.iter().for_each(|kind| (kind.build)(app));
     }
 }
@@ -134,6 +143,11 @@ impl StoreKinds {
         world.get_resource().cloned()
     }
 
+    /// The `owns` of each kind, if there are any.
+    pub(crate) fn owns(kinds: Option<&Self>) -> &[fn(Good) -> bool] {
+        kinds.map_or(&[], |it| &it.owns)
+    }
+
     /// Runs `work` on fresh copies of these looters' stores, and writes back those that it changes.
     pub(crate) fn lend<T>(
         &self,
@@ -141,7 +155,8 @@ impl StoreKinds {
         looters: &[Entity],
         work: impl FnOnce(&mut World) -> T,
     ) -> T {
-        let pairs = || (looters.iter()).flat_map(|it| self.0.iter().map(move |kind| (*it, kind)));
+        let pairs =
+            || (looters.iter()).flat_map(|it| self.kinds.iter().map(move |kind| (*it, kind)));
         if let Some(tables) = world.get_resource::<Tables>().cloned() {
             pairs().for_each(|(looter, kind)| (kind.read)(world, tables.catalog(), looter));
         }
@@ -152,13 +167,17 @@ impl StoreKinds {
 
     /// Gives a copy of a looter the stores that its entity has now.
     pub(crate) fn read_into(&self, entity: EntityRef, catalog: &Catalog, copy: &mut dyn HolderMut) {
-        (self.0.iter()).for_each(|kind| (kind.read_into)(entity, catalog, copy));
+        (self.kinds.iter()).for_each(|kind| (kind.read_into)(entity, catalog, copy));
     }
 
     /// Warns of starting money that no looter will get.
     pub(crate) fn check(&self, catalog: &Catalog) {
         for (id, _) in catalog.currencies.iter().filter(|(_, it)| it.start > 0) {
-            if self.0.iter().any(|kind| (kind.owns)(Good::Currency(id))) {
+            if self
+                .kinds
+                .iter()
+                .any(|kind| (kind.owns)(Good::Currency(id)))
+            {
                 warn!("`{id}` gets no `start`, since the game's own store holds it; fill that");
             }
         }

@@ -28,6 +28,7 @@ use crate::{
     },
     service::Service,
     shop::{Shop, SoldBy},
+    store::StoreKinds,
 };
 
 /// Answers questions about prices and odds, for a tooltip or a bot. Asking changes nothing.
@@ -53,6 +54,7 @@ pub struct Rewards<'w, 's> {
     profile: Res<'w, Profile>,
     looters: Query<'w, 's, Holding>,
     settings: Res<'w, RewardSettings>,
+    stores: Option<Res<'w, StoreKinds>>,
     targets: Query<'w, 's, Target>,
     shops: Query<'w, 's, (&'static RollKey, &'static Vars), With<Shop>>,
 }
@@ -60,12 +62,8 @@ pub struct Rewards<'w, 's> {
 impl Rewards<'_, '_> {
     /// The tables, the run, the pool and the profile; `None` until tables have loaded.
     pub fn peek(&self) -> Option<Peek<'_>> {
-        Some(Peek::new(
-            self.tables.as_ref()?,
-            &self.run,
-            &self.pool,
-            &self.profile,
-        ))
+        let peek = Peek::new(self.tables.as_ref()?, &self.run, &self.pool, &self.profile);
+        Some(peek.with_stores(StoreKinds::owns(self.stores.as_deref())))
     }
 
     /// One looter as it stands now; `None` if it is no looter, or until tables have loaded.

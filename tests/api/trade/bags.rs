@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 use reward_plugin::{
+    achievement::Achieve,
     gear::{DiscardGear, EquipGear, UnequipGear},
     pickup::{Overflowed, Whereabouts},
     prelude::*,
 };
 
-use super::{RING, gold, item, on_both_stores, with_built_in_store};
+use super::{RING, gold, item, on_both_stores, with_built_in_store, with_own_stores};
 
 const BAG: &str = r#"
     items: {"potion": (price: 1, max: 3, stack: 9), "ore": (price: 1, stack: 10), "axe": (price: 1)},
@@ -232,5 +233,19 @@ fn a_stack_or_a_max_of_0_is_an_error_at_its_place() {
             "{errors}"
         );
         assert!(errors.contains(":2:"), "{errors}");
+    }
+}
+
+#[test]
+fn an_achievements_kept_item_reaches_the_profile_from_a_full_bag() {
+    let sections = r#"items: {"rock": (), "medal": (kept: true)}, inventory: (slots: 1),
+        achievements: {"first": (gives: Item("medal"))}"#;
+    for mut game in [with_built_in_store(sections), with_own_stores(sections)] {
+        game.give(item("rock", 1));
+        game.send(Achieve::new(game.hero, "first"));
+        assert_eq!(game.lying(), []);
+        let mut next = with_built_in_store(sections);
+        next.send(LoadSave::profile(game.state().1));
+        assert_eq!(next.holds(["medal"]).1, [1]);
     }
 }

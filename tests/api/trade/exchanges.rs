@@ -186,3 +186,14 @@ fn a_save_with_a_waiting_exchange_has_version_2() {
         assert_eq!(game.holds(["bar"]), (20, [1]));
     });
 }
+
+#[test]
+fn two_contracts_need_two_slots() {
+    let sections = r#"stats: {"slots": (base: 1)}, curios: {"a": (), "b": ()},
+        contracts: (curios: ["a", "b"], slots: "slots")"#;
+    let mut game = with_built_in_store(sections);
+    game.give(gold(5));
+    let one = (Exchange::new(game.hero).pay(gold(5))).get(Reward::curio("a"));
+    let refusal = game.refusal_of(one.get(Reward::curio("b")));
+    assert!(matches!(refusal, Refusal::NoFreeSlot { slots: 1, .. }));
+}

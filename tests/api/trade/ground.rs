@@ -175,3 +175,19 @@ fn only_goods_change_hands() {
         }
     });
 }
+
+#[test]
+fn money_that_was_dropped_is_not_lost_to_a_full_wallet() {
+    on_both_stores(r#"currencies: {"gold": (max: 10)}"#, |game| {
+        let hero = game.hero;
+        game.give(gold(5));
+        game.send(DropGoods::new(hero, gold(5)));
+        game.give(gold(8));
+        let pickup = game.ground()[0].0;
+        game.send(Collect::new(pickup, hero));
+        assert_eq!((game.holds([]).0, game.lying()), (10, vec![gold(3)]));
+        let pickup = game.ground()[0].0;
+        let full = Refusal::FullWallet("gold".into());
+        assert_eq!(game.refusal_of(Collect::new(pickup, hero)), full);
+    });
+}

@@ -3,7 +3,7 @@
 use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use reward_core::Stream;
 use reward_plugin::{
-    gear::EquipGear,
+    gear::{EquipGear, SellGear},
     gift::Give,
     pickup::DropGoods,
     prelude::*,
@@ -289,4 +289,116 @@ fn a_trade_route_pays_and_is_a_warning() {
     game.give(gold(10));
     game.buy_first(port);
     assert_eq!(game.sell(inland, item("silk", 1)), 15);
+}
+
+#[test]
+fn a_buy_back_brings_back_the_receipt_and_makes_no_trade_route() {
+    on_both_stores(MARKET, |game| {
+        let [stall, outlet, furrier] = ["stall", "outlet", "furrier"].map(|it| game.stocked(it));
+        game.give(gold(3));
+        game.buy_first(outlet);
+        assert_eq!(game.sell(stall, item("pelt", 1)), 3);
+        game.load(&game.state());
+        game.buy_last(stall);
+        assert_eq!(game.sell(furrier, item("pelt", 1)), 3);
+    });
+}
+
+#[test]
+fn a_discount_is_not_paid_back_in_another_currency_or_for_barter() {
+    let sections = r#"currencies: {"gold": (), "gems": ()},
+        items: {"pelt": (price: 10), "charm": (price: 20), "shell": ()},
+        shops: {
+            "abroad": (currency: "gems", stock: Item("pelt"), sale: (percent: 50)),
+            "home": (stock: Item("charm"), prices: {"charm": [Item("shell", 3)]},
+                free_when: Flag("thief"), buys: (percent: 80)),
+        }"#;
+    on_both_stores(sections, |game| {
+        let [abroad, home] = ["abroad", "home"].map(|it| game.stocked(it));
+        game.give(Reward::currency("gems", 5));
+        game.buy_first(abroad);
+        assert_eq!(game.sell(home, item("pelt", 1)), 4);
+        game.give(item("shell", 3));
+        game.buy_first(home);
+        assert_eq!(game.sell(home, item("charm", 1)), 16);
+
+        game.send(SetVars::flag("thief", true));
+        game.send(RestockShop::new(home, game.hero));
+        game.buy_first(home);
+        let refusal = game.refusal_of(Sell::new(home, game.hero, item("charm", 1)));
+        assert_eq!(refusal, Refusal::NotWanted(Subject::item("charm")));
+    });
+}
+
+#[test]
+fn a_price_in_several_things_that_another_shop_outbids_is_a_warning() {
+    let shops = r#"items: {"ore": (price: 2), "sword": (price: 30)}, shops: {"smith": (
+        stock: Item("sword"), prices: {"sword": [Currency("gold", 5), Item("ore", 2)]},
+        buys: (percent: 80)), OTHER}"#;
+    assert!(tables(&shops.replace("OTHER", "")).warnings().is_empty());
+    let pawn = r#""pawn": (stock: Nothing, buys: (percent: 80))"#;
+    let warnings = tables(&shops.replace("OTHER", pawn)).warnings().to_string();
+    assert!(
+        warnings.contains("can cost 9 gold, and sells for 24 gold"),
+        "{warnings}"
+    );
+}
+
+#[test]
+fn selling_gear_without_a_shop_pays_back_no_discount_and_farms_no_quest() {
+    let shops = r#"stats: {"haggling": (base: 50), "attack": ()},
+        shops: {"s": (stock: Gear(), prices: {"plain_ring": 12}, discount: "haggling", buys: (percent: 50))},
+        quests: {"patron": (counts: Purchases, goal: 2, gives: Currency("gems", 1))}"#;
+    on_both_stores(&format!("{RING}, {shops}"), |game| {
+        let shop = game.stocked("s");
+        game.give(gold(6));
+        for _ in 0..3 {
+            game.send(RestockShop::new(shop, game.hero));
+            game.buy_first(shop);
+            let ring = game.grants().pop().unwrap();
+            game.send(SellGear::new(game.hero, ring.piece().unwrap().id()));
+            assert_eq!(game.holds([]).0, 6);
+        }
+        assert_eq!(game.get::<History>().earned().get("gold"), 6);
+        assert_eq!(game.get::<Wallet>().get("gems"), 0);
+    });
+}
+
+#[test]
+fn having_a_friend_sell_what_was_bought_farms_no_quest() {
+    on_both_stores(MARKET, |game| {
+        let (hero, friend) = (game.hero, game.spawn_friend());
+        let [stall, furrier] = ["stall", "furrier"].map(|it| game.stocked(it));
+        game.give(gold(10));
+        for _ in 0..3 {
+            game.send(RestockShop::new(stall, hero));
+            game.buy_first(stall);
+            game.send(Give::new(hero, friend, item("pelt", 1)));
+            game.send(Sell::new(furrier, friend, item("pelt", 1)));
+            game.send(Give::new(friend, hero, gold(10)));
+            game.load(&game.state());
+        }
+        assert_eq!(
+            (game.get::<Wallet>().get("gems"), game.refusals()),
+            (0, vec![])
+        );
+    });
+}
+
+#[test]
+fn of_a_ware_that_replaces_a_few_that_were_sold_the_rest_counts() {
+    let quest = r#"quests: {"archer": (counts: Item("arrow"), goal: 19, gives: Currency("gems", 1)),
+        "hoarder": (counts: Item("arrow"), goal: 20, gives: Currency("gems", 10)),"#;
+    on_both_stores(&MARKET.replace("quests: {", quest), |game| {
+        let stall = game.stocked("stall");
+        game.give(gold(40));
+        game.buy_last(stall);
+        game.sell(stall, item("arrow", 1));
+        game.send(RestockShop::new(stall, game.hero));
+        game.buy_last(stall);
+        assert_eq!(
+            (game.holds(["arrow"]).1, game.get::<Wallet>().get("gems")),
+            ([19], 1)
+        );
+    });
 }

@@ -230,3 +230,21 @@ fn each_looter_of_a_shared_kill_is_paid_in_its_own_store_or_else_in_the_plugins(
     );
     assert_eq!(game.gold(), 10);
 }
+
+#[test]
+fn a_custom_reward_waits_on_the_ground_while_its_looter_lacks_the_store() {
+    let mut game = with_own_stores(r#"loot: {"rat": Custom("relic", 2)}"#);
+    let relics = Reward::custom("relic", 2);
+    game.report_kill(rat());
+    game.despawn_hero();
+    game.update();
+    assert_eq!(game.lying(), std::slice::from_ref(&relics));
+
+    game.hero = game.spawn(Looter::default());
+    let (hero, pickup) = (game.hero, game.ground()[0].0);
+    let no_room = Refusal::NoRoom(relics.subject());
+    assert_eq!(game.refusal_of(Collect::new(pickup, hero)), no_room);
+    game.world().entity_mut(hero).insert(Bag::default());
+    game.send(Collect::new(pickup, hero));
+    assert_eq!(game.get::<Bag>().count(Good::Custom("relic".into())), 2);
+}

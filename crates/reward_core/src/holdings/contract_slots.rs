@@ -1,7 +1,7 @@
 //! The limit on how many contracts a looter holds.
 
 use super::{catalog::Catalog, holder::Holder};
-use crate::words::{id::Id, refusal::Refusal};
+use crate::words::{id::Id, refusal::Refusal, subject::Subject};
 
 /// The `contracts` section: curios of which a looter holds only as many as it has slots.
 #[derive(Clone, Debug)]
@@ -13,17 +13,6 @@ pub struct ContractRules {
     pub slots: Id,
 }
 
-impl ContractRules {
-    fn has_slot(&self, looter: &dyn Holder) -> Result<(), Refusal> {
-        let slots = looter.stats().get(self.slots).max(0).unsigned_abs();
-        let signed = self.curios.iter().filter(|id| looter.curios().has(**id));
-        match (signed.count() as u64) < slots {
-            true => Ok(()),
-            false => Err(Refusal::NoFreeSlot { slots }),
-        }
-    }
-}
-
 impl Catalog {
     pub(crate) fn is_contract(&self, curio: Id) -> bool {
         (self.contracts.iter()).any(|rules| rules.curios.contains(&curio))
@@ -31,9 +20,26 @@ impl Catalog {
 
     /// Refuses a contract for which the looter has no slot left.
     pub(crate) fn has_slot(&self, looter: &dyn Holder, curio: Id) -> Result<(), Refusal> {
-        match &self.contracts {
-            Some(rules) if self.is_contract(curio) => rules.has_slot(looter),
-            _ => Ok(()),
+        self.check_slot(looter, Subject::curio(curio), |id| looter.curios().has(id))
+    }
+
+    /// As `has_slot`, for any subject, and as if the looter held each contract that `is_signed`.
+    pub(super) fn check_slot(
+        &self,
+        looter: &dyn Holder,
+        subject: Subject,
+        is_signed: impl Fn(Id) -> bool,
+    ) -> Result<(), Refusal> {
+        let lists_it =
+            |rules: &&ContractRules| rules.curios.iter().any(|id| Subject::curio(*id) == subject);
+        let Some(rules) = self.contracts.as_ref().filter(lists_it) else {
+            return Ok(());
+        };
+        let slots = looter.stats().get(rules.slots).max(0).unsigned_abs();
+        let signed = rules.curios.iter().filter(|id| is_signed(**id));
+        match (signed.count() as u64) < slots {
+            true => Ok(()),
+            false => Err(Refusal::NoFreeSlot { slots }),
         }
     }
 }

@@ -17,7 +17,9 @@ use crate::words::{id::Id, key::as_pairs, reward::Reward, subject::Subject};
 pub(crate) struct Purchase {
     /// The kind of shop.
     pub(crate) shop: Id,
-    pub(crate) currency: Id,
+    pub(crate) buyer: Id,
+    /// What both prices are in. It is `None` for barter, where only their ratio means anything.
+    pub(crate) currency: Option<Id>,
     /// How many the ware held.
     pub(crate) amount: u64,
     pub(crate) paid: u64,
@@ -102,18 +104,15 @@ impl Article {
     reflect(opaque, Clone, Debug, PartialEq),
     reflect(Serialize, Deserialize)
 )]
-#[serde(default, deny_unknown_fields)]
+#[serde(transparent)]
 pub(crate) struct Receipts {
     #[serde(with = "as_pairs")]
     lots: BTreeMap<Article, Lots>,
-    /// How many of each subject were bought and then sold. Buying as many again counts for no quest.
-    #[serde(with = "as_pairs")]
-    returned: BTreeMap<Subject, u64>,
 }
 
 impl Receipts {
     pub(crate) fn is_empty(&self) -> bool {
-        self.lots.is_empty() && self.returned.is_empty()
+        self.lots.is_empty()
     }
 
     /// Those of a reward's subject or, for gear, of its piece.
@@ -134,27 +133,13 @@ impl Receipts {
     }
 
     /// Takes out those of a reward that is sold by a looter with `held` of it.
-    pub(crate) fn sell(&mut self, reward: &Reward, held: u64) {
-        let sold = self.edit(reward, |all| all.take_sold(reward.quantity(), held));
-        if !sold.is_empty() {
-            let returned = self.returned.entry(reward.subject()).or_default();
-            *returned = returned.saturating_add(sold.count());
-        }
-    }
-
-    /// Whether buying a reward only replaces what was bought and sold before. It then does so once.
-    pub(crate) fn replaces_returned(&mut self, reward: &Reward) -> bool {
-        let returned = self.returned.remove(&reward.subject());
-        let left = returned.unwrap_or(0).saturating_sub(reward.quantity());
-        self.returned
-            .extend((left > 0).then_some((reward.subject(), left)));
-        returned.is_some()
+    pub(crate) fn sell(&mut self, reward: &Reward, held: u64) -> Lots {
+        self.edit(reward, |all| all.take_sold(reward.quantity(), held))
     }
 
     /// For a new run: keeps only the receipts of the subjects that `is_held`.
     pub(crate) fn retain(&mut self, is_held: impl Fn(Subject) -> bool) {
         self.lots.retain(|article, _| is_held(article.0));
-        self.returned.clear();
     }
 
     fn edit<T>(&mut self, reward: &Reward, change: impl FnOnce(&mut Lots) -> T) -> T {
@@ -164,5 +149,35 @@ impl Receipts {
         self.lots
             .extend((!lots.is_empty()).then_some((article, lots)));
         result
+    }
+}
+
+/// For each buyer and subject: how many were bought and then sold, by whichever looter. Buying as
+/// many again counts for no quest.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Returns(#[serde(with = "as_pairs")] BTreeMap<(Id, Subject), u64>);
+
+impl Returns {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn add(&mut self, subject: Subject, sold: &Lots) {
+        for lot in &sold.0 {
+            let count = self.0.entry((lot.purchase.buyer, subject)).or_default();
+            *count = count.saturating_add(lot.count);
+        }
+    }
+
+    /// Strikes off those that newly `bought` lots replace, and returns how many that are.
+    pub(crate) fn replace(&mut self, subject: Subject, bought: &Lots) -> u64 {
+        let replaced = bought.0.iter().map(|lot| {
+            let key = (lot.purchase.buyer, subject);
+            let returned = self.0.remove(&key).unwrap_or(0);
+            (self.0).extend((returned > lot.count).then(|| (key, returned - lot.count)));
+            returned.min(lot.count)
+        });
+        replaced.fold(0, u64::saturating_add)
     }
 }

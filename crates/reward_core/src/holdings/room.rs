@@ -75,12 +75,12 @@ impl Catalog {
         subject: Subject,
         amount: u64,
     ) -> Result<(), Refusal> {
-        self.check_most_from(to, subject, to.held(subject), amount)
+        self.check_most_from(subject, to.held(subject), amount)?;
+        self.check_slot(to, subject, |id| to.curios().has(id))
     }
 
     pub(super) fn check_most_from(
         &self,
-        to: &dyn Holder,
         subject: Subject,
         held: u64,
         amount: u64,
@@ -89,25 +89,30 @@ impl Catalog {
         match (subject.kind, subject.id) {
             (RewardKind::Currency, Some(id)) if !fits => Err(Refusal::FullWallet(id)),
             (RewardKind::Curio, Some(id)) if !fits => Err(Refusal::HighestRank(id)),
-            (RewardKind::Curio, Some(id)) => self.has_slot(to, id),
             (RewardKind::Item | RewardKind::Custom, _) if !fits => Err(Refusal::HoldsMost(subject)),
             _ => Ok(()),
         }
     }
 
     /// Refuses a reward that granting would leave whole where it is, for want of room.
-    pub(crate) fn check_some_room(&self, to: &dyn Holder, reward: &Reward) -> Result<(), Refusal> {
+    pub(crate) fn check_some_room(
+        &self,
+        to: &dyn Holder,
+        reward: &Reward,
+        source: Source,
+    ) -> Result<(), Refusal> {
         let subject = reward.subject();
-        match is_held_by_count(to, subject) && self.uncapped(to, reward) > 0 {
+        match is_held_by_count(to, subject) && self.uncapped(to, reward, source) > 0 {
             true => Trial::new(self, to).add(subject, 1),
             false => Ok(()),
         }
     }
 
-    /// The part of a reward that is not lost to a currency's `max`.
-    fn uncapped(&self, to: &dyn Holder, reward: &Reward) -> u64 {
+    /// The part of a reward that is not lost to a currency's `max`. Money that a looter had already
+    /// never is.
+    fn uncapped(&self, to: &dyn Holder, reward: &Reward, source: Source) -> u64 {
         match *reward {
-            Reward::Currency { id, amount } if !self.spills(id) => {
+            Reward::Currency { id, amount } if !self.spills(id) && !source.is_transfer() => {
                 let held = to.held(reward.subject());
                 amount.min(self.most_held(id).saturating_sub(held))
             }
@@ -128,7 +133,7 @@ impl Catalog {
             applied.given = Some(self.apply(to, reward, source));
             return applied;
         }
-        let uncapped = self.uncapped(to, &reward);
+        let uncapped = self.uncapped(to, &reward, source);
         let allowed = uncapped.min(self.most(subject).saturating_sub(to.held(subject)));
         let mut fitting = Trial::new(self, to).room(subject, allowed);
         let stored = Good::of(subject).filter(|good| to.stores().owns(*good));

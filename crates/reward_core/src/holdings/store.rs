@@ -43,7 +43,7 @@ use crate::words::{good::Good, refusal::Refusal};
 ///     }
 ///
 ///     fn fits(&self, _: Good, amount: u64, _: &Catalog) -> bool {
-///         amount <= 999 - self.0
+///         amount <= 999_u64.saturating_sub(self.0)
 ///     }
 ///
 ///     fn add(&mut self, _: Good, amount: u64, _: &Catalog) {

@@ -121,7 +121,9 @@ impl<'a> Trial<'a> {
     /// Adds an amount of something, or refuses it if it does not fit whole.
     pub(crate) fn add(&mut self, subject: Subject, amount: u64) -> Result<(), Refusal> {
         let held = self.held(subject);
-        (self.catalog).check_most_from(self.holder, subject, held, amount)?;
+        self.catalog.check_most_from(subject, held, amount)?;
+        let is_signed = |id| self.built_in(Subject::curio(id)) > 0;
+        self.catalog.check_slot(self.holder, subject, is_signed)?;
         if self.room(subject, amount) < amount {
             return Err(Refusal::NoRoom(subject));
         }

@@ -76,8 +76,9 @@ impl Chests {
     }
 
     pub(crate) fn open(&mut self, site: Site, cx: &mut RuleContext) -> Result<(), Refusal> {
+        let source = Source::Chest(site.id);
         let left = self.left_in(site.key).iter();
-        let rooms = left.map(|reward| cx.catalog.check_some_room(cx.looter, reward));
+        let rooms = left.map(|reward| cx.check_some_room(reward, source));
         rooms.reduce(Result::or).unwrap_or(Ok(()))?;
         self.fill(site, cx)?;
         let (mut rewards, trace) = match self.0.insert(site.key, Chest::Opened) {
@@ -90,7 +91,6 @@ impl Chests {
             Some(Chest::PartlyEmptied { rewards, trace }) => (rewards, trace),
             Some(Chest::Opened) | None => return Err(Refusal::AlreadyPaid),
         };
-        let source = Source::Chest(site.id);
         rewards.retain_mut(|reward| {
             let Some(rest) = cx.grant_what_fits(reward.clone(), source, &trace) else {
                 return false;

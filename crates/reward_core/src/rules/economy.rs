@@ -3,7 +3,10 @@
 
 use std::{collections::BTreeMap, fmt::Display};
 
-use super::{service::ServiceInfo, shop::ShopInfo};
+use super::{
+    service::ServiceInfo,
+    shop::{ShopInfo, buying::Worth},
+};
 use crate::{
     holdings::catalog::{Catalog, Listing},
     loot::{leaves::Leaves, node::Loot},
@@ -77,14 +80,14 @@ impl<'a> EconomyCheck<'a> {
             );
             let costs = shop.costs(ware);
             self.costs(costs, span);
-            // What other goods are worth depends on how they are come by.
-            if !costs.is_empty() {
+            let goods = Worth::of(costs, shop.currency, self.catalog);
+            if !goods.is_known {
                 continue;
             }
             let what = format_args!("this shop's {ware}");
             let trade = |price: u64, (pays_in, each): (Id, f64)| Trade {
                 paid_in: shop.currency,
-                price: price as f64,
+                price: price as f64 + goods.amount as f64,
                 pays_in,
                 worth: each * amount as f64,
             };
@@ -95,8 +98,10 @@ impl<'a> EconomyCheck<'a> {
                 let lowest = shop.lowest_price(self.catalog, price);
                 self.trade(what, &trade(lowest, value), span);
             }
-            // A shop pays back no discount, so only the full price counts here.
-            if let Some(bid) = self.best_bid(ware).filter(|_| price > 0) {
+            // A shop pays back no discount, so only the full price counts here. Nor does it pay more
+            // for its own wares than they cost.
+            let bid = self.best_bid(ware, Some(shop));
+            if let Some(bid) = bid.filter(|_| price > 0 || goods.amount > 0) {
                 self.trade(what, &trade(price, bid), span);
             }
         }
@@ -195,16 +200,17 @@ impl<'a> EconomyCheck<'a> {
     /// The currency that one of a subject is, or sells for, and how much of it.
     fn sells_for(&self, subject: Subject) -> Option<(Id, f64)> {
         let values = self.fixed_value(subject).into_iter();
-        (values.chain(self.best_bid(subject))).max_by(|a, b| a.1.total_cmp(&b.1))
+        (values.chain(self.best_bid(subject, None))).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// The most that a shop pays for one of a subject, and in which currency.
-    fn best_bid(&self, subject: Subject) -> Option<(Id, f64)> {
+    fn best_bid(&self, subject: Subject, except: Option<&ShopInfo>) -> Option<(Id, f64)> {
         let bid = |shop: &&ShopInfo| {
             let rate = shop.rate(subject, self.catalog, self.loot)?;
             Some((shop.currency, rate.each()))
         };
-        (self.buyers.iter().filter_map(bid)).max_by(|a, b| a.1.total_cmp(&b.1))
+        let is_other = |shop: &&&ShopInfo| except.is_none_or(|it| !std::ptr::eq(it, **shop));
+        (self.buyers.iter().filter(is_other).filter_map(bid)).max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// As `sells_for`, without any shop.

@@ -54,6 +54,7 @@ impl ExchangeTerms {
         }
         for reward in &self.rewards {
             grant::check_known(reward, appraiser.tokens, cx)?;
+            cx.check_store(reward)?;
         }
         let costs = self.multiplied(&self.costs)?;
         let rewards = self.multiplied(&self.rewards)?;

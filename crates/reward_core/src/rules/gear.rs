@@ -11,8 +11,12 @@ pub use crate::{
 use super::{
     outcome::{Outcome, Traced},
     rule_context::RuleContext,
+    shop::buying::Rate,
 };
-use crate::words::{id::Id, refusal::Refusal, reward::Reward, source::Source};
+use crate::{
+    holdings::receipts::Returns,
+    words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
+};
 
 fn rules<'a>(cx: &RuleContext<'a>) -> Result<&'a GearRules, Refusal> {
     let rules = cx.loot.gear.as_deref();
@@ -34,7 +38,7 @@ pub(crate) fn equip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
 pub(crate) fn unequip(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
     let piece = held(id, cx)?;
     if cx.looter.inventory().gear().is_equipped(id) {
-        (cx.catalog).check_some_room(cx.looter, &Reward::gear(piece.clone()))?;
+        cx.check_some_room(&Reward::gear(piece.clone()), Source::Game)?;
         take_off(&piece, cx);
     }
     Ok(())
@@ -80,13 +84,28 @@ pub(crate) fn reforge(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> 
     Ok(())
 }
 
-pub(crate) fn sell(id: PieceId, cx: &mut RuleContext) -> Result<(), Refusal> {
+pub(crate) fn sell(
+    id: PieceId,
+    returns: &mut Returns,
+    cx: &mut RuleContext,
+) -> Result<(), Refusal> {
     let piece = held(id, cx)?;
-    let price = rules(cx)?.sale_price(&piece);
-    let payment = cx.check_payment([Reward::gear(piece)], std::slice::from_ref(&price))?;
+    let rules = rules(cx)?;
+    let mut price = rules.sale_price(&piece).quantity();
+    let goods = Reward::gear(piece);
+    // A piece that was bought is returned, as if to a shop.
+    let lots = cx.looter.history().receipts.of(&goods);
+    let mut source = Source::Sale;
+    if let Some(lot) = lots.0.first() {
+        price = price.min(Rate::whole(price).most_for(lot, None, rules.currency));
+        source = Source::SoldTo(lot.purchase.shop);
+    }
+    let price = Reward::currency(rules.currency, price);
+    let payment = cx.check_payment([goods.clone()], std::slice::from_ref(&price))?;
+    returns.add(goods.subject(), &lots);
     cx.pay(payment, Source::Sale);
     if price.amount() > 0 {
-        cx.grant(price, Source::Sale, &Traced::default());
+        cx.grant(price, source, &Traced::default());
     }
     Ok(())
 }

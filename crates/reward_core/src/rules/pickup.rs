@@ -101,7 +101,7 @@ pub(crate) fn collect(number: u64, cx: &mut RuleContext) -> Result<(), Refusal> 
     let pickup = cx.ground.lying.get(&number);
     let mut pickup = pickup.ok_or(Refusal::AlreadyPaid)?.clone();
     let reward = pickup.reward.clone();
-    cx.catalog.check_some_room(cx.looter, &reward)?;
+    cx.check_some_room(&reward, pickup.source)?;
 
     cx.ground.lying.remove(&number);
     let first_outcome = cx.scratch.outcomes.len();

@@ -18,6 +18,7 @@ use crate::{
         trace::{Step, Trace},
     },
     words::{
+        good::Good,
         id::Id,
         key::RollKey,
         offer_vars::OfferVars,
@@ -80,6 +81,8 @@ pub(crate) struct RuleContext<'a> {
     pub(crate) looter: &'a mut dyn HolderMut,
     /// Whether a reward may not fit, by the tables' limits or in a store of the game's own.
     pub(crate) is_room_limited: bool,
+    /// The `owns` of each kind of store that the game has.
+    pub(crate) store_owns: &'a [fn(Good) -> bool],
     pub(crate) ground: &'a mut Pickups,
     /// Where the request's pickups fall.
     pub(crate) position: [f32; 3],
@@ -115,6 +118,7 @@ impl RuleContext<'_> {
             rolls_before_end: self.rolls_before_end,
             looter: self.looter,
             is_room_limited: self.is_room_limited,
+            store_owns: self.store_owns,
             ground: self.ground,
             position: self.position,
             monster_level: None,

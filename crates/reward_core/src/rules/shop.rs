@@ -13,7 +13,10 @@ use serde::{Deserialize, Serialize};
 pub use self::buying::BuyRules;
 use super::{cost::with_price, outcome::Traced, rule_context::RuleContext, site::Site};
 use crate::{
-    holdings::catalog::{Catalog, Label, Listing},
+    holdings::{
+        catalog::{Catalog, Label, Listing},
+        receipts::Lots,
+    },
     loot::{
         amount::{Amount, Probability},
         condition::Condition,
@@ -101,6 +104,9 @@ pub struct Ware {
     /// Whether a looter sold it to the shop. It then costs just what the shop paid.
     #[serde(default)]
     pub is_buy_back: bool,
+    /// The receipts that it was sold with, which go back to its buyer.
+    #[serde(default)]
+    lots: Lots,
     #[serde(skip)]
     trace: Traced,
 }
@@ -187,6 +193,7 @@ impl ShopInfo {
                 full_price: price,
                 costs: self.costs(subject).to_vec(),
                 is_buy_back: false,
+                lots: Lots::default(),
                 trace: drawn.trace.clone(),
                 slot,
                 price,

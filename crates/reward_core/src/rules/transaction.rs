@@ -65,6 +65,7 @@ impl RuleContext<'_> {
         costs: impl Into<Vec<Reward>>,
         gains: &[Reward],
     ) -> Result<Payment, Refusal> {
+        gains.iter().try_for_each(|gain| self.check_store(gain))?;
         Payment::check(self.catalog, self.looter, costs.into(), amounts(gains))
     }
 

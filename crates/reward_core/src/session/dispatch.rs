@@ -34,7 +34,7 @@ impl Session<'_> {
             settings,
             scratch,
             position,
-            ..
+            store_owns,
         } = self.workspace;
         let looter_id = looter.id();
         let offers = &mut run.offers;
@@ -49,7 +49,10 @@ impl Session<'_> {
             shared: &mut run.shared,
             profile: self.profile,
             rolls_before_end: &run.rolls_before_end,
-            is_room_limited: tables.catalog.limits_room || !looter.stores().is_empty(),
+            is_room_limited: tables.catalog.limits_room
+                || !store_owns.is_empty()
+                || !looter.stores().is_empty(),
+            store_owns,
             ground: &mut run.ground,
             position: *position,
             monster_level: None,
@@ -97,10 +100,19 @@ impl Session<'_> {
             Request::StockShop { site } => run.shops.stock(&tables.shops, site, false, cx)?,
             Request::RestockShop { site } => run.shops.stock(&tables.shops, site, true, cx)?,
             Request::Buy { shop, slot } => {
-                run.shops
-                    .buy(&tables.shops, tables.appraiser(pool), shop, slot, cx)?;
+                run.shops.buy(
+                    &tables.shops,
+                    tables.appraiser(pool),
+                    shop,
+                    slot,
+                    &mut run.returns,
+                    cx,
+                )?;
             }
-            Request::Sell { site, ref goods } => run.shops.sell(&tables.shops, site, goods, cx)?,
+            Request::Sell { site, ref goods } => {
+                run.shops
+                    .sell(&tables.shops, site, goods, &mut run.returns, cx)?
+            }
             Request::UseService {
                 site,
                 option,
@@ -144,7 +156,7 @@ impl Session<'_> {
             Request::EquipGear { piece } => gear::equip(piece, cx)?,
             Request::UnequipGear { piece } => gear::unequip(piece, cx)?,
             Request::ReforgeGear { piece } => gear::reforge(piece, cx)?,
-            Request::SellGear { piece } => gear::sell(piece, cx)?,
+            Request::SellGear { piece } => gear::sell(piece, &mut run.returns, cx)?,
             Request::DiscardGear { piece } => gear::discard(piece, cx)?,
 
             Request::EnterFloor { floor } => {

@@ -23,6 +23,7 @@ use crate::{
     },
     tables::{Tables, needed},
     words::{
+        good::Good,
         id::Id,
         key::RollKey,
         refusal::Refusal,
@@ -43,6 +44,7 @@ pub struct Peek<'a> {
     pub run: &'a Run,
     pub pool: &'a TokenPool,
     pub profile: &'a Profile,
+    store_owns: &'a [fn(Good) -> bool],
 }
 
 impl<'a> Peek<'a> {
@@ -58,7 +60,15 @@ impl<'a> Peek<'a> {
             run,
             pool,
             profile,
+            store_owns: &[],
         }
+    }
+
+    /// The same view, for previews in a game that has these kinds of store.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_stores(self, store_owns: &'a [fn(Good) -> bool]) -> Self {
+        Self { store_owns, ..self }
     }
 
     /// What a roll for this looter, or for none, would read now.
@@ -230,6 +240,7 @@ impl<'a> Peek<'a> {
         let profile = &mut self.profile.clone();
         let workspace = &mut Workspace::new(settings.clone());
         workspace.settings.traces = true;
+        workspace.store_owns = self.store_owns.to_vec();
         work(&mut Session::new(
             self.tables,
             run,

@@ -9,6 +9,7 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    holdings::receipts::Returns,
     holdings::{counts::Counts, holder::Holdings, profile::Profile},
     loot::context::Shared,
     rules::{
@@ -42,6 +43,7 @@ pub struct Run {
     pub(super) shared: Shared,
     pub(super) chests: Chests,
     pub(super) shops: ShopStocks,
+    pub(super) returns: Returns,
     pub(super) services: Uses,
     pub(super) offers: OfferQueues,
     pub(super) route: Route,
@@ -176,6 +178,7 @@ impl Run {
             || self.shared.describes_limits()
             || self.chests.outgrows_version_1()
             || self.shops.outgrows_version_1()
+            || !self.returns.is_empty()
             || self.ground.outgrows_version_1()
     }
 

@@ -3,7 +3,10 @@
 use reward_core::{
     Reward, RewardKind, RollKey, Source, Stream, Tables, Vars,
     holdings::{Health, Holdings, Profile},
-    rules::{Outcome, Site, gear::Piece, kill::Kill, offer::Offer, token::TokenPool},
+    rules::{
+        Outcome, Site, exchange::ExchangeTerms, gear::Piece, kill::Kill, offer::Offer,
+        token::TokenPool,
+    },
     session::{Request, RewardSettings, Run, Session, Workspace},
 };
 
@@ -20,6 +23,8 @@ pub struct Script {
     pub grants: u32,
     /// Whether it leaves out what release 0.1.0 could get wrong, as listed in `CHANGELOG.md`.
     pub avoids_corrections: bool,
+    /// Whether it also sells, drops and exchanges, which release 0.1.0 could not.
+    pub trades: bool,
 }
 
 fn any<T>(dice: &mut Stream, all: impl IntoIterator<Item = T>) -> Option<T> {
@@ -47,6 +52,7 @@ impl Script {
             digest: 0,
             grants: 0,
             avoids_corrections: false,
+            trades: false,
             tables,
             profile,
         };
@@ -142,7 +148,24 @@ impl Script {
         let door = any(dice, run.route().doors()).map(|door| door.number);
         let shop = RollKey::from(looter.history.kills() / 10);
         let choice = small as usize % 3;
-        Some(match dice.below(40) {
+        let goods = |dice: &mut Stream| {
+            let item = any(dice, tables.catalog().items.ids())?;
+            Some(Reward::item(item, 1 + small))
+        };
+        Some(match dice.below(if self.trades { 48 } else { 40 }) {
+            40..43 => Request::sell(
+                Site::new(shop, any(dice, tables.shops().ids())?),
+                goods(dice)?,
+            ),
+            43 => Request::drop_goods(vec![goods(dice)?], None),
+            44 | 45 => Request::grant(goods(dice)?, Source::Game),
+            46 | 47 => {
+                let mut terms = ExchangeTerms::default();
+                terms.costs.extend(goods(dice).filter(|_| small == 0));
+                terms.table = any(dice, tables.loot().names());
+                terms.times += small;
+                Request::exchange(Box::new(terms))
+            }
             0..8 => {
                 let mut kill = Kill::new(key, 1 + dice.below(10) as u32);
                 kill.kind = any(dice, tables.monsters().ids()).filter(|_| small > 0);

@@ -47,8 +47,60 @@ impl Rate {
         u64::try_from(sum.div_ceil(self.denominator)).unwrap_or(u64::MAX)
     }
 
+    pub(crate) fn whole(price: u64) -> Self {
+        Self::of(price, 1)
+    }
+
+    fn of(numerator: u64, denominator: u64) -> Self {
+        Self {
+            numerator: numerator.into(),
+            denominator: denominator.max(1).into(),
+        }
+    }
+
+    /// The most that a `shop` with this rate pays for a lot that was bought: what that cost. In
+    /// another currency, its price is lowered by the lot's discount instead.
+    ///
+    /// The exception is a trade route, where even the full price of another shop is less than this
+    /// one pays.
+    pub(crate) fn most_for(self, lot: &Lot, shop: Option<Id>, currency: Id) -> u64 {
+        let purchase = lot.purchase;
+        let share = self.rounded_up(lot.count);
+        let is_trade_route =
+            Some(purchase.shop) != shop && purchase.full_price < self.rounded_down(purchase.amount);
+        match purchase.currency == Some(currency) {
+            true if is_trade_route => share,
+            true => share.min(Self::of(purchase.paid, purchase.amount).rounded_down(lot.count)),
+            false if purchase.paid >= purchase.full_price => share,
+            false => Self::of(purchase.paid, purchase.full_price)
+                .rounded_down(self.rounded_down(lot.count)),
+        }
+    }
+
     pub(crate) fn each(self) -> f64 {
         self.numerator as f64 / self.denominator as f64
+    }
+}
+
+/// What costs come to in one currency, by the catalogue's prices.
+pub(crate) struct Worth {
+    /// What has no such price counts 1 for each.
+    pub(crate) amount: u64,
+    /// Whether all of them have one.
+    pub(crate) is_known: bool,
+}
+
+impl Worth {
+    pub(crate) fn of(costs: &[Reward], currency: Id, catalog: &Catalog) -> Self {
+        let each = |cost: &Reward| match *cost {
+            Reward::Currency { id, .. } => (id == currency).then_some(1),
+            _ => catalog.price(cost.subject()),
+        };
+        let sums = (costs.iter()).map(|it| each(it).unwrap_or(1).saturating_mul(it.quantity()));
+        Self {
+            amount: sums.fold(0, u64::saturating_add),
+            is_known: costs.iter().all(|it| each(it).is_some()),
+        }
     }
 }
 
@@ -110,27 +162,10 @@ impl ShopInfo {
         let mut receipts = looter.history().receipts.of(goods);
         let bought = receipts.take_sold(count, looter.held(subject));
         let found = rate.rounded_down(count.saturating_sub(bought.count()));
-        let refunds = bought.0.iter().map(|lot| self.most_for(id, lot, rate));
+        let refunds = (bought.0.iter()).map(|lot| rate.most_for(lot, Some(id), self.currency));
         let price = rate
             .rounded_down(count)
             .min(refunds.fold(found, u64::saturating_add));
         (price > 0).then_some(price).ok_or_else(unwanted)
-    }
-
-    /// The most that it pays for a lot that was bought: what that cost. The exception is a trade
-    /// route, where even the full price of another shop is less than this one pays.
-    fn most_for(&self, id: Id, lot: &Lot, rate: Rate) -> u64 {
-        let purchase = lot.purchase;
-        let is_trade_route =
-            purchase.shop != id && purchase.full_price < rate.rounded_down(purchase.amount);
-        let share = rate.rounded_up(lot.count);
-        if is_trade_route || purchase.currency != self.currency {
-            return share;
-        }
-        let paid = Rate {
-            numerator: purchase.paid.into(),
-            denominator: purchase.amount.max(1).into(),
-        };
-        share.min(paid.rounded_down(lot.count))
     }
 }

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ShopInfo, Ware};
+use super::{ShopInfo, Ware, buying::Worth};
 use crate::{
     holdings::{
-        catalog::{Catalog, Listing},
-        receipts::{Lot, Lots, Purchase},
+        catalog::Listing,
+        receipts::{Lot, Lots, Purchase, Returns},
         room::is_held_by_count,
     },
     rules::{
@@ -116,6 +116,7 @@ impl ShopStocks {
         appraiser: Appraiser,
         key: RollKey,
         slot: usize,
+        returns: &mut Returns,
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let stock = self.0.get_mut(&key);
@@ -128,10 +129,18 @@ impl ShopStocks {
 
         let ware = wares.remove(at);
         let price = costs.first().map_or(0, Reward::quantity);
-        let is_replacement = keep_receipt(&ware, &costs, cx);
-        let source = match ware.is_buy_back || is_replacement {
-            true => Source::BoughtBack(ware.shop.id),
-            false => Source::Shop(ware.shop.id),
+        let lots = receipts_for(&ware, &costs, cx);
+        let mut replaced = returns.replace(ware.reward.subject(), &lots);
+        if !lots.is_empty() {
+            (cx.looter.history_mut().receipts).add(&ware.reward, lots);
+        }
+        let quantity = ware.reward.quantity();
+        if ware.is_buy_back {
+            replaced = quantity;
+        }
+        let source = match replaced {
+            0 => Source::Shop(ware.shop.id),
+            _ => Source::BoughtBack(ware.shop.id),
         };
         cx.report(Outcome::Bought {
             ware: Box::new(ware.clone()),
@@ -139,7 +148,21 @@ impl ShopStocks {
             is_bought_back: source.is_transfer(),
         });
         cx.pay(payment, source);
-        cx.grant(ware.reward, source, &ware.trace);
+        // Of a ware that only partly replaces what was sold, the rest counts for quests.
+        let new = (1..quantity)
+            .contains(&replaced)
+            .then(|| quantity - replaced);
+        match ware
+            .reward
+            .part(replaced)
+            .zip(new.and_then(|it| ware.reward.part(it)))
+        {
+            Some((old, new)) => {
+                cx.grant(old, source, &ware.trace);
+                cx.grant(new, Source::Shop(ware.shop.id), &ware.trace);
+            }
+            None => cx.grant(ware.reward, source, &ware.trace),
+        }
         Ok(())
     }
 
@@ -149,6 +172,7 @@ impl ShopStocks {
         shops: &Listing<ShopInfo>,
         site: Site,
         goods: &Reward,
+        returns: &mut Returns,
         cx: &mut RuleContext,
     ) -> Result<(), Refusal> {
         let shop = shops.require("shops", "shop", site.id)?;
@@ -162,7 +186,8 @@ impl ShopStocks {
 
         let goods = gear::as_held(goods, cx);
         let held = cx.looter.held(goods.subject());
-        cx.looter.history_mut().receipts.sell(&goods, held);
+        let lots = cx.looter.history_mut().receipts.sell(&goods, held);
+        returns.add(goods.subject(), &lots);
         if let Some(stock) = self.0.get_mut(&site.key) {
             let ware = Ware {
                 shop: site,
@@ -173,6 +198,7 @@ impl ShopStocks {
                 full_price: price,
                 costs: Vec::new(),
                 is_buy_back: true,
+                lots,
                 trace: Traced::default(),
             };
             stock.add_buy_back(ware, shop.buy_back());
@@ -188,35 +214,26 @@ impl ShopStocks {
     }
 }
 
-/// Notes what a ware cost, if it could be sold again. Returns whether it only replaces one that the
-/// looter has bought and sold before.
-fn keep_receipt(ware: &Ware, costs: &[Reward], cx: &mut RuleContext) -> bool {
+/// The receipts that the buyer of a ware gets for these `costs`, if it could sell the ware again.
+fn receipts_for(ware: &Ware, costs: &[Reward], cx: &RuleContext) -> Lots {
     let reward = &ware.reward;
     let is_money = matches!(reward, Reward::Currency { .. });
     if !cx.catalog.keeps_receipts || is_money || !is_held_by_count(cx.looter, reward.subject()) {
-        return false;
+        return Lots::default();
     }
+    if ware.is_buy_back {
+        return ware.lots.clone();
+    }
+    let worth = |costs| Worth::of(costs, ware.currency, cx.catalog);
+    let goods = worth(&ware.costs);
+    let count = reward.quantity();
     let purchase = Purchase {
         shop: ware.shop.id,
-        currency: ware.currency,
-        amount: reward.quantity(),
-        paid: worth(costs, ware, cx.catalog),
-        full_price: worth(&ware.costs, ware, cx.catalog).saturating_add(ware.full_price),
+        buyer: cx.looter.id(),
+        currency: goods.is_known.then_some(ware.currency),
+        amount: count,
+        paid: worth(costs).amount,
+        full_price: goods.amount.saturating_add(ware.full_price),
     };
-    let count = purchase.amount;
-    let receipts = &mut cx.looter.history_mut().receipts;
-    receipts.add(reward, Lots(vec![Lot { count, purchase }]));
-    receipts.replaces_returned(reward)
-}
-
-/// What costs come to in a ware's currency, by the catalogue's prices.
-fn worth(costs: &[Reward], ware: &Ware, catalog: &Catalog) -> u64 {
-    let each = |cost: &Reward| match *cost {
-        Reward::Currency { id, .. } => u64::from(id == ware.currency),
-        _ => catalog.price(cost.subject()).unwrap_or(0),
-    };
-    let sums = costs
-        .iter()
-        .map(|it| each(it).saturating_mul(it.quantity()));
-    sums.fold(0, u64::saturating_add)
+    Lots(vec![Lot { count, purchase }])
 }
