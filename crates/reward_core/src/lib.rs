@@ -39,6 +39,8 @@ pub mod session;
 
 pub mod balance;
 
+pub mod questions;
+
 /// Mistakes in files, told as a compiler would: for the tables, and for a game's own RON.
 pub mod diagnostic {
     pub use crate::{

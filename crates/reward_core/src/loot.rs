@@ -17,6 +17,7 @@ pub(crate) mod condition;
 pub(crate) mod context;
 mod dead_ends;
 mod eligibility;
+pub(crate) mod extension;
 pub(crate) mod finder;
 pub(crate) mod gear;
 pub(crate) mod inputs;

@@ -22,7 +22,7 @@ use crate::{
         catalog::{Catalog, FlagInfo, Listing, VariableInfo},
         contract_slots::ContractRules,
     },
-    loot::{gear::GearRules, node::Loot},
+    loot::{gear::GearRules, inputs::Inputs, node::Loot},
     reading::disk::read_bounded,
     rules::{
         achievement::AchievementInfo,
@@ -73,6 +73,8 @@ pub(crate) struct Sections {
     pub(crate) milestones: Listing<MilestoneInfo>,
     pub(crate) quests: Listing<QuestInfo>,
     pub(crate) depth: Option<DepthRules>,
+    /// The variables and flags that the files name, also where a `With` only sets one.
+    pub(crate) named_inputs: Inputs,
     files: Vec<String>,
     warnings: Diagnostics,
 }

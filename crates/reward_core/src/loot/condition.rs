@@ -49,7 +49,10 @@ impl Condition {
                     ));
                 Self::Flag(*id)
             }
-            Written::Flag(name) => Self::Flag(check.mention(Noun::FLAG, *name)),
+            Written::Flag(name) => {
+                check.inputs.insert((Noun::FLAG, name.id));
+                Self::Flag(check.mention(Noun::FLAG, *name))
+            }
             Written::AtLeast(name, n) => {
                 Self::AtLeast(Variable::read(check, *name), check.whole(*n))
             }

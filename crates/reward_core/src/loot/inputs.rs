@@ -8,7 +8,7 @@ use super::{
     node::{Entries, Loot, Node, NodeId},
     variable::Per,
 };
-use crate::words::{id::Id, refusal::Refusal};
+use crate::{reading::checker::{Checker, Noun}, words::{id::Id, refusal::Refusal}};
 
 /// The variables and flags that a table names, there or in the tables that it refers to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,9 +29,31 @@ impl Loot {
     /// There is no such table.
     pub fn inputs(&self, table: impl Into<Id>) -> Result<Inputs, Refusal> {
         let root = self.table(self.find(table.into())?).root;
+        Ok(self.inputs_under(vec![root]))
+    }
+
+    /// What any table reads, and what other sections do: those of the `named` that no `With` sets.
+    pub(crate) fn inputs_of_all(&self, named: &Inputs) -> Inputs {
+        let mut inputs = named.clone();
+        let mut ranks = Vec::new();
+        for node in &self.nodes {
+            if let Node::With(bindings, _) = node {
+                for (variable, _) in bindings {
+                    inputs.variables.remove(&variable.name);
+                }
+            } else if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
+                ranks.extend(entries.list.iter().filter_map(|it| Some(it.max_rank?.0.name)));
+            }
+        }
+        inputs.variables.extend(ranks);
+        inputs.add(&self.inputs_under(self.tables.iter().map(|table| table.root).collect()));
+        inputs
+    }
+
+    fn inputs_under(&self, roots: Vec<NodeId>) -> Inputs {
         // Children first, and without recursion: tables may nest thousands of nodes deep.
         let mut known = BTreeMap::<NodeId, Inputs>::new();
-        let mut todo = vec![root];
+        let mut todo = roots.clone();
         while let Some(&id) = todo.last() {
             let node = self.node(id);
             let children = match node.linked_table() {
@@ -43,20 +65,33 @@ impl Loot {
             // Nothing was pushed, so the inputs of all children are known.
             if todo.len() == waiting {
                 let mut inputs = Inputs::default();
-                for child in children.iter().map(|child| &known[child]) {
-                    inputs.variables.extend(&child.variables);
-                    inputs.flags.extend(&child.flags);
-                }
+                children.iter().for_each(|child| inputs.add(&known[child]));
                 inputs.node(node, self);
                 known.insert(id, inputs);
                 todo.pop();
             }
         }
-        Ok(known.remove(&root).unwrap_or_default())
+        let mut inputs = Inputs::default();
+        roots.iter().for_each(|root| inputs.add(&known[root]));
+        inputs
     }
 }
 
 impl Inputs {
+    /// All that the files read so far have named.
+    pub(crate) fn named_in(check: &Checker) -> Self {
+        let of = |noun| check.inputs.iter().filter(move |it| it.0 == noun).map(|it| it.1);
+        Self {
+            variables: of(Noun::VARIABLE).collect(),
+            flags: of(Noun::FLAG).collect(),
+        }
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.variables.extend(&other.variables);
+        self.flags.extend(&other.flags);
+    }
+
     /// Adds a node's own inputs to those of its children.
     fn node(&mut self, node: &Node, loot: &Loot) {
         match node {

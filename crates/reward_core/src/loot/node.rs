@@ -173,6 +173,8 @@ pub(crate) struct Entries {
     /// The weights prepared for a fast draw. Present if no entry has a `per`, a `when`, a `limit`
     /// or a highest rank.
     pub(crate) fixed: Option<Weights>,
+    /// Whether the list stands in a file. That of a `Gear` node is made from the `gear` section.
+    pub(crate) is_written: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -230,6 +232,8 @@ pub(crate) struct Table {
 pub struct Loot {
     pub(crate) nodes: Vec<Node>,
     pub(crate) tables: Vec<Table>,
+    /// How many of the last `tables` are an `Extension`'s copies, which have no name of their own.
+    pub(crate) copies: usize,
     pub(crate) index: IdIndex<TableId>,
     /// All tables, ordered so that each comes after those that it refers to.
     pub(crate) leaves_first: Vec<TableId>,
@@ -247,7 +251,8 @@ pub struct Loot {
 impl Loot {
     /// Each table's name: those of the `loot` section in written order, then the others.
     pub fn names(&self) -> impl ExactSizeIterator<Item = Id> + Clone {
-        self.tables.iter().map(|table| table.name)
+        let named = &self.tables[..self.tables.len() - self.copies];
+        named.iter().map(|table| table.name)
     }
 
     /// Whether there is a table of this name.

@@ -1,23 +1,35 @@
 //! The odds of a table, from the same compiled nodes that roll it.
 //!
-//! Ask [`Loot::odds`], [`Loot::distribution`], [`Loot::sources_of`] or [`Loot::simulate`].
+//! Of one roll, ask [`Loot::odds`], [`Loot::distribution`], [`Loot::solve`] or [`Loot::simulate`];
+//! of many in a row, [`Loot::forecast`] or [`Loot::until`]; of a drop, [`Loot::sources_of`] and
+//! [`Loot::gates_of`].
 
 // `stateful` follows a roll through every state (pity, counters, limits) that it can reach. It
 // hands each subtree whose parts cannot affect each other to `stateless`, which is much quicker.
-// When that work passes the `budget`, `sample` estimates the odds by rolling.
+// When that work passes the `budget`, `sample` estimates the odds by rolling. For many rolls, a
+// `chain` links the states in which one roll ends and the next begins, and `wait` solves it.
 pub(crate) mod affixes;
 mod amount_distribution;
 pub(crate) mod budget;
+mod carried;
+mod chain;
 mod chances;
 pub(crate) mod distribution;
+pub(crate) mod every_table;
+mod forecast;
+mod gates;
 pub(crate) mod node_analysis;
 mod odds_query;
 mod picks;
 mod reach;
 pub(crate) mod sample;
+mod solve;
 mod state;
 mod stateful;
 mod stateless;
+mod unanswered;
+mod until;
+mod wait;
 
 use std::collections::BTreeSet;
 
@@ -25,7 +37,13 @@ pub(crate) use self::stateless::distinct::without_replacement;
 pub use self::{
     affixes::DroppedAffix,
     distribution::{Distribution, Total},
+    forecast::Forecast,
+    gates::Gate,
     sample::Sample,
+    solve::Solution,
+    unanswered::Unanswered,
+    until::Goal,
+    wait::Wait,
 };
 use self::{
     budget::Effort,
@@ -148,15 +166,10 @@ impl DropOdds {
     }
 
     /// How many rolls at this chance give at least one drop with the given `confidence`, such as
-    /// 0.9; `None` if no number does. Pity that carries from roll to roll is not counted.
+    /// 0.9; `None` if no number does. Pity that carries from roll to roll is not counted:
+    /// [`Forecast::wait`] counts it.
     pub fn rolls_for(&self, confidence: f64) -> Option<u64> {
-        if self.chance >= 1.0 {
-            return Some(1);
-        }
-        let rolls = libm::log1p(-confidence) / libm::log1p(-self.chance);
-        // Two rolls at 0.9 do reach 0.99, though the logarithms may say 2.0000000000000004.
-        let rolls = (rolls * (1.0 - 1e-12)).ceil();
-        (rolls < u64::MAX as f64).then_some((rolls as u64).max(1))
+        wait::geometric_rolls(self.chance, confidence)
     }
 
     fn computed(analysis: &NodeAnalysis, row: Row) -> Self {
@@ -268,7 +281,8 @@ impl Loot {
         let mut walk = Walk::new(query, chances);
         let mut sources = Vec::new();
         let mut spent = 0;
-        let tables = self.leaves_first.iter().map(|table| self.table(*table));
+        let named = (self.leaves_first.iter()).filter(|it| (it.0 as usize) < self.names().len());
+        let tables = named.map(|table| self.table(*table));
         for table in tables.filter(|table| focus.may_give(table.root)) {
             let effort = match spent / Effort::FULL.states {
                 ..FULL_EFFORTS => Effort::FULL,

@@ -82,6 +82,7 @@ impl Variable {
                 supplier: Supplier::Game,
             };
         };
+        check.inputs.insert((Noun::VARIABLE, name.id));
         let (noun, id) = match variable.supplier {
             Supplier::Game => (Noun::VARIABLE, name.id),
             Supplier::Wallet(id) => (Noun::CURRENCY, id),

@@ -4,7 +4,7 @@
 //! goes on and one report can hold many mistakes.
 
 use std::{
-    collections::{BTreeMap, hash_map::Entry},
+    collections::{BTreeMap, BTreeSet, hash_map::Entry},
     fmt::Display,
     ops::{Range, RangeInclusive},
 };
@@ -48,6 +48,8 @@ pub(crate) struct Checker {
     files: BTreeMap<usize, FileText>,
     /// Where each id is declared. For a noun with no entry here, ids are free-form.
     declared: BTreeMap<Noun, IdIndex<Span>>,
+    /// The variables and flags that the files name, as their noun and id.
+    pub(crate) inputs: BTreeSet<(Noun, Id)>,
     report: Diagnostics,
     errors: usize,
     warnings: usize,
@@ -78,7 +80,7 @@ impl Checker {
         (bytes.end <= file.text.len()).then_some((file, bytes))
     }
 
-    fn place(&self, span: Span) -> Option<Place> {
+    pub(crate) fn place(&self, span: Span) -> Option<Place> {
         self.locate(span).map(|(file, bytes)| file.place(bytes))
     }
 

@@ -4,6 +4,7 @@
 //! for its level, and may drop a chest in place of the gold. Its kind's `bonus` table is paid on
 //! top.
 
+mod as_table;
 mod scale;
 pub(crate) mod section;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::{Sections, Tables, file::Merged};
 use crate::{
     holdings::catalog::{FlagInfo, Label, VariableInfo},
-    loot::{compile::Compiler, node::Loot},
+    loot::{compile::Compiler, inputs::Inputs, node::Loot},
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name},
@@ -108,6 +108,7 @@ impl Tables {
             milestones: read_each(all.milestones.as_ref(), |name, it| it.read(c, name)),
             quests: read_each(all.quests.as_ref(), |name, it| it.read(c, name)),
             loot: Loot::default(),
+            named_inputs: Inputs::named_in(&c.check),
             warnings: Diagnostics::default(),
             depth,
             catalog,

@@ -50,3 +50,12 @@ pub const DOORS: usize = 16;
 
 /// The most states that an exact calculation of odds may reach. Past that, the odds are estimated.
 pub const ODDS_STATES: u64 = 2_000_000;
+
+/// The most rolls in a row that a question about odds may cover.
+pub const ODDS_ROLLS: u64 = 1_000_000_000;
+
+/// The most drops that one goal may wait for.
+pub const GOAL_DROPS: u64 = 1_000;
+
+/// The most copies of a drop that one goal may wait for.
+pub const GOAL_COPIES: u64 = 1_000_000;

@@ -63,6 +63,11 @@ impl Subject {
         Self::new(RewardKind::Curio, id)
     }
 
+    /// Its id, or else the name of its kind.
+    pub fn name(self) -> &'static str {
+        self.id.map_or(self.kind.name(), Id::as_str)
+    }
+
     /// Whether `other` matches this subject. A subject without an id matches every one of its kind.
     #[inline]
     pub(crate) fn covers(self, other: Self) -> bool {

@@ -37,7 +37,7 @@ impl Compiler {
                 }
             }
         }
-        Box::new(Entries { list, fixed: None })
+        Box::new(Entries { list, fixed: None, is_written: true })
     }
 
     fn entry(&mut self, written: &WrittenEntry) -> Entry {

@@ -68,6 +68,6 @@ impl Compiler {
             }
         };
         let list = ways.into_iter().map(entry).collect();
-        Node::OneOf(Box::new(Entries { list, fixed: None }))
+        Node::OneOf(Box::new(Entries { list, fixed: None, is_written: false }))
     }
 }

@@ -48,6 +48,14 @@ impl Effort {
         most_work: 4_000_000,
     };
 
+    /// For the remaining tables of a set, once several have needed an estimate.
+    pub(super) const MODEST: Self = Self {
+        states: Self::FULL.states / 10,
+        rolls: Self::FULL.rolls / 10,
+        visits: Self::FULL.visits / 10,
+        most_work: Self::FULL.most_work / 10,
+    };
+
     /// For the remaining tables, once `Loot::sources_of` has used several full efforts.
     pub(super) const SLIGHT: Self = Self {
         states: Self::FULL.states / 1000,
@@ -55,4 +63,14 @@ impl Effort {
         visits: Self::FULL.visits / 1000,
         most_work: Self::FULL.most_work / 10,
     };
+
+    /// How often an exact answer about many rolls may move a chance from one state to the next.
+    pub(super) fn moves(self) -> u64 {
+        self.states * 200
+    }
+
+    /// The sum of `Roll::work` that an estimate about many rolls may take.
+    pub(super) fn series_work(self) -> u64 {
+        self.visits * 4
+    }
 }

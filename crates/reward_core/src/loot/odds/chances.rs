@@ -23,6 +23,13 @@ pub(super) struct Rows {
     pub(super) rows: Vec<Row>,
 }
 
+impl Rows {
+    pub(super) fn row(&self, subject: u32) -> Option<&Row> {
+        let at = self.rows.binary_search_by_key(&subject, |row| row.subject);
+        at.ok().map(|at| &self.rows[at])
+    }
+}
+
 /// Merges two lists that are sorted by subject. `both` makes a subject's `any` and `mean` from its
 /// two rows, and gets a row of zeros for a list that lacks the subject.
 fn join(mut a: &[Row], mut b: &[Row], both: impl Fn(Row, Row) -> (f64, f64)) -> Vec<Row> {

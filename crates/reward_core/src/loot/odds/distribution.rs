@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{
+    Unanswered,
     amount_distribution::AmountDistribution,
     budget::{Budget, Effort, OverBudget},
     odds_query::OddsQuery,
@@ -16,10 +17,12 @@ use super::{
 };
 use crate::{
     loot::{
+        amount::Amount,
         context::Context,
-        node::{Loot, NodeId},
+        extension::Extension,
+        node::{Loot, Node, NodeId},
     },
-    words::{id::Id, refusal::Refusal, reward::Reward, subject::Subject},
+    words::{id::Id, limit, refusal::Refusal, reward::Reward, subject::Subject},
 };
 
 /// How likely each total of one subject is, in one roll.
@@ -104,6 +107,35 @@ impl Loot {
             totals,
             exact: false,
         })
+    }
+
+    /// As [`distribution`](Self::distribution), over `rolls` rolls in a row with pity, limits and
+    /// counters carried.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, or the rolls together pass the limits of one.
+    pub fn distribution_over(
+        &self,
+        table: impl Into<Id>,
+        subject: impl Into<Subject>,
+        rolls: u64,
+        context: &Context,
+    ) -> Result<Distribution, Unanswered> {
+        let name = table.into();
+        let table = self.find(name)?;
+        if rolls == 1 {
+            return Ok(self.distribution(name, subject, context)?);
+        }
+        let most = limit::ROLL_VISITS / (2 + self.most_visits[table.0 as usize]);
+        Unanswered::check_range("rolls of this table", rolls, most.max(1))?;
+        let mut tables = Extension::new(self);
+        let once = tables.push(Node::Table(table));
+        let root = tables.push(Node::Repeat(Amount::Fixed(rolls.cast_signed()), once));
+        // It takes over the name, which is then the one that a refusal gives.
+        let repeated = tables.reserve(name);
+        tables.define(repeated, root);
+        Ok(tables.finish().distribution(name, subject, context)?)
     }
 }
 

@@ -248,7 +248,7 @@ impl NodeAnalysis {
 
     /// What `node` itself adds to `below`, the footprint of its children.
     #[inline(never)]
-    fn own_footprint(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
+    pub(super) fn own_footprint(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
         let none = Footprint::default();
         let count = |amount: &Amount| Footprint {
             open_ended: amount.per().is_some(),

@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::odds_query::OddsQuery;
+use super::{Unanswered, odds_query::OddsQuery};
 use crate::{
     loot::{
         condition::Condition,
         finder::{Findable, Search},
         node::{Entry, Loot, Node, NodeId, Pity},
     },
-    words::{id::Id, subject::Subject},
+    words::{id::Id, limit, subject::Subject},
 };
 
 /// The one subject that a query asks about, so that nodes which cannot drop it can be skipped.
@@ -66,6 +66,33 @@ impl Focus {
     /// make it so long that the roll is refused.
     pub(super) fn ignores(&self, query: &OddsQuery, node: NodeId) -> bool {
         !self.may_give(node) && !query.analysis.footprint(node).open_ended
+    }
+}
+
+impl Loot {
+    /// Of some subjects that share a name, the one that a table can give; the first if it gives
+    /// none.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, no subject, or the table can give several of them.
+    pub fn drop_among(
+        &self,
+        table: impl Into<Id>,
+        subjects: &[Subject],
+    ) -> Result<Subject, Unanswered> {
+        let table = self.table(self.find(table.into())?);
+        Unanswered::check_range("drops", subjects.len() as u64, limit::GOAL_DROPS)?;
+        let may_give = |it: &Subject| Focus::new(self, *it).is_some_and(|it| it.may_give(table.root));
+        let mut given = subjects.iter().copied().filter(|it| subjects.len() == 1 || may_give(it));
+        match (given.next(), given.next()) {
+            (Some(first), Some(second)) => Err(Unanswered::Ambiguous {
+                table: table.name,
+                first,
+                second,
+            }),
+            (only, _) => Ok(only.unwrap_or(subjects[0])),
+        }
     }
 }
 

@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// A normal variable is within this many deviations of its mean 95 times in 100.
-const Z95: f64 = 1.959_963_984_540_054;
+pub(super) const Z95: f64 = 1.959_963_984_540_054;
 
 /// How many rolls of a simulation share one stream. It is fixed, so that the number of threads
 /// changes no result.

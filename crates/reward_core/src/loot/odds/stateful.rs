@@ -8,6 +8,7 @@
 mod cut;
 mod offer;
 mod outcomes;
+mod whole_roll;
 
 use std::collections::BTreeMap;
 
@@ -31,7 +32,6 @@ use crate::{
         node::{Entries, Entry, Node, NodeId, Pity},
         variable::Variable,
     },
-    words::limit,
 };
 
 /// What a walk finds out about the drops, such as each subject's chance or one subject's totals.
@@ -76,19 +76,6 @@ impl<'a, M: Measure> Walk<'a, M> {
             measure,
             cache: BTreeMap::new(),
         }
-    }
-
-    /// The tally of a whole roll. Also fails if a variable may push the roll past the limit on node
-    /// visits, since such a roll is refused.
-    pub(super) fn tally(&mut self, root: NodeId) -> Result<M::Tally, OverBudget> {
-        self.query.bindings.clear();
-        let outcomes = self.step(root, State::START, 0);
-        let outcomes = outcomes.inspect_err(|_| self.cache.clear())?;
-        if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
-            return Err(OverBudget);
-        }
-        // Nothing is live after the root, so all paths have merged into one state.
-        outcomes.ways.into_values().next().ok_or(OverBudget)
     }
 
     /// The slots that `node` and the nodes under it read or change.

@@ -1,0 +1,141 @@
+//! The ways from a node to one of its drops, each as the needs that must all be met.
+
+use std::{collections::BTreeMap, fmt::Display, rc::Rc};
+
+use crate::{
+    loot::{condition::Condition, variable::Per},
+    words::id::Id,
+};
+
+/// How many ways to one drop are spelt out.
+const MOST_WAYS: usize = 4;
+
+#[derive(PartialEq)]
+pub(super) struct Need {
+    words: String,
+    /// The variables that decide it, if nothing else does.
+    variables: Vec<Id>,
+}
+
+impl Need {
+    pub(super) fn new(words: impl Display) -> Self {
+        Self::of_variables(words, [])
+    }
+
+    pub(super) fn of_sum(words: impl Display, per: &Per) -> Self {
+        Self::of_variables(words, per.0.iter().map(|(variable, _)| variable.name))
+    }
+
+    fn of_variables(words: impl Display, variables: impl IntoIterator<Item = Id>) -> Self {
+        Self {
+            words: words.to_string(),
+            variables: variables.into_iter().collect(),
+        }
+    }
+
+    /// What it takes for a condition to hold, or else to fail.
+    pub(super) fn all_of(condition: &Condition, holds: bool) -> Vec<Self> {
+        let need = match (condition, holds) {
+            (Condition::Not(inner), _) => return Self::all_of(inner, !holds),
+            (Condition::And(all), true) | (Condition::Or(all), false) => {
+                return all.iter().flat_map(|it| Self::all_of(it, holds)).collect();
+            }
+            (Condition::AtLeast(it, _) | Condition::AtMost(it, _), true) => {
+                Self::of_variables(condition, [it.name])
+            }
+            (Condition::AtLeast(it, bound), false) => {
+                Self::of_variables(format_args!("{} < {bound}", it.name), [it.name])
+            }
+            (Condition::AtMost(it, bound), false) => {
+                Self::of_variables(format_args!("{} > {bound}", it.name), [it.name])
+            }
+            (Condition::Flag(_) | Condition::Or(_), true) => Self::new(condition),
+            (Condition::Flag(_) | Condition::And(_), false) => {
+                Self::new(format_args!("not {condition}"))
+            }
+        };
+        vec![need]
+    }
+}
+
+/// The default is a way without a need.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Ways {
+    /// The needs of each way, outermost first. Empty if there is a way without one.
+    gated: Vec<Vec<Rc<Need>>>,
+    is_cut_short: bool,
+}
+
+/// By the subject's index in `NodeAnalysis::subjects`.
+pub(super) type Drops = BTreeMap<u32, Ways>;
+
+impl Ways {
+    pub(super) fn is_gated(&self) -> bool {
+        !self.gated.is_empty()
+    }
+
+    fn add(&mut self, other: Self) {
+        if !self.is_gated() || !other.is_gated() {
+            *self = Self::default();
+            return;
+        }
+        // A way that needs all that another does, and more, adds nothing.
+        let covers = |a: &[Rc<Need>], b: &[Rc<Need>]| a.iter().all(|need| b.contains(need));
+        for way in other.gated {
+            if !self.gated.iter().any(|known| covers(known, &way)) {
+                self.gated.retain(|known| !covers(&way, known));
+                self.gated.push(way);
+            }
+        }
+        self.is_cut_short |= other.is_cut_short || self.gated.len() > MOST_WAYS;
+        self.gated.truncate(MOST_WAYS);
+    }
+
+    fn require(&mut self, need: &Rc<Need>) {
+        if !self.is_gated() {
+            self.gated.push(Vec::new());
+        }
+        for way in self.gated.iter_mut().filter(|way| !way.contains(need)) {
+            way.insert(0, need.clone());
+        }
+    }
+
+    /// Drops the needs that only these variables decide.
+    pub(super) fn forget(&mut self, variables: &[Id]) {
+        let is_decided = |need: &Need| {
+            !need.variables.is_empty() && need.variables.iter().all(|it| variables.contains(it))
+        };
+        for way in &mut self.gated {
+            way.retain(|need| !is_decided(need));
+        }
+        if self.gated.iter().any(Vec::is_empty) {
+            *self = Self::default();
+        }
+    }
+
+    pub(super) fn words(&self) -> String {
+        let ways = self.gated.iter().map(|way| {
+            let needs: Vec<_> = way.iter().map(|need| need.words.as_str()).collect();
+            needs.join(" and ")
+        });
+        let rest = self.is_cut_short.then(|| "other ways".to_owned());
+        ways.chain(rest).collect::<Vec<_>>().join("; or ")
+    }
+}
+
+pub(super) fn merge(all: &mut Drops, more: Drops) {
+    for (subject, ways) in more {
+        match all.get_mut(&subject) {
+            Some(known) => known.add(ways),
+            None => _ = all.insert(subject, ways),
+        }
+    }
+}
+
+/// `drops`, where each way has these needs too.
+pub(super) fn behind(needs: Vec<Need>, mut drops: Drops) -> Drops {
+    for need in needs.into_iter().rev().map(Rc::new) {
+        drops.values_mut().for_each(|ways| ways.require(&need));
+    }
+    drops
+}

@@ -1,0 +1,44 @@
+//! The walk of a whole roll, from a table's root.
+
+use std::collections::BTreeMap;
+
+use super::{Measure, Walk};
+use crate::{
+    loot::{
+        node::NodeId,
+        odds::{budget::OverBudget, node_analysis::Mask, state::State},
+    },
+    words::limit,
+};
+
+impl<M: Measure> Walk<'_, M> {
+    /// The tally of a roll from the context's counters.
+    pub(in crate::loot::odds) fn tally(&mut self, root: NodeId) -> Result<M::Tally, OverBudget> {
+        // Nothing is live after the root, so all paths have merged into one state.
+        let ways = self.roll_from(root, State::START, 0)?;
+        ways.into_values().next().ok_or(OverBudget)
+    }
+
+    /// Each state of the `live` slots in which a roll from `state` can end, with its tally. Also
+    /// fails if a variable may push the roll past the limit on node visits, since such a roll is
+    /// refused.
+    pub(in crate::loot::odds) fn roll_from(
+        &mut self,
+        root: NodeId,
+        state: &State,
+        live: Mask,
+    ) -> Result<BTreeMap<State, M::Tally>, OverBudget> {
+        self.query.bindings.clear();
+        let outcomes = self.step(root, state, live);
+        let outcomes = outcomes.inspect_err(|_| self.forget_states())?;
+        if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
+            return Err(OverBudget);
+        }
+        Ok(outcomes.ways)
+    }
+
+    /// Frees the outcomes of the nodes walked so far.
+    pub(in crate::loot::odds) fn forget_states(&mut self) {
+        self.cache.clear();
+    }
+}
