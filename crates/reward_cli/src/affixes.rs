@@ -80,8 +80,9 @@ pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> 
     rows
 }
 
-/// Writes the rows under the columns of drops, with `affix` as their kind.
-pub fn write_csv(rows: &[Affix], out: &mut Output) -> Result<(), Failure> {
+/// Writes the rows under the columns of drops, with `affix` as their kind, each after a `first`
+/// field if there is one.
+pub fn write_csv(rows: &[Affix], first: Option<Field>, out: &mut Output) -> Result<(), Failure> {
     let blank = |count| (0..count).map(|_| Field::text(""));
     let both = |it: Figures| [it.chance, it.mean].map(Field::plain);
     rows.iter().try_for_each(|row| {
@@ -89,12 +90,12 @@ pub fn write_csv(rows: &[Affix], out: &mut Output) -> Result<(), Failure> {
         fields.extend(both(row.figures));
         fields.push(Field::plain(row.exact));
         fields.extend(blank(
-            crate::odds::COLUMNS.split(',').count() - fields.len(),
+            crate::odds::rows::COLUMNS.split(',').count() - fields.len(),
         ));
         if let Some(observed) = row.observed {
             fields.extend(both(observed).into_iter().chain(blank(4)));
         }
-        out.record(fields)
+        out.record(first.clone().into_iter().chain(fields))
     })
 }
 

@@ -20,30 +20,35 @@ struct Report<'a> {
     omitted: usize,
 }
 
-pub fn run(file: &Path, out: &mut Output) -> Result<(), Failure> {
+pub fn run(file: &Path, deny_warnings: bool, out: &mut Output) -> Result<(), Failure> {
     let tables = Tables::from_path(file);
     let report = tables
         .as_ref()
         .map_or_else(|errors| errors, Tables::warnings);
     show(report);
+    let is_denied = deny_warnings && !report.is_empty();
     let written = match (out.format, &tables) {
         (Format::Json, _) => out.json(&Report {
-            ok: tables.is_ok(),
+            ok: tables.is_ok() && !is_denied,
             diagnostics: report.iter().collect(),
             omitted: report.omitted(),
         }),
         (Format::Csv, _) => csv(report, out),
-        (Format::Text, Ok(tables)) => out.line(format_args!(
+        (Format::Text, Ok(tables)) if !is_denied => out.line(format_args!(
             "{BOLD}{}{BOLD:#} is fine: {} in {}, {}",
             Escaped(&file.to_string_lossy()),
             counted(tables.loot().names().len() as u64, "table"),
             counted(tables.files().len() as u64, "file"),
             counted((report.iter().len() + report.omitted()) as u64, "warning"),
         )),
-        (Format::Text, Err(_)) => Ok(()),
+        (Format::Text, _) => Ok(()),
     };
     // Bad tables decide the status, even if nobody reads the output.
-    tables.map_err(|_| Failure::Checked).and(written)
+    match tables {
+        Err(_) => Err(Failure::Checked),
+        Ok(_) if is_denied => Err(Failure::Unmet("`--deny-warnings` allows no warning".into())),
+        Ok(_) => written,
+    }
 }
 
 fn csv(report: &Diagnostics, out: &mut Output) -> Result<(), Failure> {

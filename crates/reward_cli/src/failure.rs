@@ -11,6 +11,7 @@ use anstyle::{AnsiColor, Style};
 use reward_core::{
     Id, Refusal,
     diagnostic::{Diagnostics, Escaped},
+    loot::odds::Unanswered,
 };
 use thiserror::Error;
 
@@ -23,8 +24,21 @@ pub enum Failure {
     Checked,
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("the tables name nothing called `{id}`{}", suggestion(*.nearest))]
-    UnknownDrop { id: Id, nearest: Option<Id> },
+    #[error(transparent)]
+    Unanswered(#[from] Unanswered),
+    /// The command did its work, and the tables are not as it was asked to find them.
+    #[error("{0}")]
+    Unmet(String),
+    /// As `Unmet`, where all has been said already.
+    #[error("an expectation is not met")]
+    Told,
+    #[error(
+        "`{}` is not as `publish` left it, so nothing was written; move it, or choose another folder",
+        .0.display()
+    )]
+    Foreign(PathBuf),
+    #[error("cannot lay out a page: {0}")]
+    Page(#[from] askama::Error),
     #[error("`{}` exists already, so nothing was written; choose another folder", .0.display())]
     Exists(PathBuf),
     #[error("cannot write `{}`: {}", .0.display(), .1)]
@@ -42,6 +56,7 @@ impl Failure {
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;
             }
+            Self::Told => {}
             Self::Files(report) => show(&report),
             failure => tell("error", AnsiColor::BrightRed, failure),
         }

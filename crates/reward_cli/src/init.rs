@@ -13,8 +13,35 @@ use crate::{
     output::{Field, Format, Output},
 };
 
-pub fn run(dir: &Path, preset: Preset, out: &mut Output) -> Result<(), Failure> {
-    let files = preset.files().iter();
+/// A set that `init` can write.
+#[derive(Clone, Copy)]
+pub struct Starter {
+    pub name: &'static str,
+    /// Each file's name and text, the root first.
+    files: &'static [(&'static str, &'static str)],
+}
+
+impl Starter {
+    /// Unlike a [`Preset`], it is no whole game, so the libraries do not carry it.
+    const MINIMAL: Self = Self {
+        name: "minimal",
+        files: &[(
+            "game.rewards.ron",
+            include_str!("../starter/game.rewards.ron"),
+        )],
+    };
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        let presets = Preset::ALL.iter().map(|preset| Self {
+            name: preset.name(),
+            files: preset.files(),
+        });
+        [Self::MINIMAL].into_iter().chain(presets)
+    }
+}
+
+pub fn run(dir: &Path, preset: Starter, out: &mut Output) -> Result<(), Failure> {
+    let files = preset.files.iter();
     let files: Vec<_> = files.map(|(name, text)| (dir.join(name), *text)).collect();
     if let Some((taken, _)) = files
         .iter()
@@ -29,13 +56,16 @@ pub fn run(dir: &Path, preset: Preset, out: &mut Output) -> Result<(), Failure> 
 
     let paths: Vec<_> = files.iter().map(|it| it.0.to_string_lossy()).collect();
     match out.format {
-        Format::Json => out.json(&serde_json::json!({"preset": preset.name(), "files": paths})),
+        Format::Json => out.json(&serde_json::json!({"preset": preset.name, "files": paths})),
         Format::Csv => {
             out.header("file")?;
             (paths.iter()).try_for_each(|path| out.record([Field::text(path)]))
         }
         Format::Text => {
-            out.heading(format_args!("The {preset} preset"), " is ready to edit")?;
+            out.heading(
+                format_args!("The {} preset", preset.name),
+                " is ready to edit",
+            )?;
             (paths.iter()).try_for_each(|path| out.line(Escaped(path)))?;
             out.note(format_args!("Next: rewards check {}", Escaped(&paths[0])))
         }

@@ -1,10 +1,10 @@
 //! The tables that a command works on, with the variables and flags that it was given.
 
-use std::path::Path;
+use std::{borrow::Cow, collections::BTreeSet, path::Path};
 
 use reward_core::{
     Id, Tables, Vars,
-    loot::{Context, Loot},
+    loot::{Context, Inputs, Loot},
 };
 
 use crate::{
@@ -19,8 +19,53 @@ pub struct Set {
 }
 
 pub fn load(file: &Path, shared: &Shared) -> Result<Set, Failure> {
+    let set = read(file, shared)?;
+    warn_of_unread_names(shared, || set.tables.inputs());
+    Ok(set)
+}
+
+/// The old and the new set of a comparison. A name may be read by either.
+pub fn load_both(old: &Path, new: &Path, shared: &Shared) -> Result<[Set; 2], Failure> {
+    let old = read(old, shared)?;
+    let new = read(new, shared)?;
+    warn_of_unread_names(shared, || {
+        let mut inputs = old.tables.inputs();
+        let more = new.tables.inputs();
+        inputs.variables.extend(more.variables);
+        inputs.flags.extend(more.flags);
+        inputs
+    });
+    Ok([old, new])
+}
+
+/// A scenario's steps may read variables that no table does, so only flags and those variables that
+/// a catalogue rules out get a warning.
+pub fn load_for_scenario(file: &Path, shared: &Shared) -> Result<Set, Failure> {
+    let set = read(file, shared)?;
+    warn_of_unread_names(shared, || {
+        let mut inputs = set.tables.inputs();
+        let listed = set.tables.variables();
+        let is_possible = |name: &Id| match name.as_str().contains(':') {
+            // A supplied name is in no catalogue, but only a real one can be read back.
+            true => {
+                Context::new()
+                    .with_vars(&Vars::new().with(name, 1))
+                    .get(name)
+                    == 1
+            }
+            false => listed.is_empty(),
+        };
+        let given = set.vars.numbers().map(|(name, _)| name);
+        inputs
+            .variables
+            .extend(given.filter(is_possible).chain(listed.ids()));
+        inputs
+    });
+    Ok(set)
+}
+
+fn read(file: &Path, shared: &Shared) -> Result<Set, Failure> {
     let tables = Tables::from_path(file)?;
-    let vars = shared.vars();
     let warnings = tables.warnings().iter().len() + tables.warnings().omitted();
     if warnings > 0 {
         let warnings = counted(warnings as u64, "warning");
@@ -28,14 +73,46 @@ pub fn load(file: &Path, shared: &Shared) -> Result<Set, Failure> {
             "the tables have {warnings}; see `rewards check`"
         ));
     }
-    let set = Set { tables, vars };
-    set.warn_of_unknown_names();
-    Ok(set)
+    let vars = shared.vars();
+    Ok(Set { tables, vars })
+}
+
+/// A misspelt name would otherwise give the odds of another situation, without a word.
+fn warn_of_unread_names(shared: &Shared, inputs: impl FnOnce() -> Inputs) {
+    let vars = shared.vars();
+    let swept = shared.sweep().map(|sweep| sweep.variable);
+    if vars.is_empty() && swept.is_none() {
+        return;
+    }
+    let inputs = inputs();
+    let check = |what: &str, name: Id, read: &BTreeSet<Id>, other_option: Option<String>| {
+        if !read.contains(&name) {
+            let near = suggestion(name.nearest(read.iter().copied()));
+            let fix = other_option.map_or(near, |it| format!("; did you mean `{it}`?"));
+            warn(format_args!("the tables read no {what} `{name}`{fix}"));
+        }
+    };
+    for name in vars.numbers().map(|(name, _)| name).chain(swept) {
+        let as_flag = inputs
+            .flags
+            .contains(&name)
+            .then(|| format!("--flag {name}"));
+        check("variable", name, &inputs.variables, as_flag);
+    }
+    for (name, _) in vars.flags() {
+        let as_variable = (inputs.variables.contains(&name)).then(|| format!("--var {name}=1"));
+        check("flag", name, &inputs.flags, as_variable);
+    }
 }
 
 impl Set {
     pub fn loot(&self) -> &Loot {
         self.tables.loot()
+    }
+
+    /// The tables in which to ask about `table`, which may be the kill of a monster.
+    pub fn loot_for(&self, table: Id) -> Cow<'_, Loot> {
+        self.tables.loot_for(table, &self.context())
     }
 
     pub fn context(&self) -> Context<'_> {
@@ -44,49 +121,35 @@ impl Set {
 
     /// The variables and flags for a heading, such as ` (floor = 2, kitten)`; empty without any.
     pub fn setting(&self) -> String {
-        let numbers = self.vars.numbers().map(|(id, n)| format!("{id} = {n}"));
-        let all: Vec<_> = numbers
-            .chain(self.vars.flags().map(|(id, _)| id.to_string()))
-            .collect();
-        match all.is_empty() {
-            true => String::new(),
-            false => format!(" ({})", all.join(", ")),
+        in_brackets(&self.vars)
+    }
+
+    /// A count of rolls of a table for a heading, such as `one roll` or `20 kills`.
+    pub fn rolls_of(&self, table: Id, rolls: u64) -> String {
+        match rolls {
+            1 => format!("one {}", self.noun_for(table)),
+            _ => counted(rolls, self.noun_for(table)),
         }
     }
 
-    /// A misspelt name would otherwise give the odds of another situation, without a word.
-    fn warn_of_unknown_names(&self) {
-        let tables = &self.tables;
-        let unknown = |what: &str, name: Id, known: Vec<Id>| {
-            if !known.contains(&name) {
-                let suggestion = suggestion(name.nearest(known));
-                warn(format_args!(
-                    "the tables have no {what} `{name}`{suggestion}"
-                ));
-            }
-        };
-        for (name, _) in self.vars.numbers() {
-            // A supplied name is in no catalogue, but only a real one can be read back.
-            let is_checked = match name.as_str().contains(':') {
-                true => {
-                    Context::new()
-                        .with_vars(&Vars::new().with(name, 1))
-                        .get(name)
-                        == 0
-                }
-                false => !tables.variables().is_empty(),
-            };
-            if is_checked {
-                unknown("variable", name, tables.variables().ids().collect());
-            }
+    /// What one roll of a table is called.
+    pub fn noun_for(&self, table: Id) -> &'static str {
+        if self.loot().contains(table) {
+            "roll"
+        } else {
+            "kill"
         }
-        for (name, _) in self.vars.flags().filter(|_| !tables.flags().is_empty()) {
-            let flags = tables.flags().ids().chain(tables.achievements().ids());
-            unknown(
-                "flag",
-                name,
-                flags.chain(tables.classes().iter().copied()).collect(),
-            );
-        }
+    }
+}
+
+/// As [`Set::setting`], for any variables and flags.
+pub fn in_brackets(vars: &Vars) -> String {
+    let numbers = vars.numbers().map(|(id, n)| format!("{id} = {n}"));
+    let all: Vec<_> = numbers
+        .chain(vars.flags().map(|(id, _)| id.to_string()))
+        .collect();
+    match all.is_empty() {
+        true => String::new(),
+        false => format!(" ({})", all.join(", ")),
     }
 }

@@ -4,29 +4,35 @@ mod affixes;
 mod args;
 mod balance;
 mod check;
+mod diff;
+mod expectations;
 mod failure;
 mod init;
+mod list;
 mod load;
 mod odds;
 mod output;
+mod publish;
 mod roll;
 mod simulate;
-mod sources;
+mod solve;
+mod until;
 mod work;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use self::{
     args::{Args, Command},
     failure::Failure,
-    load::load,
+    load::{load, load_for_scenario},
     output::Output,
 };
 
 fn main() -> ExitCode {
     let args = Args::parse();
+    args.check_sweep();
     let mut out = Output::new(args.shared.format());
     let done = run(&args, &mut out);
     let flushed = out.flush();
@@ -37,18 +43,29 @@ fn main() -> ExitCode {
 fn run(Args { command, shared }: &Args, out: &mut Output) -> Result<(), Failure> {
     match command {
         Command::Init { dir, preset } => init::run(dir, *preset, out),
-        Command::Check { file } => check::run(file, out),
+        Command::Check {
+            file,
+            deny_warnings,
+        } => check::run(file, *deny_warnings, out),
+        Command::List { file } => list::run(&load(file, shared)?, out),
         Command::Roll(args) => roll::run(&load(&args.file, shared)?, args, out),
-        Command::Odds(args) => {
-            let set = load(&args.file, shared)?;
-            match (args.table, args.of) {
-                (Some(table), None) => odds::run(&set, table, out),
-                (Some(table), Some(id)) => sources::totals(&set, table, id, out),
-                (None, Some(id)) => sources::tables(&set, id, out),
-                (None, None) => unreachable!("clap requires one of them"),
-            }
+        Command::Odds(args) => odds::run(&load(&args.file, shared)?, args, shared, out),
+        Command::Until(args) => until::run(&load(&args.file, shared)?, args, out),
+        Command::Solve(args) => solve::run(&load(&args.file, shared)?, args, out),
+        Command::Diff(args) => diff::run(args, shared, out),
+        Command::Test { file, expectations } => {
+            expectations::run(&load(file, shared)?, expectations, out)
         }
+        Command::Publish(args) => publish::run(&load(&args.file, shared)?, args, shared, out),
         Command::Simulate(args) => simulate::run(&load(&args.file, shared)?, args, shared, out),
-        Command::Balance(args) => balance::run(&load(&args.file, shared)?, args, shared, out),
+        Command::Balance(args) => {
+            balance::run(&load_for_scenario(&args.file, shared)?, args, shared, out)
+        }
+        Command::Completions { shell } => {
+            // Clap panics if it cannot write, so a closed pipe must not reach it.
+            let mut script = Vec::new();
+            clap_complete::generate(*shell, &mut Args::command(), "rewards", &mut script);
+            out.write(String::from_utf8_lossy(&script))
+        }
     }
 }

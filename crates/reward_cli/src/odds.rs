@@ -1,222 +1,137 @@
-//! `rewards odds`: the computed odds of one roll.
+//! `rewards odds`: the computed odds of a table, or of all.
 
-use indicatif::HumanCount;
+pub mod json;
+pub mod rows;
+mod sources;
+mod sweep;
+mod totals;
+
 use reward_core::{
-    Id, RewardKind,
-    loot::odds::{DropOdds, Interval, PityOdds},
+    Id,
+    loot::{
+        Loot,
+        odds::{Forecast, PityOdds, Unanswered},
+    },
 };
 use serde::Serialize;
 
+use self::{
+    json::JsonOdds,
+    rows::{COLUMNS, Row},
+};
 use crate::{
-    affixes::{self, Affix},
-    failure::Failure,
+    affixes,
+    args::{self, Shared},
+    failure::{Failure, warn},
     load::Set,
     output::{
         Field, Format, Output,
-        figures::{bar, mean, percent},
+        figures::mean,
         grid::{Column, Grid},
     },
+    work::{with_progress, with_spinner},
 };
 
-/// The chances of at least one drop that the rolls needed are given for.
-const CONFIDENCES: [f64; 3] = [0.5, 0.9, 0.99];
-
-/// The names of the columns that [`fields`] fills.
-pub const COLUMNS: &str = "kind,id,chance,mean,exact,chance_low,chance_high,mean_low,mean_high,\
-                           rolls_for_50,rolls_for_90,rolls_for_99";
-
 #[derive(Serialize)]
-pub struct JsonOdds {
-    pub table: Id,
-    pub drops: Vec<JsonDrop>,
-    pub pity: Vec<JsonPity>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub affixes: Vec<Affix>,
+struct JsonAll<'a> {
+    tables: Vec<JsonOdds<'a>>,
 }
 
-#[derive(Serialize)]
-pub struct JsonDrop {
-    kind: RewardKind,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    id: Option<Id>,
-    #[serde(flatten)]
-    figures: JsonFigures,
-    exact: bool,
-    rolls_for_50: Option<u64>,
-    rolls_for_90: Option<u64>,
-    rolls_for_99: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub observed: Option<JsonFigures>,
-}
-
-#[derive(Serialize)]
-pub struct JsonFigures {
-    chance: f64,
-    mean: f64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    chance_interval: Option<[f64; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mean_interval: Option<[f64; 2]>,
-}
-
-#[derive(Serialize)]
-pub struct JsonPity {
-    id: Id,
-    mean_tries: Option<f64>,
-}
-
-impl From<&DropOdds> for JsonFigures {
-    fn from(row: &DropOdds) -> Self {
-        Self {
-            chance: row.chance,
-            mean: row.mean,
-            chance_interval: row.intervals.map(|it| ends(it.chance)),
-            mean_interval: row.intervals.map(|it| ends(it.mean)),
-        }
+pub fn run(set: &Set, args: &args::Odds, shared: &Shared, out: &mut Output) -> Result<(), Failure> {
+    match (args.table, args.of, shared.sweep()) {
+        (Some(table), _, Some(sweep)) => sweep::run(set, table, args, sweep, shared, out),
+        (Some(table), None, None) => one(set, table, args.rolls, out),
+        (Some(table), Some(id), None) => totals::run(set, table, id, args.rolls, out),
+        (None, Some(id), _) => sources::run(set, id, args.rolls, shared, out),
+        (None, None, _) => all(set, args.rolls, shared, out),
     }
 }
 
-impl From<&DropOdds> for JsonDrop {
-    fn from(row: &DropOdds) -> Self {
-        let [rolls_for_50, rolls_for_90, rolls_for_99] = CONFIDENCES.map(|it| row.rolls_for(it));
-        Self {
-            kind: row.subject.kind,
-            id: row.subject.id,
-            figures: row.into(),
-            exact: row.is_exact(),
-            observed: None,
-            rolls_for_50,
-            rolls_for_90,
-            rolls_for_99,
-        }
-    }
-}
-
-impl From<&PityOdds> for JsonPity {
-    fn from(row: &PityOdds) -> Self {
-        let id = row.id;
-        let mean_tries = row.mean_tries;
-        Self { id, mean_tries }
-    }
-}
-
-fn ends(interval: Interval) -> [f64; 2] {
-    [interval.low, interval.high]
-}
-
-/// The ends of a row's two intervals, for CSV.
-pub fn interval_fields(row: &DropOdds) -> impl Iterator<Item = Field> + use<> {
-    let all = row.intervals.map(|it| [ends(it.chance), ends(it.mean)]);
-    (0..4).map(move |at| Field::optional(all.map(|all| all.as_flattened()[at])))
-}
-
-pub fn fields(row: &DropOdds) -> impl Iterator<Item = Field> + use<> {
-    let first = [
-        Field::plain(row.subject.kind),
-        Field::id(row.subject.id),
-        Field::plain(row.chance),
-        Field::plain(row.mean),
-        Field::plain(row.is_exact()),
-    ];
-    let rolls = CONFIDENCES.map(|confidence| Field::optional(row.rolls_for(confidence)));
-    first.into_iter().chain(interval_fields(row)).chain(rolls)
-}
-
-pub fn run(set: &Set, table: Id, out: &mut Output) -> Result<(), Failure> {
-    let mut odds = set.loot().odds(table, &set.context())?;
-    let affixes = affixes::rows(&odds, set.tables.gear(), None);
+fn one(set: &Set, table: Id, rolls: u64, out: &mut Output) -> Result<(), Failure> {
+    let loot = set.loot_for(table);
+    let forecast = with_spinner(|progress| loot.forecast(table, rolls, &set.context(), progress))?;
     match out.format {
-        Format::Json => out.json(&JsonOdds {
-            table,
-            drops: odds.drops.iter().map(Into::into).collect(),
-            pity: odds.pity.iter().map(Into::into).collect(),
-            affixes,
-        }),
+        Format::Json => out.json(&JsonOdds::new(set, &forecast)),
         Format::Csv => {
             out.header(COLUMNS)?;
-            odds.drops
-                .iter()
-                .try_for_each(|row| out.record(fields(row)))?;
-            affixes::write_csv(&affixes, out)
+            write_csv(set, &forecast, None, out)
         }
-        Format::Text => {
-            out.heading(table, format_args!(", one roll{}", set.setting()))?;
-            odds.drops.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-            let rows: Vec<_> = odds.drops.iter().map(|row| (row.subject.id, row)).collect();
-            match rows.is_empty() {
-                true => out.line("Nothing can drop.")?,
-                false => show("id", &rows, out)?,
-            }
-            affixes::show(affixes, out)?;
-            show_pity(&odds.pity, out)?;
-            if odds.pity.is_empty() {
-                return Ok(());
-            }
-            out.note("The rolls needed leave out pity that builds up from roll to roll.")
-        }
+        Format::Text => show(set, &forecast, out),
     }
 }
 
-/// A figure of a row, marked if it is an estimate.
-pub fn marked(row: &DropOdds, figure: String) -> String {
-    if row.is_exact() {
-        figure
-    } else {
-        format!("~{figure}")
+fn all(set: &Set, rolls: u64, shared: &Shared, out: &mut Output) -> Result<(), Failure> {
+    let names: Vec<_> = set.loot().names().collect();
+    let forecasts = forecasts(set, set.loot(), &names, rolls, shared)?;
+    match out.format {
+        Format::Json => {
+            let tables = forecasts.iter().map(|it| JsonOdds::new(set, it)).collect();
+            out.json(&JsonAll { tables })
+        }
+        Format::Csv => {
+            out.header(&format!("table,{COLUMNS}"))?;
+            (forecasts.iter()).try_for_each(|it| write_csv(set, it, Some(Field::id(it.table)), out))
+        }
+        Format::Text => forecasts.iter().enumerate().try_for_each(|(at, it)| {
+            out.write(if at > 0 { "\n" } else { "" })?;
+            show(set, it, out)
+        }),
     }
 }
 
-pub fn chance_interval(row: &DropOdds) -> String {
-    let ends = row.intervals.map(|it| ends(it.chance).map(percent));
-    ends.map(|ends| ends.join(" to ")).unwrap_or_default()
+/// The forecasts of several tables. One whose roll would be refused is left out, with a warning.
+pub fn forecasts(
+    set: &Set,
+    loot: &Loot,
+    tables: &[Id],
+    rolls: u64,
+    shared: &Shared,
+) -> Result<Vec<Forecast>, Failure> {
+    let answers: Vec<_> = with_progress(shared, tables.len() as u64, "tables", |progress| {
+        let context = set.context();
+        let answers = loot.forecasts(tables.iter().copied(), rolls, &context, progress);
+        answers.collect()
+    })?;
+    let mut forecasts = Vec::new();
+    for (table, answer) in answers {
+        match answer {
+            Ok(forecast) => forecasts.push(forecast),
+            Err(Unanswered::Refused(why)) => warn(format_args!("`{table}` is left out: {why}")),
+            Err(other) => return Err(other.into()),
+        }
+    }
+    Ok(forecasts)
 }
 
-pub fn name(id: Option<Id>) -> String {
-    id.map(|id| id.to_string()).unwrap_or_default()
-}
-
-/// Prints rows of odds, each beside its name in the column `title`.
-pub fn show(
-    title: &'static str,
-    rows: &[(Option<Id>, &DropOdds)],
+/// Writes a forecast's records, each after a `first` field if there is one.
+fn write_csv(
+    set: &Set,
+    forecast: &Forecast,
+    first: Option<Field>,
     out: &mut Output,
 ) -> Result<(), Failure> {
-    let columns = [
-        Column::Words(title),
-        Column::Words("kind"),
-        Column::Figures("chance"),
-        Column::Bar,
-        Column::Words("95% interval"),
-        Column::Figures("mean"),
-        Column::Figures("rolls for 50%"),
-        Column::Figures("90%"),
-        Column::Figures("99%"),
-    ];
-    let cells = rows.iter().map(|(id, row)| {
-        let rolls = |confidence| row.rolls_for(confidence).map(HumanCount);
-        let [half, most, nearly_all] =
-            CONFIDENCES.map(|it| rolls(it).map_or("-".into(), |it| it.to_string()));
-        [
-            name(*id),
-            row.subject.kind.to_string(),
-            marked(row, percent(row.chance)),
-            bar(row.chance),
-            chance_interval(row),
-            marked(row, mean(row.mean)),
-            half,
-            most,
-            nearly_all,
-        ]
-    });
-    out.write(Grid::new(columns, cells))?;
-    note_estimates(rows.iter().all(|(_, row)| row.is_exact()), out)
+    let rows = Row::all(forecast);
+    rows::warn_of_estimated_waits(forecast.table, &rows);
+    for row in &rows {
+        out.record(first.clone().into_iter().chain(row.fields()))?;
+    }
+    let affixes = affixes::rows(&forecast.odds, set.tables.gear(), None);
+    affixes::write_csv(&affixes, first, out)
 }
 
-pub fn note_estimates(all_exact: bool, out: &mut Output) -> Result<(), Failure> {
-    if all_exact {
-        return Ok(());
+fn show(set: &Set, forecast: &Forecast, out: &mut Output) -> Result<(), Failure> {
+    let Forecast { table, odds, .. } = forecast;
+    let rolls = set.rolls_of(*table, forecast.rolls);
+    out.heading(table, format_args!(", {rolls}{}", set.setting()))?;
+    let mut rows = Row::all(forecast);
+    rows.sort_by(|a, b| b.chance.total_cmp(&a.chance));
+    rows.extend(Row::later(forecast));
+    match rows.is_empty() {
+        true => out.line("Nothing can drop.")?,
+        false => rows::show("id", rows.iter().map(|row| (row.name(), row)), out)?,
     }
-    out.note("~ marks an estimate from rolls: there are too many states to follow each.")
+    affixes::show(affixes::rows(odds, set.tables.gear(), None), out)?;
+    show_pity(&odds.pity, out)
 }
 
 pub fn show_pity(rows: &[PityOdds], out: &mut Output) -> Result<(), Failure> {

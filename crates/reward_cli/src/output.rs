@@ -2,6 +2,7 @@
 
 pub mod figures;
 pub mod grid;
+pub mod markdown;
 
 use std::{
     fmt::{Display, Write as _},
@@ -32,6 +33,7 @@ pub struct Output {
 }
 
 /// One value of a CSV record.
+#[derive(Clone)]
 pub struct Field(String);
 
 impl Field {
@@ -84,6 +86,11 @@ impl Output {
 
     pub fn note(&mut self, text: impl Display) -> Result<(), Failure> {
         self.line(format_args!("\n{DIM}{text}{DIM:#}"))
+    }
+
+    /// A further line of a note.
+    pub fn more_note(&mut self, text: impl Display) -> Result<(), Failure> {
+        self.line(format_args!("{DIM}{text}{DIM:#}"))
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {

@@ -8,36 +8,41 @@ use crate::{
     args::{Shared, Simulate},
     failure::Failure,
     load::Set,
-    odds::{self, JsonDrop, JsonOdds, chance_interval, marked, name},
+    odds::{
+        self,
+        json::{JsonDrop, JsonDrops, JsonOdds},
+        rows::{self, COLUMNS, Row, chance_interval},
+    },
     output::{
         Field, Format, Output,
-        figures::{bar, counted, mean, percent},
+        figures::{bar, counted, marked, mean, percent},
         grid::{Column, Grid},
     },
-    work::with_progress,
+    work::{with_progress, with_spinner},
 };
 
 #[derive(Serialize)]
-struct JsonSample {
+struct JsonSample<'a> {
     seed: u64,
     count: u64,
     #[serde(flatten)]
-    odds: JsonOdds,
+    odds: JsonOdds<'a>,
 }
 
 pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Result<(), Failure> {
     let Simulate {
         table, seed, count, ..
     } = *args;
-    let loot = set.loot();
+    let loot = set.loot_for(table);
     let context = set.context();
-    let odds = loot.odds(table, &context)?;
+    let forecast = with_spinner(|progress| loot.forecast(table, 1, &context, progress))?;
+    let odds = &forecast.odds;
     let sample = with_progress(shared, count, "rolls", |progress| {
         loot.simulate(table, &context, seed, count, progress)
     })??;
-    let pair = |row: &DropOdds| (*row, sample.of(row.subject));
-    let mut rows: Vec<_> = odds.drops.iter().map(pair).collect();
-    let affixes = affixes::rows(&odds, set.tables.gear(), Some(&sample));
+    let observed = odds.drops.iter().map(|row| sample.of(row.subject));
+    let mut rows: Vec<_> = Row::all(&forecast).into_iter().zip(observed).collect();
+    let affixes = affixes::rows(odds, set.tables.gear(), Some(&sample));
     match out.format {
         Format::Json => {
             let drops = rows.iter().map(|(computed, observed)| {
@@ -45,14 +50,9 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                 drop.observed = Some(observed.into());
                 drop
             });
-            let drops = drops.collect();
-            let pity = odds.pity.iter().map(Into::into).collect();
-            let odds = JsonOdds {
-                table,
-                drops,
-                pity,
-                affixes,
-            };
+            let mut odds = JsonOdds::new(set, &forecast);
+            odds.drops = JsonDrops::Listed(drops.collect());
+            odds.affixes = affixes;
             out.json(&JsonSample { seed, count, odds })
         }
         Format::Csv => {
@@ -66,21 +66,22 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
             ];
             out.header(&format!(
                 "{},observed_{}",
-                odds::COLUMNS,
+                COLUMNS,
                 observed.join(",observed_")
             ))?;
             rows.iter().try_for_each(|(computed, observed)| {
                 let figures = [observed.chance, observed.mean].map(Field::plain);
                 out.record(
-                    odds::fields(computed)
+                    computed
+                        .fields()
                         .chain(figures)
-                        .chain(odds::interval_fields(observed)),
+                        .chain(rows::interval_fields(observed.intervals)),
                 )
             })?;
-            affixes::write_csv(&affixes, out)
+            affixes::write_csv(&affixes, None, out)
         }
         Format::Text => {
-            let rolls = counted(count, "roll");
+            let rolls = counted(count, set.noun_for(table));
             let setting = set.setting();
             out.heading(table, format_args!(", {rolls} with seed {seed}{setting}"))?;
             rows.sort_by(|a, b| b.0.chance.total_cmp(&a.0.chance));
@@ -89,13 +90,13 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
                 false => show(&rows, out)?,
             }
             affixes::show(affixes, out)?;
-            odds::note_estimates(odds.is_exact(), out)?;
+            rows::note_estimate(odds.is_exact(), out)?;
             odds::show_pity(&odds.pity, out)
         }
     }
 }
 
-fn show(rows: &[(DropOdds, DropOdds)], out: &mut Output) -> Result<(), Failure> {
+fn show(rows: &[(Row, DropOdds)], out: &mut Output) -> Result<(), Failure> {
     let columns = [
         Column::Words("id"),
         Column::Words("kind"),
@@ -112,13 +113,13 @@ fn show(rows: &[(DropOdds, DropOdds)], out: &mut Output) -> Result<(), Failure> 
             .intervals
             .map(|it| [it.mean.low, it.mean.high].map(mean));
         [
-            name(computed.subject.id),
+            computed.name(),
             computed.subject.kind.to_string(),
-            marked(computed, percent(computed.chance)),
+            marked(computed.is_exact(), percent(computed.chance)),
             bar(computed.chance),
             percent(observed.chance),
-            chance_interval(observed),
-            marked(computed, mean(computed.mean)),
+            chance_interval(observed.intervals),
+            marked(computed.is_exact(), mean(computed.mean)),
             mean(observed.mean),
             means.map(|ends| ends.join(" to ")).unwrap_or_default(),
         ]

@@ -32,6 +32,20 @@ fn significant(value: f64, digits: i32) -> String {
     }
 }
 
+/// A whole number with commas between its thousands.
+pub fn grouped(count: u64) -> String {
+    HumanCount(count).to_string()
+}
+
+/// A figure, with `~` before it if it is an estimate.
+pub fn marked(is_exact: bool, figure: String) -> String {
+    if is_exact {
+        figure
+    } else {
+        format!("~{figure}")
+    }
+}
+
 /// A count and its noun, such as `1 file` or `10,000 rolls`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!(

@@ -5,7 +5,7 @@ use std::fmt;
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::DIM;
+use super::{DIM, markdown};
 
 /// A longer cell runs over, so that one long id does not push every row off the screen.
 const WIDEST: usize = 48;
@@ -21,6 +21,7 @@ pub enum Column {
 pub struct Grid<const N: usize> {
     columns: [Column; N],
     rows: Vec<[String; N]>,
+    is_markdown: bool,
 }
 
 impl Column {
@@ -36,7 +37,31 @@ impl<const N: usize> Grid<N> {
     /// The cells must be safe to print.
     pub fn new(columns: [Column; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
         let rows = rows.into_iter().collect();
-        Self { columns, rows }
+        Self {
+            columns,
+            rows,
+            is_markdown: false,
+        }
+    }
+
+    pub fn into_markdown_if(self, is_markdown: bool) -> Self {
+        Self {
+            is_markdown,
+            ..self
+        }
+    }
+
+    fn write_markdown(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let rules = self.columns.map(|column| match column {
+            Column::Figures(_) => "--:",
+            Column::Words(_) | Column::Bar => "---",
+        });
+        writeln!(f, "| {} |", self.columns.map(Column::title).join(" | "))?;
+        writeln!(f, "|{}|", rules.join("|"))?;
+        self.rows.iter().try_for_each(|row| {
+            let cells = row.each_ref().map(|cell| markdown::escaped(cell));
+            writeln!(f, "| {} |", cells.join(" | "))
+        })
     }
 
     fn width(&self, at: usize) -> Option<usize> {
@@ -63,6 +88,9 @@ impl<const N: usize> Grid<N> {
 
 impl<const N: usize> fmt::Display for Grid<N> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.is_markdown {
+            return self.write_markdown(f);
+        }
         let widths: Vec<_> = (0..N).map(|at| self.width(at)).collect();
         let titles = self.line(self.columns.map(Column::title), &widths);
         writeln!(f, "{DIM}{titles}{DIM:#}")?;

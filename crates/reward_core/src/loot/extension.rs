@@ -40,7 +40,9 @@ impl Extension {
     /// A rough bound on the nodes that a roll visits, for tables that add few to those they link.
     fn visits_under(&self, id: NodeId) -> u64 {
         let node = self.0.node(id);
-        let linked = node.linked_table().map(|it| self.0.most_visits[it.0 as usize]);
+        let linked = node
+            .linked_table()
+            .map(|it| self.0.most_visits[it.0 as usize]);
         let below = node.children().into_iter().map(|it| self.visits_under(it));
         below.chain(linked).fold(1, u64::saturating_add)
     }
@@ -88,7 +90,11 @@ impl Extension {
         }
         if let Some(table) = node.linked_table() {
             let copy = self.rewritten(table, done, rule);
-            return if copy == table { id } else { self.push(Node::Table(copy)) };
+            return if copy == table {
+                id
+            } else {
+                self.push(Node::Table(copy))
+            };
         }
         let mut is_changed = false;
         for child in children_mut(&mut node) {

@@ -8,7 +8,10 @@ use super::{
     node::{Entries, Loot, Node, NodeId},
     variable::Per,
 };
-use crate::{reading::checker::{Checker, Noun}, words::{id::Id, refusal::Refusal}};
+use crate::{
+    reading::checker::{Checker, Noun},
+    words::{id::Id, refusal::Refusal},
+};
 
 /// The variables and flags that a table names, there or in the tables that it refers to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,7 +45,12 @@ impl Loot {
                     inputs.variables.remove(&variable.name);
                 }
             } else if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
-                ranks.extend(entries.list.iter().filter_map(|it| Some(it.max_rank?.0.name)));
+                ranks.extend(
+                    entries
+                        .list
+                        .iter()
+                        .filter_map(|it| Some(it.max_rank?.0.name)),
+                );
             }
         }
         inputs.variables.extend(ranks);
@@ -80,7 +88,13 @@ impl Loot {
 impl Inputs {
     /// All that the files read so far have named.
     pub(crate) fn named_in(check: &Checker) -> Self {
-        let of = |noun| check.inputs.iter().filter(move |it| it.0 == noun).map(|it| it.1);
+        let of = |noun| {
+            check
+                .inputs
+                .iter()
+                .filter(move |it| it.0 == noun)
+                .map(|it| it.1)
+        };
         Self {
             variables: of(Noun::VARIABLE).collect(),
             flags: of(Noun::FLAG).collect(),

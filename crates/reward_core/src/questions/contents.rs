@@ -82,7 +82,11 @@ impl Tables {
             found.extend(known.iter().filter(has_kind_and_name));
         }
         match found.is_empty() {
-            true => Err(Refusal::unknown("drop", name, known.iter().map(|it| it.name().into()))),
+            true => Err(Refusal::unknown(
+                "drop",
+                name,
+                known.iter().map(|it| it.name().into()),
+            )),
             false => Ok(found.into_iter().collect()),
         }
     }

@@ -98,25 +98,29 @@ impl Diff {
                 rows.entry(of).or_default()[side] = Some(figures);
             }
         }
-        self.changes.extend(rows.into_iter().filter_map(|(of, [old, new])| {
-            let relative = match (old, new) {
-                (Some(old), Some(new)) => moved(old, new)?,
-                (Some(_), None) => 1.0,
-                (None, _) => f64::INFINITY,
-            };
-            Some(Change {
-                table,
-                of,
-                old,
-                new,
-                relative,
-            })
-        }));
+        self.changes
+            .extend(rows.into_iter().filter_map(|(of, [old, new])| {
+                let relative = match (old, new) {
+                    (Some(old), Some(new)) => moved(old, new)?,
+                    (Some(_), None) => 1.0,
+                    (None, _) => f64::INFINITY,
+                };
+                Some(Change {
+                    table,
+                    of,
+                    old,
+                    new,
+                    relative,
+                })
+            }));
         let Some((before, after)) = old.zip(new) else {
             return;
         };
         for &old in &before.pity {
-            let changed = after.pity.iter().find(|it| it.id == old.id && it.rule != old.rule);
+            let changed = after
+                .pity
+                .iter()
+                .find(|it| it.id == old.id && it.rule != old.rule);
             self.pity.extend(changed.map(|&new| PityChange {
                 relative: match (old.mean_tries, new.mean_tries) {
                     (Some(old), Some(new)) => relative(old, new),
@@ -152,7 +156,12 @@ impl Tables {
     /// # Errors
     ///
     /// The work was cancelled.
-    pub fn diff(&self, new_set: &Self, context: &Context, progress: &Progress) -> Result<Diff, Unanswered> {
+    pub fn diff(
+        &self,
+        new_set: &Self,
+        context: &Context,
+        progress: &Progress,
+    ) -> Result<Diff, Unanswered> {
         let loots = [self, new_set].map(|tables| tables.loot_with_kills(context));
         let [old_loot, new_loot] = loots.each_ref().map(|loot| &**loot);
         let added = new_loot.names().filter(|name| !old_loot.contains(*name));
@@ -189,7 +198,11 @@ impl Tables {
             let [old, new] = [change.old, change.new].map(|it| it.map_or(0.0, |it| it.chance));
             (new - old).abs() as f32
         };
-        (diff.changes).sort_by(|a, b| size(b).total_cmp(&size(a)).then(step(b).total_cmp(&step(a))));
+        (diff.changes).sort_by(|a, b| {
+            size(b)
+                .total_cmp(&size(a))
+                .then(step(b).total_cmp(&step(a)))
+        });
         diff.pity.sort_by(|a, b| b.relative.total_cmp(&a.relative));
         Ok(diff)
     }
@@ -225,7 +238,10 @@ fn moved(old: Figures, new: Figures) -> Option<f64> {
         };
         (it.intervals).map_or([it.chance, it.mean].map(point), |it| [it.chance, it.mean])
     };
-    let changes = [relative(old.chance, new.chance), relative(old.mean, new.mean)];
+    let changes = [
+        relative(old.chance, new.chance),
+        relative(old.mean, new.mean),
+    ];
     let pairs = ranges(old).into_iter().zip(ranges(new));
     let sure = (changes.into_iter().zip(pairs))
         .filter(|(change, (a, b))| *change > ROUNDING && (a.high < b.low || b.high < a.low));

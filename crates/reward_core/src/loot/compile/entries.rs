@@ -37,7 +37,11 @@ impl Compiler {
                 }
             }
         }
-        Box::new(Entries { list, fixed: None, is_written: true })
+        Box::new(Entries {
+            list,
+            fixed: None,
+            is_written: true,
+        })
     }
 
     fn entry(&mut self, written: &WrittenEntry) -> Entry {

@@ -68,6 +68,10 @@ impl Compiler {
             }
         };
         let list = ways.into_iter().map(entry).collect();
-        Node::OneOf(Box::new(Entries { list, fixed: None, is_written: false }))
+        Node::OneOf(Box::new(Entries {
+            list,
+            fixed: None,
+            is_written: false,
+        }))
     }
 }

@@ -67,7 +67,10 @@ impl CarriedSlots {
     fn visit(&mut self, loot: &Loot, id: NodeId, above: Mask) -> Mask {
         let analysis = loot.analysis();
         let node = loot.node(id);
-        let own = analysis.own_footprint(loot, node, Footprint::default()).slots & !SEEN;
+        let own = analysis
+            .own_footprint(loot, node, Footprint::default())
+            .slots
+            & !SEEN;
         let mut read = above | own;
         let mut changed = 0;
         match node {
@@ -167,7 +170,9 @@ impl CarriedSlots {
 
     /// The slots that matter to any of these subjects; 0 if each roll gives them alike.
     pub(super) fn needed_for(&self, subjects: impl IntoIterator<Item = u32>) -> Mask {
-        let read = subjects.into_iter().filter_map(|it| self.read_above.get(&it));
+        let read = subjects
+            .into_iter()
+            .filter_map(|it| self.read_above.get(&it));
         let mut needed = read.fold(0, |all, mask| all | mask);
         let mut changed_here = 0;
         loop {

@@ -78,7 +78,9 @@ impl<'a, M: Measure> Chain<'a, M> {
     }
 
     fn walk_from(&mut self, at: usize) -> Result<Vec<Transition<M::Tally>>, OverBudget> {
-        let ways = self.walk.roll_from(self.root, &self.states[at], self.live)?;
+        let ways = self
+            .walk
+            .roll_from(self.root, &self.states[at], self.live)?;
         let mut transitions = Vec::with_capacity(ways.len());
         for (state, tally) in ways {
             self.walk.query.budget.carry(state.size())?;

@@ -44,6 +44,14 @@ impl Forecast {
         }
     }
 
+    /// Each row of the odds, with its [`wait`](Self::wait).
+    pub fn drops(&self) -> impl Iterator<Item = (&DropOdds, Wait)> {
+        self.odds.drops.iter().map(|row| {
+            let known = self.waits.get(&row.subject).cloned();
+            (row, known.unwrap_or_else(|| steady_wait(row)))
+        })
+    }
+
     /// What only later rolls can give, such as a drop that needs pity to build up.
     pub fn later_drops(&self) -> impl Iterator<Item = (Subject, &Wait)> {
         let waits = self.waits.iter().map(|(subject, wait)| (*subject, wait));
@@ -158,7 +166,8 @@ impl Question<'_> {
                 mean: row.mean * self.rolls as f64,
                 ..*row
             };
-            odds.affixes = (series.affixes).unwrap_or_else(|| odds.affixes.iter().map(repeat).collect());
+            odds.affixes =
+                (series.affixes).unwrap_or_else(|| odds.affixes.iter().map(repeat).collect());
         }
         Ok(Forecast {
             table: self.table.name,

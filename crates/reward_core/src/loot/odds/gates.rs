@@ -52,7 +52,9 @@ impl Loot {
     /// ```
     pub fn gates_of(&self, subject: impl Into<Subject>, context: &Context) -> Vec<Gate> {
         let focus = Focus::new(self, subject.into());
-        focus.map_or_else(Vec::new, |it| GateSearch::new(self, context, Some(it)).run())
+        focus.map_or_else(Vec::new, |it| {
+            GateSearch::new(self, context, Some(it)).run()
+        })
     }
 }
 
@@ -119,7 +121,12 @@ impl<'a> GateSearch<'a> {
             Node::Chance(chance, node) => match chance.value(self.context) > 0.0 {
                 true => return self.drops(*node),
                 false if chance.per.is_empty() => {}
-                false => return behind(vec![Need::of_sum(format_args!("{chance} > 0"), &chance.per)], self.drops(*node)),
+                false => {
+                    return behind(
+                        vec![Need::of_sum(format_args!("{chance} > 0"), &chance.per)],
+                        self.drops(*node),
+                    );
+                }
             },
             Node::If(condition, then, otherwise) => {
                 let needs = [true, false].map(|holds| Need::all_of(condition, holds));
@@ -160,13 +167,18 @@ impl<'a> GateSearch<'a> {
         let odds = AmountDistribution::of(amount, self.context).as_drop(signed);
         match (odds.hit > 0.0, amount.per()) {
             (true, _) => drops,
-            (false, Some(per)) => behind(vec![Need::of_sum(format_args!("{amount} >= 1"), per)], drops),
+            (false, Some(per)) => behind(
+                vec![Need::of_sum(format_args!("{amount} >= 1"), per)],
+                drops,
+            ),
             (false, None) => Drops::new(),
         }
     }
 
     fn entry(&self, entry: &Entry) -> Drops {
-        let mut needs = (entry.when.iter()).flat_map(|when| Need::all_of(when, true)).collect::<Vec<_>>();
+        let mut needs = (entry.when.iter())
+            .flat_map(|when| Need::all_of(when, true))
+            .collect::<Vec<_>>();
         if entry.weight + entry.per.sum(self.context) <= 0.0 {
             if entry.per.is_empty() {
                 return Drops::new();
@@ -187,7 +199,8 @@ impl<'a> GateSearch<'a> {
         let classes = || (0..finder.classes.len()).map(Some).chain([None]);
         let class = finder.class(self.context);
         // An item that is always a candidate keeps the search from lower tiers and the fallback.
-        let is_sure = |it: &Findable| it.cap.is_none() && it.when.is_none() && it.suits(search, class);
+        let is_sure =
+            |it: &Findable| it.cap.is_none() && it.when.is_none() && it.suits(search, class);
         let (items, fallback) = match finder.reach(search, is_sure) {
             [] => (finder.tiers(1, search.top), search.fallback),
             items => (items, None),
@@ -208,12 +221,17 @@ impl<'a> GateSearch<'a> {
             }
             let mut needs = Vec::from_iter(item.when.iter().flat_map(|it| Need::all_of(it, true)));
             if !suited.contains(&class) {
-                let name = |it: &Option<usize>| it.map_or("none".into(), |at| finder.classes[at].to_string());
+                let name = |it: &Option<usize>| {
+                    it.map_or("none".into(), |at| finder.classes[at].to_string())
+                };
                 let names: Vec<_> = suited.iter().map(name).collect();
                 needs.push(Need::new(format_args!("class is {}", names.join(" or "))));
             }
             if item.tier < first_tier {
-                needs.push(Need::new(format_args!("no item above tier {} is left", item.tier)));
+                needs.push(Need::new(format_args!(
+                    "no item above tier {} is left",
+                    item.tier
+                )));
             }
             add(item.id, needs);
         }

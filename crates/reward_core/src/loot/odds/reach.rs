@@ -83,8 +83,12 @@ impl Loot {
     ) -> Result<Subject, Unanswered> {
         let table = self.table(self.find(table.into())?);
         Unanswered::check_range("drops", subjects.len() as u64, limit::GOAL_DROPS)?;
-        let may_give = |it: &Subject| Focus::new(self, *it).is_some_and(|it| it.may_give(table.root));
-        let mut given = subjects.iter().copied().filter(|it| subjects.len() == 1 || may_give(it));
+        let may_give =
+            |it: &Subject| Focus::new(self, *it).is_some_and(|it| it.may_give(table.root));
+        let mut given = subjects
+            .iter()
+            .copied()
+            .filter(|it| subjects.len() == 1 || may_give(it));
         match (given.next(), given.next()) {
             (Some(first), Some(second)) => Err(Unanswered::Ambiguous {
                 table: table.name,

@@ -23,15 +23,13 @@ use super::{
     state::State,
     stateless::Visits,
 };
-use crate::{
-    loot::{
-        amount::Amount,
-        context::{Claim, Slot},
-        eligibility::DrawState,
-        finder::Search,
-        node::{Entries, Entry, Node, NodeId, Pity},
-        variable::Variable,
-    },
+use crate::loot::{
+    amount::Amount,
+    context::{Claim, Slot},
+    eligibility::DrawState,
+    finder::Search,
+    node::{Entries, Entry, Node, NodeId, Pity},
+    variable::Variable,
 };
 
 /// What a walk finds out about the drops, such as each subject's chance or one subject's totals.

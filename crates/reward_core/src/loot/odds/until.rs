@@ -95,7 +95,10 @@ impl Loot {
         Unanswered::check_range("copies", goal.copies, limit::GOAL_COPIES)?;
         let query = OddsQuery::new(self, context, Effort::FULL.states);
         let reached = Reach::new(&query, vec![table.root]).subjects;
-        let places = goal.subjects.iter().filter_map(|it| query.analysis.place(*it));
+        let places = goal
+            .subjects
+            .iter()
+            .filter_map(|it| query.analysis.place(*it));
         let subjects: Vec<_> = places.filter(|place| reached.contains(place)).collect();
         if subjects.is_empty() || (goal.needs_all && subjects.len() < goal.subjects.len()) {
             return Ok(Wait::never());

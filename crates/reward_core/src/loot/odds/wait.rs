@@ -105,7 +105,9 @@ impl Wait {
         let chance = match &self.curve {
             Curve::Geometric(chance, _) => in_any_of(rolls, *chance),
             Curve::Mixture(terms) => {
-                let parts = terms.iter().map(|it| it.times * in_any_of(rolls, it.chance));
+                let parts = terms
+                    .iter()
+                    .map(|it| it.times * in_any_of(rolls, it.chance));
                 parts.sum()
             }
             Curve::Stepped(steps) => steps.met_within(rolls),
@@ -154,7 +156,9 @@ impl Wait {
                 high: 1.0 / chance.low,
             }),
             Curve::Observed(trials) => trials.mean_interval(),
-            Curve::Geometric(..) | Curve::Mixture(_) | Curve::Stepped(_) | Curve::Doubled(_) => None,
+            Curve::Geometric(..) | Curve::Mixture(_) | Curve::Stepped(_) | Curve::Doubled(_) => {
+                None
+            }
         }
     }
 
@@ -179,7 +183,9 @@ impl Wait {
     pub fn horizon(&self) -> Option<u64> {
         match &self.curve {
             Curve::Observed(trials) => trials.horizon(),
-            Curve::Geometric(..) | Curve::Mixture(_) | Curve::Stepped(_) | Curve::Doubled(_) => None,
+            Curve::Geometric(..) | Curve::Mixture(_) | Curve::Stepped(_) | Curve::Doubled(_) => {
+                None
+            }
         }
     }
 }

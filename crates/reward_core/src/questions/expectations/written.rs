@@ -88,7 +88,11 @@ pub(super) fn read(
     } else if written.expect.is_empty() {
         check.warn(section, "nothing is expected, so nothing can fail");
     }
-    let list = written.expect.iter().filter_map(|it| reader.expectation(it)).collect();
+    let list = written
+        .expect
+        .iter()
+        .filter_map(|it| reader.expectation(it))
+        .collect();
     match reader.check.errors() {
         0 => Ok((list, reader.check.finish())),
         _ => Err(reader.check.finish()),

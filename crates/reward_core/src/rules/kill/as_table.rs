@@ -37,7 +37,8 @@ impl Kills {
             loot,
             context,
         };
-        let payable = (monsters.iter()).filter(|(_, it)| it.loot.is_some() || !self.levels.is_empty());
+        let payable =
+            (monsters.iter()).filter(|(_, it)| it.loot.is_some() || !self.levels.is_empty());
         let reserved: Vec<_> = payable
             .map(|(id, monster)| (Id::from(format!("monsters.{}", id.as_str())), monster))
             .filter(|(name, _)| !loot.contains(*name))
@@ -204,7 +205,11 @@ fn share(scale: &Scale) -> f64 {
 /// The scratch variable times `factor`, rounded down.
 fn times(factor: f64) -> Amount {
     let per = Per([(scratch(), factor)].into());
-    Amount::Uniform { min: 0, max: 0, per }
+    Amount::Uniform {
+        min: 0,
+        max: 0,
+        per,
+    }
 }
 
 /// A variable's value, or `min` if that is more.

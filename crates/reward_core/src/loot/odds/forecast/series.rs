@@ -74,7 +74,9 @@ pub(super) fn follow(question: Question, first_roll: &Odds) -> Result<Followed, 
         return Ok(followed);
     }
     let subject = |place: &u32| question.loot.subjects()[*place as usize];
-    let has_gear = computed.keys().any(|it| subject(it).kind == RewardKind::Gear);
+    let has_gear = computed
+        .keys()
+        .any(|it| subject(it).kind == RewardKind::Gear);
     let is_complete = computed.values().all(|it| it.chance.and(it.mean).is_some());
     let sample = (has_gear || !is_complete).then(|| sample(question));
     let sample = sample.transpose()?;
@@ -158,7 +160,12 @@ fn visits(chain: &mut Chain<Chances>, rolls: u64, moves: &mut Budget) -> Option<
         let path = |it: &Transition<Rows>| (Next::State(it.to), it.tally.mass);
         Some(chain.leaving(*state)?.iter().map(path).collect())
     });
-    Some(states.into_iter().zip(graph.visits(rolls, moves)?).collect())
+    Some(
+        states
+            .into_iter()
+            .zip(graph.visits(rolls, moves)?)
+            .collect(),
+    )
 }
 
 /// The states on the way to the first drop of `subject`.

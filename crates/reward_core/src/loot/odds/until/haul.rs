@@ -157,7 +157,8 @@ impl Measure for Hauls<'_> {
         node: NodeId,
     ) -> Result<Option<(HaulChances, Visits)>, OverBudget> {
         let (rows, visits) = self.stateless.rows(query, node)?;
-        let mut wanted = (rows.iter()).filter_map(|row| Some((self.wanted.part_of(row.subject)?, row)));
+        let mut wanted =
+            (rows.iter()).filter_map(|row| Some((self.wanted.part_of(row.subject)?, row)));
         let tally = match (wanted.next(), wanted.next()) {
             (None, _) => HaulChances::empty(),
             (Some((part, row)), None) if self.wanted.copies == 1 => {

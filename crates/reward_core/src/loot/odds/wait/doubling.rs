@@ -56,7 +56,10 @@ impl Powers {
         let mut powers = Self { states, levels };
         while !is_done(&powers) {
             work.spend(Self::cost(graph)).ok()?;
-            let last = powers.levels.last().filter(|_| powers.levels.len() < MOST_LEVELS)?;
+            let last = powers
+                .levels
+                .last()
+                .filter(|_| powers.levels.len() < MOST_LEVELS)?;
             let squared = last.chunks(size).flat_map(|row| times(row, last));
             powers.levels.push(balanced(squared.collect(), size));
         }

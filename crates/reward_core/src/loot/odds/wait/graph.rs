@@ -181,7 +181,9 @@ impl Graph {
         let sources = self.sources();
         let mut open_moves: Vec<_> = self.0.iter().map(|moves| moves.to.len()).collect();
         let mut longest = vec![1; self.0.len()];
-        let mut done: Vec<_> = (0..self.0.len()).filter(|it| open_moves[*it] == 0).collect();
+        let mut done: Vec<_> = (0..self.0.len())
+            .filter(|it| open_moves[*it] == 0)
+            .collect();
         while let Some(state) = done.pop() {
             for source in sources[state].iter().map(|source| *source as usize) {
                 longest[source] = longest[source].max(longest[state] + 1);

@@ -1,34 +1,22 @@
-//! `rewards odds --of`: where something drops, and how much of it.
+//! `rewards odds TABLE --of`: how likely each total of a drop is.
 
-use reward_core::{Id, RewardKind, Subject, loot::odds::Distribution};
+use reward_core::{Id, RewardKind, loot::odds::Distribution};
 use serde::Serialize;
 
 use crate::{
     failure::Failure,
     load::Set,
-    odds::{self, JsonDrop},
+    odds::rows::note_estimate,
     output::{
         Field, Format, Output,
         figures::{bar, percent},
         grid::{Column, Grid},
     },
+    work::with_spinner,
 };
 
 /// On the terminal, more totals than this are put in ranges.
 const MOST_ROWS: u64 = 32;
-
-#[derive(Serialize)]
-struct JsonSources {
-    of: Id,
-    tables: Vec<JsonSource>,
-}
-
-#[derive(Serialize)]
-struct JsonSource {
-    table: Id,
-    #[serde(flatten)]
-    odds: JsonDrop,
-}
 
 #[derive(Serialize)]
 struct JsonTotals {
@@ -50,72 +38,14 @@ struct JsonTotal {
     chance: f64,
 }
 
-/// All that goes by this id. A kind without ids, such as `exp`, goes by its own name.
-fn subjects(set: &Set, id: Id) -> Result<Vec<Subject>, Failure> {
-    let name = |subject: &Subject| subject.id.unwrap_or_else(|| subject.kind.name().into());
-    let all = set.loot().subjects();
-    let catalog = set.tables.catalog();
-    let known = (all.iter().map(name))
-        .chain(catalog.items.ids().chain(catalog.curios.ids()))
-        .chain(catalog.currencies.ids().chain(catalog.stats.ids()))
-        .chain(set.tables.buildings().ids());
-    if !known.clone().any(|known| known == id) {
-        let nearest = id.nearest(known);
-        return Err(Failure::UnknownDrop { id, nearest });
-    }
-    Ok(all.iter().filter(|it| name(it) == id).copied().collect())
-}
-
-pub fn tables(set: &Set, id: Id, out: &mut Output) -> Result<(), Failure> {
-    let of_subject = |subject| set.loot().sources_of(subject, &set.context());
-    let mut sources: Vec<_> = subjects(set, id)?
-        .into_iter()
-        .flat_map(of_subject)
-        .collect();
-    sources.sort_by(|a, b| b.odds.chance.total_cmp(&a.odds.chance));
-    match out.format {
-        Format::Json => {
-            let tables = sources.iter().map(|source| JsonSource {
-                table: source.table,
-                odds: (&source.odds).into(),
-            });
-            let tables = tables.collect();
-            out.json(&JsonSources { of: id, tables })
-        }
-        Format::Csv => {
-            out.header(&format!("table,{}", odds::COLUMNS))?;
-            sources.iter().try_for_each(|source| {
-                out.record(
-                    [Field::id(source.table)]
-                        .into_iter()
-                        .chain(odds::fields(&source.odds)),
-                )
-            })
-        }
-        Format::Text => {
-            out.heading(
-                id,
-                format_args!(", in one roll of each table{}", set.setting()),
-            )?;
-            if sources.is_empty() {
-                out.line("No table drops it.")?;
-                return out.note("Another --var or --flag may change that.");
-            }
-            let rows: Vec<_> = sources
-                .iter()
-                .map(|it| (Some(it.table), &it.odds))
-                .collect();
-            odds::show("table", &rows, out)
-        }
-    }
-}
-
-pub fn totals(set: &Set, table: Id, id: Id, out: &mut Output) -> Result<(), Failure> {
+pub fn run(set: &Set, table: Id, id: Id, rolls: u64, out: &mut Output) -> Result<(), Failure> {
+    let loot = set.loot_for(table);
     // An unknown table is an error even where there is nothing to ask of it.
-    set.loot().outline(table)?;
+    loot.outline(table)?;
     let mut all = Vec::new();
-    for subject in subjects(set, id)? {
-        let spread = set.loot().distribution(table, subject, &set.context())?;
+    for subject in set.tables.drops_named(id)? {
+        let spread =
+            with_spinner(|_| loot.distribution_over(table, subject, rolls, &set.context()))?;
         if spread.totals.iter().any(|total| total.amount != 0) {
             all.push((subject, spread));
         }
@@ -163,7 +93,11 @@ pub fn totals(set: &Set, table: Id, id: Id, out: &mut Output) -> Result<(), Fail
                 out.write(if at > 0 { "\n" } else { "" })?;
                 out.heading(
                     subject,
-                    format_args!(", in one roll of {table}{}", set.setting()),
+                    format_args!(
+                        ", in {} of {table}{}",
+                        set.rolls_of(table, rolls),
+                        set.setting()
+                    ),
                 )?;
                 show(spread, out)
             }),
@@ -207,5 +141,5 @@ fn show(spread: &Distribution, out: &mut Output) -> Result<(), Failure> {
     });
     let [total, chance, or_more] = ["total", "chance", "or more"].map(Column::Figures);
     out.write(Grid::new([total, chance, Column::Bar, or_more], cells))?;
-    odds::note_estimates(spread.exact, out)
+    note_estimate(spread.exact, out)
 }
