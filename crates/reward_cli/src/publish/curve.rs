@@ -16,7 +16,17 @@ const HEIGHT: f64 = 180.0;
 const MOST_POINTS: u64 = 120;
 
 /// The style sheet has this many kinds of line.
-pub const MOST_LINES: usize = 4;
+const MOST_LINES: usize = 4;
+
+/// A wait that is this many times as long as another would flatten it against the axis.
+const MOST_SPREAD: u64 = 20;
+
+struct Drawn<'a> {
+    name: &'a str,
+    wait: &'a Wait,
+    /// The rolls after which its line is nearly flat.
+    reach: u64,
+}
 
 pub struct Chart {
     pub lines: Vec<Line>,
@@ -36,16 +46,31 @@ pub struct Tick {
 }
 
 impl Chart {
-    /// `None` if there is no wait.
-    pub fn new(waits: &[(String, &Wait)]) -> Option<Self> {
-        let reach = |wait: &Wait| wait.rolls_for(0.99 * wait.eventually());
-        let longest = waits.iter().filter_map(|(_, wait)| reach(wait)).max()?;
+    /// Draws the first wait, and the next few that differ from it but fit its scale. `None` if none
+    /// ever ends.
+    pub fn new<'a>(all: impl Iterator<Item = (&'a str, &'a Wait)>) -> Option<Self> {
+        let mut drawn = Vec::<Drawn>::new();
+        for (name, wait) in all.filter(|(_, wait)| wait.eventually() > 0.0) {
+            let Some(reach) = wait.rolls_for(0.99 * wait.eventually()) else {
+                continue;
+            };
+            let fits =
+                |first: &Drawn| reach.max(first.reach) / reach.min(first.reach) < MOST_SPREAD;
+            let is_same = |it: &Drawn| it.reach == reach && it.wait.mean() == wait.mean();
+            if drawn.first().is_none_or(fits) && !drawn.iter().any(is_same) {
+                drawn.push(Drawn { name, wait, reach });
+            }
+            if drawn.len() == MOST_LINES {
+                break;
+            }
+        }
+        let longest = drawn.iter().map(|it| it.reach).max()?;
         let step = tick_step(longest);
         let last = longest.div_ceil(step).max(2).saturating_mul(step);
         let x = |rolls: u64| LEFT + WIDTH * rolls as f64 / last as f64;
-        let line = |(name, wait): &(String, &Wait)| {
+        let line = |&Drawn { name, wait, reach }: &Drawn| {
             // A quick drop beside a slow one still gets its points where it rises.
-            let own = reach(wait).map_or(last, |it| it.saturating_mul(2).min(last));
+            let own = reach.saturating_mul(2).min(last);
             let count = own.min(MOST_POINTS);
             let spaced = (0..=count).map(|at| (own as f64 * at as f64 / count as f64) as u64);
             let mut points = String::new();
@@ -56,7 +81,7 @@ impl Chart {
                 let y = BOTTOM - HEIGHT * wait.chance_within(rolls);
                 _ = write!(points, "{:.1},{y:.1} ", x(rolls));
             }
-            let name = name.clone();
+            let name = name.to_owned();
             Line { name, points }
         };
         let ticks = (0..=last / step).map(|at| Tick {
@@ -64,7 +89,7 @@ impl Chart {
             label: short(at * step),
         });
         Some(Self {
-            lines: waits.iter().map(line).collect(),
+            lines: drawn.iter().map(line).collect(),
             ticks: ticks.collect(),
         })
     }

@@ -1,10 +1,12 @@
 //! What each page shows, in words that are ready for a template.
 
+use std::cmp::Reverse;
+
 use askama::Template;
-use reward_core::{Subject, diagnostic::Escaped, loot::odds::Wait};
+use reward_core::{Subject, diagnostic::Escaped};
 
 use super::{
-    curve::{Chart, MOST_LINES},
+    curve::Chart,
     site::{Link, PageId, Site, TableEntry},
     words,
 };
@@ -75,7 +77,7 @@ pub struct Rate<'a> {
     pub mean: String,
     /// The rolls within which half of all players get it, and nine in ten.
     pub rolls: [String; 2],
-    /// Its guarantee, its condition and its error, where it has them.
+    /// Its guarantee, its mean wait and its error, where it has them.
     pub notes: Vec<String>,
 }
 
@@ -123,8 +125,10 @@ impl Site<'_> {
         page.noun = self.set.noun_for(table.forecast.table);
         let pair = |subject| Pairing::new(table, subject, &self.drops[&subject].link);
         let open = page.fill_rates(table.subjects().into_iter().map(pair).collect());
-        // The rarest drops are those that players wait for.
-        page.fill_chart(open.iter().rev());
+        // Players wait for what is guaranteed, and otherwise for what is rarest.
+        let mut awaited: Vec<_> = open.iter().rev().collect();
+        awaited.sort_by_key(|it| Reverse(it.row.wait.most()));
+        page.fill_chart(awaited.into_iter());
         let odds = &table.forecast.odds;
         for pity in &odds.pity {
             let scope = self.set.loot().pity().get(pity.id).map(|it| it.scope);
@@ -149,7 +153,9 @@ impl Site<'_> {
                 .map(|it| Pairing::new(it, subject, &it.link))
                 .collect(),
         );
-        page.fill_chart(open.iter());
+        let mut best: Vec<_> = open.iter().collect();
+        best.sort_by_key(|it| Reverse(it.row.wait.most()));
+        page.fill_chart(best.into_iter());
     }
 }
 
@@ -172,23 +178,10 @@ impl<'a> Page<'a> {
         open
     }
 
-    /// Draws the first few whose waits differ. What is certain at once has no curve to speak of.
+    /// Draws the first few that suit one chart. What is certain at once has no curve to speak of.
     fn fill_chart<'p>(&mut self, pairings: impl Iterator<Item = &'p Pairing<'p>>) {
-        let mut waits = Vec::<(String, &Wait)>::new();
-        for Pairing { other, row, .. } in pairings.filter(|it| it.row.chance < 1.0) {
-            let is_same = |wait: &Wait| {
-                wait.mean() == row.wait.mean()
-                    && wait.most() == row.wait.most()
-                    && wait.eventually() == row.wait.eventually()
-            };
-            if row.wait.eventually() > 0.0 && !waits.iter().any(|(_, wait)| is_same(wait)) {
-                waits.push((other.name.clone(), &row.wait));
-            }
-            if waits.len() == MOST_LINES {
-                break;
-            }
-        }
-        self.chart = Chart::new(&waits);
+        let uncertain = pairings.filter(|it| it.row.chance < 1.0);
+        self.chart = Chart::new(uncertain.map(|it| (it.other.name.as_str(), &it.row.wait)));
     }
 }
 
@@ -216,7 +209,6 @@ impl<'a> Pairing<'a> {
             let share = words::percent(row.wait.eventually());
             notes.push(format!("Only {share} of players ever get it."));
         }
-        notes.extend(self.condition.map(|it| format!("Only if {it}.")));
         if let Some(intervals) = row.intervals {
             let [low, high] = ends(intervals.chance).map(words::percent);
             notes.push(format!("Most likely between {low} and {high}."));

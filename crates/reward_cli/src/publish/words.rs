@@ -12,7 +12,7 @@ pub fn percent(chance: f64) -> String {
     match chance * 100.0 {
         100.0 => "100%".into(),
         99.995.. => "over 99.99%".into(),
-        percent => format!("{}%", mean(percent)),
+        percent => format!("{}%", amount(percent)),
     }
 }
 
@@ -28,10 +28,11 @@ pub fn one_in(chance: f64) -> String {
     }
 }
 
-/// A mean, with commas once it is large.
+/// A mean, with commas once it is large, and without an exponent while it is only small.
 pub fn amount(amount: f64) -> String {
     match amount {
         1e3..1e18 => grouped(amount.round() as u64),
+        1e-12..1e-5 => mean(amount).parse().unwrap_or(amount).to_string(),
         _ => mean(amount),
     }
 }

@@ -1,9 +1,12 @@
 //! The `rewards` command, run as a designer runs it.
 
+mod edits;
 mod files;
 mod gear;
 mod manual;
 mod odds;
+mod publish;
+mod questions;
 mod safety;
 
 use std::{fs, process::Command};

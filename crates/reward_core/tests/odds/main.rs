@@ -3,11 +3,15 @@
 mod balance;
 mod brute_force;
 mod budget;
+mod edits;
+mod kills;
+mod many_rolls;
 mod offers;
 mod property;
 mod published;
 mod questions;
 mod tree;
+mod waits;
 
 use reward_core::{
     Reward, Subject, Tables,

@@ -71,6 +71,6 @@ impl Effort {
 
     /// The sum of `Roll::work` that an estimate about many rolls may take.
     pub(super) fn series_work(self) -> u64 {
-        self.visits * 4
+        self.visits * 10
     }
 }

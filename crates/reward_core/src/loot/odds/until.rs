@@ -25,6 +25,9 @@ use crate::{
     words::{id::Id, limit, progress::Progress, subject::Subject},
 };
 
+/// An estimate makes at least this many trials, however long the wait is.
+const FEWEST_TRIALS: u64 = 50;
+
 /// What a player waits for. See [`Loot::until`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Goal {
@@ -126,7 +129,7 @@ impl Loot {
         let mut complete = 0;
         let series = Series::new(self, table.name, context, progress);
         let work = Effort::FULL.series_work();
-        let waits = series.estimate_waits(1, work, |is_first, drops, met| {
+        let waits = series.estimate_waits(1, work, FEWEST_TRIALS, |is_first, drops, met| {
             if is_first {
                 counts.fill(0);
                 complete = 0;

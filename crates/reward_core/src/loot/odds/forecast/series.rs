@@ -23,9 +23,8 @@ use crate::{
     words::subject::{RewardKind, Subject},
 };
 
-/// The waits come unasked with the odds of one roll, so they get only one part in this many of the
-/// work that `Loot::until` may take.
-const SIDE_SHARE: u64 = 8;
+/// An estimate of the waits makes at least this many trials, even if some drop never comes.
+const FEWEST_WAITS: u64 = 400;
 
 /// An estimate of many rolls repeats them at least this often.
 const FEWEST_TRIALS: u64 = 30;
@@ -54,9 +53,8 @@ struct Computed {
 pub(super) fn follow(question: Question, first_roll: &Odds) -> Result<Followed, Unanswered> {
     let carried = CarriedSlots::new(question.loot, question.table.root);
     let groups = groups(question, &carried);
-    let share = if question.rolls > 1 { 1 } else { SIDE_SHARE };
-    let mut states = Budget(question.effort.states / share);
-    let mut moves = Budget(question.effort.moves() / share);
+    let mut states = Budget(question.effort.states);
+    let mut moves = Budget(question.effort.moves());
     let mut computed = BTreeMap::new();
     for (live, subjects) in groups {
         let query = OddsQuery::new(question.loot, question.context, states.0);
@@ -202,10 +200,12 @@ fn waits(
         }
     }
     if !open.is_empty() {
-        let work = question.effort.series_work() / SIDE_SHARE;
-        let estimates = series(question).estimate_waits(open.len(), work, |_, drops, met| {
-            met.extend((drops.iter()).filter_map(|it| open.binary_search(&it.subject()).ok()));
-        })?;
+        // These waits come unasked with the odds, so they get a part of the work.
+        let work = question.effort.series_work() / 8;
+        let estimates =
+            series(question).estimate_waits(open.len(), work, FEWEST_WAITS, |_, drops, met| {
+                met.extend((drops.iter()).filter_map(|it| open.binary_search(&it.subject()).ok()));
+            })?;
         waits.extend(open.into_iter().zip(estimates));
     }
     Ok(waits)

@@ -1,6 +1,6 @@
 //! The ways from a node to one of its drops, each as the needs that must all be met.
 
-use std::{collections::BTreeMap, fmt::Display, rc::Rc};
+use std::{collections::BTreeMap, fmt::Display, ops::RangeInclusive, rc::Rc};
 
 use crate::{
     loot::{condition::Condition, variable::Per},
@@ -15,6 +15,8 @@ pub(super) struct Need {
     words: String,
     /// The variables that decide it, if nothing else does.
     variables: Vec<Id>,
+    /// For a comparison of one variable: the values that meet it.
+    values: Option<RangeInclusive<i64>>,
 }
 
 impl Need {
@@ -30,7 +32,35 @@ impl Need {
         Self {
             words: words.to_string(),
             variables: variables.into_iter().collect(),
+            values: None,
         }
+    }
+
+    fn at_least(variable: Id, bound: i64) -> Self {
+        Self {
+            values: Some(bound..=i64::MAX),
+            ..Self::of_variables(format_args!("{variable} >= {bound}"), [variable])
+        }
+    }
+
+    fn at_most(variable: Id, bound: i64) -> Self {
+        Self {
+            values: Some(i64::MIN..=bound),
+            ..Self::of_variables(format_args!("{variable} <= {bound}"), [variable])
+        }
+    }
+
+    /// Whether `other` is met wherever this need is not.
+    fn is_completed_by(&self, other: &Self) -> bool {
+        let completes = |low: &Self, high: &Self| match (&low.values, &high.values) {
+            (Some(below), Some(above)) => {
+                let has_both_ends = *below.start() == i64::MIN && *above.end() == i64::MAX;
+                let has_no_gap = *above.start() <= below.end().saturating_add(1);
+                low.variables == high.variables && has_both_ends && has_no_gap
+            }
+            _ => low.words.strip_prefix("not ") == Some(&high.words),
+        };
+        completes(self, other) || completes(other, self)
     }
 
     /// What it takes for a condition to hold, or else to fail.
@@ -40,14 +70,13 @@ impl Need {
             (Condition::And(all), true) | (Condition::Or(all), false) => {
                 return all.iter().flat_map(|it| Self::all_of(it, holds)).collect();
             }
-            (Condition::AtLeast(it, _) | Condition::AtMost(it, _), true) => {
-                Self::of_variables(condition, [it.name])
+            (&Condition::AtLeast(it, bound), true) => Self::at_least(it.name, bound),
+            (&Condition::AtMost(it, bound), true) => Self::at_most(it.name, bound),
+            (&Condition::AtLeast(it, bound), false) => {
+                Self::at_most(it.name, bound.saturating_sub(1))
             }
-            (Condition::AtLeast(it, bound), false) => {
-                Self::of_variables(format_args!("{} < {bound}", it.name), [it.name])
-            }
-            (Condition::AtMost(it, bound), false) => {
-                Self::of_variables(format_args!("{} > {bound}", it.name), [it.name])
+            (&Condition::AtMost(it, bound), false) => {
+                Self::at_least(it.name, bound.saturating_add(1))
             }
             (Condition::Flag(_) | Condition::Or(_), true) => Self::new(condition),
             (Condition::Flag(_) | Condition::And(_), false) => {
@@ -81,7 +110,18 @@ impl Ways {
         }
         // A way that needs all that another does, and more, adds nothing.
         let covers = |a: &[Rc<Need>], b: &[Rc<Need>]| a.iter().all(|need| b.contains(need));
-        for way in other.gated {
+        for mut way in other.gated {
+            // A need goes if a known way serves whenever it fails, as `floor <= 1` and `floor >= 2`.
+            for known in &self.gated {
+                let mut extra = known.iter().filter(|need| !way.contains(need));
+                if let (Some(only), None) = (extra.next(), extra.next()) {
+                    way.retain(|need| !need.is_completed_by(only));
+                }
+            }
+            if way.is_empty() {
+                *self = Self::default();
+                return;
+            }
             if !self.gated.iter().any(|known| covers(known, &way)) {
                 self.gated.retain(|known| !covers(&way, known));
                 self.gated.push(way);

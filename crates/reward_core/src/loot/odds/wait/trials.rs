@@ -65,7 +65,8 @@ impl<'a> Series<'a> {
         Ok(self.roll.drops())
     }
 
-    /// Estimates the waits for several `goals` at once, in about this much `work`.
+    /// Estimates the waits for several `goals` at once, in about this much `work`. A trial gives up
+    /// once it has taken so much that `fewest_trials` would not fit.
     ///
     /// `observe` gets the drops of each roll, and whether it begins a trial. It adds the number of
     /// each goal that they meet to its list.
@@ -73,10 +74,9 @@ impl<'a> Series<'a> {
         mut self,
         goals: usize,
         work: u64,
+        fewest_trials: u64,
         mut observe: impl FnMut(bool, &[Reward], &mut Vec<usize>),
     ) -> Result<Vec<Wait>, Unanswered> {
-        /// The longest trial gets this share of the work.
-        const FEWEST_TRIALS: u64 = 200;
         const MOST_TRIALS: u64 = 100_000;
         let mut waits = vec![Vec::new(); goals];
         // For each goal: the last trial that met it.
@@ -87,7 +87,7 @@ impl<'a> Series<'a> {
         while trials < 2 || (trials < MOST_TRIALS && self.work < work) {
             trials += 1;
             self.restart();
-            let work_limit = self.work + work / FEWEST_TRIALS;
+            let work_limit = self.work + work / fewest_trials;
             let mut open = goals;
             let mut rolls = 0;
             while open > 0 && rolls < horizon {
