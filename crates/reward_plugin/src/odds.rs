@@ -3,12 +3,12 @@
 pub use reward_core::loot::{
     PityRule, PityScope,
     odds::{
-        Distribution, DropOdds, DropSource, DroppedAffix, Interval, Intervals, Odds, PityOdds,
-        Total,
+        Distribution, DropOdds, DropSource, DroppedAffix, Forecast, Gate, Goal, Interval,
+        Intervals, Odds, PityOdds, Solution, Total, Unanswered, Wait,
     },
 };
 use reward_core::{
-    Id, Refusal, Subject,
+    Id, Progress, Refusal, Subject,
     rules::{door::DoorOdds, token::OfferOdds},
 };
 
@@ -66,6 +66,65 @@ impl LooterView<'_> {
         self.peek.tables.loot().sources_of(subject, &self.context())
     }
 
+    /// Every table that gives `subject` only under a condition, with that condition.
+    pub fn gates_of(&self, subject: impl Into<Subject>) -> Vec<Gate> {
+        self.peek.tables.loot().gates_of(subject, &self.context())
+    }
+
+    /// The odds over its next `rolls` rolls of a table, or kills of `monsters.ID`, and its wait for
+    /// each drop. Its pity and the run's limits are carried from where they stand.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, its roll would be refused, or the rolls are too many.
+    pub fn forecast(&self, table: impl Into<Id>, rolls: u64) -> Result<Forecast, Unanswered> {
+        let table = table.into();
+        let context = self.context();
+        let loot = self.peek.tables.loot_for(table, &context);
+        loot.forecast(table, rolls, &context, &Progress::new())
+    }
+
+    /// How many more rolls of a table, or kills of `monsters.ID`, it needs to meet a goal.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::{odds::Goal, prelude::*};
+    /// fn banner(rewards: Rewards, hero: Single<Entity, With<Looter>>) {
+    ///     let Some(hero) = rewards.of(*hero) else { return };
+    ///     let wait = hero.until("wish", &Goal::any([Subject::item("featured")]));
+    ///     if let Some(most) = wait.ok().and_then(|wait| wait.most()) {
+    ///         info!("guaranteed within {most} wishes");
+    ///     }
+    /// }
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, its roll would be refused, or the goal passes a limit.
+    pub fn until(&self, table: impl Into<Id>, goal: &Goal) -> Result<Wait, Unanswered> {
+        let table = table.into();
+        let context = self.context();
+        let loot = self.peek.tables.loot_for(table, &context);
+        loot.until(table, goal, &context, &Progress::new())
+    }
+
+    /// The weights that would give it `subject` with this `chance` in its next roll of a table.
+    ///
+    /// # Errors
+    ///
+    /// There is no such table, the chance is not from 0 to 1, or the table's odds are not exact.
+    pub fn solve(
+        &self,
+        table: impl Into<Id>,
+        subject: impl Into<Subject>,
+        chance: f64,
+    ) -> Result<Vec<Solution>, Unanswered> {
+        let table = table.into();
+        let context = self.context();
+        let loot = self.peek.tables.loot_for(table, &context);
+        loot.solve(table, subject, chance, &context, &Progress::new())
+    }
+
     /// The odds of its next offer from the token pool. Tokens in open offers count as drawn.
     ///
     /// # Errors
@@ -94,6 +153,7 @@ impl LooterView<'_> {
 mod tests {
     use bevy::{ecs::system::RunSystemOnce, prelude::*};
 
+    use super::Goal;
     use crate::{prelude::*, view::LooterView};
 
     const TABLES: &str = r#"(version: 1, loot: {"box": All([
@@ -128,6 +188,20 @@ mod tests {
         world.trigger(RollTable::new("box").granted_to(hero));
         app.update();
         assert_eq!(ask(&mut app, hero, percentages), [50.0, 100.0]);
+    }
+
+    #[test]
+    fn a_wait_goes_on_from_the_looters_pity() {
+        let (mut app, hero) = start(RewardPlugin::from_ron(TABLES));
+        let most = |hero: LooterView| {
+            let crown = Goal::any([Subject::item("crown")]);
+            hero.until("box", &crown).unwrap().most()
+        };
+        assert_eq!(ask(&mut app, hero, most), Some(2));
+        let world = app.world_mut();
+        world.trigger(RollTable::new("box").granted_to(hero));
+        app.update();
+        assert_eq!(ask(&mut app, hero, most), Some(1));
     }
 
     #[test]

@@ -180,7 +180,7 @@ fn in_a_browser_links_lead_somewhere_pages_fit_a_phone_and_search_finds() {
         .and_then(|it| it.split("</pre>").next());
     let expected = [
         "33 pages",
-        "RUB: ruby, Ruby, ruby, Ruby",
+        "RUB: ruby, Ruby, Ruby, ruby",
         "宝石 红: 红宝石, 红宝石",
         "alert: &lt;script&gt;alert(1)&lt;/script&gt;, &lt;script&gt;alert(1)&lt;/script&gt;",
         "zzz: Nothing has that name.",

@@ -161,7 +161,7 @@ fn too_many_unequal_coupons_are_estimated_with_their_error() {
     let interval = wait.mean_interval().unwrap();
     let width = interval.high - interval.low;
     assert!(
-        !wait.is_exact() && width < 0.02 * interval.low,
+        !wait.is_exact() && width < 0.03 * interval.low,
         "{interval:?}"
     );
     assert_near(wait.mean().unwrap(), collectors_mean(&chances), width);

@@ -30,6 +30,9 @@ pub(super) struct Chain<'a, M: Measure> {
     states: Vec<State>,
     /// For each of `states`, once it is walked.
     transitions: Vec<Option<Vec<Transition<M::Tally>>>>,
+    /// How many states have been walked, and the budget before the first.
+    walked: u64,
+    first_budget: u64,
     is_over_budget: bool,
 }
 
@@ -44,6 +47,8 @@ impl<'a, M: Measure> Chain<'a, M> {
             numbers: BTreeMap::from([(State::default(), 0)]),
             states: vec![State::default()],
             transitions: vec![None],
+            walked: 0,
+            first_budget: walk.query.budget.0,
             is_over_budget: false,
             walk,
             root,
@@ -57,9 +62,19 @@ impl<'a, M: Measure> Chain<'a, M> {
         let at = state as usize;
         if self.transitions[at].is_none() && !self.is_over_budget {
             self.transitions[at] = self.walk_from(at).ok();
-            self.is_over_budget = self.transitions[at].is_none();
+            self.walked += 1;
+            self.is_over_budget = self.transitions[at].is_none() || self.cannot_finish();
         }
         self.transitions[at].as_deref()
+    }
+
+    /// Whether the states that are found already would cost more than is left, as with a long list
+    /// of limits. The nearest are walked all the same, since they answer for the first few rolls.
+    fn cannot_finish(&self) -> bool {
+        let left = self.walk.query.budget.0;
+        let spent = self.first_budget - left;
+        let waiting = self.states.len() as u64 - self.walked;
+        spent > self.first_budget / 16 && waiting.saturating_mul(spent / self.walked) > left
     }
 
     /// Walks every state, the nearest first. Returns whether the budget reached.

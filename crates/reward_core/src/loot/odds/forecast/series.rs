@@ -29,6 +29,10 @@ const FEWEST_WAITS: u64 = 400;
 /// An estimate of many rolls repeats them at least this often.
 const FEWEST_TRIALS: u64 = 30;
 
+/// How many states are explored, in a first attempt and then in a second. A counter that rises for
+/// ever has no last state, but its far states are seldom likely enough to matter.
+const REACHES: [usize; 2] = [2048, usize::MAX];
+
 /// How many solved graphs are kept, so that drops of equal weight are solved once.
 const REMEMBERED: usize = 16;
 
@@ -121,24 +125,31 @@ fn compute(
     rolls: u64,
     moves: &mut Budget,
 ) -> Vec<(u32, Computed)> {
-    let visits = (rolls > 1).then(|| visits(chain, rolls, moves)).flatten();
-    let mut solved = Vec::<(Graph, Option<Wait>, Option<f64>)>::new();
+    let mut visits_within = |most_states| visits(chain, rolls, most_states, moves);
+    let visits = (rolls > 1).then(|| REACHES.into_iter().find_map(&mut visits_within));
+    let visits = visits.flatten();
+    let mut solved = Vec::<(Graph, Computed)>::new();
     let mut all = Vec::new();
     for &subject in subjects {
-        let graph = graph_until(chain, subject, moves);
-        let known = solved.iter().find(|(other, ..)| *other == graph);
-        let (wait, chance) = match known {
-            Some((_, wait, chance)) => (wait.clone(), *chance),
-            None => {
-                let chance = (rolls > 1).then(|| graph.met_within(rolls, moves));
-                let wait = graph.wait(moves);
-                let chance = (wait.as_ref().map(|it| it.chance_within(rolls))).or(chance.flatten());
+        let mut computed = Computed::default();
+        for most_states in REACHES {
+            let graph = graph_until(chain, subject, most_states, moves);
+            let is_whole = graph.is_whole();
+            let known = solved.iter().position(|(other, _)| *other == graph);
+            let known = known.unwrap_or_else(|| {
+                let figures = solve(&graph, rolls, moves);
                 solved.truncate(REMEMBERED - 1);
-                solved.insert(0, (graph, wait.clone(), chance));
-                (wait, chance)
+                solved.insert(0, (graph, figures));
+                0
+            });
+            let figures = &solved[known].1;
+            computed.chance = figures.chance.or(computed.chance);
+            computed.wait.clone_from(&figures.wait);
+            if is_whole || computed.wait.is_some() {
+                break;
             }
-        };
-        let mean = visits.as_ref().map(|visits| {
+        }
+        computed.mean = visits.as_ref().map(|visits| {
             let mut mean = 0.0;
             for (state, times) in visits {
                 let transitions = chain.leaving(*state).into_iter().flatten();
@@ -147,14 +158,31 @@ fn compute(
             }
             mean
         });
-        all.push((subject, Computed { wait, chance, mean }));
+        all.push((subject, computed));
     }
     all
 }
 
+/// The wait and the chance of the subject whose graph this is.
+fn solve(graph: &Graph, rolls: u64, moves: &mut Budget) -> Computed {
+    // This is first, since it may fit the budget where the whole wait does not.
+    let chance = (rolls > 1).then(|| graph.met_within(rolls, moves));
+    let wait = graph.wait(moves);
+    Computed {
+        chance: (wait.as_ref().map(|it| it.chance_within(rolls))).or(chance.flatten()),
+        mean: None,
+        wait,
+    }
+}
+
 /// Each state's number, and how many of the rolls are made from it on average.
-fn visits(chain: &mut Chain<Chances>, rolls: u64, moves: &mut Budget) -> Option<Vec<(u32, f64)>> {
-    let (graph, states) = Graph::explore(0, |state| {
+fn visits(
+    chain: &mut Chain<Chances>,
+    rolls: u64,
+    most_states: usize,
+    moves: &mut Budget,
+) -> Option<Vec<(u32, f64)>> {
+    let (graph, states) = Graph::explore(0, most_states, |state| {
         let path = |it: &Transition<Rows>| (Next::State(it.to), it.tally.mass);
         Some(chain.leaving(*state)?.iter().map(path).collect())
     });
@@ -167,10 +195,15 @@ fn visits(chain: &mut Chain<Chances>, rolls: u64, moves: &mut Budget) -> Option<
 }
 
 /// The states on the way to the first drop of `subject`.
-fn graph_until(chain: &mut Chain<Chances>, subject: u32, moves: &mut Budget) -> Graph {
+fn graph_until(
+    chain: &mut Chain<Chances>,
+    subject: u32,
+    most_states: usize,
+    moves: &mut Budget,
+) -> Graph {
     /// Laying out a transition takes about as long as this many moves.
     const MOVES_PER_TRANSITION: u64 = 16;
-    let (graph, _) = Graph::explore(0, |state| {
+    let (graph, _) = Graph::explore(0, most_states, |state| {
         let mut paths = Vec::new();
         for Transition { to, tally } in chain.leaving(*state)? {
             moves.spend(MOVES_PER_TRANSITION).ok()?;
@@ -223,7 +256,7 @@ fn sample(question: Question) -> Result<Sample, Unanswered> {
     let mut counter = Counter::new(question.loot.analysis());
     let mut drops = Vec::new();
     let mut trials = 0;
-    while trials < FEWEST_TRIALS || (trials < question.effort.rolls && series.work < work) {
+    while trials < FEWEST_TRIALS || series.wants_more(trials, work) {
         series.restart();
         for made in 0..question.rolls {
             if trials == 0 && series.work > work / FEWEST_TRIALS {

@@ -50,7 +50,7 @@ impl<'a> Collection<'a> {
     pub(super) fn graph(&self, chain: &mut Chain<Hauls>) -> Graph {
         let mut budget = Budget(Effort::FULL.states);
         let start = (0, vec![0; self.wanted.parts()]);
-        let (graph, _) = Graph::explore(start, |(state, counts): &(u32, Vec<u32>)| {
+        let (graph, _) = Graph::explore(start, usize::MAX, |(state, counts): &(u32, Vec<u32>)| {
             let mut paths = Vec::new();
             for transition in chain.leaving(*state)? {
                 for (haul, chance) in &transition.tally.chances {

@@ -36,12 +36,17 @@ impl Graph {
     /// `paths` lists the ends of one roll from a state, or returns `None` once it has no budget.
     pub(in crate::loot::odds) fn explore<K: Ord + Clone>(
         start: K,
+        most_states: usize,
         mut paths: impl FnMut(&K) -> Option<Vec<(Next<K>, f64)>>,
     ) -> (Self, Vec<K>) {
         let mut numbers = BTreeMap::from([(start.clone(), 0)]);
         let mut states = vec![start];
         let mut all = Vec::new();
-        while let Some(paths) = states.get(all.len()).and_then(&mut paths) {
+        while let Some(paths) = states
+            .get(all.len())
+            .filter(|_| all.len() < most_states)
+            .and_then(&mut paths)
+        {
             let mut moves = Moves::default();
             for (next, chance) in paths.into_iter().filter(|(_, chance)| *chance > 0.0) {
                 let Next::State(state) = next else {
@@ -69,6 +74,11 @@ impl Graph {
         }
         states.truncate(all.len());
         (Self(all), states)
+    }
+
+    /// Whether every state that the start leads to was explored.
+    pub(in crate::loot::odds) fn is_whole(&self) -> bool {
+        !self.0.is_empty() && self.0.iter().all(|moves| moves.unknown == 0.0)
     }
 
     /// The wait from the start; `None` if the `work` does not reach, or if the states that were not

@@ -65,6 +65,15 @@ impl<'a> Series<'a> {
         Ok(self.roll.drops())
     }
 
+    /// Whether another trial is worth making. Past a few thousand, only cheap ones are.
+    pub(in crate::loot::odds) fn wants_more(&self, trials: u64, work: u64) -> bool {
+        match trials {
+            ..2_000 => self.work < work,
+            2_000..100_000 => self.work < work / 10,
+            _ => false,
+        }
+    }
+
     /// Estimates the waits for several `goals` at once, in about this much `work`. A trial gives up
     /// once it has taken so much that `fewest_trials` would not fit.
     ///
@@ -77,14 +86,13 @@ impl<'a> Series<'a> {
         fewest_trials: u64,
         mut observe: impl FnMut(bool, &[Reward], &mut Vec<usize>),
     ) -> Result<Vec<Wait>, Unanswered> {
-        const MOST_TRIALS: u64 = 100_000;
         let mut waits = vec![Vec::new(); goals];
         // For each goal: the last trial that met it.
         let mut met_in = vec![0; goals];
         let mut met = Vec::new();
         let mut horizon = u64::MAX;
         let mut trials = 0;
-        while trials < 2 || (trials < MOST_TRIALS && self.work < work) {
+        while trials < 2 || self.wants_more(trials, work) {
             trials += 1;
             self.restart();
             let work_limit = self.work + work / fewest_trials;
