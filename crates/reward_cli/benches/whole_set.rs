@@ -40,7 +40,7 @@ fn set(edit: u64) -> String {
         let length = 1 + dice.below(13) + dice.below(13);
         let parts = (0..length).map(|at| {
             let node = match dice.below(12) {
-                0 if number > 0 => format!(r#"Table("table_{}")"#, dice.below(number)),
+                0 if number > 0 => format!(r#"Table("table_{}")"#, dice.below(number.div_ceil(12))),
                 1..3 => format!(r#"Item("item_{}", (min: 1, max: 4))"#, dice.below(ITEMS)),
                 _ => format!(r#"Item("item_{}")"#, dice.below(ITEMS)),
             };

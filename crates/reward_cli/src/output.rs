@@ -6,10 +6,10 @@ pub mod markdown;
 
 use std::{
     fmt::{Display, Write as _},
-    io::{self, BufWriter, StdoutLock, Write},
+    io::{self, BufWriter, Write},
 };
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice, StripStream};
 use anstyle::Style;
 use reward_core::{Id, diagnostic::Escaped};
 use serde::Serialize;
@@ -29,7 +29,7 @@ pub enum Format {
 pub struct Output {
     pub format: Format,
     /// It drops colour unless it is a terminal.
-    stdout: BufWriter<AutoStream<StdoutLock<'static>>>,
+    stdout: BufWriter<Box<dyn Write>>,
 }
 
 /// One value of a CSV record.
@@ -63,7 +63,16 @@ impl Field {
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        let stdout = BufWriter::new(AutoStream::auto(io::stdout().lock()));
+        let raw = io::stdout().lock();
+        let stream: Box<dyn Write> = match AutoStream::choice(&raw) {
+            // Stripping writes each piece between two colours by itself, so it needs a buffer too.
+            ColorChoice::Never => {
+                let buffered: Box<dyn Write> = Box::new(BufWriter::new(raw));
+                Box::new(StripStream::new(buffered))
+            }
+            _ => Box::new(AutoStream::auto(raw)),
+        };
+        let stdout = BufWriter::new(stream);
         Self { format, stdout }
     }
 

@@ -25,6 +25,9 @@ use crate::{
     work::with_spinner,
 };
 
+const COLUMNS: &str =
+    "mean,rolls_for_50,rolls_for_90,rolls_for_99,most,exact,eventually,mean_low,mean_high";
+
 /// A heading names no more drops than this.
 const MOST_NAMED: usize = 6;
 
@@ -67,7 +70,7 @@ pub fn run(set: &Set, args: &Until, out: &mut Output) -> Result<(), Failure> {
             exact: wait.is_exact(),
         }),
         Format::Csv => {
-            out.header("mean,rolls_for_50,rolls_for_90,rolls_for_99,most,exact,eventually,mean_low,mean_high")?;
+            out.header(COLUMNS)?;
             let mut fields = vec![Field::optional(wait.mean())];
             fields.extend(CONFIDENCES.map(|it| Field::optional(wait.rolls_for(it))));
             fields.extend([

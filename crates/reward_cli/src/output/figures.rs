@@ -8,7 +8,7 @@ pub fn percent(chance: f64) -> String {
         0.0 => "0%".into(),
         100.0 => "100%".into(),
         percent @ ..0.0001 => format!("{percent:.1e}%"),
-        percent @ ..0.1 => format!("{}%", significant(percent, 2)),
+        percent @ ..0.1 => significant(percent, 2) + "%",
         99.995.. => ">99.99%".into(),
         percent => format!("{percent:.2}%"),
     }
@@ -25,16 +25,19 @@ pub fn mean(mean: f64) -> String {
 
 fn significant(value: f64, digits: i32) -> String {
     let decimals = (digits - 1 - value.abs().log10().floor() as i32).max(0) as usize;
-    let text = format!("{value:.decimals$}");
-    match decimals {
-        0 => text,
-        _ => text.trim_end_matches('0').trim_end_matches('.').to_owned(),
+    let mut text = format!("{value:.decimals$}");
+    if decimals > 0 {
+        text.truncate(text.trim_end_matches('0').trim_end_matches('.').len());
     }
+    text
 }
 
 /// A whole number with commas between its thousands.
 pub fn grouped(count: u64) -> String {
-    HumanCount(count).to_string()
+    match count {
+        ..1_000 => count.to_string(),
+        _ => HumanCount(count).to_string(),
+    }
 }
 
 /// A figure, with `~` before it if it is an estimate.

@@ -1,6 +1,6 @@
 //! Aligned tables.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -8,7 +8,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{DIM, markdown};
 
 /// A longer cell runs over, so that one long id does not push every row off the screen.
-const WIDEST: usize = 48;
+const WIDEST: usize = SPACES.len();
+const SPACES: &str = "                                                ";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Column {
@@ -65,24 +66,38 @@ impl<const N: usize> Grid<N> {
     }
 
     fn width(&self, at: usize) -> Option<usize> {
-        let widest = self.rows.iter().map(|row| row[at].width()).max();
+        let widest = self.rows.iter().map(|row| width_of(&row[at])).max();
         let widest = widest.filter(|widest| *widest > 0)?;
         Some(widest.min(WIDEST).max(self.columns[at].title().len()))
     }
 
-    fn line(&self, cells: [&str; N], widths: &[Option<usize>]) -> String {
-        let mut line = String::new();
+    /// Lays out one row in `line`, which is reused because a whole set has very many rows.
+    fn lay_out(&self, cells: [&str; N], widths: &[Option<usize>], line: &mut String) {
+        static COLOR: LazyLock<[String; 2]> = LazyLock::new(|| {
+            let color = Style::new().fg_color(Some(AnsiColor::Cyan.into()));
+            [format!("{color}"), format!("{color:#}")]
+        });
+        line.clear();
         for ((column, cell), width) in self.columns.iter().zip(cells).zip(widths) {
             let Some(width) = width else { continue };
-            let gap = " ".repeat(width.saturating_sub(cell.width()));
-            let color = Style::new().fg_color(Some(AnsiColor::Cyan.into()));
-            line += &match column {
-                Column::Bar if !cell.is_empty() => format!("{color}{cell}{color:#}{gap}  "),
-                Column::Figures(_) => format!("{gap}{cell}  "),
-                _ => format!("{cell}{gap}  "),
-            };
+            let gap = &SPACES[..width.saturating_sub(width_of(cell)).min(WIDEST)];
+            match column {
+                Column::Bar if !cell.is_empty() => line.extend([&COLOR[0], cell, &COLOR[1], gap]),
+                Column::Figures(_) => line.extend([gap, cell]),
+                _ => line.extend([cell, gap]),
+            }
+            line.push_str("  ");
         }
-        line.trim_end().to_owned()
+        line.truncate(line.trim_end().len());
+    }
+}
+
+/// Most cells are ASCII, which needs no look-up.
+fn width_of(cell: &str) -> usize {
+    if cell.is_ascii() {
+        cell.len()
+    } else {
+        cell.width()
     }
 }
 
@@ -92,12 +107,12 @@ impl<const N: usize> fmt::Display for Grid<N> {
             return self.write_markdown(f);
         }
         let widths: Vec<_> = (0..N).map(|at| self.width(at)).collect();
-        let titles = self.line(self.columns.map(Column::title), &widths);
-        writeln!(f, "{DIM}{titles}{DIM:#}")?;
-        let mut rows = self
-            .rows
-            .iter()
-            .map(|row| row.each_ref().map(String::as_str));
-        rows.try_for_each(|row| writeln!(f, "{}", self.line(row, &widths)))
+        let mut line = String::new();
+        self.lay_out(self.columns.map(Column::title), &widths, &mut line);
+        writeln!(f, "{DIM}{line}{DIM:#}")?;
+        self.rows.iter().try_for_each(|row| {
+            self.lay_out(row.each_ref().map(String::as_str), &widths, &mut line);
+            writeln!(f, "{line}")
+        })
     }
 }

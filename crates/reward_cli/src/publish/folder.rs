@@ -114,7 +114,7 @@ fn replace(root: &Path, file: &str, text: &str) -> Result<(), Failure> {
     (written.and_then(|()| fs::rename(&draft, &path))).map_err(|cause| Failure::Write(path, cause))
 }
 
-/// A file's bytes; `None` if there is nothing of that name, and an error if it is a link or a folder.
+/// A file's bytes; `None` if nothing has that name, and an error if it is a link or a folder.
 fn plain_file(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     let unreadable = |cause| Failure::Write(path.into(), cause);
     match path.symlink_metadata() {

@@ -138,6 +138,10 @@ fn a_gate_says_what_stands_in_the_way() {
             r#"Pity(id: "p", rule: Hard(chance: 0, at: 3), hit: Item("x"))"#,
             Some("pity p has built up"),
         ),
+        (
+            r#"If(AtMost("n", 1), Nothing, If(AtMost("n", 2), Item("x")))"#,
+            Some("n = 2"),
+        ),
         (r#"All([If(Flag("a"), Item("x")), Item("x")])"#, None),
         (
             r#"All([If(AtMost("n", 1), Item("x")), If(AtLeast("n", 2), Item("x"))])"#,

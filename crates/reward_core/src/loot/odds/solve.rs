@@ -44,7 +44,7 @@ pub struct Solution {
 }
 
 impl Loot {
-    /// The weight that gives `subject` this `chance` in one roll of a table, with all else as it is.
+    /// The weight that gives `subject` this `chance` in one roll of a table.
     ///
     /// There is a solution for each entry that leads to the subject and whose weight changes its
     /// chance: the entry nearest the drop, on each way to it. Those of the table itself come first.

@@ -111,7 +111,7 @@ impl Ways {
         // A way that needs all that another does, and more, adds nothing.
         let covers = |a: &[Rc<Need>], b: &[Rc<Need>]| a.iter().all(|need| b.contains(need));
         for mut way in other.gated {
-            // A need goes if a known way serves whenever it fails, as `floor <= 1` and `floor >= 2`.
+            // A need goes if a known way serves whenever it fails, as with `n <= 1` and `n >= 2`.
             for known in &self.gated {
                 let mut extra = known.iter().filter(|need| !way.contains(need));
                 if let (Some(only), None) = (extra.next(), extra.next()) {
@@ -154,13 +154,31 @@ impl Ways {
     }
 
     pub(super) fn words(&self) -> String {
-        let ways = self.gated.iter().map(|way| {
-            let needs: Vec<_> = way.iter().map(|need| need.words.as_str()).collect();
-            needs.join(" and ")
-        });
+        let ways = self.gated.iter().map(|way| in_words(way));
         let rest = self.is_cut_short.then(|| "other ways".to_owned());
         ways.chain(rest).collect::<Vec<_>>().join("; or ")
     }
+}
+
+/// A way's needs, with all comparisons of one variable said once, as the range that they leave.
+fn in_words(way: &[Rc<Need>]) -> String {
+    let mut parts = Vec::new();
+    for need in way {
+        let compared = way.iter().filter(|it| it.variables == need.variables);
+        let ranges = compared.filter_map(|it| it.values.clone().map(RangeInclusive::into_inner));
+        let range = ranges.reduce(|a, b| (a.0.max(b.0), a.1.min(b.1)));
+        let part = match (range.filter(|_| need.values.is_some()), &need.variables[..]) {
+            (Some((low, high)), [name]) if low == high => format!("{name} = {low}"),
+            (Some((i64::MIN, high)), [name]) => format!("{name} <= {high}"),
+            (Some((low, i64::MAX)), [name]) => format!("{name} >= {low}"),
+            (Some((low, high)), [name]) => format!("{name} >= {low} and {name} <= {high}"),
+            _ => need.words.clone(),
+        };
+        if !parts.contains(&part) {
+            parts.push(part);
+        }
+    }
+    parts.join(" and ")
 }
 
 pub(super) fn merge(all: &mut Drops, more: Drops) {
