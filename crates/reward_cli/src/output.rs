@@ -2,13 +2,14 @@
 
 pub mod figures;
 pub mod grid;
+pub mod markdown;
 
 use std::{
     fmt::{Display, Write as _},
-    io::{self, BufWriter, StdoutLock, Write},
+    io::{self, BufWriter, Write},
 };
 
-use anstream::AutoStream;
+use anstream::{AutoStream, ColorChoice, StripStream};
 use anstyle::Style;
 use reward_core::{Id, diagnostic::Escaped};
 use serde::Serialize;
@@ -28,10 +29,11 @@ pub enum Format {
 pub struct Output {
     pub format: Format,
     /// It drops colour unless it is a terminal.
-    stdout: BufWriter<AutoStream<StdoutLock<'static>>>,
+    stdout: BufWriter<Box<dyn Write>>,
 }
 
 /// One value of a CSV record.
+#[derive(Clone)]
 pub struct Field(String);
 
 impl Field {
@@ -61,7 +63,16 @@ impl Field {
 
 impl Output {
     pub fn new(format: Format) -> Self {
-        let stdout = BufWriter::new(AutoStream::auto(io::stdout().lock()));
+        let raw = io::stdout().lock();
+        let stream: Box<dyn Write> = match AutoStream::choice(&raw) {
+            // Stripping writes each piece between two colours by itself, so it needs a buffer too.
+            ColorChoice::Never => {
+                let buffered: Box<dyn Write> = Box::new(BufWriter::new(raw));
+                Box::new(StripStream::new(buffered))
+            }
+            _ => Box::new(AutoStream::auto(raw)),
+        };
+        let stdout = BufWriter::new(stream);
         Self { format, stdout }
     }
 
@@ -84,6 +95,11 @@ impl Output {
 
     pub fn note(&mut self, text: impl Display) -> Result<(), Failure> {
         self.line(format_args!("\n{DIM}{text}{DIM:#}"))
+    }
+
+    /// A further line of a note.
+    pub fn more_note(&mut self, text: impl Display) -> Result<(), Failure> {
+        self.line(format_args!("{DIM}{text}{DIM:#}"))
     }
 
     pub fn json(&mut self, value: &impl Serialize) -> Result<(), Failure> {
