@@ -405,7 +405,7 @@ fn data_reloads_and_a_mistake_in_it_leaves_the_last_good_tables() {
         editor.write(
             ROOT,
             format!("(version: 1,\nitems: {{\"axe\": (data: {data})}})"),
-        )
+        );
     };
     let damage = |game: &Game| {
         let catalog = game.resource::<Tables>().catalog();

@@ -210,6 +210,26 @@ fn a_search_for_a_drop_leads_to_the_tables_that_give_it() {
 }
 
 #[test]
+fn a_table_that_does_not_give_a_drop_now_is_listed_with_its_condition() {
+    let mut panel = open(Game::with_sections(MINE), "Tables");
+    panel.click("item ruby");
+    panel.wait_for("pocket · 100% · 1 · 1");
+    panel.click("vein · depth >= 2");
+    panel.wait_for("Table vein");
+}
+
+#[test]
+fn the_wait_for_a_drop_goes_on_from_the_looters_pity() {
+    let loot = r#"loot: {"box": Pity(id: "p", rule: Hard(chance: 0, at: 3), hit: Item("crown"))}"#;
+    let mut panel = open(Game::with_sections(loot), "Tables");
+    panel.click("How long?");
+    panel.wait_for("item crown · 3 · 3 · 3 · 3 · 3");
+    let hero = panel.hero();
+    panel.game().send(RollTable::new("box").granted_to(hero));
+    panel.wait_for("item crown · 2 · 2 · 2 · 2 · 2");
+}
+
+#[test]
 fn samples_pay_nothing_and_a_real_roll_does() {
     let mut panel = open(Game::with_sections(MINE), "Tables");
     panel.click("pocket");

@@ -13,7 +13,7 @@ use super::{
 fn goods(p: &mut Player, looter: bevy::prelude::Entity) -> Reward {
     let entity = p.app.world().get_entity(looter).ok();
     let held = entity
-        .filter(|it| it.contains::<Looter>())
+        .filter(EntityRef::contains::<Looter>)
         .map(books::goods);
     match p.any(held.unwrap_or_default()).filter(|_| !p.one_in(8)) {
         Some(all) => {

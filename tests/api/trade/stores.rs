@@ -106,7 +106,7 @@ fn the_effects_of_items_follow_the_games_own_changes() {
     game.give(item("amulet", 2));
     assert_eq!(game.stat("max_hp"), 40);
     edit(&mut game, |bag: &mut Bag| {
-        bag.remove(Good::Item("amulet".into()), 1)
+        bag.remove(Good::Item("amulet".into()), 1);
     });
     game.update();
     assert_eq!(game.get::<Health>().max(), 30);

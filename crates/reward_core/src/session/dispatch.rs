@@ -111,7 +111,7 @@ impl Session<'_> {
             }
             Request::Sell { site, ref goods } => {
                 run.shops
-                    .sell(&tables.shops, site, goods, &mut run.returns, cx)?
+                    .sell(&tables.shops, site, goods, &mut run.returns, cx)?;
             }
             Request::UseService {
                 site,

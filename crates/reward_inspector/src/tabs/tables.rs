@@ -1,18 +1,20 @@
-//! The Tables tab: pick a loot table or a drop, then see the table's odds, its tree, sample rolls,
-//! or the tables that give the drop. Each of those pages is a child module.
+//! The Tables tab: pick a loot table or a drop, then see the table's odds, its waits, its tree,
+//! sample rolls, or the tables that give the drop. Each of those pages is a child module.
 
 mod histogram;
 mod odds;
 mod samples;
 mod sources;
 mod tree;
+mod waits;
 mod what_if;
 
 use bevy_egui::egui::Ui;
 use reward_core::{Id, Subject, Vars};
 
 use self::{
-    odds::OddsPage, samples::SamplesPage, sources::SourcesPage, tree::TreePage, what_if::WhatIf,
+    odds::OddsPage, samples::SamplesPage, sources::SourcesPage, tree::TreePage, waits::WaitsPage,
+    what_if::WhatIf,
 };
 use crate::{
     memo::{Memo, TablesVersion},
@@ -36,6 +38,7 @@ pub(super) struct TablesTab {
     what_if: WhatIf,
     page: Page,
     odds: OddsPage,
+    waits: WaitsPage,
     tree: TreePage,
     samples: SamplesPage,
     sources: SourcesPage,
@@ -45,6 +48,7 @@ pub(super) struct TablesTab {
 enum Page {
     #[default]
     Odds,
+    Waits,
     Tree,
     Samples,
     Sources,
@@ -85,6 +89,7 @@ impl InspectorTab for TablesTab {
         ui.horizontal_wrapped(|ui| {
             for (page, name) in [
                 (Page::Odds, "Odds"),
+                (Page::Waits, "How long?"),
                 (Page::Tree, "Tree"),
                 (Page::Samples, "Sample rolls"),
                 (Page::Sources, "Where does this drop?"),
@@ -99,6 +104,7 @@ impl InspectorTab for TablesTab {
         };
         match self.page {
             Page::Odds => self.odds.ui(ui, view, &query, &mut self.selected_drop),
+            Page::Waits => self.waits.ui(ui, view, &query),
             Page::Tree => {
                 self.selected_table = self.tree.ui(ui, view, table).or(self.selected_table);
             }
