@@ -1,5 +1,6 @@
 //! The moves that sell, exchange, give and drop.
 
+use bevy::prelude::EntityRef;
 use reward_plugin::{exchange::Exchange, gift::Give, pickup::DropGoods, prelude::*, shop::Sell};
 
 use super::{
