@@ -14,7 +14,7 @@ use reward_plugin::{
     view::LooterView,
 };
 
-pub use self::words::{excuse, icon, label, name, piece_icon, price, unit};
+pub use self::words::{PriceTag, excuse, icon, label, name, piece_icon, price, unit};
 use crate::{fight::Powers, run::Ended};
 
 /// The hero's looter id, which names its account in the profile.

@@ -57,7 +57,7 @@ impl Counter<'_, '_> {
         };
         let (mut body, mut buttons) = page.show(gui, vec2(920.0, 560.0));
         let faces: Vec<_> = sales.iter().map(|sale| sale.face(hero)).collect();
-        if let Some(at) = choice::grid(&mut body, &faces, vec2(165.0, 196.0), Picking::ByClickOrKey)
+        if let Some(at) = choice::grid(&mut body, &faces, vec2(165.0, 186.0), Picking::ByClickOrKey)
         {
             let goods = sales[at].goods.clone();
             self.commands.trigger(Sell::new(shop, hero.entity(), goods));

@@ -25,7 +25,7 @@ pub struct Deal {
     pub reward: Option<Reward>,
     pub currency: Id,
     pub price: u64,
-    pub full_price: u64,
+    pub tag: hero::PriceTag,
     /// Why it cannot be had at any price.
     pub refusal: Option<String>,
     pub affordable: bool,
@@ -92,7 +92,7 @@ impl Sites<'_, '_> {
                 reward: Some(ware.reward.clone()),
                 currency: ware.currency,
                 price,
-                full_price: ware.full_price,
+                tag: hero::PriceTag::of(ware),
                 refusal: None,
                 affordable: can_pay(ware.currency, price),
             })
@@ -116,7 +116,7 @@ impl Sites<'_, '_> {
                     .and_then(|drops| drops.into_iter().next()),
                 currency,
                 price,
-                full_price: price,
+                tag: hero::PriceTag::Was(price),
                 affordable: quote.is_ok() && can_pay(currency, price),
                 refusal: quote.err().as_ref().map(hero::excuse),
             }
@@ -177,7 +177,7 @@ impl Deal {
 
     /// Its price in words, or why it has none.
     pub fn terms(&self, hero: &Hero) -> String {
-        let price = || hero::price(self.currency, self.price, self.full_price, hero.catalog());
+        let price = || hero::price(self.currency, self.price, self.tag, hero.catalog());
         self.refusal.clone().unwrap_or_else(price)
     }
 }

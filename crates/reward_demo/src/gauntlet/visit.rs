@@ -68,7 +68,12 @@ fn shop(
         let mut face = hero.describe(&ware.reward);
         face.lines.extend(hero.change(&ware.reward));
         Choice {
-            footer: hero::price(ware.currency, price, ware.full_price, hero.catalog()),
+            footer: hero::price(
+                ware.currency,
+                price,
+                hero::PriceTag::of(ware),
+                hero.catalog(),
+            ),
             footer_color: Some(theme::GOLD),
             enabled: hero.wallet().get(ware.currency) >= price,
             ..face

@@ -47,13 +47,34 @@ pub fn name(reward: &Reward, catalog: &Catalog) -> String {
     }
 }
 
+/// Why a price is what it is.
+#[derive(Clone, Copy)]
+pub enum PriceTag {
+    /// It was this much before any sale.
+    Was(u64),
+    /// The hero has sold the ware to this shop.
+    BuyBack,
+}
+
+impl PriceTag {
+    pub fn of(ware: &Ware) -> Self {
+        match ware.is_buy_back {
+            true => Self::BuyBack,
+            false => Self::Was(ware.full_price),
+        }
+    }
+}
+
 /// What something costs, and what it did before a sale.
-pub fn price(currency: Id, price: u64, full_price: u64, catalog: &Catalog) -> String {
+pub fn price(currency: Id, price: u64, tag: PriceTag, catalog: &Catalog) -> String {
     let cost = name(&Reward::currency(currency, price), catalog);
-    match price {
-        0 => "Free".into(),
-        _ if price < full_price => format!("Sale: {cost}, was {full_price}"),
-        _ => cost,
+    match tag {
+        _ if price == 0 => "Free".into(),
+        PriceTag::BuyBack => format!("Buy back: {cost}"),
+        PriceTag::Was(full_price) if price < full_price => {
+            format!("Sale: {cost}, was {full_price}")
+        }
+        PriceTag::Was(_) => cost,
     }
 }
 

@@ -45,7 +45,7 @@ impl WaitsPage {
             Some((_, Ok(rows))) => {
                 let number = |title| Column::number(title, 52.0);
                 let [mean, half, most, nearly_all, sure] =
-                    ["Mean", "50%", "90%", "99%", "At most"].map(number);
+                    ["Mean", "50%", "90%", "99%", "Most"].map(number);
                 let columns = [
                     Column::text("Drop", 1.0),
                     mean,
