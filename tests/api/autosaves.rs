@@ -195,3 +195,21 @@ fn an_end_that_waited_in_a_save_waits_for_its_looters_to_be_spawned() {
     assert!(later.resource::<Run>().is_over());
     assert_eq!(later.get::<Vars>().get("rank"), Some(3));
 }
+
+#[test]
+fn a_pickup_that_was_collected_before_its_looter_could_be_told_does_not_show_again() {
+    let mut game = counting_swords();
+    autosave_in::<KillSettled>(&mut game, 0);
+    game.kill(Monster::new(1).with_loot("hoarder"));
+
+    let mut later = counting_swords();
+    later.despawn_hero();
+    let friend = later.spawn(Looter::new("friend"));
+    later.load(&game.resource::<Autosave>().0);
+    later.update();
+    let pickup = later.all::<Pickup>()[0];
+    later.send(Collect::new(pickup, friend));
+    later.spawn(Looter::default());
+    later.update();
+    assert_eq!(later.all::<Pickup>(), []);
+}

@@ -8,7 +8,7 @@
 pub(crate) mod batch;
 
 use bevy::prelude::*;
-use reward_core::{Refusal, rules::ExhaustiveOutcome};
+use reward_core::{Refusal, rules::ExhaustiveOutcome, session::Run};
 
 use crate::{
     achievement::Achieved,
@@ -92,6 +92,8 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             },
         ),
 
+        // In a save it has waited for its looter, and another has collected the pickup meanwhile.
+        O::PickupDropped { pickup } if world.resource::<Run>().pickup(pickup.number).is_none() => {}
         O::PickupDropped { pickup } => {
             let reward = pickup.reward.clone();
             let pickup = pickup::show(world, *pickup);

@@ -90,6 +90,11 @@ impl Books {
         }
     }
 
+    /// Whether the looter holds just what it was told of.
+    pub fn agree_with(&self, looter: EntityRef) -> bool {
+        self.balances.get(&id(looter)) == Some(&held(looter))
+    }
+
     /// Other tables may bring more from a looter's account, but take nothing away.
     pub fn reopen<'a>(&mut self, looters: impl Iterator<Item = EntityRef<'a>>) {
         let old = std::mem::take(&mut self.balances);

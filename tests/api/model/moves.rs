@@ -18,6 +18,7 @@ use reward_plugin::{
 
 use super::{
     books::IDS,
+    journal::Journal,
     player::{Part, Player},
     reloading::save_and_request_load,
     trades,
@@ -148,7 +149,16 @@ fn spawn_looter(p: &mut Player) {
     if let Some(looter) = p.any(free) {
         // The books of a looter that was told nothing yet are opened as it is spawned.
         p.frame();
-        p.spawn(Part::Looter(looter.id()));
+        let entity = p.spawn(Part::Looter(looter.id())).entity;
+        // What a save has kept to tell it waits for the other looters, or for the end of the frame.
+        let world = p.world();
+        if !world
+            .resource::<Journal>()
+            .books
+            .agree_with(world.entity(entity))
+        {
+            p.frame();
+        }
     }
 }
 
