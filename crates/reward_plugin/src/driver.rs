@@ -132,7 +132,7 @@ fn perform(world: &mut World, job: Job) -> Result<(), Refusal> {
         }
     };
     match task {
-        SavedTask::StartRun(seed) => run::start(world, seed, job.vars),
+        SavedTask::StartRun(seed) => run::start(world, seed, *job.vars.unwrap_or_default()),
         SavedTask::EndRun => run::end(world)?,
         SavedTask::Load => save::load::load_next(world),
         SavedTask::Leave => leave(world, origin),
@@ -158,7 +158,7 @@ fn serve_next(world: &mut World, job: Job, request: Request) -> Result<(), Refus
 
 fn serve_at_building(world: &mut World, job: Job, mut request: Request) -> Result<(), Refusal> {
     let peek = session::peek(world).ok_or(Refusal::NoTables)?;
-    let applied = building::apply_role(&peek, &mut request, &job.vars);
+    let applied = building::apply_role(&peek, &mut request, job.vars());
     if let (Err(_), Request::Kill { kill, .. }) = (&applied, &request) {
         life::take_back(world, &job.origin, kill);
     }

@@ -305,14 +305,15 @@ impl Defeated {
         self.with_vars(Vars::new().with_flag(name))
     }
 
-    /// The kill's variables, over the monster's.
+    /// The kill's variables, over the monster's; `None` if neither has any.
     #[inline]
-    fn vars_over(&self, monster: Option<&Vars>) -> Vars {
-        let mut all = monster.cloned().unwrap_or_default();
-        if let Some(own) = &self.vars {
-            all.merge(own);
-        }
-        all
+    fn vars_over(&self, monster: Option<&Vars>) -> Option<Box<Vars>> {
+        let Some(monster) = monster.filter(|it| !it.is_empty()) else {
+            return self.vars.clone();
+        };
+        let mut all = Box::new(monster.clone());
+        self.vars.iter().for_each(|own| all.merge(own));
+        Some(all)
     }
 }
 
@@ -415,7 +416,7 @@ impl RewardRequest for Defeated {
             Ok(Request::kill(kill))
         });
         let resolved = lookup.resolve_with_target(self.monster, self.looter, request);
-        resolved.with_vars(&self.vars_over(lookup.get(self.monster)))
+        resolved.with_vars(&self.vars_over(lookup.get(self.monster)).unwrap_or_default())
     }
 }
 
@@ -477,7 +478,7 @@ fn queue_kill(
                             }
                         };
                         let vars = defeated.vars_over(data.vars);
-                        queue.push(Job::with_vars(task, origin, vars));
+                        queue.push(Job::with_boxed_vars(task, origin, vars));
                         continue;
                     }
                 }

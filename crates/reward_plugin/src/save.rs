@@ -181,7 +181,7 @@ fn capture_jobs(world: &World) -> Vec<SavedJob> {
         Some(SavedJob {
             looter: job.origin.looter_id,
             order,
-            vars: job.vars.clone(),
+            vars: job.vars().clone(),
         })
     };
     let untold = world.resource::<Reports>().iter().filter_map(|report| {

@@ -16,8 +16,18 @@ impl Catalog {
     /// no holding, such as a building or a heal for a looter without health, is returned whole.
     ///
     /// It knows nothing of slots, of an item's `max` or of the game's own stores; `room.rs` does.
-    #[inline]
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
+        self.apply_inline(to, reward, source)
+    }
+
+    /// As `apply`. Where the kind of reward is known, only its arm is left.
+    #[inline(always)]
+    pub(crate) fn apply_inline(
+        &self,
+        to: &mut dyn HolderMut,
+        reward: Reward,
+        source: Source,
+    ) -> Reward {
         match reward {
             Reward::Currency { id, amount } => {
                 let amount = to.wallet_mut().0.add_up_to(id, amount, self.most_held(id));

@@ -102,7 +102,7 @@ pub(crate) struct Delivery<'a> {
 }
 
 impl Delivery<'_> {
-    #[inline]
+    #[inline(always)]
     fn deliver(&self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
         if reward.amount() == 0 {
             return;
@@ -110,7 +110,7 @@ impl Delivery<'_> {
         if self.pickups.iter().any(|it| it.covers(reward.subject())) {
             cx.drop_pickup(reward, source, trace, Lots::default());
         } else {
-            cx.grant(reward, source, trace);
+            cx.grant_inline(reward, source, trace);
         }
     }
 
@@ -286,8 +286,10 @@ fn record(kill: &Kill, cx: &mut RuleContext) {
     let history = cx.looter.history_mut();
     history.kills = history.kills.saturating_add(1);
     history.in_fight = true;
-    cx.report(Outcome::KillSettled {
+    // Built in place, as in `report_grant`.
+    let settled = || Outcome::KillSettled {
         level: kill.level,
         kind: kill.kind,
-    });
+    };
+    cx.scratch.outcomes.extend(std::iter::once_with(settled));
 }

@@ -75,7 +75,8 @@ macro_rules! outcomes {
 }
 
 outcomes! {
-    /// The looter got `reward`, cut down if the whole did not fit. If traces are on, `trace` shows how it was rolled.
+    /// The looter got `reward`, cut down if the whole did not fit. If traces are on, `trace` shows
+    /// how it was rolled.
     Granted {
         reward: Reward,
         source: Source,

@@ -260,10 +260,16 @@ impl RuleContext<'_> {
     /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
     /// each rank. What does not fit goes to the ground.
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
+        self.grant_inline(reward, source, trace);
+    }
+
+    /// As `grant`, for a kill's gold and experience, whose kinds are known when it is compiled.
+    #[inline(always)]
+    pub(crate) fn grant_inline(&mut self, reward: Reward, source: Source, trace: &Traced) {
         if self.is_room_limited {
             return self.grant_or_drop(reward, source, trace);
         }
-        let reward = self.catalog.apply(self.looter, reward, source);
+        let reward = self.catalog.apply_inline(self.looter, reward, source);
         self.report_grant(reward, source, trace);
     }
 

@@ -30,8 +30,8 @@ pub struct RunSummary {
 }
 
 impl Session<'_> {
-    /// Brings the token pool and the counts of limits in line with the tables. Call it, and [`join`](Self::join) for each
-    /// looter, after the tables change or a save is loaded.
+    /// Brings the token pool and the counts of limits in line with the tables. Call it, and
+    /// [`join`](Self::join) for each looter, after the tables change or a save is loaded.
     pub fn adopt_tables(&mut self) {
         self.pool.adopt(self.tables.tokens());
         let moved = self.run.shared.adopt_limits(&self.tables.loot().limits);

@@ -168,13 +168,13 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
             }
             (None, None) => None,
         };
-        seen_names.check(session.peek().tables, &job.vars);
+        seen_names.check(session.peek().tables, job.vars());
         if let Request::SetVars { vars, .. } = request {
             seen_names.check(session.peek().tables, vars);
         }
         let mut origin = job.origin;
         let served = match check_chain(queue, &mut origin) {
-            Ok(()) => session.serve(looter, request, &job.vars),
+            Ok(()) => session.serve(looter, request, job.vars()),
             Err(refusal) => Err(refusal),
         };
         match served {

@@ -135,8 +135,8 @@ impl Task {
 pub(crate) struct Job {
     pub(crate) task: Task,
     pub(crate) origin: Origin,
-    /// The request's own variables and flags.
-    pub(crate) vars: Vars,
+    /// The request's own variables and flags. Boxed, since thousands of kills without any may wait.
+    pub(crate) vars: Option<Box<Vars>>,
     /// Whether it stays queued until the plugin's systems run, or an urgent job comes behind it.
     pub(super) waits: bool,
     /// Whether it was in the queue of a save that has been loaded.
@@ -147,11 +147,19 @@ impl Job {
     /// A job without variables of its own.
     #[inline]
     pub(crate) fn new(task: impl Into<Task>, origin: Origin) -> Self {
-        Self::with_vars(task, origin, Vars::new())
+        Self::with_boxed_vars(task, origin, None)
+    }
+
+    pub(crate) fn with_vars(task: impl Into<Task>, origin: Origin, vars: Vars) -> Self {
+        Self::with_boxed_vars(task, origin, (!vars.is_empty()).then(|| Box::new(vars)))
     }
 
     #[inline(always)]
-    pub(crate) fn with_vars(task: impl Into<Task>, origin: Origin, vars: Vars) -> Self {
+    pub(crate) fn with_boxed_vars(
+        task: impl Into<Task>,
+        origin: Origin,
+        vars: Option<Box<Vars>>,
+    ) -> Self {
         let task = task.into();
         Self {
             waits: task.waits(),
@@ -160,6 +168,13 @@ impl Job {
             origin,
             vars,
         }
+    }
+
+    /// The request's own variables and flags.
+    #[inline]
+    pub(crate) fn vars(&self) -> &Vars {
+        static NONE: Vars = Vars::new();
+        self.vars.as_deref().unwrap_or(&NONE)
     }
 
     /// The same place in the queue, with other work.
