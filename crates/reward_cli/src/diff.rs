@@ -13,7 +13,10 @@ use crate::{
     args::{self, Shared},
     failure::{Failure, warn},
     load::{Set, load_both},
-    odds::rows::{ends, name, note_estimate},
+    odds::{
+        json::JsonFigures,
+        rows::{name, note_estimate},
+    },
     output::{
         Field, Format, Output,
         figures::{counted, marked, mean, percent},
@@ -36,21 +39,17 @@ struct JsonChange {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Id>,
-    old: Option<JsonFigures>,
-    new: Option<JsonFigures>,
+    old: Option<JsonSide>,
+    new: Option<JsonSide>,
     /// `null` for a new row.
     relative: f64,
 }
 
 #[derive(Serialize)]
-struct JsonFigures {
-    chance: f64,
-    mean: f64,
+struct JsonSide {
+    #[serde(flatten)]
+    figures: JsonFigures,
     exact: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    chance_interval: Option<[f64; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    mean_interval: Option<[f64; 2]>,
 }
 
 #[derive(Serialize)]
@@ -64,12 +63,9 @@ struct JsonPityChange {
 
 impl From<&Change> for JsonChange {
     fn from(change: &Change) -> Self {
-        let figures = |it: Figures| JsonFigures {
-            chance: it.chance,
-            mean: it.mean,
+        let figures = |it: Figures| JsonSide {
+            figures: JsonFigures::new(it.chance, it.mean, it.intervals),
             exact: it.exact,
-            chance_interval: it.intervals.map(|it| ends(it.chance)),
-            mean_interval: it.intervals.map(|it| ends(it.mean)),
         };
         let (kind, id) = match change.of {
             Changed::Drop(subject) => (subject.kind.name(), subject.id),

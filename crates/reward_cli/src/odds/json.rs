@@ -101,7 +101,7 @@ impl Serialize for JsonDrops<'_> {
 }
 
 impl JsonFigures {
-    fn new(chance: f64, mean: f64, intervals: Option<Intervals>) -> Self {
+    pub fn new(chance: f64, mean: f64, intervals: Option<Intervals>) -> Self {
         Self {
             chance_interval: intervals.map(|it| ends(it.chance)),
             mean_interval: intervals.map(|it| ends(it.mean)),

@@ -9,7 +9,7 @@ use crate::{
     odds::rows::note_estimate,
     output::{
         Field, Format, Output,
-        figures::{bar, percent},
+        figures::{bar, marked, percent},
         grid::{Column, Grid},
     },
     work::with_spinner,
@@ -121,7 +121,6 @@ fn show(spread: &Distribution, out: &mut Output) -> Result<(), Failure> {
         })
         .collect();
     let likeliest = ranges.iter().map(|range| range.2).fold(0.0, f64::max);
-    let mark = if spread.exact { "" } else { "~" };
     let cells = ranges.iter().map(|&(from, to, chance)| {
         let or_more = if from == low {
             1.0
@@ -134,9 +133,9 @@ fn show(spread: &Distribution, out: &mut Output) -> Result<(), Failure> {
             } else {
                 format!("{from} to {to}")
             },
-            format!("{mark}{}", percent(chance)),
+            marked(spread.exact, percent(chance)),
             bar(chance / likeliest),
-            format!("{mark}{}", percent(or_more)),
+            marked(spread.exact, percent(or_more)),
         ]
     });
     let [total, chance, or_more] = ["total", "chance", "or more"].map(Column::Figures);
