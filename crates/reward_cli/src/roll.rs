@@ -41,6 +41,8 @@ struct JsonStep<'a> {
     choice: Option<&'a str>,
     chance: Option<f64>,
     left_out: Vec<JsonLeftOut<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    formulas: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -126,6 +128,7 @@ fn json_step(step: &Step) -> JsonStep<'_> {
         choice: step.choice.as_deref(),
         chance: step.chance,
         left_out: left_out.collect(),
+        formulas: &step.formulas,
     }
 }
 
@@ -151,7 +154,7 @@ fn csv(number: u64, roll: &Roll, out: &mut Output) -> Result<(), Failure> {
 
 fn csv_steps(number: u64, trace: &Trace, out: &mut Output) -> Result<(), Failure> {
     if number == 1 {
-        out.header("roll,depth,node,choice,chance,left_out")?;
+        out.header("roll,depth,node,choice,chance,left_out,formulas")?;
     }
     trace.steps().iter().try_for_each(|step| {
         let told = |it: &LeftOut| format!("{}: {}", it.entry, it.reason);
@@ -163,6 +166,7 @@ fn csv_steps(number: u64, trace: &Trace, out: &mut Output) -> Result<(), Failure
             Field::text(step.choice.as_deref().unwrap_or_default()),
             Field::optional(step.chance),
             Field::text(&left_out.join("; ")),
+            Field::text(&step.formulas.join("; ")),
         ])
     })
 }

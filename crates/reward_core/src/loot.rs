@@ -19,6 +19,7 @@ mod dead_ends;
 mod eligibility;
 pub(crate) mod extension;
 pub(crate) mod finder;
+pub(crate) mod formula;
 pub(crate) mod gear;
 pub(crate) mod inputs;
 pub(crate) mod leaves;

@@ -6,8 +6,10 @@
 pub(crate) mod checker;
 pub(crate) mod disk;
 pub(crate) mod encoding;
+pub(crate) mod formula;
 pub(crate) mod graph;
 pub(crate) mod scan;
 pub(crate) mod spanned;
 pub(crate) mod syntax;
 pub(crate) mod text;
+pub(crate) mod unchecked;

@@ -116,10 +116,10 @@ impl<'a> Player<'a> {
     }
 
     /// Draws one of the scenario's amounts.
-    fn amount(&mut self, amount: &Amount) -> i64 {
+    fn amount(&mut self, amount: &Amount) -> Result<i64, Refusal> {
         // A copy, because `peek` borrows all of `self`.
         let mut stream = self.stream.clone();
-        let drawn = amount.draw(&self.peek().1, &mut stream);
+        let drawn = (self.peek().1).work_out("scenario".into(), |it| amount.draw(it, &mut stream));
         self.stream = stream;
         drawn
     }
@@ -175,12 +175,12 @@ impl<'a> Player<'a> {
             Step::Set(name, to) => self.set(*name, 0, to),
             Step::Add(name, by) => self.set(*name, self.peek().1.get(*name), by),
             Step::Kill(fights) => {
-                (0..self.amount(&fights.count)).try_for_each(|_| self.fight(fights))
+                (0..self.amount(&fights.count)?).try_for_each(|_| self.fight(fights))
             }
             Step::Roll(table) => self.serve_and_pick(&Request::roll(*table, None, true)),
             Step::Use(building) => self.use_building(*building),
             Step::ClearFloor(floor) => {
-                let floor = clamp_to_u32(self.amount(floor));
+                let floor = clamp_to_u32(self.amount(floor)?);
                 self.serve_and_pick(&Request::clear_floor(floor))
             }
             Step::Door(region, rooms) => self.door(*region, rooms.clone()),
@@ -202,21 +202,21 @@ impl<'a> Player<'a> {
 
     /// Sets the looter's variable `name` to `base` plus a draw of `amount`.
     fn set(&mut self, name: Id, base: i64, amount: &Amount) -> Result<(), Fault> {
-        let value = base.saturating_add(self.amount(amount));
+        let value = base.saturating_add(self.amount(amount)?);
         self.serve_and_pick(&Request::set_vars(Vars::new().with(name, value)))
     }
 
     /// Plays one fight. Its damage never takes the looter's last point of health.
     fn fight(&mut self, fights: &Fights) -> Result<(), Fault> {
-        let damage = self.amount(&fights.damage).max(0).unsigned_abs();
+        let damage = self.amount(&fights.damage)?.max(0).unsigned_abs();
         if let Some(health) = &mut self.hero.health {
             health.damage(damage.min(health.current().saturating_sub(1)));
         }
         let level = fights
             .level
             .as_ref()
-            .map(|it| clamp_to_u32(self.amount(it)));
-        self.kill(fights.kind, level, fights.stored_chest)
+            .map(|it| self.amount(it).map(clamp_to_u32));
+        self.kill(fights.kind, level.transpose()?, fights.stored_chest)
     }
 
     /// Kills one monster and ends the fight. Without a `level`, its kind's level is used, or else

@@ -106,7 +106,7 @@ pub struct ItemInfo {
     pub label: Label,
     /// Its tier. The finder never draws an item without one.
     pub tier: Option<u32>,
-    /// What a shop asks for one.
+    /// What a shop asks for one; `None` too if that is a formula.
     pub price: Option<u64>,
     /// Words for the finder and the game to sort it by.
     pub tags: Vec<Id>,
@@ -128,7 +128,7 @@ pub struct ItemInfo {
 pub struct CustomInfo {
     /// Its name and description.
     pub label: Label,
-    /// What a shop asks for one.
+    /// What a shop asks for one; `None` too if that is a formula.
     pub price: Option<u64>,
     /// Words for shops and the game to sort it by.
     pub tags: Vec<Id>,
@@ -158,7 +158,7 @@ pub struct CurioInfo {
     pub label: Label,
     /// What sort of gain it is.
     pub category: CurioCategory,
-    /// What a shop asks for it.
+    /// What a shop asks for it; `None` too if that is a formula.
     pub price: Option<u64>,
     /// Words for the game to sort it by.
     pub tags: Vec<Id>,

@@ -2,36 +2,21 @@
 //! and a `Probability` how likely.
 //!
 //! A `per` such as `{"floor": 0.5}` adds each factor times its variable; that total is "the `per`
-//! sum". The `read` functions take a `Raw`, the unparsed text of a value with its span in field 0.
-//! After reporting a mistake they return a stand-in of 1, so that checking goes on: a 0 would bring
-//! a second warning, that the node never drops.
+//! sum".
+
+mod written;
 
 use std::{fmt, ops::RangeInclusive};
 
-use serde::Deserialize;
-
-use super::variable::{Per, Scope};
-use crate::{
-    reading::{
-        checker::Checker,
-        spanned::{Map, Raw},
-    },
-    words::{
-        rounding::{half_up, truncate},
-        stream::{NORMAL_CUTOFF, Stream},
-    },
+use super::{
+    context::Context,
+    formula::Formula,
+    variable::{Per, Reads, Scope},
 };
-
-#[derive(Deserialize)]
-#[serde(rename = "Amount", deny_unknown_fields)]
-struct WrittenAmount {
-    min: Option<Raw>,
-    max: Option<Raw>,
-    mean: Option<Raw>,
-    spread: Option<Raw>,
-    #[serde(default)]
-    per: Map<Raw>,
-}
+use crate::words::{
+    rounding::{floor, half_up, snapped, truncate},
+    stream::{NORMAL_CUTOFF, Stream},
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Amount {
@@ -43,6 +28,51 @@ pub(crate) enum Amount {
         per: Per,
     },
     Normal(Box<Normal>),
+    /// Rounded down. It reads a variable or a flag, or has dice.
+    Formula(Formula),
+    Between(Box<Between>),
+}
+
+/// A uniform or normal amount whose `min` or `max` is a formula.
+#[derive(Clone, Debug)]
+pub(crate) struct Between {
+    /// Each is `Fixed`, or a `Formula` without dice.
+    ends: [Amount; 2],
+    /// The rest, as if it had no ends: a `Uniform` from 0 to 0, or a `Normal`.
+    inner: Amount,
+}
+
+/// An amount without dice, whose variables have been read.
+pub(super) enum Settled {
+    Uniform(RangeInclusive<i64>),
+    /// Its `per` is empty.
+    Normal(Normal),
+}
+
+impl Between {
+    /// A `max` below the `min` counts as the `min`.
+    #[inline]
+    pub(super) fn settled(&self, scope: &impl Scope) -> Settled {
+        let min = self.ends[0].value(scope);
+        let max = self.ends[1].value(scope).max(min);
+        let Amount::Normal(normal) = &self.inner else {
+            let shift = self.inner.value(scope);
+            return Settled::Uniform(min.saturating_add(shift)..=max.saturating_add(shift));
+        };
+        Settled::Normal(Normal {
+            mean: normal.mean + normal.per.sum(scope),
+            spread: normal.spread,
+            per: Per::default(),
+            min,
+            max,
+        })
+    }
+}
+
+/// The amount that a formula's value stands for.
+#[inline]
+pub(super) fn rounded_down(value: f64) -> i64 {
+    floor(snapped(value))
 }
 
 /// Normal around `mean` plus the `per` sum, rounded half up, and held within `min` and `max`.
@@ -64,89 +94,47 @@ impl Normal {
             .min(self.max)
             .max(self.min)
     }
+
+    fn range(&self, scope: &impl Scope) -> RangeInclusive<i64> {
+        let mean = self.mean + self.per.sum(scope);
+        self.at(mean, -NORMAL_CUTOFF)..=self.at(mean, NORMAL_CUTOFF)
+    }
 }
 
 impl Amount {
-    /// Reads an amount that may be negative.
-    pub(crate) fn read_signed(check: &mut Checker, raw: Raw) -> Self {
-        if !check.has_fields(raw) {
-            return Self::Fixed(check.whole(raw));
-        }
-        let Some(written) = check.fields::<WrittenAmount>(raw) else {
-            return Self::Fixed(1);
-        };
-        let per = Per::read(check, &written.per);
-        let errors = check.errors();
-        let [min, max] = [written.min, written.max].map(|end| end.map(|end| check.whole(end)));
-        let (min, max) = match written.mean {
-            Some(_) => (min.unwrap_or(i64::MIN), max.unwrap_or(i64::MAX)),
-            None => (min.unwrap_or(0), max.or(min).unwrap_or(0)),
-        };
-        // An end that failed to read is only a stand-in, so comparing it would report a false
-        // mistake.
-        if min > max && check.errors() == errors {
-            check
-                .error(
-                    raw.0,
-                    format_args!("`min` is {min}, above the `max` of {max}"),
-                )
-                .help("swap them");
-        }
-        let max = max.max(min);
-        match (written.mean, written.spread) {
-            (Some(mean), spread) => {
-                let mean = check.number(mean);
-                let spread = spread.map_or(0.0, |spread| check.not_negative("the spread", spread));
-                Self::Normal(Box::new(Normal {
-                    mean,
-                    spread,
-                    min,
-                    max,
-                    per,
-                }))
-            }
-            (None, Some(spread)) => {
-                check
-                    .error(spread.0, "`spread` needs a `mean`")
-                    .help("write `(mean: 12, spread: 0.1)`");
-                Self::Fixed(1)
-            }
-            (None, None) if min == max && per.is_empty() => Self::Fixed(min),
-            (None, None) => Self::Uniform { min, max, per },
-        }
-    }
-
-    /// Reads an amount of things. Its range may reach below 0, where it gives none, but an amount
-    /// that is always negative is an error.
-    pub(crate) fn read(check: &mut Checker, raw: Raw) -> Self {
-        let amount = Self::read_signed(check, raw);
-        if amount.written_max() < 0 && amount.per().is_none() {
-            check
-                .error(raw.0, "this amount is negative")
-                .help("only `Stat`, `StatPercent` and counters take negative amounts");
-        }
-        amount
-    }
-
-    /// The variables that it reads, if any.
-    pub(crate) fn per(&self) -> Option<&Per> {
+    pub(crate) fn reads(&self) -> Reads {
         match self {
-            Self::Fixed(_) => None,
-            Self::Uniform { per, .. } => Some(per),
-            Self::Normal(normal) => Some(&normal.per),
+            Self::Fixed(_) => Reads::default(),
+            Self::Uniform { per, .. } => per.reads(),
+            Self::Normal(normal) => normal.per.reads(),
+            Self::Formula(formula) => Reads::of(formula),
+            Self::Between(it) => {
+                (it.ends.iter().map(Self::reads)).fold(it.inner.reads(), Reads::and)
+            }
         }
-        .filter(|per| !per.is_empty())
     }
 
-    /// The most that it comes to while every variable is 0.
+    /// Whether it reads a variable or a flag.
+    pub(crate) fn has_inputs(&self) -> bool {
+        !self.reads().inputs.is_empty()
+    }
+
+    /// The most that it comes to while every variable is 0. A formula says nothing by that, as
+    /// `100 / players` shows, so one that has inputs or no known bound counts as 1.
     pub(crate) fn written_max(&self) -> i64 {
         match self {
             Self::Fixed(max) | Self::Uniform { max, .. } => *max,
-            Self::Normal(normal) => normal.at(normal.mean, NORMAL_CUTOFF),
+            Self::Normal(normal) if normal.per.formula().is_none() => {
+                normal.at(normal.mean, NORMAL_CUTOFF)
+            }
+            Self::Formula(formula) if formula.inputs().is_empty() && !formula.may_fail() => {
+                *self.range(&Context::new()).end()
+            }
+            Self::Normal(_) | Self::Formula(_) | Self::Between(_) => 1,
         }
     }
 
-    /// The least and the most that it can come to.
+    /// The least and the most that it can come to. For dice, the range may be wider than that.
     pub(crate) fn range(&self, scope: &impl Scope) -> RangeInclusive<i64> {
         match self {
             Self::Fixed(amount) => *amount..=*amount,
@@ -154,19 +142,34 @@ impl Amount {
                 let shift = truncate(per.sum(scope));
                 min.saturating_add(shift)..=max.saturating_add(shift)
             }
-            Self::Normal(normal) => {
-                let mean = normal.mean + normal.per.sum(scope);
-                normal.at(mean, -NORMAL_CUTOFF)..=normal.at(mean, NORMAL_CUTOFF)
+            Self::Normal(normal) => normal.range(scope),
+            Self::Formula(formula) => {
+                let bounds = formula.bounds(scope);
+                rounded_down(bounds.low)..=rounded_down(bounds.high)
             }
+            Self::Between(between) => match between.settled(scope) {
+                Settled::Uniform(range) => range,
+                Settled::Normal(normal) => normal.range(scope),
+            },
         }
     }
 
-    /// The chance of each value of a uniform range, for a trace. `None` for a fixed amount, which
-    /// is not drawn, and for a normal one, whose values differ in chance.
+    /// The value of an amount that leaves nothing to chance, such as a price.
+    #[inline]
+    pub(crate) fn value(&self, scope: &impl Scope) -> i64 {
+        match self {
+            Self::Fixed(amount) => *amount,
+            Self::Formula(formula) => rounded_down(formula.value(scope)),
+            Self::Uniform { .. } | Self::Normal(_) | Self::Between(_) => *self.range(scope).start(),
+        }
+    }
+
+    /// The chance of each value of a written range, for a trace. `None` for a fixed amount, which is
+    /// not drawn, and for the others, whose chances are not written.
     pub(crate) fn chance_of_each(&self) -> Option<f64> {
         match self {
             Self::Uniform { min, max, .. } => Some(1.0 / (max.abs_diff(*min) as f64 + 1.0)),
-            Self::Fixed(_) | Self::Normal(_) => None,
+            Self::Fixed(_) | Self::Normal(_) | Self::Formula(_) | Self::Between(_) => None,
         }
     }
 
@@ -179,6 +182,11 @@ impl Amount {
                 .between(*min, *max)
                 .saturating_add(truncate(per.sum(scope))),
             Self::Normal(normal) => normal.at(normal.mean + normal.per.sum(scope), stream.normal()),
+            Self::Formula(formula) => rounded_down(formula.draw(scope, stream)),
+            Self::Between(between) => match between.settled(scope) {
+                Settled::Uniform(range) => stream.between(*range.start(), *range.end()),
+                Settled::Normal(normal) => normal.at(normal.mean, stream.normal()),
+            },
         }
     }
 }
@@ -187,19 +195,16 @@ impl fmt::Display for Amount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Fixed(amount) => write!(f, "{amount}"),
-            Self::Uniform { min, max, per } if min == max => write!(f, "{min}{per}"),
-            Self::Uniform { min, max, per } => write!(f, "{min} to {max}{per}"),
-            Self::Normal(normal) => write!(f, "about {}{}", normal.mean, normal.per),
+            Self::Uniform { min, max, per } if min == max => per.after(min).fmt(f),
+            Self::Uniform { min, max, per } => write!(f, "{min} to {}", per.after(max)),
+            Self::Normal(normal) => write!(f, "about {}", normal.per.after(normal.mean)),
+            Self::Formula(formula) => formula.fmt(f),
+            Self::Between(between) => match (&between.ends, &between.inner) {
+                ([min, max], Self::Uniform { per, .. }) => write!(f, "{min} to {}", per.after(max)),
+                (_, normal) => write!(f, "{normal}, within its ends"),
+            },
         }
     }
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Chance", deny_unknown_fields)]
-struct WrittenProbability {
-    base: Option<Raw>,
-    #[serde(default)]
-    per: Map<Raw>,
 }
 
 /// `base` plus the `per` sum, held within 0 and 1.
@@ -210,25 +215,6 @@ pub(crate) struct Probability {
 }
 
 impl Probability {
-    pub(crate) fn read(check: &mut Checker, raw: Raw) -> Self {
-        let (base, per) = if check.has_fields(raw) {
-            let written = check.fields::<WrittenProbability>(raw);
-            written.map_or((1.0, Per::default()), |written| {
-                let per = Per::read(check, &written.per);
-                // With a `per`, the base may lie outside 0 to 1: variables can bring it into range.
-                let read = if per.is_empty() {
-                    Checker::chance
-                } else {
-                    Checker::number
-                };
-                (written.base.map_or(0.0, |base| read(check, base)), per)
-            })
-        } else {
-            (check.chance(raw), Per::default())
-        };
-        Self { base, per }
-    }
-
     #[inline]
     pub(crate) fn value(&self, scope: &impl Scope) -> f64 {
         (self.base + self.per.sum(scope)).clamp(0.0, 1.0)
@@ -237,6 +223,6 @@ impl Probability {
 
 impl fmt::Display for Probability {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}{}", self.base, self.per)
+        self.per.after(self.base).fmt(f)
     }
 }

@@ -15,7 +15,7 @@ use super::{
     dead_ends, link,
     node::{Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
     pity::{EvenSteps, PityRule, PityScope, WrittenRule},
-    variable::{Supplier, Variable},
+    variable::{Per, Supplier, Variable},
     written::WrittenNode,
 };
 use crate::{
@@ -115,7 +115,9 @@ impl Compiler {
 
     pub(crate) fn define(&mut self, table: TableId, node: &WrittenNode) {
         self.current = table.0 as usize;
+        self.check.table = Some(self.loot.table(table).name);
         self.loot.tables[self.current].root = self.node(node);
+        self.check.table = None;
     }
 
     /// Compiles a node of another section as a table, named for its place.
@@ -231,7 +233,11 @@ impl Compiler {
                 Node::Distinct(self.count(count), self.entries(entries))
             }
             Written::Repeat(times, ref node) => Node::Repeat(self.count(times), self.node(node)),
-            Written::Chance(chance, ref node) => Node::Chance(self.chance(chance), self.node(node)),
+            Written::Chance(chance, ref hit, ref miss) => Node::Chance(
+                self.chance(chance),
+                self.node(hit),
+                miss.as_deref().map(|miss| self.node(miss)),
+            ),
             Written::If(ref condition, ref then, ref otherwise) => Node::If(
                 Condition::read(&mut self.check, condition),
                 self.node(then),
@@ -244,13 +250,12 @@ impl Compiler {
                 ref hit,
                 ref miss,
                 scope,
-            } => Node::Pity(Box::new(Pity {
-                id: id.id,
-                scope,
-                rule: self.pity_rule(id, rule, scope),
-                hit: self.node(hit),
-                miss: self.optional(miss.as_deref()),
-            })),
+            } => {
+                let mut pity = self.pity(id, rule, scope);
+                pity.hit = self.node(hit);
+                pity.miss = self.optional(miss.as_deref());
+                Node::Pity(pity)
+            }
             Written::With(ref bindings, ref node) => {
                 Node::With(self.bindings(bindings), self.node(node))
             }
@@ -281,7 +286,7 @@ impl Compiler {
     /// Reads an amount that counts something, and warns if it is always 0.
     fn count(&mut self, raw: Raw) -> Amount {
         let amount = Amount::read(&mut self.check, raw);
-        if amount.written_max() == 0 && amount.per().is_none() {
+        if amount.written_max() == 0 && !amount.has_inputs() {
             self.check
                 .warn(raw.0, "this can never drop: its amount is 0");
         }
@@ -304,9 +309,12 @@ impl Compiler {
             .collect()
     }
 
-    /// Reads a pity rule and registers its counter. All nodes with one id must have the same scope.
-    fn pity_rule(&mut self, name: Name, rule: &WrittenRule, scope: PityScope) -> PityRule {
-        let rule = PityRule::read(&mut self.check, rule, &mut self.even_steps);
+    /// A `Pity` without its branches. This registers its counter, all of whose nodes must have the
+    /// same scope.
+    #[inline(never)]
+    fn pity(&mut self, name: Name, rule: &WrittenRule, scope: PityScope) -> Box<Pity> {
+        let mut chance = Per::default();
+        let rule = PityRule::read(&mut self.check, rule, &mut chance, &mut self.even_steps);
         let info = PityInfo { scope, rule };
         match self.first_pity.get(&name.id) {
             None => {
@@ -333,6 +341,13 @@ impl Compiler {
             }
             Some(_) => {}
         }
-        rule
+        Box::new(Pity {
+            id: name.id,
+            hit: NOTHING,
+            miss: NOTHING,
+            scope,
+            rule,
+            chance,
+        })
     }
 }

@@ -1,28 +1,15 @@
 //! Conditions on flags and variables.
 
+mod written;
+
 use std::fmt;
 
-use serde::Deserialize;
-
-use super::variable::{Scope, Variable};
-use crate::{
-    reading::{
-        checker::{Checker, Noun},
-        spanned::{Name, Raw},
-    },
-    words::id::Id,
+pub(crate) use self::written::WrittenCondition;
+use super::{
+    formula::Formula,
+    variable::{Input, Reads, Scope, Variable},
 };
-
-#[derive(Debug, Deserialize)]
-#[serde(rename = "Condition")]
-pub(crate) enum WrittenCondition {
-    Flag(Name),
-    AtLeast(Name, Raw),
-    AtMost(Name, Raw),
-    Not(Box<Self>),
-    And(Vec<Self>),
-    Or(Vec<Self>),
-}
+use crate::words::id::Id;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Condition {
@@ -32,39 +19,22 @@ pub(crate) enum Condition {
     Not(Box<Self>),
     And(Box<[Self]>),
     Or(Box<[Self]>),
+    /// A formula, and the same condition in the forms above if it has one. Checks and odds can
+    /// reason about that twin, such as which values of a counter need telling apart.
+    Formula(Formula, Option<Box<Self>>),
 }
 
 impl Condition {
-    pub(crate) fn read(check: &mut Checker, written: &WrittenCondition) -> Self {
-        use WrittenCondition as Written;
-        match written {
-            Written::Flag(Name { id, span }) if id.as_str().contains(':') => {
-                check
-                    .error(
-                        *span,
-                        format_args!("`{id}` is no flag: names with a colon are reserved"),
-                    )
-                    .help(format_args!(
-                        "for a supplied variable, write `AtLeast(\"{id}\", 1)`"
-                    ));
-                Self::Flag(*id)
+    pub(crate) fn reads(&self) -> Reads {
+        match self {
+            Self::Flag(name) => Input::Flag(*name).into(),
+            Self::AtLeast(it, _) | Self::AtMost(it, _) => Input::Variable(*it).into(),
+            Self::Not(inner) => inner.reads(),
+            Self::And(all) | Self::Or(all) => {
+                (all.iter().map(Self::reads)).fold(Reads::default(), Reads::and)
             }
-            Written::Flag(name) => {
-                check.inputs.insert((Noun::FLAG, name.id));
-                Self::Flag(check.mention(Noun::FLAG, *name))
-            }
-            Written::AtLeast(name, n) => {
-                Self::AtLeast(Variable::read(check, *name), check.whole(*n))
-            }
-            Written::AtMost(name, n) => Self::AtMost(Variable::read(check, *name), check.whole(*n)),
-            Written::Not(inner) => Self::Not(Box::new(Self::read(check, inner))),
-            Written::And(all) => Self::And(all.iter().map(|one| Self::read(check, one)).collect()),
-            Written::Or(all) => Self::Or(all.iter().map(|one| Self::read(check, one)).collect()),
+            Self::Formula(formula, _) => Reads::of(formula),
         }
-    }
-
-    pub(crate) fn read_if(check: &mut Checker, written: Option<&WrittenCondition>) -> Option<Self> {
-        written.map(|written| Self::read(check, written))
     }
 
     /// Whether the condition plainly contradicts itself. `false` does not prove that it can hold.
@@ -82,7 +52,21 @@ impl Condition {
                 let first = || all.iter().take(MOST_COMPARED);
                 all.iter().any(Self::never_holds) || first().any(|a| first().any(|b| clash(a, b)))
             }
+            Self::Formula(_, twin) => twin.as_deref().is_some_and(Self::never_holds),
             Self::Flag(_) | Self::AtLeast(..) | Self::AtMost(..) | Self::Not(_) => false,
+        }
+    }
+
+    /// In words, as one part of a larger condition.
+    pub(crate) fn as_part(&self) -> String {
+        match self {
+            Self::Formula(formula, _) => format!("({formula})"),
+            Self::Flag(_)
+            | Self::AtLeast(..)
+            | Self::AtMost(..)
+            | Self::Not(_)
+            | Self::And(_)
+            | Self::Or(_) => self.to_string(),
         }
     }
 
@@ -94,6 +78,7 @@ impl Condition {
             Self::Not(inner) => !inner.holds(scope),
             Self::And(all) => all.iter().all(|one| one.holds(scope)),
             Self::Or(all) => all.iter().any(|one| one.holds(scope)),
+            Self::Formula(formula, _) => formula.value(scope) == 1.0,
         }
     }
 }
@@ -101,7 +86,7 @@ impl Condition {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mut joined = |all: &[Self], word| {
-            let parts: Vec<_> = all.iter().map(ToString::to_string).collect();
+            let parts: Vec<_> = all.iter().map(Self::as_part).collect();
             write!(f, "({})", parts.join(word))
         };
         match self {
@@ -110,7 +95,8 @@ impl fmt::Display for Condition {
             Self::Flag(name) => write!(f, "{name}"),
             Self::AtLeast(variable, n) => write!(f, "{} >= {n}", variable.name),
             Self::AtMost(variable, n) => write!(f, "{} <= {n}", variable.name),
-            Self::Not(inner) => write!(f, "not {inner}"),
+            Self::Not(inner) => write!(f, "not {}", inner.as_part()),
+            Self::Formula(formula, _) => formula.fmt(f),
         }
     }
 }

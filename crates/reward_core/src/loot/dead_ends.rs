@@ -98,7 +98,7 @@ impl DeadEndSearch<'_> {
                 let reason = "no item has the tier, tags and affinity that this `Find` asks for";
                 self.warn(id, reason, "widen the search, or add such an item");
             }
-            Node::Pity(pity) if never_hits(pity.rule) => {
+            Node::Pity(pity) if pity.chance.is_empty() && never_hits(pity.rule) => {
                 let help = "give the rule a chance or a step";
                 self.warn(pity.hit, "its pity rule never hits", help);
             }
@@ -141,11 +141,12 @@ impl DeadEndSearch<'_> {
     fn assume(&mut self, condition: &Condition, holds: bool) -> bool {
         let (name, is_flag, low, high) = match (condition, holds) {
             (Condition::Not(inner), _) => return self.assume(inner, !holds),
+            (Condition::Formula(_, Some(twin)), _) => return self.assume(twin, holds),
             (Condition::And(all), true) | (Condition::Or(all), false) => {
                 return all.iter().all(|one| self.assume(one, holds));
             }
             // A false `And` or a true `Or` says nothing certain about any one of its parts.
-            (Condition::And(_) | Condition::Or(_), _) => return true,
+            (Condition::And(_) | Condition::Or(_) | Condition::Formula(_, None), _) => return true,
             // A counter may change between two conditions of one roll, so it gets no bound.
             (Condition::AtLeast(variable, _) | Condition::AtMost(variable, _), _)
                 if matches!(variable.supplier, Supplier::Counter(_)) =>

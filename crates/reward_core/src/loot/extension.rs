@@ -116,11 +116,11 @@ fn children_mut(node: &mut Node) -> Vec<&mut NodeId> {
             entries.list.iter_mut().map(|it| &mut it.node).collect()
         }
         Node::Repeat(_, node)
-        | Node::Chance(_, node)
         | Node::Shuffle(node)
         | Node::With(_, node)
         | Node::Unique(node)
         | Node::First(_, node) => vec![node],
+        Node::Chance(_, hit, miss) => [hit].into_iter().chain(miss).collect(),
         Node::If(_, then, otherwise) => vec![then, otherwise],
         Node::Pity(pity) => vec![&mut pity.hit, &mut pity.miss],
         Node::Nothing

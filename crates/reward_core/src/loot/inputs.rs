@@ -3,10 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    amount::Amount,
-    condition::Condition,
     node::{Entries, Loot, Node, NodeId},
-    variable::Per,
+    variable::{Input, Reads},
 };
 use crate::{
     reading::checker::{Checker, Noun},
@@ -113,20 +111,21 @@ impl Inputs {
             | Node::Repeat(amount, _)
             | Node::First(amount, _)
             | Node::AddCounter(_, amount)
-            | Node::SetCounter(_, amount) => self.amount(amount),
+            | Node::SetCounter(_, amount) => self.note(amount.reads()),
             Node::OneOf(entries) => self.entries(entries),
             Node::Distinct(count, entries) => {
-                self.amount(count);
+                self.note(count.reads());
                 self.entries(entries);
             }
-            Node::Chance(chance, _) => self.per(&chance.per),
-            Node::If(condition, ..) => self.condition(condition),
+            Node::Chance(chance, ..) => self.note(chance.per.reads()),
+            Node::If(condition, ..) => self.note(condition.reads()),
+            Node::Pity(pity) => self.note(pity.chance.reads()),
             Node::With(bindings, _) => {
                 // Last first: a binding hides its variable from the child and from later amounts,
                 // but not from its own amount or earlier ones.
                 for (variable, amount) in bindings.iter().rev() {
                     self.variables.remove(&variable.name);
-                    self.amount(amount);
+                    self.note(amount.reads());
                 }
             }
             Node::Find(search) => {
@@ -135,7 +134,7 @@ impl Inputs {
                 let items = items.filter(|item| (search.bottom..=search.top).contains(&item.tier));
                 items
                     .flat_map(|item| &item.when)
-                    .for_each(|when| self.condition(when));
+                    .for_each(|when| self.note(when.reads()));
             }
             Node::Nothing
             | Node::Fixed(_)
@@ -143,41 +142,23 @@ impl Inputs {
             | Node::Table(_)
             | Node::All(_)
             | Node::Shuffle(_)
-            | Node::Pity(_)
             | Node::Unique(_) => {}
         }
     }
 
     fn entries(&mut self, entries: &Entries) {
         for entry in &entries.list {
-            self.per(&entry.per);
-            entry.when.iter().for_each(|when| self.condition(when));
+            self.note(entry.per.reads());
+            entry.when.iter().for_each(|when| self.note(when.reads()));
         }
     }
 
-    fn amount(&mut self, amount: &Amount) {
-        match amount {
-            Amount::Fixed(_) => {}
-            Amount::Uniform { per, .. } => self.per(per),
-            Amount::Normal(normal) => self.per(&normal.per),
-        }
-    }
-
-    fn per(&mut self, per: &Per) {
-        self.variables
-            .extend(per.0.iter().map(|(variable, _)| variable.name));
-    }
-
-    fn condition(&mut self, condition: &Condition) {
-        match condition {
-            Condition::Flag(name) => _ = self.flags.insert(*name),
-            Condition::AtLeast(variable, _) | Condition::AtMost(variable, _) => {
-                self.variables.insert(variable.name);
-            }
-            Condition::Not(inner) => self.condition(inner),
-            Condition::And(all) | Condition::Or(all) => {
-                all.iter().for_each(|it| self.condition(it));
-            }
+    fn note(&mut self, reads: Reads) {
+        for input in reads.inputs {
+            match input {
+                Input::Variable(variable) => self.variables.insert(variable.name),
+                Input::Flag(name) => self.flags.insert(name),
+            };
         }
     }
 }

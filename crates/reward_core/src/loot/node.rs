@@ -1,6 +1,9 @@
 //! The compiled form of loot tables, which rolls and odds both read.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     amount::{Amount, Probability},
@@ -10,7 +13,7 @@ use super::{
     limits::LimitedEntries,
     odds::node_analysis::NodeAnalysis,
     pity::{PityRule, PityScope},
-    variable::{Per, Variable},
+    variable::{Per, Scope, Variable},
     weights::Weights,
 };
 use crate::{
@@ -48,7 +51,8 @@ pub(crate) enum Node {
     /// Draws that many entries without replacement, and rolls them in written order.
     Distinct(Amount, Box<Entries>),
     Repeat(Amount, NodeId),
-    Chance(Probability, NodeId),
+    /// The node for a hit, and any for a miss.
+    Chance(Probability, NodeId, Option<NodeId>),
     If(Condition, NodeId, NodeId),
     Shuffle(NodeId),
     Pity(Box<Pity>),
@@ -72,11 +76,11 @@ impl Node {
                 entries.list.iter().map(|entry| entry.node).collect()
             }
             Self::Repeat(_, node)
-            | Self::Chance(_, node)
             | Self::Shuffle(node)
             | Self::With(_, node)
             | Self::Unique(node)
             | Self::First(_, node) => vec![*node],
+            Self::Chance(_, hit, miss) => [*hit].into_iter().chain(*miss).collect(),
             Self::If(_, then, otherwise) => vec![*then, *otherwise],
             Self::Pity(pity) => vec![pity.hit, pity.miss],
             Self::Nothing
@@ -215,8 +219,23 @@ pub(crate) struct Pity {
     pub(crate) id: Id,
     pub(crate) scope: PityScope,
     pub(crate) rule: PityRule,
+    /// The formula that stands for the rule's `chance`, if one does.
+    pub(crate) chance: Per,
     pub(crate) hit: NodeId,
     pub(crate) miss: NodeId,
+}
+
+impl Pity {
+    /// The rule, with its chance worked out.
+    #[inline]
+    pub(crate) fn rule_in(&self, scope: &impl Scope) -> PityRule {
+        match self.chance.is_empty() {
+            true => self.rule,
+            false => self
+                .rule
+                .with_chance(self.chance.sum(scope).clamp(0.0, 1.0)),
+        }
+    }
 }
 
 /// A pity counter that the tables use.
@@ -225,7 +244,7 @@ pub(crate) struct Pity {
 pub struct PityInfo {
     /// How long the counter lasts.
     pub scope: PityScope,
-    /// The rule of the first node that uses it.
+    /// The rule of the first node that uses it. A `chance` that is a formula is 0 here.
     pub rule: PityRule,
 }
 
@@ -252,6 +271,8 @@ pub struct Loot {
     pub(crate) gear: Option<Arc<GearRules>>,
     pub(crate) pity: Listing<PityInfo>,
     pub(crate) limits: LimitedEntries,
+    /// The catalogues' prices that are formulas.
+    pub(crate) prices: BTreeMap<Subject, Amount>,
     /// For each table: the most nodes that rolling it and granting its drops can visit, while every
     /// variable is 0.
     pub(crate) most_visits: Vec<u64>,

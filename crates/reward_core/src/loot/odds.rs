@@ -14,6 +14,7 @@ pub(crate) mod budget;
 mod carried;
 mod chain;
 mod chances;
+mod dice;
 pub(crate) mod distribution;
 pub(crate) mod every_table;
 mod forecast;
@@ -207,13 +208,14 @@ impl Loot {
     ///
     /// # Errors
     ///
-    /// There is no such table, or a variable pushes its rolls past the limit on node visits.
+    /// There is no such table, a variable pushes its rolls past the limit on node visits, or a formula
+    /// comes to no number in some roll.
     pub fn odds(&self, table: impl Into<Id>, context: &Context) -> Result<Odds, Refusal> {
         let table = self.table(self.find(table.into())?);
         let query = OddsQuery::new(self, context, Effort::FULL.states);
         let pity = pity_rows(&query, table);
         let chances = Chances::new(&query, None);
-        let drops = match exact_rows(&mut Walk::new(query, chances), table) {
+        let drops = match exact_rows(&mut Walk::new(query, chances), table)? {
             Some(drops) => drops,
             None => self.estimate(table, context, Effort::FULL, None)?,
         };
@@ -240,7 +242,7 @@ impl Loot {
         query.banished = Some(banished);
         let pity = pity_rows(&query, table);
         let chances = Chances::new(&query, None);
-        let drops = match exact_rows(&mut Walk::new(query, chances), table) {
+        let drops = match exact_rows(&mut Walk::new(query, chances), table)? {
             Some(drops) => drops,
             None => {
                 let mut counter = Counter::new(self.analysis());
@@ -266,7 +268,7 @@ impl Loot {
         let query = OddsQuery::new(self, &context, Effort::SLIGHT.states);
         let chances = Chances::new(&query, None);
         let table = self.table(self.find(table).ok()?);
-        exact_rows(&mut Walk::new(query, chances), table)
+        exact_rows(&mut Walk::new(query, chances), table).ok()?
     }
 
     /// Every table that can drop a subject, with the highest chance first. A table whose roll
@@ -289,7 +291,10 @@ impl Loot {
                 _ => Effort::SLIGHT,
             };
             walk.query.budget.0 = effort.states;
-            let rows = exact_rows(&mut walk, table).or_else(|| {
+            let Ok(rows) = exact_rows(&mut walk, table) else {
+                continue;
+            };
+            let rows = rows.or_else(|| {
                 // A table that needs an estimate counts as having used its whole budget.
                 walk.query.budget.0 = 0;
                 self.estimate(table, context, effort, Some(&focus)).ok()
@@ -348,13 +353,15 @@ impl Loot {
 }
 
 /// A table's exact rows; `None` if working them out passes the budget.
-fn exact_rows(walk: &mut Walk<Chances>, table: Table) -> Option<Vec<DropOdds>> {
-    let tally = walk.tally(table.root).ok()?;
+fn exact_rows(walk: &mut Walk<Chances>, table: Table) -> Result<Option<Vec<DropOdds>>, Refusal> {
+    let Some(tally) = walk.tally(table)? else {
+        return Ok(None);
+    };
     let analysis = walk.query.analysis;
     let rows = tally.rows.into_iter().filter(|row| row.any > 0.0);
     // The mass should be 1. Dividing by it cancels the rounding error that the rows share with it.
     let odds = |row: Row| DropOdds::computed(analysis, row.times(1.0 / tally.mass));
-    Some(rows.map(odds).collect())
+    Ok(Some(rows.map(odds).collect()))
 }
 
 /// A row for each pity counter that a roll of `table` can reach, sorted by id.
@@ -365,12 +372,13 @@ fn pity_rows(query: &OddsQuery, table: Table) -> Vec<PityOdds> {
     let nodes = Reach::new(query, vec![table.root]).pity.into_values();
     let row = |pity: &Pity| {
         let misses = query.context.slot(Slot::Pity(pity.scope, pity.id));
+        let rule = pity.rule_in(query.context);
         PityOdds {
             id: pity.id,
-            rule: pity.rule,
-            mean_tries: pity.rule.mean_tries(),
+            rule,
+            mean_tries: rule.mean_tries(),
             misses: misses.unsigned_abs(),
-            next_chance: pity.rule.chance_after(misses.unsigned_abs()),
+            next_chance: rule.chance_after(misses.unsigned_abs()),
         }
     };
     nodes.map(row).collect()

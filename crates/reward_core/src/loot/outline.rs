@@ -38,7 +38,7 @@ impl Loot {
             let branch = |at: usize| match node {
                 Node::OneOf(entries) | Node::Distinct(_, entries) => entries.list[at].describe(),
                 Node::If(..) => ["then", "otherwise"][at].to_owned(),
-                Node::Pity(_) => ["hit", "miss"][at].to_owned(),
+                Node::Pity(_) | Node::Chance(_, _, Some(_)) => ["hit", "miss"][at].to_owned(),
                 Node::Nothing
                 | Node::Fixed(_)
                 | Node::Varying(..)
@@ -47,7 +47,7 @@ impl Loot {
                 | Node::Table(_)
                 | Node::All(_)
                 | Node::Repeat(..)
-                | Node::Chance(..)
+                | Node::Chance(_, _, None)
                 | Node::Shuffle(_)
                 | Node::With(..)
                 | Node::Unique(_)
@@ -75,10 +75,13 @@ impl Loot {
             Node::OneOf(entries) => format!("one of {}", entries.list.len()),
             Node::Distinct(count, entries) => format!("{count} distinct of {}", entries.list.len()),
             Node::Repeat(times, _) => format!("repeat {times}"),
-            Node::Chance(chance, _) => format!("chance {chance}"),
+            Node::Chance(chance, ..) => format!("chance {chance}"),
             Node::If(condition, ..) => format!("if {condition}"),
             Node::Shuffle(_) => "shuffle".into(),
-            Node::Pity(pity) => format!("pity {} ({})", pity.id, pity.rule),
+            Node::Pity(pity) => match pity.chance.formula() {
+                Some(chance) => format!("pity {} ({chance} + {})", pity.id, pity.rule),
+                None => format!("pity {} ({})", pity.id, pity.rule),
+            },
             Node::With(bindings, _) => {
                 let set = bindings
                     .iter()
@@ -99,6 +102,6 @@ impl Entry {
         let limit = self.limit.map(|limit| format!(", limit {}", limit.draws));
         let when = when.unwrap_or_default();
         let limit = limit.unwrap_or_default();
-        format!("weight {}{}{when}{limit}", self.weight, self.per)
+        format!("weight {}{when}{limit}", self.per.after(self.weight))
     }
 }

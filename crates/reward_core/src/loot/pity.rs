@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::Deserialize;
 
+use super::variable::Per;
 use crate::reading::{checker::Checker, spanned::Raw};
 
 /// The lowest rate that `Even` accepts. Solving for its step takes time in inverse proportion to
@@ -67,19 +68,25 @@ pub enum PityRule {
 pub(crate) struct EvenSteps(BTreeMap<u64, f64>);
 
 impl PityRule {
-    pub(crate) fn read(check: &mut Checker, written: &WrittenRule, solved: &mut EvenSteps) -> Self {
+    /// A `chance` that is a formula goes into `per`.
+    pub(crate) fn read(
+        check: &mut Checker,
+        written: &WrittenRule,
+        per: &mut Per,
+        solved: &mut EvenSteps,
+    ) -> Self {
         match *written {
             WrittenRule::Ramp {
                 chance,
                 after,
                 step,
             } => Self::Ramp {
-                chance: check.chance(chance),
+                chance: per.read_base(check, chance, Checker::chance),
                 after: check.count("`after`", after),
                 step: check.chance(step),
             },
             WrittenRule::Hard { chance, at } => Self::Hard {
-                chance: check.chance(chance),
+                chance: per.read_base(check, chance, Checker::chance),
                 at: check.within("`at`", at, 1..=i64::MAX).unsigned_abs(),
             },
             WrittenRule::Even { rate: raw } => {
@@ -100,6 +107,13 @@ impl PityRule {
                 Self::Even { rate, step }
             }
         }
+    }
+
+    pub(super) fn with_chance(mut self, to: f64) -> Self {
+        if let Self::Ramp { chance, .. } | Self::Hard { chance, .. } = &mut self {
+            *chance = to;
+        }
+        self
     }
 
     /// The chance of a hit on the try that follows `misses` misses.

@@ -145,7 +145,7 @@ impl<'a, S: DrawState> Prospector<'a, S> {
         self.node(node, Taken::Together)
     }
 
-    /// The `rolled` branch of a `Pity` or, if only that is futile, the `other`.
+    /// The `rolled` branch of a `Pity` or a `Chance` or, if only that is futile, the `other`.
     pub(super) fn unless_futile(&mut self, rolled: NodeId, other: NodeId) -> NodeId {
         match self.of_choice(rolled).is_futile() && self.of_choice(other) == Prospect::Useful {
             true => other,
@@ -191,11 +191,15 @@ impl<'a, S: DrawState> Prospector<'a, S> {
             Node::Distinct(count, entries) => self.times(count, |it| it.entries(entries, taken)),
             Node::Repeat(times, node) => self.times(times, |it| it.repeated(*node, taken)),
             Node::First(count, node) => self.times(count, |it| it.node(*node, taken)),
-            Node::Chance(chance, node) => match self.survey.certain(|it| chance.value(it)) {
-                Some(..=0.0) => Prospect::Wasted,
-                Some(1.0..) => self.node(*node, taken),
-                _ => self.node(*node, taken).optional(),
-            },
+            Node::Chance(chance, hit, miss) => {
+                match (self.survey.certain(|it| chance.value(it)), *miss) {
+                    (Some(..=0.0), None) => Prospect::Wasted,
+                    (Some(..=0.0), Some(miss)) => self.node(miss, taken).and(Prospect::Wasted),
+                    (Some(1.0..), _) => self.node(*hit, taken),
+                    (_, None) => self.node(*hit, taken).optional(),
+                    (_, Some(miss)) => self.node(*hit, taken).or(self.node(miss, taken)),
+                }
+            }
             Node::If(condition, then, otherwise) => {
                 let prospect = match self.survey.certain(|it| condition.holds(it)) {
                     Some(holds) => self.node(if holds { *then } else { *otherwise }, taken),

@@ -104,7 +104,7 @@ impl Loot {
     ///
     /// # Errors
     ///
-    /// There is no such table, or the roll passed the limit on node visits or on entries weighed.
+    /// There is no such table, the roll passed a limit on its work, or a formula came to no number.
     #[inline]
     pub fn roll(
         &self,
@@ -178,10 +178,6 @@ impl Loot {
     ) -> Result<(), Refusal> {
         roll.drops.clear();
         let root: NodeId = self.table(self.find(table)?).root;
-        if Roller::new(self, context, stream, roll, banished).run(table, root) {
-            return Ok(());
-        }
-        roll.drops.clear();
-        Err(Refusal::RollTooLong(table))
+        Roller::new(self, context, stream, roll, banished).run(table, root)
     }
 }

@@ -12,13 +12,16 @@ use super::{
     amount::Amount,
     context::{Claim, Context, Slot},
     eligibility::DrawState,
+    formula::log::{FormulaLog, STEPS_PER_WEIGHING},
     gear::GearLeaf,
     node::{Loot, Node, NodeId, Pity},
     roll::{ChoiceRange, Roll},
     trace::{Step, Trace},
     variable::{Scope, Variable},
 };
-use crate::words::{id::Id, limit, reward::Reward, stream::Stream, subject::Subject, vars::Vars};
+use crate::words::{
+    id::Id, limit, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject, vars::Vars,
+};
 
 pub(super) struct Roller<'a> {
     loot: &'a Loot,
@@ -39,6 +42,7 @@ pub(super) struct Roller<'a> {
     at_top: bool,
     /// The current node's depth in the trace.
     depth: u32,
+    formulas: FormulaLog,
 }
 
 /// What a roll in progress reads: its own bindings and changes, and otherwise the context.
@@ -47,6 +51,7 @@ pub(super) struct View<'a> {
     roll: &'a Roll,
     banished: Option<&'a BTreeSet<Subject>>,
     in_unique: bool,
+    formulas: &'a FormulaLog,
 }
 
 impl DrawState for View<'_> {
@@ -79,6 +84,11 @@ impl Scope for View<'_> {
     fn flag(&self, name: Id) -> bool {
         self.context.flag(name)
     }
+
+    #[inline]
+    fn log(&self) -> Option<&FormulaLog> {
+        Some(self.formulas)
+    }
 }
 
 impl<'a> Roller<'a> {
@@ -97,6 +107,7 @@ impl<'a> Roller<'a> {
             stop_at: usize::MAX,
             unique_from: None,
             depth: 0,
+            formulas: FormulaLog::new(out.trace.is_some()),
             loot,
             context,
             stream,
@@ -105,9 +116,9 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Rolls a table, and says whether that stayed within the limits.
+    /// Rolls a table, unless that passes a limit or a formula fails.
     #[inline]
-    pub(super) fn run(mut self, table: Id, root: NodeId) -> bool {
+    pub(super) fn run(mut self, table: Id, root: NodeId) -> Result<(), Refusal> {
         if let Some(trace) = &mut self.out.trace {
             *trace = Trace::default();
             trace.push(|| Step::new(0, format_args!("table {table}")));
@@ -115,7 +126,27 @@ impl<'a> Roller<'a> {
         self.out.weighings = 0;
         self.visit(root);
         self.out.visits_left = self.visits_left;
-        self.visits_left >= 0
+        let is_done = self.visits_left >= 0 && self.formulas.is_clean();
+        self.out.weighings += self.formulas.take_steps() / STEPS_PER_WEIGHING;
+        if is_done {
+            Ok(())
+        } else {
+            Err(self.refuse(table))
+        }
+    }
+
+    #[cold]
+    fn refuse(&mut self, table: Id) -> Refusal {
+        self.out.drops.clear();
+        (self.formulas.check(table).err()).unwrap_or(Refusal::RollTooLong(table))
+    }
+
+    /// In a traced roll, adds the formulas that were just worked out to the current step.
+    fn note_formulas(&mut self) {
+        let notes = self.formulas.take_notes();
+        if let Some(step) = self.out.trace.as_mut().and_then(Trace::current) {
+            step.formulas.extend(notes);
+        }
     }
 
     /// Whether the limit on visits is passed, or an enclosing `First` is full.
@@ -164,6 +195,7 @@ impl<'a> Roller<'a> {
         let node = self.loot.node(id);
         let loot = self.loot;
         self.depth += 1;
+        self.note_formulas();
         if let Some(trace) = &mut self.out.trace {
             trace.push(|| Step::new(self.depth, loot.describe(id)));
         }
@@ -180,6 +212,7 @@ impl<'a> Roller<'a> {
             self.at_top = true;
             self.end_choice(drops, claims);
         }
+        self.note_formulas();
         self.depth -= 1;
     }
 
@@ -209,9 +242,16 @@ impl<'a> Roller<'a> {
                     self.visit(*node);
                 }
             }
-            Node::Chance(chance, node) => {
+            Node::Chance(chance, hit, miss) => {
                 let chance = chance.value(&self.view());
-                return self.roll_chance(chance).then_some(*node);
+                let is_hit = self.roll_chance(chance);
+                return match *miss {
+                    // What has no chance at all cannot stand in for what is futile.
+                    Some(miss) if chance > 0.0 && chance < 1.0 => {
+                        Some(self.branch(is_hit, *hit, miss))
+                    }
+                    Some(_) | None => is_hit.then_some(*hit).or(*miss),
+                };
             }
             Node::If(condition, then, otherwise) => {
                 let holds = condition.holds(&self.view());
@@ -255,6 +295,7 @@ impl<'a> Roller<'a> {
             roll: self.out,
             banished: self.banished,
             in_unique: self.unique_from.is_some(),
+            formulas: &self.formulas,
         }
     }
 
@@ -279,6 +320,7 @@ impl<'a> Roller<'a> {
                 roll: self.out,
                 banished: self.banished,
                 in_unique: self.unique_from.is_some(),
+                formulas: &self.formulas,
             },
             self.stream,
         );
@@ -354,11 +396,17 @@ impl<'a> Roller<'a> {
     fn pity(&mut self, pity: &Pity) -> NodeId {
         let slot = Slot::Pity(pity.scope, pity.id);
         let misses = self.view().slot(slot);
-        let hit = self.roll_chance(pity.rule.chance_after(misses.unsigned_abs()));
-        self.set(slot, if hit { 0 } else { misses.saturating_add(1) });
-        match hit {
-            true => self.unless_futile(pity.hit, pity.miss),
-            false => self.unless_futile(pity.miss, pity.hit),
+        let rule = pity.rule_in(&self.view());
+        let is_hit = self.roll_chance(rule.chance_after(misses.unsigned_abs()));
+        self.set(slot, if is_hit { 0 } else { misses.saturating_add(1) });
+        self.branch(is_hit, pity.hit, pity.miss)
+    }
+
+    #[inline]
+    fn branch(&mut self, is_hit: bool, hit: NodeId, miss: NodeId) -> NodeId {
+        match is_hit {
+            true => self.unless_futile(hit, miss),
+            false => self.unless_futile(miss, hit),
         }
     }
 

@@ -82,9 +82,11 @@ fn add(survey: &mut Survey<Start>, id: NodeId, times: u64, drops: &mut SureDrops
         Node::If(condition, then, otherwise) => survey
             .certain(|it| condition.holds(it))
             .map(|holds| if holds { *then } else { *otherwise }),
-        Node::Chance(chance, node) => {
-            (survey.certain(|it| chance.value(it)) == Some(1.0)).then_some(*node)
-        }
+        Node::Chance(chance, hit, miss) => match survey.certain(|it| chance.value(it)) {
+            Some(1.0) => Some(*hit),
+            Some(0.0) => *miss,
+            _ => None,
+        },
         // A limit or a `Unique` may keep the only entry out of a second round.
         Node::OneOf(entries) => {
             only_entry(survey, entries).filter(|_| times == 1 && !survey.follows_grants)

@@ -8,6 +8,7 @@ use super::{
     amount::Amount,
     context::{Context, Slot},
     eligibility::DrawState,
+    formula::log::{FormulaLog, STEPS_PER_WEIGHING},
     node::Loot,
     variable::{Scope, Supplier, Variable},
 };
@@ -34,6 +35,7 @@ pub(super) struct Survey<'a, S> {
     pub(super) follows_grants: bool,
     /// Whether a variable was read whose value is not certain.
     has_guessed: Cell<bool>,
+    formulas: FormulaLog,
     /// The steps of all questions so far.
     pub(super) steps: u64,
     last_step: u64,
@@ -47,6 +49,7 @@ impl<'a, S: DrawState> Survey<'a, S> {
             changes: Changes::default(),
             follows_grants: false,
             has_guessed: Cell::new(false),
+            formulas: FormulaLog::default(),
             steps: 0,
             last_step: MOST_STEPS,
         }
@@ -59,15 +62,17 @@ impl<'a, S: DrawState> Survey<'a, S> {
 
     /// Counts a step, and says whether the question has any left.
     pub(super) fn step(&mut self) -> bool {
-        self.steps += 1;
+        self.steps += 1 + self.formulas.take_steps() / STEPS_PER_WEIGHING;
         self.steps <= self.last_step
     }
 
-    /// What `read` gives, if all that it reads is certain.
+    /// What `read` gives, if all that it reads is certain. A formula that fails is not, so that the
+    /// roll is made, and refused for that formula.
     pub(super) fn certain<T>(&self, read: impl FnOnce(&Self) -> T) -> Option<T> {
         self.has_guessed.set(false);
         let value = read(self);
-        (!self.has_guessed.get()).then_some(value)
+        let has_failed = self.formulas.take_failure();
+        (!self.has_guessed.get() && !has_failed).then_some(value)
     }
 
     /// All that an amount may come to.
@@ -109,6 +114,10 @@ impl<S: DrawState> Scope for Survey<'_, S> {
         // An item or a curio may turn it on.
         self.has_guessed.update(|has| has || self.follows_grants);
         self.state.flag(name)
+    }
+
+    fn log(&self) -> Option<&FormulaLog> {
+        Some(&self.formulas)
     }
 }
 

@@ -26,6 +26,9 @@ pub struct Step {
     pub chance: Option<f64>,
     /// The entries that could not be drawn.
     pub left_out: Vec<LeftOut>,
+    /// Each formula that the node worked out, with its values, such as
+    /// `2d6 + floor = 9 (2d6 = 7, floor = 2)`.
+    pub formulas: Vec<String>,
 }
 
 /// An entry or item that could not be drawn.
@@ -105,6 +108,7 @@ impl Step {
             choice: None,
             chance: None,
             left_out: Vec::new(),
+            formulas: Vec::new(),
         }
     }
 
@@ -152,6 +156,9 @@ impl fmt::Display for Trace {
         for step in &self.steps {
             let indent = "  ".repeat(step.depth as usize);
             writeln!(f, "{indent}{step}")?;
+            for formula in &step.formulas {
+                writeln!(f, "{indent}  {formula}")?;
+            }
             for LeftOut { entry, reason } in &step.left_out {
                 writeln!(f, "{indent}  (left out {entry}: {reason})")?;
             }

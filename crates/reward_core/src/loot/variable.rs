@@ -3,9 +3,11 @@
 
 use std::fmt;
 
+use super::formula::{Formula, Written, log::FormulaLog};
 use crate::{
     reading::{
         checker::{Checker, Noun},
+        formula::Wanted,
         spanned::{Map, Name, Raw},
     },
     words::id::{Id, nearest},
@@ -105,49 +107,182 @@ impl Variable {
     }
 }
 
-/// A sum of variables, each times a factor.
+/// A variable or a flag that is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    Variable(Variable),
+    Flag(Id),
+}
+
+impl Input {
+    /// A flag is 1 or 0.
+    #[inline]
+    pub(crate) fn value(self, scope: &impl Scope) -> i64 {
+        match self {
+            Self::Variable(variable) => scope.variable(variable),
+            Self::Flag(name) => scope.flag(name).into(),
+        }
+    }
+}
+
+/// All that a number or a condition depends on.
+#[derive(Default)]
+pub(crate) struct Reads {
+    pub(crate) inputs: Vec<Input>,
+    /// Whether it has a formula that could come to no number.
+    pub(crate) may_fail: bool,
+}
+
+impl Reads {
+    pub(crate) fn of(formula: &Formula) -> Self {
+        Self {
+            inputs: formula.inputs().to_vec(),
+            may_fail: formula.may_fail(),
+        }
+    }
+
+    pub(crate) fn and(mut self, other: Self) -> Self {
+        self.inputs.extend(other.inputs);
+        self.may_fail |= other.may_fail;
+        self
+    }
+
+    pub(crate) fn variables(&self) -> impl Iterator<Item = Variable> {
+        self.inputs.iter().filter_map(|input| match input {
+            Input::Variable(variable) => Some(*variable),
+            Input::Flag(_) => None,
+        })
+    }
+}
+
+impl From<Input> for Reads {
+    fn from(input: Input) -> Self {
+        Self {
+            inputs: vec![input],
+            may_fail: false,
+        }
+    }
+}
+
+/// The part of a number that varies: a sum of variables that each have a factor, and at most one
+/// formula, which then comes first. An empty one is constant.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Per(pub(crate) Box<[(Variable, f64)]>);
+pub(crate) struct Per(Box<[PerTerm]>);
+
+#[derive(Clone, Debug)]
+enum PerTerm {
+    Formula(Formula),
+    Scaled(Variable, f64),
+}
 
 impl Per {
+    pub(crate) fn of(variable: Variable, factor: f64) -> Self {
+        Self([PerTerm::Scaled(variable, factor)].into())
+    }
+
     pub(crate) fn read(check: &mut Checker, written: &Map<Raw>) -> Self {
         let pairs = check.pairs(Noun::VARIABLE, written).iter();
-        Self(
-            pairs
-                .map(|(name, raw)| (Variable::read(check, *name), check.number(*raw)))
-                .collect(),
-        )
+        let term = |(name, raw): &(Name, Raw)| {
+            PerTerm::Scaled(Variable::read(check, *name), check.number(*raw))
+        };
+        Self(pairs.map(term).collect())
+    }
+
+    /// Reads the number to which this sum is added, by `constant`. If that is a formula with inputs,
+    /// it joins the sum instead, and the number is 0.
+    pub(crate) fn read_base(
+        &mut self,
+        check: &mut Checker,
+        raw: Raw,
+        constant: impl FnOnce(&mut Checker, Raw) -> f64,
+    ) -> f64 {
+        match Written::read(check, raw, Wanted::Number) {
+            Written::Constant => constant(check, raw),
+            Written::Mistaken => 1.0,
+            Written::Formula(formula) => {
+                self.0 = [&[PerTerm::Formula(formula)], &*self.0].concat().into();
+                0.0
+            }
+        }
+    }
+
+    /// Reads a weight and its `per`. Its value is the number plus the sum.
+    pub(crate) fn read_weight(check: &mut Checker, raw: Raw, per: &Map<Raw>) -> (f64, Self) {
+        let mut per = Self::read(check, per);
+        let weight = per.read_base(check, raw, |check, raw| check.not_negative("a weight", raw));
+        (weight.min(HUGE), per)
+    }
+
+    /// This sum, multiplied by `factor`.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let scaled = |term| match term {
+            PerTerm::Formula(formula) => PerTerm::Formula(formula.times(factor)),
+            PerTerm::Scaled(variable, own) => PerTerm::Scaled(variable, own * factor),
+        };
+        Self(self.0.into_iter().map(scaled).collect())
     }
 
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        match self.0.first()? {
+            PerTerm::Formula(formula) => Some(formula),
+            PerTerm::Scaled(..) => None,
+        }
+    }
+
+    pub(crate) fn without_formula(&self) -> Self {
+        Self(self.0[usize::from(self.formula().is_some())..].into())
+    }
+
+    pub(crate) fn reads(&self) -> Reads {
+        let each = self.0.iter().map(|term| match term {
+            PerTerm::Formula(formula) => Reads::of(formula),
+            PerTerm::Scaled(variable, _) => Input::Variable(*variable).into(),
+        });
+        each.fold(Reads::default(), Reads::and)
+    }
+
     /// The sum. Each term is clamped to `HUGE` either way, so that adding many cannot overflow.
     #[inline]
     pub(crate) fn sum(&self, scope: &impl Scope) -> f64 {
-        let term = |(variable, factor): &(Variable, f64)| {
-            (factor * scope.variable(*variable) as f64).clamp(-HUGE, HUGE)
+        let value = |term: &PerTerm| match term {
+            PerTerm::Formula(formula) => formula.value(scope),
+            PerTerm::Scaled(variable, factor) => factor * scope.variable(*variable) as f64,
         };
-        self.0.iter().map(term).fold(0.0, |sum, term| sum + term)
+        (self.0.iter()).fold(0.0, |sum, term| sum + value(term).clamp(-HUGE, HUGE))
+    }
+
+    /// In words, `base` plus this sum. A formula stands in the place of its base.
+    pub(crate) fn after(&self, base: impl fmt::Display) -> impl fmt::Display {
+        fmt::from_fn(move |f| {
+            if self.formula().is_none() {
+                base.fmt(f)?;
+            }
+            self.0.iter().try_for_each(|term| match term {
+                PerTerm::Formula(formula) => write!(f, "{formula}"),
+                PerTerm::Scaled(variable, factor) => {
+                    let sign = if *factor < 0.0 { '-' } else { '+' };
+                    write!(f, " {sign} {} x {}", factor.abs(), variable.name)
+                }
+            })
+        })
     }
 }
 
 /// Larger than any meaningful weight, and far from overflowing a sum.
 pub(crate) const HUGE: f64 = 1e200;
 
-/// Writes each term as ` + 2 x luck`.
-impl fmt::Display for Per {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.iter().try_for_each(|(variable, factor)| {
-            let sign = if *factor < 0.0 { '-' } else { '+' };
-            write!(f, " {sign} {} x {}", factor.abs(), variable.name)
-        })
-    }
-}
-
 /// Where a condition, an amount or a weight reads its variables and flags.
 pub(crate) trait Scope {
     fn variable(&self, variable: Variable) -> i64;
     fn flag(&self, name: Id) -> bool;
+
+    /// Where formulas record their work and their failures. Without a log, one that fails is 0.
+    #[inline]
+    fn log(&self) -> Option<&FormulaLog> {
+        None
+    }
 }

@@ -41,7 +41,7 @@ pub(crate) enum WrittenNode {
     OneOf(Vec<WrittenEntry>),
     Distinct(Raw, Vec<WrittenEntry>),
     Repeat(Raw, Box<Self>),
-    Chance(Raw, Box<Self>),
+    Chance(Raw, Box<Self>, #[serde(default)] Option<Box<Self>>),
     If(
         Box<WrittenCondition>,
         Box<Self>,
@@ -84,7 +84,7 @@ impl WrittenNode {
             | Self::HealPercent(raw)
             | Self::Distinct(raw, _)
             | Self::Repeat(raw, _)
-            | Self::Chance(raw, _)
+            | Self::Chance(raw, ..)
             | Self::First(raw, _) => Some(raw.0),
             Self::Find {
                 tier,

@@ -51,6 +51,8 @@ pub(crate) struct Checker {
     declared: BTreeMap<Noun, IdIndex<Span>>,
     /// The variables and flags that the files name, as their noun and id.
     pub(crate) inputs: BTreeSet<(Noun, Id)>,
+    /// The table that is being compiled, which its formulas name when they fail.
+    pub(crate) table: Option<Id>,
     report: Diagnostics,
     errors: usize,
     warnings: usize,
@@ -304,6 +306,9 @@ impl Checker {
 
     /// A finite number, or `None` after an error.
     pub(crate) fn try_number(&mut self, raw: Raw) -> Option<f64> {
+        if self.is_formula(raw) {
+            return self.constant_formula(raw);
+        }
         let text = self.text(raw.0);
         let number = text
             .parse()
@@ -321,9 +326,6 @@ impl Checker {
                 .help(format_args!(
                     "write `(min: {min}, max: {max})`, which includes both ends"
                 ));
-        } else if text.starts_with('"') {
-            self.error(raw.0, format_args!("{text} is text, not a number"))
-                .help("write the number without quotes");
         } else {
             self.error(raw.0, format_args!("`{text}` is not a finite number"));
         }

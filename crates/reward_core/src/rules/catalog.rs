@@ -16,6 +16,7 @@ use crate::{
         stats::{Lifespan, StatKind, StatRule},
     },
     loot::{
+        amount::Amount,
         compile::{Compiler, curio_table},
         condition::{Condition, WrittenCondition},
         finder::{Findable, read_tier},
@@ -237,15 +238,27 @@ impl WrittenCatalog<'_> {
 
         let check = &mut compiler.check;
         let finder = &mut compiler.loot.finder;
+        let formulas = &mut compiler.loot.prices;
+        let mut price = |check: &mut Checker, subject, raw: Option<Raw>| {
+            match Amount::read_price(check, "a price", raw?) {
+                Amount::Fixed(price) => return Some(price.unsigned_abs()),
+                formula => formulas.insert(subject, formula),
+            };
+            None
+        };
         finder.classes = ids(self.classes);
         let items = read_each(self.items, |name, item| {
             let findable = item.findable(check, name.id, &finder.classes);
             let tier = findable.as_ref().map(|findable| findable.tier);
             finder.items.extend(findable);
-            item.read(check, name.id, tier)
+            let price = price(check, Subject::item(name.id), item.price);
+            item.read(check, name.id, tier, price)
         });
         finder.items.sort_by_key(|item| item.tier);
-        let curios = read_each(self.curios, |name, curio| curio.read(check, name.id));
+        let curios = read_each(self.curios, |name, curio| {
+            let price = price(check, Subject::curio(name.id), curio.price);
+            curio.read(check, name.id, price)
+        });
 
         let mut flag_givers = IdIndex::<Vec<Id>>::default();
         let item_flags = items.iter().map(|(id, item)| (id, &item.flags));
@@ -262,7 +275,10 @@ impl WrittenCatalog<'_> {
                 || currencies.iter().any(|(_, it)| it.max < u64::MAX)
                 || items.iter().any(|(_, it)| it.max.is_some()),
             items_with_effects: with_effects.map(|(id, _)| id).collect(),
-            customs: read_each(self.customs, |name, it| it.read(check, name.id)),
+            customs: read_each(self.customs, |name, custom| {
+                let price = price(check, Subject::custom(name.id), custom.price);
+                custom.read(check, name.id, price)
+            }),
             data: Arc::new(self.data(check)),
             keeps_receipts: false,
             currencies,
@@ -300,10 +316,10 @@ impl WrittenCatalog<'_> {
 }
 
 impl WrittenCustom {
-    fn read(&self, check: &mut Checker, id: Id) -> CustomInfo {
+    fn read(&self, check: &mut Checker, id: Id, price: Option<u64>) -> CustomInfo {
         CustomInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            price: self.price.map(|price| check.count("a price", price)),
+            price,
             tags: ids(&self.tags),
             max: at_least_1(check, "`max`", self.max),
         }
@@ -378,11 +394,11 @@ impl WrittenItem {
         })
     }
 
-    fn read(&self, check: &mut Checker, id: Id, tier: Option<u32>) -> ItemInfo {
+    fn read(&self, check: &mut Checker, id: Id, tier: Option<u32>, price: Option<u64>) -> ItemInfo {
         ItemInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             tier,
-            price: self.price.map(|price| check.count("a price", price)),
+            price,
             tags: ids(&self.tags),
             effects: read_effects(check, &self.stats, &self.percent),
             flags: flags(check, &self.flags),
@@ -394,11 +410,11 @@ impl WrittenItem {
 }
 
 impl WrittenCurio {
-    fn read(&self, check: &mut Checker, id: Id) -> CurioInfo {
+    fn read(&self, check: &mut Checker, id: Id, price: Option<u64>) -> CurioInfo {
         CurioInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             category: self.category,
-            price: self.price.map(|price| check.count("a price", price)),
+            price,
             tags: ids(&self.tags),
             effects: read_effects(check, &self.stats, &self.percent),
             flags: flags(check, &self.flags),

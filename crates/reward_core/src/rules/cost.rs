@@ -3,11 +3,12 @@
 use serde::Deserialize;
 
 use crate::{
+    loot::{amount::Amount, context::Context, variable::Scope},
     reading::{
         checker::{Checker, Noun},
         spanned::{Name, Raw},
     },
-    words::{id::Id, reward::Reward},
+    words::{id::Id, reward::Reward, subject::Subject},
 };
 
 #[derive(Clone, Copy, Deserialize)]
@@ -20,13 +21,52 @@ pub(crate) enum WrittenCost {
     Exp(Raw),
 }
 
-impl WrittenCost {
-    /// Reads a list of costs. Those of 0 are left out.
-    pub(crate) fn read_all(check: &mut Checker, costs: &[Self]) -> Vec<Reward> {
-        costs.iter().filter_map(|cost| cost.read(check)).collect()
+/// A list of costs, whose amounts may be formulas.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Costs(Vec<Cost>);
+
+#[derive(Clone, Debug)]
+struct Cost {
+    /// One of what it takes.
+    one: Reward,
+    count: Amount,
+}
+
+impl Costs {
+    pub(crate) fn read(check: &mut Checker, costs: &[WrittenCost]) -> Self {
+        Self(costs.iter().map(|cost| cost.read(check)).collect())
     }
 
-    fn read(self, check: &mut Checker) -> Option<Reward> {
+    pub(crate) fn of(one: Reward, count: Amount) -> Self {
+        Self(vec![Cost { one, count }])
+    }
+
+    /// Takes out the costs in this subject.
+    pub(crate) fn split_off(&mut self, subject: Subject) -> Self {
+        Self((self.0.extract_if(.., |cost| cost.one.subject() == subject)).collect())
+    }
+
+    /// Whether an amount is a formula.
+    pub(crate) fn vary(&self) -> bool {
+        self.0.iter().any(|cost| cost.count.has_inputs())
+    }
+
+    /// What they come to. Those of 0 or less are left out.
+    pub(crate) fn settled(&self, scope: &impl Scope) -> impl Iterator<Item = Reward> {
+        (self.0.iter()).filter_map(|it| it.one.part(it.count.value(scope).max(0).unsigned_abs()))
+    }
+
+    /// Those that no formula decides.
+    pub(crate) fn fixed(&self) -> Vec<Reward> {
+        let fixed = self.0.iter().filter(|cost| !cost.count.has_inputs());
+        Self(fixed.cloned().collect())
+            .settled(&Context::new())
+            .collect()
+    }
+}
+
+impl WrittenCost {
+    fn read(self, check: &mut Checker) -> Cost {
         let (one, amount) = match self {
             Self::Currency(name, amount) => {
                 let id = check.mention(Noun::CURRENCY, name);
@@ -39,7 +79,10 @@ impl WrittenCost {
             Self::Curio(name, ranks) => (Reward::curio(check.mention(Noun::CURIO, name)), ranks),
             Self::Exp(amount) => (Reward::exp(1), Some(amount)),
         };
-        one.part(amount.map_or(1, |raw| check.count("a cost", raw)))
+        let count = amount.map_or(Amount::Fixed(1), |raw| {
+            Amount::read_price(check, "a cost", raw)
+        });
+        Cost { one, count }
     }
 }
 

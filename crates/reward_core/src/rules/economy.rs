@@ -1,15 +1,16 @@
 //! Warnings for a broken economy: a price that no wallet can hold, and a way to get more of a
-//! currency by spending it.
+//! currency by spending it. Prices that are formulas are passed over, as only the game knows what they
+//! read.
 
 use std::{collections::BTreeMap, fmt::Display};
 
 use super::{
     service::ServiceInfo,
-    shop::{ShopInfo, buying::Worth},
+    shop::{ShopInfo, buying::Worth, price::PriceList},
 };
 use crate::{
     holdings::catalog::{Catalog, Listing},
-    loot::{leaves::Leaves, node::Loot},
+    loot::{context::Context, leaves::Leaves, node::Loot},
     reading::{checker::Checker, spanned::Span},
     words::{
         id::Id,
@@ -67,9 +68,22 @@ impl<'a> EconomyCheck<'a> {
         }
     }
 
+    fn prices<'c>(&self, scope: &'c Context) -> PriceList<'c, Context<'c>>
+    where
+        'a: 'c,
+    {
+        PriceList {
+            catalog: self.catalog,
+            loot: self.loot,
+            scope,
+        }
+    }
+
     pub(crate) fn shop(&mut self, shop: &ShopInfo, wares: &Leaves, span: Span) {
-        for (&ware, &amount) in wares {
-            let Some(price) = shop.full_price(self.catalog, ware, amount) else {
+        let context = Context::new();
+        let prices = self.prices(&context);
+        for (&ware, &amount) in wares.iter().filter(|it| !prices.varies(shop, *it.0)) {
+            let Some(price) = prices.full_price(shop, ware, amount) else {
                 continue;
             };
             self.price(
@@ -78,7 +92,7 @@ impl<'a> EconomyCheck<'a> {
                 price,
                 span,
             );
-            let costs = shop.costs(ware);
+            let costs = &prices.costs(shop, ware);
             self.costs(costs, span);
             let goods = Worth::of(costs, shop.currency, self.catalog);
             if !goods.is_known {
@@ -130,7 +144,8 @@ impl<'a> EconomyCheck<'a> {
             self.price("this price", service.currency, price, span);
             self.costs(&option.costs, span);
             let is_money = |cost: &Reward| cost.subject() == Subject::currency(service.currency);
-            if !option.costs.iter().all(is_money) {
+            let varies = option.price.has_formula() || option.all_costs.vary();
+            if varies || !option.costs.iter().all(is_money) {
                 continue;
             }
             price = (option.costs.iter()).fold(price, |sum, it| sum.saturating_add(it.quantity()));
@@ -205,8 +220,10 @@ impl<'a> EconomyCheck<'a> {
 
     /// The most that a shop pays for one of a subject, and in which currency.
     fn best_bid(&self, subject: Subject, except: Option<&ShopInfo>) -> Option<(Id, f64)> {
+        let context = Context::new();
+        let prices = self.prices(&context);
         let bid = |shop: &&ShopInfo| {
-            let rate = shop.rate(subject, self.catalog, self.loot)?;
+            let rate = (shop.rate(subject, &prices)).filter(|_| !prices.varies(shop, subject))?;
             Some((shop.currency, rate.each()))
         };
         let is_other = |shop: &&&ShopInfo| except.is_none_or(|it| !std::ptr::eq(it, **shop));

@@ -90,21 +90,26 @@ impl ServiceUse<'_> {
             .or_else(|| service.options.ids().next())
             .unwrap_or(self.site.id);
         let option = service.options.require("services", "option", id)?;
-        if let Some(when) = option.when.as_ref().filter(|when| !when.holds(context)) {
+        if let Some(when) = &option.when
+            && !context.work_out(self.site.id, |scope| when.holds(scope))?
+        {
             return Err(Refusal::Locked {
                 condition: when.to_string(),
             });
         }
         let is_free_use = self.used < service.free_uses;
-        let mut price = match is_free_use {
-            true => 0,
-            false => option.price.at(match service.price_by {
-                Some(variable) => context.variable(variable).max(0).unsigned_abs(),
-                None => looter.history().paid_uses.get(self.site.id),
-            }),
+        let step = match service.price_by {
+            Some(variable) => context.variable(variable).max(0).unsigned_abs(),
+            None => looter.history().paid_uses.get(self.site.id),
         };
-        let costs = if is_free_use { &[] } else { &option.costs[..] };
-        let all_costs = with_price(service.currency, price, costs);
+        let (mut price, costs) = context.work_out(self.site.id, |scope| match is_free_use {
+            true => (0, Vec::new()),
+            false => (
+                option.price.at_in(step, scope),
+                option.all_costs.settled(scope).collect(),
+            ),
+        })?;
+        let all_costs = with_price(service.currency, price, &costs);
         let stream = &mut Stream::keyed(
             self.seed,
             SERVICE,
@@ -127,7 +132,7 @@ impl ServiceUse<'_> {
             option: id,
             currency: service.currency,
             price,
-            costs: costs.to_vec(),
+            costs,
             is_free_use,
             targets,
         })

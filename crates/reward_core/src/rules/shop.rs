@@ -1,6 +1,7 @@
 //! Shops: stock that is rolled once, and sold ware by ware.
 
 pub(crate) mod buying;
+pub(crate) mod price;
 pub(crate) mod section;
 pub(crate) mod stocks;
 
@@ -11,6 +12,7 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
 pub use self::buying::BuyRules;
+use self::price::{Price, PriceList};
 use super::{cost::with_price, outcome::Traced, rule_context::RuleContext, site::Site};
 use crate::{
     holdings::{
@@ -21,6 +23,7 @@ use crate::{
         amount::{Amount, Probability},
         condition::Condition,
         context::Context,
+        variable::Scope,
     },
     words::{
         id::Id,
@@ -43,15 +46,6 @@ struct Sale {
     wares: Amount,
     /// The chance that there is a sale; certain if `None`.
     chance: Option<Probability>,
-}
-
-/// An entry of a shop's `prices`.
-#[derive(Clone, Debug, Default)]
-struct Price {
-    /// In the shop's currency. Only this part is discounted.
-    amount: u64,
-    /// What else it takes.
-    costs: Vec<Reward>,
 }
 
 /// An entry of the `shops` section.
@@ -123,9 +117,19 @@ impl Ware {
         shops.get(self.shop.id).filter(|_| !self.is_buy_back)
     }
 
-    fn is_free(&self, shops: &Listing<ShopInfo>, context: &Context) -> bool {
+    fn is_free(&self, shops: &Listing<ShopInfo>, scope: &impl Scope) -> bool {
         let free_when = self.terms(shops).and_then(|shop| shop.free_when.as_ref());
-        free_when.is_some_and(|free| free.holds(context))
+        free_when.is_some_and(|free| free.holds(scope))
+    }
+
+    /// Refuses if the formula that tells whether it is free fails. A price that is only shown counts
+    /// that as not free.
+    pub(crate) fn check_terms(
+        &self,
+        shops: &Listing<ShopInfo>,
+        context: &Context,
+    ) -> Result<(), Refusal> {
+        context.work_out(self.shop.id, |scope| _ = self.is_free(shops, scope))
     }
 
     /// What the context's looter would pay in the shop's currency.
@@ -147,25 +151,6 @@ impl Ware {
 }
 
 impl ShopInfo {
-    /// The price before any sale: the shop's own, whatever the amount, or else the catalogue's
-    /// times `amount`.
-    pub(crate) fn full_price(
-        &self,
-        catalog: &Catalog,
-        subject: Subject,
-        amount: u64,
-    ) -> Option<u64> {
-        let each = || Some(catalog.price(subject)?.saturating_mul(amount));
-        let own = self.prices.get(price_key(subject));
-        own.map(|price| price.amount).or_else(each)
-    }
-
-    /// What a ware takes beside its price.
-    pub(crate) fn costs(&self, subject: Subject) -> &[Reward] {
-        let own = self.prices.get(price_key(subject));
-        own.map_or(&[], |price| &price.costs)
-    }
-
     /// The least that a ware of this `full_price` sells for: on sale, and with the most discount
     /// that the stat's `max` allows.
     pub(crate) fn lowest_price(&self, catalog: &Catalog, full_price: u64) -> u64 {
@@ -180,41 +165,49 @@ impl ShopInfo {
     fn roll(&self, site: Site, restocks: u64, cx: &mut RuleContext) -> Result<Vec<Ware>, Refusal> {
         let mut stream = cx.stream(SHOP, site.key, restocks);
         let drawn = cx.draw(self.stock, &mut stream)?;
-        let mut wares = Vec::new();
-        for (slot, reward) in drawn.roll.drops().iter().enumerate() {
-            let subject = reward.subject();
-            let amount = reward.amount().unsigned_abs();
-            let price = self.full_price(cx.catalog, subject, amount);
-            let price = price.ok_or(Refusal::NoPrice(subject))?;
-            wares.push(Ware {
-                shop: site,
-                reward: reward.clone(),
-                currency: self.currency,
-                full_price: price,
-                costs: self.costs(subject).to_vec(),
-                is_buy_back: false,
-                lots: Lots::default(),
-                trace: drawn.trace.clone(),
-                slot,
-                price,
-            });
-        }
-        self.hold_sale(&mut wares, &cx.roll_context(), &mut stream);
+        let stocked = cx.roll_context().work_out(site.id, |scope| {
+            let prices = PriceList {
+                catalog: cx.catalog,
+                loot: cx.loot,
+                scope,
+            };
+            let mut wares = Vec::with_capacity(drawn.roll.drops().len());
+            for (slot, reward) in drawn.roll.drops().iter().enumerate() {
+                let subject = reward.subject();
+                let price = prices.full_price(self, subject, reward.amount().unsigned_abs());
+                let price = price.ok_or(Refusal::NoPrice(subject))?;
+                wares.push(Ware {
+                    shop: site,
+                    reward: reward.clone(),
+                    currency: self.currency,
+                    full_price: price,
+                    costs: prices.costs(self, subject),
+                    is_buy_back: false,
+                    lots: Lots::default(),
+                    trace: drawn.trace.clone(),
+                    slot,
+                    price,
+                });
+            }
+            self.hold_sale(&mut wares, scope, &mut stream);
+            Ok(wares)
+        });
+        let wares = stocked??;
         cx.commit(&drawn);
         cx.recycle(drawn);
         Ok(wares)
     }
 
     /// Rolls whether there is a sale, and if so lowers the prices of random wares.
-    fn hold_sale(&self, wares: &mut [Ware], context: &Context, stream: &mut Stream) {
+    fn hold_sale(&self, wares: &mut [Ware], scope: &impl Scope, stream: &mut Stream) {
         let Some(sale) = &self.sale else { return };
         if sale
             .chance
             .as_ref()
-            .is_none_or(|chance| stream.chance(chance.value(context)))
+            .is_none_or(|chance| stream.chance(chance.value(scope)))
         {
             let count =
-                usize::try_from(sale.wares.draw(context, stream).max(0)).unwrap_or(usize::MAX);
+                usize::try_from(sale.wares.draw(scope, stream).max(0)).unwrap_or(usize::MAX);
             let mut shuffled: Vec<_> = wares.iter_mut().collect();
             stream.shuffle(&mut shuffled);
             for ware in shuffled.into_iter().take(count) {

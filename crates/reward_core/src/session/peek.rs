@@ -190,12 +190,11 @@ impl<'a> Peek<'a> {
         key: RollKey,
         context: &Context,
     ) -> Result<u32, Refusal> {
-        let monster = self
-            .tables
-            .monsters()
-            .require("monsters", "monster", kind.into())?;
+        let kind = kind.into();
+        let monster = (self.tables.monsters()).require("monsters", "monster", kind)?;
         let mut stream = Stream::keyed(self.run.seed, MONSTER_LEVEL, key, None, 0);
-        Ok(u32::try_from(monster.level.draw(context, &mut stream).max(1)).unwrap_or(u32::MAX))
+        let level = context.work_out(kind, |scope| monster.level.draw(scope, &mut stream))?;
+        Ok(u32::try_from(level.max(1)).unwrap_or(u32::MAX))
     }
 
     /// What [`Session::serve`] would return now under these settings, with traces. The request is

@@ -19,6 +19,21 @@ pub const ROLL_VISITS: u64 = 1_000_000;
 /// The most entries that one roll may weigh. A list whose weights cannot vary is not weighed.
 pub const ROLL_WEIGHINGS: u64 = 10_000_000;
 
+/// The most characters in one formula.
+pub const FORMULA_CHARACTERS: usize = 4_000;
+
+/// How deep brackets, functions and signs may nest in one formula.
+pub const FORMULA_DEPTH: u32 = 32;
+
+/// The most numbers, names, operators and dice that the formulas of one roll may work out.
+pub const FORMULA_STEPS: u64 = 50_000_000;
+
+/// The most dice that are rolled together: the 2 of `2d6`.
+pub const DICE: u32 = 1_000;
+
+/// The most sides of a die.
+pub const DIE_SIDES: u32 = 1_000_000_000;
+
 /// The node visits after which a request starts no further level-up, offer, milestone or quest.
 /// Those that are due then wait for later requests.
 pub const REQUEST_VISITS: u64 = 1_000_000;

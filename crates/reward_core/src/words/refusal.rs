@@ -146,11 +146,12 @@ pub enum Refusal {
     /// The run has ended, and no other has started.
     #[error("the run has ended")]
     RunOver,
-    /// The roll of this table would pass the limit on node visits or on entries weighed.
+    /// The roll of this table would pass the limit on node visits, entries weighed or formula steps.
     #[error(
-        "rolling `{0}` would pass the limit of {visits} node visits, or of {weighings} entries weighed",
+        "rolling `{0}` would pass the limit of {visits} node visits, of {weighings} entries weighed, or of {steps} steps in formulas",
         visits = limit::ROLL_VISITS,
-        weighings = limit::ROLL_WEIGHINGS
+        weighings = limit::ROLL_WEIGHINGS,
+        steps = limit::FORMULA_STEPS
     )]
     RollTooLong(Id),
     /// Observers kept making requests in answer to outcomes, past a limit on such a chain.
@@ -189,6 +190,15 @@ pub enum Refusal {
     /// An exchange was asked for this many times, which is none or too many.
     #[error("an exchange is made from 1 to {most} times, not {0}", most = limit::EXCHANGE_TIMES)]
     ExchangeCount(u64),
+    /// A formula came to no finite number, as by a division by 0.
+    #[error("in `{table}`, the formula `{formula}` comes to no finite number")]
+    #[non_exhaustive]
+    BadFormula {
+        /// The table in which it is written, or else the shop, service or section.
+        table: Id,
+        /// Its text.
+        formula: Id,
+    },
 }
 
 fn word<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {

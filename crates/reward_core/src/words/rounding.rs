@@ -13,6 +13,18 @@ pub(crate) fn truncate(value: f64) -> i64 {
     below.saturating_add(i64::from(fraction >= 1.0 - forgiven))
 }
 
+/// The whole number that `value` misses only by the error of arithmetic in doubles, as 0.29 x 100
+/// does; otherwise `value`.
+#[inline]
+pub(crate) fn snapped(value: f64) -> f64 {
+    let whole = half_up(value) as f64;
+    let forgiven = (value.abs() * 4.0 * f64::EPSILON).max(1e-11);
+    match (value - whole).abs() <= forgiven.min(0.125) {
+        true => whole,
+        false => value,
+    }
+}
+
 /// Rounds to nearest, and halves upward.
 #[inline]
 pub(crate) fn half_up(value: f64) -> i64 {

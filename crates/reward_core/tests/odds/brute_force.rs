@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::tree::{Amount, Condition, Entry, FINDABLE, Forest, Node, Per, Rule};
+use crate::{
+    random_formula::{World, floor},
+    tree::{Amount, Condition, Entry, FINDABLE, Forest, Node, Per, Rule},
+};
 
 const MOST_WAYS: usize = 20_000;
 
@@ -86,6 +89,23 @@ fn normal_below(z: f64) -> f64 {
     0.5 + sum * (-z * z / 2.0).exp() / std::f64::consts::TAU.sqrt()
 }
 
+impl World for Way<'_> {
+    fn variable(&mut self, name: &str) -> i64 {
+        match self.bindings.iter().rfind(|(bound, _)| *bound == name) {
+            Some((_, value)) => *value,
+            None => *self.count(name),
+        }
+    }
+
+    fn flag(&mut self, name: &str) -> bool {
+        name == "mage" && self.mage
+    }
+
+    fn die(&mut self, sides: usize) -> usize {
+        1 + self.choose(&vec![1.0; sides]).unwrap()
+    }
+}
+
 impl Way<'_> {
     /// An index by weight; `None` if no weight is above 0.
     fn choose(&mut self, weights: &[f64]) -> Option<usize> {
@@ -108,19 +128,17 @@ impl Way<'_> {
         self.counts.entry(name.to_string()).or_default()
     }
 
-    fn variable(&mut self, name: &str) -> i64 {
-        match self.bindings.iter().rfind(|(bound, _)| *bound == name) {
-            Some((_, value)) => *value,
-            None => *self.count(name),
-        }
-    }
-
     fn per(&mut self, per: Per) -> f64 {
         (per.0).map_or(0.0, |(name, by)| by * self.variable(name) as f64)
     }
 
-    fn amount(&mut self, amount: Amount) -> i64 {
-        match amount {
+    fn amount(&mut self, amount: &Amount) -> i64 {
+        match *amount {
+            Amount::Formula(ref formula) => floor(formula.value(self)) as i64,
+            Amount::Between(ref min, ref max) => {
+                let [min, max] = [min, max].map(|end| floor(end.value(self)) as i64);
+                self.amount(&Amount::Range(min, max.max(min), Per(None)))
+            }
             Amount::Range(min, max, per) => {
                 let at = self.choose(&vec![1.0; (max - min + 1) as usize]).unwrap();
                 min + at as i64 + self.per(per).floor() as i64
@@ -139,7 +157,8 @@ impl Way<'_> {
 
     fn holds(&mut self, condition: &Condition) -> bool {
         match condition {
-            Condition::Flag(name) => *name == "mage" && self.mage,
+            Condition::Flag(name) => self.flag(name),
+            Condition::Formula(formula) => formula.value(self) == 1.0,
             Condition::AtLeast(name, n) => self.variable(name) >= *n,
             Condition::AtMost(name, n) => self.variable(name) <= *n,
             Condition::Not(inner) => !self.holds(inner),
@@ -162,7 +181,7 @@ impl Way<'_> {
             if barred {
                 0.0
             } else {
-                entry.weight + self.per(entry.per)
+                entry.weight.value(self) + self.per(entry.per)
             }
         };
         entries.iter().map(weight).collect()
@@ -204,7 +223,7 @@ impl Way<'_> {
         match node {
             Node::Nothing => {}
             Node::Leaf(kind, id, amount) => {
-                let amount = self.amount(*amount);
+                let amount = self.amount(amount);
                 if amount > 0 || (amount < 0 && kind.starts_with("Stat")) {
                     self.drops.push(((kind, *id), amount));
                 }
@@ -219,7 +238,7 @@ impl Way<'_> {
                 }
             }
             Node::Distinct(count, entries) => {
-                let count = self.amount(*count);
+                let count = self.amount(count);
                 let mut picked = Vec::new();
                 let mut weights = self.weights(entries);
                 for _ in 0..count {
@@ -228,12 +247,17 @@ impl Way<'_> {
                 picked.sort_unstable();
                 picked.into_iter().for_each(|at| self.take(&entries[at]));
             }
-            Node::Repeat(times, node) => (0..self.amount(*times)).for_each(|_| self.run(node)),
+            Node::Repeat(times, node) => (0..self.amount(times)).for_each(|_| self.run(node)),
             Node::Chance(base, per, node) => {
                 let chance = base + self.per(*per);
                 if self.happens(chance) {
                     self.run(node);
                 }
+            }
+            Node::Either(chance, both) => {
+                let chance = chance.value(self).clamp(0.0, 1.0);
+                let hit = self.happens(chance);
+                self.run(&both[usize::from(!hit)]);
             }
             Node::If(condition, both) => {
                 let holds = self.holds(condition);
@@ -265,7 +289,7 @@ impl Way<'_> {
             }
             Node::With(bindings, node) => {
                 for (name, amount) in bindings {
-                    let value = self.amount(*amount);
+                    let value = self.amount(amount);
                     self.bindings.push((name, value));
                 }
                 self.run(node);
@@ -279,12 +303,12 @@ impl Way<'_> {
             }
             Node::First(count, node) => {
                 let outer = self.stop_at;
-                self.stop_at = outer.min(self.drops.len() + self.amount(*count).max(0) as usize);
+                self.stop_at = outer.min(self.drops.len() + self.amount(count).max(0) as usize);
                 self.run(node);
                 self.stop_at = outer;
             }
-            Node::AddCounter(amount) => *self.count("counter:n") += self.amount(*amount),
-            Node::SetCounter(amount) => *self.count("counter:n") = self.amount(*amount),
+            Node::AddCounter(amount) => *self.count("counter:n") += self.amount(amount),
+            Node::SetCounter(amount) => *self.count("counter:n") = self.amount(amount),
         }
     }
 }

@@ -4,12 +4,15 @@ mod balance;
 mod brute_force;
 mod budget;
 mod edits;
+mod formula_mistakes;
+mod formulas;
 mod kills;
 mod many_rolls;
 mod offers;
 mod property;
 mod published;
 mod questions;
+mod random_formula;
 mod tree;
 mod waits;
 

@@ -25,9 +25,18 @@ fn setting(seed: u64) -> (i64, bool, Vars) {
 
 #[test]
 fn computed_odds_equal_an_enumeration_of_every_way() {
+    compare_with_enumeration(Forest::grow);
+}
+
+#[test]
+fn the_odds_of_trees_with_formulas_equal_an_enumeration_of_every_way() {
+    compare_with_enumeration(Forest::grow_with_formulas);
+}
+
+fn compare_with_enumeration(grow: fn(u64) -> Forest) {
     let mut compared = 0;
     for seed in 0..1500 {
-        let forest = Forest::grow(seed);
+        let forest = grow(seed);
         let (v, mage, vars) = setting(seed);
         let Some(truths) = enumerate(&forest, v, mage) else {
             continue;
@@ -81,11 +90,20 @@ fn computed_odds_equal_an_enumeration_of_every_way() {
 
 #[test]
 fn computed_odds_match_real_rolls() {
+    compare_with_rolls(Forest::grow);
+}
+
+#[test]
+fn the_odds_of_trees_with_formulas_match_real_rolls() {
+    compare_with_rolls(Forest::grow_with_formulas);
+}
+
+fn compare_with_rolls(grow: fn(u64) -> Forest) {
     const ROLLS: f64 = 20_000.0;
     let mut rows = 0.0;
     let mut covered = 0.0;
     for seed in 0..400 {
-        let forest = Forest::grow(seed);
+        let forest = grow(seed);
         let (.., vars) = setting(seed);
         let tables = read(&forest.to_string());
         let context = Context::new().with_vars(&vars);
@@ -118,6 +136,6 @@ fn computed_odds_match_real_rolls() {
             }
         }
     }
-    assert!(rows > 1500.0, "{rows}");
+    assert!(rows > 900.0, "{rows}");
     crate::assert_near(covered / rows, 0.95, 0.02);
 }

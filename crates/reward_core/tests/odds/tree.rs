@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use reward_core::Stream;
 
+use crate::random_formula::{Formula, FormulaGrower};
+
 /// The finder's items: id, tier, affinity for the class `mage`, cap, and whether `v >= 1` unlocks it.
 pub const FINDABLE: [(&str, i64, f64, Option<i64>, bool); 5] = [
     ("a", 1, 2.0, None, true),
@@ -18,11 +20,13 @@ const VARIABLES: [&str; 4] = ["v", "w", "counter:n", "held:ring"];
 #[derive(Clone, Copy)]
 pub struct Per(pub Option<(&'static str, f64)>);
 
-#[derive(Clone, Copy)]
 pub enum Amount {
     Range(i64, i64, Per),
     /// Mean, spread and highest value.
     Normal(f64, f64, i64),
+    Formula(Formula),
+    /// The `min` and the `max`.
+    Between(Formula, Formula),
 }
 
 pub enum Condition {
@@ -32,10 +36,11 @@ pub enum Condition {
     Not(Box<Self>),
     And(Box<[Self; 2]>),
     Or(Box<[Self; 2]>),
+    Formula(Formula),
 }
 
 pub struct Entry {
-    pub weight: f64,
+    pub weight: Formula,
     pub per: Per,
     pub when: Option<Condition>,
     /// Its number among all limits, and the draws that it allows.
@@ -63,6 +68,8 @@ pub enum Node {
     Distinct(Amount, Vec<Entry>),
     Repeat(Amount, Box<Self>),
     Chance(f64, Per, Box<Self>),
+    /// A `Chance` with a formula and a miss.
+    Either(Formula, Box<[Self; 2]>),
     If(Condition, Box<[Self; 2]>),
     Shuffle(Box<Self>),
     Pity(&'static str, Rule, Box<[Self; 2]>),
@@ -82,15 +89,25 @@ struct Grower {
     limits: usize,
     /// Whether to keep to nodes that hold no state.
     stateless: bool,
+    has_formulas: bool,
 }
 
 impl Forest {
     pub fn grow(seed: u64) -> Self {
+        Self::grow_with(seed, false)
+    }
+
+    pub fn grow_with_formulas(seed: u64) -> Self {
+        Self::grow_with(seed, true)
+    }
+
+    fn grow_with(seed: u64, has_formulas: bool) -> Self {
         let mut grower = Grower {
             stream: Stream::new(seed),
             tables: 0,
             limits: 0,
             stateless: seed.is_multiple_of(4),
+            has_formulas,
         };
         Self(Vec::from([1, 2, 4].map(|depth| {
             let root = grower.node(depth);
@@ -110,7 +127,27 @@ impl Grower {
         Per(self.stream.chance(0.2).then_some(term))
     }
 
+    /// What grows a formula with up to so many `dice`, for the places that get one.
+    fn formula(&mut self, dice: u32) -> Option<FormulaGrower<'_>> {
+        (self.has_formulas && self.stream.chance(0.6)).then(|| FormulaGrower {
+            stream: &mut self.stream,
+            variables: &VARIABLES,
+            dice,
+        })
+    }
+
     fn amount(&mut self) -> Amount {
+        if let Some(mut grower) = self.formula(2) {
+            // Doubling leaves gaps between the values.
+            let amount = grower.within(-1.0, 2.0);
+            let doubled = || Formula::Call("*", vec![amount.clone(), Formula::Number(2.0)]);
+            grower.dice = 0;
+            return match grower.stream.below(5) {
+                0 => Amount::Between(grower.within(-1.0, 1.0), grower.within(0.0, 3.0)),
+                1 => Amount::Formula(doubled()),
+                _ => Amount::Formula(amount),
+            };
+        }
         let (min, max) = self.any(&[(1, 1), (2, 2), (2, 2), (3, 3), (0, 1), (1, 2), (-1, 2)]);
         match self.stream.below(12) {
             0 => Amount::Normal(self.any(&[1.0, 1.5]), self.any(&[0.3, 0.5]), 2),
@@ -119,6 +156,9 @@ impl Grower {
     }
 
     fn condition(&mut self) -> Condition {
+        if let Some(mut grower) = self.formula(0) {
+            return Condition::Formula(grower.condition(2));
+        }
         match self.stream.below(9) {
             0 => Condition::Flag(self.any(&["mage", "off"])),
             1 => Condition::Not(Box::new(self.condition())),
@@ -136,7 +176,8 @@ impl Grower {
             let limit = (self.limits, self.any(&[1, 1, 2]));
             let depth = self.any(&[0, depth]);
             Entry {
-                weight: self.any(&[1.0, 1.0, 2.0, 0.5]),
+                weight: (self.formula(0).map(|mut it| it.within(-1.0, 5.0)))
+                    .unwrap_or_else(|| Formula::Number(self.any(&[1.0, 1.0, 2.0, 0.5]))),
                 per: self.per(),
                 when: self.stream.chance(0.2).then(|| self.condition()),
                 limit: (!self.stateless && self.stream.chance(0.2)).then_some(limit),
@@ -184,6 +225,10 @@ impl Grower {
         let child = |grower: &mut Self| Box::new(grower.node(depth));
         let pair = |grower: &mut Self| Box::new([grower.node(depth), grower.node(depth)]);
         match self.stream.below(if self.stateless { 12 } else { 18 }) {
+            0 | 8 if let Some(mut grower) = self.formula(0) => {
+                let quarters = vec![grower.within(-1.0, 5.0), Formula::Number(4.0)];
+                Node::Either(Formula::Call("/", quarters), pair(self))
+            }
             0..=2 => Node::All(Vec::from(*pair(self))),
             3 | 4 => Node::OneOf(self.entries(depth)),
             5 => Node::Distinct(self.amount(), self.entries(depth)),
@@ -248,6 +293,8 @@ impl Display for Amount {
             Self::Normal(mean, spread, max) => {
                 write!(f, "(mean: {mean}, spread: {spread}, max: {max})")
             }
+            Self::Formula(formula) => write!(f, "\"{formula}\""),
+            Self::Between(min, max) => write!(f, "(min: \"{min}\", max: \"{max}\")"),
         }
     }
 }
@@ -259,6 +306,7 @@ impl Display for Condition {
             Self::AtLeast(name, n) => write!(f, "AtLeast({name:?}, {n})"),
             Self::AtMost(name, n) => write!(f, "AtMost({name:?}, {n})"),
             Self::Not(inner) => write!(f, "Not({inner})"),
+            Self::Formula(formula) => write!(f, "\"{formula}\""),
             Self::And(both) => write!(f, "And([{}])", joined(both.iter())),
             Self::Or(both) => write!(f, "Or([{}])", joined(both.iter())),
         }
@@ -267,7 +315,10 @@ impl Display for Condition {
 
 impl Display for Entry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "(weight: {}{}", self.weight, self.per)?;
+        match &self.weight {
+            Formula::Number(weight) => write!(f, "(weight: {weight}{}", self.per)?,
+            formula => write!(f, "(weight: \"{formula}\"{}", self.per)?,
+        }
         (self.when.iter()).try_for_each(|when| write!(f, ", when: {when}"))?;
         (self.limit.iter()).try_for_each(|(_, draws)| write!(f, ", limit: {draws}"))?;
         write!(f, ", drop: {})", self.drop)
@@ -298,6 +349,9 @@ impl Display for Node {
             Self::Distinct(count, entries) => write!(f, "Distinct({count}, [{}])", joined(entries)),
             Self::Repeat(times, node) => write!(f, "Repeat({times}, {node})"),
             Self::Chance(base, per, node) => write!(f, "Chance((base: {base}{per}), {node})"),
+            Self::Either(chance, both) => {
+                write!(f, "Chance(\"{chance}\", {})", joined(both.iter()))
+            }
             Self::If(condition, both) => write!(f, "If({condition}, {})", joined(both.iter())),
             Self::Shuffle(node) => write!(f, "Shuffle({node})"),
             Self::Pity(id, rule, both) => {

@@ -16,7 +16,7 @@ pub(crate) fn sheet() -> Sheet<3> {
     Sheet::new("trace", columns)
 }
 
-/// A row for each step, and under it a row for each entry that was left out of that draw.
+/// A row for each step, and under it a row for each formula and each entry that was left out.
 pub(crate) fn rows(trace: &Trace) -> Vec<[Cell; 3]> {
     let mut rows = Vec::new();
     for step in trace.steps() {
@@ -25,6 +25,10 @@ pub(crate) fn rows(trace: &Trace) -> Vec<[Cell; 3]> {
             Cell::new(step.choice.as_deref().unwrap_or_default()).color(theme::BRIGHT),
             step.chance.map_or(Cell::new(""), Cell::chance),
         ]);
+        rows.extend(step.formulas.iter().map(|formula| {
+            let formula = Cell::weak(formula).indent(step.depth + 1);
+            [formula, Cell::new(""), Cell::weak("formula")]
+        }));
         rows.extend(step.left_out.iter().map(|left_out| {
             [
                 Cell::weak(&left_out.entry).indent(step.depth + 1),

@@ -7,7 +7,7 @@ use crate::{
         condition::Condition,
         limits::Fingerprint,
         node::{Entries, Entry, Limit, NodeId},
-        variable::{HUGE, Per, Variable},
+        variable::{Per, Variable},
         weights::Weights,
         written::WrittenEntry,
     },
@@ -56,9 +56,10 @@ impl Compiler {
         let subject = self.loot.node(node).subject();
         let check = &mut self.check;
         let draws = (written.limit).map(|raw| check.within("a limit", raw, 0..=i64::MAX));
+        let (weight, per) = Per::read_weight(check, written.weight, &written.per);
         let mut entry = Entry {
-            weight: check.not_negative("a weight", written.weight).min(HUGE),
-            per: Per::read(check, &written.per),
+            weight,
+            per,
             when: Condition::read_if(check, written.when.as_deref()),
             max_rank: None,
             limit: None,

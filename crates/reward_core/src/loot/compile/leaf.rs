@@ -26,9 +26,11 @@ impl Compiler {
         };
         match amount {
             Amount::Fixed(fixed) if fixed != 0 => Node::Fixed(reward.with_amount(fixed)),
-            Amount::Fixed(_) | Amount::Uniform { .. } | Amount::Normal(_) => {
-                Node::Varying(reward, amount)
-            }
+            Amount::Fixed(_)
+            | Amount::Uniform { .. }
+            | Amount::Normal(_)
+            | Amount::Formula(_)
+            | Amount::Between(_) => Node::Varying(reward, amount),
         }
     }
 

@@ -211,7 +211,10 @@ impl WrittenRarity {
                 Amount::Fixed(count) => (count, count),
                 Amount::Uniform { min, max, per } if per.is_empty() => (min, max),
                 // Not allowed here: a negative count leads to the error below.
-                Amount::Uniform { .. } | Amount::Normal(_) => (-1, -1),
+                Amount::Uniform { .. }
+                | Amount::Normal(_)
+                | Amount::Formula(_)
+                | Amount::Between(_) => (-1, -1),
             };
             if min >= 0 && max <= most {
                 return min as u32..=max as u32;

@@ -123,7 +123,7 @@ impl Loot {
             of_piece,
             stateless,
         };
-        let Ok(tally) = Walk::new(query, measure).tally(table.root) else {
+        let Some(tally) = Walk::new(query, measure).tally(table)? else {
             let mut counter = AffixCounter::default();
             let count = |drops: &[Reward]| counter.count(drops);
             let rolls = roll_for_estimate(self, table.name, context, Effort::FULL, count)?;

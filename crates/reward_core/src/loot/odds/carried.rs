@@ -16,7 +16,7 @@ use crate::{
     loot::{
         amount::Amount,
         condition::Condition,
-        context::{Claim, Slot},
+        context::{Claim, Context, Slot},
         eligibility::DrawState,
         node::{Entries, Loot, Node, NodeId},
         pity::PityRule,
@@ -82,7 +82,9 @@ impl CarriedSlots {
                 let items = loot.finder.tiers(1, search.top);
                 for item in items {
                     changed |= mask_of(analysis, Slot::Claim(Claim::Find(item.id)));
-                    item.when.iter().for_each(|when| self.compare(when));
+                    item.when
+                        .iter()
+                        .for_each(|when| self.compare(analysis, when));
                 }
                 let ids = items.iter().map(|item| item.id).chain(search.fallback);
                 for subject in ids.filter_map(|id| analysis.place(Subject::item(id))) {
@@ -94,9 +96,10 @@ impl CarriedSlots {
                 self.unbounded |= analysis.of_amount(count).slots;
                 changed = self.entries(analysis, entries);
             }
-            Node::If(condition, ..) => self.compare(condition),
+            Node::If(condition, ..) => self.compare(analysis, condition),
             Node::Pity(pity) => {
-                changed = own;
+                changed = mask_of(analysis, Slot::Pity(pity.scope, pity.id));
+                self.unbounded |= analysis.of_per(&pity.chance).slots;
                 match pity.rule {
                     // The chance never rises, so the misses need no counting.
                     PityRule::Ramp { step, .. } | PityRule::Even { step, .. } if step <= 0.0 => {
@@ -138,14 +141,17 @@ impl CarriedSlots {
         let mut limits = 0;
         for entry in &entries.list {
             self.unbounded |= analysis.of_per(&entry.per).slots;
-            entry.when.iter().for_each(|when| self.compare(when));
+            entry
+                .when
+                .iter()
+                .for_each(|when| self.compare(analysis, when));
             let claim = entry.limit.map(|limit| Slot::Claim(Claim::Draw(limit.key)));
             limits |= claim.map_or(0, |slot| mask_of(analysis, slot));
         }
         limits
     }
 
-    fn compare(&mut self, condition: &Condition) {
+    fn compare(&mut self, analysis: &NodeAnalysis, condition: &Condition) {
         match condition {
             Condition::Flag(_) => {}
             Condition::AtLeast(variable, bound) | Condition::AtMost(variable, bound) => {
@@ -153,8 +159,13 @@ impl CarriedSlots {
                     self.raise_ceiling(slot, bound.saturating_add(1));
                 }
             }
-            Condition::Not(inner) => self.compare(inner),
-            Condition::And(all) | Condition::Or(all) => all.iter().for_each(|it| self.compare(it)),
+            Condition::Not(inner) | Condition::Formula(_, Some(inner)) => {
+                self.compare(analysis, inner);
+            }
+            Condition::And(all) | Condition::Or(all) => {
+                all.iter().for_each(|it| self.compare(analysis, it));
+            }
+            Condition::Formula(_, None) => self.unbounded |= analysis.of_condition(condition).slots,
         }
     }
 
@@ -206,9 +217,5 @@ fn mask_of(analysis: &NodeAnalysis, slot: Slot) -> Mask {
 }
 
 fn may_be_negative(amount: &Amount) -> bool {
-    let min = match amount {
-        Amount::Fixed(min) | Amount::Uniform { min, .. } => *min,
-        Amount::Normal(normal) => normal.min,
-    };
-    min < 0 || amount.per().is_some()
+    amount.has_inputs() || *amount.range(&Context::new()).start() < 0
 }

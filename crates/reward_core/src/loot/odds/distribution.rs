@@ -81,11 +81,11 @@ impl Loot {
         let computed = match Focus::new(self, subject) {
             Some(focus) => {
                 let query = OddsQuery::new(self, context, Effort::FULL.states);
-                Walk::new(query, focus).tally(table.root)
+                Walk::new(query, focus).tally(table)?
             }
-            None => Ok(Totals::empty()),
+            None => Some(Totals::empty()),
         };
-        if let Ok(Totals(mut totals)) = computed {
+        if let Some(Totals(mut totals)) = computed {
             totals.retain(|total| total.chance > 0.0);
             return Ok(Distribution {
                 totals,

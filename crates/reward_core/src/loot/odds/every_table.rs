@@ -43,7 +43,7 @@ impl<'a> TableOdds<'a> {
         let table = loot.table(loot.find(table)?);
         let effort = self.effort();
         self.walk.query.budget.0 = effort.states;
-        let drops = match exact_rows(&mut self.walk, table) {
+        let drops = match exact_rows(&mut self.walk, table)? {
             Some(drops) => drops,
             None => {
                 self.count_estimate();

@@ -4,11 +4,11 @@ mod ways;
 
 use std::collections::BTreeSet;
 
-use self::ways::{Drops, Need, Ways, behind, merge};
-use super::{amount_distribution::AmountDistribution, reach::Focus};
+use self::ways::{Drops, Need, Ways, behind, behind_inputs, merge};
+use super::reach::Focus;
 use crate::{
     loot::{
-        amount::Amount,
+        amount::{Amount, Probability},
         context::{Context, Slot},
         finder::{Findable, Search},
         node::{Entry, Loot, Node, NodeId, Pity},
@@ -118,16 +118,12 @@ impl<'a> GateSearch<'a> {
             Node::Repeat(count, node) | Node::First(count, node) => {
                 return self.behind_amount(count, false, self.drops(*node));
             }
-            Node::Chance(chance, node) => match chance.value(self.context) > 0.0 {
-                true => return self.drops(*node),
-                false if chance.per.is_empty() => {}
-                false => {
-                    return behind(
-                        vec![Need::of_sum(format_args!("{chance} > 0"), &chance.per)],
-                        self.drops(*node),
-                    );
+            Node::Chance(chance, hit, miss) => {
+                merge(&mut all, self.behind_chance(chance, 0.0, '>', *hit));
+                if let Some(miss) = *miss {
+                    merge(&mut all, self.behind_chance(chance, 1.0, '<', miss));
                 }
-            },
+            }
             Node::If(condition, then, otherwise) => {
                 let needs = [true, false].map(|holds| Need::all_of(condition, holds));
                 return self.either(needs, [*then, *otherwise]);
@@ -156,22 +152,27 @@ impl<'a> GateSearch<'a> {
         all
     }
 
+    /// The drops of a branch that a chance of `never` rules out; `sign` points away from that.
+    fn behind_chance(&self, chance: &Probability, never: f64, sign: char, node: NodeId) -> Drops {
+        if chance.value(self.context) != never {
+            return self.drops(node);
+        }
+        let words = format_args!("{chance} {sign} {never}");
+        behind_inputs(words, &chance.per.reads(), self.drops(node))
+    }
+
     fn pity(&self, pity: &Pity) -> Drops {
         let misses = self.context.slot(Slot::Pity(pity.scope, pity.id));
-        let is_open = pity.rule.chance_after(misses.unsigned_abs()) > 0.0;
+        let is_open = (pity.rule_in(self.context)).chance_after(misses.unsigned_abs()) > 0.0;
         let need = (!is_open).then(|| Need::new(format_args!("pity {} has built up", pity.id)));
         self.either([Vec::from_iter(need), Vec::new()], [pity.hit, pity.miss])
     }
 
     fn behind_amount(&self, amount: &Amount, signed: bool, drops: Drops) -> Drops {
-        let odds = AmountDistribution::of(amount, self.context).as_drop(signed);
-        match (odds.hit > 0.0, amount.per()) {
-            (true, _) => drops,
-            (false, Some(per)) => behind(
-                vec![Need::of_sum(format_args!("{amount} >= 1"), per)],
-                drops,
-            ),
-            (false, None) => Drops::new(),
+        let range = amount.range(self.context);
+        match *range.end() > 0 || (signed && *range.start() < 0) {
+            true => drops,
+            false => behind_inputs(format_args!("{amount} >= 1"), &amount.reads(), drops),
         }
     }
 
@@ -183,8 +184,8 @@ impl<'a> GateSearch<'a> {
             if entry.per.is_empty() {
                 return Drops::new();
             }
-            let words = format!("{}{} > 0", entry.weight, entry.per);
-            needs.push(Need::of_sum(words, &entry.per));
+            let words = format!("{} > 0", entry.per.after(entry.weight));
+            needs.push(Need::decided_by(words, &entry.per.reads()));
         }
         if let Some((held, most)) = entry.max_rank
             && self.context.get(held.name) >= most

@@ -16,7 +16,7 @@ use crate::{
         condition::Condition,
         context::{Claim, Slot},
         node::{Entries, Loot, Node, NodeId},
-        variable::{Per, Variable},
+        variable::{Per, Reads, Variable},
     },
     words::{
         id::{Id, IdHasher, IdIndex},
@@ -49,7 +49,8 @@ pub(super) struct Footprint {
     pub(super) scoped: bool,
     /// Whether there is a `Pity` among the nodes.
     pub(super) pity: bool,
-    /// Whether a count depends on a variable, which could push a roll past the limit on visits.
+    /// Whether a variable could get a roll refused: by a count that passes the limit on visits, or by
+    /// a formula that fails.
     pub(super) open_ended: bool,
     /// The most entries or items that any one of the nodes chooses among.
     pub(super) widest: usize,
@@ -250,9 +251,12 @@ impl NodeAnalysis {
     #[inline(never)]
     pub(super) fn own_footprint(&self, loot: &Loot, node: &Node, below: Footprint) -> Footprint {
         let none = Footprint::default();
-        let count = |amount: &Amount| Footprint {
-            open_ended: amount.per().is_some(),
-            ..self.of_amount(amount)
+        let count = |amount: &Amount| {
+            let reads = amount.reads();
+            Footprint {
+                open_ended: reads.may_fail || !reads.inputs.is_empty(),
+                ..self.of_reads(&reads)
+            }
         };
         match node {
             Node::Nothing | Node::Fixed(_) | Node::Table(_) | Node::All(_) | Node::Shuffle(_) => {
@@ -267,11 +271,11 @@ impl NodeAnalysis {
             Node::OneOf(entries) => self.of_entries(entries),
             Node::Distinct(amount, entries) => count(amount) | self.of_entries(entries),
             Node::Repeat(times, _) => count(times),
-            Node::Chance(chance, _) => self.of_per(&chance.per),
+            Node::Chance(chance, ..) => self.of_per(&chance.per),
             Node::If(condition, ..) => self.of_condition(condition),
             Node::Pity(pity) => Footprint {
                 pity: true,
-                ..self.of_slot(Slot::Pity(pity.scope, pity.id))
+                ..self.of_slot(Slot::Pity(pity.scope, pity.id)) | self.of_per(&pity.chance)
             },
             Node::With(bindings, _) => {
                 let amounts = bindings.iter().map(|(_, amount)| self.of_amount(amount));
@@ -302,25 +306,24 @@ impl NodeAnalysis {
         }
     }
 
+    fn of_reads(&self, reads: &Reads) -> Footprint {
+        let own = Footprint {
+            open_ended: reads.may_fail,
+            ..Footprint::default()
+        };
+        (reads.variables()).fold(own, |all, variable| all | self.of_variable(variable))
+    }
+
     pub(super) fn of_per(&self, per: &Per) -> Footprint {
-        let terms = per.0.iter().map(|(name, _)| self.of_variable(*name));
-        terms.fold(Footprint::default(), BitOr::bitor)
+        self.of_reads(&per.reads())
     }
 
     pub(super) fn of_amount(&self, amount: &Amount) -> Footprint {
-        amount.per().map(|per| self.of_per(per)).unwrap_or_default()
+        self.of_reads(&amount.reads())
     }
 
     pub(super) fn of_condition(&self, condition: &Condition) -> Footprint {
-        match condition {
-            Condition::Flag(_) => Footprint::default(),
-            Condition::AtLeast(name, _) | Condition::AtMost(name, _) => self.of_variable(*name),
-            Condition::Not(inner) => self.of_condition(inner),
-            Condition::And(all) | Condition::Or(all) => {
-                let parts = all.iter().map(|one| self.of_condition(one));
-                parts.fold(Footprint::default(), BitOr::bitor)
-            }
-        }
+        self.of_reads(&condition.reads())
     }
 
     pub(super) fn of_when(&self, when: Option<&Condition>) -> Footprint {

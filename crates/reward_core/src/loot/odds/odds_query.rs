@@ -1,11 +1,12 @@
 //! The inputs of one odds calculation, and the `View` through which a node reads its variables,
 //! slots and weights in a given state.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{Budget, OverBudget},
+    budget::{Budget, NUMBERS_PER_STATE, OverBudget},
+    dice,
     node_analysis::{Footprint, NodeAnalysis},
     state::State,
 };
@@ -15,11 +16,20 @@ use crate::{
         context::{Claim, Context, Slot},
         eligibility::DrawState,
         finder::{Findable, Search},
+        formula::{
+            Formula,
+            log::{FormulaLog, STEPS_PER_WEIGHING},
+        },
         node::{Entry, Loot, NodeId},
         variable::{Scope, Variable},
     },
     words::{id::Id, subject::Subject},
 };
+
+/// How many distributions of dice are kept for reuse, and how many values each may have. One query may
+/// serve thousands of tables, each with a budget of its own.
+const MOST_KEPT_DICE: usize = 1_000;
+const MOST_KEPT_VALUES: u64 = 10_000;
 
 /// The variables that enclosing `With` nodes have set, outermost first.
 pub(super) type Bindings = Vec<(Id, i64)>;
@@ -34,6 +44,10 @@ pub(super) struct OddsQuery<'a> {
     pub(super) budget: Budget,
     /// What the looter has banished. Present exactly when the odds are an offer's.
     pub(super) banished: Option<&'a BTreeSet<Subject>>,
+    /// Those of the roll that is being walked.
+    pub(super) formulas: FormulaLog,
+    /// The distributions of formulas with dice, by their address and the values of their inputs.
+    dice: BTreeMap<(usize, Vec<i64>), AmountDistribution>,
 }
 
 /// What a node reads in one state: the bindings and the state's slots, and otherwise the context.
@@ -59,6 +73,8 @@ impl<'a> OddsQuery<'a> {
             bindings: Vec::new(),
             budget: Budget(states),
             banished: None,
+            formulas: FormulaLog::default(),
+            dice: BTreeMap::new(),
             loot,
             context,
         }
@@ -67,6 +83,62 @@ impl<'a> OddsQuery<'a> {
     #[inline]
     pub(super) fn view<'v>(&'v self, state: &'v State) -> View<'v, 'a> {
         View { query: self, state }
+    }
+
+    /// Charges for the formulas that were worked out. Fails if one of them did, so that no result
+    /// which rests on that is kept.
+    #[inline]
+    pub(super) fn check_formulas(&mut self) -> Result<(), OverBudget> {
+        if !self.formulas.is_clean() {
+            return Err(OverBudget);
+        }
+        let weighings = self.formulas.take_steps() / STEPS_PER_WEIGHING;
+        self.budget.spend(weighings / NUMBERS_PER_STATE as u64)
+    }
+
+    /// The chance of each value of `amount` in a state.
+    #[inline]
+    pub(super) fn distribution(
+        &mut self,
+        amount: &Amount,
+        state: &State,
+    ) -> Result<AmountDistribution, OverBudget> {
+        match amount {
+            Amount::Formula(formula) if formula.has_dice() => self.thrown(formula, state),
+            Amount::Fixed(_)
+            | Amount::Uniform { .. }
+            | Amount::Normal(_)
+            | Amount::Formula(_)
+            | Amount::Between(_) => Ok(AmountDistribution::of(amount, &self.view(state))),
+        }
+    }
+
+    fn thrown(
+        &mut self,
+        formula: &Formula,
+        state: &State,
+    ) -> Result<AmountDistribution, OverBudget> {
+        let values = formula
+            .inputs()
+            .iter()
+            .map(|it| it.value(&self.view(state)));
+        let key = (std::ptr::from_ref(formula.term()).addr(), values.collect());
+        if let Some(known) = self.dice.get(&key) {
+            self.budget
+                .spend(known.width() / NUMBERS_PER_STATE as u64)?;
+            return Ok(known.clone());
+        }
+        let Some(distribution) = dice::distribution(formula, &key.1, &mut self.budget)? else {
+            self.formulas.fail(formula);
+            return Err(OverBudget);
+        };
+        if self.dice.len() == MOST_KEPT_DICE {
+            self.dice.clear();
+        }
+        if distribution.width() <= MOST_KEPT_VALUES {
+            self.dice.insert(key, distribution.clone());
+        }
+        Ok(distribution)
     }
 
     /// The bindings that a node with this footprint can read: the innermost of each name, sorted by
@@ -94,13 +166,13 @@ impl<'a> OddsQuery<'a> {
         let outer = self.bindings.len();
         let mut ways = vec![(Vec::new(), 1.0)];
         for (variable, amount) in bindings {
-            if self.analysis.binding(variable.name) & read == 0 {
+            if self.analysis.binding(variable.name) & read == 0 && !amount.reads().may_fail {
                 continue;
             }
             for (bound, chance) in std::mem::take(&mut ways) {
                 // An amount can read the variables that the same `With` set before it.
                 self.bindings.extend(&bound);
-                let distribution = AmountDistribution::of(amount, &self.view(state));
+                let distribution = self.distribution(amount, state)?;
                 self.bindings.truncate(outer);
                 let extra_values = distribution.width() - 1;
                 self.budget
@@ -145,6 +217,10 @@ impl Scope for View<'_, '_> {
 
     fn flag(&self, name: Id) -> bool {
         self.query.context.flag(name)
+    }
+
+    fn log(&self) -> Option<&FormulaLog> {
+        Some(&self.query.formulas)
     }
 }
 

@@ -23,7 +23,7 @@ pub(super) type Picked = (u32, u32);
 /// Each set of picks that `count` draws can end in, with its chance. A set is sorted by class.
 pub(super) fn picks(
     classes: &[Class],
-    count: AmountDistribution,
+    count: &AmountDistribution,
     budget: &mut Budget,
 ) -> Result<Vec<(Vec<Picked>, f64)>, OverBudget> {
     let entries: i64 = classes.iter().map(|class| i64::from(class.size)).sum();

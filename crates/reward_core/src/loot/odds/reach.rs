@@ -133,9 +133,11 @@ impl<'a> Reach<'a> {
                 {
                     todo.push(if holds { *then } else { *otherwise });
                 }
-                Node::Chance(chance, _)
-                    if analysis.of_per(&chance.per).is_constant()
-                        && chance.value(query.context) <= 0.0 => {}
+                Node::Chance(chance, hit, miss) if analysis.of_per(&chance.per).is_constant() => {
+                    let chance = chance.value(query.context);
+                    todo.extend(miss.filter(|_| chance < 1.0));
+                    todo.extend((chance > 0.0).then_some(*hit));
+                }
                 Node::Pity(pity) => {
                     reach.pity.entry(pity.id).or_insert(pity);
                     todo.extend([pity.miss, pity.hit]);

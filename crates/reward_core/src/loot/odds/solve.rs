@@ -13,6 +13,7 @@ use crate::{
     loot::{
         context::Context,
         node::{Entry, Loot, Node, NodeId, Table},
+        variable::HUGE,
     },
     words::{id::Id, progress::Progress, subject::Subject},
 };
@@ -33,7 +34,7 @@ pub struct Solution {
     pub index: usize,
     /// What it drops, in a few words.
     pub entry: String,
-    /// Its weight as written.
+    /// Its weight as written, or what its formula comes to in the context.
     pub written: f64,
     /// The weight to write for the wanted chance; `None` if none gives it.
     pub weight: Option<f64>,
@@ -101,7 +102,9 @@ impl Loot {
         progress.start(places.len() as u64);
         let mut solutions = Vec::new();
         for place in places {
+            let written = trial.replace_formula(place);
             solutions.extend(trial.solve(place, chance)?);
+            trial.list(place)[place.index] = written;
             progress.advance(1);
         }
         Ok(solutions)
@@ -178,6 +181,18 @@ impl Trial<'_> {
         &mut entries.list
     }
 
+    /// If the entry's weight is a formula, puts its value in its place. Returns the entry as it was.
+    fn replace_formula(&mut self, place: EntryPlace) -> Entry {
+        let context = self.context;
+        let entry = &mut self.list(place)[place.index];
+        let written = entry.clone();
+        if let Some(formula) = written.per.formula() {
+            entry.weight = formula.value(context).clamp(0.0, HUGE);
+            entry.per = written.per.without_formula();
+        }
+        written
+    }
+
     /// The drop's chance if the entry had this weight.
     fn chance_at(&mut self, place: EntryPlace, weight: f64) -> Result<f64, Unanswered> {
         if self.progress.is_cancelled() {
@@ -186,9 +201,9 @@ impl Trial<'_> {
         let written = std::mem::replace(&mut self.list(place)[place.index].weight, weight);
         let query = OddsQuery::new(&self.loot, self.context, Effort::FULL.states);
         let chances = Chances::new(&query, Some(self.focus));
-        let tally = Walk::new(query, chances).tally(self.table.root);
+        let tally = Walk::new(query, chances).tally(self.table);
         self.list(place)[place.index].weight = written;
-        let tally = tally.map_err(|_| Unanswered::NotExact(self.table.name))?;
+        let tally = tally?.ok_or(Unanswered::NotExact(self.table.name))?;
         Ok(tally.rows.first().map_or(0.0, |row| row.any / tally.mass))
     }
 

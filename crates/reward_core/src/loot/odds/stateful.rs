@@ -122,6 +122,7 @@ impl<'a, M: Measure> Walk<'a, M> {
             None if self.is_offer() => self.node_of_offer(id, state, live)?,
             None => self.node(id, state, live)?,
         };
+        self.query.check_formulas()?;
         outcomes.visits = outcomes.visits.saturating_add(1);
         Ok(outcomes)
     }
@@ -159,8 +160,9 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::OneOf(entries) => self.one_of(entries, state, live),
             Node::Distinct(count, entries) => self.distinct(count, entries, state, live),
             Node::Repeat(times, node) => self.repeat(times, *node, state, live),
-            Node::Chance(chance, node) => {
-                self.chance(chance.value(&self.query.view(state)), *node, state, live)
+            Node::Chance(chance, hit, miss) => {
+                let chance = chance.value(&self.query.view(state));
+                self.chance(chance, *hit, *miss, state, live)
             }
             Node::If(condition, then, otherwise) => {
                 let holds = condition.holds(&self.query.view(state));
@@ -223,7 +225,7 @@ impl<'a, M: Measure> Walk<'a, M> {
     fn leaf(&mut self, id: NodeId, amount: &Amount, state: &State, live: Mask) -> Walked<M> {
         let subject = self.query.analysis.leaf(id);
         let mut all = Outcomes::default();
-        let distribution = AmountDistribution::of(amount, &self.query.view(state));
+        let distribution = self.query.distribution(amount, state)?;
         let drop = distribution.as_drop(self.query.analysis.is_signed(subject));
         if drop.hit > 0.0 {
             let mut state = state.clone().keeping(live);
@@ -252,7 +254,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         let Some(pending) = &mut state.pending else {
             return self.measure.drop(&mut self.query, subject, amount);
         };
-        let at = pending.partition_point(|other| *other < (subject, amount));
+        let at = pending.partition_point(|other| (other.0, &other.1) < (subject, &amount));
         pending.insert(at, (subject, amount));
         Ok(M::Tally::empty())
     }
@@ -347,13 +349,13 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let count = AmountDistribution::of(count, &self.query.view(state));
+        let count = self.query.distribution(count, state)?;
         let eligible = self.eligible(entries, state)?;
         let classes = eligible
             .iter()
             .map(|&(_, weight)| Class { weight, size: 1 });
         let mut all = Outcomes::default();
-        for (set, chance) in picks(&classes.collect::<Vec<_>>(), count, &mut self.query.budget)? {
+        for (set, chance) in picks(&classes.collect::<Vec<_>>(), &count, &mut self.query.budget)? {
             let picked = set.iter().map(|(at, _)| eligible[*at as usize].0);
             let outcomes =
                 self.each(picked.map(|it| (it.node, claim_of(it))), true, state, live)?;
@@ -364,7 +366,7 @@ impl<'a, M: Measure> Walk<'a, M> {
 
     #[inline(never)]
     fn repeat(&mut self, times: &Amount, node: NodeId, state: &State, live: Mask) -> Walked<M> {
-        let times = AmountDistribution::of(times, &self.query.view(state));
+        let times = self.query.distribution(times, state)?;
         let between_rounds = live | self.touches(node);
         let mut all = Outcomes::default();
         let mut so_far = Outcomes::unchanged(state, between_rounds);
@@ -392,10 +394,27 @@ impl<'a, M: Measure> Walk<'a, M> {
     }
 
     #[inline(never)]
-    fn chance(&mut self, chance: f64, node: NodeId, state: &State, live: Mask) -> Walked<M> {
+    fn chance(
+        &mut self,
+        chance: f64,
+        hit: NodeId,
+        miss: Option<NodeId>,
+        state: &State,
+        live: Mask,
+    ) -> Walked<M> {
         let mut all = Outcomes::default();
-        self.branch(&mut all, chance, node, state, live)?;
-        self.end(&mut all, 1.0 - chance, state.clone().keeping(live))?;
+        let Some(miss) = miss else {
+            self.branch(&mut all, chance, hit, state, live)?;
+            self.end(&mut all, 1.0 - chance, state.clone().keeping(live))?;
+            return Ok(all);
+        };
+        for (share, rolled, other) in [(chance, hit, miss), (1.0 - chance, miss, hit)] {
+            let node = match chance > 0.0 && chance < 1.0 {
+                true => self.unless_futile(rolled, other, state)?,
+                false => rolled,
+            };
+            self.branch(&mut all, share, node, state, live)?;
+        }
         Ok(all)
     }
 
@@ -404,7 +423,8 @@ impl<'a, M: Measure> Walk<'a, M> {
         let slot = Slot::Pity(pity.scope, pity.id);
         let mut all = Outcomes::default();
         let misses = self.query.view(state).slot(slot);
-        let chance = pity.rule.chance_after(misses.unsigned_abs());
+        let rule = pity.rule_in(&self.query.view(state));
+        let chance = rule.chance_after(misses.unsigned_abs());
         for (chance, [rolled, other], misses) in [
             (chance, [pity.hit, pity.miss], 0),
             (
@@ -451,9 +471,12 @@ impl<'a, M: Measure> Walk<'a, M> {
     ) -> Walked<M> {
         let is_live = |slot: &Slot| self.query.analysis.slot(*slot).map_or(0, bit) & live != 0;
         let Some(slot) = Slot::of(counter).filter(is_live) else {
+            if amount.reads().may_fail {
+                self.query.distribution(amount, state)?;
+            }
             return Ok(Outcomes::unchanged(state, live));
         };
-        let distribution = AmountDistribution::of(amount, &self.query.view(state));
+        let distribution = self.query.distribution(amount, state)?;
         let mut all = Outcomes::default();
         self.query.budget.spend(distribution.width())?;
         for (amount, chance) in distribution.values() {

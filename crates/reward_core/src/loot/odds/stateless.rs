@@ -9,7 +9,6 @@ pub(super) mod distinct;
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    amount_distribution::AmountDistribution,
     budget::{FREE_ENTRIES, NUMBERS_PER_STATE, OverBudget},
     odds_query::{Bindings, OddsQuery},
     reach::Focus,
@@ -111,6 +110,7 @@ impl<'a> Stateless<'a> {
     ) -> Result<(Vec<Row>, Visits), OverBudget> {
         self.stack.clear();
         let visits = self.push_merged_rows(query, id)?;
+        query.check_formulas()?;
         self.stack.sort_unstable_by_key(|row| row.subject);
         Ok((self.stack.clone(), visits))
     }
@@ -151,7 +151,7 @@ impl<'a> Stateless<'a> {
             Node::Fixed(reward) => {
                 self.push(query.analysis.leaf(id), 1.0, reward.amount() as f64, share)
             }
-            Node::Varying(_, amount) => self.varying(query, id, amount, share),
+            Node::Varying(_, amount) => self.varying(query, id, amount, share)?,
             Node::Gear(_) => self.push(query.analysis.leaf(id), 1.0, 1.0, share),
             Node::Find(search) => self.find(query, search, share),
             Node::Table(table) => self.table(query, *table, share)?,
@@ -159,9 +159,15 @@ impl<'a> Stateless<'a> {
             Node::OneOf(entries) => self.one_of(query, entries, share)?,
             Node::Distinct(count, entries) => self.distinct(query, count, entries, share)?,
             Node::Repeat(times, node) => self.repeat(query, times, *node, share)?,
-            Node::Chance(chance, node) => {
+            Node::Chance(chance, hit, miss) => {
                 let chance = chance.value(&query.view(State::START));
-                self.push_rows(query, *node, share * chance)?
+                let visits = self.push_rows(query, *hit, share * chance)?;
+                match *miss {
+                    Some(miss) => {
+                        visits.max(self.push_rows(query, miss, share * (1.0 - chance))?)
+                    }
+                    None => visits,
+                }
             }
             Node::If(condition, then, otherwise) => {
                 let holds = condition.holds(&query.view(State::START));
@@ -262,11 +268,17 @@ impl<'a> Stateless<'a> {
     }
 
     #[inline(never)]
-    fn varying(&mut self, query: &OddsQuery, id: NodeId, amount: &Amount, share: f64) -> Visits {
+    fn varying(
+        &mut self,
+        query: &mut OddsQuery,
+        id: NodeId,
+        amount: &Amount,
+        share: f64,
+    ) -> Result<Visits, OverBudget> {
         let subject = query.analysis.leaf(id);
-        let distribution = AmountDistribution::of(amount, &query.view(State::START));
+        let distribution = query.distribution(amount, State::START)?;
         let drop = distribution.as_drop(query.analysis.is_signed(subject));
-        self.push(subject, drop.hit, drop.mean, share)
+        Ok(self.push(subject, drop.hit, drop.mean, share))
     }
 
     #[inline(never)]
@@ -309,6 +321,7 @@ impl<'a> Stateless<'a> {
         }
         let from = self.stack.len();
         let visits = self.push_merged_rows(query, root)?;
+        query.check_formulas()?;
         let start = self.cached_rows.len();
         self.cached_rows.extend_from_slice(&self.stack[from..]);
         self.scale(from, share);
@@ -368,7 +381,7 @@ impl<'a> Stateless<'a> {
         node: NodeId,
         share: f64,
     ) -> Result<Visits, OverBudget> {
-        let times = AmountDistribution::of(times, &query.view(State::START));
+        let times = query.distribution(times, State::START)?;
         let most = times.max.max(0).unsigned_abs();
         if most == 0 {
             return Ok(0);
@@ -381,12 +394,13 @@ impl<'a> Stateless<'a> {
         let mean = times.as_drop(false).mean;
         self.work += counts.len() * (self.stack.len() - from);
         for row in &mut self.stack[from..] {
-            // The counts are consecutive, so each has one more try than the count before it.
-            let mut any = in_any_of(counts[0].0, row.any);
+            let mut tries = 0;
+            let mut any = 0.0;
             let mut sum = 0.0;
-            for (_, chance) in &counts {
+            for (count, chance) in &counts {
+                any = either(any, in_any_of(count - tries, row.any));
+                tries = *count;
                 sum += chance * any;
-                any = either(any, row.any);
             }
             row.any = sum * share;
             row.mean = row.mean * mean * share;

@@ -140,6 +140,7 @@ impl<'a> Terms<'a> {
         region: Id,
         context: &'a Context<'a>,
     ) -> Result<Self, Refusal> {
+        rules.check_formulas(context)?;
         let patrons = rules.patrons.iter();
         let patrons = patrons.filter(|(_, info)| holds(info.when.as_ref(), context));
         Ok(Self {
@@ -268,6 +269,16 @@ impl<'a> Terms<'a> {
 }
 
 impl DoorRules {
+    /// Refuses if a condition of the section has a formula that fails in this context.
+    fn check_formulas(&self, context: &Context) -> Result<(), Refusal> {
+        let entries = self.stores.iter().flat_map(|(_, store)| store.bag.iter());
+        let of_patrons = (self.patrons.iter()).flat_map(|(_, it)| [&it.when, &it.favored]);
+        let conditions = entries.map(|(_, it)| &it.when).chain(of_patrons).flatten();
+        context.work_out("doors".into(), |scope| {
+            conditions.for_each(|condition| _ = condition.holds(scope));
+        })
+    }
+
     /// Whether the patron's `favored` condition holds, and has not had its effect in this run yet.
     pub(super) fn favors(&self, patron: Id, route: &Route, context: &Context) -> bool {
         let favored = self.patrons.get(patron).and_then(|it| it.favored.as_ref());

@@ -204,7 +204,7 @@ fn share(scale: &Scale) -> f64 {
 
 /// The scratch variable times `factor`, rounded down.
 fn times(factor: f64) -> Amount {
-    let per = Per([(scratch(), factor)].into());
+    let per = Per::of(scratch(), factor);
     Amount::Uniform {
         min: 0,
         max: 0,
@@ -218,7 +218,7 @@ fn at_least(min: i64, variable: Variable) -> Amount {
         mean: 0.0,
         spread: 0.0,
         max: i64::MAX,
-        per: Per([(variable, 1.0)].into()),
+        per: Per::of(variable, 1.0),
         min,
     }))
 }

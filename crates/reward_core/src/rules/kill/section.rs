@@ -128,7 +128,7 @@ impl WrittenKills {
             currency: check.currency(self.currency, self.levels.first().map(|level| level.gold.0)),
             spread: self
                 .spread
-                .map_or(0.0, |raw| check.not_negative("the spread", raw)),
+                .map_or(0.0, |raw| Amount::read_spread(check, raw)),
             min: self
                 .min
                 .map_or(0, |raw| check.within("`min`", raw, 0..=i64::MAX)),

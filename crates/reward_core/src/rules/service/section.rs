@@ -14,7 +14,10 @@ use crate::{
         checker::Noun,
         spanned::{Map, Name, Raw, Span},
     },
-    rules::{cost::WrittenCost, curve::Curve},
+    rules::{
+        cost::{Costs, WrittenCost},
+        curve::Curve,
+    },
     words::{id::Id, reward::Reward},
 };
 
@@ -77,8 +80,10 @@ pub struct ServiceOption {
     pub gives: Id,
     /// The table whose choices the looter picks one of before it pays.
     pub targets: Option<Id>,
-    /// What it takes beside its price, as a recipe takes its ingredients.
+    /// What it takes beside its price, as a recipe takes its ingredients. Costs that are formulas
+    /// are only in a [quote](super::ServiceQuote).
     pub costs: Vec<Reward>,
+    pub(crate) all_costs: Costs,
     /// Whether `gives` is written as `Nothing` or left out. The option's effect is then its target,
     /// or else up to the game.
     pub(super) gives_nothing: bool,
@@ -98,9 +103,9 @@ impl WrittenService {
                 .check
                 .error(span, format_args!("the service `{id}` has no options"));
         }
-        let price = self
-            .price
-            .map_or(Curve::FREE, |raw| Curve::read(&mut compiler.check, raw));
+        let price = self.price.map_or(Curve::FREE, |raw| {
+            Curve::read_price(&mut compiler.check, raw)
+        });
         let options = compiler.check.pairs(Noun("option"), &self.options).iter();
         let options = options.map(|(name, option)| {
             let table = format_args!("services.{id}.{}", name.id);
@@ -113,17 +118,19 @@ impl WrittenService {
                     .help("write `gives: Nothing` if its effect is up to the game");
             }
             let gives = option.gives.as_ref().unwrap_or(&WrittenNode::Nothing);
+            let all_costs = Costs::read(&mut compiler.check, &option.costs);
             let option = ServiceOption {
                 label: Label::new(name.id, option.name.as_deref(), option.about.as_deref()),
                 gives: compiler.inline(table, name.span, gives),
                 targets: (option.targets.as_ref())
                     .map(|it| compiler.inline(format_args!("{table}.targets"), name.span, it)),
-                costs: WrittenCost::read_all(&mut compiler.check, &option.costs),
+                costs: all_costs.fixed(),
+                all_costs,
                 gives_nothing: matches!(gives, WrittenNode::Nothing),
                 when: Condition::read_if(&mut compiler.check, option.when.as_ref()),
-                price: option
-                    .price
-                    .map_or(price, |raw| Curve::read(&mut compiler.check, raw)),
+                price: option.price.map_or(price.clone(), |raw| {
+                    Curve::read_price(&mut compiler.check, raw)
+                }),
             };
             (name.id, option)
         });

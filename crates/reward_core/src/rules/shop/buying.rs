@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{ShopInfo, price_key};
+use super::{PriceList, ShopInfo};
 use crate::{
     holdings::{catalog::Catalog, receipts::Lot},
-    loot::{context::Context, leaves::Leaves, node::Loot},
+    loot::{context::Context, leaves::Leaves, node::Loot, variable::Scope},
     words::{
         id::Id,
         refusal::Refusal,
@@ -117,21 +117,22 @@ impl ShopInfo {
     }
 
     /// What it pays for each one of a subject that was not bought; `None` if it buys none.
-    pub(crate) fn rate(&self, subject: Subject, catalog: &Catalog, loot: &Loot) -> Option<Rate> {
+    pub(crate) fn rate(&self, subject: Subject, prices: &PriceList<impl Scope>) -> Option<Rate> {
+        let PriceList { catalog, loot, .. } = prices;
         let buys = self.buys.as_ref()?;
         let is_tagged = |tag| catalog.tags(subject).contains(tag);
         let listed = match subject.kind {
             _ if !buys.tags.is_empty() && !buys.tags.iter().any(is_tagged) => return None,
-            RewardKind::Item | RewardKind::Custom => catalog.price(subject),
+            RewardKind::Item | RewardKind::Custom => prices.listed(subject),
             RewardKind::Gear => (loot.gear.as_ref().zip(subject.id))
                 .filter(|(gear, _)| gear.currency == self.currency)
                 .map(|(gear, kind)| gear.sale_price_of_kind(kind)),
             _ => return None,
         };
         // A price in several things says less of a good's worth in money than its catalogue does.
-        let own = self.prices.get(price_key(subject));
-        let (price, size) = match own.filter(|it| it.costs.is_empty() || listed.is_none()) {
-            Some(own) => (own.amount, buys.ware_sizes.get(&subject).copied()),
+        let says_enough = listed.is_none() || prices.costs(self, subject).is_empty();
+        let (price, size) = match prices.own(self, subject).filter(|_| says_enough) {
+            Some(own) => (own, buys.ware_sizes.get(&subject).copied()),
             None => (listed?, None),
         };
         Some(Rate {
@@ -157,7 +158,17 @@ impl ShopInfo {
                 .err()
                 .unwrap_or(Refusal::NotWanted(subject))
         };
-        let rate = self.rate(subject, catalog, loot).ok_or_else(unwanted)?;
+        let rate = context.work_out(id, |scope| {
+            self.rate(
+                subject,
+                &PriceList {
+                    catalog,
+                    loot,
+                    scope,
+                },
+            )
+        })?;
+        let rate = rate.ok_or_else(unwanted)?;
         let count = goods.quantity();
         let mut receipts = looter.history().receipts.of(goods);
         let bought = receipts.take_sold(count, looter.held(subject));

@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Deserialize;
 
-use super::{BuyRules, Price, Sale, ShopInfo, price_key};
+use super::{BuyRules, Price, PriceList, Sale, ShopInfo, price_key};
 use crate::{
     holdings::catalog::{Catalog, Label},
     loot::{
         amount::{Amount, Probability},
         compile::Compiler,
         condition::{Condition, WrittenCondition},
+        context::Context,
         leaves::Leaves,
         node::Loot,
         written::WrittenNode,
@@ -19,7 +20,6 @@ use crate::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
-    rules::cost::WrittenCost,
     words::{id::Id, subject::Subject},
 };
 
@@ -62,25 +62,6 @@ impl WrittenBuys {
                 .map_or(0, |raw| check.count("`buy_back`", raw)),
             ware_sizes: BTreeMap::new(),
         }
-    }
-}
-
-impl Price {
-    /// Reads a number, or a list of costs in which those in `currency` make the amount.
-    fn read(check: &mut Checker, raw: Raw, currency: Id) -> Self {
-        let mut price = Self::default();
-        if !check.is_list(raw) {
-            price.amount = check.count("a price", raw);
-            return price;
-        }
-        let written: Vec<_> = check.fields(raw).unwrap_or_default();
-        for cost in WrittenCost::read_all(check, &written) {
-            match cost.subject() == Subject::currency(currency) {
-                true => price.amount = price.amount.saturating_add(cost.quantity()),
-                false => price.costs.push(cost),
-            }
-        }
-        price
     }
 }
 
@@ -131,9 +112,15 @@ impl WrittenShop {
         loot: &Loot,
         check: &mut Checker,
     ) {
+        let scope = &Context::new();
+        let prices = PriceList {
+            catalog,
+            loot,
+            scope,
+        };
         if let Some(ware) = wares
             .keys()
-            .find(|it| shop.full_price(catalog, **it, 1).is_none())
+            .find(|it| prices.full_price(shop, **it, 1).is_none())
         {
             check
                 .warn(

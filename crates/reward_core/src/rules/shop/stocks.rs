@@ -124,6 +124,7 @@ impl ShopStocks {
         let at = position(wares, slot).ok_or(Refusal::AlreadyPaid)?;
         let reward = &wares[at].reward;
         appraiser.check_reward(reward, &cx.roll_context())?;
+        wares[at].check_terms(shops, &cx.roll_context())?;
         let costs = wares[at].costs_for(shops, &cx.roll_context());
         let payment = cx.check_payment(&costs[..], std::slice::from_ref(reward))?;
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt::Display, ops::RangeInclusive, rc::Rc};
 
 use crate::{
-    loot::{condition::Condition, variable::Per},
+    loot::{condition::Condition, variable::Reads},
     words::id::Id,
 };
 
@@ -24,8 +24,10 @@ impl Need {
         Self::of_variables(words, [])
     }
 
-    pub(super) fn of_sum(words: impl Display, per: &Per) -> Self {
-        Self::of_variables(words, per.0.iter().map(|(variable, _)| variable.name))
+    pub(super) fn decided_by(words: impl Display, reads: &Reads) -> Self {
+        let has_flag = reads.variables().count() < reads.inputs.len();
+        let variables = reads.variables().filter(|_| !has_flag);
+        Self::of_variables(words, variables.map(|it| it.name))
     }
 
     fn of_variables(words: impl Display, variables: impl IntoIterator<Item = Id>) -> Self {
@@ -67,6 +69,12 @@ impl Need {
     pub(super) fn all_of(condition: &Condition, holds: bool) -> Vec<Self> {
         let need = match (condition, holds) {
             (Condition::Not(inner), _) => return Self::all_of(inner, !holds),
+            (Condition::Formula(_, Some(twin)), _) => return Self::all_of(twin, holds),
+            (Condition::Formula(_, None), _) => {
+                let not = if holds { "" } else { "not " };
+                let words = format_args!("{not}{}", condition.as_part());
+                Self::decided_by(words, &condition.reads())
+            }
             (Condition::And(all), true) | (Condition::Or(all), false) => {
                 return all.iter().flat_map(|it| Self::all_of(it, holds)).collect();
             }
@@ -196,4 +204,12 @@ pub(super) fn behind(needs: Vec<Need>, mut drops: Drops) -> Drops {
         drops.values_mut().for_each(|ways| ways.require(&need));
     }
     drops
+}
+
+/// `drops` that a number rules out until its inputs change; none if it has no inputs.
+pub(super) fn behind_inputs(need: impl Display, reads: &Reads, drops: Drops) -> Drops {
+    match reads.inputs.is_empty() {
+        true => Drops::new(),
+        false => behind(vec![Need::decided_by(need, reads)], drops),
+    }
 }

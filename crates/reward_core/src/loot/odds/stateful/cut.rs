@@ -35,7 +35,7 @@ impl<M: Measure> Walk<'_, M> {
         state: &State,
         live: Mask,
     ) -> Walked<M> {
-        let count = AmountDistribution::of(count, &self.query.view(state));
+        let count = self.query.distribution(count, state)?;
         // The room is capped by that of an enclosing `First`, which then loses what drops here.
         let mut all = Outcomes::default();
         for (room, chance) in count.held_within(0, state.room.map_or(i64::MAX, u64::cast_signed)) {
@@ -84,7 +84,7 @@ impl<M: Measure> Walk<'_, M> {
         let classes: Vec<_> = alike.iter().map(class).collect();
         let kept = AmountDistribution::fixed(room.cast_signed());
         let mut all = Outcomes::default();
-        for (set, chance) in picks(&classes, kept, &mut self.query.budget)? {
+        for (set, chance) in picks(&classes, &kept, &mut self.query.budget)? {
             let slots = after.slots.clone();
             let mut state = State {
                 slots,
@@ -93,8 +93,8 @@ impl<M: Measure> Walk<'_, M> {
             .keeping(live);
             let mut tally = M::Tally::empty();
             for (class, picked) in set {
-                for &(subject, amount) in &alike[class as usize][..picked as usize] {
-                    let drop = self.give(&mut state, subject, amount)?;
+                for (subject, amount) in &alike[class as usize][..picked as usize] {
+                    let drop = self.give(&mut state, *subject, amount.clone())?;
                     tally = tally.then(&drop, &mut self.query.budget)?;
                 }
             }

@@ -5,23 +5,28 @@ use std::collections::BTreeMap;
 use super::{Measure, Walk};
 use crate::{
     loot::{
-        node::NodeId,
+        formula::log::FormulaLog,
+        node::{NodeId, Table},
         odds::{budget::OverBudget, node_analysis::Mask, state::State},
     },
-    words::limit,
+    words::{limit, refusal::Refusal},
 };
 
 impl<M: Measure> Walk<'_, M> {
-    /// The tally of a roll from the context's counters.
-    pub(in crate::loot::odds) fn tally(&mut self, root: NodeId) -> Result<M::Tally, OverBudget> {
+    /// The tally of a roll from the context's counters; `None` if that passes the budget.
+    pub(in crate::loot::odds) fn tally(
+        &mut self,
+        table: Table,
+    ) -> Result<Option<M::Tally>, Refusal> {
+        let ways = self.roll_from(table.root, State::START, 0);
+        self.query.formulas.check(table.name)?;
         // Nothing is live after the root, so all paths have merged into one state.
-        let ways = self.roll_from(root, State::START, 0)?;
-        ways.into_values().next().ok_or(OverBudget)
+        Ok(ways.ok().and_then(|ways| ways.into_values().next()))
     }
 
     /// Each state of the `live` slots in which a roll from `state` can end, with its tally. Also
     /// fails if a variable may push the roll past the limit on node visits, since such a roll is
-    /// refused.
+    /// refused; and if a formula fails, which the query's `formulas` then name.
     pub(in crate::loot::odds) fn roll_from(
         &mut self,
         root: NodeId,
@@ -29,6 +34,7 @@ impl<M: Measure> Walk<'_, M> {
         live: Mask,
     ) -> Result<BTreeMap<State, M::Tally>, OverBudget> {
         self.query.bindings.clear();
+        self.query.formulas = FormulaLog::default();
         let outcomes = self.step(root, state, live);
         let outcomes = outcomes.inspect_err(|_| self.forget_states())?;
         if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {

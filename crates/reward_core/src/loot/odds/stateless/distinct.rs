@@ -30,8 +30,9 @@ impl Stateless<'_> {
         entries: &Entries,
         share: f64,
     ) -> Result<Visits, OverBudget> {
-        let count = AmountDistribution::of(count, &query.view(State::START));
-        if count.max <= 0 {
+        let count = query.distribution(count, State::START)?;
+        let most = count.max;
+        if most <= 0 {
             return Ok(0);
         }
         let mut draw = Draw::default();
@@ -50,12 +51,12 @@ impl Stateless<'_> {
             ..=FREE_ENTRIES => &mut free,
             _ => &mut query.budget,
         };
-        draw.finish(count, budget, &mut self.stack)?;
+        draw.finish(&count, budget, &mut self.stack)?;
         self.work += (u64::MAX - free.0) as usize;
         self.scale(from, share);
         // At worst, the picks are the entries that visit the most nodes.
         visits.sort_unstable();
-        let picked = usize::try_from(count.max).unwrap_or(usize::MAX);
+        let picked = usize::try_from(most).unwrap_or(usize::MAX);
         let longest = visits.into_iter().rev().take(picked);
         Ok(longest.fold(0, u64::saturating_add))
     }
@@ -79,7 +80,7 @@ pub(crate) fn without_replacement(
         draw.add(weight, chances.into_iter().map(row));
     }
     let count = AmountDistribution::fixed(i64::try_from(count).unwrap_or(i64::MAX));
-    draw.finish(count, &mut Budget(limit::ODDS_STATES), &mut rows)
+    draw.finish(&count, &mut Budget(limit::ODDS_STATES), &mut rows)
         .ok()?;
     Some(rows.into_iter().map(|row| (row.subject, row.any, row.mean)))
 }
@@ -109,7 +110,7 @@ impl Draw {
     #[inline(never)]
     fn finish(
         &mut self,
-        count: AmountDistribution,
+        count: &AmountDistribution,
         budget: &mut Budget,
         out: &mut Vec<Row>,
     ) -> Result<(), OverBudget> {
