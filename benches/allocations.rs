@@ -60,6 +60,29 @@ fn a_warm_roll_allocates_nothing() {
 }
 
 #[test]
+fn a_formula_allocates_nothing() {
+    let tables = Tables::from_ron(
+        r#"(version: 1, loot: {"t": Chance("50% + x / 9", Item("a", "pick(1d2, 1, 2d6, x + 1)"),
+            OneOf([(weight: "sqrt(x + 2)", when: "x < 2 or on", drop: Exp((min: 1, max: "x + 9")))]))})"#,
+    )
+    .unwrap();
+    let table = Id::new("t");
+    let mut stream = Stream::new(1);
+    let mut roll = Roll::new();
+    let mut roll_often = || {
+        for _ in 0..100 {
+            (tables
+                .loot()
+                .roll(table, &Context::new(), &mut stream, &mut roll))
+            .unwrap();
+            assert_eq!(roll.drops().len(), 1);
+        }
+    };
+    roll_often();
+    assert_eq!(measure(roll_often).count_total, 0);
+}
+
+#[test]
 fn a_warm_kill_allocates_nothing() {
     let (mut app, hero) = slaughter();
     let monsters: Vec<_> = (0..KILLS_A_FRAME)

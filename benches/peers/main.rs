@@ -3,6 +3,7 @@
 //! Arguments, if any, choose the rows whose names contain them.
 
 mod draws;
+mod formulas;
 mod frames;
 mod tables;
 
@@ -30,6 +31,8 @@ fn main() {
         ("draw_100", || draws::row(100)),
         ("draw_10000", || draws::row(10_000)),
         ("roll", tables::roll),
+        ("formulas", formulas::against_numbers),
+        ("formulas_per", formulas::against_per),
         ("kills", frames::kills),
         ("kills_10x", frames::kills_10x),
         ("idle", frames::idle),

@@ -1,5 +1,7 @@
 //! `rewards roll`: sample drops, and how they came about.
 
+use std::collections::BTreeMap;
+
 use reward_core::{
     Id, Reward, RewardKind, Stream,
     loot::{
@@ -32,6 +34,8 @@ struct JsonDrop<'a> {
     amount: i64,
     #[serde(skip_serializing_if = "Option::is_none")]
     affixes: Option<&'a [Affix]>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    props: BTreeMap<Id, serde_json::Value>,
 }
 
 #[derive(Serialize)]
@@ -114,6 +118,7 @@ fn json_drop(drop: &Reward) -> JsonDrop<'_> {
         id: drop.id(),
         amount: drop.amount(),
         affixes: drop.piece().map(Piece::affixes),
+        props: drop.props().read().unwrap_or_default(),
     }
 }
 
@@ -154,7 +159,7 @@ fn csv(number: u64, roll: &Roll, out: &mut Output) -> Result<(), Failure> {
 
 fn csv_steps(number: u64, trace: &Trace, out: &mut Output) -> Result<(), Failure> {
     if number == 1 {
-        out.header("roll,depth,node,choice,chance,left_out,formulas")?;
+        out.header("roll,depth,node,choice,chance,left_out")?;
     }
     trace.steps().iter().try_for_each(|step| {
         let told = |it: &LeftOut| format!("{}: {}", it.entry, it.reason);
@@ -166,7 +171,16 @@ fn csv_steps(number: u64, trace: &Trace, out: &mut Output) -> Result<(), Failure
             Field::text(step.choice.as_deref().unwrap_or_default()),
             Field::optional(step.chance),
             Field::text(&left_out.join("; ")),
-            Field::text(&step.formulas.join("; ")),
-        ])
+        ])?;
+        step.formulas.iter().try_for_each(|formula| {
+            out.record([
+                Field::plain(number),
+                Field::plain(step.depth + 1),
+                Field::text("formula"),
+                Field::text(formula),
+                Field::text(""),
+                Field::text(""),
+            ])
+        })
     })
 }

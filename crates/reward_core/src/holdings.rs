@@ -15,6 +15,7 @@ pub(crate) mod lasting;
 mod listing;
 pub(crate) mod possessions;
 pub(crate) mod profile;
+pub(crate) mod prop_stacks;
 pub(crate) mod quest_log;
 pub(crate) mod receipts;
 pub(crate) mod room;

@@ -60,6 +60,7 @@ pub use self::{
         key::RollKey,
         limit,
         progress::Progress,
+        props::{Prop, Props},
         refusal::Refusal,
         reward::Reward,
         source::Source,

@@ -29,6 +29,7 @@ pub(crate) mod node;
 pub mod odds;
 pub(crate) mod outline;
 pub(crate) mod pity;
+mod properties;
 pub(crate) mod prospect;
 pub(crate) mod roll;
 pub(crate) mod roller;

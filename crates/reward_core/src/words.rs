@@ -10,6 +10,7 @@ pub(crate) mod numbered;
 pub(crate) mod offer_vars;
 pub(crate) mod piece;
 pub(crate) mod progress;
+pub(crate) mod props;
 pub(crate) mod refusal;
 pub(crate) mod reward;
 pub(crate) mod rounding;

@@ -50,7 +50,8 @@ pub mod view;
 /// The engine-free rules under the plugin, for tools and simulations.
 pub use reward_core;
 pub use reward_core::{
-    Id, Reward, RewardKind, RollKey, Source, Subject, holdings::catalog, session::RewardSettings,
+    Id, Prop, Props, Reward, RewardKind, RollKey, Source, Subject, holdings::catalog,
+    session::RewardSettings,
 };
 
 pub use self::plugin::{RewardPlugin, RewardSystems};

@@ -51,3 +51,13 @@ fn the_world_tab_shows_what_would_not_fit_what_lies_about_and_a_shops_terms() {
     panel.click("Collect");
     assert_eq!(panel.game().holds(["ore"]), (16, [9]));
 }
+
+#[test]
+fn the_looters_tab_shows_the_properties_of_what_is_held() {
+    let mut game = with_built_in_store(TABLES);
+    game.give(item("axe", 1).with_props(reward_plugin::Props::new().with("wood", "yew")));
+    let mut panel = Panel::new(game);
+    panel.click("Looters");
+    panel.click_part("Inventory (");
+    panel.wait_for_part("axe · 1 · wood yew");
+}

@@ -35,10 +35,10 @@ impl Catalog {
                 Reward::Currency { id, amount }
             }
             Reward::Exp { amount } => Reward::exp(to.experience_mut().gain(amount)),
-            Reward::Item { id, count } => {
-                let count = to.inventory_mut().items.add_up_to(id, count, u64::MAX);
+            Reward::Item { id, count, props } => {
+                let count = to.inventory_mut().add(id, &props, count);
                 self.refresh_item(to, id);
-                Reward::Item { id, count }
+                Reward::Item { id, count, props }
             }
             Reward::Gear { piece } => Reward::gear(to.inventory_mut().gear.add(piece)),
             Reward::Curio { id, ranks } => {
@@ -89,15 +89,19 @@ impl Catalog {
         Some(percent_of(points, gain.unsigned_abs()).min(health.missing()))
     }
 
-    /// Takes a cost that has passed a `Trial`. That has taken the part that is in the game's own
+    /// Takes a cost as a `Trial` has returned it. That has taken the part that is in the game's own
     /// stores already.
     pub(crate) fn take(&self, from: &mut dyn HolderMut, cost: &Reward) {
         let is_built_in = from.held_built_in(cost.subject()) > 0;
         match *cost {
             Reward::Currency { id, amount } if is_built_in => from.wallet_mut().0.take(id, amount),
-            Reward::Item { id, count } => {
+            Reward::Item {
+                id,
+                count,
+                ref props,
+            } => {
                 if is_built_in {
-                    from.inventory_mut().items.take(id, count);
+                    from.inventory_mut().take(id, props, count);
                 }
                 self.refresh_item(from, id);
             }

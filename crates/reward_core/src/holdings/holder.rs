@@ -174,6 +174,7 @@ impl Holdings {
         self.wallet.0.follow(&old.wallet.0, &new.wallet.0);
         let inventory = &mut self.inventory;
         (inventory.items).follow(&old.inventory.items, &new.inventory.items);
+        (inventory.props).follow(&old.inventory.props, &new.inventory.props, &inventory.items);
         (inventory.gear).follow(&old.inventory.gear, &new.inventory.gear);
         (self.curios.ranks).follow(&old.curios.ranks, &new.curios.ranks);
         self.experience.rebase(&old.experience, &new.experience);

@@ -10,6 +10,7 @@ use super::{
     catalog::Catalog,
     counts::Counts,
     holder::{Holder, HolderMut},
+    prop_stacks::PropStacks,
     quest_log::QuestLog,
     wardrobe::Wardrobe,
 };
@@ -22,6 +23,8 @@ use crate::words::{id::Id, piece::PieceId, reward::Reward};
 pub(crate) struct Lasting {
     pub(crate) currencies: Counts,
     pub(crate) items: Counts,
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub(crate) props: PropStacks,
     pub(crate) contracts: Counts,
     pub(crate) gear: Wardrobe,
     pub(crate) standing: Standing,
@@ -80,6 +83,7 @@ impl Lasting {
         let all = Self {
             currencies: holder.wallet().0.clone(),
             items: holder.inventory().items.clone(),
+            props: holder.inventory().props.clone(),
             contracts: holder.curios().ranks.clone(),
             standing: Standing::of(holder),
             quests: holder.history().quests.clone(),
@@ -93,6 +97,7 @@ impl Lasting {
         Self {
             currencies: self.currencies.clone(),
             items: self.items.clone(),
+            props: self.props.clone(),
             contracts: self.contracts.clone(),
             gear: self.gear.excerpt(pieces),
             standing: self.standing,
@@ -102,14 +107,17 @@ impl Lasting {
 
     /// The part that this catalogue keeps between runs. Anything else in an account was banked
     /// under other tables: it stays in the account, and is neither brought into a run nor changed.
-    pub(crate) fn kept(self, catalog: &Catalog) -> Self {
+    pub(crate) fn kept(mut self, catalog: &Catalog) -> Self {
         let keeps = catalog.keeps;
         let currency = |(id, _): &(Id, u64)| catalog.currencies.get(*id).is_some_and(|it| it.kept);
         let item = |(id, _): &(Id, u64)| catalog.items.get(*id).is_some_and(|it| it.kept);
         let contract = |(id, _): &(Id, u64)| keeps.contracts && catalog.is_contract(*id);
+        let items = self.items.iter().filter(item).collect();
+        self.props.keep_within(&items);
         Self {
             currencies: self.currencies.iter().filter(currency).collect(),
-            items: self.items.iter().filter(item).collect(),
+            items,
+            props: self.props,
             contracts: self.contracts.iter().filter(contract).collect(),
             gear: if keeps.gear {
                 self.gear
@@ -126,6 +134,7 @@ impl Lasting {
         self.currencies
             .follow(&before.currencies, &after.currencies);
         self.items.follow(&before.items, &after.items);
+        self.props.follow(&before.props, &after.props, &self.items);
         self.contracts.follow(&before.contracts, &after.contracts);
         self.gear.follow(&before.gear, &after.gear);
         self.standing
@@ -156,6 +165,7 @@ impl Catalog {
         wallet.follow(&before.currencies, &after.currencies);
         let inventory = to.inventory_mut();
         inventory.items.follow(&before.items, &after.items);
+        (inventory.props).follow(&before.props, &after.props, &inventory.items);
         inventory.gear.follow(&before.gear, &after.gear);
         let ranks = &mut to.curios_mut().ranks;
         ranks.follow(&before.contracts, &after.contracts);

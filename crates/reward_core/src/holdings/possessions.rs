@@ -6,8 +6,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
-use super::{counts::Counts, wardrobe::Wardrobe};
-use crate::words::id::Id;
+use super::{counts::Counts, prop_stacks::PropStacks, wardrobe::Wardrobe};
+use crate::words::{id::Id, props::Props, reward::Reward};
 
 /// A looter's money, by currency. After it is built, it is changed through grants and spends and
 /// not directly, so that the ledger misses nothing.
@@ -69,6 +69,8 @@ impl Wallet {
 pub struct Inventory {
     pub(crate) items: Counts,
     pub(crate) gear: Wardrobe,
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub(crate) props: PropStacks,
 }
 
 impl Inventory {
@@ -76,6 +78,7 @@ impl Inventory {
     #[must_use]
     pub fn with(mut self, item: impl Into<Id>, count: u64) -> Self {
         self.items.set(item.into(), count);
+        self.props.keep_within(&self.items);
         self
     }
 
@@ -87,6 +90,38 @@ impl Inventory {
     /// Each item that it holds, by id, with its count.
     pub fn iter(&self) -> impl Iterator<Item = (Id, u64)> {
         self.items.iter()
+    }
+
+    /// What it holds of an item, parted by their [properties](Reward::props): first those that have
+    /// none. To spend, sell or drop particular ones, name one of these.
+    pub fn stacks(&self, item: impl Into<Id>) -> impl Iterator<Item = Reward> {
+        let id = item.into();
+        let plain = Reward::item(id, 1).part(self.count_with(id, &Props::new()));
+        let others =
+            (self.props.of(id)).map(|it| Reward::item(it.id, it.count).with_props(it.props));
+        plain.into_iter().chain(others)
+    }
+
+    /// How many of an item have just these properties.
+    pub(super) fn count_with(&self, id: Id, props: &Props) -> u64 {
+        match props.is_empty() {
+            true => self.count(id).saturating_sub(self.props.total(id)),
+            false => self.props.count(id, props),
+        }
+    }
+
+    /// Adds as many as can be counted, and returns that number.
+    pub(super) fn add(&mut self, id: Id, props: &Props, count: u64) -> u64 {
+        let count = self.items.add_up_to(id, count, u64::MAX);
+        self.props.add(id, props, count);
+        count
+    }
+
+    /// Takes out up to `count` of those that have just these properties.
+    pub(super) fn take(&mut self, id: Id, props: &Props, count: u64) {
+        let count = count.min(self.count_with(id, props));
+        self.items.take(id, count);
+        self.props.take(id, props, count);
     }
 
     /// The gear that it holds and wears.

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::words::{
     good::Good,
+    props::Props,
     refusal::Refusal,
     reward::Reward,
     source::Source,
@@ -138,7 +139,7 @@ impl Catalog {
         let mut fitting = Trial::new(self, to).room(subject, allowed);
         let stored = Good::of(subject).filter(|good| to.stores().owns(*good));
         if let Some(good) = stored
-            && let Err(fault) = self.add_to_store(to, good, fitting, source)
+            && let Err(fault) = self.add_to_store(to, good, reward.props(), fitting, source)
         {
             applied.fault = Some(fault);
             fitting = 0;
@@ -157,11 +158,12 @@ impl Catalog {
         &self,
         to: &mut dyn HolderMut,
         good: Good,
+        props: &Props,
         amount: u64,
         source: Source,
     ) -> Result<(), Refusal> {
         if let Some(stores) = to.stores_mut().filter(|_| amount > 0) {
-            stores.add(good, amount, self)?;
+            stores.add(good, props, amount, self)?;
             match good {
                 Good::Currency(id) => to.history_mut().earn(id, amount, source),
                 Good::Item(id) => self.refresh_item(to, id),
@@ -174,27 +176,29 @@ impl Catalog {
     /// Moves into the looter's own stores what its wallet and inventory have held for them, as far
     /// as it fits. That is what it was paid while it had no store, as between a despawn and its
     /// return. Returns what was moved.
-    pub(crate) fn fill_stores(&self, holder: &mut dyn HolderMut) -> Vec<(Good, u64)> {
-        let currencies = holder
-            .wallet()
-            .iter()
-            .map(|(id, n)| (Good::Currency(id), n));
-        let items = holder.inventory().iter().map(|(id, n)| (Good::Item(id), n));
-        let mut waiting: Vec<_> = (currencies.chain(items))
-            .filter(|(good, _)| holder.stores().owns(*good))
-            .collect();
-        waiting.retain_mut(|(good, amount)| {
-            *amount = holder.stores().room(*good, *amount, self);
-            let stores = holder.stores_mut().filter(|_| *amount > 0);
-            let is_moved = stores.is_some_and(|it| it.add(*good, *amount, self).is_ok());
-            match *good {
-                Good::Currency(id) if is_moved => holder.wallet_mut().0.take(id, *amount),
-                Good::Item(id) if is_moved => holder.inventory_mut().items.take(id, *amount),
-                _ => {}
+    pub(crate) fn fill_stores(&self, holder: &mut dyn HolderMut) -> Vec<Reward> {
+        let is_stored = |good| holder.stores().owns(good);
+        let currencies = (holder.wallet().iter())
+            .filter(|(id, _)| is_stored(Good::Currency(*id)))
+            .map(|(id, amount)| Reward::currency(id, amount));
+        let items = (holder.inventory().iter())
+            .filter(|(id, _)| is_stored(Good::Item(*id)))
+            .flat_map(|(id, _)| holder.inventory().stacks(id));
+        let waiting: Vec<_> = currencies.chain(items).collect();
+        let move_to_store = |reward: Reward| {
+            let good = Good::of(&reward)?;
+            let amount = holder.stores().room(good, reward.quantity(), self);
+            let moved = reward.part(amount)?;
+            (holder.stores_mut()?.add(good, moved.props(), amount, self)).ok()?;
+            match good {
+                Good::Currency(id) => holder.wallet_mut().0.take(id, amount),
+                _ => holder
+                    .inventory_mut()
+                    .take(good.id(), moved.props(), amount),
             }
-            is_moved
-        });
-        waiting
+            Some(moved)
+        };
+        waiting.into_iter().filter_map(move_to_store).collect()
     }
 
     /// Replaces the looter's copy of one of its own stores, or with `None` removes it. The effects

@@ -14,7 +14,7 @@ use std::{
 use bevy_ecs::prelude::*;
 
 use super::catalog::Catalog;
-use crate::words::{good::Good, refusal::Refusal};
+use crate::words::{good::Good, props::Props, refusal::Refusal};
 
 /// A game's own wallet or inventory, which then holds the goods that it [`owns`](Self::owns) in
 /// place of the looter's `Wallet` or `Inventory`.
@@ -75,6 +75,19 @@ pub trait Store: Clone + Send + Sync + 'static {
 
     /// Takes out an amount that it holds.
     fn remove(&mut self, good: Good, amount: u64);
+
+    /// As [`add`](Self::add), for a drop that has properties. By default they are not kept.
+    fn add_with_props(&mut self, good: Good, amount: u64, props: &Props, catalog: &Catalog) {
+        _ = props;
+        self.add(good, amount, catalog);
+    }
+
+    /// As [`remove`](Self::remove), where the request names those with these properties. If it holds
+    /// too few of them it takes none, and the request is refused. By default any will do.
+    fn remove_with_props(&mut self, good: Good, amount: u64, props: &Props) {
+        _ = props;
+        self.remove(good, amount);
+    }
 }
 
 /// A [`Store`] of any type.
@@ -83,7 +96,13 @@ trait AnyStore: Any + Send + Sync {
     fn count(&self, good: Good) -> u64;
     fn fits(&self, good: Good, amount: u64, catalog: &Catalog) -> bool;
     /// A copy that holds `wanted` of a good; `None` if its count does not come to that.
-    fn holding(&self, good: Good, wanted: u64, catalog: &Catalog) -> Option<Arc<dyn AnyStore>>;
+    fn holding(
+        &self,
+        good: Good,
+        props: &Props,
+        wanted: u64,
+        catalog: &Catalog,
+    ) -> Option<Arc<dyn AnyStore>>;
 }
 
 impl<S: Store> AnyStore for S {
@@ -99,10 +118,18 @@ impl<S: Store> AnyStore for S {
         Store::fits(self, good, amount, catalog)
     }
 
-    fn holding(&self, good: Good, wanted: u64, catalog: &Catalog) -> Option<Arc<dyn AnyStore>> {
+    fn holding(
+        &self,
+        good: Good,
+        props: &Props,
+        wanted: u64,
+        catalog: &Catalog,
+    ) -> Option<Arc<dyn AnyStore>> {
         let change = |store: &mut S, to: u64| match Store::count(store, good) {
-            from if from < to => store.add(good, to - from, catalog),
-            from if from > to => store.remove(good, from - to),
+            from if from < to && props.is_empty() => store.add(good, to - from, catalog),
+            from if from < to => store.add_with_props(good, to - from, props, catalog),
+            from if from > to && props.is_empty() => store.remove(good, from - to),
+            from if from > to => store.remove_with_props(good, from - to, props),
             _ => {}
         };
         let before = Store::count(self, good);
@@ -204,26 +231,34 @@ impl Stores {
     pub(super) fn add(
         &mut self,
         good: Good,
+        props: &Props,
         amount: u64,
         catalog: &Catalog,
     ) -> Result<(), Refusal> {
-        self.set(good, self.count(good).checked_add(amount), catalog)
+        self.set(good, props, self.count(good).checked_add(amount), catalog)
     }
 
     pub(super) fn remove(
         &mut self,
         good: Good,
+        props: &Props,
         amount: u64,
         catalog: &Catalog,
     ) -> Result<(), Refusal> {
-        self.set(good, self.count(good).checked_sub(amount), catalog)
+        self.set(good, props, self.count(good).checked_sub(amount), catalog)
     }
 
-    fn set(&mut self, good: Good, count: Option<u64>, catalog: &Catalog) -> Result<(), Refusal> {
+    fn set(
+        &mut self,
+        good: Good,
+        props: &Props,
+        count: Option<u64>,
+        catalog: &Catalog,
+    ) -> Result<(), Refusal> {
         let faulty = || Refusal::FaultyStore(good.into());
         let copy = self.0.iter_mut().find(|it| it.store.owns(good));
         let (copy, count) = copy.zip(count).ok_or_else(faulty)?;
-        copy.store = (copy.store.holding(good, count, catalog)).ok_or_else(faulty)?;
+        copy.store = (copy.store.holding(good, props, count, catalog)).ok_or_else(faulty)?;
         copy.is_changed = true;
         Ok(())
     }

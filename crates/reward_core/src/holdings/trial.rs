@@ -10,10 +10,12 @@ use std::{
     collections::{BTreeMap, BTreeSet},
 };
 
-use super::{catalog::Catalog, holder::Holder, store::Stores};
+use super::{catalog::Catalog, holder::Holder, prop_stacks::PropStacks, store::Stores};
 use crate::words::{
     good::Good,
+    id::Id,
     piece::{Piece, PieceId},
+    props::Props,
     refusal::Refusal,
     reward::Reward,
     subject::{RewardKind, Subject},
@@ -26,6 +28,7 @@ pub(crate) struct Trial<'a> {
     built_in: BTreeMap<Subject, u64>,
     stores: Cow<'a, Stores>,
     pieces_taken: BTreeSet<PieceId>,
+    props_taken: PropStacks,
     slots_before: OnceCell<u64>,
     slots_added: i128,
 }
@@ -38,6 +41,7 @@ impl<'a> Trial<'a> {
             built_in: BTreeMap::new(),
             stores: Cow::Borrowed(holder.stores()),
             pieces_taken: BTreeSet::new(),
+            props_taken: PropStacks::default(),
             slots_before: OnceCell::new(),
             slots_added: 0,
         }
@@ -75,8 +79,64 @@ impl<'a> Trial<'a> {
         self.built_in(subject).saturating_add(stored)
     }
 
-    /// Takes a cost, or refuses it whole.
-    pub(crate) fn take(&mut self, cost: &Reward) -> Result<(), Refusal> {
+    /// Takes all `costs`, or refuses them. Returns them as they are held: an item that is named without
+    /// properties may be paid with several that have some.
+    pub(crate) fn take_all(&mut self, mut costs: Vec<Reward>) -> Result<Vec<Reward>, Refusal> {
+        // Those that name their properties go first, so that no other cost takes their items.
+        costs.sort_by_key(|cost| cost.props().is_empty());
+        if self.holder.inventory().props.is_empty() {
+            costs.iter().try_for_each(|cost| self.take(cost))?;
+            return Ok(costs);
+        }
+        let mut as_held = Vec::new();
+        for cost in costs {
+            let parts = self.with_props_in_place_of(&cost);
+            let rest = cost.quantity() - parts.iter().map(Reward::quantity).sum::<u64>();
+            let rest = if parts.is_empty() {
+                Some(cost)
+            } else {
+                cost.part(rest)
+            };
+            for part in rest.into_iter().chain(parts) {
+                self.take(&part)?;
+                as_held.push(part);
+            }
+        }
+        Ok(as_held)
+    }
+
+    /// How many of an item the built-in inventory would still have with just these properties.
+    fn built_in_with(&self, id: Id, props: &Props) -> u64 {
+        let held = &self.holder.inventory().props;
+        match props.is_empty() {
+            true => (self.built_in(Subject::item(id)))
+                .saturating_sub(held.total(id) - self.props_taken.total(id)),
+            false => held.count(id, props) - self.props_taken.count(id, props),
+        }
+    }
+
+    /// The items with properties that make up for too few without any, if the looter can pay `cost`.
+    fn with_props_in_place_of(&self, cost: &Reward) -> Vec<Reward> {
+        let Reward::Item { id, count, props } = cost else {
+            return Vec::new();
+        };
+        let mut missing = match props.is_empty() && *count <= self.held(cost.subject()) {
+            true => count.saturating_sub(self.built_in_with(*id, props)),
+            false => 0,
+        };
+        let mut parts = Vec::new();
+        let mut stacks = self.holder.inventory().props.of(*id);
+        while missing > 0
+            && let Some(stack) = stacks.next()
+        {
+            let part = missing.min(self.built_in_with(*id, &stack.props));
+            parts.extend(cost.part(part).map(|it| it.with_props(stack.props)));
+            missing -= part;
+        }
+        parts
+    }
+
+    fn take(&mut self, cost: &Reward) -> Result<(), Refusal> {
         let subject = cost.subject();
         let stored = self.stored(subject);
         match cost {
@@ -89,8 +149,17 @@ impl<'a> Trial<'a> {
             _ => return Err(Refusal::CannotSpend(subject)),
         }
         let needed = cost.quantity();
-        let held = self.held(subject);
-        if needed > held {
+        let props = cost.props();
+        let built_in = match *cost {
+            Reward::Item { id, .. } => self.built_in_with(id, props),
+            _ => self.built_in(subject),
+        };
+        let in_store = stored.map_or(0, |good| self.stores.count(good));
+        if needed > built_in.saturating_add(in_store) {
+            let held = match props.is_empty() {
+                true => self.held(subject),
+                false => built_in + in_store,
+            };
             // An id that has left the tables can still be spent while it is held, so it is only
             // reported as unknown here.
             self.catalog.require(subject)?;
@@ -100,11 +169,14 @@ impl<'a> Trial<'a> {
                 held,
             });
         }
-        let built_in = self.built_in(subject);
         if let Some(good) = stored.filter(|_| needed > built_in) {
-            (self.stores.to_mut()).remove(good, needed - built_in, self.catalog)?;
+            (self.stores.to_mut()).remove(good, props, needed - built_in, self.catalog)?;
         }
-        self.set_built_in(subject, built_in.saturating_sub(needed));
+        let taken = needed.min(built_in);
+        self.set_built_in(subject, self.built_in(subject).saturating_sub(taken));
+        if let Some(id) = subject.id {
+            self.props_taken.add(id, props, taken);
+        }
         Ok(())
     }
 
@@ -129,7 +201,10 @@ impl<'a> Trial<'a> {
         }
         match self.stored(subject) {
             _ if amount == 0 => {}
-            Some(good) => self.stores.to_mut().add(good, amount, self.catalog)?,
+            Some(good) => self
+                .stores
+                .to_mut()
+                .add(good, &Props::new(), amount, self.catalog)?,
             // Nobody holds it, so no `max` is ever reached.
             None if subject.kind == RewardKind::Custom => {}
             None => self.set_built_in(subject, held.saturating_add(amount)),

@@ -59,6 +59,8 @@ pub(crate) struct Compiler {
     pub(crate) bands: Option<Bands>,
     /// Each `Gear` node compiled so far, by the indices of its slot and its rarity, for reuse.
     pub(super) gear_nodes: BTreeMap<(Option<usize>, Option<usize>), Node>,
+    /// The properties that are written as just a name, which nothing had named before.
+    pub(super) lone_words: Vec<Name>,
     pity: Vec<(Id, PityInfo)>,
     first_pity: IdIndex<PityInfo>,
     even_steps: EvenSteps,
@@ -85,6 +87,7 @@ impl Compiler {
             find: None,
             bands: None,
             gear_nodes: BTreeMap::new(),
+            lone_words: Vec::new(),
             pity: Vec::new(),
             first_pity: IdIndex::default(),
             even_steps: EvenSteps::default(),
@@ -138,6 +141,7 @@ impl Compiler {
                 entries.prepare(catalog);
             }
         }
+        self.warn_of_lone_words();
         link::link(&mut self);
         dead_ends::warn(&mut self);
         self.loot.pity = self.pity.into_iter().collect();
@@ -258,6 +262,10 @@ impl Compiler {
             }
             Written::With(ref bindings, ref node) => {
                 Node::With(self.bindings(bindings), self.node(node))
+            }
+            Written::Props(ref properties, ref node) => {
+                let child = self.node(node);
+                self.props(properties, child)
             }
             Written::Unique(ref node) => Node::Unique(self.node(node)),
             Written::First(count, ref node) => Node::First(self.count(count), self.node(node)),

@@ -114,6 +114,7 @@ impl DeadEndSearch<'_> {
             | Node::Chance(..)
             | Node::Shuffle(_)
             | Node::Pity(_)
+            | Node::Props(..)
             | Node::Unique(_)
             | Node::First(..)
             | Node::AddCounter(..)

@@ -118,6 +118,7 @@ fn children_mut(node: &mut Node) -> Vec<&mut NodeId> {
         Node::Repeat(_, node)
         | Node::Shuffle(node)
         | Node::With(_, node)
+        | Node::Props(_, node)
         | Node::Unique(node)
         | Node::First(_, node) => vec![node],
         Node::Chance(_, hit, miss) => [hit].into_iter().chain(miss).collect(),

@@ -120,6 +120,7 @@ impl Inputs {
             Node::Chance(chance, ..) => self.note(chance.per.reads()),
             Node::If(condition, ..) => self.note(condition.reads()),
             Node::Pity(pity) => self.note(pity.chance.reads()),
+            Node::Props(all, _) => all.iter().for_each(|it| self.note(it.reads())),
             Node::With(bindings, _) => {
                 // Last first: a binding hides its variable from the child and from later amounts,
                 // but not from its own amount or earlier ones.

@@ -115,6 +115,7 @@ fn cost(loot: &Loot, tables: &[Cost], id: NodeId) -> Cost {
             running = usize::try_from(count.written_max().max(1)).unwrap_or(usize::MAX);
         }
         Node::Repeat(times, _) => children[0] = children[0].times(times.written_max()),
+        Node::Props(properties, _) => children[0] = children[0].times(1 + properties.len() as i64),
         Node::Table(table) => children.push(tables[table.0 as usize]),
         Node::Fixed(reward @ Reward::Curio { id, .. }) => {
             children.push(gives(*id).times(reward.amount()));

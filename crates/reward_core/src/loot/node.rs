@@ -13,6 +13,7 @@ use super::{
     limits::LimitedEntries,
     odds::node_analysis::NodeAnalysis,
     pity::{PityRule, PityScope},
+    properties::Property,
     variable::{Per, Scope, Variable},
     weights::Weights,
 };
@@ -59,6 +60,8 @@ pub(crate) enum Node {
     /// Sets variables for its child. The amounts are drawn in written order, and each can read the
     /// variables set before it.
     With(Box<[(Variable, Amount)]>, NodeId),
+    /// Rolls these for each item and custom reward that its child drops.
+    Props(Box<[Property]>, NodeId),
     /// Within its child, no entry or `Find` draws a subject that has dropped already.
     Unique(NodeId),
     /// Stops its child after that many drops.
@@ -78,6 +81,7 @@ impl Node {
             Self::Repeat(_, node)
             | Self::Shuffle(node)
             | Self::With(_, node)
+            | Self::Props(_, node)
             | Self::Unique(node)
             | Self::First(_, node) => vec![*node],
             Self::Chance(_, hit, miss) => [*hit].into_iter().chain(*miss).collect(),
@@ -111,6 +115,7 @@ impl Node {
             | Self::Shuffle(_)
             | Self::Pity(_)
             | Self::With(..)
+            | Self::Props(..)
             | Self::Unique(_)
             | Self::First(..)
             | Self::AddCounter(..)
@@ -139,6 +144,7 @@ impl Node {
             | Self::Table(_)
             | Self::If(..)
             | Self::With(..)
+            | Self::Props(..)
             | Self::Unique(_)
             | Self::Shuffle(_)
             | Self::First(..) => true,
@@ -173,6 +179,7 @@ impl Node {
             | Self::Shuffle(_)
             | Self::Pity(_)
             | Self::With(..)
+            | Self::Props(..)
             | Self::Unique(_)
             | Self::First(..)
             | Self::AddCounter(..)

@@ -50,6 +50,7 @@ impl Loot {
                 | Node::Chance(_, _, None)
                 | Node::Shuffle(_)
                 | Node::With(..)
+                | Node::Props(..)
                 | Node::Unique(_)
                 | Node::First(..)
                 | Node::AddCounter(..)
@@ -87,6 +88,10 @@ impl Loot {
                     .iter()
                     .map(|(variable, to)| format!("{} = {to}", variable.name));
                 format!("with {}", set.collect::<Vec<_>>().join(", "))
+            }
+            Node::Props(properties, _) => {
+                let each: Vec<_> = properties.iter().map(ToString::to_string).collect();
+                format!("props {}", each.join(", "))
             }
             Node::Unique(_) => "unique".into(),
             Node::First(count, _) => format!("first {count}"),

@@ -62,7 +62,7 @@ impl Prospect {
 pub(crate) struct Candidate<'a> {
     pub(crate) subject: Subject,
     pub(crate) amount: i64,
-    /// Whether two drops of the leaf can differ, in amount or in affixes.
+    /// Whether two drops of the leaf can differ, in amount, affixes or properties.
     varies: bool,
     /// Those of the `With` nodes between the leaf and the node that was asked about.
     bindings: &'a [(Id, Option<i64>)],
@@ -210,6 +210,12 @@ impl<'a, S: DrawState> Prospector<'a, S> {
             }
             Node::Pity(pity) => self.node(pity.hit, taken).or(self.node(pity.miss, taken)),
             Node::Shuffle(node) | Node::Unique(node) => self.node(*node, taken),
+            Node::Props(_, node) => {
+                let outer = std::mem::replace(&mut self.survey.changes.has_props, true);
+                let prospect = self.node(*node, taken);
+                self.survey.changes.has_props = outer;
+                prospect
+            }
             Node::With(bindings, node) => {
                 let outer = self.survey.bind(bindings);
                 let prospect = self.node(*node, taken);
@@ -229,7 +235,12 @@ impl<'a, S: DrawState> Prospector<'a, S> {
 
     fn leaf(&self, drop: Candidate) -> Prospect {
         let bindings = &self.survey.changes.bindings;
-        let drop = Candidate { bindings, ..drop };
+        let varies = drop.varies || self.survey.changes.has_props;
+        let drop = Candidate {
+            bindings,
+            varies,
+            ..drop
+        };
         match self.survey.is_banished(drop.subject) {
             true => Prospect::Blocked,
             false => (self.judge)(drop),

@@ -5,6 +5,7 @@
 
 mod choices;
 mod draws;
+mod props;
 
 use std::collections::BTreeSet;
 
@@ -261,6 +262,7 @@ impl<'a> Roller<'a> {
             Node::Shuffle(node) => self.shuffle(*node),
             Node::Pity(pity) => return Some(self.pity(pity)),
             Node::With(bindings, node) => self.with(bindings, *node),
+            Node::Props(properties, node) => self.props(properties, *node),
             Node::Unique(node) if self.unique_from.is_some() => return Some(*node),
             Node::Unique(node) => {
                 self.unique_from = Some(self.out.drops.len());

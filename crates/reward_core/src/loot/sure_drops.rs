@@ -65,7 +65,9 @@ fn add(survey: &mut Survey<Start>, id: NodeId, times: u64, drops: &mut SureDrops
         }
         Node::Table(table) => return add(survey, survey.loot.table(*table).root, times, drops),
         Node::All(all) => return all.iter().for_each(|it| add(survey, *it, times, drops)),
-        Node::Shuffle(node) | Node::Unique(node) => return add(survey, *node, times, drops),
+        Node::Shuffle(node) | Node::Unique(node) | Node::Props(_, node) => {
+            return add(survey, *node, times, drops);
+        }
         Node::With(bindings, node) => {
             let outer = survey.bind(bindings);
             add(survey, *node, times, drops);

@@ -17,13 +17,15 @@ use crate::words::{id::Id, subject::Subject};
 /// The most nodes and entries that one question looks at. The rest is taken to be left to chance.
 const MOST_STEPS: u64 = 20_000;
 
-/// What the nodes on the way down have done to variables.
+/// What the nodes on the way down have done to variables and drops.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Changes {
     /// Those of the enclosing `With` nodes, outermost first; `None` for a value that is drawn.
     pub(super) bindings: Vec<(Id, Option<i64>)>,
     /// The counters that a node so far may have changed.
     pub(super) counters: BTreeSet<Id>,
+    /// Whether there is a `Props` around the current node.
+    pub(super) has_props: bool,
 }
 
 pub(super) struct Survey<'a, S> {

@@ -57,6 +57,7 @@ pub(crate) enum WrittenNode {
         scope: PityScope,
     },
     With(Map<Raw>, Box<Self>),
+    Props(Map<Raw>, Box<Self>),
     Unique(Box<Self>),
     First(Raw, Box<Self>),
     AddCounter(Name, Raw),
@@ -100,6 +101,7 @@ impl WrittenNode {
             Self::If(_, node, _)
             | Self::Shuffle(node)
             | Self::With(_, node)
+            | Self::Props(_, node)
             | Self::Unique(node) => node.place(),
             Self::Nothing | Self::TokenOffer | Self::Gear { .. } | Self::AtDepth(_) => None,
         }

@@ -37,7 +37,7 @@ pub(super) fn hand_over(
     check_movable(cx.looter, goods)?;
     let payment = cx.check_payment(goods, &[])?;
     let mut taken = Vec::new();
-    for reward in goods.iter().filter(|it| it.quantity() > 0) {
+    for reward in payment.costs().iter().filter(|it| it.quantity() > 0) {
         let lots = cx.looter.history_mut().receipts.take(reward);
         taken.push((gear::as_held(reward, cx), lots));
     }

@@ -177,7 +177,7 @@ impl QuestTrigger<Id> {
                 match (self, reward) {
                     (Self::Pieces, Reward::Gear { .. }) => 1,
                     (Self::Currency(wanted), Reward::Currency { id, amount: n })
-                    | (Self::Item(wanted), Reward::Item { id, count: n })
+                    | (Self::Item(wanted), Reward::Item { id, count: n, .. })
                         if *id == wanted =>
                     {
                         *n

@@ -26,6 +26,11 @@ pub(crate) fn amounts(rewards: &[Reward]) -> impl Iterator<Item = (Subject, u64)
 }
 
 impl Payment {
+    /// The costs as they are held, with their properties.
+    pub(crate) fn costs(&self) -> &[Reward] {
+        &self.costs
+    }
+
     /// Refuses `costs` that the looter does not have, or `gains` that would then not fit whole.
     pub(crate) fn check(
         catalog: &Catalog,
@@ -34,7 +39,7 @@ impl Payment {
         gains: impl IntoIterator<Item = (Subject, u64)>,
     ) -> Result<Self, Refusal> {
         let mut trial = Trial::new(catalog, looter);
-        costs.iter().try_for_each(|cost| trial.take(cost))?;
+        let costs = trial.take_all(costs)?;
         let stores = trial.changed_stores();
         (gains.into_iter()).try_for_each(|(subject, amount)| trial.add(subject, amount))?;
         Ok(Self { costs, stores })
@@ -48,8 +53,8 @@ impl Payment {
         gains: impl IntoIterator<Item = (Subject, u64)>,
     ) -> Result<(), Refusal> {
         let mut trial = Trial::new(catalog, looter);
-        match costs.iter().try_for_each(|cost| trial.take(cost)) {
-            Ok(()) => (gains.into_iter()).try_for_each(|(it, amount)| trial.add(it, amount)),
+        match trial.take_all(costs.to_vec()) {
+            Ok(_) => (gains.into_iter()).try_for_each(|(it, amount)| trial.add(it, amount)),
             // The missing costs might free the room, so only a `max` is judged.
             Err(_) => (gains.into_iter())
                 .filter(|(subject, _)| costs.iter().all(|cost| cost.subject() != *subject))

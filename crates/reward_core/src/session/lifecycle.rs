@@ -103,12 +103,16 @@ impl Session<'_> {
             return;
         };
         let mut left = Lasting::default();
-        for (good, amount) in moved {
+        for reward in moved {
+            let Some(good) = Good::of(&reward) else {
+                continue;
+            };
             let (from, to) = match good {
                 Good::Currency(_) => (&brought.currencies, &mut left.currencies),
                 _ => (&brought.items, &mut left.items),
             };
-            to.set(good.id(), amount.min(from.get(good.id())));
+            let amount = to.add_up_to(good.id(), reward.quantity(), from.get(good.id()));
+            left.props.add(good.id(), reward.props(), amount);
         }
         (self.profile).bank(looter, &left, &Lasting::default(), catalog);
     }

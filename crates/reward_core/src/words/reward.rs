@@ -8,6 +8,7 @@ use super::{
     id::Id,
     offer_vars::OfferVars,
     piece::Piece,
+    props::Props,
     stream::mix,
     subject::{RewardKind, Subject},
 };
@@ -27,6 +28,10 @@ pub enum Reward {
         id: Id,
         /// How many.
         count: u64,
+        /// What a `Props` node rolled for it.
+        #[serde(default)]
+        #[cfg_attr(feature = "bevy", reflect(default))]
+        props: Props,
     },
     /// Something for the game to place. It changes none of the looter's holdings.
     #[non_exhaustive]
@@ -43,6 +48,10 @@ pub enum Reward {
         id: Id,
         /// How many.
         count: u64,
+        /// What a `Props` node rolled for it.
+        #[serde(default)]
+        #[cfg_attr(feature = "bevy", reflect(default))]
+        props: Props,
     },
     /// Goes to the wallet.
     #[non_exhaustive]
@@ -114,7 +123,7 @@ pub enum Reward {
 }
 
 // Rolls move rewards by value, so a larger `Reward` would slow every roll.
-const _: () = assert!(size_of::<Reward>() <= 24);
+const _: () = assert!(size_of::<Reward>() <= 32);
 
 impl Reward {
     /// `count` of an item.
@@ -122,6 +131,7 @@ impl Reward {
         Self::Item {
             id: id.into(),
             count,
+            props: Props::new(),
         }
     }
 
@@ -138,6 +148,7 @@ impl Reward {
         Self::Custom {
             id: id.into(),
             count,
+            props: Props::new(),
         }
     }
 
@@ -215,6 +226,32 @@ impl Reward {
             Self::Gear { piece } => Some(piece),
             _ => None,
         }
+    }
+
+    /// The properties of an item or a custom reward. Other rewards have none.
+    #[inline]
+    pub fn props(&self) -> &Props {
+        static NONE: Props = Props::new();
+        match self {
+            Self::Item { props, .. } | Self::Custom { props, .. } => props,
+            _ => &NONE,
+        }
+    }
+
+    pub(crate) fn props_mut(&mut self) -> Option<&mut Props> {
+        match self {
+            Self::Item { props, .. } | Self::Custom { props, .. } => Some(props),
+            _ => None,
+        }
+    }
+
+    /// The same item or custom reward with these properties. Any other reward stays as it is.
+    #[must_use]
+    pub fn with_props(mut self, props: Props) -> Self {
+        if let Some(own) = self.props_mut() {
+            *own = props;
+        }
+        self
     }
 
     /// Which variant this is.
@@ -301,8 +338,8 @@ impl Reward {
     /// So much of this reward; `None` for none. A piece of gear or an offer stays whole.
     pub(crate) fn part(&self, quantity: u64) -> Option<Self> {
         (quantity > 0).then(|| match *self {
-            Self::Item { id, .. } => Self::item(id, quantity),
-            Self::Custom { id, .. } => Self::custom(id, quantity),
+            Self::Item { id, .. } => Self::item(id, quantity).with_props(self.props().clone()),
+            Self::Custom { id, .. } => Self::custom(id, quantity).with_props(self.props().clone()),
             Self::Currency { id, .. } => Self::currency(id, quantity),
             _ => {
                 let size = i64::try_from(quantity).unwrap_or(i64::MAX);
@@ -317,7 +354,8 @@ impl Reward {
         let Subject { kind, id } = self.subject();
         let name = kind.portable_hash() ^ id.map_or(0, Id::portable_hash);
         let amount = self.amount().cast_unsigned();
-        mix(name, self.piece().map_or(amount, |piece| piece.0.seed))
+        let hash = mix(name, self.piece().map_or(amount, |piece| piece.0.seed));
+        self.props().mix_into(hash)
     }
 }
 
@@ -330,13 +368,19 @@ impl From<&Reward> for Subject {
 impl fmt::Display for Reward {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Item { id, count }
+            Self::Item { id, count, .. }
             | Self::Building { id, count }
-            | Self::Custom { id, count }
-            | Self::Curio { id, ranks: count } => match count {
-                1 => write!(f, "{id}"),
-                _ => write!(f, "{count} x {id}"),
-            },
+            | Self::Custom { id, count, .. }
+            | Self::Curio { id, ranks: count } => {
+                match count {
+                    1 => write!(f, "{id}")?,
+                    _ => write!(f, "{count} x {id}")?,
+                }
+                match self.props() {
+                    props if props.is_empty() => Ok(()),
+                    props => write!(f, " ({props})"),
+                }
+            }
             Self::Currency { id, amount } => write!(f, "{amount} {id}"),
             Self::Exp { amount } => write!(f, "{amount} exp"),
             Self::Heal { amount } => write!(f, "heal {amount}"),

@@ -128,7 +128,7 @@ fn a_formula_of_numbers_is_checked_as_its_number() {
 fn names_are_checked_against_the_catalogues() {
     let with = |node: &str| {
         format!(
-            r#"variables: {{"luck": (), "magic-find": ()}}, flags: {{"night": ()}}, {}"#,
+            r#"variables: {{"luck": "", "magic-find": ""}}, flags: {{"night": ""}}, {}"#,
             loot(node)
         )
     };

@@ -10,6 +10,7 @@ mod kills;
 mod many_rolls;
 mod offers;
 mod property;
+mod props;
 mod published;
 mod questions;
 mod random_formula;

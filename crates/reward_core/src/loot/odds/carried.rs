@@ -128,7 +128,8 @@ impl CarriedSlots {
             | Node::Repeat(..)
             | Node::Chance(..)
             | Node::Shuffle(_)
-            | Node::With(..) => self.unbounded |= own,
+            | Node::With(..)
+            | Node::Props(..) => self.unbounded |= own,
         }
         if changed != 0 {
             *self.changed_under.entry(changed).or_default() |= read;

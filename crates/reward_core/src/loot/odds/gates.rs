@@ -129,7 +129,9 @@ impl<'a> GateSearch<'a> {
                 return self.either(needs, [*then, *otherwise]);
             }
             Node::Pity(pity) => return self.pity(pity),
-            Node::Shuffle(node) | Node::Unique(node) => return self.drops(*node),
+            Node::Shuffle(node) | Node::Unique(node) | Node::Props(_, node) => {
+                return self.drops(*node);
+            }
             Node::With(bindings, node) => {
                 // A player cannot choose a variable that is set here, so it makes no condition.
                 let set: Vec<_> = bindings.iter().map(|(variable, _)| variable.name).collect();

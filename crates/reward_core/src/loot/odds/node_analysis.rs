@@ -172,6 +172,7 @@ impl NodeAnalysis {
                 | Node::Shuffle(_)
                 | Node::Pity(_)
                 | Node::With(..)
+                | Node::Props(..)
                 | Node::Unique(_)
                 | Node::First(..)
                 | Node::AddCounter(..)
@@ -221,6 +222,7 @@ impl NodeAnalysis {
                 | Node::Chance(..)
                 | Node::If(..)
                 | Node::Shuffle(_)
+                | Node::Props(..)
                 | Node::Unique(_)
                 | Node::First(..) => {}
             }
@@ -262,7 +264,8 @@ impl NodeAnalysis {
             Node::Nothing | Node::Fixed(_) | Node::Table(_) | Node::All(_) | Node::Shuffle(_) => {
                 none
             }
-            Node::Gear(_) => none,
+            // Properties decide nothing about what drops.
+            Node::Gear(_) | Node::Props(..) => none,
             Node::Varying(_, amount) => self.of_amount(amount),
             Node::Find(search) => {
                 let last = loot.finder.tiers(1, search.top).len().checked_sub(1);

@@ -150,6 +150,7 @@ impl<'a> Reach<'a> {
                 | Node::If(..)
                 | Node::Shuffle(_)
                 | Node::With(..)
+                | Node::Props(..)
                 | Node::Unique(_)
                 | Node::First(..)
                 | Node::AddCounter(..)

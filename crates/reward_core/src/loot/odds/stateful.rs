@@ -171,6 +171,7 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::Shuffle(node) => self.shuffle(*node, state, live),
             Node::Pity(pity) => self.pity(pity, state, live),
             Node::With(bindings, node) => self.with(bindings, *node, state, live),
+            Node::Props(_, node) => self.visit(*node, state, live),
             Node::Unique(node) => self.unique(*node, state, live),
             Node::First(count, node) => self.first(count, *node, state, live),
             Node::AddCounter(name, by) => {

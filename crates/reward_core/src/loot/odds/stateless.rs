@@ -173,7 +173,9 @@ impl<'a> Stateless<'a> {
                 let holds = condition.holds(&query.view(State::START));
                 self.push_rows(query, if holds { *then } else { *otherwise }, share)?
             }
-            Node::Shuffle(node) | Node::Unique(node) => self.push_rows(query, *node, share)?,
+            Node::Shuffle(node) | Node::Unique(node) | Node::Props(_, node) => {
+                self.push_rows(query, *node, share)?
+            }
             Node::With(bindings, node) => self.with(query, bindings, *node, share)?,
         };
         Ok(below.saturating_add(1))
@@ -205,6 +207,7 @@ impl<'a> Stateless<'a> {
             | Node::If(..)
             | Node::Shuffle(_)
             | Node::Pity(_)
+            | Node::Props(..)
             | Node::Unique(_)
             | Node::First(..)
             | Node::AddCounter(..)

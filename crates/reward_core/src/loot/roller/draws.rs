@@ -65,7 +65,7 @@ impl<'a> Roller<'a> {
     }
 
     /// The chance of drawing entry `at` of the list whose weights start at index `from`.
-    fn share(&self, from: usize, at: usize) -> f64 {
+    pub(super) fn share(&self, from: usize, at: usize) -> f64 {
         self.out.weights[from + at] / self.out.weights[from..].iter().sum::<f64>()
     }
 

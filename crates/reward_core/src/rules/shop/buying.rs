@@ -42,7 +42,7 @@ impl Rate {
         u64::try_from(sum).unwrap_or(u64::MAX)
     }
 
-    fn rounded_up(self, count: u64) -> u64 {
+    pub(super) fn rounded_up(self, count: u64) -> u64 {
         let sum = self.numerator.saturating_mul(count.into());
         u64::try_from(sum.div_ceil(self.denominator)).unwrap_or(u64::MAX)
     }
@@ -51,7 +51,7 @@ impl Rate {
         Self::of(price, 1)
     }
 
-    fn of(numerator: u64, denominator: u64) -> Self {
+    pub(super) fn of(numerator: u64, denominator: u64) -> Self {
         Self {
             numerator: numerator.into(),
             denominator: denominator.max(1).into(),

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ShopInfo, Ware, buying::Worth};
+use super::{
+    ShopInfo, Ware,
+    buying::{Rate, Worth},
+};
 use crate::{
     holdings::{
         catalog::Listing,
@@ -185,22 +188,34 @@ impl ShopStocks {
             self.stock(shops, site, false, cx)?;
         }
 
-        let goods = gear::as_held(goods, cx);
+        let parts: Vec<_> = (payment.costs().iter())
+            .map(|it| gear::as_held(it, cx))
+            .collect();
+        let goods = match &parts[..] {
+            [whole] => whole.clone(),
+            _ => goods.clone(),
+        };
         let held = cx.looter.held(goods.subject());
-        let lots = cx.looter.history_mut().receipts.sell(&goods, held);
+        let mut lots = cx.looter.history_mut().receipts.sell(&goods, held);
         returns.add(goods.subject(), &lots);
-        if let Some(stock) = self.0.get_mut(&site.key) {
+        // Goods that differ in their properties become a ware each, at their share of the price.
+        let each = Rate::of(price, goods.quantity());
+        for part in parts {
+            let Some(stock) = self.0.get_mut(&site.key) else {
+                break;
+            };
+            let price = each.rounded_up(part.quantity());
             let ware = Ware {
                 shop: site,
                 slot: 0,
-                reward: goods.clone(),
                 currency: shop.currency,
                 price,
                 full_price: price,
                 costs: Vec::new(),
                 is_buy_back: true,
-                lots,
+                lots: lots.take_cheapest(part.quantity()),
                 trace: Traced::default(),
+                reward: part,
             };
             stock.add_buy_back(ware, shop.buy_back());
         }

@@ -59,16 +59,29 @@ impl<'a> Goods<'a> {
         figures
     }
 
-    /// A row for each item and custom reward, with its `max` if it has one.
+    /// A row for each item and custom reward, with its `max` if it has one. Under it stand those of
+    /// them that have properties.
     pub(super) fn item_rows(&self) -> impl Iterator<Item = [Cell; 3]> {
-        self.counts.iter().filter_map(|(good, count)| {
+        let rows = self.counts.iter().filter_map(|(good, count)| {
             let max = match *good {
                 Good::Item(id) => self.catalog.items.get(id).and_then(|it| it.max),
                 Good::Custom(id) => self.catalog.customs.get(id).and_then(|it| it.max),
                 _ => return None,
             };
             let count = max.map_or(count.to_string(), |max| format!("{count} / {max}"));
-            Some(holding_row(good.id(), count, self.catalog.label(*good)))
-        })
+            let stacks = self.holder.inventory().stacks(good.id());
+            let stacks = stacks.filter(|it| Good::of(it) == Some(*good) && !it.props().is_empty());
+            let stacks = stacks.map(|stack| {
+                let count = Cell::weak(stack.amount());
+                [
+                    Cell::weak(good.id()).indent(1),
+                    count,
+                    Cell::new(stack.props()),
+                ]
+            });
+            let whole = holding_row(good.id(), count, self.catalog.label(*good));
+            Some([whole].into_iter().chain(stacks))
+        });
+        rows.flatten()
     }
 }
