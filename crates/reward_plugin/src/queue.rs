@@ -129,11 +129,12 @@ impl Queue {
         }
     }
 
-    /// Puts the jobs that were held for a looter at the head. If they `wait`, that is as for
-    /// `restore`.
-    pub(crate) fn release(&mut self, jobs: Vec<Job>, wait: bool) {
+    /// Puts the jobs that were held for a looter at the head, to wait as a loaded save's do. A save
+    /// takes held jobs along, so those that never were in one must be served no sooner or later.
+    pub(crate) fn release(&mut self, jobs: Vec<Job>) {
         for mut job in jobs.into_iter().rev() {
-            job.waits |= wait;
+            job.is_restored = true;
+            job.waits = true;
             self.push_front(job);
         }
     }

@@ -248,3 +248,28 @@ fn a_custom_reward_waits_on_the_ground_while_its_looter_lacks_the_store() {
     game.send(Collect::new(pickup, hero));
     assert_eq!(game.get::<Bag>().count(Good::Custom("relic".into())), 2);
 }
+
+#[test]
+fn a_request_held_for_a_looter_is_served_as_it_gets_its_stores_whether_or_not_it_was_saved() {
+    for is_saved in [false, true] {
+        let mut game = with_own_stores(TABLES);
+        let hero = game.hero;
+        let (run, profile) = game.state();
+        game.in_observer(move |commands| {
+            commands.trigger(LoadSave::new(run, profile));
+            commands.trigger(Grant::new(hero, gold(5)));
+            commands.entity(hero).despawn();
+        });
+        if is_saved {
+            let save = game.state();
+            game.load(&save);
+        }
+        game.update();
+        game.grants();
+
+        let hero = game.spawn(Looter::default());
+        assert_eq!(game.grants(), []);
+        (game.world().entity_mut(hero)).insert((Purse(0), Bag::default()));
+        assert_eq!(game.grants(), [gold(5)], "saved: {is_saved}");
+    }
+}

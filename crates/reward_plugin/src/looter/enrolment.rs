@@ -173,7 +173,6 @@ pub(crate) fn enter(world: &mut DeferredWorld, entity: Entity, is_copy: bool) {
 fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
     let absent = world.resource_mut::<Roster>().take(id);
     let is_last = completes_a_load(world, entity);
-    let waits_for_stores = !has_all_stores(world, entity);
     let mut held = Vec::new();
     let mut past = Past::None;
     if let Some(absent) = absent {
@@ -189,7 +188,7 @@ fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
         }
     }
     queue::edit(world, |queue| {
-        queue.release(held, waits_for_stores);
+        queue.release(held);
         queue.push_front(Job::new(Task::Join, origin(entity, id)));
         if past == Past::Saved && is_last {
             queue.hurry_restored();
