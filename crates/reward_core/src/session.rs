@@ -138,7 +138,7 @@ impl<'a> Session<'a> {
     }
 
     /// Serves a request for a looter, which joins the run first if it is new to it.
-    #[inline]
+    #[inline(always)]
     fn serve_looter(
         &mut self,
         looter: &mut dyn HolderMut,

@@ -306,7 +306,7 @@ impl Defeated {
     }
 
     /// The kill's variables, over the monster's; `None` if neither has any.
-    #[inline]
+    #[inline(always)]
     fn vars_over(&self, monster: Option<&Vars>) -> Option<Box<Vars>> {
         let Some(monster) = monster.filter(|it| !it.is_empty()) else {
             return self.vars.clone();
@@ -463,22 +463,27 @@ fn queue_kill(
             }
             (Some(_), None) => Refusal::NoLooter,
             (Some((data, place, life)), Some(id)) => {
-                let mut kill = data.kill(life, place.position());
+                let kill = data.kill(life, place.position());
                 match kill.check() {
                     Err(refusal) => refusal,
                     Ok(()) => {
                         if queue.admits() {
                             life.end_for(id);
                         }
-                        let task = match building {
-                            None => SavedTask::Serve(Request::kill(kill)),
-                            Some(_) => {
-                                kill.kind = building;
-                                SavedTask::ServeAtBuilding(Box::new(Request::kill(kill)))
-                            }
-                        };
                         let vars = defeated.vars_over(data.vars);
-                        queue.push(Job::with_boxed_vars(task, origin, vars));
+                        match building {
+                            None => queue.push_with(
+                                #[inline(always)]
+                                move || {
+                                    let task = SavedTask::Serve(Request::kill(kill));
+                                    Job::with_boxed_vars(task, origin, vars)
+                                },
+                            ),
+                            Some(building) => {
+                                let task = kill_at_building(kill, building);
+                                queue.push(Job::with_boxed_vars(task, origin, vars));
+                            }
+                        }
                         continue;
                     }
                 }
@@ -488,4 +493,11 @@ fn queue_kill(
         // spares this observer a `Commands`.
         queue.push(Job::new(Task::Refuse(refusal), origin));
     }
+}
+
+/// The kill of a building that has no role yet. Its id stands in for the monster's kind.
+#[inline(always)]
+fn kill_at_building(mut kill: Kill, building: Id) -> SavedTask {
+    kill.kind = Some(building);
+    SavedTask::ServeAtBuilding(Box::new(Request::kill(kill)))
 }

@@ -145,7 +145,6 @@ impl Ledger {
     }
 
     /// Records a grant, a spend or a refusal, and passes over any other outcome.
-    #[inline]
     pub(crate) fn record(&mut self, origin: &Origin, outcome: &Outcome) {
         match *outcome {
             Outcome::Granted {
@@ -179,8 +178,8 @@ impl Ledger {
     }
 
     /// Adds an entry. `event` is a closure, so that a ledger of capacity 0 clones nothing.
-    #[inline]
-    fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
+    #[inline(always)]
+    pub(crate) fn push(&mut self, origin: &Origin, event: impl FnOnce() -> LedgerEvent) {
         let number = self.recorded;
         let looter = origin.looter_id;
         let debug = origin.debug;

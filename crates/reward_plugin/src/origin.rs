@@ -1,22 +1,27 @@
 //! Where a piece of work came from: which request, for whom, and about what.
 
-use std::{any::type_name, fmt};
+use std::{
+    any::type_name,
+    fmt,
+    hash::{Hash, Hasher},
+};
 
 use bevy::prelude::*;
 use reward_core::Id;
 
 /// Which event a request was. It displays as the event's name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy)]
 pub struct RequestKind {
-    /// With its modules, so that a game's own `Buy` is not taken for the plugin's.
-    type_name: &'static str,
+    /// Gives the name with its modules, so that a game's own `Buy` is not taken for the plugin's.
+    /// The function is half the size of the text, and each waiting kill holds one.
+    type_name: fn() -> &'static str,
 }
 
 impl RequestKind {
     #[inline]
     pub(crate) fn of<R>() -> Self {
         Self {
-            type_name: type_name::<R>(),
+            type_name: type_name::<R>,
         }
     }
 
@@ -26,9 +31,22 @@ impl RequestKind {
     }
 
     fn name(self) -> &'static str {
-        self.type_name
-            .rsplit_once("::")
-            .map_or(self.type_name, |(_, name)| name)
+        let path = (self.type_name)();
+        path.rsplit_once("::").map_or(path, |(_, name)| name)
+    }
+}
+
+impl PartialEq for RequestKind {
+    fn eq(&self, other: &Self) -> bool {
+        (self.type_name)() == (other.type_name)()
+    }
+}
+
+impl Eq for RequestKind {}
+
+impl Hash for RequestKind {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.type_name)().hash(state);
     }
 }
 

@@ -88,7 +88,6 @@ impl Queue {
     }
 
     /// Adds a job at the back.
-    #[inline(always)]
     pub(crate) fn push(&mut self, mut job: Job) {
         job.origin.depth = self.chain.depth;
         job.origin.debug = self.debug;
@@ -102,6 +101,20 @@ impl Queue {
                 }
             }
         }
+        self.tally.add(&job);
+        self.jobs.push_back(job);
+    }
+
+    /// As `push`, for jobs that come by the thousand. While the queue need not grow, the job is
+    /// built in its place there, which is quicker than moving it.
+    #[inline(always)]
+    pub(crate) fn push_with(&mut self, make: impl FnOnce() -> Job) {
+        if self.chain.depth > 0 || self.jobs.len() == self.jobs.capacity() {
+            return self.push(make());
+        }
+        let mut job = make();
+        job.origin.depth = 0;
+        job.origin.debug = self.debug;
         self.tally.add(&job);
         self.jobs.push_back(job);
     }
@@ -189,6 +202,14 @@ impl Queue {
         due.then_some(job)
     }
 
+    /// How many jobs may be served as one batch: the first and, if that is a kill, the kills right
+    /// behind it, up to `most`. Looking them over in one go also brings them into the processor's
+    /// cache together, where serving would wait for each.
+    pub(crate) fn batch_length(&self, most: usize) -> usize {
+        let is_kill = |job: &&Job| matches!(job.task.request(), Some(Request::Kill { .. }));
+        self.jobs().take(most).take_while(is_kill).count().max(1)
+    }
+
     /// The origin of the job at the head.
     pub(crate) fn first_origin_mut(&mut self) -> Option<&mut Origin> {
         self.jobs.front_mut().map(|job| &mut job.origin)
@@ -252,4 +273,8 @@ fn drain(world: &mut World, limit: DrainLimit) {
     let mut queue = world.resource_mut::<Queue>();
     queue.draining = false;
     queue.chain = Chain::default();
+    if queue.jobs.is_empty() {
+        // This moves the ring's head to its start, so the next frame uses the same memory.
+        queue.jobs.clear();
+    }
 }

@@ -17,22 +17,9 @@ impl Catalog {
     ///
     /// It knows nothing of slots, of an item's `max` or of the game's own stores; `room.rs` does.
     pub(crate) fn apply(&self, to: &mut dyn HolderMut, reward: Reward, source: Source) -> Reward {
-        self.apply_inline(to, reward, source)
-    }
-
-    /// As `apply`. Where the kind of reward is known, only its arm is left.
-    #[inline(always)]
-    pub(crate) fn apply_inline(
-        &self,
-        to: &mut dyn HolderMut,
-        reward: Reward,
-        source: Source,
-    ) -> Reward {
         match reward {
             Reward::Currency { id, amount } => {
-                let amount = to.wallet_mut().0.add_up_to(id, amount, self.most_held(id));
-                to.history_mut().earn(id, amount, source);
-                Reward::Currency { id, amount }
+                Reward::currency(id, self.add_currency(to, id, amount, source))
             }
             Reward::Exp { amount } => Reward::exp(to.experience_mut().gain(amount)),
             Reward::Item { id, count, props } => {
@@ -71,6 +58,24 @@ impl Catalog {
             }
             Reward::Building { .. } | Reward::Custom { .. } | Reward::Offer { .. } => reward,
         }
+    }
+
+    /// As [`apply`](Self::apply) for a currency. Returns the amount that fitted.
+    #[inline]
+    pub(crate) fn add_currency(
+        &self,
+        to: &mut dyn HolderMut,
+        id: Id,
+        amount: u64,
+        source: Source,
+    ) -> u64 {
+        let most = match self.limits_room {
+            true => self.most_held(id),
+            false => u64::MAX,
+        };
+        let amount = to.wallet_mut().0.add_up_to(id, amount, most);
+        to.history_mut().earn(id, amount, source);
+        amount
     }
 
     /// As [`apply`](Self::apply) for a heal, but it revives the dead too.

@@ -5,6 +5,7 @@
 //! top.
 
 mod as_table;
+pub(crate) mod payout;
 mod scale;
 pub(crate) mod section;
 
@@ -14,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::section::MonsterInfo;
 use self::{
+    payout::Payout,
     scale::Scale,
     section::{Kills, Rounding, StoredChest},
 };
@@ -86,12 +88,12 @@ impl Kill {
     #[doc(hidden)]
     #[inline]
     pub fn check(&self) -> Result<(), Refusal> {
-        for (name, value) in [("GoldMult", self.gold_mult), ("ExpMult", self.exp_mult)] {
-            if !(value >= 0.0 && value.is_finite()) {
-                return Err(Refusal::BadMultiplier { name, value });
-            }
-        }
-        Ok(())
+        let check = |name, value| match (0.0..=f32::MAX).contains(&value) {
+            true => Ok(()),
+            false => Err(Refusal::BadMultiplier { name, value }),
+        };
+        check("GoldMult", self.gold_mult)?;
+        check("ExpMult", self.exp_mult)
     }
 }
 
@@ -102,7 +104,6 @@ pub(crate) struct Delivery<'a> {
 }
 
 impl Delivery<'_> {
-    #[inline(always)]
     fn deliver(&self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
         if reward.amount() == 0 {
             return;
@@ -110,7 +111,20 @@ impl Delivery<'_> {
         if self.pickups.iter().any(|it| it.covers(reward.subject())) {
             cx.drop_pickup(reward, source, trace, Lots::default());
         } else {
-            cx.grant_inline(reward, source, trace);
+            cx.grant(reward, source, trace);
+        }
+    }
+
+    /// As `deliver`, for what a monster's level pays.
+    #[inline(always)]
+    fn deliver_payout(&self, cx: &mut RuleContext, payout: Payout, trace: &Traced) {
+        if payout.is_nothing() {
+            return;
+        }
+        if self.pickups.iter().any(|it| it.covers(payout.subject())) {
+            cx.drop_pickup(payout.reward(), Source::Kill, trace, Lots::default());
+        } else {
+            cx.grant_payout(payout, trace);
         }
     }
 
@@ -220,12 +234,8 @@ impl Kills {
 
         record(kill, cx);
         let trace = cx.explain(|| [exp.step("experience", level, payout.exp)]);
-        to.deliver(
-            cx,
-            Reward::exp(exp.gained(exp.multiplied(payout.exp))),
-            Source::Kill,
-            &trace,
-        );
+        let points = exp.gained(exp.multiplied(payout.exp));
+        to.deliver_payout(cx, Payout::Exp(points), &trace);
 
         if let (Some(chest), Some(mut contents)) = (dropped, contents) {
             cx.report(Outcome::ChestDropped {
@@ -239,21 +249,15 @@ impl Kills {
             to.commit_and_deliver(cx, contents, Source::MonsterChest, Reward::clone);
             return Ok(());
         }
-        let mean_step = cx
-            .traces
-            .then(|| gold.step("gold mean", level, payout.gold));
+        let gold_before = *gold;
         let amount = self.draw_gold(payout.gold, gold, stream);
         let trace = cx.explain(|| {
             let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
-            let steps = mean_step.into_iter().chain([draw.chose(amount, None)]);
+            let mean = gold_before.step("gold mean", level, payout.gold);
+            let steps = [mean, draw.chose(amount, None)];
             chest.map(chest_step).into_iter().chain(steps)
         });
-        to.deliver(
-            cx,
-            Reward::currency(self.currency, amount),
-            Source::Kill,
-            &trace,
-        );
+        to.deliver_payout(cx, Payout::Gold(self.currency, amount), &trace);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     gift::Parcel,
+    kill::payout::Payout,
     outcome::{Outcome, Traced},
     pickup::Pickups,
     work::Work,
@@ -260,26 +261,38 @@ impl RuleContext<'_> {
     /// its source. An offer is noted for the offer rule, and a curio rolls its `gives` once for
     /// each rank. What does not fit goes to the ground.
     pub(crate) fn grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
-        self.grant_inline(reward, source, trace);
-    }
-
-    /// As `grant`, for a kill's gold and experience, whose kinds are known when it is compiled.
-    #[inline(always)]
-    pub(crate) fn grant_inline(&mut self, reward: Reward, source: Source, trace: &Traced) {
         if self.is_room_limited {
             return self.grant_or_drop(reward, source, trace);
         }
-        let reward = self.catalog.apply_inline(self.looter, reward, source);
+        let reward = self.catalog.apply(self.looter, reward, source);
         self.report_grant(reward, source, trace);
     }
 
-    /// The second half of `grant`, for a reward that was applied already.
+    /// As `grant`, for what a monster's level pays.
     #[inline(always)]
+    pub(crate) fn grant_payout(&mut self, payout: Payout, trace: &Traced) {
+        if self.is_room_limited {
+            return self.grant_or_drop(payout.reward(), Source::Kill, trace);
+        }
+        let given = payout.apply(self.catalog, self.looter);
+        self.add_to_digest(given.reward().portable_hash());
+        let granted = move || Outcome::Granted {
+            reward: given.reward(),
+            source: Source::Kill,
+            trace: trace.0.clone(),
+        };
+        self.scratch.outcomes.extend(std::iter::once_with(granted));
+    }
+
+    #[inline]
+    fn add_to_digest(&mut self, reward_hash: u64) {
+        *self.digest = mix(*self.digest ^ self.looter.id().portable_hash(), reward_hash);
+    }
+
+    /// The second half of `grant`, for a reward that was applied already.
+    #[inline]
     pub(crate) fn report_grant(&mut self, reward: Reward, source: Source, trace: &Traced) {
-        *self.digest = mix(
-            *self.digest ^ self.looter.id().portable_hash(),
-            reward.portable_hash(),
-        );
+        self.add_to_digest(reward.portable_hash());
         let mut curio = None;
         match reward {
             Reward::Offer { table, ref vars } => self.note_offer(table, vars),

@@ -197,7 +197,7 @@ fn in_run<'a, T>(name: &'static str, section: &'a Option<T>, over: bool) -> Resu
 /// Gives level-ups, opens offers and counts outcomes for quests, until none of the three has more
 /// to do. It loops because each can lead to the others: a level, the fallback of an empty offer and
 /// a completed quest all grant rewards.
-#[inline]
+#[inline(always)]
 fn settle_consequences(
     tables: &Sections,
     pool: &mut TokenPool,

@@ -7,12 +7,12 @@
 use std::{collections::VecDeque, iter::once_with};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_core::{Refusal, rules::Outcome};
+use reward_core::{Refusal, Reward, Source, rules::Outcome};
 
 use crate::{
     grant::Granted,
     kill::KillSettled,
-    ledger::{Ledger, Recorded},
+    ledger::{Ledger, LedgerEvent, Recorded},
     origin::Origin,
 };
 
@@ -90,29 +90,49 @@ impl BatchWriter<'_> {
             }));
         }
         for outcome in outcomes {
-            self.ledger.record(origin, outcome);
             #[expect(
                 clippy::wildcard_enum_match_arm,
                 reason = "`announce` gets every other outcome"
             )]
-            let needs_report = match outcome {
-                Outcome::Granted {
-                    reward,
-                    source,
-                    trace,
-                    ..
-                } => {
-                    // Built in its place among the messages, which is quicker than moving it there.
-                    let granted = || Granted::new(origin, reward.clone(), *source, trace.clone());
-                    self.granted.write_batch(once_with(granted));
-                    observed.granted
-                }
+            let needs_report = match *outcome {
                 Outcome::KillSettled { level, kind, .. } => {
                     self.kill_settled
-                        .write(KillSettled::new(origin, *level, *kind));
+                        .write(KillSettled::new(origin, level, kind));
                     observed.kill_settled
                 }
-                _ => true,
+                Outcome::Granted {
+                    reward: Reward::Exp { amount, .. },
+                    source: Source::Kill,
+                    trace: None,
+                    ..
+                } => {
+                    self.write_payout(origin, move || Reward::exp(amount));
+                    observed.granted
+                }
+                Outcome::Granted {
+                    reward: Reward::Currency { id, amount, .. },
+                    source: Source::Kill,
+                    trace: None,
+                    ..
+                } => {
+                    self.write_payout(origin, move || Reward::currency(id, amount));
+                    observed.granted
+                }
+                Outcome::Granted {
+                    ref reward,
+                    source,
+                    ref trace,
+                    ..
+                } => {
+                    self.ledger.record(origin, outcome);
+                    self.granted
+                        .write(Granted::new(origin, reward.clone(), source, trace.clone()));
+                    observed.granted
+                }
+                _ => {
+                    self.ledger.record(origin, outcome);
+                    true
+                }
             };
             // Keep an unobserved outcome too once others are ahead of it: their observers run first,
             // and may register an observer for it.
@@ -123,6 +143,19 @@ impl BatchWriter<'_> {
                 });
             }
         }
+    }
+
+    /// Records a kill's experience or gold. The `reward` is built from its numbers in its place in
+    /// the ledger and among the messages, which is quicker than cloning it and moving it there.
+    #[inline(always)]
+    fn write_payout(&mut self, origin: &Origin, reward: impl Fn() -> Reward + Copy) {
+        self.ledger.push(origin, move || LedgerEvent::Granted {
+            reward: reward(),
+            source: Source::Kill,
+            trace: None,
+        });
+        let granted = move || Granted::new(origin, reward(), Source::Kill, None);
+        self.granted.write_batch(once_with(granted));
     }
 
     /// Whether so much is waiting to be told that the batch should end.

@@ -141,7 +141,7 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
     // Kills in a row mostly pay one looter, so its components stay borrowed from job to job.
     let mut entity = None;
     let mut present = None;
-    for position in 0..BATCH {
+    for position in 0..queue.batch_length(BATCH) {
         let Some(job) = queue.due(limit) else { break };
         let Some(request) = job.task.request() else {
             break;
@@ -155,8 +155,7 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
             present = present.filter(|(_, enrolment)| enrolment.is_in_run());
         }
         // The driver has only looked for the looter of the first job.
-        let is_kill = matches!(request, Request::Kill { .. });
-        if position > 0 && !(is_kill && present.is_some()) {
+        if position > 0 && present.is_none() {
             break;
         }
         let looter: Option<&mut dyn HolderMut> = match (&mut present, job.origin.looter_id) {
@@ -173,6 +172,7 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
             seen_names.check(session.peek().tables, vars);
         }
         let mut origin = job.origin;
+        let is_kill = matches!(request, Request::Kill { .. });
         let served = match check_chain(queue, &mut origin) {
             Ok(()) => session.serve(looter, request, job.vars()),
             Err(refusal) => Err(refusal),
@@ -198,7 +198,7 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
         let depth = job.origin.depth;
         queue.chain.count_served(depth, session.visits());
         queue.drop_first();
-        if !is_kill || writer.is_full() {
+        if writer.is_full() {
             break;
         }
     }

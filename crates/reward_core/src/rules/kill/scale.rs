@@ -2,6 +2,7 @@
 
 use crate::{loot::trace::Step, words::rounding::truncate};
 
+#[derive(Clone, Copy)]
 pub(super) struct Scale {
     pub(super) multiplier: f64,
     /// The looter's gain stat, in percent: 0 changes nothing, and -100 or less leaves nothing.
