@@ -14,6 +14,7 @@ pub(crate) mod props;
 pub(crate) mod refusal;
 pub(crate) mod reward;
 pub(crate) mod rounding;
+pub(crate) mod shared;
 pub(crate) mod source;
 pub(crate) mod stream;
 pub(crate) mod subject;

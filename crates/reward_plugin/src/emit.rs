@@ -19,3 +19,21 @@ pub(crate) fn trigger<E: for<'a> Event<Trigger<'a>: Default>>(world: &mut World,
     world.trigger(event);
     world.flush();
 }
+
+/// As [`emit`], for an event that is too large to copy for observers unless it has any.
+pub(crate) fn emit_large<E: Message + Clone + for<'a> Event<Trigger<'a>: Default>>(
+    world: &mut World,
+    event: E,
+) {
+    if is_observed::<E>(world) {
+        return emit(world, event);
+    }
+    world.write_message(event);
+    world.flush();
+}
+
+/// Whether an event may have an observer.
+pub(crate) fn is_observed<E: Event>(world: &World) -> bool {
+    let key = world.event_key::<E>();
+    key.is_some_and(|key| world.observers().try_get_observers(key).is_some())
+}

@@ -8,7 +8,7 @@ pub use reward_core::{
 };
 
 use crate::{
-    emit::emit,
+    emit::{emit, emit_large},
     key,
     kill::life,
     looter::{enrolment, roster::Roster},
@@ -188,7 +188,7 @@ pub(crate) fn end(world: &mut World) -> Result<(), Refusal> {
     });
     let summaries = ended.transpose()?.unwrap_or_default();
     clear(world);
-    emit(world, RunEnded { summaries });
+    emit_large(world, RunEnded { summaries });
     Ok(())
 }
 

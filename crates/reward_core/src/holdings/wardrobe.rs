@@ -78,7 +78,7 @@ impl Wardrobe {
     /// Stores a piece under the next id, and returns a copy with that id.
     pub(crate) fn add(&mut self, mut piece: Piece) -> Piece {
         self.numbered = self.numbered.wrapping_add(1);
-        piece.0.id = PieceId(self.numbered);
+        piece.edit().id = PieceId(self.numbered);
         self.put(piece.clone());
         piece
     }

@@ -4,7 +4,7 @@ pub(crate) mod chances;
 mod nodes;
 pub(crate) mod section;
 
-use std::ops::RangeInclusive;
+use std::{ops::RangeInclusive, sync::Arc};
 
 use super::{trace::Step, variable::Per, weights::scan};
 use crate::{
@@ -141,9 +141,9 @@ impl GearRules {
         } = *piece.0;
         let mut stream = Stream::keyed(seed, REFORGE, 0.into(), None, reforges);
         let mut piece = self.roll_piece(template, &mut stream, |_| {});
-        piece.0.id = id;
-        piece.0.seed = seed;
-        piece.0.reforges = reforges.wrapping_add(1);
+        piece.edit().id = id;
+        piece.edit().seed = seed;
+        piece.edit().reforges = reforges.wrapping_add(1);
         Ok(ReforgeQuote {
             cost: Reward::currency(self.currency, price),
             piece,
@@ -224,7 +224,7 @@ impl GearRules {
             }
             affixes.push(affix);
         }
-        Piece(Box::new(PieceData {
+        Piece(Arc::new(PieceData {
             id: PieceId::default(),
             kind: template.kind,
             slot: template.slot,

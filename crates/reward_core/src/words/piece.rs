@@ -1,6 +1,6 @@
 //! One piece of gear.
 
-use std::fmt;
+use std::{fmt, sync::Arc};
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     id::{Escaped, Id},
     numbered::Number,
+    shared,
 };
 
 /// Identifies a piece among those of its looter. It survives reforging, saves and the end of a run.
@@ -55,9 +56,10 @@ pub struct Affix {
     reflect(Serialize, Deserialize)
 )]
 #[serde(transparent)]
-pub struct Piece(pub(crate) Box<PieceData>);
+pub struct Piece(#[serde(with = "shared")] pub(crate) Arc<PieceData>);
 
-/// The fields of a `Piece`, which boxes them so that gear does not make every `Reward` larger.
+/// The fields of a `Piece`. Its copies in holdings, accounts and events share them, and gear does
+/// not make every `Reward` larger.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename = "Make", deny_unknown_fields)]
 pub(crate) struct PieceData {
@@ -73,6 +75,11 @@ pub(crate) struct PieceData {
 }
 
 impl Piece {
+    /// Its fields, for changing this copy alone.
+    pub(crate) fn edit(&mut self) -> &mut PieceData {
+        Arc::make_mut(&mut self.0)
+    }
+
     /// Its id. A piece is numbered from 1 as it is granted, and until then has the id 0.
     pub fn id(&self) -> PieceId {
         self.0.id

@@ -10,6 +10,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::{Refusal, Reward, Source, rules::Outcome};
 
 use crate::{
+    emit::is_observed,
     grant::Granted,
     kill::KillSettled,
     ledger::{Ledger, LedgerEvent, Recorded},
@@ -43,13 +44,9 @@ pub(crate) struct ObservedEvents {
 
 impl ObservedEvents {
     pub(crate) fn of(world: &World) -> Self {
-        let is_observed = |key: Option<_>| {
-            key.and_then(|key| world.observers().try_get_observers(key))
-                .is_some()
-        };
         Self {
-            granted: is_observed(world.event_key::<Granted>()),
-            kill_settled: is_observed(world.event_key::<KillSettled>()),
+            granted: is_observed::<Granted>(world),
+            kill_settled: is_observed::<KillSettled>(world),
         }
     }
 }

@@ -17,8 +17,9 @@ pub(crate) struct Roster {
     entities: BTreeMap<Id, Entity>,
     /// The numbers that were added to each id that more than one looter wanted.
     numbers: HashMap<Id, Numbers>,
-    /// The looters of the run that have no entity. What they won is banked at its end.
-    absent: BTreeMap<Id, Absent>,
+    /// The looters of the run that have no entity. What they won is banked at its end. They are
+    /// boxed, since holdings take over a kilobyte and the map moves its entries.
+    absent: BTreeMap<Id, Box<Absent>>,
     /// Earlier holdings under the ids of other looters. They too are banked, and nothing else.
     superseded: Vec<Holdings>,
     /// How many of the `absent` are [`Absence::Unspawned`].
@@ -106,11 +107,11 @@ impl Roster {
             absence,
             held: Vec::new(),
         };
-        self.absent.insert(absent.holdings.id, absent);
+        self.absent.insert(absent.holdings.id, Box::new(absent));
     }
 
     /// Takes a looter out of those that are absent.
-    pub(crate) fn take(&mut self, id: Id) -> Option<Absent> {
+    pub(crate) fn take(&mut self, id: Id) -> Option<Box<Absent>> {
         let absent = self.absent.remove(&id)?;
         self.unspawned -= usize::from(absent.absence == Absence::Unspawned);
         Some(absent)
@@ -118,10 +119,12 @@ impl Roster {
 
     /// The holdings of an absent looter; empty ones if it left with none.
     pub(crate) fn holdings_mut(&mut self, id: Id) -> &mut Holdings {
-        let absent = self.absent.entry(id).or_insert_with(|| Absent {
-            holdings: Holdings::new(id),
-            absence: Absence::Leaving,
-            held: Vec::new(),
+        let absent = self.absent.entry(id).or_insert_with(|| {
+            Box::new(Absent {
+                holdings: Holdings::new(id),
+                absence: Absence::Leaving,
+                held: Vec::new(),
+            })
         });
         &mut absent.holdings
     }
@@ -159,7 +162,7 @@ impl Roster {
     }
 
     pub(crate) fn absent(&self) -> impl Iterator<Item = &Absent> {
-        self.absent.values()
+        self.absent.values().map(Box::as_ref)
     }
 
     pub(crate) fn superseded(&self) -> &[Holdings] {

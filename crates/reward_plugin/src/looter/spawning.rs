@@ -50,13 +50,14 @@ pub(super) enum Past {
 #[derive(Resource, Default)]
 pub(crate) struct Spawning(EntityHashMap<Spawn>);
 
+/// Holdings take over a kilobyte, so they are boxed: the map moves its entries as it grows.
 struct Spawn {
-    spawned_with: Holdings,
+    spawned_with: Box<Holdings>,
     past: Past,
     /// Whether another looter had the id that it was spawned with.
     is_copy: bool,
     /// Its holdings before the insertion that is under way.
-    before: Option<Holdings>,
+    before: Option<Box<Holdings>>,
 }
 
 pub(super) fn begin(
@@ -67,7 +68,7 @@ pub(super) fn begin(
     is_copy: bool,
 ) {
     let spawn = Spawn {
-        spawned_with,
+        spawned_with: Box::new(spawned_with),
         past,
         is_copy,
         before: None,
@@ -80,7 +81,7 @@ pub(super) fn begin(
 pub(super) fn undo(world: &mut DeferredWorld, entity: Entity) -> Option<Holdings> {
     let spawn = world.resource_mut::<Spawning>().0.remove(&entity)?;
     let has_played = world.get::<History>(entity)?.has_played();
-    (spawn.past != Past::None || !has_played).then_some(spawn.spawned_with)
+    (spawn.past != Past::None || !has_played).then_some(*spawn.spawned_with)
 }
 
 /// Ends the spawning of all looters: from now on, an insertion replaces what they hold.
@@ -99,7 +100,7 @@ pub(crate) fn restore_snapshots(world: &mut World) {
     let spawns = world.resource::<Spawning>().0.iter();
     let snapshots: Vec<_> = spawns
         .filter(|(_, it)| it.spawned_with.history.has_joined() && !it.is_copy)
-        .map(|(entity, it)| (*entity, it.spawned_with.clone()))
+        .map(|(entity, it)| (*entity, Holdings::clone(&it.spawned_with)))
         .collect();
     for (entity, snapshot) in snapshots {
         restore(&mut DeferredWorld::from(&mut *world), entity, snapshot);
@@ -107,8 +108,9 @@ pub(crate) fn restore_snapshots(world: &mut World) {
 }
 
 fn remember(discard: On<Discard, Parts>, mut world: DeferredWorld) {
-    if world.resource::<Spawning>().0.contains_key(&discard.entity) {
-        let before = holdings(&world, discard.entity);
+    let is_despawn = discard.trigger().new_archetype.is_none();
+    if !is_despawn && world.resource::<Spawning>().0.contains_key(&discard.entity) {
+        let before = holdings(&world, discard.entity).map(Box::new);
         if let Some(spawn) = world.resource_mut::<Spawning>().0.get_mut(&discard.entity) {
             spawn.before = before;
         }
@@ -117,7 +119,12 @@ fn remember(discard: On<Discard, Parts>, mut world: DeferredWorld) {
 
 fn amend(insert: On<Insert, Parts>, mut world: DeferredWorld) {
     let entity = insert.entity;
-    if !world.resource::<Spawning>().0.contains_key(&entity) {
+    let Some(spawn) = world.resource::<Spawning>().0.get(&entity) else {
+        return;
+    };
+    // A `Health` that is new to the entity replaces nothing, so no `remember` came before it.
+    let gains_health = spawn.spawned_with.health.is_none() && world.get::<Health>(entity).is_some();
+    if spawn.before.is_none() && !gains_health {
         return;
     }
     let Some(inserted) = holdings(&world, entity) else {
@@ -126,23 +133,22 @@ fn amend(insert: On<Insert, Parts>, mut world: DeferredWorld) {
     let Some(mut spawn) = world.resource_mut::<Spawning>().0.remove(&entity) else {
         return;
     };
-    // A `Health` that is new to the entity replaces nothing, so no `remember` came before it.
-    let gains_health = spawn.spawned_with.health.is_none() && inserted.health.is_some();
-    let before = spawn.before.take().or_else(|| {
-        let mut before = inserted.clone();
-        if spawn.past != Past::Saved {
-            before.health = None;
-        }
-        gains_health.then_some(before)
-    });
-    if let Some(before) = before {
-        let old = spawn.spawned_with.clone();
-        let parts = insert.trigger().components;
-        copy_parts(&world, parts, &inserted, &mut spawn.spawned_with);
-        spawn.rebuild(&mut world, entity, before, &old);
-        let join = Job::new(Task::Join, origin(entity, inserted.id));
-        queue::edit(&mut world, |queue| queue.push_front(join));
-    }
+    let before = spawn.before.take().map_or_else(
+        || {
+            let mut before = inserted.clone();
+            if spawn.past != Past::Saved {
+                before.health = None;
+            }
+            before
+        },
+        |before| *before,
+    );
+    let old = spawn.spawned_with.clone();
+    let parts = insert.trigger().components;
+    copy_parts(&world, parts, &inserted, &mut spawn.spawned_with);
+    spawn.rebuild(&mut world, entity, before, &old);
+    let join = Job::new(Task::Join, origin(entity, inserted.id));
+    queue::edit(&mut world, |queue| queue.push_front(join));
     world.resource_mut::<Spawning>().0.insert(entity, spawn);
 }
 
@@ -156,7 +162,7 @@ impl Spawn {
         mut before: Holdings,
         old: &Holdings,
     ) {
-        let new = &self.spawned_with;
+        let new = &*self.spawned_with;
         match &self.past {
             Past::Saved => change(world, entity, |looter| before.store_in(looter)),
             Past::Departed(health) => {
