@@ -108,6 +108,24 @@ fn a_warm_kill_allocates_nothing() {
     assert_eq!(counted.count_total, 0);
 }
 
+#[test]
+fn memory_does_not_grow_with_the_rolls_of_one_request() {
+    // The first is only summed. The second reads what it grants, so each roll is served singly.
+    let tables = r#"(version: 1, loot: {"summed": Currency("gold", 1),
+        "singly": If(AtLeast("wallet:gold", 0), Currency("gold", 1))})"#;
+    let mut app = App::new();
+    let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+    let hero = world.spawn(Looter::default()).id();
+    for table in ["summed", "singly"] {
+        let counted = measure(|| {
+            world.trigger(RollTable::new(table).granted_to(hero).times(100_000));
+            world.flush();
+        });
+        assert!(counted.bytes_max < 64 << 10, "{table}: {counted:?}");
+    }
+    assert_eq!(world.get::<Wallet>(hero).unwrap().get("gold"), 200_000);
+}
+
 /// `REWARD_KILLS=10000000` gives the long run.
 #[test]
 fn memory_stays_flat() {

@@ -2,6 +2,7 @@
 //!
 //! Arguments, if any, choose the rows whose names contain them.
 
+mod bulk;
 mod draws;
 mod formulas;
 mod frames;
@@ -33,6 +34,7 @@ fn main() {
         ("roll", tables::roll),
         ("formulas", formulas::against_numbers),
         ("formulas_per", formulas::against_per),
+        ("bulk", bulk::row),
         ("kills", frames::kills),
         ("kills_10x", frames::kills_10x),
         ("idle", frames::idle),

@@ -1,6 +1,7 @@
 //! Integration tests over the public API. They are one binary, so that Bevy is linked once.
 
 mod autosaves;
+mod bulk;
 mod chests;
 mod clones;
 mod contracts;

@@ -5,6 +5,7 @@
 pub mod achievement;
 pub mod adventure;
 pub mod building;
+pub(crate) mod bulk;
 pub(crate) mod catalog;
 pub(crate) mod chest;
 pub mod contract;

@@ -109,7 +109,7 @@ impl<'a> Session<'a> {
             (_, Request::Give { .. }) => return Err(Refusal::NoLooter),
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
-            (None, Request::Roll { grant: false, .. }) => {
+            (None, Request::Roll { grant: false, .. } | Request::RollMany { grant: false, .. }) => {
                 // Pity and counters are kept in a looter's holdings, so a roll for no looter uses
                 // those of a placeholder. That is copied, and stored back only on success, so a
                 // refusal changes nothing.

@@ -80,6 +80,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             vars,
             rewards,
             trace,
+            times,
         } => emit(
             world,
             Rolled {
@@ -89,6 +90,7 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
                 vars: *vars,
                 rewards,
                 trace,
+                times,
             },
         ),
 

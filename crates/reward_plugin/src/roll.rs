@@ -47,6 +47,8 @@ pub struct RollTable {
     pub key: Option<RollKey>,
     /// The request's own variables and flags.
     pub vars: Vars,
+    /// How many [times](Self::times()) it is rolled.
+    pub times: u64,
 }
 
 impl RollTable {
@@ -58,6 +60,7 @@ impl RollTable {
             grant: false,
             key: None,
             vars: Vars::new(),
+            times: 1,
         }
     }
 
@@ -86,6 +89,47 @@ impl RollTable {
             grant: true,
             ..self
         }
+    }
+
+    /// This, rolled so many times in one request, as for the time that a player was away.
+    ///
+    /// It pays what as many single requests would, with the same pity, limits, level-ups and quests,
+    /// and the next roll is the same too. But the game is told one [`Rolled`], then one `Granted` for
+    /// each thing with its sum, then what followed, such as level-ups with their rewards. What finds
+    /// no room is one pickup for each thing. The sums have no trace, and it is they that go into
+    /// [`Run::digest`](crate::run::Run::digest).
+    ///
+    /// A roll takes several times as long if it gains a level, or drops a stat, a heal, a curio, an
+    /// item with effects, anything that the table reads, or anything that takes a slot or goes to a
+    /// [store](crate::store) of the game's own.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// # let mut app = App::new();
+    /// app.add_plugins(RewardPlugin::from_ron(r#"(version: 1, loot: {
+    ///     "mine": Pity(id: "vein", rule: Hard(chance: 0, at: 100), hit: Item("ruby"), miss: Item("ore")),
+    /// })"#));
+    /// # let world = app.world_mut();
+    /// # let hero = world.spawn(Looter::default()).id();
+    /// world.trigger(RollTable::new("mine").granted_to(hero).times(100_000));
+    /// # world.flush();
+    /// assert_eq!(world.get::<Inventory>(hero).unwrap().count("ruby"), 1_000);
+    /// ```
+    ///
+    /// It is refused with [`DoesNotAddUp`] if the table can drop gear, an offer, a curio with `gives`
+    /// or anything with properties, and with [`TooManyRolls`] past [`BULK_ROLLS`] or if the rolls
+    /// could pass [`BULK_VISITS`]. If a later roll fails, or variables and slow rolls use up those
+    /// visits, the rolls before it stand: [`Rolled::times`] counts them, and a
+    /// [follow-up](crate::request::Refused::follow_up) `Refused` gives the reason.
+    ///
+    /// [`DoesNotAddUp`]: reward_core::Refusal::DoesNotAddUp
+    /// [`TooManyRolls`]: reward_core::Refusal::TooManyRolls
+    /// [`BULK_ROLLS`]: reward_core::limit::BULK_ROLLS
+    /// [`BULK_VISITS`]: reward_core::limit::BULK_VISITS
+    #[must_use]
+    pub fn times(self, times: u64) -> Self {
+        Self { times, ..self }
     }
 
     /// This, with a key.
@@ -124,7 +168,11 @@ impl RewardRequest for RollTable {
         let Self {
             table, key, grant, ..
         } = *self;
-        Resolved::new(self.looter, Request::roll(table, key, grant)).with_vars(&self.vars)
+        let request = match self.times {
+            1 => Request::roll(table, key, grant),
+            times => Request::roll_many(table, key, grant, times),
+        };
+        Resolved::new(self.looter, request).with_vars(&self.vars)
     }
 }
 
@@ -140,10 +188,12 @@ pub struct Rolled {
     pub key: Option<RollKey>,
     /// The request's own variables and flags.
     pub vars: Vars,
-    /// Its drops, in order.
+    /// Its drops, in order; of several rolls, the sum of each thing.
     pub rewards: Vec<Reward>,
     /// Its path, if [traces](crate::RewardPlugin::with_traces) are on.
     pub trace: Option<Arc<Trace>>,
+    /// How many rolls were made.
+    pub times: u64,
 }
 
 impl Rolled {

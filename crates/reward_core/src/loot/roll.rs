@@ -84,6 +84,11 @@ impl Roll {
         }
     }
 
+    /// After `roll_continuing`: puts pity, counters and limits back to where they were before it.
+    pub(crate) fn take_back_changes(&mut self) {
+        self.changes.clone_from(&self.carried);
+    }
+
     /// Sets [`work`](Self::work) to 0, so that a roll that is never begun counts as none.
     #[inline]
     pub(crate) fn forget_work(&mut self) {
@@ -132,7 +137,7 @@ impl Loot {
     ) -> Result<(), Refusal> {
         roll.carried.clone_from(&roll.changes);
         self.run(table.into(), context, stream, roll, None)
-            .inspect_err(|_| roll.changes.clone_from(&roll.carried))
+            .inspect_err(|_| roll.take_back_changes())
     }
 
     /// What a table gives in this context, if none of it is left to chance: for showing a quest's

@@ -101,8 +101,8 @@ outcomes! {
     PickupDropped { pickup: Box<Pickup> },
     /// The pickup with this number was collected. The grant of its reward follows.
     PickupCollected { number: u64, reward: Reward },
-    /// A table was rolled on request, with the request's `key` and `vars`. Its grants follow, if
-    /// they were asked for.
+    /// A table was rolled on request, with the request's `key` and `vars`. If that was several
+    /// `times`, the `rewards` are sums. Its grants follow, if they were asked for.
     Rolled {
         table: Id,
         key: Option<RollKey>,
@@ -110,6 +110,8 @@ outcomes! {
         rewards: Vec<Reward>,
         #[serde(skip)]
         trace: Option<Arc<Trace>>,
+        #[serde(default = "once")]
+        times: u64,
     },
     /// A chest was opened. Its grants follow.
     ChestOpened { rewards: Vec<Reward> },
@@ -201,6 +203,10 @@ impl ExhaustiveOutcome {
         }
         self
     }
+}
+
+fn once() -> u64 {
+    1
 }
 
 /// Saves shared text as plain text. Serde's own way needs a feature that Bevy does not turn on.

@@ -208,6 +208,19 @@ impl QuestInfo {
         QuestProgress { count, goal, done }
     }
 
+    /// How much more of this reward would complete the quest; `None` if no amount would.
+    pub(super) fn left_to_count(&self, reward: &Reward, history: &History) -> Option<u64> {
+        let granted = Outcome::Granted {
+            reward: reward.clone().with_amount(1),
+            source: Source::Game,
+            trace: None,
+        };
+        self.counts.after(&granted, 0)?;
+        let progress = self.progress(history);
+        let is_counting = self.kind != QuestKind::Daily || history.day().is_some();
+        (is_counting && !progress.done).then(|| progress.goal - progress.count)
+    }
+
     /// Counts the request's outcome at `index`, and pays if that completes the quest.
     fn count_outcome(&self, index: usize, cx: &mut RuleContext) {
         let id = self.id;

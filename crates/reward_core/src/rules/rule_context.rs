@@ -33,7 +33,7 @@ use crate::{
 
 /// The stream domain of rolls without a key. The looter's count of earlier such rolls of the same
 /// table tells them apart.
-const UNKEYED: Domain = Domain::new("table");
+pub(super) const UNKEYED: Domain = Domain::new("table");
 
 /// Buffers that are reused between requests, so that serving allocates nothing once they have
 /// grown.
@@ -204,9 +204,7 @@ impl RuleContext<'_> {
         domain: Domain,
         counter: Id,
     ) -> Result<Drawn, Refusal> {
-        let before_end = self.rolls_before_end.get(&self.looter.id());
-        let uses = self.looter.history().rolls.get(counter);
-        let uses = uses.wrapping_add(before_end.map_or(0, |rolls| rolls.get(counter)));
+        let uses = self.uses(counter);
         let drawn = self.draw(
             table,
             &mut self.stream(domain, table.portable_hash().into(), uses),
@@ -215,9 +213,21 @@ impl RuleContext<'_> {
         Ok(drawn)
     }
 
+    /// How many of the looter's rolls were counted under `counter`.
+    pub(super) fn uses(&self, counter: Id) -> u64 {
+        let before_end = self.rolls_before_end.get(&self.looter.id());
+        let uses = self.looter.history().rolls.get(counter);
+        uses.wrapping_add(before_end.map_or(0, |rolls| rolls.get(counter)))
+    }
+
     /// Stores a roll's changes to pity, counters, limits and caps.
     pub(crate) fn commit(&mut self, drawn: &Drawn) {
-        for (slot, value) in &drawn.roll.changes {
+        self.commit_changes(&drawn.roll);
+    }
+
+    /// As `commit`, for a roll that was made without `draw`.
+    pub(super) fn commit_changes(&mut self, roll: &Roll) {
+        for (slot, value) in &roll.changes {
             self.shared.store(*slot, *value, self.looter, self.profile);
         }
     }

@@ -4,13 +4,14 @@ use super::{Session, request::Request, workspace::Workspace};
 use crate::{
     holdings::holder::HolderMut,
     rules::{
-        achievement, contract,
+        achievement, bulk, contract,
         door::door_handler::DoorHandler,
         gear, gift, grant,
         kill::Delivery,
         level, milestone,
         offer::{OfferQueue, OfferQueues, offer_handler::OfferHandler},
-        pickup, quest, roll,
+        pickup, quest,
+        roll::TableRoll,
         rule_context::RuleContext,
         service::ServiceUse,
         token::TokenPool,
@@ -92,7 +93,19 @@ impl Session<'_> {
             }
             Request::Spend { ref costs, source } => cx.spend(&costs[..], source)?,
             Request::Exchange { ref terms } => terms.serve(tables.appraiser(pool), cx)?,
-            Request::Roll { table, key, grant } => roll::roll(table, key, grant, cx)?,
+            Request::Roll { table, key, grant } => TableRoll { table, key, grant }.serve(cx)?,
+            Request::RollMany {
+                table,
+                key,
+                grant,
+                times,
+            } => {
+                let roll = TableRoll { table, key, grant };
+                // The rule settles as it goes, and its sums must not count for quests again.
+                return bulk::serve(roll, times, &tables.quests, cx, |cx| {
+                    settle_consequences(tables, pool, offers, settings.immediate_level_ups, cx);
+                });
+            }
             Request::SetVars { ref vars } => cx.looter.vars_mut().merge(vars),
 
             Request::FillChest { site } => run.chests.fill(site, cx)?,

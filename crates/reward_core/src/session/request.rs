@@ -134,6 +134,8 @@ requests! {
     /// Give all of these `goods` to the looter with this id, or none. As it takes two looters, only
     /// [`Session::give`](super::Session::give) serves it.
     Give give(to: Id, goods: Vec<Reward>);
+    /// Do what so many `times` [`Roll`](Self::Roll) would, and report one sum for each thing.
+    RollMany roll_many(table: Id, key: Option<RollKey>, grant: bool, times: u64);
 }
 
 impl Request {
@@ -144,7 +146,8 @@ impl Request {
             Self::Sell { .. }
             | Self::Exchange { .. }
             | Self::DropGoods { .. }
-            | Self::Give { .. } => true,
+            | Self::Give { .. }
+            | Self::RollMany { .. } => true,
             Self::UseService { target, .. } => target.is_some(),
             _ => false,
         }

@@ -41,6 +41,12 @@ pub const REQUEST_VISITS: u64 = 1_000_000;
 /// The most `times` of one exchange.
 pub const EXCHANGE_TIMES: u64 = 100_000;
 
+/// The most `times` that one request may roll a table.
+pub const BULK_ROLLS: u64 = 10_000_000;
+
+/// The most nodes that all of those rolls may visit.
+pub const BULK_VISITS: u64 = 100_000_000;
+
 /// The longest chain of requests in which an observer of each one's outcome makes the next.
 pub const CHAIN_DEPTH: u32 = 64;
 

@@ -199,6 +199,17 @@ pub enum Refusal {
         /// Its text.
         formula: Id,
     },
+    /// A table was to be rolled this many times in one request, which passes a limit.
+    #[error(
+        "{0} rolls in one request pass the limit of {rolls} rolls, or of {visits} node visits; ask for them in parts",
+        rolls = limit::BULK_ROLLS,
+        visits = limit::BULK_VISITS
+    )]
+    TooManyRolls(u64),
+    /// A table that was to be rolled many times in one request can drop this, of which no two are
+    /// alike: gear, an offer, a curio with `gives`, or a drop with properties.
+    #[error("the table can drop {0}, which does not add up; roll it one time in each request")]
+    DoesNotAddUp(Subject),
 }
 
 fn word<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {

@@ -69,9 +69,7 @@ impl Stream {
     /// result seeds `Xoshiro256PlusPlus`.
     #[inline]
     pub fn keyed(seed: u64, domain: Domain, key: RollKey, looter: Option<Id>, uses: u64) -> Self {
-        let looter = looter.map_or(0, Id::portable_hash);
-        let words = [seed, domain.0, key.hash(), looter, uses];
-        Self::new(words.into_iter().fold(0, mix))
+        StreamSeries::new(seed, domain, key, looter).stream(uses)
     }
 
     /// The next 64 random bits.
@@ -140,6 +138,24 @@ impl Stream {
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last as u64 + 1) as usize);
         }
+    }
+}
+
+/// The [keyed](Stream::keyed) streams that differ only in their use number.
+#[derive(Clone, Copy)]
+pub(crate) struct StreamSeries(u64);
+
+impl StreamSeries {
+    #[inline]
+    pub(crate) fn new(seed: u64, domain: Domain, key: RollKey, looter: Option<Id>) -> Self {
+        let looter = looter.map_or(0, Id::portable_hash);
+        let words = [seed, domain.0, key.hash(), looter];
+        Self(words.into_iter().fold(0, mix))
+    }
+
+    #[inline]
+    pub(crate) fn stream(self, uses: u64) -> Stream {
+        Stream::new(mix(self.0, uses))
     }
 }
 

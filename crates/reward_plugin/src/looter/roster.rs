@@ -111,10 +111,10 @@ impl Roster {
     }
 
     /// Takes a looter out of those that are absent.
-    pub(crate) fn take(&mut self, id: Id) -> Option<Box<Absent>> {
+    pub(crate) fn take(&mut self, id: Id) -> Option<Absent> {
         let absent = self.absent.remove(&id)?;
         self.unspawned -= usize::from(absent.absence == Absence::Unspawned);
-        Some(absent)
+        Some(*absent)
     }
 
     /// The holdings of an absent looter; empty ones if it left with none.
