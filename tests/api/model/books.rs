@@ -76,11 +76,9 @@ impl Books {
         self.balances.insert(id(looter), held(looter));
     }
 
-    /// As `open`, for a looter that may have been in this run before.
-    pub fn welcome(&mut self, looter: EntityRef) {
-        if !self.told.contains(&id(looter)) || !self.balances.contains_key(&id(looter)) {
-            self.open(looter);
-        }
+    /// Whether they say what a returning looter must hold.
+    pub fn knows(&self, looter: EntityRef) -> bool {
+        self.told.contains(&id(looter)) && self.balances.contains_key(&id(looter))
     }
 
     /// Opens the books of a looter that was not there when a run began or ended.

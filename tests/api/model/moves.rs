@@ -242,6 +242,7 @@ fn roll(p: &mut Player) {
         0 => request,
         1 => request.for_looter(p.looter()),
         2 => request.granted_to(p.looter()).with_key(p.below(3)),
+        3 => request.granted_to(p.looter()).times(30),
         _ => request.granted_to(p.looter()),
     };
     p.ask(request);

@@ -260,12 +260,26 @@ impl Player {
         }
     }
 
+    /// Opens the books of a looter that was just spawned, unless they say what it must hold.
+    fn welcome(&mut self, looter: Entity) {
+        let world = self.world();
+        if world
+            .resource::<Journal>()
+            .books
+            .knows(world.entity(looter))
+        {
+            return;
+        }
+        // It holds what a save has kept to tell it, which would count twice if it were told later.
+        world.run_schedule(PostUpdate);
+        world.resource_scope(|world, mut journal: Mut<Journal>| {
+            journal.books.open(world.entity(looter));
+        });
+    }
+
     fn enlist(&mut self, entity: Entity, part: Part, serial: u64) -> Actor {
         if matches!(part, Part::Looter(_)) {
-            self.world()
-                .resource_scope(|world, mut journal: Mut<Journal>| {
-                    journal.books.welcome(world.entity(entity));
-                });
+            self.welcome(entity);
         }
         let world = self.app.world();
         let cast = &mut self.memory.cast;
