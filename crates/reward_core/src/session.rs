@@ -123,6 +123,13 @@ impl<'a> Session<'a> {
         Ok(&self.workspace.scratch.outcomes)
     }
 
+    /// Moves out the outcomes of the request that was served last, `from` this one on.
+    #[doc(hidden)]
+    pub fn take_outcomes(&mut self, from: usize) -> impl Iterator<Item = Outcome> {
+        let outcomes = &mut self.workspace.scratch.outcomes;
+        outcomes.drain(from.min(outcomes.len())..)
+    }
+
     /// Sets the workspace's [`position`](Workspace::position).
     #[doc(hidden)]
     #[inline]

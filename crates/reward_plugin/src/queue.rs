@@ -202,12 +202,24 @@ impl Queue {
         due.then_some(job)
     }
 
-    /// How many jobs may be served as one batch: the first and, if that is a kill, the kills right
-    /// behind it, up to `most`. Looking them over in one go also brings them into the processor's
-    /// cache together, where serving would wait for each.
-    pub(crate) fn batch_length(&self, most: usize) -> usize {
-        let is_kill = |job: &&Job| matches!(job.task.request(), Some(Request::Kill { .. }));
-        self.jobs().take(most).take_while(is_kill).count().max(1)
+    /// The jobs that may be served as one batch: the first, which is due, and if that is a kill,
+    /// the due kills right behind it, up to `most`. With them comes the chain that counts them.
+    ///
+    /// Looking them over in one go also brings them into the processor's cache together, where
+    /// serving would wait for each.
+    pub(crate) fn batch(
+        &mut self,
+        limit: DrainLimit,
+        most: usize,
+    ) -> (impl Iterator<Item = &Job>, &mut Chain) {
+        let mut urgent = self.tally.urgent;
+        let is_due_kill = |job: &&Job| {
+            let is_due = urgent > 0 || limit != DrainLimit::Urgent;
+            urgent -= usize::from(!job.waits);
+            is_due && matches!(job.task.request(), Some(Request::Kill { .. }))
+        };
+        let kills = self.jobs.iter().take(most).take_while(is_due_kill).count();
+        (self.jobs.iter().take(kills.max(1)), &mut self.chain)
     }
 
     /// The origin of the job at the head.
@@ -215,13 +227,11 @@ impl Queue {
         self.jobs.front_mut().map(|job| &mut job.origin)
     }
 
-    /// Removes the first job without returning it: a job is large, and moving it slows each kill.
-    #[inline]
-    pub(crate) fn drop_first(&mut self) {
-        if let Some(job) = self.jobs.front() {
-            self.tally.remove(job);
-        }
-        self.jobs.pop_front();
+    /// Removes so many jobs from the head without returning them: a job is large, and moving it
+    /// slows each kill.
+    pub(crate) fn drop_first(&mut self, count: usize) {
+        (self.jobs.range(..count)).for_each(|job| self.tally.remove(job));
+        self.jobs.drain(..count);
     }
 
     /// Takes the job at the head out.

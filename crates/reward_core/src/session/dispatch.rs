@@ -230,8 +230,8 @@ fn settle_consequences(
         if !cx.scratch.offers.is_empty() {
             offers.entry(looter).or_default();
         }
-        let offer_handler = offer_handler(tables, pool, offers, looter);
-        let advanced = offer_handler.is_ok_and(|mut offer_handler| offer_handler.advance(cx));
+        let advanced = !offers.is_empty()
+            && offer_handler(tables, pool, offers, looter).is_ok_and(|mut it| it.advance(cx));
         if !advanced && (quests.is_empty() || !quest::count(quests, &mut outcomes_counted, cx)) {
             return;
         }

@@ -36,9 +36,9 @@ pub struct Id(&'static Interned);
 struct Interned {
     text: &'static str,
     hash: u64,
-    /// The first eight bytes, zero-padded and big-endian. Prefixes order as the texts do, so most
+    /// The first sixteen bytes, zero-padded and big-endian. Prefixes order as the texts do, so most
     /// comparisons need not read the text.
-    prefix: u64,
+    prefix: [u64; 2],
 }
 
 static IDS: LazyLock<RwLock<HashMap<&'static str, Id>>> = LazyLock::new(RwLock::default);
@@ -56,8 +56,9 @@ impl Id {
         }
         let text: &'static str = Box::leak(text.into());
         let hash = hash_text(text);
-        let byte = |at| text.as_bytes().get(at).copied().unwrap_or(0);
-        let prefix = u64::from_be_bytes(std::array::from_fn(byte));
+        let byte = |at: usize| text.as_bytes().get(at).copied().unwrap_or(0);
+        let word = |from: usize| u64::from_be_bytes(std::array::from_fn(|at| byte(from + at)));
+        let prefix = [word(0), word(8)];
         let id = Self(Box::leak(Box::new(Interned { text, hash, prefix })));
         ids.insert(text, id);
         id
@@ -156,7 +157,10 @@ impl Ord for Id {
         }
         let a = self.0;
         let b = other.0;
-        a.prefix.cmp(&b.prefix).then_with(|| a.text.cmp(b.text))
+        if a.prefix[0] != b.prefix[0] {
+            return a.prefix[0].cmp(&b.prefix[0]);
+        }
+        (a.prefix[1].cmp(&b.prefix[1])).then_with(|| a.text.cmp(b.text))
     }
 }
 
@@ -244,6 +248,14 @@ mod tests {
         let mut ids = ["zinc", "", "apple", "ant"].map(Id::new);
         ids.sort();
         assert_eq!(ids.map(Id::as_str), ["", "ant", "apple", "zinc"]);
+        let alike = [
+            "looter 10",
+            "looter 100",
+            "looter 11",
+            "looter 11 of many",
+            "looter 11 of manz",
+        ];
+        assert!(alike.map(Id::new).is_sorted_by(|a, b| a < b));
     }
 
     #[test]

@@ -57,6 +57,9 @@ fn nearest_simple(exact: f64) -> f64 {
 #[inline]
 pub(crate) fn floor(value: f64) -> i64 {
     let toward_zero = value as i64;
+    if value >= 0.0 {
+        return toward_zero;
+    }
     toward_zero.saturating_sub(i64::from(toward_zero as f64 > value))
 }
 

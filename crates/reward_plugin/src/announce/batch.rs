@@ -71,22 +71,27 @@ impl BatchWriter<'_> {
         });
     }
 
-    /// Records the outcomes of the request at `origin`. A `Granted` or `KillSettled` that nobody
-    /// observes is finished once its message is written, and needs no report.
+    /// Records the outcomes of the request at `origin`, and returns the first that must still be
+    /// [reported](Self::report), as must all after it. A `Granted` or `KillSettled` that nobody
+    /// observes is finished once its message is written.
     #[inline]
+    #[must_use]
     pub(crate) fn write_outcomes(
         &mut self,
         origin: &Origin,
         outcomes: &[Outcome],
         observed: ObservedEvents,
-    ) {
+    ) -> Option<usize> {
         if let Some(recorded) = &mut self.recorded {
             recorded.write_batch(outcomes.iter().map(|outcome| Recorded {
                 looter: origin.looter_id,
                 outcome: outcome.clone(),
             }));
         }
-        for outcome in outcomes {
+        // Keep an unobserved outcome too once others are ahead of it: their observers run first,
+        // and may register an observer for it.
+        let mut first_to_report = (!self.reports.is_empty()).then_some(0);
+        for (at, outcome) in outcomes.iter().enumerate() {
             #[expect(
                 clippy::wildcard_enum_match_arm,
                 reason = "`announce` gets every other outcome"
@@ -131,15 +136,19 @@ impl BatchWriter<'_> {
                     true
                 }
             };
-            // Keep an unobserved outcome too once others are ahead of it: their observers run first,
-            // and may register an observer for it.
-            if needs_report || !self.reports.is_empty() {
-                self.reports.push_back(Report {
-                    origin: *origin,
-                    outcome: Ok(outcome.clone()),
-                });
+            if needs_report {
+                first_to_report.get_or_insert(at);
             }
         }
+        first_to_report
+    }
+
+    /// Keeps outcomes that are recorded, to be announced after the batch.
+    pub(crate) fn report(&mut self, origin: &Origin, outcomes: impl Iterator<Item = Outcome>) {
+        self.reports.extend(outcomes.map(|outcome| Report {
+            origin: *origin,
+            outcome: Ok(outcome),
+        }));
     }
 
     /// Records a kill's experience or gold. The `reward` is built from its numbers in its place in

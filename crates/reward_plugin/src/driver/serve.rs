@@ -18,7 +18,10 @@ use crate::{
     mirror,
     origin::Origin,
     place,
-    queue::{DrainLimit, Queue, chain},
+    queue::{
+        DrainLimit, Queue,
+        chain::{self, Chain},
+    },
     session::LooterSession,
     site,
     store::StoreKinds,
@@ -141,13 +144,14 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
     // Kills in a row mostly pay one looter, so its components stay borrowed from job to job.
     let mut entity = None;
     let mut present = None;
-    for position in 0..queue.batch_length(BATCH) {
-        let Some(job) = queue.due(limit) else { break };
+    let mut jobs_done = 0;
+    let (jobs, chain) = queue.batch(limit, BATCH);
+    for job in jobs {
         let Some(request) = job.task.request() else {
             break;
         };
         if entity != job.origin.looter {
-            if position > 0 && setting.is_for_one_looter {
+            if jobs_done > 0 && setting.is_for_one_looter {
                 break;
             }
             entity = job.origin.looter;
@@ -155,7 +159,7 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
             present = present.filter(|(_, enrolment)| enrolment.is_in_run());
         }
         // The driver has only looked for the looter of the first job.
-        if position > 0 && present.is_none() {
+        if jobs_done > 0 && present.is_none() {
             break;
         }
         let looter: Option<&mut dyn HolderMut> = match (&mut present, job.origin.looter_id) {
@@ -172,21 +176,23 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
             seen_names.check(session.peek().tables, vars);
         }
         let mut origin = job.origin;
-        let is_kill = matches!(request, Request::Kill { .. });
-        let served = match check_chain(queue, &mut origin) {
+        let served = match check_chain(chain, &mut origin) {
             Ok(()) => session.serve(looter, request, job.vars()),
             Err(refusal) => Err(refusal),
         };
         match served {
-            Ok(outcomes) if is_kill => writer.write_outcomes(&origin, outcomes, observed),
             Ok(outcomes) => {
-                if chain::uses_up_something(request) {
-                    origin.depth = origin.depth.saturating_sub(1);
+                if !matches!(request, Request::Kill { .. }) {
+                    if chain::uses_up_something(request) {
+                        origin.depth = origin.depth.saturating_sub(1);
+                    }
+                    let is_chest = matches!(request, Request::OpenChest { .. });
+                    aftermath.site =
+                        site::key_in(request).filter(|_| origin.target.is_none() || is_chest);
                 }
-                let is_chest = matches!(request, Request::OpenChest { .. });
-                aftermath.site =
-                    site::key_in(request).filter(|_| origin.target.is_none() || is_chest);
-                writer.write_outcomes(&origin, outcomes, observed);
+                if let Some(first) = writer.write_outcomes(&origin, outcomes, observed) {
+                    writer.report(&origin, session.take_outcomes(first));
+                }
             }
             Err(refusal) => {
                 if let Request::Kill { kill, .. } = request {
@@ -195,13 +201,13 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
                 writer.write_refusal(&origin, refusal);
             }
         }
-        let depth = job.origin.depth;
-        queue.chain.count_served(depth, session.visits());
-        queue.drop_first();
+        chain.count_served(job.origin.depth, session.visits());
+        jobs_done += 1;
         if writer.is_full() {
             break;
         }
     }
+    queue.drop_first(jobs_done);
     if writer.may_have_moved_tokens() {
         looters.session.mark_pool_changed();
     }
@@ -210,8 +216,8 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
 
 /// Refuses an observer's request once such requests have done all the work that they may.
 #[inline]
-fn check_chain(queue: &Queue, origin: &mut Origin) -> Result<(), Refusal> {
-    if origin.depth > 0 && queue.chain.is_used_up() {
+fn check_chain(chain: &Chain, origin: &mut Origin) -> Result<(), Refusal> {
+    if origin.depth > 0 && chain.is_used_up() {
         origin.depth = limit::CHAIN_DEPTH;
         return Err(Refusal::ChainTooDeep);
     }
@@ -237,24 +243,25 @@ fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> After
     session.set_position(setting.position.into());
     let is_in_run = |it: &Entity| looters.entities.get(*it).is_ok_and(|it| it.1.is_in_run());
     let pair = (origin.looter.filter(is_in_run), receiver.filter(is_in_run));
-    let served = check_chain(&queue, &mut origin).and_then(|()| match (pair, origin.looter_id) {
-        ((Some(giver), Some(receiver)), _) => {
-            // This fails only if the two are one.
-            let both = looters.entities.get_many_mut([giver, receiver]);
-            let [mut giver, mut receiver] = both.or(Err(Refusal::NoEffect))?;
-            session.give(&mut giver.0, &mut receiver.0, goods)
-        }
-        ((None, Some(receiver)), Some(id)) => {
-            let mut receiver = looters
-                .entities
-                .get_mut(receiver)
-                .or(Err(Refusal::NoLooter))?;
-            let giver = looters.roster.holdings_mut(id);
-            session.join(giver);
-            session.give(giver, &mut receiver.0, goods)
-        }
-        _ => Err(Refusal::NoLooter),
-    });
+    let served =
+        check_chain(&queue.chain, &mut origin).and_then(|()| match (pair, origin.looter_id) {
+            ((Some(giver), Some(receiver)), _) => {
+                // This fails only if the two are one.
+                let both = looters.entities.get_many_mut([giver, receiver]);
+                let [mut giver, mut receiver] = both.or(Err(Refusal::NoEffect))?;
+                session.give(&mut giver.0, &mut receiver.0, goods)
+            }
+            ((None, Some(receiver)), Some(id)) => {
+                let mut receiver = looters
+                    .entities
+                    .get_mut(receiver)
+                    .or(Err(Refusal::NoLooter))?;
+                let giver = looters.roster.holdings_mut(id);
+                session.join(giver);
+                session.give(giver, &mut receiver.0, goods)
+            }
+            _ => Err(Refusal::NoLooter),
+        });
     queue.chain.count_served(job.origin.depth, session.visits());
     match served {
         Ok(outcomes) => {
@@ -264,8 +271,11 @@ fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> After
                 target: origin.looter,
                 ..origin
             };
-            writer.write_outcomes(&origin, &outcomes.giver, setting.observed);
-            writer.write_outcomes(&to_receiver, &outcomes.receiver, setting.observed);
+            for (origin, outcomes) in [(origin, outcomes.giver), (to_receiver, outcomes.receiver)] {
+                if let Some(first) = writer.write_outcomes(&origin, &outcomes, setting.observed) {
+                    writer.report(&origin, outcomes.into_iter().skip(first));
+                }
+            }
         }
         Err(refusal) => writer.write_refusal(&origin, refusal),
     }
