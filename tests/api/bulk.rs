@@ -145,6 +145,7 @@ fn rolls_between_runs_go_on_from_those_of_the_run_and_are_banked() {
 fn a_table_that_reads_what_it_grants_sees_each_grant_in_time() {
     let reads = [
         r#"Currency("gold", (min: 1, max: 3, per: {"wallet:gold": 0.01}))"#,
+        r#"Currency("gold", "1d3 + wallet:gold / 100")"#,
         r#"If(AtLeast("held:key", 9), Item("ore"), Chance(0.1, Item("key")))"#,
         r#"If(AtLeast("held:wish", 9), Item("ore"), Chance(0.1, Custom("wish")))"#,
         r#"If(Flag("lit"), Item("ore"), Chance(0.02, Item("lamp")))"#,
@@ -245,6 +246,10 @@ fn a_table_that_can_drop_what_does_not_add_up_is_refused_however_rarely_it_would
         ("Gear()", RewardKind::Gear),
         (r#"Offer("cards")"#, RewardKind::Offer),
         (r#"Curio("purse")"#, RewardKind::Curio),
+        (
+            r#"All([Table("cards"), Props({"charges": 3}, Table("cards"))])"#,
+            RewardKind::Item,
+        ),
     ] {
         let mut game = with_built_in_store(&format!(
             r#"{RING}, curios: {{"purse": (gives: Currency("gold", 1))}},
@@ -282,6 +287,16 @@ fn rolls_before_one_that_fails_stand_and_a_first_that_fails_changes_nothing() {
     let refused = game.take::<Refused>().remove(0);
     assert_eq!((&refused.reason, refused.follow_up), (&too_long, true));
     assert_eq!(game.refusal_of(granted(game.hero).times(9)), too_long);
+}
+
+#[test]
+fn a_formula_that_fails_ends_the_rolls_there() {
+    let mut game = with_built_in_store(
+        r#"loot: {"t": All([AddCounter("n", 1), Currency("gold", "12 / (4 - counter:n)")])}"#,
+    );
+    game.send(granted(game.hero).times(9));
+    assert_eq!(game.grants(), [gold(4 + 6 + 12)]);
+    assert!(matches!(game.refusals()[..], [Refusal::BadFormula { .. }]));
 }
 
 #[test]

@@ -6,6 +6,7 @@
 //! stretch. It is served singly, by the code that serves any other roll.
 
 mod allowance;
+mod individual;
 mod stretch;
 mod summary;
 
@@ -20,12 +21,7 @@ use super::{
 };
 use crate::{
     holdings::{catalog::Listing, receipts::Lots},
-    words::{
-        limit,
-        refusal::Refusal,
-        reward::Reward,
-        subject::{RewardKind, Subject},
-    },
+    words::{limit, refusal::Refusal, reward::Reward},
 };
 
 /// Serving a roll singly takes about this many times as long as making it in a stretch.
@@ -86,24 +82,12 @@ pub(crate) fn serve(
 /// Refuses too many rolls, and a table that names a drop which does not add up. Neither depends on
 /// what would be rolled.
 fn check(roll: TableRoll, times: u64, cx: &RuleContext) -> Result<(), Refusal> {
-    let each = cx.loot.most_visits[cx.loot.find(roll.table)?.0 as usize];
+    let table = cx.loot.find(roll.table)?;
+    let each = cx.loot.most_visits[table.0 as usize];
     if times > limit::BULK_ROLLS || each.saturating_mul(times) > limit::BULK_VISITS {
         return Err(Refusal::TooManyRolls(times));
     }
-    let rolls_more = |id| {
-        cx.catalog
-            .curios
-            .get(id)
-            .is_some_and(|it| it.gives.is_some())
-    };
-    let is_individual = |subject: &Subject| match subject.kind {
-        RewardKind::Gear | RewardKind::Offer => true,
-        RewardKind::Curio => subject.id.is_some_and(rolls_more),
-        _ => false,
-    };
-    let mut steps = usize::MAX;
-    let leaves = cx.loot.leaves(roll.table, &mut steps).unwrap_or_default();
-    match leaves.into_keys().find(is_individual) {
+    match individual::find(cx.loot.table(table).root, cx) {
         Some(subject) => Err(Refusal::DoesNotAddUp(subject)),
         None => Ok(()),
     }

@@ -12,6 +12,7 @@ use crate::{
 /// Above this, an amount no longer fits in a [`Reward`] of every kind.
 const UNLIMITED: u64 = i64::MAX.unsigned_abs();
 
+/// What the allowances of one request depend on, beside the looter.
 pub(super) struct Allowances<'a> {
     is_granted: bool,
     quests: &'a Listing<QuestInfo>,
@@ -64,7 +65,9 @@ impl<'a> Allowances<'a> {
         if !self.is_granted {
             return UNLIMITED;
         }
-        if self.read.contains(&good.id()) || does_more_than_count(good, cx) {
+        // A curio's highest rank goes by `held:ID`, which counts an item of the same id too.
+        let is_read = self.read.contains(&good.id()) || cx.catalog.curios.get(good.id()).is_some();
+        if is_read || does_more_than_count(good, cx) {
             return 0;
         }
         let history = cx.looter.history();
