@@ -285,7 +285,7 @@ impl RuleContext<'_> {
             return self.grant_or_drop(payout.reward(), Source::Kill, trace);
         }
         let given = payout.apply(self.catalog, self.looter);
-        self.add_to_digest(given.reward().portable_hash());
+        self.add_to_digest(given.portable_hash());
         let granted = move || Outcome::Granted {
             reward: given.reward(),
             source: Source::Kill,

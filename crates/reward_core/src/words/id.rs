@@ -155,12 +155,16 @@ impl Ord for Id {
         if self == other {
             return Ordering::Equal;
         }
-        let a = self.0;
-        let b = other.0;
-        if a.prefix[0] != b.prefix[0] {
-            return a.prefix[0].cmp(&b.prefix[0]);
-        }
-        (a.prefix[1].cmp(&b.prefix[1])).then_with(|| a.text.cmp(b.text))
+        let first_words = self.0.prefix[0].cmp(&other.0.prefix[0]);
+        first_words.then_with(|| self.0.cmp_rest(other.0))
+    }
+}
+
+impl Interned {
+    /// Orders two texts whose first eight bytes are equal. Inlined, it would slow every map's search.
+    #[inline(never)]
+    fn cmp_rest(&self, other: &Self) -> Ordering {
+        (self.prefix[1].cmp(&other.prefix[1])).then_with(|| self.text.cmp(other.text))
     }
 }
 

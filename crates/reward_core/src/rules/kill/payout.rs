@@ -1,5 +1,7 @@
 //! The two rewards that a monster's level pays.
 
+use std::mem::ManuallyDrop;
+
 use crate::{
     holdings::{catalog::Catalog, holder::HolderMut},
     words::{id::Id, reward::Reward, source::Source, subject::Subject},
@@ -25,6 +27,12 @@ impl Payout {
     #[inline]
     pub(super) fn subject(self) -> Subject {
         self.reward().subject()
+    }
+
+    #[inline]
+    pub(crate) fn portable_hash(self) -> u64 {
+        // This reward owns nothing, and dropping it would still cost a call.
+        ManuallyDrop::new(self.reward()).portable_hash()
     }
 
     #[inline]
