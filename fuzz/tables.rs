@@ -1,4 +1,5 @@
-//! Any bytes as a table file. What loads is rolled, asked for its odds, and played.
+//! Any bytes as a table file, and as a layer over itself or over a small set. What loads is
+//! rolled, asked for its odds, and played.
 
 #![no_main]
 
@@ -6,11 +7,21 @@
 mod script;
 
 use reward_core::{
-    Stream, Tables,
+    Stream, TableReader, Tables,
     loot::{Context, Roll},
 };
 
+const SMALL: &[u8] = br#"(version: 1, levels: (costs: [1], gives: All([Exp(1)])), loot: {
+    "gems": OneOf([(weight: 9, drop: Item("quartz")), (weight: 1, drop: Item("ruby"))]),
+})"#;
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    for base in [bytes, SMALL] {
+        let files = [("base.ron", base), ("layer.ron", bytes)];
+        _ = TableReader::new("base.ron")
+            .with_layer("layer.ron")
+            .read_from(&files);
+    }
     let tables = match Tables::from_files(&[("game.rewards.ron", bytes)]) {
         Ok(tables) => tables,
         Err(report) => {
@@ -21,7 +32,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let loot = tables.loot();
     for table in loot.names() {
-        _ = loot.roll(table, &Context::new(), &mut Stream::new(7), &mut Roll::new());
+        _ = loot.roll(
+            table,
+            &Context::new(),
+            &mut Stream::new(7),
+            &mut Roll::new(),
+        );
     }
     if let Some(first) = loot.names().next() {
         _ = loot.odds(first, &Context::new());

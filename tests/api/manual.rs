@@ -24,8 +24,8 @@ fn pages() -> Vec<(PathBuf, String)> {
 #[test]
 fn every_table_set_in_the_manual_loads_without_a_warning() {
     let mut loaded = 0;
-    // These hold a scenario and a set with mistakes, which the command's tests run.
-    let own_tests = ["balance.md", "command.md"];
+    // These hold a scenario, a set with mistakes and sets of several files, which the command's tests run.
+    let own_tests = ["balance.md", "command.md", "layers.md", "spreadsheets.md"];
     for (page, text) in pages()
         .iter()
         .filter(|(page, _)| !own_tests.iter().any(|it| page.ends_with(it)))

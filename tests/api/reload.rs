@@ -1,6 +1,7 @@
 //! Loading tables from real files, and following them as they are edited.
 
 mod editor;
+mod layers;
 
 use std::fs;
 

@@ -256,6 +256,9 @@ pub struct Shared {
     /// Turn a flag on; may be repeated
     #[arg(long = "flag", global = true, value_name = "NAME")]
     flags: Vec<Id>,
+    /// Lay a mod's or a DLC's file over the set; may be repeated, and the last lies on top
+    #[arg(long = "layer", global = true, value_name = "FILE")]
+    pub layers: Vec<PathBuf>,
     /// Print JSON
     #[arg(long, global = true, conflicts_with = "csv")]
     json: bool,

@@ -9,7 +9,9 @@ use reward_core::{
 use serde::Serialize;
 
 use crate::{
+    args::Shared,
     failure::{Failure, show},
+    load::read_tables,
     output::{BOLD, Field, Format, Output, figures::counted},
 };
 
@@ -20,8 +22,13 @@ struct Report<'a> {
     omitted: usize,
 }
 
-pub fn run(file: &Path, deny_warnings: bool, out: &mut Output) -> Result<(), Failure> {
-    let tables = Tables::from_path(file);
+pub fn run(
+    file: &Path,
+    deny_warnings: bool,
+    shared: &Shared,
+    out: &mut Output,
+) -> Result<(), Failure> {
+    let tables = read_tables(file, shared);
     let report = tables
         .as_ref()
         .map_or_else(|errors| errors, Tables::warnings);

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, collections::BTreeSet, path::Path};
 
 use reward_core::{
-    Id, Tables, Vars,
+    Id, TableReader, Tables, Vars,
+    diagnostic::Diagnostics,
     loot::{Context, Inputs, Loot},
 };
 
@@ -64,8 +65,18 @@ pub fn load_for_scenario(file: &Path, shared: &Shared) -> Result<Set, Failure> {
     Ok(set)
 }
 
+/// The set whose root is `file`, under each `--layer`.
+pub fn read_tables(file: &Path, shared: &Shared) -> Result<Tables, Diagnostics> {
+    let root = TableReader::new(&file.to_string_lossy());
+    (shared.layers.iter())
+        .fold(root, |reader, layer| {
+            reader.with_layer(&layer.to_string_lossy())
+        })
+        .read_from_disk()
+}
+
 fn read(file: &Path, shared: &Shared) -> Result<Set, Failure> {
-    let tables = Tables::from_path(file)?;
+    let tables = read_tables(file, shared)?;
     let warnings = tables.warnings().iter().len() + tables.warnings().omitted();
     if warnings > 0 {
         let warnings = counted(warnings as u64, "warning");

@@ -46,7 +46,7 @@ fn run(Args { command, shared }: &Args, out: &mut Output) -> Result<(), Failure>
         Command::Check {
             file,
             deny_warnings,
-        } => check::run(file, *deny_warnings, out),
+        } => check::run(file, *deny_warnings, shared, out),
         Command::List { file } => list::run(&load(file, shared)?, out),
         Command::Roll(args) => roll::run(&load(&args.file, shared)?, args, out),
         Command::Odds(args) => odds::run(&load(&args.file, shared)?, args, shared, out),

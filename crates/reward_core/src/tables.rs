@@ -1,12 +1,15 @@
 //! A whole table set, and the ways to load one.
 //!
-//! `reader` gathers and parses the files, `file` merges their sections, and `compile` checks those
-//! and builds the `Tables`.
+//! `reader` gathers and parses the files, with `spreadsheet` for those that are CSV. `file` merges
+//! their sections, `layer` lays mods over them, and `compile` checks the result and builds the `Tables`.
 
 mod compile;
 mod file;
+mod include;
+mod layer;
 pub(crate) mod preset;
 pub(crate) mod reader;
+mod spreadsheet;
 
 use std::{fmt, path::Path, sync::Arc};
 
@@ -16,14 +19,13 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::ReflectSerialize;
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
-use self::reader::TableReader;
+use self::reader::{SetFiles, TableReader};
 use crate::{
     holdings::{
         catalog::{Catalog, FlagInfo, Listing, VariableInfo},
         contract_slots::ContractRules,
     },
     loot::{gear::GearRules, inputs::Inputs, node::Loot},
-    reading::disk::read_bounded,
     rules::{
         achievement::AchievementInfo,
         adventure::AdventureRules,
@@ -75,7 +77,7 @@ pub(crate) struct Sections {
     pub(crate) depth: Option<DepthRules>,
     /// The variables and flags that the files name, also where a `With` only sets one.
     pub(crate) named_inputs: Inputs,
-    files: Vec<String>,
+    files: SetFiles,
     warnings: Diagnostics,
 }
 
@@ -113,12 +115,7 @@ impl Tables {
     ///
     /// Every mistake that was found.
     pub fn from_files(files: &[(&str, impl AsRef<[u8]>)]) -> Result<Self, Diagnostics> {
-        let mut reader = TableReader::new(files.first().map_or("", |(path, _)| path));
-        while let Some(wanted) = reader.wanted() {
-            let file = files.iter().find(|(path, _)| *path == wanted);
-            reader.supply(file.map(|(_, bytes)| bytes).ok_or("there is no such file"));
-        }
-        reader.finish()
+        TableReader::new(files.first().map_or("", |(path, _)| path)).read_from(files)
     }
 
     /// Reads a set from the disk, starting at its root file.
@@ -127,11 +124,7 @@ impl Tables {
     ///
     /// Every mistake that was found, and each file that cannot be read.
     pub fn from_path(root: impl AsRef<Path>) -> Result<Self, Diagnostics> {
-        let mut reader = TableReader::new(&root.as_ref().to_string_lossy());
-        while let Some(path) = reader.wanted() {
-            reader.supply(read_bounded(path));
-        }
-        reader.finish()
+        TableReader::new(&root.as_ref().to_string_lossy()).read_from_disk()
     }
 
     /// Every loot table.
@@ -237,9 +230,9 @@ impl Tables {
         self.0.catalog.contracts.as_ref()
     }
 
-    /// The path of each file, the root first.
+    /// The path of each file: the root first, and those of any layers last.
     pub fn files(&self) -> &[String] {
-        &self.0.files
+        &self.0.files.paths
     }
 
     /// The warnings from loading: things that are valid, but probably do not say what was meant.
@@ -266,7 +259,7 @@ impl Serialize for Tables {
 impl fmt::Debug for Tables {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Tables")
-            .field("files", &self.0.files)
+            .field("files", &self.files())
             .finish_non_exhaustive()
     }
 }

@@ -98,6 +98,30 @@ impl RewardPlugin {
         Self::new(Tables::from_ron(text).map_or_else(TableSource::Broken, TableSource::Tables))
     }
 
+    /// Lays the table file at this asset path over the set, for a mod or a DLC. Its ids add to those
+    /// beneath or replace them, and its `patch` edits their lists. Call it for each layer, the lowest
+    /// first. Every layer and its includes reload as the set's own files do.
+    ///
+    /// The set may be files, a preset or compiled tables. Add the plugin after `DefaultPlugins` or
+    /// `AssetPlugin`.
+    ///
+    /// ```no_run
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// // mods/opal.ron: (version: 1, patch: {"gems": [Add((weight: 1, drop: Item("opal")))]})
+    /// let rewards = RewardPlugin::from_path("game.rewards.ron")
+    ///     .with_layer("dlc/winter.ron")
+    ///     .with_layer("mods/opal.ron");
+    /// App::new().add_plugins((DefaultPlugins, rewards)).run();
+    /// ```
+    #[must_use]
+    pub fn with_layer(self, path: impl Into<AssetPath<'static>>) -> Self {
+        Self {
+            source: self.source.with_layer(path),
+            ..self
+        }
+    }
+
     /// Seeds the first run. Without this, a random seed is logged.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {

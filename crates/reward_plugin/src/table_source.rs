@@ -15,6 +15,43 @@ pub enum TableSource {
     Tables(Tables),
     /// A set that the game failed to compile.
     Broken(Diagnostics),
+    /// Another source under mods or DLC, as [`with_layer`](Self::with_layer) makes it.
+    #[non_exhaustive]
+    Layered {
+        /// The set beneath them.
+        base: Box<Self>,
+        /// Each layer's file, the lowest first.
+        layers: Vec<AssetPath<'static>>,
+    },
+}
+
+impl TableSource {
+    /// This source, with the file at an asset path laid over it and over its earlier layers.
+    /// [`RewardPlugin::with_layer`](crate::RewardPlugin::with_layer) says what a layer does.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::{prelude::*, tables::TableSource};
+    /// fn turn_on_mod(mut commands: Commands) {
+    ///     let modded = TableSource::Path("game.rewards.ron".into()).with_layer("mods/opal.ron");
+    ///     commands.trigger(SwitchTables::new(modded));
+    /// }
+    /// ```
+    #[must_use]
+    pub fn with_layer(mut self, path: impl Into<AssetPath<'static>>) -> Self {
+        match &mut self {
+            Self::Layered { layers, .. } => layers.push(path.into()),
+            // No layer can mend it, so its own mistakes are the ones to report.
+            Self::Broken(_) => {}
+            Self::Preset(_) | Self::Path(_) | Self::Tables(_) => {
+                return Self::Layered {
+                    base: Box::new(self),
+                    layers: vec![path.into()],
+                };
+            }
+        }
+        self
+    }
 }
 
 impl From<Preset> for TableSource {

@@ -3,6 +3,8 @@
 pub(crate) mod asset;
 pub(crate) mod data;
 mod file_poller;
+mod layers;
+mod loader;
 pub(crate) mod loading_gate;
 
 use bevy::{
@@ -87,7 +89,8 @@ impl TableStatus {
 
 /// Switches to another table set, in its turn among the requests. Those after it wait while the
 /// files load. Holdings, open offers and stock stand, as they do through a reload. While no
-/// tables are in force, it goes ahead of the requests that wait for them.
+/// tables are in force, it goes ahead of the requests that wait for them. The new set has only the
+/// [layers](TableSource::with_layer) that its own source names.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -152,7 +155,7 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
         .add_message::<TablesLoaded>()
         .add_message::<TablesFailed>()
         .add_observer(queue_switch);
-    let starts_with_files = matches!(source, TableSource::Path(_));
+    let starts_with_files = matches!(source, TableSource::Path(_) | TableSource::Layered { .. });
     asset::build(app, starts_with_files);
     switch(app.world_mut(), source);
     let status = app.world().resource::<TableStatus>();
@@ -212,7 +215,11 @@ pub(crate) fn switch(world: &mut World, source: TableSource) {
         TableSource::Broken(diagnostics) => install(world, Err(diagnostics)),
         TableSource::Path(path) => {
             enter(world, RewardState::Loading);
-            asset::watch(world, path);
+            asset::watch(world, path, None);
+        }
+        TableSource::Layered { base, layers } => {
+            enter(world, RewardState::Loading);
+            asset::watch_layers(world, *base, layers);
         }
     }
 }

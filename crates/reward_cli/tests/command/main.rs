@@ -3,6 +3,7 @@
 mod edits;
 mod files;
 mod gear;
+mod layers;
 mod manual;
 mod odds;
 mod publish;

@@ -4,8 +4,9 @@ use std::{fs, path::Path};
 
 use crate::WorkFolder;
 
-/// Plays a page. A `ron` block that starts with `// NAME` is saved under that name. In a `console`
-/// block, each `$ rewards` line is run, and must print the lines below it, up to any `...`.
+/// Plays a page. A `ron` block that starts with `// NAME`, or a `csv` block with `# NAME`, is saved
+/// under that name. In a `console` block, each `$ rewards` line is run, and must print the lines
+/// below it, up to any `...`.
 fn play(page: &str) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("../../docs")
@@ -14,7 +15,10 @@ fn play(page: &str) {
     let folder = WorkFolder::new();
     let mut calls = 0;
     for block in text.split("```").skip(1).step_by(2) {
-        if let Some(file) = block.strip_prefix("ron\n// ") {
+        if let Some(file) = block
+            .strip_prefix("ron\n// ")
+            .or(block.strip_prefix("csv\n# "))
+        {
             let (name, text) = file.split_once('\n').unwrap();
             folder.write(name, text);
         }
@@ -34,9 +38,15 @@ fn play(page: &str) {
 
 #[test]
 fn the_manuals_examples_print_what_it_shows() {
-    ["command.md", "odds.md", "balance.md"]
-        .into_iter()
-        .for_each(play);
+    [
+        "command.md",
+        "odds.md",
+        "balance.md",
+        "layers.md",
+        "spreadsheets.md",
+    ]
+    .into_iter()
+    .for_each(play);
 }
 
 #[test]

@@ -10,6 +10,8 @@ use crate::words::{
 pub struct Listing<T> {
     list: Vec<(Id, T)>,
     index: IdIndex<usize>,
+    /// Whether other ids are valid too, as when only a layer has this catalogue.
+    pub(crate) is_partial: bool,
 }
 
 impl<T> Listing<T> {
@@ -53,10 +55,12 @@ impl<T> Listing<T> {
         })
     }
 
-    /// As `require`, but an empty listing accepts every id, and gives `None` for it.
+    /// As `require`, but an empty or partial listing accepts every id, and gives `None` for it.
     pub(crate) fn allow(&self, what: &'static str, id: Id) -> Result<Option<&T>, Refusal> {
         match self.get(id) {
-            None if !self.is_empty() => Err(Refusal::unknown(what, id, self.ids())),
+            None if !self.is_empty() && !self.is_partial => {
+                Err(Refusal::unknown(what, id, self.ids()))
+            }
             found => Ok(found),
         }
     }
@@ -90,6 +94,10 @@ impl<T> FromIterator<(Id, T)> for Listing<T> {
             .enumerate()
             .map(|(at, (id, _))| (*id, at))
             .collect();
-        Self { list, index }
+        Self {
+            list,
+            index,
+            is_partial: false,
+        }
     }
 }

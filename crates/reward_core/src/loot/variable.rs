@@ -66,6 +66,7 @@ impl Variable {
 
     /// Parses a written name, and reports an unknown prefix or id.
     pub(crate) fn read(check: &mut Checker, name: Name) -> Self {
+        check.warn_of_characters(Noun::VARIABLE, name);
         let Some(variable) = Self::parse(name.id) else {
             let (prefix, rest) = name.id.as_str().split_once(':').unwrap_or_default();
             let help = match nearest(prefix, PREFIXES) {

@@ -12,7 +12,7 @@ use std::{
 use serde::de::DeserializeOwned;
 
 use super::{
-    scan,
+    notation, scan, slips,
     spanned::{Map, Name, Raw, Span},
     syntax,
     text::FileText,
@@ -20,6 +20,7 @@ use super::{
 use crate::words::{
     diagnostic::{Diagnostic, Diagnostics, Place, Severity, cut_short},
     id::{Id, IdIndex},
+    lookalike::SpeltOut,
 };
 
 /// How many errors, and how many warnings, a report holds.
@@ -49,6 +50,10 @@ pub(crate) struct Checker {
     files: BTreeMap<usize, FileText>,
     /// Where each id is declared. For a noun with no entry here, ids are free-form.
     declared: BTreeMap<Noun, IdIndex<Span>>,
+    /// The nouns whose ids are free-form although some are declared.
+    pub(crate) partly_declared: BTreeSet<Noun>,
+    /// The ids that have had a warning about their characters.
+    suspect_ids: BTreeSet<Id>,
     /// The variables and flags that the files name, as their noun and id.
     pub(crate) inputs: BTreeSet<(Noun, Id)>,
     /// The table that is being compiled, which its formulas name when they fail.
@@ -87,8 +92,14 @@ impl Checker {
         (bytes.end <= file.text.len()).then_some((file, bytes))
     }
 
+    /// As `locate`, but a span of spliced text leads to the file that it was copied from.
+    fn locate_written(&self, span: Span) -> Option<(&FileText, Range<usize>)> {
+        let (file, bytes) = self.locate(span)?;
+        self.locate(file.copied_from(bytes).unwrap_or(span))
+    }
+
     pub(crate) fn place(&self, span: Span) -> Option<Place> {
-        self.locate(span).map(|(file, bytes)| file.place(bytes))
+        (self.locate_written(span)).map(|(file, bytes)| file.place(bytes))
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {
@@ -106,7 +117,7 @@ impl Checker {
     }
 
     /// Counts a diagnostic, and builds and stores it unless the report is full.
-    fn record(
+    pub(crate) fn record(
         &mut self,
         severity: Severity,
         build: impl FnOnce(&Self) -> Diagnostic,
@@ -127,10 +138,10 @@ impl Checker {
         Reported(self.report.list.last_mut())
     }
 
-    fn at(&self, span: Span, message: impl Display) -> Diagnostic {
-        Diagnostic {
-            place: self.place(span),
-            ..Diagnostic::error(message)
+    pub(crate) fn at(&self, span: Span, message: impl Display) -> Diagnostic {
+        match self.locate_written(span) {
+            Some((file, bytes)) => file.error(bytes, message),
+            None => Diagnostic::error(message),
         }
     }
 
@@ -175,7 +186,8 @@ impl Checker {
     /// Maps each id to where it is first written, and reports any that is given twice.
     fn index(&mut self, noun: Noun, names: impl IntoIterator<Item = Name>) -> IdIndex<Span> {
         let mut index = IdIndex::default();
-        for Name { id, span } in names {
+        for name @ Name { id, span } in names {
+            self.warn_of_characters(noun, name);
             match index.entry(id) {
                 Entry::Occupied(first) => {
                     self.twice(format_args!("{} `{id}`", noun.0), span, *first.get());
@@ -209,14 +221,26 @@ impl Checker {
 
     /// Whether `id` is declared; `None` if the ids of this noun are free-form.
     pub(crate) fn knows(&self, noun: Noun, id: Id) -> Option<bool> {
-        self.declared.get(&noun).map(|ids| ids.contains_key(&id))
+        let is_declared = self.declared.get(&noun)?.contains_key(&id);
+        (is_declared || !self.partly_declared.contains(&noun)).then_some(is_declared)
+    }
+
+    /// Warns, once for each id, of characters that make it another id than it seems to be.
+    pub(crate) fn warn_of_characters(&mut self, noun: Noun, name: Name) {
+        if let Some(slip) = slips::in_id(noun, name.id)
+            && self.suspect_ids.insert(name.id)
+        {
+            self.warn(name.span, slip.message).help(slip.help);
+        }
     }
 
     /// Returns the id, after reporting it if it is not declared. Unlike `refer`, this accepts any
     /// id of a free-form noun.
     pub(crate) fn mention(&mut self, noun: Noun, name: Name) -> Id {
-        if self.knows(noun, name.id) == Some(false) {
-            self.unknown(noun, name);
+        match self.knows(noun, name.id) {
+            Some(false) => self.unknown(noun, name),
+            Some(true) => {}
+            None => self.warn_of_characters(noun, name),
         }
         name.id
     }
@@ -255,19 +279,25 @@ impl Checker {
                 .into_iter()
                 .flat_map(IdIndex::keys);
             let help = match id.nearest(known.copied()) {
-                Some(near) => format!("did you mean `{near}`?"),
+                Some(near) => format!("did you mean `{}`?", SpeltOut(near)),
                 None => format!("define this {}, or include the file that does", noun.0),
             };
-            let id = cut_short(id.as_str(), 60);
+            let id = cut_short(&SpeltOut(id).to_string(), 60);
             checker
                 .at(span, format_args!("unknown {} `{id}`", noun.0))
                 .with_help(help)
         });
     }
 
-    /// Whether a raw value is a bracketed list of fields rather than a number.
+    /// Whether a raw value is a bracketed list of fields rather than a number. As everywhere in
+    /// RON, the name of its type may stand before the bracket.
     pub(crate) fn has_fields(&self, raw: Raw) -> bool {
-        self.text(raw.0).starts_with('(')
+        let text = self.text(raw.0);
+        let after_name = match text.starts_with(char::is_uppercase) {
+            true => text.trim_start_matches(scan::is_word_char).trim_start(),
+            false => text,
+        };
+        after_name.starts_with('(')
     }
 
     /// Whether a raw value is a list in square brackets.
@@ -310,26 +340,22 @@ impl Checker {
             return self.constant_formula(raw);
         }
         let text = self.text(raw.0);
-        let number = text
-            .parse()
-            .ok()
-            .or_else(|| ron::from_str::<f64>(text).ok());
-        if let Some(number) = number.filter(|number: &f64| number.is_finite()) {
-            return Some(number);
+        let Some(number) = notation::ron_number(text).filter(|it| it.is_finite()) else {
+            let slip = slips::not_a_number(text);
+            self.error(raw.0, slip.message).help(slip.help);
+            return None;
+        };
+        self.warn_of_split_number(raw);
+        Some(number)
+    }
+
+    /// Warns if this number and those after it in a list seem to be one number with commas in it.
+    fn warn_of_split_number(&mut self, raw: Raw) {
+        let located = self.locate(raw.0);
+        let found = located.and_then(|(file, bytes)| slips::split_number(&file.text, bytes));
+        if let Some((span, slip)) = found {
+            self.warn(span, slip.message).help(slip.help);
         }
-        let text = cut_short(text, 40);
-        // Recognise a Rust range such as `1..5`. A final `...` is only the mark of `cut_short`.
-        if let Some((min, max)) = text.split_once("..").filter(|_| !text.ends_with("...")) {
-            let min = min.trim();
-            let max = max.trim_start_matches('=').trim();
-            self.error(raw.0, format_args!("the range `{text}` is not an amount"))
-                .help(format_args!(
-                    "write `(min: {min}, max: {max})`, which includes both ends"
-                ));
-        } else {
-            self.error(raw.0, format_args!("`{text}` is not a finite number"));
-        }
-        None
     }
 
     /// A finite number.
@@ -362,7 +388,7 @@ impl Checker {
         if (1.0..=100.0).contains(&chance) {
             error.help(format_args!(
                 "for {chance}%, write `{}`",
-                syntax::as_chance(chance)
+                notation::as_chance(chance)
             ));
         }
         1.0
@@ -371,17 +397,31 @@ impl Checker {
     /// A whole number, or `None` after an error. `4.0` is 4.
     pub(crate) fn try_whole(&mut self, raw: Raw) -> Option<i64> {
         if let Ok(whole) = self.text(raw.0).parse() {
+            self.warn_of_split_number(raw);
             return Some(whole);
         }
         let number = self.try_number(raw)?;
+        let thousands = notation::ungrouped(self.text(raw.0), '.');
         if number.abs() >= i64::MAX as f64 {
             self.error(
                 raw.0,
                 format_args!("this number is too large; the most is {}", i64::MAX),
             );
         } else if number.fract() != 0.0 {
-            self.error(raw.0, format_args!("{number} is not a whole number"));
+            let error = self.error(raw.0, format_args!("{number} is not a whole number"));
+            if let Some(thousands) = thousands {
+                error.help(format_args!(
+                    "if the point parts thousands, write `{thousands}`"
+                ));
+            }
         } else {
+            if let Some(thousands) = thousands {
+                self.warn(
+                    raw.0,
+                    format_args!("this is read as {number}, since a point starts the decimals"),
+                )
+                .help(format_args!("write `{thousands}`, or else `{number}`"));
+            }
             return Some(number as i64);
         }
         None

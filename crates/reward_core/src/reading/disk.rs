@@ -1,7 +1,7 @@
-//! Reads a file from the disk.
+//! Reads files and folders from the disk.
 
 use std::{
-    fs::File,
+    fs::{self, File},
     io::{self, Read},
     path::Path,
 };
@@ -16,4 +16,12 @@ pub(crate) fn read_bounded(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
         .take(limit::SET_BYTES as u64 + 1)
         .read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The names in a folder; none if it cannot be listed. An empty path is the working folder.
+pub(crate) fn names_in(folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder)).into_iter();
+    (entries.flatten().flatten())
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect()
 }

@@ -1,5 +1,5 @@
-//! Scans RON text without parsing it, to find the depth of brackets, an unclosed quote or a
-//! top-level field. It uses no recursion and accepts any text, so it is safe before the parser runs
+//! Scans RON text without parsing it, to find the depth of brackets, an unclosed quote or the
+//! members of a bracket. It uses no recursion and accepts any text, so it is safe before the parser runs
 //! and after the parser has failed.
 
 use std::ops::Range;
@@ -9,6 +9,8 @@ use std::ops::Range;
 pub(crate) struct Mark {
     /// Its byte offset.
     pub(crate) at: usize,
+    /// The offset after it, or after the whole literal that it starts.
+    pub(crate) end: usize,
     pub(crate) char: char,
     /// How many brackets are open, counting this one if it opens.
     pub(crate) depth: usize,
@@ -34,7 +36,12 @@ pub(crate) fn marks(text: &str) -> impl Iterator<Item = Mark> {
                 ')' | ']' | '}' => depth = depth.saturating_sub(1),
                 _ => {}
             }
-            return Some(Mark { at, char, depth });
+            return Some(Mark {
+                at,
+                end: next,
+                char,
+                depth,
+            });
         }
     })
 }
@@ -93,8 +100,7 @@ fn literal_length(text: &str) -> Option<usize> {
 /// not closed on its own line. Raw strings are passed over.
 pub(crate) fn open_quote(text: &str) -> Option<usize> {
     let quotes = marks(text).filter(|mark| mark.char == '"');
-    let mut strings =
-        quotes.filter_map(|Mark { at, .. }| Some(at..at + literal_length(&text[at..])?));
+    let mut strings = quotes.map(|mark| mark.at..mark.end);
     let is_open =
         |string: &Range<usize>| string.len() < 2 || text.as_bytes()[string.end - 1] != b'"';
     let first = strings.find(|it| is_open(it) || text.as_bytes()[it.clone()].contains(&b'\n'))?;
@@ -111,8 +117,94 @@ pub(crate) fn field(text: &str, name: &str) -> Option<usize> {
             let rest = text[mark.at..]
                 .strip_prefix(name)
                 .filter(|_| starts && mark.depth == 1)?;
-            rest.trim_start().starts_with(':').then_some(mark.at)
+            let next = marks(rest).find(|mark| !mark.char.is_whitespace())?;
+            (next.char == ':').then_some(mark.at)
         })
+}
+
+/// A pair of brackets with what stands in it. All ranges are bytes of the scanned text.
+pub(crate) struct Bracket {
+    /// `(`, `[` or `{`.
+    pub(crate) opener: char,
+    /// The word before it, as in `Item(`; empty without one.
+    pub(crate) name: Range<usize>,
+    /// From the opener to just past the closer, or to the end of a text that has none.
+    pub(crate) bytes: Range<usize>,
+    pub(crate) members: Vec<Member>,
+}
+
+/// What stands between two commas of a bracket, without the spaces and comments around it.
+#[derive(Clone)]
+pub(crate) struct Member {
+    /// What stands before its first colon, if it has one.
+    pub(crate) key: Option<Range<usize>>,
+    pub(crate) value: Range<usize>,
+}
+
+impl Member {
+    pub(crate) fn start(&self) -> usize {
+        self.key.as_ref().unwrap_or(&self.value).start
+    }
+}
+
+/// The bracket whose opener is at the byte `open`.
+pub(crate) fn bracket(text: &str, open: usize) -> Bracket {
+    let mut members = Vec::new();
+    let mut member: Option<Member> = None;
+    let mut end = text.len();
+    for mark in marks(&text[open..]).skip(1) {
+        let bytes = open + mark.at..open + mark.end;
+        match (mark.depth, mark.char, &mut member) {
+            (0, ..) => {
+                end = bytes.end;
+                break;
+            }
+            (_, char, _) if char.is_whitespace() => {}
+            (1, ',', _) => members.extend(member.take()),
+            (
+                1,
+                ':',
+                Some(Member {
+                    key: key @ None,
+                    value,
+                }),
+            ) => {
+                *key = Some(std::mem::replace(value, bytes.end..bytes.end));
+            }
+            (.., Some(Member { value, .. })) if value.start < value.end => value.end = bytes.end,
+            (.., Some(Member { value, .. })) => *value = bytes,
+            (.., None) => {
+                member = Some(Member {
+                    key: None,
+                    value: bytes,
+                })
+            }
+        }
+    }
+    members.extend(member);
+    let before = text[..open].trim_end_matches(' ');
+    Bracket {
+        opener: text[open..].chars().next().unwrap_or(' '),
+        name: before.trim_end_matches(is_word_char).len()..before.len(),
+        bytes: open..end,
+        members,
+    }
+}
+
+/// The offsets of the brackets that are open at the byte `at`, the outermost first.
+pub(crate) fn open_brackets(text: &str, at: usize) -> Vec<usize> {
+    let mut open = Vec::new();
+    for mark in marks(&text[..at]) {
+        open.truncate(mark.depth);
+        if matches!(mark.char, '(' | '[' | '{') {
+            open.push(mark.at);
+        }
+    }
+    open
+}
+
+pub(crate) fn is_word_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
 }
 
 #[cfg(test)]

@@ -11,7 +11,10 @@ use serde::{
     de::{Error, MapAccess, Visitor},
 };
 
-use crate::words::{diagnostic::cut_short, id::Id};
+use crate::words::{
+    diagnostic::cut_short,
+    id::{Id, IdIndex},
+};
 
 /// The start of the error for an id without quotes, by which `syntax` recognises that error.
 pub(super) const UNQUOTED_ID: &str = "expected an id in double quotes";
@@ -88,6 +91,25 @@ impl<'de> Deserialize<'de> for Name {
 /// A map that keeps its written order and its repeated keys, for the checker to report.
 #[derive(Debug)]
 pub(crate) struct Map<T>(pub(crate) Vec<(Name, T)>);
+
+impl<T> Map<T> {
+    /// Replaces in place each entry that `upper` has too, and appends its others, since order
+    /// decides draws. A key that `upper` repeats is appended, to be reported as given twice.
+    pub(crate) fn lay(&mut self, upper: Self) {
+        let positions = self
+            .0
+            .iter()
+            .enumerate()
+            .map(|(at, (name, _))| (name.id, at));
+        let mut unreplaced: IdIndex<_> = positions.collect();
+        for (name, value) in upper.0 {
+            match unreplaced.remove(&name.id) {
+                Some(at) => self.0[at] = (name, value),
+                None => self.0.push((name, value)),
+            }
+        }
+    }
+}
 
 impl<T> Default for Map<T> {
     fn default() -> Self {

@@ -22,7 +22,7 @@ use crate::{
 pub(crate) struct WrittenAchievement {
     name: Option<String>,
     about: Option<String>,
-    gives: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
 }
 
 /// An entry of the `achievements` section.

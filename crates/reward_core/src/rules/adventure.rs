@@ -20,7 +20,7 @@ pub(crate) struct WrittenAdventure {
     floors: Raw,
     clear_heal: Option<Raw>,
     clear_heal_range: Option<WrittenRange>,
-    clear_gives: Option<WrittenNode>,
+    pub(crate) clear_gives: Option<WrittenNode>,
 }
 
 /// The `adventure` section.

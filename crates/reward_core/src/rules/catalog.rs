@@ -114,7 +114,7 @@ pub(crate) struct WrittenCurio {
     flags: Vec<Name>,
     life: Lifespan,
     max_rank: Option<Raw>,
-    gives: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
     data: Option<Raw>,
 }
 

@@ -24,7 +24,7 @@ pub(crate) struct WrittenLevels {
     costs: Vec<Raw>,
     then: Option<Raw>,
     last: Option<Raw>,
-    gives: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
     growth: Map<Vec<WrittenPoint>>,
     death_loss: Option<Raw>,
     kept: bool,

@@ -20,7 +20,7 @@ pub(crate) struct WrittenMilestone {
     about: Option<String>,
     counter: Name,
     at: Raw,
-    gives: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
 }
 
 /// An entry of the `milestones` section.

@@ -46,8 +46,8 @@ pub(crate) struct WrittenOffers {
     reroll: Option<Name>,
     reroll_shows_new: bool,
     banish: Option<Name>,
-    fallback: Option<WrittenNode>,
-    fallbacks: Map<WrittenNode>,
+    pub(crate) fallback: Option<WrittenNode>,
+    pub(crate) fallbacks: Map<WrittenNode>,
 }
 
 /// The `offers` section, or its defaults.

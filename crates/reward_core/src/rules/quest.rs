@@ -27,7 +27,7 @@ pub(crate) struct WrittenQuest {
     kind: QuestKind,
     counts: QuestTrigger<Name>,
     goal: Option<Raw>,
-    gives: WrittenNode,
+    pub(crate) gives: WrittenNode,
 }
 
 /// How often a quest pays, and where a game lists it.

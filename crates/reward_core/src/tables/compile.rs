@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::{Sections, Tables, file::Merged};
+use super::{Sections, Tables, file::Merged, reader::SetFiles};
 use crate::{
     holdings::catalog::{FlagInfo, Label, VariableInfo},
     loot::{compile::Compiler, inputs::Inputs, node::Loot},
@@ -33,7 +33,7 @@ impl Tables {
     pub(super) fn compile(
         merged: &Merged,
         mut check: Checker,
-        files: Vec<String>,
+        files: SetFiles,
     ) -> Result<Self, Diagnostics> {
         let all = &merged.all;
         let written_catalog = WrittenCatalog {
@@ -117,6 +117,7 @@ impl Tables {
             catalog,
             files,
         };
+        mark_partial_catalogues(&mut sections, &c.check);
         let kept_levels = sections.levels.as_ref().filter(|levels| levels.is_kept());
         sections.catalog.keeps.levels = kept_levels.map(LevelRules::last);
         sections.catalog.keeps_receipts = sections.shops.iter().any(|(_, it)| it.buys.is_some());
@@ -141,6 +142,17 @@ impl Tables {
         sections.warnings = check.finish();
         Ok(Self(Arc::new(sections)))
     }
+}
+
+/// Lets a game grant any id of a kind that only a layer has a catalogue of, as it could without it.
+fn mark_partial_catalogues(sections: &mut Sections, check: &Checker) {
+    let is_partial = |noun| check.partly_declared.contains(&noun);
+    sections.catalog.currencies.is_partial = is_partial(Noun::CURRENCY);
+    sections.catalog.stats.is_partial = is_partial(Noun::STAT);
+    sections.catalog.items.is_partial = is_partial(Noun::ITEM);
+    sections.catalog.curios.is_partial = is_partial(Noun::CURIO);
+    sections.catalog.customs.is_partial = is_partial(Noun::CUSTOM);
+    sections.buildings.is_partial = is_partial(Noun::BUILDING);
 }
 
 /// Listing what a shop or a service gives needs the finished loot tables, so this is done last.

@@ -1,13 +1,15 @@
 //! The sections that a file may hold, and how several files' sections merge.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, ops::Range};
 
-use serde::Deserialize;
+use serde::{Deserialize, de::IgnoredAny};
 
+use super::layer::patch::WrittenEdit;
 use crate::{
     loot::{gear::section::WrittenGear, written::WrittenNode},
     reading::{
         checker::Checker,
+        scan,
         spanned::{Map, Name, Raw, Span},
     },
     rules::{
@@ -32,9 +34,9 @@ use crate::{
     },
 };
 
-/// Defines `WrittenFile` and `Merged::add` from the list of sections. A section `with_ids` is a
-/// map, whose entries are gathered from every file. A section `without_ids` may be in only one
-/// file.
+/// Defines `WrittenFile`, `LayerFile` and their merging from the list of sections. A section
+/// `with_ids` is a map, whose entries are gathered from every file. A section `without_ids` may be
+/// in only one file of the root's, and one of each layer's.
 macro_rules! sections {
     (with_ids { $($map:ident: $entry:ty,)* } without_ids { $($single:ident: $type:ty,)* }) => {
         #[derive(Default, Deserialize)]
@@ -42,13 +44,61 @@ macro_rules! sections {
         pub(super) struct WrittenFile {
             pub(super) version: Option<Raw>,
             pub(super) include: Vec<Name>,
+            pub(super) patch: Map<Vec<WrittenEdit>>,
             $(pub(super) $map: Option<Map<$entry>>,)*
             $(pub(super) $single: Option<$type>,)*
+            /// The sections without ids that a layer's file has. They are left as text.
+            #[serde(skip)]
+            unread: Vec<&'static str>,
+        }
+
+        /// A file of a layer. Its sections without ids need only the fields that they change, so
+        /// they cannot be read until they are laid over those beneath.
+        #[derive(Default, Deserialize)]
+        #[serde(rename = "Tables", default, deny_unknown_fields)]
+        pub(super) struct LayerFile {
+            version: Option<Raw>,
+            include: Vec<Name>,
+            patch: Map<Vec<WrittenEdit>>,
+            $($map: Option<Map<$entry>>,)*
+            $($single: Option<IgnoredAny>,)*
+        }
+
+        impl From<LayerFile> for WrittenFile {
+            fn from(file: LayerFile) -> Self {
+                let unread = [$(file.$single.map(|_| stringify!($single)),)*];
+                Self {
+                    version: file.version,
+                    include: file.include,
+                    patch: file.patch,
+                    $($map: file.$map,)*
+                    $($single: None,)*
+                    unread: unread.into_iter().flatten().collect(),
+                }
+            }
+        }
+
+        impl WrittenFile {
+            /// Has the ids of a layer add to these, or replace them.
+            pub(super) fn lay_ids(&mut self, layer: Self) {
+                $(if let Some(upper) = layer.$map {
+                    self.$map.get_or_insert_default().lay(upper);
+                })*
+            }
+
+            /// Reads a section without ids anew, from this text. `None` after an error.
+            pub(super) fn read_section(&mut self, check: &mut Checker, section: &str, text: Raw) -> Option<()> {
+                $(if section == stringify!($single) {
+                    self.$single = Some(check.deep_value(text)?);
+                })*
+                Some(())
+            }
         }
 
         impl Merged {
             /// Adds the sections of one file, whose entire text is `whole`.
             pub(super) fn add(&mut self, check: &mut Checker, file: WrittenFile, whole: Span) {
+                self.all.patch.0.extend(file.patch.0);
                 $(if let Some(Map(entries)) = file.$map {
                     self.all.$map.get_or_insert_default().0.extend(entries);
                 })*
@@ -56,6 +106,9 @@ macro_rules! sections {
                     self.record_section(check, stringify!($single), whole);
                     self.all.$single.get_or_insert(section);
                 })*
+                for section in file.unread {
+                    self.record_section(check, section, whole);
+                }
             }
         }
     };
@@ -95,26 +148,51 @@ sections! {
     }
 }
 
-/// Every file's sections together.
+/// The sections of a root file and its includes together, or those of a layer's.
 #[derive(Default)]
 pub(super) struct Merged {
     pub(super) all: WrittenFile,
-    /// Where each section without ids is first named.
-    spans: BTreeMap<&'static str, Span>,
+    /// Where each section without ids is.
+    pub(super) places: BTreeMap<&'static str, SectionPlace>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct SectionPlace {
+    /// Where the section is named.
+    name: Span,
+    /// The entire text of its file.
+    file: Span,
+}
+
+impl SectionPlace {
+    /// The text of the section's value.
+    pub(super) fn value(self, check: &Checker) -> Option<&str> {
+        let text = check.text(self.file);
+        let opener = scan::marks(text).find(|mark| mark.char == '(' && mark.depth == 1)?;
+        let is_named = |key: Range<usize>| text[key] == *check.text(self.name);
+        let mut sections = scan::bracket(text, opener.at).members.into_iter();
+        let section = sections.find(|it| it.key.clone().is_some_and(is_named))?;
+        Some(&text[section.value])
+    }
 }
 
 impl Merged {
     /// Records where a section without ids is named, or reports it if an earlier file has it too.
-    fn record_section(&mut self, check: &mut Checker, section: &'static str, whole: Span) {
-        let span = check.section(whole, section);
-        match self.spans.get(section) {
-            Some(earlier) => check.twice(format_args!("the section `{section}`"), span, *earlier),
-            None => _ = self.spans.insert(section, span),
+    fn record_section(&mut self, check: &mut Checker, section: &'static str, file: Span) {
+        let name = check.section(file, section);
+        match self.places.get(section) {
+            Some(earlier) => {
+                check.twice(format_args!("the section `{section}`"), name, earlier.name)
+            }
+            None => _ = self.places.insert(section, SectionPlace { name, file }),
         }
     }
 
-    /// Where a section without ids is named.
+    /// Where a section without ids is named: in the last layer that has it.
     pub(super) fn span(&self, section: &str) -> Span {
-        self.spans.get(section).copied().unwrap_or_default()
+        self.places
+            .get(section)
+            .map(|it| it.name)
+            .unwrap_or_default()
     }
 }

@@ -1,17 +1,20 @@
-//! Gathers the files of a table set by following their includes.
+//! Gathers the files of a table set and of its layers by following their includes.
 //!
 //! The reader opens no file itself. It names the path that it wants next and the caller supplies
 //! the bytes, so the same code serves a disk and an asset server.
 
-use std::fmt::Display;
+use std::{collections::VecDeque, fmt::Display, sync::Arc};
 
 use super::{
     Tables,
-    file::{Merged, WrittenFile},
+    file::{LayerFile, Merged, WrittenFile},
+    include::{Folders, Include, Spelling, Unlisted},
+    layer, spreadsheet,
 };
 use crate::{
     reading::{
         checker::Checker,
+        disk,
         encoding::decode,
         graph::{Edge, leaves_first},
         scan,
@@ -49,45 +52,109 @@ const REPAIR_BYTES: usize = 1 << 20;
 /// assert!(reader.finish().unwrap().loot().contains("rat"));
 /// ```
 pub struct TableReader {
-    /// The root's folder, with its final separator.
-    folder: String,
-    /// Every file that is known so far, the root first.
+    /// Every file that is known so far: the root, its includes, and then the same for each layer.
     files: Vec<File>,
     /// For each of `files`, the files that it includes.
     includes: Vec<Vec<Edge>>,
     /// The index in `files` of the file that is wanted next.
     next_file: usize,
+    /// The layers that are not begun yet.
+    waiting_layers: VecDeque<String>,
     /// The size of all files supplied so far.
     total_bytes: usize,
     /// Whether a file is missing or does not parse. The set is then not compiled, since every id
     /// from that file would be reported as unknown.
     incomplete: bool,
     check: Checker,
-    merged: Merged,
+    /// The sections of the root's files, and then those of each layer that is begun.
+    layers: Vec<Merged>,
+    folders: Folders,
+    /// The index in `files` of the first file that has not been looked up in `folders`.
+    next_spelling: usize,
 }
 
 struct File {
     path: String,
-    /// Where it is first included; `None` for the root.
-    included_at: Option<Span>,
+    /// The index of the root file or the layer that it belongs to, which may be its own.
+    root: usize,
+    /// Where it is first included; `None` for the root file or a layer.
+    include: Option<Include>,
+    /// Its text, or why it cannot be read. `None` if neither is known.
+    text: Option<Result<Arc<str>, String>>,
+    /// Its include as the folders would have it, if that differs.
+    spelling: Option<Spelling>,
+}
+
+/// The files that a set was read from, kept so that a layer can be laid over it later.
+pub(crate) struct SetFiles {
+    pub(super) paths: Vec<String>,
+    /// For each of `paths`.
+    texts: Vec<Arc<str>>,
+    /// The index of each layer's own file.
+    layers: Vec<usize>,
 }
 
 impl TableReader {
     /// Starts with the root file at this path.
     pub fn new(root: &str) -> Self {
-        Self {
-            folder: root[..root.rfind(['/', '\\']).map_or(0, |at| at + 1)].to_owned(),
-            files: vec![File {
-                path: root.to_owned(),
-                included_at: None,
-            }],
-            includes: vec![Vec::new()],
+        let reader = Self {
+            files: Vec::new(),
+            includes: Vec::new(),
             next_file: 0,
+            waiting_layers: VecDeque::new(),
             total_bytes: 0,
             incomplete: false,
             check: Checker::default(),
-            merged: Merged::default(),
+            layers: Vec::new(),
+            folders: Folders::default(),
+            next_spelling: 0,
+        };
+        reader.with_layer(root)
+    }
+
+    /// Starts with the files that `tables` were read from, which it does not want again. This is
+    /// how a layer is laid over a preset.
+    ///
+    /// ```
+    /// # use reward_core::{Preset, TableReader};
+    /// let files = [("mod.ron", r#"(version: 1, loot: {"pot": Currency("gold", 3)})"#)];
+    /// let reader = TableReader::over(&Preset::Dungeon.tables()).with_layer("mod.ron");
+    /// let tables = reader.read_from(&files)?;
+    /// assert!(tables.loot().contains("pot") && tables.loot().contains("chest"));
+    /// # Ok::<(), reward_core::diagnostic::Diagnostics>(())
+    /// ```
+    pub fn over(tables: &Tables) -> Self {
+        let files = &tables.0.files;
+        let root = Self::new(files.paths.first().map_or("", String::as_str));
+        let layers = files.layers.iter().map(|at| files.paths[*at].as_str());
+        let mut reader = layers.fold(root, Self::with_layer);
+        for text in &files.texts {
+            reader.supply(Ok::<_, &str>(text.as_bytes()));
         }
+        // These files may be in no folder that the caller can list.
+        reader.next_spelling = reader.files.len();
+        reader
+    }
+
+    /// Lays the file at this path, with its includes, over the set and over the layers before it.
+    /// Its ids add to those beneath or replace them, and its `patch` edits their lists.
+    ///
+    /// ```
+    /// # use reward_core::{Subject, TableReader, loot::Context};
+    /// let files = [
+    ///     ("game.rewards.ron", r#"(version: 1, loot: {"gems": OneOf([(weight: 3, drop: Item("ruby"))])})"#),
+    ///     ("mods/opal.ron", r#"(version: 1, patch: {"gems": [Add((weight: 1, drop: Item("opal")))]})"#),
+    /// ];
+    /// let tables = TableReader::new("game.rewards.ron").with_layer("mods/opal.ron").read_from(&files)?;
+    /// let odds = tables.loot().odds("gems", &Context::new())?;
+    /// assert_eq!(odds.of(Subject::item("opal")).map(|opal| opal.chance), Some(0.25));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_layer(mut self, path: &str) -> Self {
+        self.waiting_layers.push_back(path.to_owned());
+        self.begin_next_layer();
+        self
     }
 
     /// The path of the next file to [`supply`](Self::supply), or `None` when there is no more.
@@ -99,34 +166,79 @@ impl TableReader {
 
     /// Takes the wanted file's bytes, or the reason why it cannot be read.
     pub fn supply(&mut self, bytes: Result<impl AsRef<[u8]>, impl Display>) {
-        let Some(File { path, included_at }) = self.files.get(self.next_file) else {
+        let index = self.next_file;
+        let Some(file) = self.files.get_mut(index) else {
             return;
         };
-        let index = self.next_file;
-        let path = path.clone();
-        let span = included_at.unwrap_or_default();
         self.next_file += 1;
-        let bytes = match &bytes {
-            Ok(bytes) => bytes.as_ref(),
+        match bytes {
+            Ok(bytes) => self.read(index, bytes.as_ref()),
             Err(cause) => {
+                file.text = Some(Err(cause.to_string()));
                 self.incomplete = true;
-                self.check
-                    .error(span, format_args!("cannot read `{path}`: {cause}"));
-                return;
             }
-        };
-        self.total_bytes = self.total_bytes.saturating_add(bytes.len());
-        if self.total_bytes > limit::SET_BYTES {
-            let most = limit::SET_BYTES >> 20;
-            return self.stop(
-                span,
-                format_args!("`{path}` takes the set past the size limit of {most} MiB"),
-            );
         }
-        match self.parse(&path, bytes) {
-            Some((file, whole)) => self.add(index, file, whole),
-            None => self.incomplete = true,
+        self.begin_next_layer();
+    }
+
+    /// Once no file is wanted, the next folder for [`supply_folder`](Self::supply_folder): empty, or
+    /// with its final separator. A caller that lists no folder only loses hints about includes.
+    #[doc(hidden)]
+    pub fn wanted_folder(&mut self) -> Option<String> {
+        while let Some(file) = self.files.get(self.next_spelling) {
+            if let Some(include) = &file.include {
+                let is_in_set = |path: &str| self.files.iter().any(|it| it.path == path);
+                match self.folders.spell(include, &file.path, is_in_set) {
+                    Ok(spelling) => self.files[self.next_spelling].spelling = spelling,
+                    Err(Unlisted(folder)) => return Some(folder),
+                }
+            }
+            self.next_spelling += 1;
         }
+        None
+    }
+
+    /// Takes the names of the files and folders in a folder; none if it cannot be listed.
+    #[doc(hidden)]
+    pub fn supply_folder(&mut self, folder: String, names: Vec<String>) {
+        self.folders.insert(folder, names);
+    }
+
+    /// Supplies each wanted file from these paths and contents, and [finishes](Self::finish).
+    ///
+    /// # Errors
+    ///
+    /// Every mistake that was found.
+    pub fn read_from(mut self, files: &[(&str, impl AsRef<[u8]>)]) -> Result<Tables, Diagnostics> {
+        while let Some(wanted) = self.wanted() {
+            let file = files.iter().find(|(path, _)| *path == wanted);
+            self.supply(file.map(|(_, bytes)| bytes).ok_or("there is no such file"));
+        }
+        while let Some(folder) = self.wanted_folder() {
+            let inside = files
+                .iter()
+                .filter_map(|(path, _)| path.strip_prefix(&folder));
+            let names = inside.filter_map(|path| path.split('/').next());
+            let names = names.map(str::to_owned).collect();
+            self.supply_folder(folder, names);
+        }
+        self.finish()
+    }
+
+    /// Supplies each wanted file from the disk, and [finishes](Self::finish).
+    ///
+    /// # Errors
+    ///
+    /// Every mistake that was found, and each file that cannot be read.
+    pub fn read_from_disk(mut self) -> Result<Tables, Diagnostics> {
+        while let Some(path) = self.wanted() {
+            self.supply(disk::read_bounded(path));
+        }
+        while let Some(folder) = self.wanted_folder() {
+            let names = disk::names_in(&folder);
+            self.supply_folder(folder, names);
+        }
+        self.finish()
     }
 
     /// Checks and compiles the set.
@@ -138,8 +250,31 @@ impl TableReader {
         while self.wanted().is_some() {
             self.supply(Err::<&[u8], _>("it was not supplied"));
         }
+        for file in &self.files {
+            file.report_path(&mut self.check);
+        }
+        self.report_cycles();
+        let merged = (!self.incomplete).then(|| layer::flatten(self.layers, &mut self.check));
+        let Some(merged) = merged.flatten() else {
+            return Err(self.check.finish());
+        };
+        let files = &self.files;
+        let files = SetFiles {
+            paths: files.iter().map(|it| it.path.clone()).collect(),
+            texts: files
+                .iter()
+                .filter_map(|it| it.text.clone()?.ok())
+                .collect(),
+            layers: (1..files.len())
+                .filter(|at| files[*at].root == *at)
+                .collect(),
+        };
+        Tables::compile(&merged, self.check, files)
+    }
+
+    fn report_cycles(&mut self) {
         for cycle in leaves_first(&self.includes).err().unwrap_or_default() {
-            let names = cycle.spell(|file| &self.files[file].path[self.folder.len()..]);
+            let names = cycle.spell(|at| &self.files[at].path[self.folder_of(at).len()..]);
             self.check
                 .error(
                     cycle.span,
@@ -147,14 +282,45 @@ impl TableReader {
                 )
                 .help("remove one of the includes; every file sees all ids of the set anyway");
         }
-        if self.incomplete {
-            return Err(self.check.finish());
+    }
+
+    /// The folder of the root file or the layer that `files[index]` belongs to, with its final
+    /// separator. The file's path starts with it.
+    fn folder_of(&self, index: usize) -> &str {
+        let root = &self.files[self.files[index].root].path;
+        &root[..root.rfind(['/', '\\']).map_or(0, |at| at + 1)]
+    }
+
+    /// Queues the next layer's file, once all files before it are supplied.
+    fn begin_next_layer(&mut self) {
+        if self.wanted().is_none()
+            && let Some(path) = self.waiting_layers.pop_front()
+        {
+            self.layers.push(Merged::default());
+            self.queue(path, self.files.len(), None);
         }
-        Tables::compile(
-            &self.merged,
-            self.check,
-            self.files.into_iter().map(|file| file.path).collect(),
-        )
+    }
+
+    /// Adds a file to those that are wanted. `None` if that passes the limit of files in a set.
+    fn queue(&mut self, path: String, root: usize, include: Option<Include>) -> Option<usize> {
+        if self.files.len() == limit::SET_FILES {
+            let span = include.map(|it| it.span).unwrap_or_default();
+            let most = limit::SET_FILES;
+            self.stop(
+                span,
+                format_args!("`{path}` passes the limit of {most} files in a set"),
+            );
+            return None;
+        }
+        self.files.push(File {
+            path,
+            root,
+            include,
+            text: None,
+            spelling: None,
+        });
+        self.includes.push(Vec::new());
+        Some(self.files.len() - 1)
     }
 
     /// Reports that the set passes a limit, and asks for no more files.
@@ -162,24 +328,57 @@ impl TableReader {
         self.check.error(span, message);
         self.incomplete = true;
         self.next_file = self.files.len();
+        self.waiting_layers.clear();
+    }
+
+    fn read(&mut self, index: usize, bytes: &[u8]) {
+        self.total_bytes = self.total_bytes.saturating_add(bytes.len());
+        if self.total_bytes > limit::SET_BYTES {
+            let file = &self.files[index];
+            let most = limit::SET_BYTES >> 20;
+            let message = format!(
+                "`{}` takes the set past the size limit of {most} MiB",
+                file.path
+            );
+            return self.stop(file.included_at(), message);
+        }
+        let source = self.as_ron(index, bytes);
+        match source.and_then(|source| self.parse(source)) {
+            Some((file, whole)) => self.add(index, file, whole),
+            None => self.incomplete = true,
+        }
+    }
+
+    /// The RON text of `files[index]`. `None` after an error.
+    fn as_ron(&mut self, index: usize, bytes: &[u8]) -> Option<FileText> {
+        let file = &mut self.files[index];
+        let decoded = decode(&file.path, bytes);
+        let text =
+            decoded.map_err(|error| self.check.push(spreadsheet::advise(&file.path, *error)));
+        let text: Arc<str> = text.ok()?.into();
+        file.text = Some(Ok(text.clone()));
+        if spreadsheet::is_spreadsheet(&file.path) {
+            return spreadsheet::translate(&file.path, text, &mut self.check);
+        }
+        if let Some(newer) = newer_version(&file.path, &text) {
+            self.check.push(newer);
+            return None;
+        }
+        Some(FileText::new(&file.path, text))
     }
 
     /// Parses a file, and returns it with the span of its entire text. A misspelt word with an
     /// obvious correction is reported and corrected, so that one report can hold the mistakes after
     /// it too.
-    fn parse(&mut self, path: &str, bytes: &[u8]) -> Option<(WrittenFile, Span)> {
-        let text = decode(path, bytes)
-            .map_err(|error| self.check.push(*error))
-            .ok()?;
+    fn parse(&mut self, mut source: FileText) -> Option<(WrittenFile, Span)> {
         // At most 50 repairs, and fewer in a large file.
-        let mut repairs_left = REPAIR_BYTES / text.len().max(REPAIR_BYTES / 50);
-        if let Some(newer) = newer_version(path, &text) {
-            self.check.push(newer);
-            return None;
-        }
-        let mut source = FileText::new(path, text.into());
+        let mut repairs_left = REPAIR_BYTES / source.text.len().max(REPAIR_BYTES / 50);
         loop {
-            let fault = match syntax::parse_deep(&source.text) {
+            let parsed = match self.layers.len() {
+                1 => syntax::parse_deep(&source.text),
+                _ => syntax::parse_deep::<LayerFile>(&source.text).map(WrittenFile::from),
+            };
+            let fault = match parsed {
                 Ok(file) => {
                     let whole = Span::of(&source.text);
                     self.check.add_file(source);
@@ -190,7 +389,7 @@ impl TableReader {
             self.check
                 .push(fault.diagnostic(source.place(fault.bytes.clone())));
             repairs_left = repairs_left.checked_sub(1)?;
-            source.repair(fault.bytes, fault.repair?);
+            source.repair(fault.bytes, &fault.repair?)?;
         }
     }
 
@@ -206,68 +405,68 @@ impl TableReader {
             }
             None => {}
         }
-        for name in std::mem::take(&mut file.include) {
-            if !self.include(index, name) {
-                let most = limit::SET_FILES;
-                return self.stop(
-                    name.span,
-                    format_args!("this passes the limit of {most} files in a set"),
-                );
-            }
+        let mut includes = std::mem::take(&mut file.include).into_iter();
+        if includes
+            .try_for_each(|name| self.include(index, name))
+            .is_some()
+            && let Some(layer) = self.layers.last_mut()
+        {
+            layer.add(&mut self.check, file, whole);
         }
-        self.merged.add(&mut self.check, file, whole);
     }
 
-    /// Records that `files[from]` includes a file, and queues that file if it is new. Returns
-    /// `false` if that would pass the limit of files in a set.
-    fn include(&mut self, from: usize, Name { id, span }: Name) -> bool {
-        let Some(path) = resolve(&self.files[from].path[self.folder.len()..], id.as_str()) else {
+    /// Records that `files[from]` includes a file, and queues that file if it is new to this layer.
+    /// `None` if that would pass the limit of files in a set.
+    fn include(&mut self, from: usize, name: Name) -> Option<()> {
+        let folder_len = self.folder_of(from).len();
+        let File {
+            path: including,
+            root,
+            ..
+        } = &self.files[from];
+        let root = *root;
+        let Some((path, include)) = Include::resolve(&mut self.check, including, folder_len, name)
+        else {
             self.incomplete = true;
-            self.check
-                .error(
-                    span,
-                    format_args!("`{id}` is not a file inside the root file's folder"),
-                )
-                .help("write a path relative to the including file");
-            return true;
+            return Some(());
         };
-        let path = format!("{}{path}", self.folder);
-        let to = self
-            .files
-            .iter()
-            .position(|file| file.path == path)
-            .unwrap_or(self.files.len());
-        if to == limit::SET_FILES {
-            return false;
-        }
-        if to == self.files.len() {
-            self.files.push(File {
-                path,
-                included_at: Some(span),
-            });
-            self.includes.push(Vec::new());
-        }
-        self.includes[from].push(Edge { to, span });
-        true
+        let to = match self.files[root..].iter().position(|file| file.path == path) {
+            Some(known) => root + known,
+            None => self.queue(path, root, Some(include))?,
+        };
+        self.includes[from].push(Edge {
+            to,
+            span: name.span,
+        });
+        Some(())
     }
 }
 
-/// The path of `include` from the root's folder, given that of the including file. `None` if it
-/// leaves that folder.
-fn resolve(including: &str, include: &str) -> Option<String> {
-    if include.starts_with(['/', '\\']) || include.contains(':') {
-        return None;
+impl File {
+    fn included_at(&self) -> Span {
+        self.include.as_ref().map(|it| it.span).unwrap_or_default()
     }
-    let mut parts: Vec<_> = including.split('/').collect();
-    parts.pop();
-    for part in include.split(['/', '\\']) {
-        match part {
-            "" | "." => {}
-            ".." => _ = parts.pop()?,
-            _ => parts.push(part),
+
+    /// Reports a file that cannot be read, or that only a system which ignores letter case can.
+    fn report_path(&self, check: &mut Checker) {
+        let path = &self.path;
+        let reported = match (&self.text, &self.spelling) {
+            (Some(Err(cause)), _) => check.error(
+                self.included_at(),
+                format_args!("cannot read `{path}`: {cause}"),
+            ),
+            (_, Some(spelling)) if spelling.differs_in_case_only => check.warn(
+                self.included_at(),
+                format_args!(
+                    "`{path}` is in the wrong letter case, so Linux and the web will not find it"
+                ),
+            ),
+            _ => return,
+        };
+        if let Some(spelling) = &self.spelling {
+            reported.help(format_args!("did you mean `{}`?", spelling.include));
         }
     }
-    (!parts.is_empty()).then(|| parts.join("/"))
 }
 
 /// The error for a file whose `version` is newer than this release reads. It is looked for before

@@ -15,7 +15,7 @@ use std::{
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::stream::hash_text;
+use super::{lookalike::as_seen, stream::hash_text};
 
 /// The name of an item, currency, stat, table or anything else: any Unicode text.
 ///
@@ -81,16 +81,22 @@ impl Id {
     }
 }
 
-/// The candidate that `text` is most likely a misspelling of, ignoring case.
+/// The candidate that `text` is most likely a misspelling of, ignoring case and all that
+/// cannot be seen.
 pub(crate) fn nearest<'a>(text: &str, all: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Edit distance takes quadratic time, so a text of more bytes than this is not compared.
     const LONGEST: usize = 200;
-    let text = text.to_lowercase();
+    let text = as_seen(text).to_lowercase();
     // One edit is allowed for every three characters.
     let max_edits = text.chars().count().div_ceil(3).max(1);
     all.into_iter()
         .filter(|name| name.len() <= LONGEST && text.len() <= LONGEST)
-        .map(|name| (strsim::osa_distance(&text, &name.to_lowercase()), name))
+        .map(|name| {
+            (
+                strsim::osa_distance(&text, &as_seen(name).to_lowercase()),
+                name,
+            )
+        })
         .filter(|(distance, _)| *distance <= max_edits)
         .min()
         .map(|(_, name)| name)

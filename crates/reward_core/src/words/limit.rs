@@ -4,8 +4,20 @@
 /// The most bytes in all files of a set.
 pub const SET_BYTES: usize = 16 << 20;
 
-/// The most files in a set.
+/// The most files in a set, with its layers.
 pub const SET_FILES: usize = 256;
+
+/// The most rows of drops in one spreadsheet.
+pub const SHEET_ROWS: usize = 100_000;
+
+/// The most rows above a spreadsheet's header.
+pub const SHEET_TITLE_ROWS: usize = 100;
+
+/// The most characters in a spreadsheet's cell, unless its column is not read.
+pub const SHEET_CELL_CHARACTERS: usize = 4_000;
+
+/// The most edits that the `patch` of one layer makes to one table.
+pub const PATCH_EDITS: usize = 1_000;
 
 /// How deep nodes may nest in one table.
 pub const TABLE_DEPTH: u32 = 64;

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use thiserror::Error;
 
-use super::{id::Id, limit, piece::PieceId, subject::Subject};
+use super::{id::Id, limit, lookalike::SpeltOut, piece::PieceId, subject::Subject};
 
 /// A word of the library's own. Serde would borrow a field that is written as `&str` from its input.
 type Word = &'static str;
@@ -28,7 +28,7 @@ pub enum Refusal {
     #[error("the tables have no `{0}` section")]
     MissingSection(#[serde(deserialize_with = "word")] Word),
     /// The tables do not define an id.
-    #[error("the tables have no {what} `{id}`{}", suggestion(*.nearest))]
+    #[error("the tables have no {what} `{}`{}", SpeltOut(*.id), suggestion(*.nearest))]
     #[non_exhaustive]
     Unknown {
         /// What was looked for, such as "table".
@@ -243,5 +243,7 @@ impl Refusal {
 }
 
 fn suggestion(nearest: Option<Id>) -> String {
-    nearest.map_or_else(String::new, |id| format!("; did you mean `{id}`?"))
+    nearest.map_or_else(String::new, |id| {
+        format!("; did you mean `{}`?", SpeltOut(id))
+    })
 }

@@ -79,7 +79,7 @@ impl InspectorTab for StatusTab {
             ui,
             "tables",
             [
-                ("Source", source_text(status)),
+                ("Source", source_text(status.source())),
                 ("Loot tables", tables.loot().names().len().to_string()),
                 ("Last reload", last_reload_text(world, status)),
             ],
@@ -101,7 +101,7 @@ impl InspectorTab for StatusTab {
 
 /// Drawn in place of the selected tab until tables have loaded for the first time.
 pub(crate) fn draw_without_tables(ui: &mut Ui, status: &TableStatus) {
-    let source = source_text(status);
+    let source = source_text(status.source());
     match status.errors() {
         None => widgets::notice(ui, format!("The tables are loading from {source}.")),
         Some(errors) => {
@@ -119,8 +119,12 @@ fn draw_facts<const N: usize>(ui: &mut Ui, id: &'static str, facts: [(&str, Stri
     Sheet::new(id, [Column::text("", 1.0), Column::text("", 3.5)]).show_all(ui, &rows);
 }
 
-fn source_text(status: &TableStatus) -> String {
-    match status.source() {
+fn source_text(source: &TableSource) -> String {
+    match source {
+        TableSource::Layered { base, layers, .. } => (layers.iter())
+            .fold(source_text(base), |text, layer| {
+                format!("{text} + {}", Escaped(&layer.to_string()))
+            }),
         TableSource::Preset(preset) => format!("the {preset} preset"),
         TableSource::Path(path) => Escaped(&path.to_string()).to_string(),
         _ => "the game's code".into(),

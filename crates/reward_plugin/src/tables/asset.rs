@@ -1,136 +1,28 @@
 //! Tables as an asset: the first load, and every reload after it.
 //!
-//! A loader reads the root file and its includes into one [`TableSet`]. Each frame, [`poll`] asks
+//! `loader` reads all files of a set into one [`TableSet`]. Each frame, [`poll`] asks
 //! the [`Watch`] whether a load has finished, and hands the result to `install`.
 
-use std::{
-    io,
-    path::PathBuf,
-    sync::{Arc, Weak},
-};
+use std::sync::{Arc, Weak};
 
 use bevy::{
-    asset::{
-        AssetLoadError, AssetLoader, AssetPath, AssetServerMode, LoadContext, LoadDirectError,
-        LoadState,
-        io::{AssetReaderError, Reader},
-    },
+    asset::{AssetLoadError, AssetPath, LoadState},
     prelude::*,
 };
 use bevy_asset_loader::prelude::*;
 use reward_core::{
-    TableReader, Tables,
+    Tables,
     diagnostic::{Diagnostic, Diagnostics},
 };
 
 use super::{
-    file_poller::{FilePoller, Snapshot, read_bounded},
-    install, loading_gate,
+    TableSource,
+    file_poller::{FilePoller, Snapshot},
+    install,
+    layers::LayeredSet,
+    loader::{self, Included, LoadSettings, Loaded, TableSet, cause},
+    loading_gate,
 };
-
-/// A root file with its includes. Files with mistakes still load, as their diagnostics: Bevy
-/// watches the includes only of an asset that has loaded, and mending one must set off a reload.
-#[derive(Asset, TypePath)]
-struct TableSet(Arc<Loaded>);
-
-/// The result of one load. Each load has its own `Arc`, by whose address [`Watch`] tells them
-/// apart.
-struct Loaded {
-    tables: Result<Tables, Diagnostics>,
-    /// What was read, for the [`FilePoller`] to compare with.
-    files: Snapshot,
-}
-
-/// An included file. Unlike `read_asset_bytes`, its loader stops at the limit on size.
-#[derive(Asset, TypePath)]
-struct Included(Vec<u8>);
-
-#[derive(Default, TypePath)]
-struct IncludedLoader;
-
-impl AssetLoader for IncludedLoader {
-    type Asset = Included;
-    type Settings = ();
-    type Error = io::Error;
-
-    async fn load(
-        &self,
-        file: &mut dyn Reader,
-        _: &(),
-        _: &mut LoadContext<'_>,
-    ) -> io::Result<Included> {
-        read_bounded(file).await.map(Included)
-    }
-}
-
-#[derive(TypePath)]
-struct TableSetLoader {
-    mode: AssetServerMode,
-}
-
-impl TableSetLoader {
-    async fn read_included(
-        &self,
-        path: AssetPath<'static>,
-        context: &mut LoadContext<'_>,
-    ) -> Result<Vec<u8>, String> {
-        // The asset processor writes a `.meta` file that says to ignore a file with an unknown
-        // extension, and Bevy then refuses to give that file to any loader.
-        if self.mode == AssetServerMode::Processed {
-            let bytes = context.read_asset_bytes(path).await;
-            return bytes.map_err(|error| error.to_string());
-        }
-        match context.load_builder().load_value::<Included>(path).await {
-            Ok(file) => Ok(file.take().0),
-            Err(LoadDirectError::LoadError { error, .. }) => Err(cause(&error)),
-            Err(other) => Err(other.to_string()),
-        }
-    }
-}
-
-impl AssetLoader for TableSetLoader {
-    type Asset = TableSet;
-    type Settings = ();
-    type Error = io::Error;
-
-    async fn load(
-        &self,
-        root: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> io::Result<TableSet> {
-        let mut reader = TableReader::new(&context.path().path().to_string_lossy());
-        let bytes = read_bounded(root).await?;
-        let mut files = Snapshot::default();
-        files.note(context.path().clone_owned(), Some(&bytes));
-        reader.supply(Ok::<_, io::Error>(bytes));
-        while let Some(wanted) = reader.wanted() {
-            let source = context.path().source().clone_owned();
-            let path = AssetPath::from_path_buf(PathBuf::from(wanted)).with_source(source);
-            let bytes = self.read_included(path.clone(), context).await;
-            files.note(path, bytes.as_deref().ok());
-            reader.supply(bytes);
-        }
-        Ok(TableSet(Arc::new(Loaded {
-            tables: reader.finish(),
-            files,
-        })))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["rewards.ron"]
-    }
-}
-
-/// Why a file could not be read, in words for a diagnostic.
-fn cause(error: &AssetLoadError) -> String {
-    match error {
-        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(path)) => {
-            format!("there is no file at {}", path.display())
-        }
-        other => other.to_string(),
-    }
-}
 
 /// The files that the tables come from, and which of their loads was seen last.
 #[derive(Resource)]
@@ -175,7 +67,8 @@ impl AssetCollection for FirstTables {
 /// Lets a game's own `bevy_asset_loader` loading state wait for the reward tables. When it goes on,
 /// [`RewardState`](super::RewardState) is ready, or failed if the files have mistakes;
 /// [`TableStatus::errors`](super::TableStatus::errors) then has the cause. If the root file cannot be
-/// read at all, a loading state that has a failure state goes there instead.
+/// read at all, a loading state that has a failure state goes there instead. It waits for layers too,
+/// and in a set that has any, a file that cannot be read is a mistake like any other.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;
@@ -213,11 +106,8 @@ pub(super) fn build(app: &mut App, starts_with_files: bool) {
     let Some(mode) = app.world().get_resource().map(AssetServer::mode) else {
         return;
     };
-    app.init_asset::<TableSet>()
-        .init_asset::<Included>()
-        .init_asset_loader::<IncludedLoader>()
-        .register_asset_loader(TableSetLoader { mode })
-        .add_plugins(loading_gate::plugin::<TableSet>);
+    loader::register(app, mode);
+    app.add_plugins(loading_gate::plugin::<TableSet>);
     if starts_with_files {
         app.init_state::<FirstLoad>().add_loading_state(
             LoadingState::new(FirstLoad::Loading)
@@ -228,21 +118,18 @@ pub(super) fn build(app: &mut App, starts_with_files: bool) {
     }
 }
 
-/// Starts loading the root file at `path`, or reports why that cannot be done.
-pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
-    let server = world
-        .get_resource::<AssetServer>()
-        .filter(|_| world.contains_resource::<Assets<TableSet>>());
-    let unreadable = |cause: &str| Diagnostic::error(format_args!("cannot read `{path}`: {cause}"));
-    let root = match server.map(|server| server.load(path.clone())) {
-        Some(root) if root.is_strong() => Ok(root),
-        Some(_) => Err(unreadable("it is outside the asset folder")
-            .with_help("point `AssetPlugin::file_path` at its folder")),
-        None => Err(
-            unreadable("there was no asset server when `RewardPlugin` was added")
-                .with_help("add `DefaultPlugins` or `AssetPlugin` before `RewardPlugin`"),
-        ),
-    };
+/// Starts loading the root file at `path`, or reports why that cannot be done. With `layered`, the
+/// path only stands for that set.
+pub(super) fn watch(world: &mut World, path: AssetPath<'static>, layered: Option<LayeredSet>) {
+    let root = asset_server(world, &path).and_then(|server| {
+        let settings = LoadSettings {
+            server: Some(server.clone()),
+            layered,
+        };
+        let builder = server.load_builder();
+        let builder = builder.with_settings(move |it: &mut LoadSettings| *it = settings.clone());
+        approved(builder.load(path.clone()), &path)
+    });
     match root {
         Ok(root) => {
             world.insert_resource(Watch {
@@ -253,7 +140,54 @@ pub(super) fn watch(world: &mut World, path: AssetPath<'static>) {
                 seen_failure: default(),
             });
         }
-        Err(error) => install(world, Err(error.into())),
+        Err(error) => install(world, Err(error)),
+    }
+}
+
+/// Starts loading `base` under its layers, or reports why that cannot be done.
+pub(super) fn watch_layers(world: &mut World, base: TableSource, layers: Vec<AssetPath<'static>>) {
+    let set = LayeredSet::new(base, layers).and_then(|set| {
+        for path in set.paths() {
+            let server = asset_server(world, path)?;
+            // A loader may read any path, so the server is asked whether the game allows this one.
+            if path.is_unapproved() {
+                approved(server.load::<Included>(path.clone()), path)?;
+            }
+        }
+        Ok(set)
+    });
+    match set {
+        Ok(set) => watch(world, LayeredSet::new_stand_in(world), Some(set)),
+        Err(error) => install(world, Err(error)),
+    }
+}
+
+fn unreadable(path: &AssetPath, cause: &str, help: &str) -> Diagnostics {
+    let error = Diagnostic::error(format_args!("cannot read `{path}`: {cause}"));
+    error.with_help(help).into()
+}
+
+/// The server to read `path` with.
+fn asset_server<'a>(world: &'a World, path: &AssetPath) -> Result<&'a AssetServer, Diagnostics> {
+    let server = world.get_resource::<AssetServer>();
+    let server = server.filter(|_| world.contains_resource::<Assets<TableSet>>());
+    server.ok_or_else(|| {
+        let help = "add `DefaultPlugins` or `AssetPlugin` before `RewardPlugin`";
+        unreadable(
+            path,
+            "there was no asset server when `RewardPlugin` was added",
+            help,
+        )
+    })
+}
+
+/// The server answers a path that it does not allow with a handle to nothing.
+fn approved<A: Asset>(handle: Handle<A>, path: &AssetPath) -> Result<Handle<A>, Diagnostics> {
+    let help =
+        "point `AssetPlugin::file_path` at its folder, or register that folder as an asset source";
+    match handle.is_strong() {
+        true => Ok(handle),
+        false => Err(unreadable(path, "it is outside the asset folder", help)),
     }
 }
 

@@ -40,9 +40,9 @@ pub(crate) struct WrittenDoors {
     fallback: Name,
     regions: Map<WrittenRegion>,
     stores: Map<WrittenStore>,
-    rewards: Map<WrittenReward>,
+    pub(crate) rewards: Map<WrittenReward>,
     #[serde(default)]
-    patrons: Map<WrittenPatron>,
+    pub(crate) patrons: Map<WrittenPatron>,
     rooms: Map<WrittenRoom>,
 }
 
@@ -89,19 +89,19 @@ struct WrittenBagEntry {
 
 #[derive(Default, Deserialize)]
 #[serde(rename = "DoorReward", default, deny_unknown_fields)]
-struct WrittenReward {
+pub(crate) struct WrittenReward {
     name: Option<String>,
     about: Option<String>,
-    gives: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
     patrons: Option<Raw>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename = "Patron", deny_unknown_fields)]
-struct WrittenPatron {
+pub(crate) struct WrittenPatron {
     name: Option<String>,
     about: Option<String>,
-    gives: WrittenNode,
+    pub(crate) gives: WrittenNode,
     when: Option<WrittenCondition>,
     favored: Option<WrittenCondition>,
 }

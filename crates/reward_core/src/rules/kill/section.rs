@@ -53,7 +53,7 @@ pub(crate) struct WrittenMonster {
     gold_mult: Option<Raw>,
     exp_mult: Option<Raw>,
     loot: Option<Name>,
-    bonus: Option<WrittenNode>,
+    pub(crate) bonus: Option<WrittenNode>,
 }
 
 /// How the drawn amount of gold becomes a whole number.

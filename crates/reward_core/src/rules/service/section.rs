@@ -26,7 +26,7 @@ use crate::{
 pub(crate) struct WrittenService {
     name: Option<String>,
     about: Option<String>,
-    options: Map<WrittenOption>,
+    pub(crate) options: Map<WrittenOption>,
     currency: Option<Name>,
     price: Option<Raw>,
     price_by: Option<Name>,
@@ -38,11 +38,11 @@ pub(crate) struct WrittenService {
 
 #[derive(Deserialize)]
 #[serde(rename = "ServiceOption", deny_unknown_fields)]
-struct WrittenOption {
+pub(crate) struct WrittenOption {
     name: Option<String>,
     about: Option<String>,
-    gives: Option<WrittenNode>,
-    targets: Option<WrittenNode>,
+    pub(crate) gives: Option<WrittenNode>,
+    pub(crate) targets: Option<WrittenNode>,
     when: Option<WrittenCondition>,
     price: Option<Raw>,
     #[serde(default)]

@@ -32,7 +32,7 @@ const MOST_COMPARED: usize = 64;
 pub(crate) struct WrittenShop {
     name: Option<String>,
     about: Option<String>,
-    stock: WrittenNode,
+    pub(crate) stock: WrittenNode,
     currency: Option<Name>,
     #[serde(default)]
     prices: Map<Raw>,

@@ -28,7 +28,7 @@ pub(crate) struct WrittenTokens {
     kinds: Map<WrittenKind>,
     #[serde(default)]
     ranges: WrittenRanges,
-    fallback: Option<WrittenNode>,
+    pub(crate) fallback: Option<WrittenNode>,
 }
 
 #[derive(Default, Deserialize)]
