@@ -4,7 +4,7 @@ use std::{fs, path::Path};
 
 use crate::WorkFolder;
 
-/// Plays a page. A `ron` block that starts with `// NAME`, or a `csv` block with `# NAME`, is saved
+/// Plays a page. A `ron` block that starts with `// NAME`, or a `csv` block marked `csv NAME`, is saved
 /// under that name. In a `console` block, each `$ rewards` line is run, and must print the lines
 /// below it, up to any `...`.
 fn play(page: &str) {
@@ -17,7 +17,7 @@ fn play(page: &str) {
     for block in text.split("```").skip(1).step_by(2) {
         if let Some(file) = block
             .strip_prefix("ron\n// ")
-            .or(block.strip_prefix("csv\n# "))
+            .or(block.strip_prefix("csv "))
         {
             let (name, text) = file.split_once('\n').unwrap();
             folder.write(name, text);

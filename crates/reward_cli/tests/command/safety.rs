@@ -19,7 +19,7 @@ fn odd_ids() -> WorkFolder {
         "+a",
         "-a",
         "@a",
-        " =a",
+        r"\u{20}=a",
         r"\t=a",
         r"a\u{1b}[2J\r\n\u{9b}\u{202e}",
         r#"a,\"b"#,

@@ -225,9 +225,11 @@ impl Checker {
         (is_declared || !self.partly_declared.contains(&noun)).then_some(is_declared)
     }
 
-    /// Warns, once for each id, of characters that make it another id than it seems to be.
+    /// Warns, once for each id, of characters that make it another id than it seems to be. An
+    /// id that is written with an escape, such as `\u{200b}`, has them on purpose.
     pub(crate) fn warn_of_characters(&mut self, noun: Noun, name: Name) {
         if let Some(slip) = slips::in_id(noun, name.id)
+            && !self.text(name.span).contains('\\')
             && self.suspect_ids.insert(name.id)
         {
             self.warn(name.span, slip.message).help(slip.help);

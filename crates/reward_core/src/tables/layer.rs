@@ -72,7 +72,7 @@ impl Stack {
             let overlay = match overlay {
                 Some(mut overlay) => {
                     overlay.lay(upper, section, &mut |path| {
-                        self.patched.retain(|it| *it != path)
+                        self.patched.remove(&Id::new(path));
                     });
                     overlay
                 }

@@ -3,8 +3,11 @@
 //! The reader opens no file itself. It names the path that it wants next and the caller supplies
 //! the bytes, so the same code serves a disk and an asset server.
 
+mod sources;
+
 use std::{collections::VecDeque, fmt::Display, sync::Arc};
 
+pub(crate) use self::sources::SetFiles;
 use super::{
     Tables,
     file::{LayerFile, Merged, WrittenFile},
@@ -14,7 +17,6 @@ use super::{
 use crate::{
     reading::{
         checker::Checker,
-        disk,
         encoding::decode,
         graph::{Edge, leaves_first},
         scan,
@@ -85,15 +87,6 @@ struct File {
     spelling: Option<Spelling>,
 }
 
-/// The files that a set was read from, kept so that a layer can be laid over it later.
-pub(crate) struct SetFiles {
-    pub(super) paths: Vec<String>,
-    /// For each of `paths`.
-    texts: Vec<Arc<str>>,
-    /// The index of each layer's own file.
-    layers: Vec<usize>,
-}
-
 impl TableReader {
     /// Starts with the root file at this path.
     pub fn new(root: &str) -> Self {
@@ -110,30 +103,6 @@ impl TableReader {
             next_spelling: 0,
         };
         reader.with_layer(root)
-    }
-
-    /// Starts with the files that `tables` were read from, which it does not want again. This is
-    /// how a layer is laid over a preset.
-    ///
-    /// ```
-    /// # use reward_core::{Preset, TableReader};
-    /// let files = [("mod.ron", r#"(version: 1, loot: {"pot": Currency("gold", 3)})"#)];
-    /// let reader = TableReader::over(&Preset::Dungeon.tables()).with_layer("mod.ron");
-    /// let tables = reader.read_from(&files)?;
-    /// assert!(tables.loot().contains("pot") && tables.loot().contains("chest"));
-    /// # Ok::<(), reward_core::diagnostic::Diagnostics>(())
-    /// ```
-    pub fn over(tables: &Tables) -> Self {
-        let files = &tables.0.files;
-        let root = Self::new(files.paths.first().map_or("", String::as_str));
-        let layers = files.layers.iter().map(|at| files.paths[*at].as_str());
-        let mut reader = layers.fold(root, Self::with_layer);
-        for text in &files.texts {
-            reader.supply(Ok::<_, &str>(text.as_bytes()));
-        }
-        // These files may be in no folder that the caller can list.
-        reader.next_spelling = reader.files.len();
-        reader
     }
 
     /// Lays the file at this path, with its includes, over the set and over the layers before it.
@@ -204,43 +173,6 @@ impl TableReader {
         self.folders.insert(folder, names);
     }
 
-    /// Supplies each wanted file from these paths and contents, and [finishes](Self::finish).
-    ///
-    /// # Errors
-    ///
-    /// Every mistake that was found.
-    pub fn read_from(mut self, files: &[(&str, impl AsRef<[u8]>)]) -> Result<Tables, Diagnostics> {
-        while let Some(wanted) = self.wanted() {
-            let file = files.iter().find(|(path, _)| *path == wanted);
-            self.supply(file.map(|(_, bytes)| bytes).ok_or("there is no such file"));
-        }
-        while let Some(folder) = self.wanted_folder() {
-            let inside = files
-                .iter()
-                .filter_map(|(path, _)| path.strip_prefix(&folder));
-            let names = inside.filter_map(|path| path.split('/').next());
-            let names = names.map(str::to_owned).collect();
-            self.supply_folder(folder, names);
-        }
-        self.finish()
-    }
-
-    /// Supplies each wanted file from the disk, and [finishes](Self::finish).
-    ///
-    /// # Errors
-    ///
-    /// Every mistake that was found, and each file that cannot be read.
-    pub fn read_from_disk(mut self) -> Result<Tables, Diagnostics> {
-        while let Some(path) = self.wanted() {
-            self.supply(disk::read_bounded(path));
-        }
-        while let Some(folder) = self.wanted_folder() {
-            let names = disk::names_in(&folder);
-            self.supply_folder(folder, names);
-        }
-        self.finish()
-    }
-
     /// Checks and compiles the set.
     ///
     /// # Errors
@@ -258,18 +190,7 @@ impl TableReader {
         let Some(merged) = merged.flatten() else {
             return Err(self.check.finish());
         };
-        let files = &self.files;
-        let files = SetFiles {
-            paths: files.iter().map(|it| it.path.clone()).collect(),
-            texts: files
-                .iter()
-                .filter_map(|it| it.text.clone()?.ok())
-                .collect(),
-            layers: (1..files.len())
-                .filter(|at| files[*at].root == *at)
-                .collect(),
-        };
-        Tables::compile(&merged, self.check, files)
+        Tables::compile(&merged, self.check, SetFiles::of(self.files))
     }
 
     fn report_cycles(&mut self) {

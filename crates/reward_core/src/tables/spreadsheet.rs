@@ -50,6 +50,7 @@ pub(super) fn advise(path: &str, error: Diagnostic) -> Diagnostic {
 /// The RON that says the same as the CSV `text`. `None` if its rows cannot be told apart; a mistake
 /// in one cell is only reported, so that one report can hold them all.
 pub(super) fn translate(path: &str, text: Arc<str>, check: &mut Checker) -> Option<FileText> {
+    let errors = check.errors();
     let mut report = Report {
         path,
         text: &text,
@@ -73,7 +74,7 @@ pub(super) fn translate(path: &str, text: Arc<str>, check: &mut Checker) -> Opti
             return None;
         }
     }
-    if filled.is_empty() {
+    if filled.is_empty() && report.check.errors() == errors {
         let message = "this spreadsheet has no rows under its header";
         report.at_bytes(
             Severity::Warning,

@@ -84,6 +84,7 @@ fn any_programs_export_in_any_locale_reads_as_the_clean_file() {
     let german = clean.replace(',', ";").replace('.', ",");
     for csv in [
         clean.to_owned(),
+        format!("```csv\n{clean}```"),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\r"),
         clean.replace(',', "\t"),
@@ -212,7 +213,7 @@ fn following_the_advice_mends_a_cell() {
             "is not read",
             "table,id,min\nt,a,1",
         ],
-        ["Loot table,Item\nt,a", "header", "table,id\nt,a"],
+        ["table,Item\nt,a", "header", "table,id\nt,a"],
     ] {
         let mended =
             advice::follow(&[("t.csv", typed)]).unwrap_or_else(|why| panic!("{typed}: {why}"));

@@ -2,7 +2,7 @@
 
 use reward_core::{Tables, loot::Context};
 
-use crate::{advice, assert_says, drops, report};
+use crate::{advice, assert_says, drops, layered, report};
 
 fn with_sections(sections: &str) -> String {
     format!("(version: 1, {sections}\n)")
@@ -553,4 +553,32 @@ fn joiners_and_marks_that_a_script_needs_get_no_warning() {
         "All([Item(\"👨\u{200d}🎨\"), Item(\"می\u{200c}خ\"), Item(\"सोना\"), Item(\"iron bar\")])",
     ));
     assert!(report(&loaded).is_empty(), "{}", report(&loaded));
+}
+
+#[test]
+fn a_hidden_character_that_is_written_as_an_escape_is_meant() {
+    let loaded = Tables::from_ron(&with_node(r#"Item("gem\u{200b}")"#));
+    assert!(report(&loaded).is_empty(), "{}", report(&loaded));
+}
+
+#[test]
+fn a_file_or_a_layer_with_any_one_character_changed_loads_or_names_a_place() {
+    let sections = r#"classes: ["é"], levels: (costs: [1, 200], gives: All([Exp((min: 1, max: 2))])),
+        loot: {"é": OneOf([(weight: 0.5, when: Flag("é"), drop: Item("é", 2))])},
+        patch: {"levels.gives": [Add(Heal(1)), Remove("exp")]}"#;
+    let chars: Vec<_> = sections.chars().collect();
+    for at in 0..chars.len() {
+        for new in [
+            "", "\"", "'", ",", ":", "(", ")", "\\", "é", "-", "/", "%", "\u{1b}", "r#",
+        ] {
+            let text = String::from_iter(&chars[..at]) + new + &String::from_iter(&chars[at + 1..]);
+            for loaded in [layered(&text, &[]), layered(sections, &[&text])] {
+                let report = report(&loaded);
+                assert!(
+                    report.iter().all(|it| it.place.is_some()),
+                    "{text}\n{report}"
+                );
+            }
+        }
+    }
 }

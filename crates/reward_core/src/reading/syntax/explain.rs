@@ -89,7 +89,10 @@ impl<'a> Stop<'a> {
                 .or_else(|| numbers::as_on_paper(self, &site))
                 .or_else(|| shapes::wrong_shape(self, &site))
         });
-        recognised.unwrap_or_else(|| self.in_plain_words())
+        // The text may be one value of a file, such as an amount.
+        let whole = || shapes::wrong_value(self, &(0..self.text.len()));
+        (recognised.or_else(|| self.open.is_empty().then(whole)?))
+            .unwrap_or_else(|| self.in_plain_words())
     }
 
     /// Recognises a backslash that starts no escape, as in a path from Windows.

@@ -186,7 +186,8 @@ fn needless_names(stop: &Stop, site: &Site) -> Option<Fault> {
     })
 }
 
-fn wrong_value(stop: &Stop, value: &Range<usize>) -> Option<Fault> {
+/// Recognises a `value` that is no node, no `true` or `false`, or no fields where one must be.
+pub(super) fn wrong_value(stop: &Stop, value: &Range<usize>) -> Option<Fault> {
     let written = stop.slice(value);
     match stop.error.code {
         Error::ExpectedIdentifier if stop.at == value.start => {

@@ -247,9 +247,11 @@ impl Header {
     pub(super) fn pick_cells(&self, row: &Row, report: &mut Report) -> Option<RowCells> {
         let mut written = row.cells().filter(|cell| !cell.text.is_empty());
         let first = written.next()?;
-        // An error value such as `#REF!` starts no comment.
-        if first.place.column == 0 && (first.text.starts_with("# ") || first.text.starts_with("//"))
-        {
+        // An error value such as `#REF!` starts no comment, and a code fence of Markdown does.
+        let is_comment = ["# ", "//", "```"]
+            .iter()
+            .any(|it| first.text.starts_with(it));
+        if first.place.column == 0 && is_comment {
             return None;
         }
         self.check_width(row, report)?;
@@ -329,7 +331,8 @@ impl Header {
             "put a cell that has a `{}` in `\"` quotes, with no space before them; or name each column",
             char::from(self.separator)
         );
-        report.error(&cell.place, message, help);
+        let name = self.name_at(cell.place.column);
+        report.error(&CellPlace { name, ..cell.place }, message, help);
         None
     }
 }
