@@ -1,72 +1,120 @@
-//! A piece of gear drops, is worn and is reforged, and outlives the run.
+//! Gear for an action RPG: bases, prefixes and suffixes, a unique, and rarity that follows magic find.
 
 use bevy::prelude::*;
 use reward_plugin::{
-    gear::{EquipGear, ReforgeGear},
+    gear::{EquipGear, Piece, ReforgeGear},
     prelude::*,
+    view::Context,
 };
 
 const TABLES: &str = r#"(
     version: 1,
-    stats: {"attack": (base: 100), "crit_chance": (kind: Ratio), "speed": (kind: Ratio)},
+    stats: {"damage": (), "life": (), "magic_find": (), "crit": (kind: Ratio, decimals: 1)},
     gear: (
-        kept: true,
-        slots: {"sword": ()},
-        rarities: {"rare": (name: "Rare", affixes: 2, levels: [3, 1], reforge: 40)},
+        item_level: "ilvl",
+        slots: {"weapon": (), "ring": ()},
+        bases: {
+            "axe": (name: "Axe", slot: "weapon", tags: ["blade"], flat: {"damage": (min: 4, max: 7)}),
+            "maul": (name: "Maul", slot: "weapon", item_level: 20, flat: {"damage": (min: 12, max: 18)}),
+            "band": (name: "Band", slot: "ring", from: "magic"),
+        },
+        rarities: {
+            "plain": (weight: 70, naming: "{base}"),
+            "magic": (weight: "25 * (1 + stat:magic_find / 100)", affixes: (min: 1, max: 2),
+                prefixes: 1, suffixes: 1, naming: "{prefix} {base} {suffix}", reforge: 40),
+            "unique": (weight: "5 * (1 + stat:magic_find / 100)"),
+        },
         affixes: {
-            "attack": (title: "of fury", percent: [10, 20], weight: 2),
-            "crit_chance": (title: "of precision", percent: [3, 6]),
-            "speed": (title: "of haste", percent: [5, 10]),
+            "sharp": (kind: Prefix, stat: "damage", weight: 3, tiers: [
+                (title: "Jagged", percent: (min: 10, max: 20), weight: 3),
+                (title: "Cruel", percent: (min: 40, max: 60), item_level: 25),
+            ]),
+            "keen": (kind: Prefix, title: "Keen", tags: ["blade"], flat: {"crit": (min: 1.5, max: 4)}),
+            "bear": (kind: Suffix, title: "of the Bear", flat: {"life": "5 + ilvl / 2", "damage": 1}),
+            "luck": (kind: Suffix, title: "of Fortune", flat: {"magic_find": (min: 10, max: 25)}),
+        },
+        uniques: {
+            "magpie": (name: "The Magpie's Eye", base: "band", rarity: "unique",
+                flat: {"magic_find": 100, "crit": 2.5}, affixes: ["bear"]),
         },
     ),
-    loot: {"armoury": All([Gear(), Currency("gold", 100)])},
+    loot: {
+        "demon": With({"ilvl": 30}, Gear()),
+        "boss": With({"ilvl": 30}, All([Gear(unique: "magpie"), Gear(base: "axe", rarity: "magic"), Currency("gold", 100)])),
+    },
 )"#;
 
 fn main() -> Result {
     let mut app = App::new();
-    app.add_plugins((MinimalPlugins, RewardPlugin::from_ron(TABLES).with_seed(7)))
-        .add_observer(wear_what_drops);
+    app.add_plugins((MinimalPlugins, RewardPlugin::from_ron(TABLES).with_seed(7)));
     let hero = app.world_mut().spawn(Looter::default()).id();
-    app.world_mut()
-        .trigger(RollTable::new("armoury").granted_to(hero));
     app.update();
+
+    println!("a demon drops:");
+    for _ in 0..8 {
+        app.world_mut()
+            .trigger(RollTable::new("demon").granted_to(hero));
+    }
+    app.update();
+    for piece in pieces(&app, hero) {
+        println!("  {piece}");
+        assert_eq!(piece.item_level(), Some(30));
+    }
+    let before = chance_of_the_unique(&app, hero)?;
+
+    // What the boss drops is worn at once.
+    app.add_observer(wear_what_drops);
+    app.world_mut()
+        .trigger(RollTable::new("boss").granted_to(hero));
+    app.update();
+    let ring = worn(&app, hero, "ring")?;
+    let axe = worn(&app, hero, "weapon")?;
+    println!("wearing {ring}\n    and {axe}");
+    assert_eq!(ring.name(), "The Magpie's Eye");
+    assert_eq!(ring.affix("bear").map(|life| life.flat), Some(5 + 30 / 2));
+
+    let stats = app.world().get::<Stats>(hero).ok_or("no stats")?;
+    let keen = axe.affix("keen").map_or(0.0, |it| it.exact_flat().to_f64());
+    println!(
+        "{}% crit, {}% magic find",
+        stats.get_exact("crit"),
+        stats.get("magic_find")
+    );
+    assert!((stats.get_exact("crit").to_f64() - (2.5 + keen)).abs() < 1e-9);
+
+    // Magic find multiplies the weights of the two higher rarities.
+    let after = chance_of_the_unique(&app, hero)?;
+    println!(
+        "a demon drops the unique {:.1}% of the time, up from {:.1}%",
+        after * 100.0,
+        before * 100.0
+    );
+    let factor = 1.0 + stats.get("magic_find") as f64 / 100.0;
+    assert!((before - 0.05).abs() < 1e-12);
+    assert!((after - 5.0 * factor / (70.0 + 30.0 * factor)).abs() < 1e-12);
 
     let tables = app.world().resource::<Tables>().clone();
     let rules = tables.gear().ok_or("the tables have no gear")?;
-    let worn = |app: &App| {
-        let inventory = app.world().get::<Inventory>(hero);
-        let sword = inventory.and_then(|it| it.gear().equipped("sword"));
-        sword.cloned().ok_or("the hero wears no sword")
-    };
-    let sword = worn(&app)?;
-    println!("wearing {sword}");
-    for odds in rules.affix_odds("sword", "rare")? {
-        let (percent, cost) = (odds.chance * 100.0, odds.reforge_cost.unwrap_or_default());
+    println!("reforging the axe gives:");
+    for odds in rules.affix_odds_at(axe.kind(), 30) {
+        let cost = odds.reforge_cost.unwrap_or_default();
         println!(
-            "  {}: {percent:.1}%, or {cost:.0} gold of reforging",
-            odds.id
+            "  {}: {:.1}%, or {cost:.0} gold until it appears",
+            odds.id,
+            odds.chance * 100.0
         );
     }
 
     // The preview is the very piece that paying makes.
-    let quote = rules.preview_reforge(&sword)?;
+    let quote = rules.preview_reforge(&axe)?;
     println!("for {} it becomes {}", quote.cost, quote.piece);
-    app.world_mut().trigger(ReforgeGear::new(hero, sword.id()));
+    app.world_mut().trigger(ReforgeGear::new(hero, axe.id()));
     app.update();
-    assert_eq!(worn(&app)?, quote.piece);
+    assert_eq!(worn(&app, hero, "weapon")?, quote.piece);
     assert_eq!(
         app.world().get::<Wallet>(hero).map(|it| it.get("gold")),
         Some(60)
     );
-
-    // Gear is `kept`, so the next run starts with it on.
-    app.world_mut().trigger(StartRun::new(8));
-    app.update();
-    assert_eq!(worn(&app)?, quote.piece);
-    let stats = app.world().get::<Stats>(hero).ok_or("no stats")?;
-    let bonus = quote.piece.affix("attack").map_or(0, |affix| affix.percent);
-    assert_eq!(stats.get("attack"), 100 + bonus);
-    println!("the next run starts with {} attack", stats.get("attack"));
     Ok(())
 }
 
@@ -74,4 +122,23 @@ fn wear_what_drops(granted: On<Granted>, mut commands: Commands) {
     if let Some(piece) = granted.reward.piece() {
         commands.trigger(EquipGear::new(granted.looter, piece.id()));
     }
+}
+
+fn pieces(app: &App, hero: Entity) -> impl Iterator<Item = &Piece> {
+    let inventory = app.world().get::<Inventory>(hero);
+    inventory.into_iter().flat_map(|it| it.gear().pieces())
+}
+
+fn worn(app: &App, hero: Entity, slot: &str) -> Result<Piece> {
+    let inventory = app.world().get::<Inventory>(hero);
+    let piece = inventory.and_then(|it| it.gear().equipped(slot));
+    Ok(piece.cloned().ok_or("the slot is empty")?)
+}
+
+fn chance_of_the_unique(app: &App, hero: Entity) -> Result<f64> {
+    let stats = app.world().get::<Stats>(hero).ok_or("no stats")?;
+    let vars = Vars::new().with("stat:magic_find", stats.get("magic_find"));
+    let loot = app.world().resource::<Tables>().loot();
+    let odds = loot.odds("demon", &Context::new().with_vars(&vars))?;
+    Ok(odds.chance(Subject::new(RewardKind::Gear, "magpie")))
 }

@@ -164,3 +164,21 @@ fn a_stat_with_a_hundred_modifiers_follows_each_change_as_one_with_few_does() {
     game.end_fight();
     assert_eq!(health(&game), (192, 192));
 }
+
+#[test]
+fn a_save_with_fractions_or_item_levels_says_version_2_and_reads_back() {
+    let mut game = Game::with_sections(
+        r#"stats: {"crit": (decimals: 1)},
+        gear: (kept: true, item_level: "ilvl", slots: {"ring": ()}, rarities: {"plain": ()}),
+        loot: {"t": All([Gear(), Stat("crit", 2.5)])}"#,
+    );
+    let hero = game.hero;
+    game.send(RollTable::new("t").granted_to(hero));
+    let with_crit = game.state();
+    game.send(StartRun::new(2));
+    let save = (with_crit.0, game.state().1);
+    let json = serde_json::to_value(&save).unwrap();
+    assert_eq!([&json[0]["version"], &json[1]["version"]], [2, 2]);
+    game.load(&serde_json::from_value(json).unwrap());
+    assert_eq!(game.get::<Stats>().get_exact("crit").to_f64(), 2.5);
+}

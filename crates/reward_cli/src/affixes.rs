@@ -1,5 +1,7 @@
 //! The part of `odds` and `simulate` that is about the affixes of gear.
 
+use std::collections::BTreeMap;
+
 use reward_core::{
     Id, RewardKind,
     loot::odds::{DroppedAffix, Odds, Sample},
@@ -25,6 +27,9 @@ pub struct Affix {
     exact: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     observed: Option<Figures>,
+    /// The highest item level that drops with it, which is the one that `reforge` is for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    item_level: Option<u32>,
     reforge: Vec<Reforge>,
 }
 
@@ -56,24 +61,35 @@ pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> 
         figures: row.into(),
         exact: row.exact,
         observed: sample.map(|sample| {
-            let seen = sample.affixes.iter().find(|seen| seen.id == row.id);
-            seen.map(Figures::from).unwrap_or_default()
+            let at = sample.affixes.binary_search_by_key(&row.id, |seen| seen.id);
+            at.map(|at| (&sample.affixes[at]).into())
+                .unwrap_or_default()
         }),
+        item_level: row.item_level,
         reforge: Vec::new(),
     };
     let mut rows: Vec<_> = odds.affixes.iter().map(row).collect();
     let Some(rules) = rules else { return rows };
+    let mut by_item_level = BTreeMap::<_, BTreeMap<_, _>>::new();
+    for row in &mut rows {
+        let of_level = by_item_level.entry(row.item_level).or_default();
+        of_level.insert(row.id, &mut row.reforge);
+    }
     let subjects = odds.drops.iter().map(|drop| drop.subject);
-    for gear in subjects.filter_map(|it| it.id.filter(|_| it.kind == RewardKind::Gear)) {
-        for affix in rules.affix_odds_of_kind(gear) {
-            let row = rows.iter_mut().find(|row| row.id == affix.id);
-            if let (Some(row), Some(mean_cost)) = (row, affix.reforge_cost) {
-                row.reforge.push(Reforge {
-                    chance: affix.chance,
-                    currency: rules.currency,
-                    gear,
-                    mean_cost,
-                });
+    let kinds = subjects.filter_map(|it| it.id.filter(|_| it.kind == RewardKind::Gear));
+    for (item_level, mut reforges) in by_item_level {
+        for gear in kinds.clone() {
+            for affix in rules.affix_odds_at(gear, item_level.unwrap_or(1)) {
+                if let Some(mean_cost) = affix.reforge_cost
+                    && let Some(reforge) = reforges.get_mut(&affix.id)
+                {
+                    reforge.push(Reforge {
+                        chance: affix.chance,
+                        currency: rules.currency,
+                        gear,
+                        mean_cost,
+                    });
+                }
             }
         }
     }

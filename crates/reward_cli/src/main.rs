@@ -12,6 +12,7 @@ mod list;
 mod load;
 mod odds;
 mod output;
+mod piece;
 mod publish;
 mod roll;
 mod simulate;

@@ -1,5 +1,6 @@
 //! `rewards odds`: the computed odds of a table, or of all.
 
+mod affix;
 pub mod json;
 pub mod rows;
 mod sources;
@@ -38,6 +39,9 @@ struct JsonAll<'a> {
 }
 
 pub fn run(set: &Set, args: &args::Odds, shared: &Shared, out: &mut Output) -> Result<(), Failure> {
+    if let Some(question) = affix::Question::of(set, args) {
+        return question.answer(args.table, shared, out);
+    }
     match (args.table, args.of, shared.sweep()) {
         (Some(table), _, Some(sweep)) => sweep::run(set, table, args, sweep, shared, out),
         (Some(table), None, None) => one(set, table, args.rolls, out),

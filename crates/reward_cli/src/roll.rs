@@ -8,7 +8,6 @@ use reward_core::{
         Roll,
         trace::{LeftOut, Step, Trace},
     },
-    rules::gear::{Affix, Piece},
 };
 use serde::Serialize;
 
@@ -16,7 +15,8 @@ use crate::{
     args,
     failure::Failure,
     load::Set,
-    output::{BOLD, DIM, Field, Format, Output, compact_json},
+    output::{BOLD, DIM, Field, Format, Output, compact_json, figures::JsonNumber},
+    piece::JsonPiece,
 };
 
 #[derive(Serialize)]
@@ -31,9 +31,9 @@ struct JsonDrop<'a> {
     kind: RewardKind,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Id>,
-    amount: i64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    affixes: Option<&'a [Affix]>,
+    amount: JsonNumber,
+    #[serde(flatten)]
+    piece: Option<JsonPiece<'a>>,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     props: BTreeMap<Id, serde_json::Value>,
 }
@@ -116,8 +116,8 @@ fn json_drop(drop: &Reward) -> JsonDrop<'_> {
     JsonDrop {
         kind: drop.kind(),
         id: drop.id(),
-        amount: drop.amount(),
-        affixes: drop.piece().map(Piece::affixes),
+        amount: JsonNumber(drop.exact_amount()),
+        piece: drop.piece().map(JsonPiece::from),
         props: drop.props().read().unwrap_or_default(),
     }
 }
@@ -151,7 +151,7 @@ fn csv(number: u64, roll: &Roll, out: &mut Output) -> Result<(), Failure> {
             Field::plain(number),
             Field::optional(drop.map(Reward::kind)),
             Field::id(drop.and_then(Reward::id)),
-            Field::optional(drop.map(Reward::amount)),
+            Field::optional(drop.map(Reward::exact_amount)),
         ])?;
     }
     Ok(())

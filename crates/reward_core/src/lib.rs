@@ -55,6 +55,7 @@ pub mod diagnostic {
 pub use self::{
     tables::{Tables, preset::Preset, reader::TableReader},
     words::{
+        decimal::Decimal,
         good::Good,
         id::Id,
         key::RollKey,

@@ -13,6 +13,7 @@ pub(crate) mod overlay;
 pub(crate) mod scan;
 mod slips;
 pub(crate) mod spanned;
+mod stat_value;
 pub(crate) mod syntax;
 pub(crate) mod text;
 pub(crate) mod unchecked;

@@ -1,6 +1,7 @@
 //! The basic types that every other module uses: ids, rewards, sources, refusals, keys, random
 //! streams and diagnostics. Nothing here imports from the rest of the crate.
 
+pub(crate) mod decimal;
 pub(crate) mod diagnostic;
 pub(crate) mod good;
 pub(crate) mod id;

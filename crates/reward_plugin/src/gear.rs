@@ -1,8 +1,8 @@
 //! Gear: pieces with random affixes, to wear, reforge and sell.
 //!
-//! The tables' `gear` section lists slots, rarities and affixes, and the loot node `Gear(...)` makes a
+//! The tables' `gear` section lists slots, rarities, affixes, bases and uniques, and the node `Gear(...)` makes a
 //! [`Piece`] from them. A piece arrives like any reward, by [`Granted`](crate::grant::Granted), and lies in
-//! [`Inventory::gear`](crate::looter::Inventory::gear). It does nothing until [`EquipGear`] puts it on; its affixes
+//! [`Inventory::gear`](crate::looter::Inventory::gear). It does nothing until [`EquipGear`] puts it on; its stats
 //! are then modifiers in the looter's [`Stats`](crate::looter::Stats), and go when it is taken off.
 //!
 //! ```
@@ -22,10 +22,10 @@
 //!
 //! # Reforging
 //!
-//! [`ReforgeGear`] charges by rarity, keeps the piece's id, slot and rarity, and draws its affixes again
+//! [`ReforgeGear`] charges by rarity, keeps the piece's id, kind and item level, and draws its affixes again
 //! from the pool that drops use. [`GearRules::preview_reforge`] gives the price and the very piece that
 //! paying will make; neither a reload nor a new run changes it. A game that wants a gamble shows
-//! [`GearRules::affix_odds`] instead.
+//! [`GearRules::affix_odds_at`] instead.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -36,7 +36,7 @@
 //!     };
 //!     let quote = rules.preview_reforge(piece)?;
 //!     info!("for {}: {}", quote.cost, quote.piece);
-//!     for odds in rules.affix_odds(piece.slot(), piece.rarity())? {
+//!     for odds in rules.affix_odds_at(piece.kind(), piece.item_level().unwrap_or(1)) {
 //!         info!("{}: {:.1}%", odds.id, odds.chance * 100.0);
 //!     }
 //!     Ok(())
@@ -53,8 +53,8 @@
 
 use bevy::prelude::*;
 pub use reward_core::rules::gear::{
-    Affix, AffixInfo, AffixOdds, GearRules, GearSlotInfo, Piece, PieceId, RarityInfo, ReforgeQuote,
-    Wardrobe,
+    Affix, AffixInfo, AffixKind, AffixOdds, AffixTier, BaseInfo, GearRules, GearSlotInfo, Piece,
+    PieceId, RarityInfo, ReforgeQuote, UniqueInfo, Wardrobe,
 };
 use reward_core::session::Request;
 

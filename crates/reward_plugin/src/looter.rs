@@ -11,6 +11,7 @@ use bevy::{
     ecs::{entity_disabling::Disabled, query::QueryData, world::DeferredWorld},
     prelude::*,
 };
+pub use reward_core::Decimal;
 pub use reward_core::holdings::{
     Counts, Curios, Experience, Health, History, Holder, Holdings, Inventory, Lifespan, Modifier,
     Stat, StatKind, Stats, Wallet,

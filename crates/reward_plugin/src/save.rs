@@ -204,7 +204,8 @@ fn capture_jobs(world: &World) -> Vec<SavedJob> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ProfileSave {
-    version: Version<1>,
+    /// 2 only if it holds something that a reader of version 1 would drop.
+    version: Version<2>,
     profile: Profile,
 }
 
@@ -227,7 +228,7 @@ impl ProfileSave {
 impl From<Profile> for ProfileSave {
     fn from(profile: Profile) -> Self {
         Self {
-            version: Version(1),
+            version: Version(if profile.outgrows_version_1() { 2 } else { 1 }),
             profile,
         }
     }

@@ -59,3 +59,28 @@ fn the_gear_tab_equips_reforges_and_sells_the_selected_piece() {
     assert_eq!(panel.game().gold(), 17);
     panel.wait_for("The looter holds no gear.");
 }
+
+#[test]
+fn the_gear_tab_gives_the_odds_of_each_tier_for_a_base_and_an_item_level() {
+    let mut panel = Panel::new(Game::with_sections(
+        r#"gear: (
+            item_level: "ilvl",
+            slots: {"weapon": ()},
+            bases: {"maul": (slot: "weapon"), "axe": (slot: "weapon", tags: ["blade"])},
+            rarities: {"magic": (affixes: 1, reforge: 30)},
+            affixes: {
+                "life": (kind: Suffix, tiers: [
+                    (title: "of the Fox", flat: (min: 1, max: 5), weight: 3),
+                    (title: "of the Whale", flat: 50, item_level: 20),
+                ]),
+                "bleed": (kind: Prefix, flat: 2, tags: ["blade"]),
+            },
+        )"#,
+    ));
+    panel.click("Gear");
+    panel.wait_for("life (suffix) · 1 to 5 · 100% · 30");
+    panel.set_number("Item level", 20);
+    panel.wait_for("of the Whale · 50 · 25% · 120");
+    panel.choose("Kind of piece", "magic axe");
+    panel.wait_for("bleed (prefix) · 2 · 50% · 60");
+}

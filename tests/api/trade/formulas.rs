@@ -116,6 +116,22 @@ fn a_kill_that_a_formula_refuses_pays_once_the_variable_is_set() {
 }
 
 #[test]
+fn the_chance_of_a_stored_chest_is_worked_out_at_each_kill() {
+    let mut game = with_built_in_store(
+        r#"loot: {"box": Item("map")},
+        kills: (levels: [(exp: 1, gold: 5)], spread: 0, chest: (chance: "(floor - 1) / floor", table: "box"))"#,
+    );
+    let guard = game.spawn((Monster::new(1), StoredChest::default()));
+    let refusal = game.refusal_of(Defeated::new(guard, game.hero));
+    assert!(names(&refusal, "box", "(floor - 1) / floor"), "{refusal}");
+    on_floor(&mut game, 1);
+    game.defeat(guard);
+    on_floor(&mut game, i64::MAX);
+    game.kill((Monster::new(1), StoredChest::default()));
+    assert_eq!(game.holds(["map"]), (5, [1]));
+}
+
+#[test]
 fn an_offer_takes_the_other_branch_of_a_chance_whose_own_would_do_nothing() {
     let mut game = with_built_in_store(
         r#"curios: {"ward": (max_rank: 1)},

@@ -1,6 +1,6 @@
 //! `rewards odds TABLE --of`: how likely each total of a drop is.
 
-use reward_core::{Id, RewardKind, loot::odds::Distribution};
+use reward_core::{Decimal, Id, RewardKind, loot::odds::Distribution};
 use serde::Serialize;
 
 use crate::{
@@ -9,7 +9,7 @@ use crate::{
     odds::rows::note_estimate,
     output::{
         Field, Format, Output,
-        figures::{bar, marked, percent},
+        figures::{JsonNumber, bar, marked, percent},
         grid::{Column, Grid},
     },
     work::with_spinner,
@@ -34,7 +34,7 @@ struct JsonDistribution {
 
 #[derive(Serialize)]
 struct JsonTotal {
-    amount: i64,
+    amount: JsonNumber,
     chance: f64,
 }
 
@@ -57,7 +57,7 @@ pub fn run(set: &Set, table: Id, id: Id, rolls: u64, out: &mut Output) -> Result
                 exact: spread.exact,
                 totals: (spread.totals.iter())
                     .map(|it| JsonTotal {
-                        amount: it.amount,
+                        amount: JsonNumber(Decimal::new(it.amount, spread.decimals)),
                         chance: it.chance,
                     })
                     .collect(),
@@ -75,7 +75,7 @@ pub fn run(set: &Set, table: Id, id: Id, rolls: u64, out: &mut Output) -> Result
                     out.record([
                         Field::plain(subject.kind),
                         Field::id(subject.id),
-                        Field::plain(total.amount),
+                        Field::plain(Decimal::new(total.amount, spread.decimals)),
                         Field::plain(total.chance),
                         Field::plain(spread.exact),
                     ])?;
@@ -127,6 +127,7 @@ fn show(spread: &Distribution, out: &mut Output) -> Result<(), Failure> {
         } else {
             spread.at_least(from)
         };
+        let [from, to] = [from, to].map(|it| Decimal::new(it, spread.decimals));
         [
             if from == to {
                 from.to_string()

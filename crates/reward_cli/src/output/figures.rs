@@ -1,6 +1,21 @@
 //! Numbers as people read them.
 
 use indicatif::HumanCount;
+use reward_core::Decimal;
+use serde::{Serialize, Serializer};
+
+/// An amount for JSON, in which it is an integer unless it has a fraction.
+pub struct JsonNumber(pub Decimal);
+
+impl Serialize for JsonNumber {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let whole = self.0.floor();
+        match Decimal::from(whole) == self.0 {
+            true => serializer.serialize_i64(whole),
+            false => serializer.serialize_f64(self.0.to_f64()),
+        }
+    }
+}
 
 /// A chance, with as many digits as keep it from looking like 0% or 100% when it is not.
 pub fn percent(chance: f64) -> String {

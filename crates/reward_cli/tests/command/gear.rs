@@ -51,3 +51,92 @@ fn affixes_are_in_every_format_and_only_where_gear_drops() {
         assert_eq!(widths, [widths[0]; 7]);
     }
 }
+
+/// From item level 10, half of all rings have `life`, and one in four of those has its second tier.
+fn rings() -> WorkFolder {
+    let folder = WorkFolder::new();
+    folder.write(
+        "g.ron",
+        r#"(
+        version: 1,
+        stats: {"life": (), "crit": (decimals: 1)},
+        gear: (
+            item_level: "ilvl",
+            slots: {"ring": ()},
+            bases: {"band": (slot: "ring", flat: {"crit": 0.5})},
+            rarities: {"magic": (affixes: 1, reforge: 10)},
+            affixes: {
+                "life": (tiers: [(flat: 5, weight: 3), (flat: (min: 6, max: 9), item_level: 10)]),
+                "keen": (percent: {"crit": 2.5}, item_level: 10),
+            },
+        ),
+        loot: {"any": Gear(), "deep": With({"ilvl": 10}, Gear()), "boon": Stat("crit", (min: 0.9, max: 1))},
+    )"#,
+    );
+    folder
+}
+
+/// The rows of `odds --of AFFIX`, each as its table, its tier and its chance in percent.
+fn affix_rows(call: &str) -> Vec<String> {
+    let json = rings().json(&format!("odds g.ron {call}"));
+    let row = |row: &serde_json::Value| {
+        let percent = row["chance"].as_f64().unwrap() * 100.0;
+        format!(
+            "{} {} {percent:.1}",
+            row["table"].as_str().unwrap(),
+            row["tier"]
+        )
+    };
+    json["affixes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(row)
+        .collect()
+}
+
+#[test]
+fn the_odds_of_an_affix_are_told_by_tier_by_table_and_by_item_level() {
+    assert_eq!(
+        affix_rows("deep --of affix:life"),
+        ["deep null 50.0", "deep 1 37.5", "deep 2 12.5"]
+    );
+    assert_eq!(
+        affix_rows("--of affix:life"),
+        ["any null 100.0", "deep null 50.0"]
+    );
+    assert_eq!(
+        affix_rows("any --of keen --var ilvl=9..10"),
+        ["any null 0.0", "any null 50.0"]
+    );
+    assert_eq!(affix_rows("deep --of keen --rolls 2"), ["deep null 75.0"]);
+    assert!(
+        rings()
+            .ok("odds g.ron deep --of affix:life")
+            .contains("6 to 9")
+    );
+}
+
+#[test]
+fn the_cost_of_reforging_is_for_the_item_level_that_the_table_drops() {
+    for (table, cost) in [("any", 10.0), ("deep", 20.0)] {
+        let json = rings().json(&format!("odds g.ron {table}"));
+        let life = json["affixes"].as_array().unwrap().last().unwrap();
+        assert!((life["reforge"][0]["mean_cost"].as_f64().unwrap() - cost).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn fractions_are_printed_as_they_are_written() {
+    let folder = rings();
+    let ring = &folder.json("roll g.ron deep --seed 1")["rolls"][0]["drops"][0];
+    assert_eq!(ring["implicits"][0]["flat"], 0.5);
+    assert_eq!(ring["item_level"], 10);
+    let totals = &folder.json("odds g.ron boon --of crit")["drops"][0]["totals"];
+    assert_eq!(
+        format!("{} {}", totals[0]["amount"], totals[1]["amount"]),
+        "0.9 1"
+    );
+    let explained = folder.ok("roll g.ron boon --seed 1 --count 20 --explain");
+    assert!(explained.contains("+0.9 crit") && explained.contains("(0.9 to 1) -> 0.9 (50%)"));
+}

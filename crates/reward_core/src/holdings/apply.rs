@@ -46,13 +46,25 @@ impl Catalog {
                     false => self.heal(to, reward),
                 }
             }
-            Reward::Stat { id, amount } => {
-                to.stats_mut().add(id, Modifier::flat(amount, source));
+            Reward::Stat {
+                id,
+                amount,
+                decimals,
+            } => {
+                to.stats_mut()
+                    .add(id, Modifier::flat(amount, source).with_decimals(decimals));
                 self.follow_stats(to);
                 reward
             }
-            Reward::StatPercent { id, percent } => {
-                to.stats_mut().add(id, Modifier::percent(percent, source));
+            Reward::StatPercent {
+                id,
+                percent,
+                decimals,
+            } => {
+                to.stats_mut().add(
+                    id,
+                    Modifier::percent(percent, source).with_decimals(decimals),
+                );
                 self.follow_stats(to);
                 reward
             }
@@ -238,18 +250,14 @@ pub(crate) fn set_effects(to: &mut dyn HolderMut, source: Source, effects: &[Eff
     if to.stats().has_held(source) {
         to.stats_mut().remove_held(source);
     }
-    let times = i64::try_from(times).unwrap_or(i64::MAX);
     for effect in effects.iter().filter(|_| times > 0) {
-        let flat = effect.flat.saturating_mul(times);
-        let percent = effect.percent.saturating_mul(times);
-        to.stats_mut().add(
-            effect.stat,
-            Modifier {
-                flat,
-                percent,
-                source,
-                life: Lifespan::Held,
-            },
-        );
+        let modifier = Modifier {
+            flat: effect.flat,
+            percent: effect.percent,
+            decimals: effect.decimals,
+            life: Lifespan::Held,
+            source,
+        };
+        to.stats_mut().add_copies(effect.stat, modifier, times);
     }
 }

@@ -48,6 +48,8 @@ pub struct Effect {
     pub flat: i64,
     /// Added to its percent sum.
     pub percent: i64,
+    /// How many of the digits of `flat` and `percent` are decimals: with 1, a `flat` of 25 is 2.5.
+    pub decimals: u8,
 }
 
 /// An entry of the `variables` section.
@@ -95,6 +97,11 @@ impl StatInfo {
     /// How its modifiers combine.
     pub fn kind(&self) -> StatKind {
         self.rule.kind
+    }
+
+    /// How many decimals its value has.
+    pub fn decimals(&self) -> u8 {
+        self.rule.decimals
     }
 }
 
@@ -194,6 +201,8 @@ pub struct Catalog {
     pub(crate) limits_room: bool,
     /// Whether any shop `buys`, so that purchases need receipts.
     pub(crate) keeps_receipts: bool,
+    /// What a shop asks for each kind of gear that has a price.
+    pub(crate) gear_prices: IdIndex<u64>,
     pub(crate) items_with_effects: Vec<Id>,
     pub(crate) data: Arc<CatalogData>,
     pub(crate) contracts: Option<ContractRules>,
@@ -242,6 +251,7 @@ impl Catalog {
             RewardKind::Item => self.items.get(subject.id?)?.price,
             RewardKind::Curio => self.curios.get(subject.id?)?.price,
             RewardKind::Custom => self.customs.get(subject.id?)?.price,
+            RewardKind::Gear => self.gear_prices.get(&subject.id?).copied(),
             _ => None,
         }
     }

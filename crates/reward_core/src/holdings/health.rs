@@ -6,7 +6,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
-use super::stats::Stat;
+use super::{stats::Stat, totals::Counted};
 use crate::words::{reward::Reward, rounding::percent_of};
 
 /// A looter's health. It is opt-in: without it, heals are reported and the game applies them.
@@ -61,15 +61,15 @@ pub(crate) struct MaxHealth {
 impl MaxHealth {
     pub(crate) fn of(stat: Option<&Stat>) -> Self {
         let totals = stat.map(Stat::totals).unwrap_or_default();
-        let value = |sum| {
-            stat.map_or(0, |it| it.value_with(sum))
+        let value = |counted, sum| {
+            stat.map_or(0, |it| it.value_of(counted, sum))
                 .max(1)
                 .unsigned_abs()
         };
         Self {
-            lasting: value(totals.lasting),
-            cursed: value(totals.cursed),
-            whole: value(totals.whole),
+            lasting: value(Counted::Lasting, totals.lasting),
+            cursed: value(Counted::Cursed, totals.cursed),
+            whole: value(Counted::Whole, totals.whole),
         }
     }
 

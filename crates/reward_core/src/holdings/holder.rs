@@ -194,7 +194,13 @@ impl Holdings {
     #[doc(hidden)]
     pub fn outgrows_version_1(&self) -> bool {
         let history = &self.history;
-        history.carried_exp > 0 || history.carried_gold > 0 || !history.receipts.is_empty()
+        history.carried_exp > 0
+            || history.carried_gold > 0
+            || !history.receipts.is_empty()
+            || self.stats.outgrows_version_1()
+            || self.inventory.gear.outgrows_version_1()
+            || !self.inventory.props.is_empty()
+            || (history.brought.iter().chain(&history.banked_early)).any(|it| it.outgrows_version_1())
     }
 
     /// Replaces what `holder` holds with these holdings. Health is replaced only if both have it.

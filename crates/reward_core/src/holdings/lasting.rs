@@ -73,6 +73,11 @@ impl Standing {
 }
 
 impl Lasting {
+    /// Whether it holds anything that version 1 of the save format has no field for.
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        !self.props.is_empty() || self.gear.outgrows_version_1()
+    }
+
     /// The part of a looter's holdings that this catalogue keeps between runs.
     pub(crate) fn held_by(holder: &dyn Holder, catalog: &Catalog) -> Self {
         Self::held_with(holder, holder.inventory().gear.clone(), catalog)

@@ -74,6 +74,11 @@ impl<T> Listing<T> {
         &self.list[position].1
     }
 
+    /// The id at a place in the written order.
+    pub(crate) fn id_at(&self, position: usize) -> Id {
+        self.list[position].0
+    }
+
     #[inline]
     pub(crate) fn position(&self, id: Id) -> Option<usize> {
         self.index.get(&id).copied()

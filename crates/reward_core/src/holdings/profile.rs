@@ -54,6 +54,12 @@ impl Profile {
         self.accounts.get(&looter.into())
     }
 
+    /// Whether it holds anything that version 1 of the save format has no field for.
+    #[doc(hidden)]
+    pub fn outgrows_version_1(&self) -> bool {
+        (self.accounts.values()).any(|account| account.lasting.outgrows_version_1())
+    }
+
     /// Each account, by looter id.
     pub fn accounts(&self) -> impl Iterator<Item = (Id, &Account)> {
         self.accounts.iter().map(|(id, account)| (*id, account))

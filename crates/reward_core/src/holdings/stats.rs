@@ -1,5 +1,7 @@
 //! Stats and their modifiers.
 
+mod exact;
+
 use std::{collections::BTreeMap, ops::Range};
 
 #[cfg(feature = "bevy")]
@@ -8,8 +10,12 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::std_traits::ReflectDefault;
 use serde::{Deserialize, Serialize};
 
-use super::totals::{KeptTotals, Sum, Totals};
-use crate::words::{id::Id, source::Source};
+use super::totals::{Counted, KeptTotals, Sum, Totals};
+use crate::words::{
+    decimal::{Decimal, narrow},
+    id::Id,
+    source::Source,
+};
 
 /// How a stat's modifiers combine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +27,9 @@ pub enum StatKind {
     Value,
     /// Percentage points: base + flat sum + percent sum.
     Ratio,
+    /// (base + flat sum) x (1 + percent / 100) for each percentage, rounded to nearest. Two of +10%
+    /// make +21%, and one of -100% or less makes 0.
+    Product,
 }
 
 /// How long a modifier or a curio lasts.
@@ -51,6 +60,10 @@ pub struct Modifier {
     pub source: Source,
     /// How long it lasts.
     pub life: Lifespan,
+    /// How many of the digits of `flat` and `percent` are decimals: with 1, a `flat` of 25 is 2.5.
+    #[serde(default)]
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub decimals: u8,
 }
 
 impl Modifier {
@@ -61,6 +74,7 @@ impl Modifier {
             percent: 0,
             source,
             life: Lifespan::Run,
+            decimals: 0,
         }
     }
 
@@ -71,6 +85,7 @@ impl Modifier {
             percent,
             source,
             life: Lifespan::Run,
+            decimals: 0,
         }
     }
 
@@ -78,6 +93,22 @@ impl Modifier {
     #[must_use]
     pub fn lasting(self, life: Lifespan) -> Self {
         Self { life, ..self }
+    }
+
+    /// This modifier, with the last `decimals` digits of its amounts after the point.
+    #[must_use]
+    pub fn with_decimals(self, decimals: u8) -> Self {
+        Self { decimals, ..self }
+    }
+
+    /// `flat`, with its point in place.
+    pub fn exact_flat(&self) -> Decimal {
+        Decimal::new(self.flat, self.decimals)
+    }
+
+    /// `percent`, with its point in place.
+    pub fn exact_percent(&self) -> Decimal {
+        Decimal::new(self.percent, self.decimals)
     }
 }
 
@@ -91,6 +122,22 @@ pub(crate) struct StatRule {
     pub(crate) base: i64,
     pub(crate) min: Option<i64>,
     pub(crate) max: Option<i64>,
+    /// The value is rounded to this many decimals, and the three numbers above have as many.
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub(crate) decimals: u8,
+}
+
+impl StatRule {
+    /// The most that the stat's whole value can be.
+    pub(crate) fn whole_max(&self) -> Option<i64> {
+        self.max.map(|max| Decimal::new(max, self.decimals).floor())
+    }
+
+    /// Whether the stat neither has fractions nor multiplies.
+    #[inline]
+    fn is_plain(&self) -> bool {
+        self.decimals == 0 && self.kind != StatKind::Product
+    }
 }
 
 /// One stat of one looter.
@@ -114,9 +161,18 @@ impl Stat {
         self.rule.kind
     }
 
-    /// The looter's own base, or else the tables'.
+    /// The looter's own base, or else the tables', rounded down.
     pub fn base(&self) -> i64 {
-        self.own_base.unwrap_or(self.rule.base)
+        match self.rule.decimals {
+            0 => self.own_base.unwrap_or(self.rule.base),
+            _ => self.exact_base().floor(),
+        }
+    }
+
+    /// The looter's own base, or else the tables', with its fraction.
+    pub fn exact_base(&self) -> Decimal {
+        let of_tables = || Decimal::new(self.rule.base, self.rule.decimals);
+        self.own_base.map_or_else(of_tables, Decimal::from)
     }
 
     /// Its modifiers, one for each source and life, sorted by source.
@@ -124,24 +180,45 @@ impl Stat {
         &self.modifiers
     }
 
-    /// The effective value, within the stat's bounds.
+    /// The effective value, within the stat's bounds, and rounded down if it has a fraction.
     #[inline]
     pub fn value(&self) -> i64 {
-        if self.modifiers.is_empty() {
+        if self.modifiers.is_empty() && self.rule.decimals == 0 {
             return self.bounded(self.base());
         }
         self.modified_value()
     }
 
+    /// The effective value, within the stat's bounds, to as many decimals as the stat has.
+    pub fn exact_value(&self) -> Decimal {
+        match self.rule.decimals {
+            0 => self.value().into(),
+            _ => self.exact_value_of(Counted::Whole),
+        }
+    }
+
     fn modified_value(&self) -> i64 {
-        let add = |sum: Sum, it: &Modifier| Sum {
-            flat: sum.flat + i128::from(it.flat),
-            percent: sum.percent + i128::from(it.percent),
-        };
-        self.value_with(match self.totals.kept() {
+        let sum = match self.totals.kept() {
             Some(totals) => totals.whole,
-            None => self.modifiers.iter().fold(Sum::default(), add),
-        })
+            None => Sum::of(&self.modifiers),
+        };
+        self.value_of(Counted::Whole, sum)
+    }
+
+    /// The value with only the `counted` parts of its modifiers, which come to `sum`.
+    #[inline]
+    pub(super) fn value_of(&self, counted: Counted, sum: Sum) -> i64 {
+        match self.rule.is_plain() && sum.with_decimals == 0 {
+            true => self.value_with(sum),
+            false => self.exact_value_of(counted).floor(),
+        }
+    }
+
+    fn exact_value_of(&self, counted: Counted) -> Decimal {
+        let StatRule { kind, decimals, .. } = self.rule;
+        let parts = self.modifiers.iter().map(|it| counted.part_of(it));
+        let units = exact::units(kind, self.exact_base(), decimals, parts);
+        Decimal::new(self.bounded(units), decimals)
     }
 
     pub(super) fn totals(&self) -> Totals {
@@ -170,13 +247,12 @@ impl Stat {
             true => self.rule.max,
             false => self.rule.min,
         };
-        bound == Some(self.value())
+        bound.is_some_and(|bound| Decimal::new(bound, self.rule.decimals) == self.exact_value())
     }
 
-    /// The value that it would have if its modifiers came to this sum.
+    /// The value that it would have if its modifiers came to this sum, where all is in whole numbers.
     #[inline]
-    pub(super) fn value_with(&self, sum: Sum) -> i64 {
-        let narrow = |wide: i128| wide.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
+    fn value_with(&self, sum: Sum) -> i64 {
         let flat = narrow(i128::from(self.base()) + sum.flat);
         let percent = narrow(sum.percent);
         let value = if percent == 0 || self.rule.kind == StatKind::Ratio {
@@ -225,10 +301,22 @@ impl Stats {
         self
     }
 
-    /// A stat's effective value; 0 for one that is unknown.
+    /// A stat's effective value, rounded down if it has a fraction; 0 for one that is unknown.
     #[inline]
     pub fn get(&self, stat: impl Into<Id>) -> i64 {
         self.stat(stat).map_or(0, Stat::value)
+    }
+
+    /// A stat's effective value with its fraction; 0 for one that is unknown.
+    ///
+    /// ```
+    /// # use reward_core::holdings::Stats;
+    /// # let stats = Stats::default().with_base("crit", 5);
+    /// let chance = stats.get_exact("crit").to_f64() / 100.0;
+    /// # assert_eq!(chance, 0.05);
+    /// ```
+    pub fn get_exact(&self, stat: impl Into<Id>) -> Decimal {
+        self.stat(stat).map(Stat::exact_value).unwrap_or_default()
     }
 
     /// A stat, with its base and its modifiers.
@@ -249,16 +337,24 @@ impl Stats {
 
     /// Adds a modifier. It merges with one of the same source and life.
     pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
+        self.add_copies(stat.into(), modifier, 1);
+    }
+
+    /// Adds a modifier `times` times.
+    pub(crate) fn add_copies(&mut self, stat: Id, modifier: Modifier, times: u64) {
         let Stat {
-            modifiers, totals, ..
-        } = self.0.entry(stat.into()).or_default();
+            rule,
+            modifiers,
+            totals,
+            ..
+        } = self.0.entry(stat).or_default();
+        let modifier = modifier.repeated(times, rule.kind);
         // The list stays sorted, so the order of adding does not matter. A load adds the effects of
         // held things again, and the stats must then equal those that were saved.
         match position(modifiers, modifier.source, modifier.life) {
             Ok(at) => {
                 let old = modifiers[at];
-                modifiers[at].flat = old.flat.saturating_add(modifier.flat);
-                modifiers[at].percent = old.percent.saturating_add(modifier.percent);
+                modifiers[at] = old.merged(modifier, rule.kind);
                 totals.follow(Some(old), Some(modifiers[at]), modifiers);
             }
             Err(at) => {
@@ -327,6 +423,11 @@ impl Stats {
             stat.modifiers.retain(&keep);
             stat.totals.renew(&stat.modifiers);
         }
+    }
+
+    /// Whether any stat has a fraction or multiplies, which version 1 of the save format cannot say.
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        (self.0.values()).any(|it| !it.rule.is_plain() || it.totals().whole.with_decimals > 0)
     }
 
     pub(crate) fn has_own_base(&self, stat: Id) -> bool {

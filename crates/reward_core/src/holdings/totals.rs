@@ -11,17 +11,63 @@ const FEW: usize = 32;
 pub(crate) struct Sum {
     pub(crate) flat: i128,
     pub(crate) percent: i128,
+    /// How many of the modifiers have decimals. With any, the two sums mean nothing.
+    pub(crate) with_decimals: i64,
+}
+
+impl Sum {
+    #[inline]
+    pub(crate) fn of(modifiers: &[Modifier]) -> Self {
+        let mut sum = Self::default();
+        modifiers.iter().for_each(|it| sum.count(it, 1));
+        sum
+    }
+
+    /// Counts a modifier in, or with a `sign` of -1 out.
+    #[inline]
+    fn count(&mut self, modifier: &Modifier, sign: i64) {
+        self.flat += i128::from(sign) * i128::from(modifier.flat);
+        self.percent += i128::from(sign) * i128::from(modifier.percent);
+        self.with_decimals += sign * i64::from(modifier.decimals > 0);
+    }
+}
+
+/// Which parts of a stat's modifiers go into a sum.
+#[derive(Clone, Copy)]
+pub(crate) enum Counted {
+    /// The modifiers that cannot be taken off.
+    Lasting,
+    /// Those, and the negative amounts of the others.
+    Cursed,
+    Whole,
+}
+
+impl Counted {
+    /// The modifier, with 0 for an amount that is not counted.
+    #[inline]
+    pub(crate) fn part_of(self, modifier: &Modifier) -> Modifier {
+        // Growth by level is worked out anew as a held thing's effects are, but it never comes off.
+        let lasts = || modifier.life == Lifespan::Run || modifier.source == Source::LevelUp;
+        let part = |amount: i64| match self {
+            Self::Lasting if !lasts() => 0,
+            Self::Cursed if !lasts() => amount.min(0),
+            Self::Lasting | Self::Cursed | Self::Whole => amount,
+        };
+        Modifier {
+            flat: part(modifier.flat),
+            percent: part(modifier.percent),
+            ..*modifier
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Totals {
-    /// Of the modifiers that cannot be taken off.
     pub(crate) lasting: Sum,
-    /// Of those, and of the negative amounts of the others.
     pub(crate) cursed: Sum,
     pub(crate) whole: Sum,
     /// How many last for one fight.
-    pub(crate) for_one_fight: i128,
+    pub(crate) for_one_fight: i64,
 }
 
 impl Totals {
@@ -32,20 +78,12 @@ impl Totals {
     }
 
     /// Counts a modifier in, or with a `sign` of -1 out.
-    fn count(&mut self, modifier: &Modifier, sign: i128) {
-        let add = |sum: &mut Sum, most: i64| {
-            sum.flat += sign * i128::from(modifier.flat.min(most));
-            sum.percent += sign * i128::from(modifier.percent.min(most));
-        };
-        add(&mut self.whole, i64::MAX);
-        // Growth by level is worked out anew as a held thing's effects are, but it never comes off.
-        if modifier.life == Lifespan::Run || modifier.source == Source::LevelUp {
-            add(&mut self.lasting, i64::MAX);
-            add(&mut self.cursed, i64::MAX);
-        } else {
-            add(&mut self.cursed, 0);
-        }
-        self.for_one_fight += sign * i128::from(modifier.life == Lifespan::NextFight);
+    fn count(&mut self, modifier: &Modifier, sign: i64) {
+        self.lasting
+            .count(&Counted::Lasting.part_of(modifier), sign);
+        self.cursed.count(&Counted::Cursed.part_of(modifier), sign);
+        self.whole.count(modifier, sign);
+        self.for_one_fight += sign * i64::from(modifier.life == Lifespan::NextFight);
     }
 }
 

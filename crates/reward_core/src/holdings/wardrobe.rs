@@ -60,6 +60,11 @@ impl Wardrobe {
         self.pieces.len().saturating_sub(self.worn.len()) as u64
     }
 
+    /// Whether any piece has what version 1 of the save format has no field for.
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        self.pieces().any(Piece::outgrows_version_1)
+    }
+
     pub(crate) fn require(&self, id: PieceId) -> Result<&Piece, Refusal> {
         self.get(id).ok_or(Refusal::NoPiece(id))
     }
@@ -156,12 +161,13 @@ impl Catalog {
 }
 
 fn effects(piece: &Piece) -> Vec<Effect> {
-    let affixes = piece.affixes().iter();
+    let affixes = piece.implicits().iter().chain(piece.affixes());
     affixes
         .map(|affix| Effect {
             stat: affix.stat,
             flat: affix.flat,
             percent: affix.percent,
+            decimals: affix.decimals,
         })
         .collect()
 }

@@ -37,9 +37,9 @@ pub(crate) enum Amount {
 #[derive(Clone, Debug)]
 pub(crate) struct Between {
     /// Each is `Fixed`, or a `Formula` without dice.
-    ends: [Amount; 2],
+    pub(super) ends: [Amount; 2],
     /// The rest, as if it had no ends: a `Uniform` from 0 to 0, or a `Normal`.
-    inner: Amount,
+    pub(super) inner: Amount,
 }
 
 /// An amount without dice, whose variables have been read.

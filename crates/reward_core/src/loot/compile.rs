@@ -6,13 +6,15 @@
 mod entries;
 mod leaf;
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::fmt::Display;
 
 use super::{
     amount::{Amount, Probability},
     bands::Bands,
     condition::Condition,
-    dead_ends, link,
+    dead_ends,
+    gear::nodes::{GearNodes, WrittenFilter},
+    link,
     node::{Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
     pity::{EvenSteps, PityRule, PityScope, WrittenRule},
     variable::{Per, Supplier, Variable},
@@ -57,8 +59,7 @@ pub(crate) struct Compiler {
     pub(crate) find: Option<Span>,
     /// What `AtDepth` sets, if there is a `depth` section.
     pub(crate) bands: Option<Bands>,
-    /// Each `Gear` node compiled so far, by the indices of its slot and its rarity, for reuse.
-    pub(super) gear_nodes: BTreeMap<(Option<usize>, Option<usize>), Node>,
+    pub(super) gear_nodes: GearNodes,
     /// The properties that are written as just a name, which nothing had named before.
     pub(super) lone_words: Vec<Name>,
     pity: Vec<(Id, PityInfo)>,
@@ -86,7 +87,7 @@ impl Compiler {
             token_offer: None,
             find: None,
             bands: None,
-            gear_nodes: BTreeMap::new(),
+            gear_nodes: GearNodes::default(),
             lone_words: Vec::new(),
             pity: Vec::new(),
             first_pity: IdIndex::default(),
@@ -225,7 +226,19 @@ impl Compiler {
                 ref tags,
                 fallback,
             } => self.find(tier, min_affinity, tags, fallback),
-            Written::Gear { slot, rarity } => self.gear(slot, rarity),
+            Written::Gear {
+                ref slot,
+                ref rarity,
+                ref base,
+                ref unique,
+                ref tags,
+            } => self.gear(&WrittenFilter {
+                slot,
+                rarity,
+                base,
+                unique,
+                tags,
+            }),
             Written::Table(table) => self.table(table),
             Written::AtDepth(table) => self.at_depth(table),
             Written::AddCounter(name, amount) => self.counter(Node::AddCounter, name, amount),

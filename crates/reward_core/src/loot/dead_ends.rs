@@ -76,6 +76,8 @@ impl DeadEndSearch<'_> {
                 self.given(condition, true, *then);
                 return self.given(condition, false, *otherwise);
             }
+            // The lists of a `Gear` node are for every item level, so some entries may be out of reach.
+            Node::OneOf(entries) if !entries.is_written => return,
             Node::OneOf(entries) | Node::Distinct(_, entries) => {
                 for entry in &entries.list {
                     match &entry.when {

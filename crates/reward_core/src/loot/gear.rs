@@ -1,17 +1,42 @@
-//! The rules of the `gear` section, and rolling a piece from them, for drops and reforging alike.
+//! The rules of the `gear` section, for drops and reforging alike.
+//!
+//! `section` reads it, and `templates` works out each kind of piece that it allows. A `Gear` node
+//! becomes lists that draw one kind (`nodes`), `rolling` makes a piece of that kind, and `chances`
+//! gives the odds of its affixes.
 
+pub(crate) mod affix;
+pub(crate) mod base;
+mod bonus;
 pub(crate) mod chances;
-mod nodes;
+mod draw_chances;
+mod item_levels;
+mod naming;
+pub(super) mod nodes;
+mod pool;
+pub(crate) mod rarity;
+pub(super) mod rolling;
 pub(crate) mod section;
+mod templates;
 
-use std::{ops::RangeInclusive, sync::Arc};
-
-use super::{trace::Step, variable::Per, weights::scan};
+use self::{
+    affix::AffixInfo,
+    base::{BaseInfo, UniqueInfo},
+    chances::ChanceCache,
+    pool::AffixPool,
+    rarity::RarityInfo,
+    rolling::PieceInputs,
+    templates::PieceTemplate,
+};
+use super::{
+    formula::log::FormulaLog,
+    inputs::Inputs,
+    variable::{Per, Variable},
+};
 use crate::{
     holdings::catalog::{Label, Listing},
     words::{
-        id::Id,
-        piece::{Affix, Piece, PieceData, PieceId},
+        id::{Id, IdIndex},
+        piece::{Piece, PieceData},
         refusal::Refusal,
         reward::Reward,
         stream::{Domain, Stream},
@@ -31,10 +56,24 @@ pub struct GearRules {
     pub rarities: Listing<RarityInfo>,
     /// Every affix.
     pub affixes: Listing<AffixInfo>,
+    /// Every base.
+    pub bases: Listing<BaseInfo>,
+    /// Every unique.
+    pub uniques: Listing<UniqueInfo>,
     /// What reforging is paid in, and selling pays.
     pub currency: Id,
-    /// One for each rarity of each slot, slot by slot.
-    pub(crate) templates: Vec<PieceTemplate>,
+    /// The variable that gives a piece its item level.
+    pub(crate) item_level: Option<Variable>,
+    /// What rolling a piece reads: the item level, and all that the values of stats name.
+    pub(crate) inputs: Inputs,
+    /// The variables of `inputs`, but for the item level.
+    value_variables: Vec<Variable>,
+    /// First one for each rarity of each slot, slot by slot; then those of bases and uniques.
+    templates: Vec<PieceTemplate>,
+    /// Each kind's index in `templates`.
+    kinds: IdIndex<usize>,
+    pools: Vec<AffixPool>,
+    chances: ChanceCache,
 }
 
 /// One of the `slots` of the `gear` section.
@@ -43,57 +82,21 @@ pub struct GearRules {
 pub struct GearSlotInfo {
     /// Its name, as it stands in a piece's, and its description.
     pub label: Label,
-    weight: f64,
+    weight: DrawWeight,
 }
 
-/// One of the `rarities` of the `gear` section.
+/// The weight with which a `Gear` node draws a rarity, a slot, a base or a unique.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct RarityInfo {
-    /// Its name and description.
-    pub label: Label,
-    /// How many affixes a piece has, if it has any. Each number is equally likely.
-    pub affixes: RangeInclusive<u32>,
-    /// The chance that a piece has any.
-    pub affix_chance: f64,
-    /// What a reforge costs; `None` if such a piece cannot be reforged.
-    pub reforge: Option<u64>,
-    /// What selling a piece pays.
-    pub sell: u64,
-    /// The weight of each affix level, from 1.
-    levels: Vec<f64>,
-    weight: f64,
-    /// Added to `weight` when a `Gear` node draws its rarity.
+struct DrawWeight {
+    fixed: f64,
+    /// Added to `fixed`.
     per: Per,
 }
 
-/// One of the `affixes` of the `gear` section.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct AffixInfo {
-    /// Its name and description.
-    pub label: Label,
-    /// What it is at each level, from 1.
-    pub levels: Vec<Affix>,
-    /// Its weight among the affixes that are open to a piece.
-    pub weight: f64,
-    /// A piece has at most one affix of a group.
-    pub group: Option<Id>,
-    /// Appended to the name of a piece whose first affix is this one.
-    title: Option<String>,
-}
-
-/// All that decides a piece of one slot and one rarity.
-#[derive(Clone, Debug)]
-pub(crate) struct PieceTemplate {
-    /// The id `RARITY_SLOT`, by which odds and subjects name such a piece.
-    pub(crate) kind: Id,
-    slot: Id,
-    rarity: Id,
-    name: String,
-    info: RarityInfo,
-    /// The affixes that such a piece can have, as indices into `GearRules::affixes`.
-    pool: Vec<usize>,
+impl DrawWeight {
+    fn is_always_0(&self) -> bool {
+        self.fixed == 0.0 && self.per.is_empty()
+    }
 }
 
 /// What reforging a piece costs, and what it then becomes.
@@ -106,12 +109,12 @@ pub struct ReforgeQuote {
     pub piece: Piece,
 }
 
-/// A `Gear` node whose slot and rarity are both known.
+/// A `Gear` node whose kind of piece is known.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GearLeaf {
     /// An index into `GearRules::templates`.
-    pub(crate) template: usize,
-    pub(crate) kind: Id,
+    template: usize,
+    kind: Id,
 }
 
 impl GearLeaf {
@@ -129,20 +132,29 @@ impl GearRules {
     ///
     /// # Errors
     ///
-    /// The tables no longer have its slot or rarity, or its rarity has no `reforge` price.
+    /// The tables no longer have its kind, its rarity has no `reforge` price, or the formula of a
+    /// value comes to no number.
     pub fn preview_reforge(&self, piece: &Piece) -> Result<ReforgeQuote, Refusal> {
-        let template = self.template(piece.slot(), piece.rarity())?;
-        let info = &template.info;
-        let has_affixes = *info.affixes.end() > 0 && info.affix_chance > 0.0;
-        let price = (info.reforge).filter(|_| has_affixes || !piece.affixes().is_empty());
+        let template = self.template_of(piece)?;
+        let can_change = self.has_anything_to_roll(template) || !piece.affixes().is_empty();
+        let price = template.reforge.filter(|_| can_change);
         let price = price.ok_or(Refusal::CannotReforge(piece.rarity()))?;
         let PieceData {
-            id, seed, reforges, ..
+            id,
+            seed,
+            reforges,
+            slot,
+            ..
         } = *piece.0;
         let mut stream = Stream::keyed(seed, REFORGE, 0.into(), None, reforges);
-        let mut piece = self.roll_piece(template, &mut stream, |_| {});
+        let log = FormulaLog::default();
+        let inputs = PieceInputs::kept_by(piece, self, &log);
+        let mut piece = self.roll_piece(template, inputs, &mut stream, None);
+        log.check(Id::new("gear"))?;
         piece.edit().id = id;
         piece.edit().seed = seed;
+        // It may be worn there, even if an edit has moved its base to another slot.
+        piece.edit().slot = slot;
         piece.edit().reforges = reforges.wrapping_add(1);
         Ok(ReforgeQuote {
             cost: Reward::currency(self.currency, price),
@@ -152,8 +164,9 @@ impl GearRules {
 
     /// What selling a piece pays; nothing, if the tables no longer have its rarity.
     pub fn sale_price(&self, piece: &Piece) -> Reward {
-        let rarity = self.rarities.get(piece.rarity());
-        Reward::currency(self.currency, rarity.map_or(0, |rarity| rarity.sell))
+        let of_rarity = || Some(self.rarities.get(piece.rarity())?.sell);
+        let price = self.template_of(piece).ok().map(|it| it.sell);
+        Reward::currency(self.currency, price.or_else(of_rarity).unwrap_or(0))
     }
 
     /// The name of a [kind](Piece::kind) of piece, such as "Epic sword", for a row of odds.
@@ -162,77 +175,57 @@ impl GearRules {
             .map(|template| &*template.name)
     }
 
+    /// The [kinds](Piece::kind) of piece that can drop in a slot and a rarity: one for each unique or
+    /// base, or else just one.
+    pub fn kinds(
+        &self,
+        slot: impl Into<Id>,
+        rarity: impl Into<Id>,
+    ) -> impl Iterator<Item = Id> + Clone {
+        let slot = self.slots.position(slot.into());
+        let rarity = self.rarities.position(rarity.into());
+        (self.templates.iter())
+            .filter(move |it| it.can_drop && Some(it.slot) == slot && Some(it.rarity) == rarity)
+            .map(|template| template.kind)
+    }
+
+    /// The variable that gives a piece its item level, if the section names one.
+    pub fn item_level_variable(&self) -> Option<Id> {
+        self.item_level.map(|variable| variable.name)
+    }
+
     /// What selling a piece of this kind pays.
     pub(crate) fn sale_price_of_kind(&self, kind: Id) -> u64 {
-        self.template_of_kind(kind).map_or(0, |it| it.info.sell)
+        self.template_of_kind(kind).map_or(0, |it| it.sell)
+    }
+
+    /// What a shop asks for each kind of piece that has a price.
+    pub(crate) fn prices(&self) -> impl Iterator<Item = (Id, u64)> {
+        (self.templates.iter()).filter_map(|it| Some((it.kind, it.price?)))
     }
 
     fn template_of_kind(&self, kind: Id) -> Option<&PieceTemplate> {
-        self.templates.iter().find(|template| template.kind == kind)
+        self.kinds.get(&kind).map(|at| &self.templates[*at])
     }
 
-    fn template(&self, slot: Id, rarity: Id) -> Result<&PieceTemplate, Refusal> {
+    /// The template of a piece that has no base.
+    fn template_of_slot(&self, slot: Id, rarity: Id) -> Result<&PieceTemplate, Refusal> {
         self.slots.require("gear", "gear slot", slot)?;
-        let fits = |template: &&PieceTemplate| (template.slot, template.rarity) == (slot, rarity);
-        let found = self.templates.iter().find(fits);
-        found.ok_or_else(|| Refusal::unknown("rarity", rarity, self.rarities.ids()))
+        let places = self
+            .slots
+            .position(slot)
+            .zip(self.rarities.position(rarity));
+        let (slot, rarity) =
+            places.ok_or_else(|| Refusal::unknown("rarity", rarity, self.rarities.ids()))?;
+        Ok(&self.templates[slot * self.rarities.len() + rarity])
     }
 
-    /// Rolls a piece. For each affix drawn, `explain` gets a function that makes the affix's trace
-    /// step at a given depth, so that an untraced roll formats nothing.
-    pub(crate) fn roll_piece(
-        &self,
-        template: &PieceTemplate,
-        stream: &mut Stream,
-        mut explain: impl FnMut(&dyn Fn(u32) -> Step),
-    ) -> Piece {
-        let rarity = &template.info;
-        let seed = stream.next_u64();
-        let &least = rarity.affixes.start();
-        let &most = rarity.affixes.end();
-        let count = match stream.chance(rarity.affix_chance) {
-            true => stream.between(least.into(), most.into()),
-            false => 0,
-        };
-        let pool = || template.pool.iter().map(|at| self.affixes.at(*at));
-        let mut weights: Vec<_> = pool().map(|info| info.weight).collect();
-        let mut name = template.name.clone();
-        let mut affixes = Vec::new();
-        for _ in 0..count {
-            let Some(at) = scan(&weights, stream.unit()) else {
-                break;
-            };
-            let info = self.affixes.at(template.pool[at]);
-            let affix = info.levels[scan(&rarity.levels, stream.unit()).unwrap_or(0)];
-            explain(&|depth| {
-                let chance = info.weight / weights.iter().sum::<f64>();
-                Step::new(
-                    depth,
-                    format_args!("affix {} of {count}", affixes.len() + 1),
-                )
-                .chose(affix.id, Some(chance))
-            });
-            // Neither this affix nor another of its group can be drawn again.
-            weights[at] = 0.0;
-            for (weight, other) in weights.iter_mut().zip(pool()) {
-                if info.group.is_some() && other.group == info.group {
-                    *weight = 0.0;
-                }
-            }
-            if let Some(title) = info.title.as_ref().filter(|_| affixes.is_empty()) {
-                name = format!("{name} {title}");
-            }
-            affixes.push(affix);
+    fn template_of(&self, piece: &Piece) -> Result<&PieceTemplate, Refusal> {
+        if piece.base().is_none() && !piece.is_unique() {
+            return self.template_of_slot(piece.slot(), piece.rarity());
         }
-        Piece(Arc::new(PieceData {
-            id: PieceId::default(),
-            kind: template.kind,
-            slot: template.slot,
-            rarity: template.rarity,
-            reforges: 0,
-            name,
-            affixes,
-            seed,
-        }))
+        let kinds = self.templates.iter().map(|template| template.kind);
+        (self.template_of_kind(piece.kind()))
+            .ok_or_else(|| Refusal::unknown("kind of gear", piece.kind(), kinds))
     }
 }

@@ -137,9 +137,9 @@ impl Inputs {
                     .flat_map(|item| &item.when)
                     .for_each(|when| self.note(when.reads()));
             }
+            Node::Gear(_) => loot.gear.iter().for_each(|gear| self.add(&gear.inputs)),
             Node::Nothing
             | Node::Fixed(_)
-            | Node::Gear(_)
             | Node::Table(_)
             | Node::All(_)
             | Node::Shuffle(_)
@@ -154,7 +154,7 @@ impl Inputs {
         }
     }
 
-    fn note(&mut self, reads: Reads) {
+    pub(super) fn note(&mut self, reads: Reads) {
         for input in reads.inputs {
             match input {
                 Input::Variable(variable) => self.variables.insert(variable.name),

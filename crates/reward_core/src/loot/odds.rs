@@ -177,7 +177,7 @@ impl DropOdds {
         Self {
             subject: analysis.subjects[row.subject as usize],
             chance: if row.any > CERTAIN { 1.0 } else { row.any },
-            mean: row.mean,
+            mean: analysis.with_point(row.subject, row.mean),
             intervals: None,
         }
     }

@@ -68,7 +68,11 @@ impl Loot {
         match self.node(id) {
             Node::Nothing => "nothing".into(),
             Node::Fixed(reward) => reward.to_string(),
-            Node::Varying(reward, amount) => format!("{} ({amount})", reward.subject()),
+            Node::Varying(reward, amount) => format!(
+                "{} ({})",
+                reward.subject(),
+                amount.describe(reward.decimals())
+            ),
             Node::Find(search) => format!("find an item of {search}"),
             Node::Gear(leaf) => leaf.subject().to_string(),
             Node::Table(table) => format!("table {}", self.table(*table).name),

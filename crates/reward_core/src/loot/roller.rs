@@ -14,14 +14,15 @@ use super::{
     context::{Claim, Context, Slot},
     eligibility::DrawState,
     formula::log::{FormulaLog, STEPS_PER_WEIGHING},
-    gear::GearLeaf,
+    gear::{GearLeaf, rolling::Explanation},
     node::{Loot, Node, NodeId, Pity},
     roll::{ChoiceRange, Roll},
     trace::{Step, Trace},
     variable::{Scope, Variable},
 };
 use crate::words::{
-    id::Id, limit, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject, vars::Vars,
+    decimal::Decimal, id::Id, limit, refusal::Refusal, reward::Reward, stream::Stream,
+    subject::Subject, vars::Vars,
 };
 
 pub(super) struct Roller<'a> {
@@ -224,7 +225,7 @@ impl<'a> Roller<'a> {
             Node::Nothing => {}
             Node::Fixed(reward) => self.give(reward.clone()),
             Node::Varying(reward, amount) => {
-                let amount = self.amount(amount);
+                let amount = self.amount_with_decimals(amount, || reward.decimals());
                 if amount > 0 || (amount < 0 && reward.kind().is_signed()) {
                     self.give(reward.clone().with_amount(amount));
                 }
@@ -313,6 +314,12 @@ impl<'a> Roller<'a> {
 
     #[inline]
     fn amount(&mut self, amount: &Amount) -> i64 {
+        self.amount_with_decimals(amount, || 0)
+    }
+
+    /// Draws an amount, which a trace shows with so many `decimals`.
+    #[inline]
+    fn amount_with_decimals(&mut self, amount: &Amount, decimals: impl FnOnce() -> u8) -> i64 {
         if let Amount::Fixed(fixed) = amount {
             return *fixed;
         }
@@ -326,7 +333,12 @@ impl<'a> Roller<'a> {
             },
             self.stream,
         );
-        self.note(|_| (drawn.to_string(), amount.chance_of_each()));
+        self.note(|_| {
+            (
+                Decimal::new(drawn, decimals()).to_string(),
+                amount.chance_of_each(),
+            )
+        });
         drawn
     }
 
@@ -345,13 +357,11 @@ impl<'a> Roller<'a> {
     #[inline(never)]
     fn gear(&mut self, leaf: GearLeaf) {
         let Some(rules) = &self.loot.gear else { return };
-        let trace = &mut self.out.trace;
+        self.count_weighings(rules.weighings(leaf));
+        let inputs = rules.inputs_in(&self.view(), &self.formulas);
         let depth = self.depth + 1;
-        let piece = rules.roll_piece(&rules.templates[leaf.template], self.stream, |step| {
-            trace
-                .iter_mut()
-                .for_each(|trace| trace.push(|| step(depth)));
-        });
+        let explanation = (self.out.trace.as_mut()).map(|trace| Explanation { trace, depth });
+        let piece = rules.roll_leaf(leaf, inputs, self.stream, explanation);
         self.give(Reward::gear(piece));
     }
 

@@ -223,6 +223,15 @@ impl Per {
         Self(self.0.into_iter().map(scaled).collect())
     }
 
+    /// This sum as it was written, before `times(divisor)`. It is only for showing.
+    pub(crate) fn divided(&self, divisor: f64) -> Self {
+        let divided = |term: &PerTerm| match term {
+            PerTerm::Formula(_) => term.clone(),
+            PerTerm::Scaled(variable, own) => PerTerm::Scaled(*variable, own / divisor),
+        };
+        Self(self.0.iter().map(divided).collect())
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -34,6 +34,10 @@ pub(crate) enum WrittenNode {
     Gear {
         slot: Option<Name>,
         rarity: Option<Name>,
+        base: Option<Name>,
+        unique: Option<Name>,
+        #[serde(default)]
+        tags: Vec<Name>,
     },
     Table(Name),
     AtDepth(Name),

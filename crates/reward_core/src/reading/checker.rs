@@ -58,6 +58,8 @@ pub(crate) struct Checker {
     pub(crate) inputs: BTreeSet<(Noun, Id)>,
     /// The table that is being compiled, which its formulas name when they fail.
     pub(crate) table: Option<Id>,
+    /// The `decimals` of each stat that has any.
+    pub(crate) stat_decimals: IdIndex<u8>,
     report: Diagnostics,
     errors: usize,
     warnings: usize,

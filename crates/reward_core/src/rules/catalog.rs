@@ -28,7 +28,9 @@ use crate::{
         spanned::{Map, Name, Raw},
     },
     words::{
+        decimal::Decimal,
         id::{Id, IdIndex},
+        limit,
         subject::{RewardKind, Subject},
     },
 };
@@ -51,6 +53,7 @@ pub(crate) struct WrittenStat {
     name: Option<String>,
     about: Option<String>,
     kind: StatKind,
+    decimals: Option<Raw>,
     base: Option<Raw>,
     min: Option<Raw>,
     max: Option<Raw>,
@@ -158,12 +161,13 @@ pub(crate) fn read_effects(
     for (written, is_flat) in [(flat, true), (percent, false)] {
         for (name, raw) in check.pairs(Noun::STAT, written) {
             let stat = check.mention(Noun::STAT, *name);
-            let amount = check.whole(*raw);
+            let amount = check.stat_units(stat, *raw);
             let (flat, percent) = if is_flat { (amount, 0) } else { (0, amount) };
             effects.push(Effect {
                 stat,
                 flat,
                 percent,
+                decimals: check.decimals_of(stat),
             });
         }
     }
@@ -200,6 +204,12 @@ impl WrittenCatalog<'_> {
     pub(crate) fn declare(&self, check: &mut Checker) {
         check.declare_keys(Noun::CURRENCY, self.currencies);
         check.declare_keys(Noun::STAT, self.stats);
+        for (name, stat) in self.stats.iter().flat_map(|stats| &stats.0) {
+            if let Some(raw) = stat.decimals {
+                let decimals = check.within("`decimals`", raw, 0..=limit::STAT_DECIMALS.into());
+                check.stat_decimals.insert(name.id, decimals as u8);
+            }
+        }
         check.declare_keys(Noun::ITEM, self.items);
         check.declare_keys(Noun::CURIO, self.curios);
         check.declare_keys(Noun::CUSTOM, self.customs);
@@ -269,6 +279,7 @@ impl WrittenCatalog<'_> {
         }
         let currencies = read_each(self.currencies, |name, it| it.read(check, name.id));
         let slots = self.inventory.map(|it| check.count("`slots`", it.slots));
+        let gear_prices = compiler.loot.gear.as_ref().map(|it| it.prices().collect());
         let with_effects = items.iter().filter(|(_, item)| !item.effects.is_empty());
         Catalog {
             limits_room: slots.is_some()
@@ -281,6 +292,7 @@ impl WrittenCatalog<'_> {
             }),
             data: Arc::new(self.data(check)),
             keeps_receipts: false,
+            gear_prices: gear_prices.unwrap_or_default(),
             currencies,
             slots,
             stats: read_each(self.stats, |name, stat| stat.read(check, name.id)),
@@ -352,11 +364,19 @@ impl WrittenCurrency {
 
 impl WrittenStat {
     fn read(&self, check: &mut Checker, id: Id) -> StatInfo {
-        let min = self.min.map(|min| check.whole(min));
-        let max = self
-            .max
-            .map(|max| check.within("`max`", max, min.unwrap_or(i64::MIN)..=i64::MAX));
-        let base = self.base.map_or(0, |base| check.whole(base));
+        let decimals = check.decimals_of(id);
+        let [base, min, max] =
+            [self.base, self.min, self.max].map(|raw| check.try_stat_units(id, raw?));
+        if let (Some(raw), Some(min), Some(max)) = (self.max, min, max)
+            && max < min
+        {
+            let [min, max] = [min, max].map(|it| Decimal::new(it, decimals));
+            check.error(
+                raw.0,
+                format_args!("`max` is {max}, and must be at least {min}"),
+            );
+        }
+        let base = base.unwrap_or(0);
         StatInfo {
             label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
             rule: StatRule {
@@ -364,6 +384,7 @@ impl WrittenStat {
                 base,
                 min,
                 max,
+                decimals,
             },
         }
     }

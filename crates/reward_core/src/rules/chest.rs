@@ -59,7 +59,11 @@ impl Chests {
     }
 
     pub(crate) fn outgrows_version_1(&self) -> bool {
-        (self.0.values()).any(|it| matches!(it, Chest::PartlyEmptied { .. }))
+        (self.0.values()).any(|it| match it {
+            Chest::Filled { rewards, .. } => rewards.iter().any(Reward::outgrows_version_1),
+            Chest::Opened => false,
+            Chest::PartlyEmptied { .. } => true,
+        })
     }
 
     /// Rolls a chest's contents, unless it has some or was opened.

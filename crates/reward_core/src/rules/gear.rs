@@ -3,7 +3,11 @@
 pub use crate::{
     holdings::wardrobe::Wardrobe,
     loot::gear::{
-        AffixInfo, GearRules, GearSlotInfo, RarityInfo, ReforgeQuote, chances::AffixOdds,
+        GearRules, GearSlotInfo, ReforgeQuote,
+        affix::{AffixInfo, AffixKind, AffixTier},
+        base::{BaseInfo, UniqueInfo},
+        chances::AffixOdds,
+        rarity::RarityInfo,
     },
     words::piece::{Affix, Piece, PieceId},
 };

@@ -17,7 +17,7 @@ pub use self::section::MonsterInfo;
 use self::{
     payout::Payout,
     scale::Scale,
-    section::{Kills, Rounding, StoredChest},
+    section::{Kills, Rounding},
 };
 use super::{
     outcome::{Outcome, Traced},
@@ -223,13 +223,16 @@ impl Kills {
             .chest
             .as_ref()
             .filter(|_| kill.has_chest && gold.multiplier == 1.0);
-        let dropped = chest.filter(|chest| stream.chance(chest.chance));
+        let chance = chest.map_or(Ok(0.0), |chest| {
+            (cx.roll_context()).work_out(chest.table, |scope| chest.chance.value(scope))
+        })?;
+        let dropped = chest.filter(|_| stream.chance(chance));
         let contents =
             dropped.map(|chest| cx.draw(kill.chest_table.unwrap_or(chest.table), stream));
         let contents = contents.transpose()?;
-        let chest_step = |chest: &StoredChest| match dropped {
-            Some(_) => Step::new(0, "stored chest").chose("dropped", Some(chest.chance)),
-            None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chest.chance)),
+        let chest_step = || match dropped {
+            Some(_) => Step::new(0, "stored chest").chose("dropped", Some(chance)),
+            None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chance)),
         };
 
         record(kill, cx);
@@ -241,7 +244,7 @@ impl Kills {
             cx.report(Outcome::ChestDropped {
                 announcement: chest.announcement.clone(),
             });
-            let mut trace = cx.explain(|| [chest_step(chest)]);
+            let mut trace = cx.explain(|| [chest_step()]);
             if let (Some(outer), Some(inner)) = (&mut trace.0, &contents.trace.0) {
                 Arc::make_mut(outer).nest(inner);
             }
@@ -255,7 +258,7 @@ impl Kills {
             let draw = Step::new(0, format_args!("normal draw, spread {}", self.spread));
             let mean = gold_before.step("gold mean", level, payout.gold);
             let steps = [mean, draw.chose(amount, None)];
-            chest.map(chest_step).into_iter().chain(steps)
+            chest.map(|_| chest_step()).into_iter().chain(steps)
         });
         to.deliver_payout(cx, Payout::Gold(self.currency, amount), &trace);
         Ok(())

@@ -242,6 +242,13 @@ impl OfferQueue {
         self.waiting.len()
     }
 
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        let choices = self.open.iter().flat_map(Offer::choices);
+        choices
+            .flat_map(|it| &it.rewards)
+            .any(Reward::outgrows_version_1)
+    }
+
     /// Whether offers wait although none is open.
     pub(crate) fn is_stalled(&self) -> bool {
         self.open.is_none() && !self.waiting.is_empty()

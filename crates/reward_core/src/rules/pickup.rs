@@ -127,7 +127,9 @@ pub(crate) fn collect(number: u64, cx: &mut RuleContext) -> Result<(), Refusal> 
 
 impl Pickups {
     pub(crate) fn outgrows_version_1(&self) -> bool {
-        self.lying.values().any(|it| it.source.is_transfer())
+        self.lying
+            .values()
+            .any(|it| it.source.is_transfer() || it.reward.outgrows_version_1())
     }
 
     /// A copy without any pickups, for the next run. The numbering continues, so that an old

@@ -157,7 +157,7 @@ impl ShopInfo {
         let sale = self.sale.as_ref().map_or(0, |sale| sale.percent);
         let discount = self
             .discount
-            .and_then(|stat| catalog.stats.get(stat)?.rule.max);
+            .and_then(|stat| catalog.stats.get(stat)?.rule.whole_max());
         discounted(discounted(full_price, sale), discount.unwrap_or(0))
     }
 

@@ -149,6 +149,8 @@ impl Request {
             | Self::Give { .. }
             | Self::RollMany { .. } => true,
             Self::UseService { target, .. } => target.is_some(),
+            Self::Grant { reward, .. } => reward.outgrows_version_1(),
+            Self::Spend { costs, .. } => costs.iter().any(Reward::outgrows_version_1),
             _ => false,
         }
     }

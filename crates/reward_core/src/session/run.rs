@@ -180,6 +180,7 @@ impl Run {
             || self.shops.outgrows_version_1()
             || !self.returns.is_empty()
             || self.ground.outgrows_version_1()
+            || self.offers.values().any(OfferQueue::outgrows_version_1)
     }
 
     /// The hash under which the profile records this run in `banked_runs`.

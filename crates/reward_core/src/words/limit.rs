@@ -69,11 +69,30 @@ pub const CHAIN_REQUESTS: u64 = 100_000;
 /// The most nodes that the rolls of all those answers may visit.
 pub const CHAIN_VISITS: u64 = 2_000_000;
 
+/// The most `decimals` of a stat.
+pub const STAT_DECIMALS: u8 = 6;
+
 /// The most slots, and the most rarities, in the `gear` section.
 pub const GEAR_KINDS: usize = 32;
 
 /// The most affixes in the `gear` section.
-pub const AFFIXES: usize = 256;
+pub const AFFIXES: usize = 10_000;
+
+/// The most bases, and the most uniques, in the `gear` section.
+pub const GEAR_BASES: usize = 4_000;
+
+/// The most pools of affixes in the `gear` section. A rarity with affixes has one for each slot, and
+/// one for each different set of tags among a slot's bases.
+pub const AFFIX_POOLS: usize = 4_000;
+
+/// The most kinds of piece that the different `Gear` nodes of a set draw among, all added up.
+pub const GEAR_CHOICES: usize = 500_000;
+
+/// The most tiers of one affix.
+pub const AFFIX_TIERS: usize = 100;
+
+/// The most stats that one base, unique or tier of an affix changes.
+pub const GEAR_STATS: usize = 32;
 
 /// The most affixes on one piece.
 pub const PIECE_AFFIXES: u32 = 16;

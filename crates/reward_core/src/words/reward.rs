@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    decimal::Decimal,
     id::Id,
     offer_vars::OfferVars,
     piece::Piece,
@@ -87,6 +88,10 @@ pub enum Reward {
         id: Id,
         /// How much; may be negative.
         amount: i64,
+        /// How many of the digits of `amount` are decimals: with 1, an `amount` of 25 is 2.5.
+        #[serde(default)]
+        #[cfg_attr(feature = "bevy", reflect(default))]
+        decimals: u8,
     },
     /// A percentage modifier to a stat, for the rest of the run.
     #[non_exhaustive]
@@ -95,6 +100,10 @@ pub enum Reward {
         id: Id,
         /// 20 means 20%; may be negative.
         percent: i64,
+        /// How many of the digits of `percent` are decimals: with 1, a `percent` of 25 is 2.5%.
+        #[serde(default)]
+        #[cfg_attr(feature = "bevy", reflect(default))]
+        decimals: u8,
     },
     /// A relic, boon or upgrade that lasts for the run. Gaining it again raises its rank.
     #[non_exhaustive]
@@ -180,6 +189,7 @@ impl Reward {
         Self::Stat {
             id: id.into(),
             amount,
+            decimals: 0,
         }
     }
 
@@ -188,7 +198,40 @@ impl Reward {
         Self::StatPercent {
             id: id.into(),
             percent,
+            decimals: 0,
         }
+    }
+
+    /// The same change to a stat, with the last `decimals` digits of its amount after the point. Any
+    /// other reward stays as it is.
+    ///
+    /// ```
+    /// # use reward_core::Reward;
+    /// let crit = Reward::stat("crit", 25).with_decimals(1);
+    /// assert_eq!(crit.to_string(), "+2.5 crit");
+    /// assert_eq!(crit.exact_amount().to_f64(), 2.5);
+    /// ```
+    #[must_use]
+    pub fn with_decimals(mut self, decimals: u8) -> Self {
+        if let Self::Stat { decimals: own, .. } | Self::StatPercent { decimals: own, .. } =
+            &mut self
+        {
+            *own = decimals;
+        }
+        self
+    }
+
+    /// How many of the digits of [`amount`](Self::amount) are decimals. Only a stat can have any.
+    pub(crate) fn decimals(&self) -> u8 {
+        match *self {
+            Self::Stat { decimals, .. } | Self::StatPercent { decimals, .. } => decimals,
+            _ => 0,
+        }
+    }
+
+    /// The [`amount`](Self::amount) with its point in place, for a stat that has `decimals`.
+    pub fn exact_amount(&self) -> Decimal {
+        Decimal::new(self.amount(), self.decimals())
     }
 
     /// One rank of a curio.
@@ -286,7 +329,8 @@ impl Reward {
         Subject { kind, id }
     }
 
-    /// The count, amount, percentage or ranks, saturating; 1 for an offer or a piece of gear.
+    /// The count, amount, percentage or ranks, saturating; 1 for an offer or a piece of gear. For a
+    /// stat with `decimals` it is the digits without the point; see [`Self::exact_amount`].
     #[inline]
     pub fn amount(&self) -> i64 {
         match *self {
@@ -348,6 +392,11 @@ impl Reward {
         })
     }
 
+    /// Whether it has what version 1 of the save format has no field for.
+    pub(crate) fn outgrows_version_1(&self) -> bool {
+        self.decimals() > 0 || !self.props().is_empty() || self.piece().is_some_and(Piece::outgrows_version_1)
+    }
+
     /// A hash that is the same on every platform, for digests.
     #[inline]
     pub(crate) fn portable_hash(&self) -> u64 {
@@ -385,8 +434,8 @@ impl fmt::Display for Reward {
             Self::Exp { amount } => write!(f, "{amount} exp"),
             Self::Heal { amount } => write!(f, "heal {amount}"),
             Self::HealPercent { percent } => write!(f, "heal {percent}%"),
-            Self::Stat { id, amount } => write!(f, "{amount:+} {id}"),
-            Self::StatPercent { id, percent } => write!(f, "{percent:+}% {id}"),
+            Self::Stat { id, .. } => write!(f, "{:+} {id}", self.exact_amount()),
+            Self::StatPercent { id, .. } => write!(f, "{:+}% {id}", self.exact_amount()),
             Self::Offer {
                 table: Some(table), ..
             } => write!(f, "an offer from {table}"),

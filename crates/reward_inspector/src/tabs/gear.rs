@@ -1,17 +1,19 @@
 //! The Gear tab: the looter's pieces, with buttons to equip, reforge and sell them, and the odds of
-//! each affix for a slot and a rarity.
+//! each affix for a kind of piece.
+
+mod affix_odds;
 
 use bevy::prelude::Entity;
 use bevy_egui::egui::{Button, Color32, Ui};
 use reward_core::{
     Id, Subject, Tables,
     holdings::Holder,
-    rules::gear::{AffixOdds, GearRules, Piece, PieceId},
+    rules::gear::{GearRules, Piece, PieceId},
 };
 use reward_plugin::gear::{EquipGear, ReforgeGear, SellGear, UnequipGear};
 
+use self::affix_odds::AffixOddsView;
 use crate::{
-    memo::{Memo, TablesVersion},
     tab::InspectorTab,
     view::View,
     widgets::{
@@ -24,10 +26,7 @@ use crate::{
 #[derive(Default)]
 pub(super) struct GearTab {
     selected_piece: Option<PieceId>,
-    slot: Option<Id>,
-    rarity: Option<Id>,
-    /// Keyed by the tables, the slot and the rarity.
-    odds: Memo<(TablesVersion, Id, Id), Vec<AffixOdds>>,
+    affix_odds: AffixOddsView,
 }
 
 impl InspectorTab for GearTab {
@@ -53,7 +52,7 @@ impl InspectorTab for GearTab {
             }
             None => widgets::notice(ui, widgets::NO_LOOTER),
         }
-        self.draw_affix_odds(ui, view, rules);
+        self.affix_odds.ui(ui, view, rules);
     }
 }
 
@@ -78,7 +77,7 @@ impl GearTab {
         let columns = [
             Column::number("Id", 42.0),
             Column::text("Piece", 1.0),
-            Column::text("Affixes", 1.0),
+            Column::text("Stats", 1.0),
             Column::number("", 44.0),
         ];
         let sheet = Sheet::new("pieces", columns)
@@ -94,61 +93,17 @@ impl GearTab {
             [
                 Cell::weak(piece.id()),
                 Cell::new(piece.name()).color(rarity_color(rules, piece.rarity())),
-                Cell::new(widgets::comma_list(piece.affixes())),
+                Cell::new(widgets::comma_list(
+                    piece.implicits().iter().chain(piece.affixes()),
+                )),
                 Cell::new(worn).color(theme::GOOD),
             ]
         });
         if let Some(piece) = clicked.map(|at| pieces[at]) {
             self.selected_piece = Some(piece.id());
-            self.slot = Some(piece.slot());
-            self.rarity = Some(piece.rarity());
+            self.affix_odds.choose_as(piece);
         }
         gear.get(self.selected_piece?)
-    }
-
-    fn draw_affix_odds(&mut self, ui: &mut Ui, view: &View, rules: &GearRules) {
-        widgets::heading(ui, "Affix odds, for a drop and a reforge alike");
-        let slot = draw_id_picker(ui, &mut self.slot, rules.slots.ids());
-        let rarity = draw_id_picker(ui, &mut self.rarity, rules.rarities.ids());
-        let Some((slot, rarity)) = slot.zip(rarity) else {
-            return;
-        };
-        let odds = self
-            .odds
-            .get((TablesVersion::of(view.tables()), slot, rarity), || {
-                let mut odds = rules.affix_odds(slot, rarity).unwrap_or_default();
-                odds.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-                odds
-            });
-        if odds.is_empty() {
-            return widgets::notice(ui, "Such a piece has no affixes.");
-        }
-        let columns = [
-            Column::text("Affix", 1.0),
-            Column::text("By level", 1.2),
-            Column::number("Chance", 90.0),
-            Column::number("Reforging for it", 120.0),
-        ];
-        Sheet::new("affixes", columns).show(ui, odds.len(), |at| {
-            let AffixOdds {
-                id,
-                chance,
-                reforge_cost,
-                ..
-            } = odds[at];
-            let levels = rules.affixes.get(id).into_iter().flat_map(|it| &it.levels);
-            let values = levels.map(|level| match level.percent {
-                0 => level.flat.to_string(),
-                percent => format!("{percent}%"),
-            });
-            [
-                Cell::new(id),
-                Cell::weak(widgets::comma_list(values)),
-                Cell::chance(chance),
-                Cell::new(reforge_cost.map_or("-".into(), |cost| format!("{cost:.0}")))
-                    .color(theme::GOLD),
-            ]
-        });
     }
 }
 
@@ -163,6 +118,9 @@ fn draw_piece_actions(
     let id = piece.id();
     let quote = rules.preview_reforge(piece);
     ui.colored_label(rarity_color(rules, piece.rarity()), piece.to_string());
+    if let Some(level) = piece.item_level() {
+        ui.weak(format!("Item level {level}"));
+    }
     ui.weak(match &quote {
         Ok(quote) => format!("For {} it becomes {}", quote.cost, quote.piece),
         Err(refusal) => format!("No reforge: {refusal}"),
@@ -191,27 +149,6 @@ fn draw_piece_actions(
             view.request(SellGear::new(looter, id));
         }
     });
-}
-
-/// Draws a button for each id, and returns the highlighted one: `chosen` if that is among `ids`, or
-/// else the last id.
-fn draw_id_picker(
-    ui: &mut Ui,
-    chosen: &mut Option<Id>,
-    ids: impl Iterator<Item = Id> + Clone,
-) -> Option<Id> {
-    let shown = ids
-        .clone()
-        .find(|id| Some(*id) == *chosen)
-        .or(ids.clone().last());
-    ui.horizontal_wrapped(|ui| {
-        for id in ids {
-            if widgets::tab_button(ui, &id.to_string(), Some(id) == shown).clicked() {
-                *chosen = Some(id);
-            }
-        }
-    });
-    shown
 }
 
 /// A colour by position among the rarities, lowest first. Those past the sixth share its colour.

@@ -169,7 +169,9 @@ impl LooterRows {
             [
                 Cell::new(piece.name()).color(theme::RARE),
                 Cell::new(worn),
-                Cell::weak(widgets::comma_list(piece.affixes())),
+                Cell::weak(widgets::comma_list(
+                    piece.implicits().iter().chain(piece.affixes()),
+                )),
             ]
         });
         let curios = (holder.curios().iter())
@@ -213,8 +215,8 @@ fn stat_rows(id: Id, stat: &Stat) -> impl Iterator<Item = [Cell; 3]> {
     };
     let total = [
         Cell::new(id),
-        Cell::new(format!("{}{unit}", stat.value())).color(theme::BRIGHT),
-        Cell::weak(format!("base {}{unit}", stat.base())),
+        Cell::new(format!("{}{unit}", stat.exact_value())).color(theme::BRIGHT),
+        Cell::weak(format!("base {}{unit}", stat.exact_base())),
     ];
     std::iter::once(total).chain(stat.modifiers().iter().flat_map(modifier_rows))
 }
@@ -226,14 +228,14 @@ fn modifier_rows(modifier: &Modifier) -> impl Iterator<Item = [Cell; 3]> {
     } else {
         ""
     };
-    let parts = [(modifier.flat, ""), (modifier.percent, "%")];
+    let parts = [(modifier.exact_flat(), ""), (modifier.exact_percent(), "%")];
     parts
         .into_iter()
-        .filter(|(amount, _)| *amount != 0)
+        .filter(|(amount, _)| *amount != 0.into())
         .map(move |(amount, unit)| {
             [
                 Cell::new("").indent(1),
-                Cell::new(format!("{amount:+}{unit}")).color(if amount > 0 {
+                Cell::new(format!("{amount:+}{unit}")).color(if amount > 0.into() {
                     theme::GOOD
                 } else {
                     theme::BAD

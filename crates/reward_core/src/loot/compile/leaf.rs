@@ -19,9 +19,11 @@ impl Compiler {
     /// A leaf that drops `reward` in the written amount, or once if none is written.
     #[inline(never)]
     pub(super) fn drop(&mut self, reward: Reward, amount: Option<Raw>) -> Node {
+        let stat = reward.id().filter(|_| reward.kind().is_signed());
+        let reward = reward.with_decimals(stat.map_or(0, |it| self.check.decimals_of(it)));
         let amount = match amount {
             None => Amount::Fixed(1),
-            Some(raw) if reward.kind().is_signed() => Amount::read_signed(&mut self.check, raw),
+            Some(raw) if let Some(stat) = stat => Amount::read_for_stat(&mut self.check, stat, raw),
             Some(raw) => self.count(raw),
         };
         match amount {

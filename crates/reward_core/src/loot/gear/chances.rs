@@ -1,9 +1,26 @@
-//! How likely a piece is to have each affix.
+//! How likely a piece is to have each affix, and each tier of one.
 
-use super::{GearRules, PieceTemplate};
-use crate::words::{id::Id, refusal::Refusal};
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-/// The odds of one affix on a piece of one slot and rarity.
+use super::{
+    GearRules,
+    affix::AffixInfo,
+    draw_chances::{Kind, draw_chances},
+    pool::KINDS,
+    templates::PieceTemplate,
+};
+use crate::{
+    holdings::catalog::Listing,
+    words::{id::Id, refusal::Refusal},
+};
+
+/// The cache is emptied once it has this many rows.
+const MOST_CACHED_ROWS: usize = 1 << 20;
+
+/// The odds of one affix on one kind of piece.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct AffixOdds {
@@ -15,8 +32,70 @@ pub struct AffixOdds {
     pub reforge_cost: Option<f64>,
 }
 
+/// The chance of one affix, which is given by its place in `GearRules::affixes`.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::loot) struct AffixChance {
+    pub(in crate::loot) affix: u32,
+    pub(in crate::loot) chance: f64,
+}
+
+/// A pool, over item levels at which the same of its affixes are open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::loot) struct OpenPool {
+    pool: usize,
+    /// How many of `ChanceCache::changes` the item level has reached.
+    band: usize,
+}
+
+/// The chances that have been worked out, as many kinds and tables ask about the same pool.
+#[derive(Clone, Debug, Default)]
+pub(super) struct ChanceCache {
+    /// The item levels at which some affix opens or closes, rising.
+    changes: Vec<u32>,
+    known: Arc<Mutex<KnownChances>>,
+}
+
+#[derive(Debug, Default)]
+struct KnownChances {
+    by_pool: BTreeMap<OpenPool, Arc<[AffixChance]>>,
+    rows: usize,
+}
+
+impl ChanceCache {
+    pub(super) fn new(affixes: &Listing<AffixInfo>) -> Self {
+        let ranges = affixes.iter().flat_map(|(_, affix)| affix.item_levels().0);
+        let ends = ranges.flat_map(|range| [Some(*range.start()), range.end().checked_add(1)]);
+        let mut changes: Vec<_> = ends.flatten().collect();
+        changes.sort_unstable();
+        changes.dedup();
+        let known = Arc::default();
+        Self { changes, known }
+    }
+
+    fn get_or(
+        &self,
+        key: OpenPool,
+        work_out: impl FnOnce() -> Vec<AffixChance>,
+    ) -> Arc<[AffixChance]> {
+        let lock = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = lock().by_pool.get(&key) {
+            return known.clone();
+        }
+        let chances: Arc<[_]> = work_out().into();
+        let mut known = lock();
+        if known.rows > MOST_CACHED_ROWS {
+            *known = KnownChances::default();
+        }
+        known.rows += 1 + chances.len();
+        known.by_pool.insert(key, chances.clone());
+        chances
+    }
+}
+
 impl GearRules {
-    /// The odds of each affix that a piece of this slot and rarity can have, in written order.
+    /// The odds of each affix that a piece of this slot and rarity can have, in written order. With
+    /// bases or item levels, ask [`affix_odds_at`](Self::affix_odds_at) instead: this is for a piece
+    /// without a base, at the highest item level.
     ///
     /// # Errors
     ///
@@ -26,148 +105,146 @@ impl GearRules {
         slot: impl Into<Id>,
         rarity: impl Into<Id>,
     ) -> Result<Vec<AffixOdds>, Refusal> {
-        Ok(self.odds_in(self.template(slot.into(), rarity.into())?))
+        let template = self.template_of_slot(slot.into(), rarity.into())?;
+        Ok(self.odds_in(template, u32::MAX))
     }
 
-    /// As [`affix_odds`](Self::affix_odds), for a [kind](crate::rules::gear::Piece::kind) of piece;
-    /// empty if there is no such kind.
+    /// As [`affix_odds_at`](Self::affix_odds_at) the highest item level.
     pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
-        let template = self.template_of_kind(kind.into());
-        template
-            .map(|template| self.odds_in(template))
-            .unwrap_or_default()
+        self.affix_odds_at(kind, u32::MAX)
     }
 
-    fn odds_in(&self, template: &PieceTemplate) -> Vec<AffixOdds> {
+    /// The odds of each affix that a piece of this [kind](crate::rules::gear::Piece::kind) and item
+    /// level can have, in written order; empty if there is no such kind.
+    ///
+    /// ```
+    /// # let tables = reward_core::Tables::from_ron(r#"(version: 1, gear: (
+    /// #     item_level: "ilvl", slots: {"ring": ()}, rarities: {"magic": (affixes: 1)},
+    /// #     affixes: {"life": (flat: 5, weight: 3), "luck": (flat: 1, item_level: 20)},
+    /// # ))"#)?;
+    /// # let rules = tables.gear().unwrap();
+    /// // `life` weighs 3. `luck` weighs 1, and needs item level 20.
+    /// assert_eq!(rules.affix_odds_at("magic_ring", 19)[0].chance, 1.0);
+    /// assert!((rules.affix_odds_at("magic_ring", 20)[0].chance - 0.75).abs() < 1e-12);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn affix_odds_at(&self, kind: impl Into<Id>, item_level: u32) -> Vec<AffixOdds> {
+        let template = self.template_of_kind(kind.into());
+        template.map_or_else(Vec::new, |template| self.odds_in(template, item_level))
+    }
+
+    /// For each of an affix's [tiers](AffixInfo::tiers): the chance of that tier, on a piece of this
+    /// kind and item level that has the affix. It is empty if there is no such kind or affix.
+    pub fn tier_shares(
+        &self,
+        kind: impl Into<Id>,
+        item_level: u32,
+        affix: impl Into<Id>,
+    ) -> Vec<f64> {
+        let mut weights = Vec::new();
+        if let Some(template) = self.template_of_kind(kind.into())
+            && let Some(affix) = self.affixes.get(affix)
+        {
+            affix.weigh_tiers(
+                self.rarities.at(template.rarity),
+                item_level.max(1),
+                &mut weights,
+            );
+            weights.resize(affix.tiers.len(), 0.0);
+        }
+        let total: f64 = weights.iter().sum();
+        weights.into_iter().map(|weight| weight / total).collect()
+    }
+
+    /// The pool that a kind of piece draws from at an item level, and how many groups it has.
+    pub(in crate::loot) fn open_pool(
+        &self,
+        kind: Id,
+        item_level: u32,
+    ) -> Option<(OpenPool, usize)> {
+        let pool = self.template_of_kind(kind)?.pool?;
+        Some((self.pool_at(pool, item_level), self.pools[pool].groups()))
+    }
+
+    /// The chance of each affix that a kind of piece can have at an item level, in written order.
+    pub(in crate::loot) fn chances_of_kind(&self, kind: Id, item_level: u32) -> Arc<[AffixChance]> {
+        let template = self.template_of_kind(kind);
+        template.map_or_else(Arc::default, |template| {
+            self.chances_in(template, item_level)
+        })
+    }
+
+    fn pool_at(&self, pool: usize, item_level: u32) -> OpenPool {
+        let band = self.chances.changes.partition_point(|it| *it <= item_level);
+        OpenPool { pool, band }
+    }
+
+    fn odds_in(&self, template: &PieceTemplate, item_level: u32) -> Vec<AffixOdds> {
+        let row = |&AffixChance { affix, chance }: &AffixChance| AffixOdds {
+            id: self.affixes.id_at(affix as usize),
+            reforge_cost: template.reforge.map(|price| price as f64 / chance),
+            chance,
+        };
+        self.chances_in(template, item_level.max(1))
+            .iter()
+            .map(row)
+            .collect()
+    }
+
+    fn chances_in(&self, template: &PieceTemplate, item_level: u32) -> Arc<[AffixChance]> {
+        if let Some(pool) = template.pool {
+            let work_out = || self.drawn_chances(template, pool, item_level);
+            return self
+                .chances
+                .get_or(self.pool_at(pool, item_level), work_out);
+        }
+        let fixed = template
+            .unique
+            .iter()
+            .flat_map(|at| &self.uniques.at(*at).affixes);
+        let mut places: Vec<_> = fixed.filter_map(|id| self.affixes.position(*id)).collect();
+        places.sort_unstable();
+        let certain = |place| AffixChance {
+            affix: place as u32,
+            chance: 1.0,
+        };
+        places.into_iter().map(certain).collect()
+    }
+
+    fn drawn_chances(
+        &self,
+        template: &PieceTemplate,
+        pool: usize,
+        item_level: u32,
+    ) -> Vec<AffixChance> {
         // Drawing an affix removes its whole group. So groups are drawn without replacement, each
         // by the sum of its members' weights, and then one member by its share of that sum.
-        let (groups, places) = self.groups(&template.pool);
-        let counts = template.info.affixes.clone();
-        let least = *counts.start() as usize;
-        let most = *counts.end() as usize;
-        // For each group: the chance that it is drawn, averaged over the possible affix counts.
-        let drawn: Vec<_> = (0..groups.len())
-            .map(|group| {
-                let within = chances_within(&groups, group, most);
-                within[least..].iter().sum::<f64>() / (most - least + 1) as f64
-            })
+        let rarity = self.rarities.at(template.rarity);
+        let mut open = self.pools[pool].candidates.clone();
+        open.retain(|it| it.is_open_at(item_level));
+        let groups = KINDS.map(|kind| {
+            let mut weights = BTreeMap::<u32, f64>::new();
+            for candidate in open.iter().filter(|it| it.kind == kind) {
+                *weights.entry(candidate.group).or_default() += candidate.weight;
+            }
+            weights
+        });
+        let kind = |(kind, groups): (_, &BTreeMap<u32, f64>)| Kind {
+            weights: groups.values().copied().collect(),
+            cap: rarity.cap(kind),
+        };
+        let kinds: Vec<_> = KINDS.into_iter().zip(&groups).map(kind).collect();
+        let drawn = draw_chances(&kinds, rarity.affixes.clone());
+        let by_group: BTreeMap<_, _> = (groups.iter().flatten().zip(drawn.into_iter().flatten()))
+            .map(|((group, weight), chance)| (*group, (*weight, chance)))
             .collect();
-        let row = |(at, group): (&usize, usize)| {
-            let info = self.affixes.at(*at);
-            let chance = template.info.affix_chance * drawn[group] * (info.weight / groups[group]);
-            AffixOdds {
-                id: info.levels[0].id,
-                chance,
-                reforge_cost: template.info.reforge.map(|price| price as f64 / chance),
+        let rows = open.iter().map(|candidate| {
+            let (weight, chance) = by_group[&candidate.group];
+            AffixChance {
+                affix: candidate.affix,
+                chance: rarity.affix_chance * chance * (candidate.weight / weight),
             }
-        };
-        let rows = template.pool.iter().zip(places).map(row);
+        });
         rows.filter(|row| row.chance > 0.0).collect()
-    }
-
-    /// The total weight of each group in `pool`, and for each affix the index of its group. An
-    /// affix without a group forms a group of its own.
-    pub(super) fn groups(&self, pool: &[usize]) -> (Vec<f64>, Vec<usize>) {
-        let mut names = Vec::new();
-        let mut weights = Vec::new();
-        let mut places = Vec::new();
-        for info in pool.iter().map(|at| self.affixes.at(*at)) {
-            let known = info
-                .group
-                .and_then(|_| names.iter().position(|it| *it == info.group));
-            let place = known.unwrap_or_else(|| {
-                names.push(info.group);
-                weights.push(0.0);
-                names.len() - 1
-            });
-            weights[place] += info.weight;
-            places.push(place);
-        }
-        (weights, places)
-    }
-}
-
-/// For each k up to `most`, the chance that `wanted` is among k weighted draws without replacement.
-///
-/// Give each entry a clock that rings after an exponentially distributed time, with its weight as
-/// the rate: the clocks then ring in the order of such draws. So this integrates, over the time at
-/// which `wanted` rings, the chance that fewer than k others have rung. Over the logarithm of time
-/// the trapezoid rule converges to floating-point error, and unlike a sum over subsets it stays
-/// quick for any pool.
-fn chances_within(weights: &[f64], wanted: usize, most: usize) -> Vec<f64> {
-    const STEP: f64 = 0.125;
-    let total: f64 = weights.iter().sum();
-    let own = weights[wanted];
-    let mut within = vec![0.0; most + 1];
-    // The range of the logarithm of time. Outside it lies less than one part in 10^17 of the
-    // result.
-    let first = -40.0 - libm::log(total);
-    let last = 4.0 - libm::log(own);
-    // `others_rung[n]` is the chance that exactly `n` other clocks have rung by `time`.
-    let mut others_rung = vec![0.0; most + 1];
-    for step in 0..((last - first) / STEP) as u32 {
-        let time = libm::exp(first + f64::from(step) * STEP);
-        others_rung.fill(0.0);
-        others_rung[0] = 1.0;
-        for (_, weight) in weights.iter().enumerate().filter(|(at, _)| *at != wanted) {
-            let not_rung = libm::exp(-weight * time);
-            for others in (1..most).rev() {
-                others_rung[others] =
-                    others_rung[others] * not_rung + others_rung[others - 1] * (1.0 - not_rung);
-            }
-            others_rung[0] *= not_rung;
-        }
-        // The chance that `wanted` rings in this step; the factor `time` is for the logarithm.
-        let density = own * time * libm::exp(-own * time) * STEP;
-        let mut fewer = 0.0;
-        for draws in 1..=most {
-            fewer += others_rung[draws - 1];
-            within[draws] += density * fewer;
-        }
-    }
-    // With at least as many draws as entries, `wanted` is certain to be drawn.
-    within
-        .iter_mut()
-        .skip(weights.len())
-        .for_each(|all| *all = 1.0);
-    within
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The chance that `wanted` is among `draws` draws, summed over every order of draws.
-    fn by_hand(weights: &[f64], wanted: usize, draws: usize) -> f64 {
-        let total: f64 = weights.iter().sum();
-        let after = |at: usize| {
-            let mut rest = weights.to_vec();
-            rest[at] = 0.0;
-            if at == wanted {
-                1.0
-            } else {
-                by_hand(&rest, wanted, draws - 1)
-            }
-        };
-        let open = (0..weights.len()).filter(|at| draws > 0 && weights[*at] > 0.0);
-        open.map(|at| weights[at] / total * after(at)).sum()
-    }
-
-    #[test]
-    fn the_integral_equals_the_sum_over_every_order_of_draws() {
-        for weights in [
-            &[20.0, 24.0, 14.0, 12.0, 18.0, 12.0, 12.0][..],
-            &[1.0, 1e9, 0.5, 3.0],
-        ] {
-            for wanted in 0..weights.len() {
-                for (draws, chance) in chances_within(weights, wanted, 4).into_iter().enumerate() {
-                    let expected = by_hand(weights, wanted, draws);
-                    assert!(
-                        (chance - expected).abs() <= expected * 1e-12,
-                        "{chance} {expected}"
-                    );
-                }
-            }
-        }
     }
 }

@@ -1,23 +1,37 @@
-//! Reads and checks the `gear` section, and builds a `PieceTemplate` for each slot and rarity.
+//! Reads and checks the `gear` section.
 
 use serde::Deserialize;
 
-use super::{AffixInfo, GearRules, GearSlotInfo, PieceTemplate, RarityInfo};
+use super::{
+    DrawWeight, GearRules, GearSlotInfo,
+    affix::WrittenAffix,
+    base::{WrittenBase, WrittenUnique},
+    chances::ChanceCache,
+    rarity::WrittenRarity,
+    templates::{self, Names},
+};
 use crate::{
-    holdings::catalog::Label,
+    holdings::catalog::{Label, Listing},
     loot::{
-        amount::Amount,
-        variable::{HUGE, Per},
+        inputs::Inputs,
+        variable::{HUGE, Per, Variable},
     },
     reading::{
         checker::{Checker, Noun},
         spanned::{Map, Name, Raw, Span},
     },
-    words::{id::Id, limit, piece::Affix},
+    words::{
+        id::{Id, IdIndex},
+        limit,
+    },
 };
 
 pub(super) const SLOT: Noun = Noun("gear slot");
 pub(super) const RARITY: Noun = Noun("rarity");
+pub(super) const AFFIX: Noun = Noun("affix");
+pub(super) const BASE: Noun = Noun("base");
+pub(super) const UNIQUE: Noun = Noun("unique");
+pub(super) const TAG: Noun = Noun("base tag");
 
 #[derive(Deserialize)]
 #[serde(rename = "Gear", deny_unknown_fields)]
@@ -26,6 +40,11 @@ pub(crate) struct WrittenGear {
     rarities: Map<WrittenRarity>,
     #[serde(default)]
     affixes: Map<WrittenAffix>,
+    #[serde(default)]
+    bases: Map<WrittenBase>,
+    #[serde(default)]
+    uniques: Map<WrittenUnique>,
+    item_level: Option<Name>,
     currency: Option<Name>,
     #[serde(default)]
     pub(crate) kept: bool,
@@ -39,114 +58,90 @@ struct WrittenSlot {
     weight: Option<Raw>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(rename = "Rarity", default, deny_unknown_fields)]
-struct WrittenRarity {
-    name: Option<String>,
-    about: Option<String>,
-    weight: Option<Raw>,
-    per: Map<Raw>,
-    affixes: Option<Raw>,
-    affix_chance: Option<Raw>,
-    /// The rarity whose affixes this rarity draws from; by default itself.
-    pool: Option<Name>,
-    levels: Vec<Raw>,
-    reforge: Option<Raw>,
-    sell: Option<Raw>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(rename = "Affix", default, deny_unknown_fields)]
-struct WrittenAffix {
-    name: Option<String>,
-    about: Option<String>,
-    title: Option<String>,
-    stat: Option<Name>,
-    flat: Vec<Raw>,
-    percent: Vec<Raw>,
-    weight: Option<Raw>,
-    slots: Vec<Name>,
-    /// The lowest rarity whose pool has this affix.
-    from: Option<Name>,
-    group: Option<Name>,
-}
-
-/// Reads a weight, which is 1 if it is not written. A positive weight is clamped, so that sums and
-/// ratios of weights stay usable.
-fn weight(check: &mut Checker, raw: Option<Raw>) -> f64 {
-    let weight = raw.map_or(1.0, |raw| check.not_negative("a weight", raw));
-    if weight > 0.0 {
-        weight.clamp(1.0 / HUGE, HUGE)
-    } else {
-        0.0
-    }
+/// Reads the entries of the section, and notes what they need of the whole.
+pub(super) struct SectionReader<'a> {
+    pub(super) check: &'a mut Checker,
+    /// Lowest first.
+    pub(super) rarities: Vec<Id>,
+    /// What the values of stats read.
+    pub(super) inputs: Inputs,
+    /// Where the first entry has an `item_level`.
+    pub(super) first_item_level: Option<Span>,
 }
 
 impl WrittenGear {
     pub(crate) fn read(&self, check: &mut Checker, span: Span) -> GearRules {
         let errors = check.errors();
-        check.declare_keys(SLOT, Some(&self.slots));
-        check.declare_keys(RARITY, Some(&self.rarities));
-        check.pairs(Noun("affix"), &self.affixes);
+        self.declare(check);
         let slots = at_most(check, &self.slots, limit::GEAR_KINDS, "slots");
         let rarities = at_most(check, &self.rarities, limit::GEAR_KINDS, "rarities");
         let affixes = at_most(check, &self.affixes, limit::AFFIXES, "affixes");
-        let mut rules = GearRules {
-            slots: (slots
-                .iter()
-                .map(|(name, it)| (name.id, it.read(check, name.id))))
-            .collect(),
-            rarities: (rarities
-                .iter()
-                .map(|(name, it)| (name.id, it.read(check, name.id))))
-            .collect(),
-            affixes: (affixes
-                .iter()
-                .map(|(name, it)| (name.id, it.read(check, *name))))
-            .collect(),
-            currency: check.currency(
-                self.currency,
-                rarities
-                    .iter()
-                    .find_map(|(_, it)| Some(it.reforge.or(it.sell)?.0)),
-            ),
-            templates: Vec::new(),
+        let bases = at_most(check, &self.bases, limit::GEAR_BASES, "bases");
+        let uniques = at_most(check, &self.uniques, limit::GEAR_BASES, "uniques");
+        let first_price = (rarities.iter()).find_map(|(_, it)| Some(it.reforge.or(it.sell)?.0));
+        let mut reader = SectionReader {
+            rarities: rarities.iter().map(|(name, _)| name.id).collect(),
+            inputs: Inputs::default(),
+            first_item_level: None,
+            check,
         };
-        if rules.slots.iter().all(|(_, it)| it.weight == 0.0) {
+        let base_infos = reader.each(bases, SectionReader::base);
+        let mut rules = GearRules {
+            slots: reader.each(slots, SectionReader::slot),
+            rarities: reader.each(rarities, SectionReader::rarity),
+            affixes: reader.each(affixes, SectionReader::affix),
+            uniques: reader.each(uniques, |reader, name, it| {
+                reader.unique(name, it, &base_infos)
+            }),
+            bases: base_infos,
+            currency: reader.check.currency(self.currency, first_price),
+            item_level: reader.item_level_variable(self.item_level),
+            value_variables: (reader.inputs.variables.iter())
+                .filter(|name| self.item_level.is_none_or(|it| it.id != **name))
+                .filter_map(|name| Variable::parse(*name))
+                .collect(),
+            inputs: reader.inputs,
+            templates: Vec::new(),
+            kinds: IdIndex::default(),
+            pools: Vec::new(),
+            chances: ChanceCache::default(),
+        };
+        rules.inputs.variables.extend(rules.item_level_variable());
+        rules.chances = ChanceCache::new(&rules.affixes);
+        if rules.slots.iter().all(|(_, it)| it.weight.is_always_0()) {
             check.error(span, "`gear` needs a slot with a weight above 0");
         }
-        if (rules.rarities.iter()).all(|(_, it)| it.weight == 0.0 && it.per.is_empty()) {
+        if rules.rarities.iter().all(|(_, it)| it.weight.is_always_0()) {
             check.error(span, "`gear` needs a rarity with a weight above 0");
         }
-
-        // A misspelt slot or rarity can empty a pool. So pools are checked only if the section has
-        // no errors so far, or one mistake would be reported twice.
-        let has_no_errors = check.errors() == errors;
-        for (slot, slot_info) in rules.slots.iter() {
-            for ((name, written), (rarity, info)) in rarities.iter().zip(rules.rarities.iter()) {
-                let pool_rarity = rules.rarities.position(written.pool.unwrap_or(*name).id);
-                let is_open = |at: &usize| {
-                    let affix = &affixes[*at].1;
-                    let from = affix.from.and_then(|it| rules.rarities.position(it.id));
-                    let fits = affix.slots.is_empty() || affix.slots.iter().any(|it| it.id == slot);
-                    fits && from <= pool_rarity && rules.affixes.at(*at).weight > 0.0
-                };
-                let template = PieceTemplate {
-                    kind: format!("{}_{}", rarity.as_str(), slot.as_str()).into(),
-                    name: format!("{} {}", info.label.name, slot_info.label.name),
-                    pool: (0..affixes.len()).filter(is_open).collect(),
-                    info: info.clone(),
-                    slot,
-                    rarity,
-                };
-                if has_no_errors {
-                    rules.check_pool(check, &template, name.span);
-                }
-                rules.templates.push(template);
-            }
+        check_groups(check, &rules, affixes);
+        // A misspelt slot or rarity can empty a pool, and would be reported twice. So after an error
+        // there are no templates, and `Gear` nodes check only their names.
+        if check.errors() == errors {
+            let names = Names {
+                rarities: names(rarities),
+                bases: names(bases),
+                uniques: names(uniques),
+            };
+            templates::build(&mut rules, &names, check);
         }
         rules
     }
+
+    fn declare(&self, check: &mut Checker) {
+        check.declare_keys(SLOT, Some(&self.slots));
+        check.declare_keys(RARITY, Some(&self.rarities));
+        check.declare_keys(AFFIX, Some(&self.affixes));
+        check.declare_keys(BASE, Some(&self.bases));
+        check.declare_keys(UNIQUE, Some(&self.uniques));
+        let tags = self.bases.0.iter().flat_map(|(_, base)| &base.tags);
+        let tags: IdIndex<_> = tags.map(|tag| (tag.id, *tag)).collect();
+        check.declare(TAG, tags.into_values());
+    }
+}
+
+fn names<T>(entries: &[(Name, T)]) -> Vec<Name> {
+    entries.iter().map(|(name, _)| *name).collect()
 }
 
 /// The first `most` entries of `map`, with an error if it has more.
@@ -165,131 +160,79 @@ fn at_most<'m, T>(
     &map.0[..map.0.len().min(most)]
 }
 
-impl GearRules {
-    /// Checks that a template's pool has enough affix groups, and its affixes enough levels.
-    fn check_pool(&self, check: &mut Checker, template: &PieceTemplate, span: Span) {
-        let PieceTemplate { slot, rarity, .. } = *template;
-        let needed = *template.info.affixes.end();
-        let open = self.groups(&template.pool).0.len();
-        if open < needed as usize {
+/// Checks that the affixes of a group are of one kind. The odds rest on that, as they treat a group
+/// as one draw that counts toward one cap.
+fn check_groups(check: &mut Checker, rules: &GearRules, written: &[(Name, WrittenAffix)]) {
+    let mut firsts = IdIndex::default();
+    for ((id, affix), (_, written)) in rules.affixes.iter().zip(written) {
+        let Some(group) = written.group else { continue };
+        let first = *firsts.entry(group.id).or_insert(affix);
+        if first.kind != affix.kind {
             let message = format_args!(
-                "rarity `{rarity}` needs up to {needed} affixes, and slot `{slot}` has {open} for it"
+                "`{id}` and `{}` share a group, and differ in `kind`",
+                first.id
             );
             check
-                .error(span, message)
-                .help("open more affixes to the slot, or lower `affixes`; a group counts as one");
-        }
-        let levels = template.info.levels.len();
-        let mut pool = template.pool.iter().map(|at| &self.affixes.at(*at).levels);
-        if let Some(short) = pool.find(|it| it.len() < levels && needed > 0) {
-            let affix = short[0].id;
-            let has = short.len();
-            let message = format_args!(
-                "rarity `{rarity}` rolls {levels} levels, and affix `{affix}` has {has}"
-            );
-            check
-                .error(span, message)
-                .help("give the affix a value for each level");
+                .error(group.span, message)
+                .help("give both the same `kind`, or each a group of its own");
         }
     }
 }
 
-impl WrittenSlot {
-    fn read(&self, check: &mut Checker, id: Id) -> GearSlotInfo {
+impl SectionReader<'_> {
+    fn each<W, T>(
+        &mut self,
+        entries: &[(Name, W)],
+        read: impl Fn(&mut Self, Name, &W) -> T,
+    ) -> Listing<T> {
+        (entries.iter())
+            .map(|(name, written)| (name.id, read(self, *name, written)))
+            .collect()
+    }
+
+    fn slot(&mut self, name: Name, written: &WrittenSlot) -> GearSlotInfo {
         GearSlotInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            weight: weight(check, self.weight),
+            label: Label::new(name.id, written.name.as_deref(), written.about.as_deref()),
+            weight: self.draw_weight(written.weight, &Map::default()),
         }
     }
-}
 
-impl WrittenRarity {
-    fn read(&self, check: &mut Checker, id: Id) -> RarityInfo {
-        let most = i64::from(limit::PIECE_AFFIXES);
-        let affixes = self.affixes.map(|raw| {
-            let (min, max) = match Amount::read_signed(check, raw) {
-                Amount::Fixed(count) => (count, count),
-                Amount::Uniform { min, max, per } if per.is_empty() => (min, max),
-                // Not allowed here: a negative count leads to the error below.
-                Amount::Uniform { .. }
-                | Amount::Normal(_)
-                | Amount::Formula(_)
-                | Amount::Between(_) => (-1, -1),
-            };
-            if min >= 0 && max <= most {
-                return min as u32..=max as u32;
-            }
-            check
-                .error(raw.0, format_args!("a piece has from 0 to {most} affixes"))
-                .help("write a number, or `(min: 1, max: 2)`");
-            0..=0
-        });
-        let levels: Vec<_> = (self.levels.iter().map(|raw| weight(check, Some(*raw)))).collect();
-        if let Some(first) = self
-            .levels
-            .first()
-            .filter(|_| levels.iter().all(|it| *it == 0.0))
-        {
-            check.error(first.0, "every weight in this list is 0");
+    /// Reads the section's own `item_level`, once all its entries are read.
+    fn item_level_variable(&mut self, name: Option<Name>) -> Option<Variable> {
+        if let Some(span) = self.first_item_level.filter(|_| name.is_none()) {
+            self.check
+                .error(span, "`gear` does not say which variable is the item level")
+                .help("beside `slots`, write `item_level: \"monster:level\"`, or a variable of your own");
         }
-        if let Some(pool) = self.pool {
-            check.refer(RARITY, pool);
-        }
-        RarityInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            affixes: affixes.unwrap_or(0..=0),
-            affix_chance: self.affix_chance.map_or(1.0, |raw| check.chance(raw)),
-            reforge: self.reforge.map(|raw| check.count("a price", raw)),
-            sell: self.sell.map_or(0, |raw| check.count("a price", raw)),
-            weight: weight(check, self.weight),
-            per: Per::read(check, &self.per),
-            levels,
-        }
+        name.map(|name| Variable::read(self.check, name))
     }
-}
 
-impl WrittenAffix {
-    fn read(&self, check: &mut Checker, name: Name) -> AffixInfo {
-        let id = name.id;
-        let stat = check.mention(Noun::STAT, self.stat.unwrap_or(name));
-        for slot in &self.slots {
-            check.refer(SLOT, *slot);
-        }
-        if let Some(from) = self.from {
-            check.refer(RARITY, from);
-        }
-        if self.flat.is_empty() == self.percent.is_empty() {
-            check
-                .error(
-                    name.span,
-                    format_args!("affix `{id}` needs either `flat` or `percent`"),
-                )
-                .help("list its value at each level, such as `flat: [2, 4, 6]`");
-        }
-        let level = |(level, raw): (u32, &Raw)| {
-            let value = check.whole(*raw);
-            let (flat, percent) = if self.flat.is_empty() {
-                (0, value)
-            } else {
-                (value, 0)
-            };
-            Affix {
-                id,
-                level,
-                stat,
-                flat,
-                percent,
-            }
+    /// The ids of `names`, which must be declared.
+    pub(super) fn ids(&mut self, noun: Noun, names: &[Name]) -> Vec<Id> {
+        (names.iter().map(|name| self.check.refer(noun, *name))).collect()
+    }
+
+    /// Reads a weight that is a plain number, and 1 if it is not written.
+    pub(super) fn weight(&mut self, raw: Option<Raw>) -> f64 {
+        usable(raw.map_or(1.0, |raw| self.check.not_negative("a weight", raw)))
+    }
+
+    /// Reads a weight that may be a formula, and is 1 if it is not written.
+    pub(super) fn draw_weight(&mut self, raw: Option<Raw>, per: &Map<Raw>) -> DrawWeight {
+        let (fixed, per) = match raw {
+            Some(raw) => Per::read_weight(self.check, raw, per),
+            None => (1.0, Per::read(self.check, per)),
         };
-        AffixInfo {
-            label: Label::new(id, self.name.as_deref(), self.about.as_deref()),
-            levels: (1..)
-                .zip(self.flat.iter().chain(&self.percent))
-                .map(level)
-                .collect(),
-            weight: weight(check, self.weight),
-            group: self.group.map(|group| group.id),
-            title: self.title.clone(),
-        }
+        let fixed = usable(fixed);
+        DrawWeight { fixed, per }
+    }
+}
+
+/// Clamps a positive weight, so that sums and ratios of weights stay finite.
+fn usable(weight: f64) -> f64 {
+    if weight > 0.0 {
+        weight.clamp(1.0 / HUGE, HUGE)
+    } else {
+        0.0
     }
 }

@@ -3,14 +3,17 @@
 //! The table is walked as for its drops, but each piece is tallied as the chances of its affixes.
 //! If that passes the budget, the affixes are counted over many rolls instead.
 
-use std::collections::BTreeMap;
+use std::{
+    cell::RefCell,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use super::{
     CERTAIN,
     amount_distribution::AmountDistribution,
     budget::{Effort, OverBudget},
     chances::Rows,
-    odds_query::OddsQuery,
+    odds_query::{OddsQuery, View},
     sample::roll_for_estimate,
     stateful::{Measure, Tally, Walk},
     stateless::{Row, Stateless, Visits},
@@ -18,19 +21,19 @@ use super::{
 use crate::{
     loot::{
         context::Context,
-        gear::GearRules,
+        gear::{GearRules, chances::OpenPool},
         node::{Loot, NodeId, Table},
     },
     words::{
         id::Id,
-        piece::Piece,
+        piece::Affix,
         refusal::Refusal,
         reward::Reward,
         subject::{RewardKind, Subject},
     },
 };
 
-/// The odds of one affix, over all the gear of one roll.
+/// The odds of one affix, or of one tier of it, over all the gear of one roll.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DroppedAffix {
@@ -42,33 +45,91 @@ pub struct DroppedAffix {
     pub mean: f64,
     /// Whether the figures are computed, rather than observed over rolls.
     pub exact: bool,
+    /// The highest item level of a piece that has it, if the `gear` section has item levels.
+    pub item_level: Option<u32>,
+    /// In a row of [`Loot::tier_odds`]: the tier, from 1.
+    pub tier: Option<u32>,
 }
 
-/// Measures affixes: in its rows, `subject` is an affix's index in the `gear` section.
+/// Measures affixes. In its rows, `subject` is an affix's place in the `gear` section or, with
+/// `tiers_of`, the place of one of that affix's tiers.
 struct Affixes<'a> {
-    /// The affix rows of a single piece, for each kind of gear that the table drops.
-    of_piece: BTreeMap<Subject, Vec<Row>>,
+    rules: &'a GearRules,
+    tiers_of: Option<Id>,
     stateless: Stateless<'a>,
+    met: &'a RefCell<Met>,
+}
+
+/// What a walk has come across.
+#[derive(Default)]
+struct Met {
+    /// The pools that the budget has been charged for.
+    pools: BTreeSet<OpenPool>,
+    /// For the `subject` of each row: the highest item level at which it can appear.
+    item_levels: Vec<u32>,
 }
 
 impl Affixes<'_> {
-    /// The affix rows of one drop of `subject`; `None` if it is not gear.
-    fn rows(&self, query: &OddsQuery, subject: u32) -> Option<&Vec<Row>> {
-        self.of_piece
-            .get(&query.analysis.subjects[subject as usize])
+    /// The rows of a single piece.
+    fn rows(&self, kind: Id, item_level: u32) -> Vec<Row> {
+        let row = |subject, chance| Row {
+            subject,
+            any: chance,
+            mean: chance,
+        };
+        let chances = self.rules.chances_of_kind(kind, item_level);
+        let Some(affix) = self.tiers_of else {
+            return chances.iter().map(|it| row(it.affix, it.chance)).collect();
+        };
+        let place = self.rules.affixes.position(affix);
+        let own = chances.iter().find(|it| Some(it.affix as usize) == place);
+        let chance = own.map_or(0.0, |it| it.chance);
+        let shares = (0..).zip(self.rules.tier_shares(kind, item_level, affix));
+        let rows = shares.map(|(tier, share)| row(tier, share * chance));
+        rows.filter(|row| row.any > 0.0).collect()
     }
+}
+
+/// The kind of piece that a subject is, given by its index; `None` if it is not gear.
+fn kind_of(query: &OddsQuery, subject: u32) -> Option<Id> {
+    let subject = query.analysis.subjects[subject as usize];
+    subject.id.filter(|_| subject.kind == RewardKind::Gear)
 }
 
 impl Measure for Affixes<'_> {
     type Tally = Rows;
 
+    /// The piece's item level, which `drop` needs.
+    fn amount_of_piece(&self, view: &View) -> i64 {
+        self.rules.item_level_in(view).into()
+    }
+
     fn drop(
         &self,
         query: &mut OddsQuery,
         subject: u32,
-        _: AmountDistribution,
+        amount: AmountDistribution,
     ) -> Result<Rows, OverBudget> {
-        let rows = self.rows(query, subject).cloned().unwrap_or_default();
+        let Some(kind) = kind_of(query, subject) else {
+            return Ok(Rows::empty());
+        };
+        let item_level = amount.min as u32;
+        let mut met = self.met.borrow_mut();
+        // A pool is charged even if an earlier question left its chances in the cache, so that
+        // whether an answer is exact does not depend on what was asked before.
+        if let Some((pool, groups)) = self.rules.open_pool(kind, item_level)
+            && met.pools.insert(pool)
+        {
+            query.budget.spend(groups as u64)?;
+        }
+        let rows = self.rows(kind, item_level);
+        let needed = rows.last().map_or(0, |row| row.subject as usize + 1);
+        let needed = needed.max(met.item_levels.len());
+        met.item_levels.resize(needed, 0);
+        for row in &rows {
+            let highest = &mut met.item_levels[row.subject as usize];
+            *highest = item_level.max(*highest);
+        }
         Ok(Rows { mass: 1.0, rows })
     }
 
@@ -79,60 +140,95 @@ impl Measure for Affixes<'_> {
         node: NodeId,
     ) -> Result<Option<(Rows, Visits)>, OverBudget> {
         let (rows, visits) = self.stateless.rows(query, node)?;
-        let has_gear = rows.iter().any(|it| self.rows(query, it.subject).is_some());
+        let has_gear = rows.iter().any(|it| kind_of(query, it.subject).is_some());
         Ok((!has_gear).then(|| (Rows::empty(), visits)))
     }
 }
 
-/// The affix rows of a single piece of `subject`; `None` if it is not gear.
-fn of_piece(rules: &GearRules, subject: Subject) -> Option<Vec<Row>> {
-    let kind = subject.id.filter(|_| subject.kind == RewardKind::Gear)?;
-    let rows = rules
-        .affix_odds_of_kind(kind)
-        .into_iter()
-        .filter_map(|odds| {
-            Some(Row {
-                subject: rules.affixes.position(odds.id)? as u32,
-                any: odds.chance,
-                mean: odds.chance,
-            })
-        });
-    Some(rows.collect())
-}
-
 impl Loot {
+    /// A row for each tier of an affix that one roll of a table can give, lowest first.
+    ///
+    /// ```
+    /// use reward_core::{Tables, loot::Context};
+    ///
+    /// let tables = Tables::from_ron(r#"(version: 1, loot: {"chest": Gear()}, gear: (
+    ///     slots: {"ring": ()},
+    ///     rarities: {"magic": (affixes: 1)},
+    ///     affixes: {"life": (tiers: [(flat: 5, weight: 3), (flat: 20)])},
+    /// ))"#)?;
+    /// let tiers = tables.loot().tier_odds("chest", "life", &Context::new())?;
+    /// assert_eq!((tiers[1].tier, tiers[1].chance), (Some(2), 0.25));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds), or there is no such affix.
+    pub fn tier_odds(
+        &self,
+        table: impl Into<Id>,
+        affix: impl Into<Id>,
+        context: &Context,
+    ) -> Result<Vec<DroppedAffix>, Refusal> {
+        let table = self.table(self.find(table.into())?);
+        let affix = affix.into();
+        let rules = self
+            .gear
+            .as_deref()
+            .ok_or(Refusal::MissingSection("gear"))?;
+        rules
+            .affixes
+            .get(affix)
+            .ok_or_else(|| Refusal::unknown("affix", affix, rules.affixes.ids()))?;
+        self.measure_affixes(rules, table, Some(affix), context)
+    }
+
     /// A row for each affix that the table's gear can have. `subjects` is all that the table drops.
     pub(super) fn affix_rows(
         &self,
         table: Table,
         context: &Context,
-        subjects: impl Iterator<Item = Subject>,
+        mut subjects: impl Iterator<Item = Subject>,
     ) -> Result<Vec<DroppedAffix>, Refusal> {
-        let Some(rules) = self.gear.as_deref() else {
-            return Ok(Vec::new());
-        };
-        let of_piece: BTreeMap<_, _> = subjects
-            .filter_map(|subject| Some((subject, of_piece(rules, subject)?)))
-            .collect();
-        if of_piece.is_empty() {
-            return Ok(Vec::new());
+        match self.gear.as_deref() {
+            Some(rules) if subjects.any(|it| it.kind == RewardKind::Gear) => {
+                self.measure_affixes(rules, table, None, context)
+            }
+            _ => Ok(Vec::new()),
         }
+    }
+
+    fn measure_affixes(
+        &self,
+        rules: &GearRules,
+        table: Table,
+        tiers_of: Option<Id>,
+        context: &Context,
+    ) -> Result<Vec<DroppedAffix>, Refusal> {
         let query = OddsQuery::new(self, context, Effort::FULL.states);
-        let stateless = Stateless::new(&query, None);
+        let met = RefCell::default();
         let measure = Affixes {
-            of_piece,
-            stateless,
+            stateless: Stateless::new(&query, None),
+            met: &met,
+            rules,
+            tiers_of,
         };
         let Some(tally) = Walk::new(query, measure).tally(table)? else {
-            let mut counter = AffixCounter::default();
+            let mut counter = AffixCounter {
+                tiers_of,
+                ..AffixCounter::default()
+            };
             let count = |drops: &[Reward]| counter.count(drops);
             let rolls = roll_for_estimate(self, table.name, context, Effort::FULL, count)?;
             return Ok(counter.finish(rolls));
         };
+        let item_levels = met.into_inner().item_levels;
         let row = |row: &Row| {
             let Row { subject, any, mean } = row.times(1.0 / tally.mass);
             DroppedAffix {
-                id: rules.affixes.at(subject as usize).levels[0].id,
+                id: tiers_of.unwrap_or_else(|| rules.affixes.id_at(subject as usize)),
+                tier: tiers_of.map(|_| subject + 1),
+                item_level: rules.item_level.map(|_| item_levels[subject as usize]),
                 chance: if any > CERTAIN { 1.0 } else { any },
                 exact: true,
                 mean,
@@ -146,42 +242,67 @@ impl Loot {
 
 /// Adds up the affixes of many rolls.
 #[derive(Default)]
-pub(super) struct AffixCounter(BTreeMap<Id, Seen>);
+pub(super) struct AffixCounter {
+    /// If present, only this affix is counted, and each of its tiers apart.
+    tiers_of: Option<Id>,
+    /// By affix and tier.
+    seen: BTreeMap<(Id, Option<u32>), Seen>,
+    /// How many rolls have been counted here, not counting those of a `merge`.
+    rolls: u64,
+}
 
 /// How many rolls, and how many pieces, had an affix.
 #[derive(Clone, Copy, Default)]
 struct Seen {
     rolls: u64,
     pieces: u64,
+    /// The number of the last roll that had it.
+    last_roll: u64,
+    item_level: Option<u32>,
 }
 
 impl AffixCounter {
     pub(super) fn count(&mut self, drops: &[Reward]) {
-        let pieces = drops.iter().filter_map(Reward::piece);
-        let mut ids: Vec<_> = pieces.flat_map(Piece::affixes).map(|it| it.id).collect();
-        ids.sort_unstable();
-        for same in ids.chunk_by(Id::eq) {
-            let seen = self.0.entry(same[0]).or_default();
-            seen.rolls += 1;
-            seen.pieces += same.len() as u64;
+        self.rolls += 1;
+        for piece in drops.iter().filter_map(Reward::piece) {
+            // An affix with several stats stands on its piece once for each.
+            let affixes = piece
+                .affixes()
+                .chunk_by(|a, b| a.id == b.id)
+                .map(|it| it[0]);
+            for Affix { id, level, .. } in
+                affixes.filter(|it| self.tiers_of.is_none_or(|id| id == it.id))
+            {
+                let seen = self
+                    .seen
+                    .entry((id, self.tiers_of.map(|_| level)))
+                    .or_default();
+                seen.rolls += u64::from(seen.last_roll != self.rolls);
+                seen.last_roll = self.rolls;
+                seen.pieces += 1;
+                seen.item_level = seen.item_level.max(piece.item_level());
+            }
         }
     }
 
     pub(super) fn merge(&mut self, other: &Self) {
-        for (id, more) in &other.0 {
-            let seen = self.0.entry(*id).or_default();
+        for (key, more) in &other.seen {
+            let seen = self.seen.entry(*key).or_default();
             seen.rolls += more.rolls;
             seen.pieces += more.pieces;
+            seen.item_level = seen.item_level.max(more.item_level);
         }
     }
 
     pub(super) fn finish(self, rolls: u64) -> Vec<DroppedAffix> {
-        let row = |(id, seen): (Id, Seen)| DroppedAffix {
+        let row = |((id, tier), seen): (_, Seen)| DroppedAffix {
             chance: seen.rolls as f64 / rolls as f64,
             mean: seen.pieces as f64 / rolls as f64,
+            item_level: seen.item_level,
             exact: false,
             id,
+            tier,
         };
-        self.0.into_iter().map(row).collect()
+        self.seen.into_iter().map(row).collect()
     }
 }

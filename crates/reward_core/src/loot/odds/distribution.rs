@@ -33,6 +33,8 @@ pub struct Distribution {
     pub totals: Vec<Total>,
     /// Whether the chances are computed, rather than estimated from rolls.
     pub exact: bool,
+    /// How many of the digits of each total are decimals. Only a stat can have any.
+    pub decimals: u8,
 }
 
 /// One total of a [`Distribution`].
@@ -78,6 +80,8 @@ impl Loot {
     ) -> Result<Distribution, Refusal> {
         let subject = subject.into();
         let table = self.table(self.find(table.into())?);
+        let analysis = self.analysis();
+        let decimals = (analysis.place(subject)).map_or(0, |at| analysis.decimals[at as usize]);
         let computed = match Focus::new(self, subject) {
             Some(focus) => {
                 let query = OddsQuery::new(self, context, Effort::FULL.states);
@@ -90,6 +94,7 @@ impl Loot {
             return Ok(Distribution {
                 totals,
                 exact: true,
+                decimals,
             });
         }
         let mut counts = BTreeMap::<i64, f64>::new();
@@ -106,6 +111,7 @@ impl Loot {
         Ok(Distribution {
             totals,
             exact: false,
+            decimals,
         })
     }
 

@@ -106,6 +106,8 @@ pub(crate) struct NodeAnalysis {
     /// For each subject: whether an entry names it or the finder has it, so that a `Unique` can
     /// exclude it.
     pub(super) named: Vec<bool>,
+    /// For each subject: how many of the digits of its amounts are decimals.
+    pub(super) decimals: Vec<u8>,
     /// For each node: the index of the subject that it drops, or 0 if it is not such a leaf.
     leaves: Vec<u32>,
     /// One for each node.
@@ -146,7 +148,7 @@ impl NodeAnalysis {
         analysis
     }
 
-    /// Fills `subjects`, `places`, `named` and `leaves`.
+    /// Fills `subjects`, `places`, `named`, `decimals` and `leaves`.
     fn list_subjects(&mut self, loot: &Loot) {
         let mut named: Vec<_> = loot
             .finder
@@ -186,6 +188,14 @@ impl NodeAnalysis {
         self.named = vec![false; self.subjects.len()];
         for subject in named {
             self.named[self.places[&subject] as usize] = true;
+        }
+        self.decimals = vec![0; self.subjects.len()];
+        for node in &loot.nodes {
+            if let Node::Fixed(reward) | Node::Varying(reward, _) = node
+                && reward.decimals() > 0
+            {
+                self.decimals[self.places[&reward.subject()] as usize] = reward.decimals();
+            }
         }
         let leaf = |node: &Node| node.subject().map_or(0, |subject| self.places[&subject]);
         self.leaves = loot.nodes.iter().map(leaf).collect();
@@ -265,7 +275,11 @@ impl NodeAnalysis {
                 none
             }
             // Properties decide nothing about what drops.
-            Node::Gear(_) | Node::Props(..) => none,
+            Node::Props(..) => none,
+            Node::Gear(_) => {
+                let item_level = loot.gear.as_ref().and_then(|gear| gear.item_level);
+                item_level.map_or(none, |variable| self.of_variable(variable))
+            }
             Node::Varying(_, amount) => self.of_amount(amount),
             Node::Find(search) => {
                 let last = loot.finder.tiers(1, search.top).len().checked_sub(1);
@@ -372,6 +386,15 @@ impl NodeAnalysis {
     #[inline]
     pub(super) fn place(&self, subject: Subject) -> Option<u32> {
         self.places.get(&subject).copied()
+    }
+
+    /// An amount of a subject, with its point in place.
+    #[inline]
+    pub(super) fn with_point(&self, subject: u32, amount: f64) -> f64 {
+        match self.decimals[subject as usize] {
+            0 => amount,
+            decimals => amount / 10_u32.pow(decimals.into()) as f64,
+        }
     }
 
     pub(super) fn is_signed(&self, subject: u32) -> bool {

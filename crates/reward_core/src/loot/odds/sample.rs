@@ -231,6 +231,7 @@ impl<'a> Counter<'a> {
         for at in self.dropped.drain(..) {
             let sums = &mut self.sums[at];
             let total = sums.current.take().unwrap_or_default();
+            let total = self.analysis.with_point(at as u32, total);
             sums.hits += 1;
             sums.sum += total;
             sums.squares += total * total;

@@ -18,7 +18,7 @@ use super::{
     amount_distribution::AmountDistribution,
     budget::OverBudget,
     node_analysis::{Mask, SEEN, bit},
-    odds_query::{Bindings, OddsQuery},
+    odds_query::{Bindings, OddsQuery, View},
     picks::{Class, picks},
     state::State,
     stateless::Visits,
@@ -35,6 +35,11 @@ use crate::loot::{
 /// What a walk finds out about the drops, such as each subject's chance or one subject's totals.
 pub(super) trait Measure {
     type Tally: Tally;
+
+    /// The `amount` that `drop` is given for a piece of gear, which is at least 1.
+    fn amount_of_piece(&self, _: &View) -> i64 {
+        1
+    }
 
     /// The tally of one drop of `subject`, given that `amount` came out as a value that drops.
     fn drop(
@@ -153,7 +158,10 @@ impl<'a, M: Measure> Walk<'a, M> {
             Node::Nothing => Ok(Outcomes::unchanged(state, live)),
             Node::Fixed(reward) => self.leaf(id, &Amount::Fixed(reward.amount()), state, live),
             Node::Varying(_, amount) => self.leaf(id, amount, state, live),
-            Node::Gear(_) => self.leaf(id, &Amount::Fixed(1), state, live),
+            Node::Gear(_) => {
+                let amount = self.measure.amount_of_piece(&self.query.view(state));
+                self.leaf(id, &Amount::Fixed(amount), state, live)
+            }
             Node::Find(search) => self.find(search, state, live),
             Node::Table(table) => self.step_cached(loot.table(*table).root, state, live),
             Node::All(all) => self.each(all.iter().map(|node| (*node, None)), false, state, live),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     holdings::catalog::Label,
-    loot::{amount::Amount, compile::Compiler, written::WrittenNode},
+    loot::{amount::{Amount, Probability}, compile::Compiler, written::WrittenNode},
     reading::{
         checker::Noun,
         spanned::{Name, Raw},
@@ -74,7 +74,7 @@ pub(super) struct Payout {
 /// The chest that a monster may drop in place of its gold.
 #[derive(Clone, Debug)]
 pub(super) struct StoredChest {
-    pub(super) chance: f64,
+    pub(super) chance: Probability,
     pub(super) table: Id,
     pub(super) announcement: Arc<str>,
 }
@@ -137,7 +137,7 @@ impl WrittenKills {
             exp_gain: id_or(check, Noun::STAT, self.exp_gain, "exp_gain"),
             gold_gain: id_or(check, Noun::STAT, self.gold_gain, "gold_gain"),
             chest: self.chest.as_ref().map(|chest| StoredChest {
-                chance: check.chance(chest.chance),
+                chance: Probability::read(check, chest.chance),
                 table: check.refer(Noun::TABLE, chest.table),
                 announcement: chest.announcement.as_deref().unwrap_or("a chest").into(),
             }),

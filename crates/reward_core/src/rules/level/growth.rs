@@ -26,10 +26,18 @@ struct Point {
     add: i64,
 }
 
-/// Each stat's points, in order of level and starting with a bonus of 0 at level 1. The bonus is
-/// interpolated linearly between two points, rounded down, and stays constant after the last.
+/// A stat's points, in order of level and starting with a bonus of 0 at level 1. The bonus is
+/// interpolated linearly between two points, rounded down to the stat's decimals, and stays
+/// constant after the last.
 #[derive(Clone, Debug)]
-pub(super) struct Growth(Vec<(Id, Vec<Point>)>);
+struct StatGrowth {
+    stat: Id,
+    decimals: u8,
+    points: Vec<Point>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Growth(Vec<StatGrowth>);
 
 impl Growth {
     pub(super) fn read(check: &mut Checker, written: &Map<Vec<WrittenPoint>>) -> Self {
@@ -40,17 +48,25 @@ impl Growth {
                 let next = points[points.len() - 1].level.saturating_add(1);
                 points.push(Point {
                     level: check.within("the level", *level, next..=i64::MAX),
-                    add: check.whole(*add),
+                    add: check.stat_units(name.id, *add),
                 });
             }
-            stats.push((check.mention(Noun::STAT, *name), points));
+            stats.push(StatGrowth {
+                stat: check.mention(Noun::STAT, *name),
+                decimals: check.decimals_of(name.id),
+                points,
+            });
         }
         Self(stats)
     }
 
     pub(super) fn at(&self, level: u32) -> Vec<Effect> {
         let level = i64::from(level.max(1));
-        let effect = |(stat, points): &(Id, Vec<Point>)| {
+        let effect = |StatGrowth {
+                          stat,
+                          decimals,
+                          points,
+                      }: &StatGrowth| {
             let above = points.partition_point(|point| point.level <= level);
             let from = points[above - 1];
             let more = points.get(above).map_or(0, |to| {
@@ -62,6 +78,7 @@ impl Growth {
                 stat: *stat,
                 flat: (i128::from(from.add) + more) as i64,
                 percent: 0,
+                decimals: *decimals,
             }
         };
         self.0

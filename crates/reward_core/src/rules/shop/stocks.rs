@@ -84,7 +84,9 @@ impl ShopStocks {
 
     pub(crate) fn outgrows_version_1(&self) -> bool {
         let mut wares = self.0.values().flat_map(|stock| &stock.wares);
-        wares.any(|ware| ware.is_buy_back || !ware.costs.is_empty())
+        wares.any(|ware| {
+            ware.is_buy_back || !ware.costs.is_empty() || ware.reward.outgrows_version_1()
+        })
     }
 
     /// Rolls a shop's stock if it has none yet or is to be stocked `anew`, and reports what it has.

@@ -13,7 +13,11 @@ use crate::{
         spanned::{Map, Name, Raw, Span},
     },
     rules::catalog::read_each,
-    words::{id::Id, reward::Reward},
+    words::{
+        decimal::{Decimal, narrow},
+        id::Id,
+        reward::Reward,
+    },
 };
 
 const TIER: Noun = Noun("token tier");
@@ -118,6 +122,64 @@ impl WrittenRange {
     }
 }
 
+/// The values that the tokens of one kind may have.
+struct TokenValues {
+    /// The stat that they change, if they change one.
+    stat: Option<Id>,
+    /// That stat's decimals, which both ends of `range` have too.
+    decimals: u8,
+    range: RangeInclusive<i64>,
+}
+
+impl TokenValues {
+    /// Reads a kind's `value_range`, which must lie inside the whole numbers of `widest`.
+    fn read(
+        check: &mut Checker,
+        gift: &Reward,
+        written: Option<&WrittenRange>,
+        widest: &RangeInclusive<i64>,
+    ) -> Self {
+        let stat = gift.id().filter(|_| gift.kind().is_signed());
+        let decimals = stat.map_or(0, |stat| check.decimals_of(stat));
+        let units = |whole: &i64| narrow(Decimal::from(*whole).units(decimals));
+        let range = units(widest.start())..=units(widest.end());
+        let mut values = Self {
+            stat,
+            decimals,
+            range,
+        };
+        if let Some(written) = written {
+            values.range = values.read_one(check, "`min`", written.min)..=*values.range.end();
+            values.range = *values.range.start()..=values.read_one(check, "`max`", written.max);
+        }
+        if stat.is_none() {
+            values.range = (*values.range.start()).max(0)..=*values.range.end();
+        }
+        values
+    }
+
+    fn read_one(&self, check: &mut Checker, what: &str, raw: Raw) -> i64 {
+        let Some(stat) = self.stat else {
+            return check.within(what, raw, self.range.clone());
+        };
+        let &min = self.range.start();
+        let &max = self.range.end();
+        let value = check.try_stat_units(stat, raw).unwrap_or(min);
+        if !self.range.contains(&value) {
+            let [value, least, most] = [value, min, max].map(|it| Decimal::new(it, self.decimals));
+            let allowed = match max {
+                i64::MAX => format!("at least {least}"),
+                _ => format!("from {least} to {most}"),
+            };
+            check.error(
+                raw.0,
+                format_args!("{what} is {value}, and must be {allowed}"),
+            );
+        }
+        value.min(max).max(min)
+    }
+}
+
 impl WrittenGift {
     fn read(&self, check: &mut Checker) -> Reward {
         match *self {
@@ -152,12 +214,7 @@ impl WrittenTokens {
         let mut sums = vec![0_i64; self.tiers.0.len()];
         for (name, kind) in check.pairs(Noun("token kind"), &self.kinds) {
             let gift = kind.gives.read(check);
-            let values = WrittenRange::read(check, kind.value_range.as_ref(), values.clone());
-            let least = if gift.kind().is_signed() {
-                *values.start()
-            } else {
-                (*values.start()).max(0)
-            };
+            let values = TokenValues::read(check, &gift, kind.value_range.as_ref(), &values);
             for (tier, cell) in check.pairs(TIER, &kind.tokens) {
                 let errors = check.errors();
                 let count = check.within("this count", cell.count, counts.clone());
@@ -167,7 +224,7 @@ impl WrittenTokens {
                     true => count,
                     false => check.text(cell.count.0).parse().unwrap_or(count),
                 };
-                let value = check.within("this value", cell.value, least..=*values.end());
+                let value = values.read_one(check, "this value", cell.value);
                 let Some(rarity) = tiers.position(check.refer(TIER, *tier)) else {
                     continue;
                 };
@@ -179,7 +236,9 @@ impl WrittenTokens {
                 };
                 cells.push(TokenCell::new(
                     token,
-                    gift.clone().with_amount(value),
+                    gift.clone()
+                        .with_amount(value)
+                        .with_decimals(values.decimals),
                     count as u32,
                 ));
             }

@@ -27,6 +27,8 @@ pub(super) struct Histogram(BackgroundMemo<(TableQuery, Subject), Result<Bins, R
 struct Bins {
     low: i128,
     width: i128,
+    /// How many of those totals make 1, which is more than 1 for a stat with decimals.
+    steps: f64,
     computed: Series,
     observed: Series,
     /// Whether `computed` is exact, and not an estimate.
@@ -65,6 +67,7 @@ impl Bins {
         let high = amounts().max().unwrap_or(0);
         let width = (high - low) / MAX_BINS + 1;
         let bin = |amount: i128| ((amount - low) / width) as usize;
+        let steps = 10_f64.powi(distribution.decimals.into());
         let series = |totals: &[(i64, f64)]| {
             let mut series = Series {
                 shares: vec![0.0; bin(high) + 1],
@@ -72,13 +75,14 @@ impl Bins {
             };
             for (amount, share) in totals {
                 series.shares[bin((*amount).into())] += share;
-                series.mean += *amount as f64 * share;
+                series.mean += *amount as f64 / steps * share;
             }
             series
         };
         Ok(Self {
             low,
             width,
+            steps,
             computed: series(&computed),
             observed: series(&observed),
             is_exact: distribution.exact,
@@ -90,12 +94,18 @@ impl Bins {
     fn points(&self, series: &Series) -> impl Iterator<Item = [f64; 2]> {
         let low = self.low as f64;
         let width = self.width as f64;
+        let steps = self.steps;
         let bins = series
             .shares
             .iter()
             .enumerate()
             .filter(|(_, share)| **share > 0.0);
-        bins.map(move |(at, share)| [low + at as f64 * width + (width - 1.0) / 2.0, share * 100.0])
+        bins.map(move |(at, share)| {
+            [
+                (low + at as f64 * width + (width - 1.0) / 2.0) / steps,
+                share * 100.0,
+            ]
+        })
     }
 }
 
@@ -170,7 +180,7 @@ impl Histogram {
                 .color(theme::GOLD),
             );
         });
-        let width = bins.width as f64;
+        let width = bins.width as f64 / bins.steps;
         let bars = bins.points(&bins.computed).map(|[x, y]| {
             Bar::new(x, y)
                 .width(width * 0.8)
@@ -183,7 +193,8 @@ impl Histogram {
             }));
         let dots: Vec<_> = bins.points(&bins.observed).collect();
         // About eight labels. `egui_plot` wants three levels of grid line, which all get this step.
-        let step = widgets::axis_step(bins.computed.shares.len() as f64 * width / 8.0);
+        let step = widgets::axis_step(bins.computed.shares.len() as f64 * bins.width as f64 / 8.0)
+            / bins.steps;
         widgets::fixed_plot("histogram")
             .height(ui.available_height().clamp(100.0, 240.0))
             .x_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))

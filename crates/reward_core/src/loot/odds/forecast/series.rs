@@ -88,8 +88,8 @@ pub(super) fn follow(question: Question, first_roll: &Odds) -> Result<Followed, 
             Some((chance, mean)) => Some(DropOdds {
                 chance: if chance > CERTAIN { 1.0 } else { chance },
                 intervals: None,
+                mean: question.loot.analysis().with_point(*place, mean),
                 subject,
-                mean,
             }),
             None => sample.as_ref().map(|sample| sample.of(subject)),
         };
