@@ -99,8 +99,8 @@ impl Compiler {
     fn property_value(&mut self, raw: Raw) -> PropertyValue {
         let check = &mut self.check;
         let text = check.text(raw.0);
-        if text.starts_with(char::is_alphabetic) && !check.has_fields(raw) && !check.is_formula(raw)
-        {
+        let is_amount = text.starts_with("Amount") || check.is_formula(raw);
+        if text.starts_with(char::is_alphabetic) && !is_amount {
             return PropertyValue::Pick(read_pick(check, raw));
         }
         let word = Id::new(text.trim_matches('"'));

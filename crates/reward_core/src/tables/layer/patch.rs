@@ -247,6 +247,7 @@ fn children(node: &mut WrittenNode) -> Box<dyn Iterator<Item = &mut WrittenNode>
         Node::Repeat(_, inner)
         | Node::Shuffle(inner)
         | Node::With(_, inner)
+        | Node::Props(_, inner)
         | Node::Unique(inner)
         | Node::First(_, inner) => Box::new(iter::once(&mut **inner)),
         Node::Nothing
