@@ -96,7 +96,7 @@ fn main() -> Result {
     let tables = app.world().resource::<Tables>().clone();
     let rules = tables.gear().ok_or("the tables have no gear")?;
     println!("reforging the axe gives:");
-    for odds in rules.affix_odds_at(axe.kind(), 30) {
+    for odds in rules.reforge_odds(&axe) {
         let cost = odds.reforge_cost.unwrap_or_default();
         println!(
             "  {}: {:.1}%, or {cost:.0} gold until it appears",

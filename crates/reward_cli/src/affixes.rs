@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use reward_core::{
     Id, RewardKind,
     loot::odds::{DroppedAffix, Odds, Sample},
-    rules::gear::GearRules,
 };
 use serde::Serialize;
 
 use crate::{
     failure::Failure,
+    load::Set,
     output::{
         Field, Output,
         figures::{bar, mean, percent},
@@ -55,7 +55,7 @@ impl From<&DroppedAffix> for Figures {
 }
 
 /// The affixes of some odds, with what a `sample` of the same table showed.
-pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> Vec<Affix> {
+pub fn rows(odds: &Odds, set: &Set, sample: Option<&Sample>) -> Vec<Affix> {
     let row = |row: &DroppedAffix| Affix {
         id: row.id,
         figures: row.into(),
@@ -69,7 +69,9 @@ pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> 
         reforge: Vec::new(),
     };
     let mut rows: Vec<_> = odds.affixes.iter().map(row).collect();
-    let Some(rules) = rules else { return rows };
+    let Some(rules) = set.tables.gear() else {
+        return rows;
+    };
     let mut by_item_level = BTreeMap::<_, BTreeMap<_, _>>::new();
     for row in &mut rows {
         let of_level = by_item_level.entry(row.item_level).or_default();
@@ -79,7 +81,7 @@ pub fn rows(odds: &Odds, rules: Option<&GearRules>, sample: Option<&Sample>) -> 
     let kinds = subjects.filter_map(|it| it.id.filter(|_| it.kind == RewardKind::Gear));
     for (item_level, mut reforges) in by_item_level {
         for gear in kinds.clone() {
-            for affix in rules.affix_odds_at(gear, item_level.unwrap_or(1)) {
+            for affix in rules.affix_odds_at(gear, item_level.unwrap_or(1), &set.context()) {
                 if let Some(mean_cost) = affix.reforge_cost
                     && let Some(reforge) = reforges.get_mut(&affix.id)
                 {

@@ -119,7 +119,7 @@ fn write_csv(
     for row in &rows {
         out.record(first.clone().into_iter().chain(row.fields()))?;
     }
-    let affixes = affixes::rows(&forecast.odds, set.tables.gear(), None);
+    let affixes = affixes::rows(&forecast.odds, set, None);
     affixes::write_csv(&affixes, first, out)
 }
 
@@ -134,7 +134,7 @@ fn show(set: &Set, forecast: &Forecast, out: &mut Output) -> Result<(), Failure>
         true => out.line("Nothing can drop.")?,
         false => rows::show("id", rows.iter().map(|row| (row.name(), row)), out)?,
     }
-    affixes::show(affixes::rows(odds, set.tables.gear(), None), out)?;
+    affixes::show(affixes::rows(odds, set, None), out)?;
     show_pity(&odds.pity, out)
 }
 

@@ -42,7 +42,7 @@ pub fn run(set: &Set, args: &Simulate, shared: &Shared, out: &mut Output) -> Res
     })??;
     let observed = odds.drops.iter().map(|row| sample.of(row.subject));
     let mut rows: Vec<_> = Row::all(&forecast).into_iter().zip(observed).collect();
-    let affixes = affixes::rows(odds, set.tables.gear(), Some(&sample));
+    let affixes = affixes::rows(odds, set, Some(&sample));
     match out.format {
         Format::Json => {
             let drops = rows.iter().map(|(computed, observed)| {

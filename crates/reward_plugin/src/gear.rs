@@ -25,7 +25,7 @@
 //! [`ReforgeGear`] charges by rarity, keeps the piece's id, kind and item level, and draws its affixes again
 //! from the pool that drops use. [`GearRules::preview_reforge`] gives the price and the very piece that
 //! paying will make; neither a reload nor a new run changes it. A game that wants a gamble shows
-//! [`GearRules::affix_odds_at`] instead.
+//! [`GearRules::reforge_odds`] instead.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -36,7 +36,7 @@
 //!     };
 //!     let quote = rules.preview_reforge(piece)?;
 //!     info!("for {}: {}", quote.cost, quote.piece);
-//!     for odds in rules.affix_odds_at(piece.kind(), piece.item_level().unwrap_or(1)) {
+//!     for odds in rules.reforge_odds(piece) {
 //!         info!("{}: {:.1}%", odds.id, odds.chance * 100.0);
 //!     }
 //!     Ok(())

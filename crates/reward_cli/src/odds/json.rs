@@ -86,7 +86,7 @@ impl<'a> JsonOdds<'a> {
             drops: JsonDrops::Of(forecast),
             later: Row::later(forecast).map(|row| (&row).into()).collect(),
             pity: forecast.odds.pity.iter().map(pity).collect(),
-            affixes: affixes::rows(&forecast.odds, set.tables.gear(), None),
+            affixes: affixes::rows(&forecast.odds, set, None),
         }
     }
 }

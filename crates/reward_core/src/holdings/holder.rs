@@ -9,6 +9,7 @@ use super::{
     experience::Experience,
     health::Health,
     history::History,
+    lasting::Lasting,
     possessions::{Curios, Inventory, Wallet},
     stats::Stats,
     store::Stores,
@@ -200,7 +201,8 @@ impl Holdings {
             || self.stats.outgrows_version_1()
             || self.inventory.gear.outgrows_version_1()
             || !self.inventory.props.is_empty()
-            || (history.brought.iter().chain(&history.banked_early)).any(|it| it.outgrows_version_1())
+            || (history.brought.iter().chain(&history.banked_early))
+                .any(Lasting::outgrows_version_1)
     }
 
     /// Replaces what `holder` holds with these holdings. Health is replaced only if both have it.

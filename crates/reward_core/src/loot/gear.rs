@@ -12,7 +12,9 @@ mod draw_chances;
 mod item_levels;
 mod naming;
 pub(super) mod nodes;
+pub(super) mod piece_inputs;
 mod pool;
+pub(crate) mod prices;
 pub(crate) mod rarity;
 pub(super) mod rolling;
 pub(crate) mod section;
@@ -23,14 +25,14 @@ use self::{
     base::{BaseInfo, UniqueInfo},
     chances::ChanceCache,
     pool::AffixPool,
+    prices::GearPrice,
     rarity::RarityInfo,
-    rolling::PieceInputs,
     templates::PieceTemplate,
 };
 use super::{
     formula::log::FormulaLog,
     inputs::Inputs,
-    variable::{Per, Variable},
+    variable::{HUGE, Per, Scope, Variable},
 };
 use crate::{
     holdings::catalog::{Label, Listing},
@@ -64,8 +66,10 @@ pub struct GearRules {
     pub currency: Id,
     /// The variable that gives a piece its item level.
     pub(crate) item_level: Option<Variable>,
-    /// What rolling a piece reads: the item level, and all that the values of stats name.
+    /// What rolling a piece reads: the item level, and all that the section's formulas name.
     pub(crate) inputs: Inputs,
+    /// Those of them that the weights of affixes and tiers, and `affix_chance`, read.
+    pub(crate) draw_inputs: Inputs,
     /// The variables of `inputs`, but for the item level.
     value_variables: Vec<Variable>,
     /// First one for each rarity of each slot, slot by slot; then those of bases and uniques.
@@ -85,7 +89,7 @@ pub struct GearSlotInfo {
     weight: DrawWeight,
 }
 
-/// The weight with which a `Gear` node draws a rarity, a slot, a base or a unique.
+/// The weight with which any entry of the section is drawn.
 #[derive(Clone, Debug)]
 struct DrawWeight {
     fixed: f64,
@@ -95,7 +99,24 @@ struct DrawWeight {
 
 impl DrawWeight {
     fn is_always_0(&self) -> bool {
-        self.fixed == 0.0 && self.per.is_empty()
+        self.fixed == 0.0 && !self.varies()
+    }
+
+    fn varies(&self) -> bool {
+        !self.per.is_empty()
+    }
+
+    fn value(&self, scope: &impl Scope) -> f64 {
+        usable(self.fixed + self.per.sum(scope))
+    }
+}
+
+/// Clamps a positive weight, so that sums and ratios of weights stay finite.
+fn usable(weight: f64) -> f64 {
+    if weight > 0.0 {
+        weight.clamp(1.0 / HUGE, HUGE)
+    } else {
+        0.0
     }
 }
 
@@ -132,12 +153,14 @@ impl GearRules {
     ///
     /// # Errors
     ///
-    /// The tables no longer have its kind, its rarity has no `reforge` price, or the formula of a
-    /// value comes to no number.
+    /// The tables no longer have its kind, its rarity has no `reforge` price, or a formula comes
+    /// to no number.
     pub fn preview_reforge(&self, piece: &Piece) -> Result<ReforgeQuote, Refusal> {
         let template = self.template_of(piece)?;
         let can_change = self.has_anything_to_roll(template) || !piece.affixes().is_empty();
-        let price = template.reforge.filter(|_| can_change);
+        let price = self
+            .price_of(piece, GearPrice::Reforge)?
+            .filter(|_| can_change);
         let price = price.ok_or(Refusal::CannotReforge(piece.rarity()))?;
         let PieceData {
             id,
@@ -148,7 +171,7 @@ impl GearRules {
         } = *piece.0;
         let mut stream = Stream::keyed(seed, REFORGE, 0.into(), None, reforges);
         let log = FormulaLog::default();
-        let inputs = PieceInputs::kept_by(piece, self, &log);
+        let inputs = self.inputs_kept_by(piece, &log);
         let mut piece = self.roll_piece(template, inputs, &mut stream, None);
         log.check(Id::new("gear"))?;
         piece.edit().id = id;
@@ -160,13 +183,6 @@ impl GearRules {
             cost: Reward::currency(self.currency, price),
             piece,
         })
-    }
-
-    /// What selling a piece pays; nothing, if the tables no longer have its rarity.
-    pub fn sale_price(&self, piece: &Piece) -> Reward {
-        let of_rarity = || Some(self.rarities.get(piece.rarity())?.sell);
-        let price = self.template_of(piece).ok().map(|it| it.sell);
-        Reward::currency(self.currency, price.or_else(of_rarity).unwrap_or(0))
     }
 
     /// The name of a [kind](Piece::kind) of piece, such as "Epic sword", for a row of odds.
@@ -192,16 +208,6 @@ impl GearRules {
     /// The variable that gives a piece its item level, if the section names one.
     pub fn item_level_variable(&self) -> Option<Id> {
         self.item_level.map(|variable| variable.name)
-    }
-
-    /// What selling a piece of this kind pays.
-    pub(crate) fn sale_price_of_kind(&self, kind: Id) -> u64 {
-        self.template_of_kind(kind).map_or(0, |it| it.sell)
-    }
-
-    /// What a shop asks for each kind of piece that has a price.
-    pub(crate) fn prices(&self) -> impl Iterator<Item = (Id, u64)> {
-        (self.templates.iter()).filter_map(|it| Some((it.kind, it.price?)))
     }
 
     fn template_of_kind(&self, kind: Id) -> Option<&PieceTemplate> {

@@ -99,7 +99,7 @@ impl Inputs {
         }
     }
 
-    fn add(&mut self, other: &Self) {
+    pub(super) fn add(&mut self, other: &Self) {
         self.variables.extend(&other.variables);
         self.flags.extend(&other.flags);
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     holdings::catalog::{Catalog, Listing},
-    loot::{context::Context, leaves::Leaves, node::Loot},
+    loot::{context::Context, gear::prices::GearPrice, leaves::Leaves, node::Loot},
     reading::{checker::Checker, spanned::Span},
     words::{
         id::Id,
@@ -75,6 +75,7 @@ impl<'a> EconomyCheck<'a> {
         PriceList {
             catalog: self.catalog,
             loot: self.loot,
+            piece: None,
             scope,
         }
     }
@@ -235,7 +236,9 @@ impl<'a> EconomyCheck<'a> {
         match (subject.kind, &self.loot.gear) {
             (RewardKind::Currency, _) => Some((subject.id?, 1.0)),
             (RewardKind::Gear, Some(gear)) => {
-                Some((gear.currency, gear.sale_price_of_kind(subject.id?) as f64))
+                let kind = subject.id.filter(|kind| !gear.trade_varies(*kind))?;
+                let price = gear.price_of_kind(kind, GearPrice::Sell).unwrap_or(0);
+                Some((gear.currency, price as f64))
             }
             _ => None,
         }

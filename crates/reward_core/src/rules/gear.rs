@@ -19,6 +19,7 @@ use super::{
 };
 use crate::{
     holdings::receipts::Returns,
+    loot::gear::prices::GearPrice,
     words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
 };
 
@@ -95,7 +96,7 @@ pub(crate) fn sell(
 ) -> Result<(), Refusal> {
     let piece = held(id, cx)?;
     let rules = rules(cx)?;
-    let mut price = rules.sale_price(&piece).quantity();
+    let mut price = rules.price_of(&piece, GearPrice::Sell)?.unwrap_or(0);
     let goods = Reward::gear(piece);
     // A piece that was bought is returned, as if to a shop.
     let lots = cx.looter.history().receipts.of(&goods);

@@ -166,13 +166,14 @@ impl ShopInfo {
         let mut stream = cx.stream(SHOP, site.key, restocks);
         let drawn = cx.draw(self.stock, &mut stream)?;
         let stocked = cx.roll_context().work_out(site.id, |scope| {
-            let prices = PriceList {
-                catalog: cx.catalog,
-                loot: cx.loot,
-                scope,
-            };
             let mut wares = Vec::with_capacity(drawn.roll.drops().len());
             for (slot, reward) in drawn.roll.drops().iter().enumerate() {
+                let prices = PriceList {
+                    catalog: cx.catalog,
+                    loot: cx.loot,
+                    piece: reward.piece(),
+                    scope,
+                };
                 let subject = reward.subject();
                 let price = prices.full_price(self, subject, reward.amount().unsigned_abs());
                 let price = price.ok_or(Refusal::NoPrice(subject))?;

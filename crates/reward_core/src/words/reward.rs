@@ -394,7 +394,9 @@ impl Reward {
 
     /// Whether it has what version 1 of the save format has no field for.
     pub(crate) fn outgrows_version_1(&self) -> bool {
-        self.decimals() > 0 || !self.props().is_empty() || self.piece().is_some_and(Piece::outgrows_version_1)
+        self.decimals() > 0
+            || !self.props().is_empty()
+            || self.piece().is_some_and(Piece::outgrows_version_1)
     }
 
     /// A hash that is the same on every platform, for digests.

@@ -1,6 +1,7 @@
 //! Gear and stats, through the core's public API.
 
 mod enumeration;
+mod formulas;
 mod large_pool;
 mod mistakes;
 mod pieces;

@@ -82,7 +82,7 @@ impl Game {
         assert_eq!(self.hero, saved.1);
     }
 
-    fn newest(&self) -> Piece {
+    pub fn newest(&self) -> Piece {
         self.hero.inventory.gear().pieces().last().unwrap().clone()
     }
 }

@@ -35,7 +35,11 @@ fn amount(formula: &str) -> i64 {
     let drops = tables
         .loot()
         .fixed_drops("t", &Context::new().with_vars(&vars));
-    drops.unwrap().unwrap().first().map_or(0, |it| it.amount())
+    drops
+        .unwrap()
+        .unwrap()
+        .first()
+        .map_or(0, reward_core::Reward::amount)
 }
 
 #[test]

@@ -129,7 +129,7 @@ impl Grower {
 
     /// What grows a formula with up to so many `dice`, for the places that get one.
     fn formula(&mut self, dice: u32) -> Option<FormulaGrower<'_>> {
-        (self.has_formulas && self.stream.chance(0.6)).then(|| FormulaGrower {
+        (self.has_formulas && self.stream.chance(0.6)).then_some(FormulaGrower {
             stream: &mut self.stream,
             variables: &VARIABLES,
             dice,

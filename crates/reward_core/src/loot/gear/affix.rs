@@ -5,8 +5,10 @@ use std::{fmt, ops::RangeInclusive};
 use serde::Deserialize;
 
 use super::{
+    DrawWeight,
     bonus::Bonus,
     item_levels::ItemLevels,
+    piece_inputs::PieceInputs,
     rarity::RarityInfo,
     section::{SLOT, SectionReader, TAG},
 };
@@ -72,13 +74,16 @@ pub struct AffixInfo {
     pub levels: Vec<Affix>,
     /// All that it can be at each level, from 1.
     pub tiers: Vec<AffixTier>,
-    /// Its weight among the affixes that are open to a piece.
+    /// Its weight among the affixes that are open to a piece, while every variable is 0.
     pub weight: f64,
     /// A piece has at most one affix of a group.
     pub group: Option<Id>,
     /// Whether it is a prefix or a suffix; `None` for neither.
     pub kind: Option<AffixKind>,
     pub(super) id: Id,
+    draw_weight: DrawWeight,
+    /// Whether its weight, or that of a tier, is a formula.
+    pub(super) varies: bool,
     /// Whether its tiers are written as a list of values, among which a rarity's `levels` draw.
     pub(super) has_list_of_levels: bool,
     /// The slots that it is for; empty for all.
@@ -100,7 +105,7 @@ pub struct AffixTier {
     pub title: Option<String>,
     /// The item levels at which it can be drawn.
     pub item_levels: RangeInclusive<u32>,
-    weight: f64,
+    weight: DrawWeight,
     pub(super) bonuses: Vec<Bonus>,
 }
 
@@ -108,7 +113,7 @@ impl AffixInfo {
     /// Whether it is in the pool of the rarity at this place, for a slot and a base's sorted tags.
     pub(super) fn suits(&self, slot: Id, tags: &[Id], rarity: usize) -> bool {
         let is_among_tags = |tag: &Id| tags.binary_search(tag).is_ok();
-        self.weight > 0.0
+        !self.draw_weight.is_always_0()
             && self.rarities.contains(&rarity)
             && (self.slots.is_empty() || self.slots.contains(&slot))
             && (self.tags.is_empty() || self.tags.iter().any(is_among_tags))
@@ -117,25 +122,44 @@ impl AffixInfo {
 
     /// The item levels at which one of its tiers can be drawn.
     pub(super) fn item_levels(&self) -> ItemLevels {
-        let drawn = self.tiers.iter().filter(|tier| tier.weight > 0.0);
+        let drawn = self.tiers.iter().filter(|tier| !tier.weight.is_always_0());
         ItemLevels::union(drawn.map(|tier| tier.item_levels.clone()))
     }
 
-    /// Fills `weights` with those of its first tiers, on a piece of this rarity and item level. Some
-    /// weight is above 0: where no tier can be drawn, as may be on a unique, it is the first.
-    pub(super) fn weigh_tiers(&self, rarity: &RarityInfo, item_level: u32, weights: &mut Vec<f64>) {
-        let weight = |tier: &AffixTier| match tier.item_levels.contains(&item_level) {
-            true => tier.weight,
+    /// Its weight in the pool of a piece: 0 if none of its tiers has any there.
+    pub(super) fn weight_for(&self, inputs: &PieceInputs) -> f64 {
+        match self.tiers.iter().any(|tier| tier.weight_for(inputs) > 0.0) {
+            true => self.draw_weight.value(inputs),
             false => 0.0,
-        };
+        }
+    }
+
+    /// Fills `weights` with those of its first tiers, on a piece of this rarity. Some weight is above
+    /// 0: where no tier can be drawn, as may be on a unique, it is the first.
+    pub(super) fn weigh_tiers(
+        &self,
+        rarity: &RarityInfo,
+        inputs: &PieceInputs,
+        weights: &mut Vec<f64>,
+    ) {
+        let levels = rarity.levels.iter().take(self.tiers.len());
         weights.clear();
         match self.has_list_of_levels {
-            true => weights.extend(rarity.levels.iter().take(self.tiers.len())),
-            false => weights.extend(self.tiers.iter().map(weight)),
+            true => weights.extend(levels.map(|weight| weight.value(inputs))),
+            false => weights.extend(self.tiers.iter().map(|tier| tier.weight_for(inputs))),
         }
         if weights.iter().all(|weight| *weight == 0.0) {
             weights.clear();
             weights.push(1.0);
+        }
+    }
+}
+
+impl AffixTier {
+    fn weight_for(&self, inputs: &PieceInputs) -> f64 {
+        match self.item_levels.contains(&inputs.item_level) {
+            true => self.weight.value(inputs),
+            false => 0.0,
         }
     }
 }
@@ -157,10 +181,12 @@ impl SectionReader<'_> {
         let errors = self.check.errors();
         let item_levels = self.item_levels(written.item_level);
         let stat = written.stat.unwrap_or(name);
+        let draw_weight = self.affix_weight(written.weight);
+        let plain_weight = self.affix_weight(None);
         let plain_tier = |bonuses| AffixTier {
             title: written.title.clone(),
             item_levels: item_levels.clone(),
-            weight: 1.0,
+            weight: plain_weight.clone(),
             bonuses,
         };
         let list = self.list_of_levels(stat, written);
@@ -195,7 +221,9 @@ impl SectionReader<'_> {
         AffixInfo {
             label: Label::new(id, written.name.as_deref(), written.about.as_deref()),
             levels: (1..).zip(&tiers).filter_map(least).collect(),
-            weight: self.weight(written.weight),
+            weight: draw_weight.value(&Context::new()),
+            varies: draw_weight.varies() || tiers.iter().any(|tier| tier.weight.varies()),
+            draw_weight,
             group: written.group.map(|group| group.id),
             kind: written.kind,
             slots: self.ids(SLOT, &written.slots),
@@ -270,7 +298,7 @@ impl SectionReader<'_> {
             }
             AffixTier {
                 title: written.title.clone().or_else(|| affix.title.clone()),
-                weight: self.weight(written.weight),
+                weight: self.affix_weight(written.weight),
                 bonuses: self.affix_bonuses(stat, written.flat, written.percent),
                 item_levels: both,
             }

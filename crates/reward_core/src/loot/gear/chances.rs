@@ -9,12 +9,15 @@ use super::{
     GearRules,
     affix::AffixInfo,
     draw_chances::{Kind, draw_chances},
+    piece_inputs::PieceInputs,
     pool::KINDS,
+    prices::GearPrice,
     templates::PieceTemplate,
 };
 use crate::{
     holdings::catalog::Listing,
-    words::{id::Id, refusal::Refusal},
+    loot::{context::Context, formula::log::FormulaLog},
+    words::{id::Id, piece::Piece, refusal::Refusal},
 };
 
 /// The cache is emptied once it has this many rows.
@@ -94,8 +97,8 @@ impl ChanceCache {
 
 impl GearRules {
     /// The odds of each affix that a piece of this slot and rarity can have, in written order. With
-    /// bases or item levels, ask [`affix_odds_at`](Self::affix_odds_at) instead: this is for a piece
-    /// without a base, at the highest item level.
+    /// bases, item levels or formulas, ask [`affix_odds_at`](Self::affix_odds_at) instead: this is
+    /// for a piece without a base, at the highest item level, while every variable is 0.
     ///
     /// # Errors
     ///
@@ -106,50 +109,88 @@ impl GearRules {
         rarity: impl Into<Id>,
     ) -> Result<Vec<AffixOdds>, Refusal> {
         let template = self.template_of_slot(slot.into(), rarity.into())?;
-        Ok(self.odds_in(template, u32::MAX))
+        Ok(self.ask(u32::MAX, &Context::new(), |inputs| {
+            self.odds_in(template, inputs)
+        }))
     }
 
-    /// As [`affix_odds_at`](Self::affix_odds_at) the highest item level.
+    /// As [`affix_odds_at`](Self::affix_odds_at) the highest item level, while every variable is 0.
     pub fn affix_odds_of_kind(&self, kind: impl Into<Id>) -> Vec<AffixOdds> {
-        self.affix_odds_at(kind, u32::MAX)
+        self.affix_odds_at(kind, u32::MAX, &Context::new())
     }
 
-    /// The odds of each affix that a piece of this [kind](crate::rules::gear::Piece::kind) and item
-    /// level can have, in written order; empty if there is no such kind.
+    /// The odds of each affix that a piece of this [kind](Piece::kind) and item level can have if it
+    /// drops in this context, in written order; empty if there is no such kind.
     ///
     /// ```
     /// # let tables = reward_core::Tables::from_ron(r#"(version: 1, gear: (
     /// #     item_level: "ilvl", slots: {"ring": ()}, rarities: {"magic": (affixes: 1)},
     /// #     affixes: {"life": (flat: 5, weight: 3), "luck": (flat: 1, item_level: 20)},
     /// # ))"#)?;
-    /// # let rules = tables.gear().unwrap();
+    /// # let (rules, context) = (tables.gear().unwrap(), reward_core::loot::Context::new());
     /// // `life` weighs 3. `luck` weighs 1, and needs item level 20.
-    /// assert_eq!(rules.affix_odds_at("magic_ring", 19)[0].chance, 1.0);
-    /// assert!((rules.affix_odds_at("magic_ring", 20)[0].chance - 0.75).abs() < 1e-12);
+    /// assert_eq!(rules.affix_odds_at("magic_ring", 19, &context)[0].chance, 1.0);
+    /// assert!((rules.affix_odds_at("magic_ring", 20, &context)[0].chance - 0.75).abs() < 1e-12);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn affix_odds_at(&self, kind: impl Into<Id>, item_level: u32) -> Vec<AffixOdds> {
+    pub fn affix_odds_at(
+        &self,
+        kind: impl Into<Id>,
+        item_level: u32,
+        context: &Context,
+    ) -> Vec<AffixOdds> {
         let template = self.template_of_kind(kind.into());
-        template.map_or_else(Vec::new, |template| self.odds_in(template, item_level))
+        template.map_or_else(Vec::new, |template| {
+            self.ask(item_level, context, |inputs| self.odds_in(template, inputs))
+        })
+    }
+
+    /// The odds of each affix that a reforge of this piece can give, in written order; empty if the
+    /// tables no longer have its kind.
+    pub fn reforge_odds(&self, piece: &Piece) -> Vec<AffixOdds> {
+        let log = FormulaLog::default();
+        let odds = |template| self.odds_in(template, &self.inputs_kept_by(piece, &log));
+        self.template_of(piece).map(odds).unwrap_or_default()
     }
 
     /// For each of an affix's [tiers](AffixInfo::tiers): the chance of that tier, on a piece of this
-    /// kind and item level that has the affix. It is empty if there is no such kind or affix.
+    /// kind, item level and context that has the affix. It is empty if there is no such kind or affix.
     pub fn tier_shares(
         &self,
         kind: impl Into<Id>,
         item_level: u32,
+        context: &Context,
         affix: impl Into<Id>,
     ) -> Vec<f64> {
+        self.ask(item_level, context, |inputs| {
+            self.shares_of_tiers(kind.into(), inputs, affix.into())
+        })
+    }
+
+    fn ask<T>(
+        &self,
+        item_level: u32,
+        context: &Context,
+        question: impl FnOnce(&PieceInputs) -> T,
+    ) -> T {
+        question(
+            &self
+                .inputs_in(context, &FormulaLog::default())
+                .at_level(item_level),
+        )
+    }
+
+    pub(in crate::loot) fn shares_of_tiers(
+        &self,
+        kind: Id,
+        inputs: &PieceInputs,
+        affix: Id,
+    ) -> Vec<f64> {
         let mut weights = Vec::new();
-        if let Some(template) = self.template_of_kind(kind.into())
+        if let Some(template) = self.template_of_kind(kind)
             && let Some(affix) = self.affixes.get(affix)
         {
-            affix.weigh_tiers(
-                self.rarities.at(template.rarity),
-                item_level.max(1),
-                &mut weights,
-            );
+            affix.weigh_tiers(self.rarities.at(template.rarity), inputs, &mut weights);
             weights.resize(affix.tiers.len(), 0.0);
         }
         let total: f64 = weights.iter().sum();
@@ -166,12 +207,25 @@ impl GearRules {
         Some((self.pool_at(pool, item_level), self.pools[pool].groups()))
     }
 
-    /// The chance of each affix that a kind of piece can have at an item level, in written order.
-    pub(in crate::loot) fn chances_of_kind(&self, kind: Id, item_level: u32) -> Arc<[AffixChance]> {
+    /// Whether the chances of a kind's affixes rest on formulas, so that none are kept for reuse.
+    pub(in crate::loot) fn chances_vary(&self, kind: Id) -> bool {
+        self.template_of_kind(kind)
+            .is_some_and(|it| self.varies(it))
+    }
+
+    fn varies(&self, template: &PieceTemplate) -> bool {
+        let chance = &self.rarities.at(template.rarity).chance_of_affixes;
+        (template.pool).is_some_and(|pool| self.pools[pool].varies || !chance.per.is_empty())
+    }
+
+    /// The chance of each affix that a kind of piece can have, in written order.
+    pub(in crate::loot) fn chances_of_kind(
+        &self,
+        kind: Id,
+        inputs: &PieceInputs,
+    ) -> Arc<[AffixChance]> {
         let template = self.template_of_kind(kind);
-        template.map_or_else(Arc::default, |template| {
-            self.chances_in(template, item_level)
-        })
+        template.map_or_else(Arc::default, |template| self.chances_in(template, inputs))
     }
 
     fn pool_at(&self, pool: usize, item_level: u32) -> OpenPool {
@@ -179,24 +233,23 @@ impl GearRules {
         OpenPool { pool, band }
     }
 
-    fn odds_in(&self, template: &PieceTemplate, item_level: u32) -> Vec<AffixOdds> {
+    fn odds_in(&self, template: &PieceTemplate, inputs: &PieceInputs) -> Vec<AffixOdds> {
+        let price = self.price_in(template, GearPrice::Reforge, inputs);
         let row = |&AffixChance { affix, chance }: &AffixChance| AffixOdds {
             id: self.affixes.id_at(affix as usize),
-            reforge_cost: template.reforge.map(|price| price as f64 / chance),
+            reforge_cost: price.map(|price| price as f64 / chance),
             chance,
         };
-        self.chances_in(template, item_level.max(1))
-            .iter()
-            .map(row)
-            .collect()
+        self.chances_in(template, inputs).iter().map(row).collect()
     }
 
-    fn chances_in(&self, template: &PieceTemplate, item_level: u32) -> Arc<[AffixChance]> {
+    fn chances_in(&self, template: &PieceTemplate, inputs: &PieceInputs) -> Arc<[AffixChance]> {
         if let Some(pool) = template.pool {
-            let work_out = || self.drawn_chances(template, pool, item_level);
-            return self
-                .chances
-                .get_or(self.pool_at(pool, item_level), work_out);
+            let work_out = || self.drawn_chances(template, pool, inputs);
+            return match self.varies(template) {
+                true => work_out().into(),
+                false => (self.chances).get_or(self.pool_at(pool, inputs.item_level), work_out),
+            };
         }
         let fixed = template
             .unique
@@ -215,13 +268,20 @@ impl GearRules {
         &self,
         template: &PieceTemplate,
         pool: usize,
-        item_level: u32,
+        inputs: &PieceInputs,
     ) -> Vec<AffixChance> {
         // Drawing an affix removes its whole group. So groups are drawn without replacement, each
         // by the sum of its members' weights, and then one member by its share of that sum.
         let rarity = self.rarities.at(template.rarity);
-        let mut open = self.pools[pool].candidates.clone();
-        open.retain(|it| it.is_open_at(item_level));
+        let chance_of_any = rarity.chance_of_affixes.value(inputs);
+        if chance_of_any == 0.0 {
+            return Vec::new();
+        }
+        let mut open = self.pools[pool]
+            .settled(&self.affixes, inputs)
+            .candidates
+            .clone();
+        open.retain(|it| it.is_open_at(inputs.item_level));
         let groups = KINDS.map(|kind| {
             let mut weights = BTreeMap::<u32, f64>::new();
             for candidate in open.iter().filter(|it| it.kind == kind) {
@@ -242,7 +302,7 @@ impl GearRules {
             let (weight, chance) = by_group[&candidate.group];
             AffixChance {
                 affix: candidate.affix,
-                chance: rarity.affix_chance * chance * (candidate.weight / weight),
+                chance: chance_of_any * chance * (candidate.weight / weight),
             }
         });
         rows.filter(|row| row.chance > 0.0).collect()

@@ -1,9 +1,10 @@
 //! The affixes that a kind of piece draws from. Rolls and odds both read this list.
 
-use std::ops::RangeInclusive;
+use std::{borrow::Cow, ops::RangeInclusive};
 
 use super::{
     affix::{AffixInfo, AffixKind},
+    piece_inputs::PieceInputs,
     rarity::RarityInfo,
 };
 use crate::{
@@ -84,6 +85,8 @@ pub(super) struct AffixPool {
     groups: [usize; 3],
     /// The weights of all candidates, unless the pool is small.
     prepared: Option<Weights>,
+    /// Whether a formula has a say in the weight of any. The pool must then be `settled` first.
+    pub(super) varies: bool,
 }
 
 impl AffixPool {
@@ -109,14 +112,38 @@ impl AffixPool {
             groups.len()
         });
         let weights: Vec<_> = candidates.iter().map(|it| it.weight).collect();
-        let prepared = (weights.len() > SMALL_POOL)
+        let varies = (candidates.iter()).any(|it| affixes.at(it.affix as usize).varies);
+        let prepared = (weights.len() > SMALL_POOL && !varies)
             .then(|| Weights::new(&weights))
             .flatten();
         Self {
             candidates,
             groups,
             prepared,
+            varies,
         }
+    }
+
+    /// This pool, with the weights that its formulas come to for a piece.
+    pub(super) fn settled(
+        &self,
+        affixes: &Listing<AffixInfo>,
+        inputs: &PieceInputs,
+    ) -> Cow<'_, Self> {
+        if !self.varies {
+            return Cow::Borrowed(self);
+        }
+        let open = (self.candidates.iter()).filter(|it| it.is_open_at(inputs.item_level));
+        let weighed = open.map(|it| Candidate {
+            weight: affixes.at(it.affix as usize).weight_for(inputs),
+            ..*it
+        });
+        Cow::Owned(Self {
+            candidates: weighed.filter(|it| it.weight > 0.0).collect(),
+            groups: self.groups,
+            prepared: None,
+            varies: false,
+        })
     }
 
     /// Draws one of the open candidates by weight; `None` if there is none. `weights` is a buffer.

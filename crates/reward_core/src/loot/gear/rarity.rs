@@ -8,11 +8,16 @@ use super::{
     DrawWeight,
     affix::AffixKind,
     naming::Naming,
+    prices::RarityPrices,
     section::{RARITY, SectionReader},
 };
 use crate::{
     holdings::catalog::Label,
-    loot::{amount::Amount, context::Context},
+    loot::{
+        amount::{Amount, Probability},
+        context::Context,
+        variable::Per,
+    },
     reading::spanned::{Map, Name, Raw},
     words::limit,
 };
@@ -48,16 +53,17 @@ pub struct RarityInfo {
     pub prefixes: u32,
     /// The most suffixes among them.
     pub suffixes: u32,
-    /// The chance that a piece has any.
+    /// The chance that a piece has any, while every variable is 0.
     pub affix_chance: f64,
-    /// What a reforge costs, before a base's `worth`; `None` if such a piece cannot be reforged.
+    /// What a reforge costs before a base's `worth`, while every variable is 0; `None` if such a
+    /// piece cannot be reforged.
     pub reforge: Option<u64>,
-    /// What selling a piece pays, before a base's `worth`.
+    /// What selling a piece pays before a base's `worth`, while every variable is 0.
     pub sell: u64,
-    /// What a shop asks for a piece, before a base's `worth`.
-    pub(super) price: Option<u64>,
+    pub(super) chance_of_affixes: Probability,
+    pub(super) prices: RarityPrices,
     /// The weight of each affix level, from 1.
-    pub(super) levels: Vec<f64>,
+    pub(super) levels: Vec<DrawWeight>,
     pub(super) weight: DrawWeight,
     /// The place of the rarity whose affixes it draws.
     pub(super) pool: usize,
@@ -78,14 +84,34 @@ impl RarityInfo {
 
 impl SectionReader<'_> {
     pub(super) fn rarity(&mut self, name: Name, written: &WrittenRarity) -> RarityInfo {
-        let levels: Vec<_> = (written.levels.iter().map(|raw| self.weight(Some(*raw)))).collect();
-        if let Some(first) = (written.levels.first()).filter(|_| levels.iter().all(|it| *it == 0.0))
+        let levels: Vec<_> = (written
+            .levels
+            .iter()
+            .map(|raw| self.affix_weight(Some(*raw))))
+        .collect();
+        if let Some(first) =
+            (written.levels.first()).filter(|_| levels.iter().all(DrawWeight::is_always_0))
         {
             self.check.error(first.0, "every weight in this list is 0");
         }
         let pool = self.rarity_place(written.pool.unwrap_or(name));
         let affixes = written.affixes.map_or(0..=0, |raw| self.affix_count(raw));
         let weight = self.draw_weight(written.weight, &written.per);
+        let prices = RarityPrices {
+            reforge: self.price(written.reforge),
+            sell: self.price(written.sell),
+            shop: self.price(written.price),
+        };
+        let unset = Context::new();
+        let while_unset = |price: &Amount| price.value(&unset).max(0).unsigned_abs();
+        let chance_of_affixes = match written.affix_chance {
+            Some(raw) => Probability::read(self.check, raw),
+            None => Probability {
+                base: 1.0,
+                per: Per::default(),
+            },
+        };
+        self.draw_inputs.note(chance_of_affixes.per.reads());
         let check = &mut *self.check;
         let most = limit::PIECE_AFFIXES;
         let [prefixes, suffixes] = [written.prefixes, written.suffixes].map(|cap| {
@@ -107,10 +133,11 @@ impl SectionReader<'_> {
         }
         RarityInfo {
             label: Label::new(name.id, written.name.as_deref(), written.about.as_deref()),
-            affix_chance: written.affix_chance.map_or(1.0, |raw| check.chance(raw)),
-            reforge: written.reforge.map(|raw| check.count("a price", raw)),
-            sell: written.sell.map_or(0, |raw| check.count("a price", raw)),
-            price: written.price.map(|raw| check.count("a price", raw)),
+            affix_chance: chance_of_affixes.value(&unset),
+            reforge: prices.reforge.as_ref().map(while_unset),
+            sell: prices.sell.as_ref().map_or(0, while_unset),
+            chance_of_affixes,
+            prices,
             naming: Naming::read(check, written.naming),
             pool: pool.unwrap_or(0),
             affixes,
@@ -119,6 +146,12 @@ impl SectionReader<'_> {
             levels,
             weight,
         }
+    }
+
+    fn price(&mut self, raw: Option<Raw>) -> Option<Amount> {
+        let price = Amount::read_price(self.check, "a price", raw?);
+        self.inputs.note(price.reads());
+        Some(price)
     }
 
     fn affix_count(&mut self, raw: Raw) -> RangeInclusive<u32> {

@@ -6,8 +6,8 @@ use super::{
     GearLeaf, GearRules,
     affix::{AffixInfo, AffixKind},
     bonus::Bonus,
-    item_levels::item_level_of,
     naming::NameParts,
+    piece_inputs::PieceInputs,
     pool::{Candidate, SMALL_POOL},
     rarity::RarityInfo,
     templates::PieceTemplate,
@@ -15,56 +15,15 @@ use super::{
 use crate::{
     loot::{
         amount::Amount,
-        formula::log::FormulaLog,
         trace::{Step, Trace},
-        variable::{Scope, Variable},
         weights::scan,
     },
     words::{
         decimal::Decimal,
-        id::Id,
         piece::{Affix, Piece, PieceData, PieceId},
         stream::Stream,
-        vars::Vars,
     },
 };
-
-/// All that a piece's roll reads. The piece keeps it, so that a reforge reads the same.
-pub(in crate::loot) struct PieceInputs<'a> {
-    /// The variable that is the item level, if the section has one.
-    level_variable: Option<Id>,
-    item_level: u32,
-    vars: Vars,
-    log: &'a FormulaLog,
-}
-
-impl<'a> PieceInputs<'a> {
-    pub(super) fn kept_by(piece: &Piece, rules: &GearRules, log: &'a FormulaLog) -> Self {
-        Self {
-            level_variable: rules.item_level_variable(),
-            item_level: piece.item_level().unwrap_or(1).max(1),
-            vars: piece.0.vars.clone(),
-            log,
-        }
-    }
-}
-
-impl Scope for PieceInputs<'_> {
-    fn variable(&self, variable: Variable) -> i64 {
-        match self.level_variable == Some(variable.name) {
-            true => self.item_level.into(),
-            false => self.vars.get(variable.name).unwrap_or(0),
-        }
-    }
-
-    fn flag(&self, name: Id) -> bool {
-        self.vars.flag(name).unwrap_or(false)
-    }
-
-    fn log(&self) -> Option<&FormulaLog> {
-        Some(self.log)
-    }
-}
 
 /// Where the steps of a piece go: into this trace, at this depth.
 pub(in crate::loot) struct Explanation<'a> {
@@ -73,32 +32,6 @@ pub(in crate::loot) struct Explanation<'a> {
 }
 
 impl GearRules {
-    /// The item level of a piece that drops in this scope; 1 if the section has none.
-    pub(in crate::loot) fn item_level_in(&self, scope: &impl Scope) -> u32 {
-        (self.item_level).map_or(1, |it| item_level_of(scope.variable(it)))
-    }
-
-    /// What a piece that drops in this scope reads.
-    pub(in crate::loot) fn inputs_in<'a>(
-        &self,
-        scope: &impl Scope,
-        log: &'a FormulaLog,
-    ) -> PieceInputs<'a> {
-        let mut vars = Vars::new();
-        for variable in &self.value_variables {
-            vars.set(variable.name, scope.variable(*variable));
-        }
-        for flag in &self.inputs.flags {
-            vars.set_flag(*flag, scope.flag(*flag));
-        }
-        PieceInputs {
-            level_variable: self.item_level_variable(),
-            item_level: self.item_level_in(scope),
-            vars,
-            log,
-        }
-    }
-
     /// What a leaf counts toward the limit on the entries that one roll may weigh. A small pool
     /// is a part of visiting its node.
     pub(in crate::loot) fn weighings(&self, leaf: GearLeaf) -> usize {
@@ -127,7 +60,8 @@ impl GearRules {
         };
         let base = template.base.map(|at| self.bases.at(at));
         let unique = template.unique.map(|at| self.uniques.at(at));
-        (template.pool.is_some() && self.rarities.at(template.rarity).affix_chance > 0.0)
+        let chance = &self.rarities.at(template.rarity).chance_of_affixes;
+        (template.pool.is_some() && (chance.base > 0.0 || !chance.per.is_empty()))
             || base.is_some_and(|base| varies(&base.implicits))
             || unique.is_some_and(|unique| varies(&unique.implicits) || !unique.affixes.is_empty())
     }
@@ -143,7 +77,8 @@ impl GearRules {
         let seed = stream.next_u64();
         let &least = rarity.affixes.start();
         let &most = rarity.affixes.end();
-        let count = match stream.chance(rarity.affix_chance) {
+        let chance = rarity.chance_of_affixes.value(&inputs);
+        let count = match stream.chance(chance) {
             true => stream.between(least.into(), most.into()),
             false => 0,
         };
@@ -158,6 +93,9 @@ impl GearRules {
             stream,
             explanation,
         };
+        if !rarity.chance_of_affixes.per.is_empty() {
+            roll.explain(0, |depth| Step::new(depth, "affixes").chose(count, None));
+        }
         let item_level = self.item_level.map(|_| inputs.item_level);
         if let Some(level) = item_level {
             roll.explain(0, |depth| Step::new(depth, "item level").chose(level, None));
@@ -201,10 +139,15 @@ struct PieceRoll<'a, 'e> {
 }
 
 impl<'a> PieceRoll<'a, '_> {
-    /// In a traced roll, adds the step that `step` makes for a depth, `indent` below the first.
+    /// In a traced roll, adds the step that `step` makes for a depth, `indent` below the first. It
+    /// shows the formulas that were worked out since the last.
     fn explain(&mut self, indent: u32, step: impl FnOnce(u32) -> Step) {
         if let Some(Explanation { trace, depth }) = &mut self.explanation {
-            trace.push(|| step(*depth + indent));
+            let formulas = self.inputs.log.take_notes();
+            trace.push(|| Step {
+                formulas,
+                ..step(*depth + indent)
+            });
         }
     }
 
@@ -238,7 +181,7 @@ impl<'a> PieceRoll<'a, '_> {
         let Some(pool) = template.pool.filter(|_| count > 0) else {
             return;
         };
-        let pool = &self.rules.pools[pool];
+        let pool = self.rules.pools[pool].settled(&self.rules.affixes, self.inputs);
         let item_level = self.inputs.item_level;
         let mut drawn: Vec<Candidate> = Vec::new();
         let mut full_kinds = Vec::new();
@@ -269,7 +212,7 @@ impl<'a> PieceRoll<'a, '_> {
 
     /// Draws an affix's tier and its values, and puts it on the piece.
     fn add(&mut self, affix: &'a AffixInfo) {
-        affix.weigh_tiers(self.rarity, self.inputs.item_level, &mut self.weights);
+        affix.weigh_tiers(self.rarity, self.inputs, &mut self.weights);
         let at = scan(&self.weights, self.stream.unit()).unwrap_or(0);
         let level = at as u32 + 1;
         if !affix.has_list_of_levels && affix.tiers.len() > 1 {
@@ -295,12 +238,10 @@ impl<'a> PieceRoll<'a, '_> {
             return value;
         }
         let value = bonus.amount.draw(self.inputs, self.stream);
-        let formulas = self.inputs.log.take_notes();
         self.explain(indent, |depth| {
             let node = format!("{} ({})", bonus.stat, bonus.describe_amount());
             let value = Decimal::new(value, bonus.decimals);
-            let step = Step::new(depth, node).chose(value, bonus.amount.chance_of_each());
-            Step { formulas, ..step }
+            Step::new(depth, node).chose(value, bonus.amount.chance_of_each())
         });
         value
     }

@@ -9,12 +9,13 @@ use super::{
     chances::ChanceCache,
     rarity::WrittenRarity,
     templates::{self, Names},
+    usable,
 };
 use crate::{
     holdings::catalog::{Label, Listing},
     loot::{
         inputs::Inputs,
-        variable::{HUGE, Per, Variable},
+        variable::{Per, Variable},
     },
     reading::{
         checker::{Checker, Noun},
@@ -63,8 +64,10 @@ pub(super) struct SectionReader<'a> {
     pub(super) check: &'a mut Checker,
     /// Lowest first.
     pub(super) rarities: Vec<Id>,
-    /// What the values of stats read.
+    /// What the values of stats and the prices read.
     pub(super) inputs: Inputs,
+    /// What decides which affixes and tiers a piece gets, but for its item level.
+    pub(super) draw_inputs: Inputs,
     /// Where the first entry has an `item_level`.
     pub(super) first_item_level: Option<Span>,
 }
@@ -82,6 +85,7 @@ impl WrittenGear {
         let mut reader = SectionReader {
             rarities: rarities.iter().map(|(name, _)| name.id).collect(),
             inputs: Inputs::default(),
+            draw_inputs: Inputs::default(),
             first_item_level: None,
             check,
         };
@@ -96,17 +100,19 @@ impl WrittenGear {
             bases: base_infos,
             currency: reader.check.currency(self.currency, first_price),
             item_level: reader.item_level_variable(self.item_level),
-            value_variables: (reader.inputs.variables.iter())
-                .filter(|name| self.item_level.is_none_or(|it| it.id != **name))
-                .filter_map(|name| Variable::parse(*name))
-                .collect(),
+            value_variables: Vec::new(),
             inputs: reader.inputs,
+            draw_inputs: reader.draw_inputs,
             templates: Vec::new(),
             kinds: IdIndex::default(),
             pools: Vec::new(),
             chances: ChanceCache::default(),
         };
-        rules.inputs.variables.extend(rules.item_level_variable());
+        rules.inputs.add(&rules.draw_inputs);
+        let item_level = rules.item_level_variable();
+        let others = (rules.inputs.variables.iter()).filter(|name| Some(**name) != item_level);
+        rules.value_variables = others.filter_map(|name| Variable::parse(*name)).collect();
+        rules.inputs.variables.extend(item_level);
         rules.chances = ChanceCache::new(&rules.affixes);
         if rules.slots.iter().all(|(_, it)| it.weight.is_always_0()) {
             check.error(span, "`gear` needs a slot with a weight above 0");
@@ -212,9 +218,11 @@ impl SectionReader<'_> {
         (names.iter().map(|name| self.check.refer(noun, *name))).collect()
     }
 
-    /// Reads a weight that is a plain number, and 1 if it is not written.
-    pub(super) fn weight(&mut self, raw: Option<Raw>) -> f64 {
-        usable(raw.map_or(1.0, |raw| self.check.not_negative("a weight", raw)))
+    /// Reads the weight of an affix, a tier or a level, which is worked out for each piece.
+    pub(super) fn affix_weight(&mut self, raw: Option<Raw>) -> DrawWeight {
+        let weight = self.draw_weight(raw, &Map::default());
+        self.draw_inputs.note(weight.per.reads());
+        weight
     }
 
     /// Reads a weight that may be a formula, and is 1 if it is not written.
@@ -225,14 +233,5 @@ impl SectionReader<'_> {
         };
         let fixed = usable(fixed);
         DrawWeight { fixed, per }
-    }
-}
-
-/// Clamps a positive weight, so that sums and ratios of weights stay finite.
-fn usable(weight: f64) -> f64 {
-    if weight > 0.0 {
-        weight.clamp(1.0 / HUGE, HUGE)
-    } else {
-        0.0
     }
 }

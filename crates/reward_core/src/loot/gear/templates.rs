@@ -11,7 +11,7 @@ use crate::{
         checker::Checker,
         spanned::{Name, Span},
     },
-    words::{id::Id, limit, rounding::truncate},
+    words::{id::Id, limit},
 };
 
 /// All that decides one kind of piece. Its `usize` fields are places in the lists of `GearRules`.
@@ -27,9 +27,8 @@ pub(super) struct PieceTemplate {
     pub(super) unique: Option<usize>,
     /// `None` if it draws no affixes.
     pub(super) pool: Option<usize>,
-    pub(super) reforge: Option<u64>,
-    pub(super) sell: u64,
-    pub(super) price: Option<u64>,
+    /// Multiplies the prices of its rarity.
+    pub(super) worth: f64,
     /// Not so for a bare slot that has bases, or in a rarity that has uniques. Such a template is
     /// for the pieces that dropped before an edit added those.
     pub(super) can_drop: bool,
@@ -171,17 +170,10 @@ impl Builder<'_> {
             Some(base) => (rules.bases.id_at(base), &rules.bases.at(base).label),
             None => (rules.slots.id_at(slot), &rules.slots.at(slot).label),
         };
-        // A price that is not scaled stays a whole number throughout, which is exact at any size.
-        let scaled = |price: u64| match worth == 1.0 {
-            true => price,
-            false => truncate(price as f64 * worth).unsigned_abs(),
-        };
         PieceTemplate {
             kind: format!("{}_{}", rules.rarities.id_at(rarity).as_str(), id.as_str()).into(),
             name: format!("{} {}", info.label.name, label.name),
-            reforge: info.reforge.map(scaled),
-            sell: scaled(info.sell),
-            price: info.price.map(scaled),
+            worth,
             unique: None,
             can_drop: true,
             slot,

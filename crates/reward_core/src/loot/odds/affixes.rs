@@ -5,7 +5,8 @@
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, HashMap, btree_map::Entry},
+    sync::Arc,
 };
 
 use super::{
@@ -21,8 +22,13 @@ use super::{
 use crate::{
     loot::{
         context::Context,
-        gear::{GearRules, chances::OpenPool},
+        gear::{
+            GearRules,
+            chances::{AffixChance, OpenPool},
+            piece_inputs::PieceInputs,
+        },
         node::{Loot, NodeId, Table},
+        variable::{Scope, Variable},
     },
     words::{
         id::Id,
@@ -30,6 +36,7 @@ use crate::{
         refusal::Refusal,
         reward::Reward,
         subject::{RewardKind, Subject},
+        vars::Vars,
     },
 };
 
@@ -60,31 +67,44 @@ struct Affixes<'a> {
     met: &'a RefCell<Met>,
 }
 
+/// All that decides the affixes of a kind of piece.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Setting {
+    item_level: u32,
+    vars: Vars,
+}
+
 /// What a walk has come across.
 #[derive(Default)]
 struct Met {
-    /// The pools that the budget has been charged for.
-    pools: BTreeSet<OpenPool>,
+    /// Each different way in which a piece drops.
+    settings: Vec<Setting>,
+    /// Each one's index in `settings`.
+    places: HashMap<Setting, usize>,
+    /// The chances that the budget has been charged for, by their pool and, if formulas decide them,
+    /// the index of their setting.
+    pools: BTreeMap<(OpenPool, Option<usize>), Arc<[AffixChance]>>,
     /// For the `subject` of each row: the highest item level at which it can appear.
     item_levels: Vec<u32>,
 }
 
 impl Affixes<'_> {
     /// The rows of a single piece.
-    fn rows(&self, kind: Id, item_level: u32) -> Vec<Row> {
+    fn rows(&self, kind: Id, inputs: &PieceInputs, chances: &[AffixChance]) -> Vec<Row> {
         let row = |subject, chance| Row {
             subject,
             any: chance,
             mean: chance,
         };
-        let chances = self.rules.chances_of_kind(kind, item_level);
         let Some(affix) = self.tiers_of else {
             return chances.iter().map(|it| row(it.affix, it.chance)).collect();
         };
         let place = self.rules.affixes.position(affix);
         let own = chances.iter().find(|it| Some(it.affix as usize) == place);
-        let chance = own.map_or(0.0, |it| it.chance);
-        let shares = (0..).zip(self.rules.tier_shares(kind, item_level, affix));
+        let Some(&AffixChance { chance, .. }) = own else {
+            return Vec::new();
+        };
+        let shares = (0..).zip(self.rules.shares_of_tiers(kind, inputs, affix));
         let rows = shares.map(|(tier, share)| row(tier, share * chance));
         rows.filter(|row| row.any > 0.0).collect()
     }
@@ -99,9 +119,25 @@ fn kind_of(query: &OddsQuery, subject: u32) -> Option<Id> {
 impl Measure for Affixes<'_> {
     type Tally = Rows;
 
-    /// The piece's item level, which `drop` needs.
+    /// The number of the piece's setting, from 1, which `drop` needs.
     fn amount_of_piece(&self, view: &View) -> i64 {
-        self.rules.item_level_in(view).into()
+        let read = &self.rules.draw_inputs;
+        let mut vars = Vars::new();
+        for variable in read.variables.iter().filter_map(|it| Variable::parse(*it)) {
+            vars.set(variable.name, view.variable(variable));
+        }
+        (read.flags.iter()).for_each(|flag| vars.set_flag(*flag, view.flag(*flag)));
+        let item_level = self.rules.item_level_in(view);
+        let Met {
+            settings, places, ..
+        } = &mut *self.met.borrow_mut();
+        let place = places
+            .entry(Setting { item_level, vars })
+            .or_insert_with_key(|setting| {
+                settings.push(setting.clone());
+                settings.len() - 1
+            });
+        *place as i64 + 1
     }
 
     fn drop(
@@ -113,16 +149,30 @@ impl Measure for Affixes<'_> {
         let Some(kind) = kind_of(query, subject) else {
             return Ok(Rows::empty());
         };
-        let item_level = amount.min as u32;
+        let setting = amount.min as usize - 1;
         let mut met = self.met.borrow_mut();
-        // A pool is charged even if an earlier question left its chances in the cache, so that
-        // whether an answer is exact does not depend on what was asked before.
-        if let Some((pool, groups)) = self.rules.open_pool(kind, item_level)
-            && met.pools.insert(pool)
-        {
-            query.budget.spend(groups as u64)?;
-        }
-        let rows = self.rows(kind, item_level);
+        let Setting { item_level, vars } = met.settings[setting].clone();
+        let inputs = self.rules.inputs_from(item_level, vars, &query.formulas);
+        let work_out = || self.rules.chances_of_kind(kind, &inputs);
+        let chances = match self.rules.open_pool(kind, item_level) {
+            Some((pool, groups)) => {
+                match met
+                    .pools
+                    .entry((pool, self.rules.chances_vary(kind).then_some(setting)))
+                {
+                    Entry::Occupied(known) => known.get().clone(),
+                    Entry::Vacant(new) => {
+                        // A pool is charged even if an earlier question left its chances in the cache,
+                        // so that whether an answer is exact does not depend on what was asked before.
+                        query.budget.spend(groups as u64)?;
+                        new.insert(work_out()).clone()
+                    }
+                }
+            }
+            None => work_out(),
+        };
+        let rows = self.rows(kind, &inputs, &chances);
+        query.check_formulas()?;
         let needed = rows.last().map_or(0, |row| row.subject as usize + 1);
         let needed = needed.max(met.item_levels.len());
         met.item_levels.resize(needed, 0);

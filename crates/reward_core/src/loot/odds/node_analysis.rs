@@ -123,6 +123,8 @@ pub(crate) struct NodeAnalysis {
     /// For each item of the finder: the footprint of that item and all before it. A `Find` may fall
     /// back to any lower tier, so its footprint is that of the last item up to its top tier.
     finds: Vec<Footprint>,
+    /// What decides the affixes of a piece of gear.
+    piece: Footprint,
 }
 
 impl NodeAnalysis {
@@ -135,6 +137,15 @@ impl NodeAnalysis {
         };
         analysis.list_subjects(loot);
         analysis.list_state(loot);
+        if let Some(gear) = &loot.gear {
+            let named = gear.draw_inputs.variables.iter();
+            for variable in named
+                .filter_map(|it| Variable::parse(*it))
+                .chain(gear.item_level)
+            {
+                analysis.piece |= analysis.of_variable(variable);
+            }
+        }
         let mut so_far = Footprint::of_slots(SEEN);
         for item in &loot.finder.items {
             so_far |= analysis.of_slot(Slot::Claim(Claim::Find(item.id)));
@@ -276,10 +287,7 @@ impl NodeAnalysis {
             }
             // Properties decide nothing about what drops.
             Node::Props(..) => none,
-            Node::Gear(_) => {
-                let item_level = loot.gear.as_ref().and_then(|gear| gear.item_level);
-                item_level.map_or(none, |variable| self.of_variable(variable))
-            }
+            Node::Gear(_) => self.piece,
             Node::Varying(_, amount) => self.of_amount(amount),
             Node::Find(search) => {
                 let last = loot.finder.tiers(1, search.top).len().checked_sub(1);

@@ -6,7 +6,11 @@ use serde::Deserialize;
 
 use crate::{
     holdings::catalog::Label,
-    loot::{amount::{Amount, Probability}, compile::Compiler, written::WrittenNode},
+    loot::{
+        amount::{Amount, Probability},
+        compile::Compiler,
+        written::WrittenNode,
+    },
     reading::{
         checker::Noun,
         spanned::{Name, Raw},

@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::{PriceList, ShopInfo};
 use crate::{
     holdings::{catalog::Catalog, receipts::Lot},
-    loot::{context::Context, leaves::Leaves, node::Loot, variable::Scope},
+    loot::{
+        context::Context, gear::prices::GearPrice, leaves::Leaves, node::Loot, variable::Scope,
+    },
     words::{
         id::Id,
         refusal::Refusal,
@@ -126,7 +128,7 @@ impl ShopInfo {
             RewardKind::Item | RewardKind::Custom => prices.listed(subject),
             RewardKind::Gear => (loot.gear.as_ref().zip(subject.id))
                 .filter(|(gear, _)| gear.currency == self.currency)
-                .map(|(gear, kind)| gear.sale_price_of_kind(kind)),
+                .map(|(_, kind)| prices.of_gear(kind, GearPrice::Sell).unwrap_or(0)),
             _ => return None,
         };
         // A price in several things says less of a good's worth in money than its catalogue does.
@@ -165,6 +167,7 @@ impl ShopInfo {
                     catalog,
                     loot,
                     scope,
+                    piece: goods.piece(),
                 },
             )
         })?;

@@ -3,10 +3,15 @@
 use super::{ShopInfo, price_key};
 use crate::{
     holdings::catalog::Catalog,
-    loot::{amount::Amount, node::Loot, variable::Scope},
+    loot::{amount::Amount, gear::prices::GearPrice, node::Loot, variable::Scope},
     reading::{checker::Checker, spanned::Raw},
     rules::cost::Costs,
-    words::{id::Id, reward::Reward, subject::Subject},
+    words::{
+        id::Id,
+        piece::Piece,
+        reward::Reward,
+        subject::{RewardKind, Subject},
+    },
 };
 
 /// An entry of a shop's `prices`.
@@ -39,15 +44,29 @@ pub(crate) struct PriceList<'a, S> {
     pub(crate) catalog: &'a Catalog,
     pub(crate) loot: &'a Loot,
     pub(crate) scope: &'a S,
+    /// The piece that is priced, if the subject is gear and one piece is meant.
+    pub(crate) piece: Option<&'a Piece>,
 }
 
 impl<S: Scope> PriceList<'_, S> {
     /// The catalogue's price of one.
     pub(super) fn listed(&self, subject: Subject) -> Option<u64> {
         self.catalog.price(subject).or_else(|| {
+            if subject.kind == RewardKind::Gear {
+                return self.of_gear(subject.id?, GearPrice::Shop);
+            }
             let formula = self.loot.prices.get(&subject)?;
             Some(formula.value(self.scope).max(0).unsigned_abs())
         })
+    }
+
+    /// A price that the `gear` section gives the `piece`, or else any piece of this kind.
+    pub(super) fn of_gear(&self, kind: Id, which: GearPrice) -> Option<u64> {
+        let rules = self.loot.gear.as_ref()?;
+        match self.piece.zip(self.scope.log()) {
+            Some((piece, log)) => rules.logged_price_of(piece, which, log),
+            None => rules.price_of_kind(kind, which),
+        }
     }
 
     /// The shop's own price of a whole ware, in its currency.
@@ -75,7 +94,10 @@ impl<S: Scope> PriceList<'_, S> {
     pub(crate) fn varies(&self, shop: &ShopInfo, subject: Subject) -> bool {
         match shop.prices.get(price_key(subject)) {
             Some(own) => own.money.vary() || own.goods.vary(),
-            None => self.loot.prices.contains_key(&subject),
+            None => match (subject.kind, subject.id, &self.loot.gear) {
+                (RewardKind::Gear, Some(kind), Some(rules)) => rules.trade_varies(kind),
+                _ => self.loot.prices.contains_key(&subject),
+            },
         }
     }
 }

@@ -117,6 +117,7 @@ impl WrittenShop {
             catalog,
             loot,
             scope,
+            piece: None,
         };
         if let Some(ware) = wares
             .keys()

@@ -4,6 +4,7 @@
 use bevy_egui::egui::{ComboBox, DragValue, Ui};
 use reward_core::{
     Id,
+    loot::{Context, Inputs},
     rules::gear::{AffixInfo, AffixKind, AffixOdds, GearRules, Piece},
 };
 
@@ -26,8 +27,8 @@ pub(super) struct AffixOddsView {
     item_level: Option<u32>,
     /// Keyed by the tables, the slot and the rarity.
     kinds: Memo<(TablesVersion, Id, Id), Vec<Id>>,
-    /// Keyed by the tables, the kind and the item level.
-    rows: Memo<(TablesVersion, Id, u32), Vec<Row>>,
+    /// Keyed by the tables, the kind, the item level and the values that the section's formulas read.
+    rows: Memo<(TablesVersion, Id, u32, Vec<i64>), Vec<Row>>,
 }
 
 /// An affix, or one of its tiers.
@@ -79,8 +80,14 @@ impl AffixOddsView {
             }
         });
         self.kind = Some(kind);
-        let rows = (self.rows).get((version, kind, item_level), || {
-            rows(rules, kind, item_level)
+        let context = view.context();
+        let Inputs {
+            variables, flags, ..
+        } = rules.inputs();
+        let values = (variables.iter().map(|it| context.get(*it)))
+            .chain(flags.iter().map(|it| context.is_on(*it).into()));
+        let rows = (self.rows).get((version, kind, item_level, values.collect()), || {
+            rows(rules, kind, item_level, &context)
         });
         if rows.is_empty() {
             return widgets::notice(ui, "Such a piece has no affixes.");
@@ -105,8 +112,8 @@ impl AffixOddsView {
 }
 
 /// A row for each affix, likeliest first. Where several of its tiers can be drawn, theirs follow it.
-fn rows(rules: &GearRules, kind: Id, item_level: u32) -> Vec<Row> {
-    let mut all = rules.affix_odds_at(kind, item_level);
+fn rows(rules: &GearRules, kind: Id, item_level: u32, context: &Context) -> Vec<Row> {
+    let mut all = rules.affix_odds_at(kind, item_level, context);
     all.sort_by(|a, b| b.chance.total_cmp(&a.chance));
     let mut rows = Vec::new();
     for AffixOdds {
@@ -119,7 +126,7 @@ fn rows(rules: &GearRules, kind: Id, item_level: u32) -> Vec<Row> {
         let Some(info) = rules.affixes.get(id) else {
             continue;
         };
-        let shares = rules.tier_shares(kind, item_level, id);
+        let shares = rules.tier_shares(kind, item_level, context, id);
         let tiers = (1..).zip(info.tiers.iter().zip(shares));
         let open: Vec<_> = tiers.filter(|(_, (_, share))| *share > 0.0).collect();
         rows.push(Row {
