@@ -207,7 +207,8 @@ pub enum Refusal {
     )]
     TooManyRolls(u64),
     /// A table that was to be rolled many times in one request can drop this, of which no two are
-    /// alike: gear, an offer, a curio with `gives`, or a drop with properties.
+    /// alike: gear, an offer, a curio with `gives`, or a drop with properties. Nor do the percentages
+    /// of a `Product` stat add up.
     #[error("the table can drop {0}, which does not add up; roll it one time in each request")]
     DoesNotAddUp(Subject),
 }

@@ -199,6 +199,26 @@ fn a_trace_shows_the_item_level_each_tier_and_each_value_and_changes_no_piece() 
 }
 
 #[test]
+fn a_value_that_comes_to_no_number_refuses_the_drop_and_the_reforge() {
+    let broken = ARPG.replace("(min: 4, max: 7)", r#""100 / (ilvl - 9)""#);
+    let node = r#"Gear(base: "axe", rarity: "magic")"#;
+    let tables = read(&format!(r#"{broken}, loot: {{"t": {node}}}"#));
+    let vars = at_level(9);
+    let context = Context::new().with_vars(&vars);
+    let dropped = tables
+        .loot()
+        .roll("t", &context, &mut Stream::new(1), &mut Roll::new());
+    let piece = &pieces(&arpg(node), &vars, 1)[0];
+    let reforged = tables.gear().unwrap().preview_reforge(piece);
+    for refusal in [dropped.unwrap_err(), reforged.unwrap_err()] {
+        assert!(
+            refusal.to_string().contains("100 / (ilvl - 9)"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
 fn a_table_with_gear_reads_the_item_level_and_what_values_name() {
     let inputs = arpg(r#"Gear(base: "axe", rarity: "magic")"#)
         .loot()

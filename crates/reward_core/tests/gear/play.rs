@@ -1,9 +1,9 @@
 //! Gear in a run: wearing, shops, offers, pickups and saves.
 
 use reward_core::{
-    Reward, Source, Tables, Vars,
+    Refusal, Reward, Source, Tables, Vars,
     holdings::{Holdings, Profile},
-    rules::{Outcome, Site, gear::Piece, token::TokenPool},
+    rules::{Site, gear::Piece, token::TokenPool},
     session::{Request, RewardSettings, Run, Session, Workspace},
 };
 
@@ -52,13 +52,14 @@ impl Game {
         session.join(hero);
     }
 
-    #[track_caller]
-    pub fn serve(&mut self, request: Request) -> Vec<Outcome> {
+    pub fn try_serve(&mut self, request: Request) -> Result<(), Refusal> {
         let (mut session, hero) = self.parts();
-        session
-            .serve(Some(hero), &request, &at_level(12))
-            .unwrap()
-            .to_vec()
+        session.serve(Some(hero), &request, &at_level(12)).map(drop)
+    }
+
+    #[track_caller]
+    pub fn serve(&mut self, request: Request) {
+        self.try_serve(request).unwrap();
     }
 
     pub fn grant(&mut self, reward: Reward) {

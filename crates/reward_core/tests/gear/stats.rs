@@ -1,9 +1,10 @@
 //! Stats with fractions, and stats that multiply.
 
 use reward_core::{
-    Decimal, Progress, Reward, RewardKind, Source, Subject, Vars,
+    Decimal, Progress, Refusal, Reward, RewardKind, Source, Subject, Vars,
     holdings::{Health, Modifier},
     loot::Context,
+    session::Request,
 };
 
 use crate::{assert_near, assert_rejected, odds, play::Game, read};
@@ -121,6 +122,18 @@ fn maximum_health_follows_a_product_with_a_fraction_rounded_down() {
     game.grant(Reward::stat_percent("max_hp", 50));
     game.grant(Reward::stat_percent("max_hp", 50));
     assert_eq!(game.hero.health.as_ref().map(Health::max), Some(22));
+}
+
+#[test]
+fn many_rolls_add_up_fractions_but_not_the_percentages_of_a_product() {
+    let mut game = Game::new(
+        r#"stats: {"rate": (kind: Product, decimals: 1)},
+        loot: {"flat": Stat("rate", 0.1), "percent": StatPercent("rate", 10)}"#,
+    );
+    game.serve(Request::roll_many("flat".into(), None, true, 1003));
+    assert_eq!(game.stat("rate"), "100.3");
+    let refused = game.try_serve(Request::roll_many("percent".into(), None, true, 2));
+    assert!(matches!(refused, Err(Refusal::DoesNotAddUp(_))));
 }
 
 #[test]

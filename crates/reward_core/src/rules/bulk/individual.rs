@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use crate::{
+    holdings::stats::StatKind,
     loot::node::{Node, NodeId},
     rules::rule_context::RuleContext,
     words::subject::{RewardKind, Subject},
 };
 
-/// Some gear, offer, curio with `gives`, or drop with properties that is named under `root`,
-/// whatever its conditions and odds.
+/// Some gear, offer, curio with `gives`, drop with properties, or percentage of a stat that
+/// multiplies, that is named under `root`, whatever its conditions and odds.
 pub(super) fn find(root: NodeId, cx: &RuleContext) -> Option<Subject> {
     const ANY_ITEM: Subject = Subject {
         kind: RewardKind::Item,
@@ -21,6 +22,8 @@ pub(super) fn find(root: NodeId, cx: &RuleContext) -> Option<Subject> {
             .get(id)
             .is_some_and(|it| it.gives.is_some())
     };
+    let multiplies =
+        |id| (cx.catalog.stats.get(id)).is_some_and(|it| it.kind() == StatKind::Product);
     // A node is seen at most twice: under a `Props`, and outside any.
     let mut seen = BTreeSet::new();
     let mut todo = vec![(root, false)];
@@ -34,6 +37,7 @@ pub(super) fn find(root: NodeId, cx: &RuleContext) -> Option<Subject> {
             RewardKind::Gear | RewardKind::Offer => true,
             RewardKind::Curio => it.id.is_some_and(rolls_more),
             RewardKind::Item | RewardKind::Custom => has_props,
+            RewardKind::StatPercent => it.id.is_some_and(multiplies),
             _ => false,
         });
         if individual.is_some() {
