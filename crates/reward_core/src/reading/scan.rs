@@ -177,7 +177,7 @@ pub(crate) fn bracket(text: &str, open: usize) -> Bracket {
                 member = Some(Member {
                     key: None,
                     value: bytes,
-                })
+                });
             }
         }
     }

@@ -182,7 +182,7 @@ impl Merged {
         let name = check.section(file, section);
         match self.places.get(section) {
             Some(earlier) => {
-                check.twice(format_args!("the section `{section}`"), name, earlier.name)
+                check.twice(format_args!("the section `{section}`"), name, earlier.name);
             }
             None => _ = self.places.insert(section, SectionPlace { name, file }),
         }
