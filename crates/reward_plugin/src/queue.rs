@@ -142,12 +142,12 @@ impl Queue {
         }
     }
 
-    /// Puts the jobs that were held for a looter at the head, to wait as a loaded save's do. A save
-    /// takes held jobs along, so those that never were in one must be served no sooner or later.
-    pub(crate) fn release(&mut self, jobs: Vec<Job>) {
+    /// Puts the jobs that were held for a looter at the head. If they `wait`, they do so just as a
+    /// loaded save's: a save takes held jobs along, and must not change when they are served.
+    pub(crate) fn release(&mut self, jobs: Vec<Job>, wait: bool) {
         for mut job in jobs.into_iter().rev() {
-            job.is_restored = true;
-            job.waits = true;
+            job.is_restored |= wait;
+            job.waits |= wait;
             self.push_front(job);
         }
     }

@@ -187,8 +187,9 @@ fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
             change(world, entity, |looter| absent.holdings.merge_into(looter));
         }
     }
+    let held_jobs_wait = past == Past::Saved || !has_all_stores(world, entity);
     queue::edit(world, |queue| {
-        queue.release(held);
+        queue.release(held, held_jobs_wait);
         queue.push_front(Job::new(Task::Join, origin(entity, id)));
         if past == Past::Saved && is_last {
             queue.hurry_restored();

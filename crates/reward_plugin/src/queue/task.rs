@@ -139,7 +139,7 @@ pub(crate) struct Job {
     pub(crate) vars: Option<Box<Vars>>,
     /// Whether it stays queued until the plugin's systems run, or an urgent job comes behind it.
     pub(super) waits: bool,
-    /// Whether it was in the queue of a save that has been loaded, or was held for a looter of one.
+    /// Whether it was in the queue of a save that has been loaded, or waits as if it were.
     pub(crate) is_restored: bool,
 }
 
