@@ -19,7 +19,7 @@ const MARKET: &str = r#"
     })}"#;
 
 fn on_floor(game: &mut Game, floor: i64) {
-    game.send(SetVars::number("floor", floor));
+    game.send(SetVars::var("floor", floor));
 }
 
 fn names(refusal: &Refusal, place: &str, formula: &str) -> bool {
@@ -110,7 +110,7 @@ fn a_kill_that_a_formula_refuses_pays_once_the_variable_is_set() {
         "rat",
         "12 / players"
     ));
-    game.send(SetVars::number("players", 4));
+    game.send(SetVars::var("players", 4));
     game.defeat(rat);
     assert_eq!(game.gold(), 3);
 }

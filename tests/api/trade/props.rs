@@ -131,12 +131,12 @@ fn a_kept_item_has_its_properties_in_the_next_run_and_is_banked_once() {
         let save = game.state();
         assert!(ron::to_string(&save.1).unwrap().starts_with("(version:2"));
         game.load(&save);
-        game.send(StartRun::new());
+        game.send(StartRun::new(2));
         assert_eq!(held(&game, hero), [wands(1, 7), wands(1, 9)]);
     }
     game.send(Spend::new(hero, wands(1, 7)));
     game.send(EndRun::new());
-    game.send(StartRun::new());
+    game.send(StartRun::new(2));
     assert_eq!(held(&game, hero), [wands(1, 9)]);
 }
 
