@@ -17,6 +17,11 @@ pub(crate) fn truncate(value: f64) -> i64 {
 /// does; otherwise `value`.
 #[inline]
 pub(crate) fn snapped(value: f64) -> f64 {
+    // Most values are whole already, and this is several times as quick as rounding.
+    let toward_zero = value as i64 as f64;
+    if toward_zero == value {
+        return toward_zero;
+    }
     let whole = half_up(value) as f64;
     let forgiven = (value.abs() * 4.0 * f64::EPSILON).max(1e-11);
     match (value - whole).abs() <= forgiven.min(0.125) {

@@ -56,9 +56,8 @@ impl<'a> Allowances<'a> {
             Reward::Currency { id, .. } => Good::Currency(id),
             Reward::Item { id, .. } => Good::Item(id),
             Reward::Custom { id, .. } => Good::Custom(id),
-            Reward::Building { .. } => return UNLIMITED,
             Reward::Exp { .. } if self.is_granted => return exp_to_next_level(cx),
-            Reward::Exp { .. } => return UNLIMITED,
+            Reward::Exp { .. } | Reward::Building { .. } => return UNLIMITED,
             // A heal is rounded, a stat may be negative, and a curio has ranks and effects.
             _ => return 0,
         };
