@@ -205,6 +205,8 @@ impl Game {
         let before = (self.state(), own(self));
         let foreseen = request.preview(self.app.world()).unwrap_err();
         self.send(request);
+        // A kill is served in the frame's batch.
+        self.update();
         assert_eq!(self.refusals(), std::slice::from_ref(&foreseen));
         assert_eq!((self.state(), own(self)), before);
         foreseen

@@ -80,7 +80,9 @@ fn what_does_not_fit_keeps_its_properties_on_the_ground() {
 fn a_cost_takes_the_items_that_it_names_or_else_plain_ones_first() {
     let mut game = with_built_in_store(WANDS);
     let hero = game.hero;
-    [wands(1, 7), item("wand", 1), wands(1, 9)].map(|it| game.give(it));
+    for reward in [wands(1, 7), item("wand", 1), wands(1, 9)] {
+        game.give(reward);
+    }
     assert_lacks(
         &game.refusal_of(Spend::new(hero, wands(2, 7))),
         &wands(2, 7),
@@ -110,7 +112,9 @@ fn a_cost_takes_the_items_that_it_names_or_else_plain_ones_first() {
 fn several_that_are_sold_together_can_each_be_bought_back() {
     let mut game = with_built_in_store(WANDS);
     let stall = game.stocked("stall");
-    [wands(2, 7), wands(1, 9)].map(|it| game.give(it));
+    for reward in [wands(2, 7), wands(1, 9)] {
+        game.give(reward);
+    }
     game.send(Sell::new(stall, game.hero, item("wand", 3)));
     assert_eq!(game.gold(), 15);
     let wares = game
@@ -125,7 +129,9 @@ fn several_that_are_sold_together_can_each_be_bought_back() {
 fn a_kept_item_has_its_properties_in_the_next_run_and_is_banked_once() {
     let mut game = with_built_in_store(WANDS);
     let hero = game.hero;
-    [wands(1, 7), wands(1, 9)].map(|it| game.give(it));
+    for reward in [wands(1, 7), wands(1, 9)] {
+        game.give(reward);
+    }
     for _ in 0..2 {
         game.send(EndRun::new());
         let save = game.state();
