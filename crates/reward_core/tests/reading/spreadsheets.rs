@@ -156,6 +156,20 @@ fn three_decimals_are_read_by_the_mark_that_the_rest_of_the_file_uses() {
 }
 
 #[test]
+fn a_mark_parts_thousands_where_the_files_decimals_have_the_other() {
+    for csv in [
+        "table;id;weight;min\nt;a;1.200;1.500\nt;b;0,5;",
+        "table,id,weight,min\nt,a,\"1,200\",\"1,500\"\nt,b,0.5,",
+    ] {
+        assert_eq!(read(csv).unwrap().warnings().iter().count(), 2);
+        let odds = |tables: Tables| tables.loot().odds("t", &Context::new()).unwrap();
+        let clean = "table,id,weight,min\nt,a,1200,1500\nt,b,0.5,";
+        assert_eq!(odds(read(csv).unwrap()), odds(read(clean).unwrap()));
+    }
+    assert!(read("table;id;weight\nt;a;1.200\nt;b;0,5\nt;c;0.5\nt;d;1,200").is_err());
+}
+
+#[test]
 fn following_the_advice_mends_a_cell() {
     for [typed, cause, clean] in [
         [

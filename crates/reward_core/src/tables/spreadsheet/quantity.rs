@@ -141,12 +141,9 @@ impl Notation {
                 as_decimal,
             } => (mark, as_thousands, as_decimal),
         };
-        let is_files_decimal_mark = match mark {
-            ',' => self.has_decimal_comma && !self.has_decimal_point,
-            _ => self.has_decimal_point && !self.has_decimal_comma,
-        };
+        let files_mark = self.decimal_mark();
         // No chance is a thousand percent.
-        if meaning == Meaning::Decimal && (is_files_decimal_mark || number.is_percent) {
+        if meaning == Meaning::Decimal && (files_mark == Some(mark) || number.is_percent) {
             return Some(as_decimal);
         }
         // With other than three decimals, the number has one reading.
@@ -166,20 +163,27 @@ impl Notation {
             decimal.replace('.', &mark.to_string())
         );
         // Commas between cells nearly always go with a decimal point.
-        if meaning == Meaning::Decimal
-            && mark == '.'
-            && self.is_comma_separated
-            && !self.has_decimal_comma
-        {
-            report.warn(
-                &cell.place,
-                format_args!("{message}; it is read as {decimal}"),
-                help,
-            );
-            return Some(as_decimal);
+        let expects_point = self.is_comma_separated && !self.has_decimal_comma;
+        let (digits, shown) = if files_mark.is_some_and(|it| it != mark) {
+            (as_thousands.clone(), as_thousands)
+        } else if meaning == Meaning::Decimal && mark == '.' && expects_point {
+            (as_decimal, decimal)
+        } else {
+            report.error(&cell.place, message, help);
+            return None;
+        };
+        let message = format_args!("{message}; it is read as {shown}");
+        report.warn(&cell.place, message, help);
+        Some(digits)
+    }
+
+    /// The mark that the file's decimals have, if it shows one and not both.
+    fn decimal_mark(&self) -> Option<char> {
+        match (self.has_decimal_comma, self.has_decimal_point) {
+            (true, false) => Some(','),
+            (false, true) => Some('.'),
+            _ => None,
         }
-        report.error(&cell.place, message, help);
-        None
     }
 }
 
