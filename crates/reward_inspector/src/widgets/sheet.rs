@@ -303,16 +303,22 @@ impl<const N: usize> Sheet<N> {
                 Width::Share(share) => total_shares += share,
             }
         }
+        let width = |at: usize| match self.columns[at].width {
+            Width::Points(points) => points,
+            Width::Share(share) => free_width.max(0.0) * share / total_shares,
+        };
+        let is_plain_text =
+            |at: usize| self.columns[at].align == Align::Min && cells[at].bar.is_none();
         let mut left = row.left();
         let mut is_truncated = false;
-        for (column, cell) in self.columns.iter().zip(cells) {
-            let width = match column.width {
-                Width::Points(points) => points,
-                Width::Share(share) => free_width.max(0.0) * share / total_shares,
-            };
-            let rect = Rect::from_x_y_ranges(left..=left + width, row.y_range());
-            is_truncated |= cell.paint(ui, rect, column.align);
-            left += width;
+        for (at, cell) in cells.iter().enumerate() {
+            // Text runs on over the empty text cells after it, as in a spreadsheet.
+            let is_free = |next: &usize| is_plain_text(*next) && cells[*next].text.is_empty();
+            let free = (at + 1..N).take_while(|next| is_plain_text(at) && is_free(next));
+            let right = left + width(at) + free.map(width).sum::<f32>();
+            let rect = Rect::from_x_y_ranges(left..=right, row.y_range());
+            is_truncated |= cell.paint(ui, rect, self.columns[at].align);
+            left += width(at);
         }
         is_truncated
     }

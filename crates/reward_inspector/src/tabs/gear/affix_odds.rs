@@ -51,10 +51,13 @@ impl AffixOddsView {
 
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, rules: &GearRules) {
         widgets::heading(ui, "Affix odds, for a drop and a reforge alike");
-        let slot = draw_id_picker(ui, &mut self.slot, rules.slots.ids());
-        let rarity = draw_id_picker(ui, &mut self.rarity, rules.rarities.ids());
-        let Some((slot, rarity)) = slot.zip(rarity) else {
+        let Some(slot) = draw_id_picker(ui, &mut self.slot, rules.slots.ids()) else {
             return;
+        };
+        let has_piece = |rarity: &Id| rules.kinds(slot, *rarity).next().is_some();
+        let rarities = rules.rarities.ids().filter(has_piece);
+        let Some(rarity) = draw_id_picker(ui, &mut self.rarity, rarities) else {
+            return widgets::notice(ui, "No piece has this slot.");
         };
         let version = TablesVersion::of(view.tables());
         let kinds = (self.kinds).get((version.clone(), slot, rarity), || {
@@ -62,7 +65,7 @@ impl AffixOddsView {
         });
         let chosen = self.kind.filter(|kind| kinds.contains(kind));
         let Some(mut kind) = chosen.or(kinds.first().copied()) else {
-            return widgets::notice(ui, "No piece has this slot and rarity.");
+            return;
         };
         let of_game = |variable| view.context().get(variable).clamp(1, u32::MAX.into()) as u32;
         let mut item_level =
