@@ -1,7 +1,7 @@
 //! A table with formulas, beside the same table with the numbers that they come to.
 
 use reward_core::{
-    Id, Stream, Tables, Vars,
+    Id, Reward, Stream, Tables, Vars,
     loot::{Context, Roll},
 };
 
@@ -51,7 +51,7 @@ fn side(node: &str) -> Side {
         let context = Context::new().with_vars(&vars);
         let has_ruby = |_: &usize| {
             (tables.loot().roll(table, &context, &mut stream, &mut roll)).unwrap();
-            roll.drops().last().and_then(|it| it.id()) == Some(ruby)
+            roll.drops().last().and_then(Reward::id) == Some(ruby)
         };
         let (nanos, rubies) = timed(ROLLS, || (0..ROLLS).filter(has_ruby).count());
         assert!(rubies.abs_diff(ROLLS / 4) < 600);
