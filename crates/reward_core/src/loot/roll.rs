@@ -5,6 +5,7 @@ use std::{collections::BTreeSet, ops::Range};
 use super::{
     context::{Claim, Context, Slot},
     node::{Loot, NodeId},
+    pity::PityScope,
     roller::Roller,
     trace::Trace,
 };
@@ -19,7 +20,8 @@ const WEIGHINGS_PER_VISIT: u64 = 4;
 #[derive(Clone, Debug, Default)]
 pub struct Roll {
     pub(crate) drops: Vec<Reward>,
-    /// The new value of each slot that changed, sorted by slot. The context itself stays as it was.
+    /// The new value of each slot that changed, in the order of `find_change`. The context itself stays
+    /// as it was.
     pub(crate) changes: Vec<(Slot, i64)>,
     pub(crate) trace: Option<Trace>,
     /// For an offer: each use of a limit or cap, in the order made.
@@ -37,7 +39,7 @@ pub struct Roll {
     pub(super) weights: Vec<f64>,
     /// The variables that enclosing `With` nodes have set, outermost first.
     pub(super) bindings: Vec<(Id, i64)>,
-    /// The subjects dropped inside the current `Unique`, sorted.
+    /// The subjects dropped inside the current `Unique`, in the order of `find_seen`.
     pub(super) seen: Vec<Subject>,
 }
 
@@ -71,6 +73,26 @@ impl Roll {
     /// The path, if this is [`traced`](Self::traced).
     pub fn trace(&self) -> Option<&Trace> {
         self.trace.as_ref()
+    }
+
+    /// Where a slot is in `changes`, or else where it belongs.
+    #[inline]
+    pub(super) fn find_change(&self, slot: Slot) -> Result<usize, usize> {
+        let key = |slot: Slot| match slot {
+            Slot::Pity(PityScope::Run, id) => (id.address(), 0_u8),
+            Slot::Pity(PityScope::Profile, id) => (id.address(), 1),
+            Slot::Counter(name, _) => (name.address(), 2),
+            Slot::Claim(Claim::Draw(id)) => (id.address(), 3),
+            Slot::Claim(Claim::Find(id)) => (id.address(), 4),
+        };
+        (self.changes).binary_search_by_key(&key(slot), |(slot, _)| key(*slot))
+    }
+
+    /// Where a subject is in `seen`, or else where it belongs.
+    #[inline]
+    pub(super) fn find_seen(&self, subject: Subject) -> Result<usize, usize> {
+        let key = |it: &Subject| ((it.id.map_or(0, Id::address) as u128) << 8) | it.kind as u128;
+        self.seen.binary_search_by_key(&key(&subject), key)
     }
 
     /// For an offer: takes back the uses of limits and caps, except those of the choice at `chosen`.

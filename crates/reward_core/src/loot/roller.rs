@@ -58,18 +58,14 @@ pub(super) struct View<'a> {
 
 impl DrawState for View<'_> {
     fn slot(&self, slot: Slot) -> i64 {
-        match self
-            .roll
-            .changes
-            .binary_search_by_key(&slot, |(slot, _)| *slot)
-        {
+        match self.roll.find_change(slot) {
             Ok(at) => self.roll.changes[at].1,
             Err(_) => self.context.slot(slot),
         }
     }
 
     fn has_dropped(&self, subject: Subject) -> bool {
-        self.in_unique && self.roll.seen.binary_search(&subject).is_ok()
+        self.in_unique && self.roll.find_seen(subject).is_ok()
     }
 
     fn is_banished(&self, subject: Subject) -> bool {
@@ -128,19 +124,24 @@ impl<'a> Roller<'a> {
         self.out.weighings = 0;
         self.visit(root);
         self.out.visits_left = self.visits_left;
+        if self.visits_left >= 0 && self.formulas.is_unused() {
+            // It owns nothing, and the call that would find that out is a tenth of a small roll.
+            std::mem::forget(self.formulas);
+            return Ok(());
+        }
+        self.finish(table)
+    }
+
+    /// Ends a roll that was traced, worked out formulas or passed a limit.
+    #[inline(never)]
+    fn finish(&mut self, table: Id) -> Result<(), Refusal> {
         let is_done = self.visits_left >= 0 && self.formulas.is_clean();
         self.out.weighings += self.formulas.take_steps() / STEPS_PER_WEIGHING;
         if is_done {
-            Ok(())
-        } else {
-            Err(self.refuse(table))
+            return Ok(());
         }
-    }
-
-    #[cold]
-    fn refuse(&mut self, table: Id) -> Refusal {
         self.out.drops.clear();
-        (self.formulas.check(table).err()).unwrap_or(Refusal::RollTooLong(table))
+        Err((self.formulas.check(table).err()).unwrap_or(Refusal::RollTooLong(table)))
     }
 
     /// In a traced roll, adds the formulas that were just worked out to the current step.
@@ -378,18 +379,14 @@ impl<'a> Roller<'a> {
     /// Inside a `Unique`, records that `subject` has dropped.
     fn mark_seen(&mut self, subject: Subject) {
         if self.unique_from.is_some()
-            && let Err(at) = self.out.seen.binary_search(&subject)
+            && let Err(at) = self.out.find_seen(subject)
         {
             self.out.seen.insert(at, subject);
         }
     }
 
     fn set(&mut self, slot: Slot, value: i64) {
-        match self
-            .out
-            .changes
-            .binary_search_by_key(&slot, |(slot, _)| *slot)
-        {
+        match self.out.find_change(slot) {
             Ok(at) => self.out.changes[at].1 = value,
             Err(at) => self.out.changes.insert(at, (slot, value)),
         }

@@ -75,6 +75,13 @@ impl Id {
         self.0.hash
     }
 
+    /// A number that no other id has. It is far quicker to order by than the text, but differs between
+    /// processes, so no result may follow that order.
+    #[inline]
+    pub(crate) fn address(self) -> usize {
+        std::ptr::from_ref(self.0).addr()
+    }
+
     /// The candidate that this id is most likely a misspelling of.
     pub fn nearest(self, candidates: impl IntoIterator<Item = Id>) -> Option<Id> {
         nearest(self.as_str(), candidates.into_iter().map(Id::as_str)).map(Id::new)

@@ -67,7 +67,7 @@ pub const CHAIN_DEPTH: u32 = 64;
 pub const CHAIN_REQUESTS: u64 = 100_000;
 
 /// The most nodes that the rolls of all those answers may visit.
-pub const CHAIN_VISITS: u64 = 2_000_000;
+pub const CHAIN_VISITS: u64 = 1_000_000;
 
 /// The most `decimals` of a stat.
 pub const STAT_DECIMALS: u8 = 6;

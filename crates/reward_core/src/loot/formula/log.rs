@@ -64,6 +64,12 @@ impl FormulaLog {
         self.failure.take().is_some()
     }
 
+    /// Whether it is for no trace, and no formula has been worked out.
+    #[inline]
+    pub(in crate::loot) fn is_unused(&self) -> bool {
+        self.steps.get() == 0 && self.failure.get().is_none() && self.notes.is_none()
+    }
+
     /// Whether every formula so far was worked out, and came to a number.
     #[inline]
     pub(in crate::loot) fn is_clean(&self) -> bool {
