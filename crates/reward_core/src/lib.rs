@@ -41,6 +41,8 @@ pub mod balance;
 
 pub mod questions;
 
+pub mod edit;
+
 /// Mistakes in files, told as a compiler would: for the tables, and for a game's own RON.
 pub mod diagnostic {
     pub use crate::{

@@ -50,3 +50,4 @@ pub use self::{
     roll::Roll,
     weights::Weights,
 };
+pub use crate::words::location::Location;

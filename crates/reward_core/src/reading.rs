@@ -17,3 +17,4 @@ mod stat_value;
 pub(crate) mod syntax;
 pub(crate) mod text;
 pub(crate) mod unchecked;
+pub(crate) mod variant;

@@ -9,7 +9,7 @@ mod include;
 mod layer;
 pub(crate) mod preset;
 pub(crate) mod reader;
-mod spreadsheet;
+pub(crate) mod spreadsheet;
 
 use std::{fmt, path::Path, sync::Arc};
 
@@ -77,7 +77,7 @@ pub(crate) struct Sections {
     pub(crate) depth: Option<DepthRules>,
     /// The variables and flags that the files name, also where a `With` only sets one.
     pub(crate) named_inputs: Inputs,
-    files: SetFiles,
+    pub(crate) files: SetFiles,
     warnings: Diagnostics,
 }
 

@@ -7,6 +7,7 @@ pub(crate) mod good;
 pub(crate) mod id;
 pub(crate) mod key;
 pub mod limit;
+pub(crate) mod location;
 pub(crate) mod lookalike;
 pub(crate) mod numbered;
 pub(crate) mod offer_vars;

@@ -18,7 +18,7 @@ use super::{
     node::{Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
     pity::{EvenSteps, PityRule, PityScope, WrittenRule},
     variable::{Per, Supplier, Variable},
-    written::WrittenNode,
+    written::{NodeKind, WrittenNode},
 };
 use crate::{
     holdings::catalog::Catalog,
@@ -31,6 +31,7 @@ use crate::{
     words::{
         id::{Id, IdIndex},
         limit,
+        location::Location,
         reward::Reward,
     },
 };
@@ -53,6 +54,8 @@ pub(crate) struct Compiler {
     pub(super) edges: Vec<Vec<Edge>>,
     /// For each node: where to report it. That is a name or number in it, or else its table's name.
     pub(super) places: Vec<Span>,
+    /// This becomes `Loot::locations`.
+    locations: Vec<Option<Location>>,
     /// Where the first table with a `TokenOffer` is named.
     pub(crate) token_offer: Option<Span>,
     /// Where the first table with a `Find` is named.
@@ -84,6 +87,7 @@ impl Compiler {
             spans: Vec::new(),
             edges: Vec::new(),
             places: vec![Span::default()],
+            locations: vec![None],
             token_offer: None,
             find: None,
             bands: None,
@@ -145,6 +149,7 @@ impl Compiler {
         self.warn_of_lone_words();
         link::link(&mut self);
         dead_ends::warn(&mut self);
+        self.loot.locations = self.locations.into();
         self.loot.pity = self.pity.into_iter().collect();
         (self.loot, self.check)
     }
@@ -168,15 +173,23 @@ impl Compiler {
         let node = self.compile(written);
         self.depth -= 1;
         let id = self.push(node);
-        if let Some(place) = written.place() {
-            self.places[id.0 as usize] = place;
-        }
+        self.note_place(id, written);
         id
+    }
+
+    /// Never inlined, to keep its stack frame out of the recursion.
+    #[inline(never)]
+    fn note_place(&mut self, id: NodeId, written: &WrittenNode) {
+        let at = id.0 as usize;
+        self.places[at] = written.kind.place().unwrap_or(self.places[at]);
+        let table = self.loot.tables[self.current].name;
+        self.locations[at] = self.check.location(written.name, table);
     }
 
     pub(super) fn push(&mut self, node: Node) -> NodeId {
         self.loot.nodes.push(node);
         self.places.push(self.here());
+        self.locations.push(None);
         NodeId(self.loot.nodes.len() as u32 - 1)
     }
 
@@ -187,8 +200,8 @@ impl Compiler {
     /// The one match on a written node. Leaves are compiled in functions that are never inlined, to
     /// keep their stack frames out of the recursion.
     fn compile(&mut self, written: &WrittenNode) -> Node {
-        use WrittenNode as Written;
-        match *written {
+        use NodeKind as Written;
+        match written.kind {
             Written::Nothing => Node::Nothing,
             Written::Item(name, count) => {
                 self.listed_drop(Noun::ITEM, name, Reward::item(name.id, 1), count)

@@ -21,6 +21,7 @@ use crate::{
     holdings::catalog::Listing,
     words::{
         id::{Id, IdIndex},
+        location::Location,
         refusal::Refusal,
         reward::Reward,
         subject::Subject,
@@ -268,6 +269,8 @@ pub(crate) struct Table {
 #[derive(Clone, Debug, Default)]
 pub struct Loot {
     pub(crate) nodes: Vec<Node>,
+    /// For each node: where it is written. One that `Gear` or `AtDepth` made is written nowhere.
+    pub(crate) locations: Arc<[Option<Location>]>,
     pub(crate) tables: Vec<Table>,
     /// How many of the last `tables` are an `Extension`'s copies, which have no name of their own.
     pub(crate) copies: usize,
@@ -307,6 +310,10 @@ impl Loot {
     #[inline]
     pub(crate) fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id.0 as usize]
+    }
+
+    pub(crate) fn location(&self, id: NodeId) -> Option<Location> {
+        *self.locations.get(id.0 as usize)?
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! Describes nodes and tables in words, for traces and tools.
 
 use super::node::{Entry, Loot, Node, NodeId};
-use crate::words::{id::Id, refusal::Refusal};
+use crate::words::{id::Id, location::Location, refusal::Refusal};
 
 /// One node of a table, for showing the table as a tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct OutlineRow {
     pub node: String,
     /// The table that it refers to.
     pub link: Option<Id>,
+    /// Where it is written, or else the node that stands for it, as a `Gear` does for its kinds.
+    pub location: Option<Location>,
 }
 
 impl Loot {
@@ -25,8 +27,14 @@ impl Loot {
     /// There is no such table.
     pub fn outline(&self, table: impl Into<Id>) -> Result<Vec<OutlineRow>, Refusal> {
         let mut rows = Vec::new();
-        let mut todo = vec![(self.table(self.find(table.into())?).root, 0, String::new())];
-        while let Some((id, depth, branch)) = todo.pop() {
+        let mut todo = vec![(
+            self.table(self.find(table.into())?).root,
+            0,
+            String::new(),
+            None,
+        )];
+        while let Some((id, depth, branch, outer)) = todo.pop() {
+            let location = self.location(id).or(outer);
             let node = self.node(id);
             let link = node.linked_table().map(|table| self.table(table).name);
             rows.push(OutlineRow {
@@ -34,6 +42,7 @@ impl Loot {
                 branch,
                 node: self.describe(id),
                 link,
+                location,
             });
             let branch = |at: usize| match node {
                 Node::OneOf(entries) | Node::Distinct(_, entries) => entries.list[at].describe(),
@@ -57,7 +66,7 @@ impl Loot {
                 | Node::SetCounter(..) => String::new(),
             };
             let children = node.children().into_iter().enumerate().rev();
-            todo.extend(children.map(|(at, child)| (child, depth + 1, branch(at))));
+            todo.extend(children.map(|(at, child)| (child, depth + 1, branch(at), location)));
         }
         Ok(rows)
     }

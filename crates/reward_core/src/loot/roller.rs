@@ -199,9 +199,14 @@ impl<'a> Roller<'a> {
         let loot = self.loot;
         self.depth += 1;
         self.note_formulas();
-        if let Some(trace) = &mut self.out.trace {
-            trace.push(|| Step::new(self.depth, loot.describe(id)));
-        }
+        let step = self.out.trace.as_mut().map(|trace| {
+            let index = trace.steps().len();
+            trace.push(|| Step {
+                location: loot.location(id),
+                ..Step::new(self.depth, loot.describe(id))
+            });
+            index
+        });
         let is_choice = self.at_top && !node.holds_choices();
         self.at_top &= !is_choice;
         let drops = self.out.drops.len();
@@ -210,6 +215,10 @@ impl<'a> Roller<'a> {
             self.note(|_| ("left out, as it cannot be had whole".into(), None));
         } else if let Some(next) = self.step(node) {
             self.visit(next);
+        }
+        let is_leaf = node.subject().is_some() || matches!(node, Node::Find(_));
+        if let Some((trace, step)) = self.out.trace.as_mut().zip(step).filter(|_| is_leaf) {
+            trace.note_drop(step, self.out.drops.get(drops));
         }
         if is_choice {
             self.at_top = true;

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::words::{location::Location, reward::Reward};
+
 /// A longer path is cut off here.
 const MOST_STEPS: usize = 10_000;
 
@@ -29,6 +31,11 @@ pub struct Step {
     /// Each formula that the node worked out, with its values, such as
     /// `2d6 + floor = 9 (2d6 = 7, floor = 2)`.
     pub formulas: Vec<String>,
+    /// Where the node is written, or else the nearest one that it lies under. `None` for a step of a
+    /// rule, such as a kill's payout.
+    pub location: Option<Location>,
+    /// What it dropped, if it is a leaf. That is before any properties, multipliers and gains.
+    pub drop: Option<Reward>,
 }
 
 /// An entry or item that could not be drawn.
@@ -80,7 +87,17 @@ impl Trace {
     pub(crate) fn push(&mut self, step: impl FnOnce() -> Step) {
         self.cut = self.steps.len() >= MOST_STEPS;
         if !self.cut {
-            self.steps.push(step());
+            let mut step = step();
+            let outer = || self.steps.iter().rfind(|it| it.depth < step.depth);
+            step.location = step.location.or_else(|| outer()?.location);
+            self.steps.push(step);
+        }
+    }
+
+    /// Notes the drop of the step at this index, if there was room for that step.
+    pub(crate) fn note_drop(&mut self, index: usize, drop: Option<&Reward>) {
+        if let Some(step) = self.steps.get_mut(index) {
+            step.drop = drop.cloned();
         }
     }
 
@@ -109,6 +126,8 @@ impl Step {
             chance: None,
             left_out: Vec::new(),
             formulas: Vec::new(),
+            location: None,
+            drop: None,
         }
     }
 

@@ -1,16 +1,42 @@
 //! Loot nodes as they are written in a file, before they are checked and compiled.
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{
     condition::WrittenCondition,
     pity::{PityScope, WrittenRule},
 };
-use crate::reading::spanned::{Map, Name, Raw, Span};
+use crate::reading::{
+    spanned::{Map, Name, Raw, Span},
+    variant,
+};
+
+#[derive(Debug)]
+pub(crate) struct WrittenNode {
+    pub(crate) kind: NodeKind,
+    /// Where its name stands, such as `OneOf`.
+    pub(crate) name: Span,
+}
+
+impl<'de> Deserialize<'de> for WrittenNode {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        variant::with_name(deserializer).map(|(kind, name)| Self { kind, name })
+    }
+}
+
+impl WrittenNode {
+    /// A `Nothing` that stands in no file.
+    pub(crate) fn nothing() -> Self {
+        Self {
+            kind: NodeKind::Nothing,
+            name: Span::default(),
+        }
+    }
+}
 
 #[derive(Debug, Deserialize)]
 #[serde(rename = "Node", deny_unknown_fields)]
-pub(crate) enum WrittenNode {
+pub(crate) enum NodeKind {
     Nothing,
     Item(Name, #[serde(default)] Option<Raw>),
     Building(Name, #[serde(default)] Option<Raw>),
@@ -41,35 +67,39 @@ pub(crate) enum WrittenNode {
     },
     Table(Name),
     AtDepth(Name),
-    All(Vec<Self>),
+    All(Vec<WrittenNode>),
     OneOf(Vec<WrittenEntry>),
     Distinct(Raw, Vec<WrittenEntry>),
-    Repeat(Raw, Box<Self>),
-    Chance(Raw, Box<Self>, #[serde(default)] Option<Box<Self>>),
+    Repeat(Raw, Box<WrittenNode>),
+    Chance(
+        Raw,
+        Box<WrittenNode>,
+        #[serde(default)] Option<Box<WrittenNode>>,
+    ),
     If(
         Box<WrittenCondition>,
-        Box<Self>,
-        #[serde(default)] Option<Box<Self>>,
+        Box<WrittenNode>,
+        #[serde(default)] Option<Box<WrittenNode>>,
     ),
-    Shuffle(Box<Self>),
+    Shuffle(Box<WrittenNode>),
     Pity {
         id: Name,
         rule: Box<WrittenRule>,
-        hit: Box<Self>,
-        miss: Option<Box<Self>>,
+        hit: Box<WrittenNode>,
+        miss: Option<Box<WrittenNode>>,
         #[serde(default)]
         scope: PityScope,
     },
-    With(Map<Raw>, Box<Self>),
-    Props(Map<Raw>, Box<Self>),
-    Unique(Box<Self>),
-    First(Raw, Box<Self>),
+    With(Map<Raw>, Box<WrittenNode>),
+    Props(Map<Raw>, Box<WrittenNode>),
+    Unique(Box<WrittenNode>),
+    First(Raw, Box<WrittenNode>),
     AddCounter(Name, Raw),
     SetCounter(Name, Raw),
 }
 
-impl WrittenNode {
-    /// Where to report the node: a name or number near its start, since a node itself has no span.
+impl NodeKind {
+    /// Where to report the node: an id or a number near its start.
     pub(crate) fn place(&self) -> Option<Span> {
         match self {
             Self::Item(name, _)
@@ -100,13 +130,13 @@ impl WrittenNode {
                 let number = tier.or(*min_affinity).map(|raw| raw.0);
                 number.or(tags.first().map(|tag| tag.span))
             }
-            Self::All(all) => all.first()?.place(),
+            Self::All(all) => all.first()?.kind.place(),
             Self::OneOf(entries) => entries.first().map(|entry| entry.weight.0),
             Self::If(_, node, _)
             | Self::Shuffle(node)
             | Self::With(_, node)
             | Self::Props(_, node)
-            | Self::Unique(node) => node.place(),
+            | Self::Unique(node) => node.kind.place(),
             Self::Nothing | Self::TokenOffer | Self::Gear { .. } | Self::AtDepth(_) => None,
         }
     }

@@ -184,7 +184,11 @@ impl Tables {
                     }
                     let has_moved = diff.changes.len() + diff.pity.len() > found;
                     // The table of a kill is written by no one, so only the set's own are compared.
-                    let outline = |tables: &Self| tables.loot().outline(table).ok();
+                    let outline = |tables: &Self| {
+                        let mut rows = tables.loot().outline(table).ok()?;
+                        rows.iter_mut().for_each(|row| row.location = None);
+                        Some(rows)
+                    };
                     if !has_moved && outline(self) != outline(new_set) {
                         diff.unmoved.push(table);
                     }

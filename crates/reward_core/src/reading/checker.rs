@@ -20,6 +20,7 @@ use super::{
 use crate::words::{
     diagnostic::{Diagnostic, Diagnostics, Place, Severity, cut_short},
     id::{Id, IdIndex},
+    location::Location,
     lookalike::SpeltOut,
 };
 
@@ -102,6 +103,11 @@ impl Checker {
 
     pub(crate) fn place(&self, span: Span) -> Option<Place> {
         (self.locate_written(span)).map(|(file, bytes)| file.place(bytes))
+    }
+
+    /// Where a node of `table` is written.
+    pub(crate) fn location(&self, span: Span, table: Id) -> Option<Location> {
+        (self.locate_written(span)).map(|(file, bytes)| file.location(bytes, table))
     }
 
     pub(crate) fn text(&self, span: Span) -> &str {

@@ -9,7 +9,7 @@ pub(crate) fn decode(file: &str, bytes: &[u8]) -> Result<String, Box<Diagnostic>
     let text = text.trim_start_matches('\u{feff}');
     // RON ends a `//` comment only at a line feed, so after a lone carriage return the comment
     // would swallow the next line.
-    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = with_plain_line_ends(text);
     if !had_errors {
         return Ok(text);
     }
@@ -23,4 +23,8 @@ pub(crate) fn decode(file: &str, bytes: &[u8]) -> Result<String, Box<Diagnostic>
     Err(Box::new(
         error.at(place).with_help("save the file as UTF-8"),
     ))
+}
+
+pub(crate) fn with_plain_line_ends(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
 }

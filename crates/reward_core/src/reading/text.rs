@@ -3,18 +3,28 @@
 //! The two differ where a misspelt word was corrected so that more mistakes can be found, where a
 //! spreadsheet was translated, and where the fields of several layers were spliced into one section.
 
-use std::{fmt, ops::Range, sync::Arc};
+use std::{
+    fmt,
+    ops::Range,
+    sync::{Arc, OnceLock},
+};
 
 use super::spanned::Span;
-use crate::words::diagnostic::{Diagnostic, Place};
+use crate::words::{
+    diagnostic::{Diagnostic, Place},
+    id::Id,
+    location::Location,
+};
 
 #[derive(Clone)]
 pub(crate) struct FileText {
-    path: String,
+    path: Id,
     /// The text that is parsed.
     pub(crate) text: Arc<str>,
     /// The text as it is in the file.
     written: Arc<str>,
+    /// The first byte of each line of `written`.
+    line_starts: OnceLock<Vec<usize>>,
     origin: Origin,
 }
 
@@ -76,7 +86,8 @@ pub(crate) struct Piece {
 impl FileText {
     pub(crate) fn new(path: &str, text: Arc<str>) -> Self {
         Self {
-            path: path.to_owned(),
+            path: path.into(),
+            line_starts: OnceLock::new(),
             written: text.clone(),
             text,
             origin: Origin::Ron(Vec::new()),
@@ -148,14 +159,33 @@ impl FileText {
 
     /// Where some bytes of the parsed text stand in the file.
     pub(crate) fn place(&self, bytes: Range<usize>) -> Place {
-        let written = match (&self.origin, self.cell(bytes.start)) {
+        Place::new(self.path.as_str(), &self.written, self.as_written(bytes))
+    }
+
+    /// As `place`, for a node of `table`. This is quick enough to ask for every node.
+    pub(crate) fn location(&self, bytes: Range<usize>, table: Id) -> Location {
+        let starts = self.line_starts.get_or_init(|| {
+            let ends = self.written.match_indices('\n').map(|(at, _)| at + 1);
+            [0].into_iter().chain(ends).collect()
+        });
+        let at = self.as_written(bytes).start;
+        let line = starts.partition_point(|start| *start <= at);
+        Location {
+            table,
+            file: self.path,
+            line: line as u32,
+            indent: (at - starts[line - 1]) as u32,
+        }
+    }
+
+    fn as_written(&self, bytes: Range<usize>) -> Range<usize> {
+        match (&self.origin, self.cell(bytes.start)) {
             (Origin::Ron(repairs), _) => {
                 before_repairs(repairs, bytes.start)..before_repairs(repairs, bytes.end)
             }
             (_, Some(translated)) => self.within_cell(translated, bytes),
             (_, None) => 0..0,
-        };
-        Place::new(&self.path, &self.written, written)
+        }
     }
 
     /// The bytes of the file for `bytes` of a translated cell. A mistake inside a formula keeps its

@@ -93,7 +93,7 @@ impl Stack {
         let mut carried = BTreeMap::new();
         for (name, table) in named::in_sections_without_ids(all) {
             if self.patched.contains(&name) {
-                carried.insert(name, std::mem::replace(table, WrittenNode::Nothing));
+                carried.insert(name, std::mem::replace(table, WrittenNode::nothing()));
             }
         }
         let errors = check.errors();

@@ -81,8 +81,8 @@ struct File {
     root: usize,
     /// Where it is first included; `None` for the root file or a layer.
     include: Option<Include>,
-    /// Its text, or why it cannot be read. `None` if neither is known.
-    text: Option<Result<Arc<str>, String>>,
+    /// Its bytes, or why it cannot be read. `None` if neither is known.
+    bytes: Option<Result<Arc<[u8]>, String>>,
     /// Its include as the folders would have it, if that differs.
     spelling: Option<Spelling>,
 }
@@ -143,7 +143,7 @@ impl TableReader {
         match bytes {
             Ok(bytes) => self.read(index, bytes.as_ref()),
             Err(cause) => {
-                file.text = Some(Err(cause.to_string()));
+                file.bytes = Some(Err(cause.to_string()));
                 self.incomplete = true;
             }
         }
@@ -237,7 +237,7 @@ impl TableReader {
             path,
             root,
             include,
-            text: None,
+            bytes: None,
             spelling: None,
         });
         self.includes.push(Vec::new());
@@ -277,7 +277,7 @@ impl TableReader {
         let text =
             decoded.map_err(|error| self.check.push(spreadsheet::advise(&file.path, *error)));
         let text: Arc<str> = text.ok()?.into();
-        file.text = Some(Ok(text.clone()));
+        file.bytes = Some(Ok(bytes.into()));
         if spreadsheet::is_spreadsheet(&file.path) {
             return spreadsheet::translate(&file.path, text, &mut self.check);
         }
@@ -371,7 +371,7 @@ impl File {
     /// Reports a file that cannot be read, or that only a system which ignores letter case can.
     fn report_path(&self, check: &mut Checker) {
         let path = &self.path;
-        let reported = match (&self.text, &self.spelling) {
+        let reported = match (&self.bytes, &self.spelling) {
             (Some(Err(cause)), _) => check.error(
                 self.included_at(),
                 format_args!("cannot read `{path}`: {cause}"),

@@ -6,6 +6,7 @@
 
 mod grid;
 mod header;
+pub(crate) mod layout;
 mod quantity;
 mod ron_text;
 mod row;
@@ -31,7 +32,7 @@ fn has_extension(path: &str, extensions: &[&str]) -> bool {
         .any(|it| extension.eq_ignore_ascii_case(it))
 }
 
-pub(super) fn is_spreadsheet(path: &str) -> bool {
+pub(crate) fn is_spreadsheet(path: &str) -> bool {
     has_extension(path, &["csv", "tsv"])
 }
 

@@ -15,7 +15,7 @@ use crate::{
         node::{Entry, Loot, Node, NodeId, Table},
         variable::HUGE,
     },
-    words::{id::Id, progress::Progress, subject::Subject},
+    words::{id::Id, location::Location, progress::Progress, subject::Subject},
 };
 
 /// Weights are tried up to this power of ten times their list's total, and down to as far below.
@@ -34,6 +34,8 @@ pub struct Solution {
     pub index: usize,
     /// What it drops, in a few words.
     pub entry: String,
+    /// Where that drop is written.
+    pub location: Option<Location>,
     /// Its weight as written, or what its formula comes to in the context.
     pub written: f64,
     /// The weight to write for the wanted chance; `None` if none gives it.
@@ -225,6 +227,7 @@ impl Trial<'_> {
             table: place.table,
             index: place.index,
             entry: self.loot.describe(node),
+            location: self.loot.location(node),
             written: weight,
             weight: None,
             chance_at_zero,

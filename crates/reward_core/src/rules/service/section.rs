@@ -8,7 +8,7 @@ use crate::{
         compile::Compiler,
         condition::{Condition, WrittenCondition},
         variable::Variable,
-        written::WrittenNode,
+        written::{NodeKind, WrittenNode},
     },
     reading::{
         checker::Noun,
@@ -117,7 +117,8 @@ impl WrittenService {
                     )
                     .help("write `gives: Nothing` if its effect is up to the game");
             }
-            let gives = option.gives.as_ref().unwrap_or(&WrittenNode::Nothing);
+            let nothing = WrittenNode::nothing();
+            let gives = option.gives.as_ref().unwrap_or(&nothing);
             let all_costs = Costs::read(&mut compiler.check, &option.costs);
             let option = ServiceOption {
                 label: Label::new(name.id, option.name.as_deref(), option.about.as_deref()),
@@ -126,7 +127,7 @@ impl WrittenService {
                     .map(|it| compiler.inline(format_args!("{table}.targets"), name.span, it)),
                 costs: all_costs.fixed(),
                 all_costs,
-                gives_nothing: matches!(gives, WrittenNode::Nothing),
+                gives_nothing: matches!(gives.kind, NodeKind::Nothing),
                 when: Condition::read_if(&mut compiler.check, option.when.as_ref()),
                 price: option.price.map_or(price.clone(), |raw| {
                     Curve::read_price(&mut compiler.check, raw)

@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::named::NamedTables;
 use crate::{
-    loot::written::{WrittenEntry, WrittenNode},
+    loot::written::{NodeKind, WrittenEntry, WrittenNode},
     reading::{
         checker::Checker,
         spanned::{Map, Name, Raw},
@@ -100,7 +100,7 @@ fn add(check: &mut Checker, table: &mut WrittenNode, raw: Raw) -> Option<()> {
         let shown = cut_short(text, 80);
         let node = check.deep_value(raw)?;
         match first(table, &is_all) {
-            Some(WrittenNode::All(nodes)) => nodes.push(node),
+            Some(NodeKind::All(nodes)) => nodes.push(node),
             _ => check
                 .error(raw.0, "each entry of this table's list needs a weight")
                 .help(format_args!("write `(weight: 1, drop: {shown})`")),
@@ -108,11 +108,11 @@ fn add(check: &mut Checker, table: &mut WrittenNode, raw: Raw) -> Option<()> {
         return Some(());
     }
     let entry: WrittenEntry = check.deep_value(raw)?;
-    if let Some(WrittenNode::OneOf(entries) | WrittenNode::Distinct(_, entries)) =
+    if let Some(NodeKind::OneOf(entries) | NodeKind::Distinct(_, entries)) =
         first(table, &is_weighted)
     {
         entries.push(entry);
-    } else if let Some(WrittenNode::All(nodes)) = first(table, &is_all) {
+    } else if let Some(NodeKind::All(nodes)) = first(table, &is_all) {
         let help =
             "add the node alone, as in `Add(Item(\"opal\"))` or `Add(Chance(0.1, Item(\"opal\")))`";
         match entry.limit {
@@ -127,7 +127,10 @@ fn add(check: &mut Checker, table: &mut WrittenNode, raw: Raw) -> Option<()> {
         }
         .help(help);
         nodes.push(match entry.when {
-            Some(when) => WrittenNode::If(when, Box::new(entry.drop), None),
+            Some(when) => WrittenNode {
+                name: entry.drop.name,
+                kind: NodeKind::If(when, Box::new(entry.drop), None),
+            },
             None => entry.drop,
         });
     }
@@ -138,8 +141,8 @@ fn add(check: &mut Checker, table: &mut WrittenNode, raw: Raw) -> Option<()> {
 fn remove(check: &mut Checker, table: &mut WrittenNode, table_name: Id, name: Name) {
     let is_named = |node: &mut WrittenNode| sole_id(node) == Some(name.id);
     match first(table, &|node| is_list(node) && children(node).any(is_named)) {
-        Some(WrittenNode::All(nodes)) => nodes.retain_mut(|node| !is_named(node)),
-        Some(WrittenNode::OneOf(entries) | WrittenNode::Distinct(_, entries)) => {
+        Some(NodeKind::All(nodes)) => nodes.retain_mut(|node| !is_named(node)),
+        Some(NodeKind::OneOf(entries) | NodeKind::Distinct(_, entries)) => {
             entries.retain_mut(|entry| !is_named(&mut entry.drop));
         }
         _ => {
@@ -167,17 +170,17 @@ fn remove(check: &mut Checker, table: &mut WrittenNode, table_name: Id, name: Na
 pub(super) fn drop_empty_lists(table: &mut WrittenNode) {
     for_each_node(table, &mut |node| {
         if is_list(node) && children(node).next().is_none() {
-            *node = WrittenNode::Nothing;
+            node.kind = NodeKind::Nothing;
         }
     });
 }
 
 fn is_all(node: &mut WrittenNode) -> bool {
-    matches!(node, WrittenNode::All(_))
+    matches!(node.kind, NodeKind::All(_))
 }
 
 fn is_weighted(node: &mut WrittenNode) -> bool {
-    matches!(node, WrittenNode::OneOf(_) | WrittenNode::Distinct(..))
+    matches!(node.kind, NodeKind::OneOf(_) | NodeKind::Distinct(..))
 }
 
 fn is_list(node: &mut WrittenNode) -> bool {
@@ -188,9 +191,9 @@ fn is_list(node: &mut WrittenNode) -> bool {
 fn first<'a>(
     node: &'a mut WrittenNode,
     is_wanted: &dyn Fn(&mut WrittenNode) -> bool,
-) -> Option<&'a mut WrittenNode> {
+) -> Option<&'a mut NodeKind> {
     if is_wanted(node) {
-        return Some(node);
+        return Some(&mut node.kind);
     }
     children(node).find_map(|child| first(child, is_wanted))
 }
@@ -203,8 +206,8 @@ fn for_each_node(node: &mut WrittenNode, visit: &mut dyn FnMut(&mut WrittenNode)
 /// The id by which `Remove` knows a member of a list: that of its one drop or table, also under a
 /// `Chance` or the like. A drop without an id goes by its kind.
 fn sole_id(node: &mut WrittenNode) -> Option<Id> {
-    use WrittenNode as Node;
-    let kind = match node {
+    use NodeKind as Node;
+    let kind = match &node.kind {
         Node::Item(name, _)
         | Node::Building(name, _)
         | Node::Custom(name, _)
@@ -223,8 +226,8 @@ fn sole_id(node: &mut WrittenNode) -> Option<Id> {
         Node::Find { .. } => "find",
         Node::TokenOffer => "token_offer",
         Node::All(_) | Node::OneOf(_) | Node::Distinct(..) => return None,
-        wrapper => {
-            let mut inner = children(wrapper).filter(|child| !matches!(child, Node::Nothing));
+        _ => {
+            let mut inner = children(node).filter(|child| !matches!(child.kind, Node::Nothing));
             return inner
                 .next()
                 .filter(|_| inner.next().is_none())
@@ -235,8 +238,8 @@ fn sole_id(node: &mut WrittenNode) -> Option<Id> {
 }
 
 fn children(node: &mut WrittenNode) -> Box<dyn Iterator<Item = &mut WrittenNode> + '_> {
-    use WrittenNode as Node;
-    match node {
+    use NodeKind as Node;
+    match &mut node.kind {
         Node::All(nodes) => Box::new(nodes.iter_mut()),
         Node::OneOf(entries) | Node::Distinct(_, entries) => {
             Box::new(entries.iter_mut().map(|entry| &mut entry.drop))

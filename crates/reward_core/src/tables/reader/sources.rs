@@ -5,21 +5,21 @@ use std::sync::Arc;
 use super::{File, TableReader};
 use crate::{reading::disk, tables::Tables, words::diagnostic::Diagnostics};
 
-/// The files that a set was read from, kept so that a layer can be laid over it later.
+/// The files that a set was read from, kept so that it can be edited, or a layer laid over it.
 pub(crate) struct SetFiles {
     pub(crate) paths: Vec<String>,
     /// For each of `paths`.
-    texts: Vec<Arc<str>>,
+    pub(crate) bytes: Vec<Arc<[u8]>>,
     /// The index of each layer's own file.
-    layers: Vec<usize>,
+    pub(crate) layers: Vec<usize>,
 }
 
 impl SetFiles {
     pub(super) fn of(files: Vec<File>) -> Self {
         Self {
-            texts: files
+            bytes: files
                 .iter()
-                .filter_map(|it| it.text.clone()?.ok())
+                .filter_map(|it| it.bytes.clone()?.ok())
                 .collect(),
             layers: (1..files.len())
                 .filter(|at| files[*at].root == *at)
@@ -46,8 +46,8 @@ impl TableReader {
         let root = Self::new(files.paths.first().map_or("", String::as_str));
         let layers = files.layers.iter().map(|at| files.paths[*at].as_str());
         let mut reader = layers.fold(root, Self::with_layer);
-        for text in &files.texts {
-            reader.supply(Ok::<_, &str>(text.as_bytes()));
+        for bytes in &files.bytes {
+            reader.supply(Ok::<_, &str>(bytes));
         }
         // These files may be in no folder that the caller can list.
         reader.next_spelling = reader.files.len();

@@ -29,7 +29,7 @@ pub(super) enum Column {
 }
 
 /// The name of each `Column`, in its order.
-const NAMES: [&str; 8] = [
+pub(super) const NAMES: [&str; 8] = [
     "table", "kind", "id", "weight", "chance", "min", "max", "when",
 ];
 
@@ -55,9 +55,9 @@ pub(super) struct Header {
     pub(super) separator: u8,
     pub(super) bytes: Range<usize>,
     row: usize,
-    width: usize,
+    pub(super) width: usize,
     /// Where each `Column` is, from 0.
-    positions: [Option<usize>; NAMES.len()],
+    pub(super) positions: [Option<usize>; NAMES.len()],
 }
 
 /// A cell that is not empty, in a column that is read.

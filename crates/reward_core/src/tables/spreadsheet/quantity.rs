@@ -6,7 +6,7 @@ use super::{
     header::{Column, Filled, RowCells},
 };
 use crate::{
-    reading::notation::{LocalNumber, WrittenRange, as_chance, is_digits},
+    reading::notation::{LocalNumber, WrittenRange, as_chance, is_digits, quoted},
     words::{diagnostic::cut_short, lookalike::as_seen},
 };
 
@@ -178,7 +178,7 @@ impl Notation {
     }
 
     /// The mark that the file's decimals have, if it shows one and not both.
-    fn decimal_mark(&self) -> Option<char> {
+    pub(super) fn decimal_mark(&self) -> Option<char> {
         match (self.has_decimal_comma, self.has_decimal_point) {
             (true, false) => Some(','),
             (false, true) => Some('.'),
@@ -205,11 +205,6 @@ pub(super) fn formula(cell: &Filled, report: &mut Report) -> Option<String> {
         return None;
     }
     Some(quoted(&as_seen(&cell.text).replace(['\n', '\t'], " ")))
-}
-
-/// `text` as a RON string.
-pub(super) fn quoted(text: &str) -> String {
-    format!("\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\""))
 }
 
 /// Whether `text` is like `05-Feb`, `1/12/2026` or `2026-02-05`, each of which is a valid formula too.

@@ -97,7 +97,12 @@ impl RonText {
             self.amount(row);
             self.push(", ");
         }
-        self.push(row.kind.node);
+        // A node without an id or an amount has no other cell by which to find its row.
+        let node = Value {
+            ron: row.kind.node.to_owned(),
+            place: row.table.place.clone(),
+        };
+        self.cell("", &node, "");
         if row.id.is_some() || has_own_amount {
             self.push("(");
             if let Some(id) = &row.id {

@@ -4,10 +4,10 @@ use super::{
     Report,
     grid::as_plain,
     header::{Column, Filled, RowCells},
-    quantity::{Meaning, Notation, formula, quoted},
+    quantity::{Meaning, Notation, formula},
 };
 use crate::{
-    reading::text::CellPlace,
+    reading::{notation::quoted, text::CellPlace},
     words::{diagnostic::cut_short, id::nearest, lookalike::as_seen},
 };
 
@@ -128,14 +128,16 @@ impl DropRow {
 
 /// An id as it would be typed, however the spreadsheet stored its accents and spaces. Joiners stay,
 /// since some scripts spell with them.
-fn read_id(cell: &Filled) -> Value {
+pub(super) fn seen_id(text: &str) -> String {
     let is_joiner = |c| matches!(c, '\u{200c}' | '\u{200d}');
-    let parts = cell.text.split_inclusive(is_joiner);
-    let id: String = parts
+    text.split_inclusive(is_joiner)
         .map(|part| as_seen(part).into_owned() + part.matches(is_joiner).next().unwrap_or_default())
-        .collect();
+        .collect()
+}
+
+fn read_id(cell: &Filled) -> Value {
     Value {
-        ron: quoted(&id),
+        ron: quoted(&seen_id(&cell.text)),
         place: cell.place.clone(),
     }
 }

@@ -1,0 +1,114 @@
+//! A draft beside files that are saved, reloaded and changed by others.
+
+use reward_core::{Id, Tables, edit::Draft};
+
+use crate::{form, load, set, texts};
+
+const ROOT: &str = r#"(version: 1, include: ["b.ron"], loot: {"a": Item("a", 1)})"#;
+const OTHER: &str = r#"(loot: {"b": Item("b", 1)})"#;
+
+fn amount(text: &str, amount: u32) -> String {
+    text.replace("\", 1)", &format!("\", {amount})"))
+}
+
+fn on_disk(a: u32, b: u32) -> Tables {
+    load(&[("a.ron", amount(ROOT, a)), ("b.ron", amount(OTHER, b))])
+}
+
+fn edit(draft: &mut Draft, table: &str, amount: u32) {
+    draft.apply(set(
+        &form(draft, table),
+        table,
+        "amount",
+        &amount.to_string(),
+    ));
+}
+
+fn save_root(draft: &mut Draft) {
+    let bytes = draft.files().next().unwrap().bytes();
+    draft.note_saved(Id::new("a.ron"), &bytes);
+}
+
+#[track_caller]
+fn assert_amounts(draft: &Draft, a: u32, b: u32) {
+    assert_eq!(texts(draft), [amount(ROOT, a), amount(OTHER, b)]);
+}
+
+fn conflicts(draft: &Draft) -> usize {
+    draft.files().filter_map(|it| it.conflict()).count()
+}
+
+#[test]
+fn a_change_to_another_file_is_taken_in_and_the_edits_stay() {
+    let mut draft = Draft::new(&on_disk(1, 1));
+    edit(&mut draft, "b", 7);
+    draft.undo();
+    edit(&mut draft, "a", 2);
+    draft.follow(&on_disk(1, 300));
+    assert_amounts(&draft, 2, 300);
+    assert_eq!(conflicts(&draft), 0);
+    draft.undo();
+    assert_amounts(&draft, 1, 300);
+    assert!(!draft.can_undo() && !draft.is_unsaved());
+}
+
+#[test]
+fn a_change_to_an_edited_file_is_a_conflict_that_loses_neither_version() {
+    let mut draft = Draft::new(&on_disk(1, 1));
+    edit(&mut draft, "a", 2);
+    draft.follow(&on_disk(30, 1));
+    assert_amounts(&draft, 2, 1);
+    assert_eq!(conflicts(&draft), 1);
+    draft.take_theirs(Id::new("a.ron"));
+    assert_amounts(&draft, 30, 1);
+    assert!(conflicts(&draft) == 0 && !draft.is_unsaved());
+    draft.undo();
+    assert_amounts(&draft, 2, 1);
+    assert!(draft.is_unsaved());
+}
+
+#[test]
+fn a_conflict_ends_when_the_disk_goes_back_or_comes_to_the_same_text() {
+    for (a, is_unsaved) in [(1, true), (2, false)] {
+        let mut draft = Draft::new(&on_disk(1, 1));
+        edit(&mut draft, "a", 2);
+        draft.follow(&on_disk(3, 1));
+        draft.follow(&on_disk(a, 1));
+        assert_eq!((conflicts(&draft), draft.is_unsaved()), (0, is_unsaved));
+    }
+}
+
+#[test]
+fn a_late_reload_of_an_earlier_save_is_no_news_but_a_later_return_to_it_is() {
+    let mut draft = Draft::new(&on_disk(1, 1));
+    for a in [2, 3] {
+        edit(&mut draft, "a", a);
+        save_root(&mut draft);
+    }
+    for a in [1, 2, 3] {
+        draft.follow(&on_disk(a, 1));
+        assert_amounts(&draft, 3, 1);
+        assert_eq!(draft.is_same_as(&on_disk(a, 1)), a == 3);
+    }
+    assert!(draft.can_undo());
+    draft.follow(&on_disk(2, 1));
+    assert_amounts(&draft, 2, 1);
+}
+
+#[test]
+fn a_revert_and_a_whole_drag_are_each_one_step() {
+    let mut draft = Draft::new(&on_disk(1, 1));
+    edit(&mut draft, "b", 5);
+    edit(&mut draft, "a", 2);
+    for amount in ["30", "400"] {
+        draft.amend(set(&form(&draft, "a"), "a", "amount", amount));
+    }
+    draft.revert();
+    assert_amounts(&draft, 1, 1);
+    draft.undo();
+    assert_amounts(&draft, 400, 5);
+    draft.undo();
+    assert_amounts(&draft, 1, 5);
+    draft.redo();
+    assert_amounts(&draft, 400, 5);
+}
