@@ -130,6 +130,10 @@ fn perform(world: &mut World, job: Job) -> Result<(), Refusal> {
             tables::switch(world, *source);
             return Ok(());
         }
+        Task::Try(tables) => {
+            tables::trial::try_tables(world, tables);
+            return Ok(());
+        }
     };
     match task {
         SavedTask::StartRun(seed) => run::start(world, seed, *job.vars.unwrap_or_default()),

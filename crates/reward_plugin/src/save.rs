@@ -176,7 +176,9 @@ fn capture_jobs(world: &World) -> Vec<SavedJob> {
             }
             Task::Saved(order) => order.clone(),
             Task::Enter => SavedTask::Enter(looter::holdings(world, job.origin.looter?)?.into()),
-            Task::Refuse(_) | Task::Join | Task::InsertRole | Task::Switch(_) => return None,
+            Task::Refuse(_) | Task::Join | Task::InsertRole | Task::Switch(_) | Task::Try(_) => {
+                return None;
+            }
         };
         Some(SavedJob {
             looter: job.origin.looter_id,

@@ -52,6 +52,15 @@ impl TableSource {
         }
         self
     }
+
+    /// The root file, or else the lowest layer. All files that are read from there on are assets.
+    pub(crate) fn first_asset(&self) -> Option<&AssetPath<'static>> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Layered { base, layers } => base.first_asset().or(layers.first()),
+            Self::Preset(_) | Self::Tables(_) | Self::Broken(_) => None,
+        }
+    }
 }
 
 impl From<Preset> for TableSource {

@@ -6,6 +6,7 @@ mod file_poller;
 mod layers;
 mod loader;
 pub(crate) mod loading_gate;
+pub(crate) mod trial;
 
 use bevy::{
     app::MainScheduleOrder,
@@ -17,8 +18,8 @@ use bevy::{
 pub use reward_core::{Preset, Tables, diagnostic::Diagnostics};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
-pub use self::asset::RewardAssets;
 use self::data::DataTypes;
+pub use self::{asset::RewardAssets, trial::TryTables};
 pub use crate::table_source::TableSource;
 use crate::{
     emit::emit,
@@ -81,6 +82,16 @@ impl TableStatus {
         self.loads
     }
 
+    /// The asset that one of the [files](Tables::files) of `tables` was loaded from. `None` for a file
+    /// of a preset, or of a set that the game has compiled.
+    pub fn asset_of(&self, tables: &Tables, file: &str) -> Option<AssetPath<'static>> {
+        let first = layers::path_text(self.source.first_asset()?);
+        let mut assets = tables.files().iter().skip_while(|it| **it != first);
+        assets
+            .any(|it| it == file)
+            .then(|| layers::asset_path(file))
+    }
+
     /// What is wrong with the files, if the last attempt to load them failed.
     pub fn errors(&self) -> Option<&Diagnostics> {
         self.errors.as_ref()
@@ -131,6 +142,8 @@ impl SwitchTables {
 pub struct TablesLoaded {
     /// Whether they replace an earlier version of the same files.
     pub is_reload: bool,
+    /// Whether they come from [`TryTables`], and not from the files.
+    pub is_trial: bool,
 }
 
 /// Tables failed to load.
@@ -141,6 +154,8 @@ pub struct TablesFailed {
     pub diagnostics: Diagnostics,
     /// Whether play goes on with the last good version of the same files.
     pub is_reload: bool,
+    /// Whether the mistakes are in a version from [`TryTables`], and not in the files.
+    pub is_trial: bool,
 }
 
 /// Starts loading `source`. A preset or compiled tables are in force when this returns.
@@ -154,7 +169,8 @@ pub(crate) fn build(app: &mut App, source: TableSource) {
     app.insert_resource(TableStatus::new(source.clone()))
         .add_message::<TablesLoaded>()
         .add_message::<TablesFailed>()
-        .add_observer(queue_switch);
+        .add_observer(queue_switch)
+        .add_observer(trial::queue_trial);
     let starts_with_files = matches!(source, TableSource::Path(_) | TableSource::Layered { .. });
     asset::build(app, starts_with_files);
     switch(app.world_mut(), source);
@@ -248,6 +264,7 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
                 TablesFailed {
                     diagnostics,
                     is_reload,
+                    is_trial: false,
                 },
             );
         }
@@ -258,6 +275,18 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
             tables.warnings()
         );
     }
+    let is_trial = false;
+    put_in_force(
+        world,
+        tables,
+        TablesLoaded {
+            is_reload,
+            is_trial,
+        },
+    );
+}
+
+fn put_in_force(world: &mut World, tables: Tables, loaded: TablesLoaded) {
     if let Some(stores) = StoreKinds::of(world) {
         stores.check(tables.catalog());
     }
@@ -269,7 +298,7 @@ fn install(world: &mut World, loaded: Result<Tables, Diagnostics>) {
     // Serves the requests that waited for tables, so that observers of `TablesLoaded` see their
     // effects. Kills at the end of the queue still wait for the plugin's systems.
     queue::drain_urgent(world);
-    emit(world, TablesLoaded { is_reload });
+    emit(world, loaded);
 }
 
 /// Brings the token pool, the spawned looters, and the entities of chests, shops and services in

@@ -1,7 +1,7 @@
 //! What a place in the queue holds.
 
 use reward_core::{
-    Refusal, Vars,
+    Refusal, Tables, Vars,
     holdings::Holdings,
     rules::{ExhaustiveOutcome, shop::Ware},
     session::Request,
@@ -69,6 +69,8 @@ pub(crate) enum Task {
     InsertRole,
     /// Change to these tables.
     Switch(Box<TableSource>),
+    /// Put this version of the tables in force, as a reload does.
+    Try(Tables),
 }
 
 impl From<SavedTask> for Task {
