@@ -1,4 +1,5 @@
 //! Adds the inspector, and a tab of its own, to a fishing game. Space casts, and F1 toggles the panel.
+//! Its Edit tab saves to `examples/assets/fishing.rewards.ron`.
 //!
 //! `cargo run --example inspector`
 
@@ -7,23 +8,12 @@ use bevy_egui::EguiPlugin;
 use reward_inspector::{AddInspectorTab, InspectorTab, RewardInspectorPlugin, View, egui};
 use reward_plugin::prelude::*;
 
-const TABLES: &str = r#"(
+const EXPECTATIONS: &str = r#"(
     version: 1,
-    loot: {
-        "cast": Pity(
-            id: "old_whiskers",
-            rule: Hard(chance: 0.02, at: 30),
-            hit: All([Item("old_whiskers"), Currency("shells", 100)]),
-            miss: Table("lake"),
-        ),
-        "lake": OneOf([
-            (weight: 50, drop: Item("perch", (min: 1, max: 3))),
-            (weight: 25, drop: Currency("shells", (mean: 12, spread: 0.25))),
-            (weight: 5, per: {"bait": 10}, drop: Item("pike")),
-            (weight: 30, when: Flag("night"), drop: Item("eel")),
-            (weight: 10, drop: Item("boot")),
-        ]),
-    },
+    expect: [
+        (table: "lake", of: "boot", chance: (max: 0.15)),
+        (table: "cast", of: "old_whiskers", rolls_for_99: (max: 30)),
+    ],
 )"#;
 
 const SCENARIO: &str = r#"(
@@ -34,11 +24,12 @@ const SCENARIO: &str = r#"(
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, EguiPlugin::default()))
-        .add_plugins(RewardPlugin::from_ron(TABLES))
+        .add_plugins(RewardPlugin::from_path("fishing.rewards.ron"))
         .add_plugins(
             RewardInspectorPlugin::default()
                 .open()
-                .with_scenario(SCENARIO),
+                .with_scenario(SCENARIO)
+                .with_expectations(EXPECTATIONS),
         )
         .add_inspector_tab(Weather)
         .add_systems(Startup, arrive)

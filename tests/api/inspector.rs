@@ -2,10 +2,12 @@
 
 mod depth;
 mod doors;
+mod editing;
 mod gear;
 mod goals;
 mod panel;
 mod plugin;
+mod saving;
 mod tabs;
 mod trade;
 
@@ -16,8 +18,8 @@ use reward_plugin::{ledger::Ledger, prelude::*};
 use self::panel::Panel;
 use crate::game::Game;
 
-const TABS: [&str; 7] = [
-    "Ledger", "Looters", "Pool", "Tables", "World", "Balance", "Status",
+const TABS: [&str; 9] = [
+    "Ledger", "Looters", "Pool", "Tables", "Edit", "World", "Balance", "Expect", "Status",
 ];
 
 /// Plays a dozen fights, with `between` before each, and gives the digest and all state.

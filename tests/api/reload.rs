@@ -1,6 +1,6 @@
 //! Loading tables from real files, and following them as they are edited.
 
-mod editor;
+pub mod editor;
 mod layers;
 
 use std::fs;

@@ -94,6 +94,10 @@ fn await_tables(
 }
 
 fn tell_loaded(loaded: On<TablesLoaded>, mut commands: Commands) {
+    // The inspector tells of its own edits.
+    if loaded.is_trial {
+        return;
+    }
     commands.trigger(if loaded.is_reload {
         Notice::Reloaded
     } else {
@@ -102,6 +106,9 @@ fn tell_loaded(loaded: On<TablesLoaded>, mut commands: Commands) {
 }
 
 fn tell_failed(failed: On<TablesFailed>, mut commands: Commands) {
+    if failed.is_trial {
+        return;
+    }
     let title = if failed.is_reload {
         "The tables have a mistake. Play goes on with the last good ones."
     } else {

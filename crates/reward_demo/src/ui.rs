@@ -27,6 +27,8 @@ const SIDEBAR: f32 = 296.0;
 const LEAST_STAGE: f32 = 788.0;
 /// The room that is made for the open inspector, with a margin on both sides.
 const INSPECTOR: f32 = 516.0;
+/// The least zoom while the inspector is open. In a small window, the game then runs past the edge.
+const LEGIBLE_INSPECTOR: f32 = 0.8;
 
 pub fn plugin(app: &mut App) {
     let playing = (Layer::Board, Layer::Fight, Layer::Dialog, Layer::Hud);
@@ -83,7 +85,9 @@ impl Gui {
 
     /// The part of the window that the inspector leaves to the game.
     pub fn area(&self) -> Rect {
-        let screen = self.ctx.viewport_rect();
+        let least = egui::vec2(SIDEBAR + LEAST_STAGE, SIZE.y);
+        let screen =
+            Rect::from_min_size(egui::Pos2::ZERO, self.ctx.viewport_rect().size().max(least));
         let spare = screen.width() - SIDEBAR - LEAST_STAGE;
         screen.with_min_x(self.covered.min(spare).max(0.0))
     }
@@ -138,13 +142,13 @@ fn zoom(
     inspector: Res<Inspector>,
 ) {
     // Not the inspector's real width: a zoom that followed its edge would move it under the pointer.
-    let width = match inspector.is_open() {
-        true => INSPECTOR + SIDEBAR + LEAST_STAGE,
-        false => SIZE.x,
+    let (width, least) = match inspector.is_open() {
+        true => (INSPECTOR + SIDEBAR + LEAST_STAGE, LEGIBLE_INSPECTOR),
+        false => (SIZE.x, 0.25),
     };
     let zoom = (window.width() / width)
         .min(window.height() / SIZE.y)
-        .max(0.25);
+        .max(least);
     // `set_zoom_factor` scales the last frame's screen, which is wrong for one frame after a resize,
     // and that frame would squeeze the inspector for good.
     let (mut context, mut input) = context.into_inner();

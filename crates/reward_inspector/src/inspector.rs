@@ -13,6 +13,8 @@ pub struct Inspector {
     /// Set by `draw_inspector`, and cleared in each frame by the system that turns traces on and
     /// off. It is how that system knows that a docked panel is in view.
     pub(crate) was_drawn: bool,
+    /// Whether a field of the panel had the focus when it was last drawn.
+    pub(crate) is_typing: bool,
     pub(crate) tabs: Vec<Box<dyn InspectorTab>>,
     pub(crate) selected_tab: usize,
     pub(crate) selection: LooterSelection,
@@ -24,6 +26,7 @@ impl Default for Inspector {
             open: false,
             window_rect: None,
             was_drawn: false,
+            is_typing: false,
             tabs: tabs::built_in(),
             selected_tab: 0,
             selection: LooterSelection::default(),

@@ -1,5 +1,5 @@
 //! A live egui inspector for [`reward_plugin`]. It answers "why did I get this?" and "what will I
-//! get?" while the game runs. Looking never changes a roll.
+//! get?" while the game runs, and edits the tables in place. Looking never changes a roll.
 //!
 //! ```no_run
 //! use bevy::prelude::*;
@@ -15,13 +15,17 @@
 //!
 //! [`draw_inspector`] puts the panel into a game's own UI, and an [`InspectorTab`] adds to it.
 
+mod editor;
 mod inspector;
+mod jump;
 mod memo;
 mod panel;
 mod plugin;
 mod tab;
 mod tabs;
+mod typing;
 mod view;
+mod what_if;
 mod widgets;
 
 /// The version of egui that the panel draws with.

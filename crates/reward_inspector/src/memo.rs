@@ -114,6 +114,11 @@ impl<K: PartialEq, V: Send + 'static> BackgroundMemo<K, V> {
         }
         self.latest.as_ref()
     }
+
+    /// As [`get`](Self::get), but it neither starts a job nor takes in one that has finished.
+    pub(crate) fn latest(&self) -> Option<&(K, V)> {
+        self.latest.as_ref()
+    }
 }
 
 #[cfg(test)]

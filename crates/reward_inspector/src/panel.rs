@@ -6,8 +6,11 @@ use reward_core::{Id, Tables, session::Run};
 use reward_plugin::{looter::Looter, tables::TableStatus};
 
 use crate::{
+    editor::{self, Editor},
     inspector::Inspector,
+    jump::EDIT_TAB,
     tabs::status,
+    typing,
     view::View,
     widgets::{self, theme},
 };
@@ -22,6 +25,7 @@ const MIN_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
 /// for as long as this is called in every frame.
 pub fn draw_inspector(ui: &mut Ui, world: &mut World) {
     world.init_resource::<Inspector>();
+    editor::advance(world);
     let mut actions = world.resource_scope(|world, mut inspector: Mut<Inspector>| {
         inspector.was_drawn = true;
         let looters = looters_by_id(world);
@@ -33,7 +37,10 @@ pub fn draw_inspector(ui: &mut Ui, world: &mut World) {
         let mut ui = ui.new_child(inside.layout(Layout::top_down(Align::Min)));
         ui.shrink_clip_rect(rect);
         theme::apply(ui.style_mut());
-        draw_contents(&mut ui, world, &mut inspector, &looters)
+        let draw = |ui: &mut Ui| draw_contents(ui, world, &mut inspector, &looters);
+        let (actions, is_typing) = typing::with_keys(&mut ui, draw);
+        inspector.is_typing |= is_typing;
+        actions
     });
     actions.apply(world);
 }
@@ -128,6 +135,10 @@ fn draw_footer(ui: &mut Ui, world: &World, inspector: &mut Inspector, looters: &
                 if ui.small_button(warning).clicked() {
                     inspector.select_tab(status::TITLE);
                 }
+            }
+            let unsaved = RichText::new("Unsaved edits").color(theme::GOLD);
+            if Editor::is_unsaved(world) && ui.small_button(unsaved).clicked() {
+                inspector.select_tab(EDIT_TAB);
             }
         });
     });

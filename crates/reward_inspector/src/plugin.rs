@@ -2,16 +2,19 @@
 //! traces on while the panel is in view.
 
 use bevy::{input::InputSystems, prelude::*};
+use bevy_camera::{Camera, RenderTarget};
 use bevy_egui::{
-    EguiContext, EguiGlobalSettings, EguiPrimaryContextPass, PrimaryEguiContext,
+    EguiContext, EguiGlobalSettings, EguiPreUpdateSet, EguiPrimaryContextPass, PrimaryEguiContext,
     egui::{self, Align2},
 };
 use reward_plugin::RewardSettings;
 
 use crate::{
+    editor::{self, Editor},
     inspector::Inspector,
     panel::draw_inspector,
-    tabs::{balance::GameScenario, status},
+    tabs::{balance::GameScenario, expectations::GameExpectations, ledger, status},
+    typing,
     widgets::theme,
 };
 
@@ -24,7 +27,7 @@ const SCREEN_MARGIN: f32 = 8.0;
 ///
 /// The game adds `RewardPlugin`, `EguiPlugin` and a camera, in any order; the log names any that is
 /// missing. Rolls are traced while the panel is in view. While the window is closed, the plugin
-/// only watches for its key.
+/// only watches for its key and its camera, and keeps any edits in force.
 #[derive(Clone, Debug)]
 pub struct RewardInspectorPlugin {
     open: bool,
@@ -32,6 +35,7 @@ pub struct RewardInspectorPlugin {
     /// The corner that the window starts in; `None` if there is no window.
     window: Option<Align2>,
     scenario: Option<String>,
+    expectations: Option<String>,
 }
 
 impl Default for RewardInspectorPlugin {
@@ -41,6 +45,7 @@ impl Default for RewardInspectorPlugin {
             key: Some(KeyCode::F1),
             window: Some(Align2::RIGHT_TOP),
             scenario: None,
+            expectations: None,
         }
     }
 }
@@ -87,6 +92,15 @@ impl RewardInspectorPlugin {
             ..self
         }
     }
+
+    /// Starts the Expect tab with the game's own expectations: the text of the file, not its path.
+    #[must_use]
+    pub fn with_expectations(self, text: impl Into<String>) -> Self {
+        Self {
+            expectations: Some(text.into()),
+            ..self
+        }
+    }
 }
 
 impl Plugin for RewardInspectorPlugin {
@@ -98,9 +112,20 @@ impl Plugin for RewardInspectorPlugin {
         // create the schedule, but a docked panel adds none.
         app.init_schedule(EguiPrimaryContextPass)
             .init_resource::<TracesEnabledByPanel>()
-            .add_plugins(status::plugin)
+            .add_plugins((status::plugin, ledger::plugin))
             .add_systems(PreStartup, sync_trace_setting)
-            .add_systems(PreUpdate, sync_trace_setting.after(InputSystems));
+            .add_systems(
+                PreUpdate,
+                (sync_trace_setting, typing::hide_keys)
+                    .chain()
+                    .after(InputSystems)
+                    .after(EguiPreUpdateSet::ProcessInput),
+            )
+            // Edits are compiled, saved and kept in force while the panel is closed too.
+            .add_systems(Last, editor::advance.run_if(resource_exists::<Editor>));
+        if let Some(text) = &self.expectations {
+            app.insert_resource(GameExpectations(text.clone()));
+        }
         if let Some(text) = &self.scenario {
             app.insert_resource(GameScenario(text.clone()));
         }
@@ -117,6 +142,10 @@ impl Plugin for RewardInspectorPlugin {
                 toggle.after(InputSystems).before(sync_trace_setting),
             );
         }
+        app.add_systems(
+            PreUpdate,
+            move_context_to_new_camera.before(EguiPreUpdateSet::InitContexts),
+        );
         if let Some(corner) = self.window {
             let show_window = show_window.with_input(corner);
             app.add_systems(PostStartup, report_missing_egui)
@@ -158,6 +187,27 @@ fn report_missing_egui(world: &mut World) {
             "the reward inspector cannot draw without egui: \
              add `bevy_egui::EguiPlugin::default()` to the app"
         );
+    }
+}
+
+/// `bevy_egui` gives its primary context to the first camera only, so it is gone for good once that
+/// is despawned. This gives it to the next camera of a window, unless the game places it itself.
+fn move_context_to_new_camera(
+    egui: If<Res<EguiGlobalSettings>>,
+    contexts: Query<(), With<PrimaryEguiContext>>,
+    cameras: Query<(Entity, &Camera, &RenderTarget), Without<EguiContext>>,
+    mut has_existed: Local<bool>,
+    mut commands: Commands,
+) {
+    *has_existed |= !contexts.is_empty();
+    if *has_existed && contexts.is_empty() && egui.auto_create_primary_context {
+        let of_windows = cameras
+            .iter()
+            .filter(|it| matches!(it.2, RenderTarget::Window(_)));
+        let front = of_windows.max_by_key(|(_, camera, _)| (camera.is_active, camera.order));
+        if let Some((camera, ..)) = front {
+            commands.entity(camera).try_insert(PrimaryEguiContext);
+        }
     }
 }
 

@@ -3,9 +3,11 @@
 pub(crate) mod balance;
 mod depth;
 mod doors;
+mod edit;
+pub(crate) mod expectations;
 mod gear;
 mod goals;
-mod ledger;
+pub(crate) mod ledger;
 mod looters;
 mod pool;
 pub(crate) mod status;
@@ -25,8 +27,10 @@ pub(crate) fn built_in() -> Vec<Box<dyn InspectorTab>> {
         Box::<depth::DepthTab>::default(),
         Box::<doors::DoorsTab>::default(),
         Box::<tables::TablesTab>::default(),
+        Box::<edit::EditTab>::default(),
         Box::<world::WorldTab>::default(),
         Box::<balance::BalanceTab>::default(),
+        Box::<expectations::ExpectationsTab>::default(),
         Box::new(status::StatusTab),
     ]
 }

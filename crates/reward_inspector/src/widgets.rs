@@ -9,6 +9,7 @@ use bevy_egui::egui::{
     WidgetType, vec2,
 };
 use egui_plot::Plot;
+use reward_core::{Id, Vars, diagnostic::Escaped};
 
 /// The notice that a tab shows if it needs a looter and the game has none.
 pub(crate) const NO_LOOTER: &str = "There is no looter. Spawn an entity with `Looter`.";
@@ -17,6 +18,11 @@ pub(crate) const NO_LOOTER: &str = "There is no looter. Spawn an entity with `Lo
 pub(crate) fn heading(ui: &mut Ui, text: impl Into<String>) {
     ui.add_space(6.0);
     ui.add(Label::new(RichText::new(text).color(theme::ACCENT)).truncate());
+}
+
+/// One line of text, cut short where the room ends.
+pub(crate) fn line(ui: &mut Ui, color: Color32, text: String) {
+    ui.add(Label::new(RichText::new(text).color(color)).truncate());
 }
 
 /// A card of dim text, which says why there is nothing to show.
@@ -171,6 +177,34 @@ pub(crate) fn decimal(number: f64) -> String {
         return format!("{number:.1e}");
     }
     ((number * 100.0).round() / 100.0).to_string()
+}
+
+/// A path without its folder.
+pub(crate) fn file_name(path: Id) -> String {
+    Escaped(path.as_str().rsplit(['/', '\\']).next().unwrap_or_default()).to_string()
+}
+
+/// Such as `gems.ron:12`. A long name is cut short, so that the line always shows.
+pub(crate) fn file_and_line(path: Id, line: u32) -> String {
+    const LONGEST: usize = 16;
+    let name = file_name(path);
+    match name
+        .char_indices()
+        .nth(LONGEST - 2)
+        .filter(|_| name.chars().count() > LONGEST)
+    {
+        Some((cut, _)) => format!("{}…:{line}", &name[..cut]),
+        None => format!("{name}:{line}"),
+    }
+}
+
+/// Such as `floor = 2, night`.
+pub(crate) fn vars_text(vars: &Vars) -> String {
+    let numbers = vars
+        .numbers()
+        .map(|(name, value)| format!("{name} = {value}"));
+    let flag = |(name, on): (Id, bool)| format!("{}{name}", if on { "" } else { "not " });
+    comma_list(numbers.chain(vars.flags().map(flag)))
 }
 
 /// The items joined by commas, or "nothing" if there are none.

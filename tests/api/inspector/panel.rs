@@ -9,7 +9,7 @@ use egui_kittest::{
 };
 use reward_inspector::{
     RewardInspectorPlugin, draw_inspector,
-    egui::{Key, Modifiers, accesskit::Role},
+    egui::{self, Key, Modifiers, accesskit::Role},
 };
 
 use crate::game::Game;
@@ -23,7 +23,7 @@ impl Panel {
 
     pub fn with(mut game: Game, plugin: RewardInspectorPlugin) -> Self {
         game.app.add_plugins(plugin);
-        let harness = Harness::builder().with_size([520.0, 660.0]);
+        let harness = Harness::builder().with_size([520.0, 860.0]);
         let mut panel = Self(
             harness.build_ui_state(|ui, game: &mut Game| draw_inspector(ui, game.world()), game),
         );
@@ -101,6 +101,15 @@ impl Panel {
         self.click(&text);
     }
 
+    /// As [`Self::click_part`], for a row that has fields where a pointer would click.
+    #[track_caller]
+    pub fn select(&mut self, part: &str) {
+        let text = self.wait_for_part(part);
+        self.0.get_by_label(&text).click_accesskit();
+        self.frame();
+        self.frame();
+    }
+
     /// Chooses from a drop-down list.
     #[track_caller]
     pub fn choose(&mut self, list: &str, choice: &str) {
@@ -111,18 +120,71 @@ impl Panel {
     /// Types over what a field holds.
     #[track_caller]
     pub fn type_in(&mut self, field: &str, text: &str) {
-        self.0.get_by_label(field).focus();
+        self.wait_for(field);
+        self.field(field).focus();
         self.frame();
         self.0.key_press_modifiers(Modifiers::COMMAND, Key::A);
         self.0.key_press(Key::Backspace);
-        self.0.get_by_label(field).type_text(text);
+        self.field(field).type_text(text);
         self.frame();
         self.frame();
     }
 
+    /// The widget of this name that takes input, and not a label beside it.
+    fn field<'a>(&'a self, name: &'a str) -> egui_kittest::Node<'a> {
+        let mut named = self.0.get_all_by_label(name);
+        (named.rfind(|it| it.accesskit_node().role() != Role::Label)).unwrap()
+    }
+
+    /// Drags a field to each of these distances to the right.
+    pub fn drag(&mut self, field: &str, distances: &[f32]) {
+        self.wait_for(field);
+        let mut at = self.field(field).rect().center();
+        let start = at.x;
+        self.0.hover_at(at);
+        self.0.drag_at(at);
+        self.frame();
+        for distance in distances {
+            at.x = start + distance;
+            self.0.hover_at(at);
+            self.frame();
+        }
+        self.0.drop_at(at);
+        self.frame();
+    }
+
+    /// Clicks a button, and gives the text that it copies.
+    #[track_caller]
+    pub fn copy(&mut self, button: &str) -> String {
+        self.wait_for(button);
+        self.0.get_by_label(button).click_accesskit();
+        self.frame();
+        match &self.0.output().platform_output.commands[..] {
+            [egui::OutputCommand::CopyText(text)] => text.clone(),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    /// Lets frames pass until the game is as wanted.
+    #[track_caller]
+    pub fn wait_until(&mut self, mut is_done: impl FnMut(&mut Game) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(20);
+        while !is_done(self.game()) {
+            assert!(Instant::now() < deadline, "still {:#?}", self.texts(""));
+            std::thread::sleep(Duration::from_millis(2));
+            self.frame();
+        }
+    }
+
     #[track_caller]
     pub fn set_number(&mut self, field: &str, number: i64) {
-        self.type_in(field, &number.to_string());
+        self.enter(field, &number.to_string());
+    }
+
+    /// Types over what a field holds, and presses Enter.
+    #[track_caller]
+    pub fn enter(&mut self, field: &str, text: &str) {
+        self.type_in(field, text);
         self.0.key_press(Key::Enter);
         self.frame();
     }

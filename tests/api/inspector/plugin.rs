@@ -1,8 +1,11 @@
 //! The key, the traces, and what the plugin says is missing.
 
 use bevy::prelude::*;
-use bevy_egui::{EguiFullOutput, PrimaryEguiContext, run_egui_context_pass_loop_system};
-use egui_kittest::Harness;
+use bevy_camera::Camera;
+use bevy_egui::{
+    EguiFullOutput, EguiGlobalSettings, PrimaryEguiContext, run_egui_context_pass_loop_system,
+};
+use egui_kittest::{Harness, kittest::Queryable};
 use reward_inspector::{Inspector, RewardInspectorPlugin, draw_inspector, egui};
 use reward_plugin::{RewardSettings, prelude::*};
 
@@ -103,5 +106,54 @@ fn no_tab_makes_the_window_around_it_grow() {
         );
         harness.run_steps(4);
         assert_eq!(harness.state().1, first, "{tab}");
+    }
+}
+
+#[test]
+fn what_is_typed_into_the_panel_reaches_neither_eguis_input_nor_bevys() {
+    let mut game = game(RewardPlugin::default(), RewardInspectorPlugin::docked());
+    game.world().init_resource::<ButtonInput<KeyCode>>();
+    let is_seen = |ui: &egui::Ui| {
+        ui.input(|it| it.key_pressed(egui::Key::Enter) || it.key_down(egui::Key::Enter))
+    };
+    let draw = |ui: &mut egui::Ui, (game, seen): &mut (Game, bool)| {
+        *seen |= is_seen(ui);
+        draw_inspector(ui, game.world());
+        *seen |= is_seen(ui);
+    };
+    let mut harness = Harness::new_ui_state(draw, (game, false));
+    harness.get_by_label("Filter").focus();
+    harness.run_steps(2);
+    // The second Enter comes once the first has ended the typing.
+    for is_typing in [true, false] {
+        let game = &mut harness.state_mut().0;
+        press(game, KeyCode::Enter);
+        assert_eq!(
+            game.resource::<ButtonInput<KeyCode>>()
+                .pressed(KeyCode::Enter),
+            !is_typing
+        );
+        harness.key_press(egui::Key::Enter);
+        harness.run_steps(2);
+        assert_eq!(harness.state().1, !is_typing);
+    }
+}
+
+#[test]
+fn the_egui_context_moves_to_the_camera_that_replaces_its_own() {
+    for is_automatic in [true, false] {
+        let mut game = game(RewardPlugin::default(), RewardInspectorPlugin::default());
+        game.world().insert_resource(EguiGlobalSettings {
+            auto_create_primary_context: is_automatic,
+            ..default()
+        });
+        let first = game.spawn((Camera::default(), PrimaryEguiContext));
+        game.update();
+        game.world().despawn(first);
+        game.update();
+        let second = game.spawn(Camera::default());
+        game.update();
+        let has_context = game.world().get::<PrimaryEguiContext>(second).is_some();
+        assert_eq!(has_context, is_automatic);
     }
 }

@@ -59,7 +59,11 @@ fn a_ledger_entry_opens_its_path_with_each_steps_chance() {
     let hero = panel.hero();
     panel.game().send(RollTable::new("vein").granted_to(hero));
     panel.click_part("ore · table vein");
-    assert!(panel.wait_for_part("one of 2").ends_with("100%"));
+    assert!(
+        panel
+            .wait_for_part("one of 2")
+            .ends_with("100% · game.rewards.ron:2")
+    );
     panel.wait_for("table pocket · needs depth >= 2 · left out");
 }
 
@@ -182,16 +186,16 @@ fn odds_follow_the_game_and_the_knobs_without_changing_the_game() {
 fn a_tree_can_be_searched_and_its_links_followed() {
     let mut panel = open(Game::with_sections(MINE), "Tables");
     panel.click("Tree");
-    panel.wait_for("currency ore (1 to 4) · weight 3");
+    panel.wait_for("currency ore (1 to 4) · weight 3 · game.rewards.ron:3");
     panel.type_in("Search this tree", "pocket");
     assert_eq!(
         panel.texts("weight"),
-        ["table pocket · weight 1, when depth >= 2"]
+        ["table pocket · weight 1, when depth >= 2 · game.rewards.ron:4"]
     );
-    panel.wait_for("one of 2");
+    panel.wait_for_part("one of 2");
     panel.click_part("table pocket");
     panel.type_in("Search this tree", "ruby");
-    panel.wait_for("2 x ruby · then");
+    panel.wait_for("2 x ruby · then · game.rewards.ron:6");
     panel.click("Back to vein");
     panel.wait_for("Table vein");
 }
@@ -348,4 +352,67 @@ fn status_shows_the_seed_the_files_and_warnings() {
     let warning = doubtful.warnings().iter().next().unwrap().message.clone();
     panel.game().send(SwitchTables::new(doubtful));
     panel.wait_for(&warning);
+}
+
+#[test]
+fn the_curve_gives_a_drops_chance_within_any_number_of_rolls() {
+    let mut game = Game::with_sections(MINE);
+    game.send(SetVars::var("depth", 2));
+    let mut panel = open(game, "Tables");
+    panel.click("How long?");
+    panel.click_part("item ruby · 4 · ");
+    panel.set_number("Rolls", 2);
+    panel.wait_for("item ruby drops with a chance of 43.75%");
+}
+
+#[test]
+fn a_sweep_gives_a_drops_odds_at_each_value_of_a_variable() {
+    let mut panel = open(Game::with_sections(MINE), "Tables");
+    panel.click("Sweep");
+    panel.choose("Swept drop", "item ruby");
+    panel.wait_for("1 · 0% · 0");
+    panel.wait_for("2 · 25% · 0.25");
+    panel.click("lucky");
+    panel.wait_for("2 · 25% · 0.5");
+    panel.set_number("to", i64::MAX);
+    panel.wait_for("0 · 0% · 0");
+    panel.click("geode");
+    panel.wait_for("This table reads no variable.");
+}
+
+#[test]
+fn balance_runs_with_the_knobs_of_any_tab() {
+    let scenario = r#"(version: 1, items: ["ruby"], steps: [Roll("pocket"), Checkpoint("dug")])"#;
+    let plugin = RewardInspectorPlugin::docked().with_scenario(scenario);
+    let mut panel = Panel::with(Game::with_sections(MINE), plugin);
+    panel.click("Tables");
+    panel.click("lucky");
+    panel.click("Balance");
+    panel.wait_for("Knobs: lucky");
+    panel.click("Run");
+    panel.choose("Metric", "ruby");
+    panel.wait_for("dug · 2 · 2 · 2 · 2");
+}
+
+#[test]
+fn the_scenario_that_balance_offers_runs_on_any_tables() {
+    let presets = Preset::ALL.iter().map(|it| it.tables());
+    let others = ["", MINE, r#"loot: {"a\"": Exp("1 / x"), "b\"": Exp(1)}"#].map(tables);
+    for set in presets.chain(others) {
+        let mut panel = open(Game::new(RewardPlugin::new(set)), "Balance");
+        panel.set_number("Runs", 3);
+        panel.click("Run");
+        panel.wait_for_part("of 3 runs");
+    }
+}
+
+#[test]
+fn after_a_load_the_ledger_says_that_it_starts_there() {
+    let mut game = Game::with_sections(MINE);
+    game.give(Reward::exp(1));
+    let (run, profile) = game.state();
+    let mut panel = open(Game::with_sections(MINE), "Ledger");
+    panel.game().send(LoadSave::new(run, profile));
+    panel.wait_for_part("starts at its load");
+    assert!(panel.texts("refused yet").is_empty());
 }

@@ -60,14 +60,18 @@ impl Editor {
     }
 
     pub fn app(&self, plugin: RewardPlugin) -> App {
+        let mut app = App::new();
+        self.add_plugins(&mut app, plugin);
+        app
+    }
+
+    pub fn add_plugins(&self, app: &mut App, plugin: RewardPlugin) {
         let assets = AssetPlugin {
             file_path: self.path("").to_string_lossy().into(),
             watch_for_changes_override: Some(true),
             ..default()
         };
-        let mut app = App::new();
         app.add_plugins((MinimalPlugins, assets, plugin.with_seed(7)));
-        app
     }
 
     /// A game whose tables may still be loading.

@@ -7,7 +7,7 @@ use reward_plugin::{
 
 use super::{
     Abyss, WAVE,
-    battle::{AllyKind, Deed, Rank},
+    battle::{AllyKind, Deed, Rank, Serial},
     codex::CODEX,
 };
 use crate::{
@@ -22,6 +22,7 @@ pub const CORES: &str = "cores";
 
 pub fn plugin(app: &mut App) {
     app.add_systems(OnEnter(Screen::Title), choose_pickups)
+        .add_systems(Last, mirror_foes.run_if(in_state(Screen::Playing)))
         .add_observer(receive)
         .add_observer(quest_done);
 }
@@ -89,7 +90,52 @@ impl Drops<'_, '_> {
     }
 }
 
-pub fn report(mut abyss: ResMut<Abyss>, hero: Single<(Entity, &History)>, mut commands: Commands) {
+/// Marks the entity that stands for a foe of the battle.
+#[derive(Component)]
+pub struct InBattle;
+
+fn key_of(floor: u32, serial: Serial) -> RollKey {
+    RollKey::new("abyss").and(floor.into()).and(serial.0.into())
+}
+
+fn spawn(commands: &mut Commands, floor: u32, serial: Serial, rank: Rank) -> Entity {
+    let monster = Monster::new(floor).of_kind(kind(rank));
+    let bundle = (monster, key_of(floor, serial), InBattle);
+    commands
+        .spawn((bundle, DespawnOnExit(Screen::Playing)))
+        .id()
+}
+
+/// Keeps a `Monster` for each living foe, so that the inspector can tell what it would pay.
+fn mirror_foes(
+    abyss: If<Res<Abyss>>,
+    monsters: Query<(Entity, &RollKey), With<InBattle>>,
+    mut commands: Commands,
+) {
+    let mut unmatched: Vec<_> = monsters.iter().collect();
+    if let Some(battle) = &abyss.battle {
+        let floor = battle.threat.floor;
+        for foe in &battle.foes {
+            let key = key_of(floor, foe.serial);
+            if unmatched.extract_if(.., |it| *it.1 == key).next().is_none() {
+                let monster = spawn(&mut commands, floor, foe.serial, foe.rank);
+                commands
+                    .entity(monster)
+                    .insert(Name::new(foe.name.as_str()));
+            }
+        }
+    }
+    for (monster, _) in unmatched {
+        commands.entity(monster).despawn();
+    }
+}
+
+pub fn report(
+    mut abyss: ResMut<Abyss>,
+    hero: Single<(Entity, &History)>,
+    monsters: Query<(Entity, &RollKey), With<InBattle>>,
+    mut commands: Commands,
+) {
     let Some(battle) = &mut abyss.battle else {
         return;
     };
@@ -108,12 +154,13 @@ pub fn report(mut abyss: ResMut<Abyss>, hero: Single<(Entity, &History)>, mut co
                 commands.trigger(Spend::new(looter, Reward::currency(CORES, 1)).because("crystal"));
             }
             Deed::Slain { serial, rank, at } => {
-                // The battle holds the living, so a monster is an entity only for its report.
-                let key = RollKey::new("abyss").and(floor.into()).and(serial.0.into());
+                let key = key_of(floor, serial);
+                let alive = monsters.iter().find(|(_, it)| **it == key);
+                // One that came and fell within a turn has no entity yet.
+                let monster =
+                    alive.map_or_else(|| spawn(&mut commands, floor, serial, rank), |it| it.0);
                 let place = Transform::from_xyz(at.x as f32, at.y as f32, 0.0);
-                let monster = commands
-                    .spawn((Monster::new(floor).of_kind(kind(rank)), key, place))
-                    .id();
+                commands.entity(monster).insert(place);
                 commands.trigger(Defeated::new(monster, looter));
                 commands.entity(monster).despawn();
             }

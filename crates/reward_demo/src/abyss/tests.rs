@@ -70,6 +70,20 @@ fn set_out(level: &str) -> App {
 }
 
 #[test]
+fn each_living_foe_is_a_monster_that_the_inspector_can_ask_about() {
+    let mut app = abyss(&["--headless", "--seed", "7"]);
+    let mut most = 0;
+    while play(&mut app, 1).is_none() {
+        let battle = (app.world().get_resource::<Abyss>()).and_then(|it| it.battle.as_ref());
+        let foes = battle.map_or(0, |it| it.foes.len());
+        let world = app.world_mut();
+        assert_eq!(world.query::<&Monster>().iter(world).count(), foes);
+        most = most.max(foes);
+    }
+    assert!(most > 2);
+}
+
+#[test]
 fn a_seed_gives_the_same_descent_every_time() {
     assert_eq!(descend(&["--seed", "7"]), descend(&["--seed", "7"]));
     assert_ne!(

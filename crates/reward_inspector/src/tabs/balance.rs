@@ -2,13 +2,14 @@
 //! and shows how the results spread. A scenario is RON text that lists what happens in a run.
 
 mod metric_view;
+mod offered;
 
 use std::sync::Arc;
 
 use bevy::prelude::Resource;
 use bevy_egui::egui::{Button, CollapsingHeader, DragValue, ProgressBar, ScrollArea, TextEdit, Ui};
 use reward_core::{
-    Preset, Progress, Tables, Vars,
+    Progress, Tables, Vars,
     balance::{Balance, Scenario},
     diagnostic::Diagnostics,
 };
@@ -19,21 +20,9 @@ use crate::{
     memo::{BackgroundJob, Memo, TablesVersion},
     tab::InspectorTab,
     view::View,
+    what_if::{self, WhatIf},
     widgets::{self, theme},
 };
-
-/// The scenario to start from if the game gave none and no preset's fits the tables.
-const FALLBACK_SCENARIO: &str = r#"(
-    version: 1,
-    steps: [
-        Kill(level: 1, count: 10),
-        Checkpoint("early"),
-        Kill(level: (min: 2, max: 4), count: 10),
-        Checkpoint("middle"),
-        Kill(level: (min: 5, max: 8), count: 10),
-        Checkpoint("late"),
-    ],
-)"#;
 
 /// The text of the scenario that the game gave the plugin.
 #[derive(Resource)]
@@ -43,6 +32,7 @@ pub(super) struct BalanceTab {
     initial_text: Memo<TablesVersion, String>,
     /// The scenario's text once the user has edited it. It is then used in place of `initial_text`.
     edited_text: Option<String>,
+    what_if: WhatIf,
     runs: u64,
     seed: u64,
     simulation: Option<Simulation>,
@@ -63,6 +53,7 @@ impl Default for BalanceTab {
         Self {
             initial_text: Memo::default(),
             edited_text: None,
+            what_if: WhatIf::default(),
             runs: 1000,
             seed: 1,
             simulation: None,
@@ -85,7 +76,18 @@ impl InspectorTab for BalanceTab {
             .initial_text
             .get(TablesVersion::of(view.tables()), || initial_scenario(view));
         let mut text = self.edited_text.as_ref().unwrap_or(initial).clone();
-        self.draw_controls(ui, view.tables(), &text);
+        self.draw_controls(ui, view, &text);
+        let vars = what_if::overrides(view);
+        let knobs = match vars.is_empty() {
+            true => "Knobs".into(),
+            false => format!("Knobs: {}", widgets::vars_text(&vars)),
+        };
+        CollapsingHeader::new(knobs)
+            .id_salt("knobs")
+            .show_unindented(ui, |ui| {
+                ui.weak("A knob that is touched goes over the scenario's own value at the start.");
+                ui.horizontal_wrapped(|ui| self.what_if.ui(ui, view, None));
+            });
         CollapsingHeader::new("Scenario").show_unindented(ui, |ui| {
             ScrollArea::vertical().max_height(220.0).show(ui, |ui| {
                 let editor = TextEdit::multiline(&mut text)
@@ -119,7 +121,7 @@ impl InspectorTab for BalanceTab {
 }
 
 impl BalanceTab {
-    fn draw_controls(&mut self, ui: &mut Ui, tables: &Tables, text: &str) {
+    fn draw_controls(&mut self, ui: &mut Ui, view: &View, text: &str) {
         ui.horizontal(|ui| {
             let runs = DragValue::new(&mut self.runs)
                 .range(1..=10_000_000)
@@ -138,12 +140,14 @@ impl BalanceTab {
                 let bar = ProgressBar::new(progress.fraction()).corner_radius(4);
                 ui.add(bar.text(format!("{} played", progress.done())));
             } else if ui.button("Run").clicked() {
-                self.simulation = Some(self.start_simulation(tables.clone(), text.into()));
+                let vars = what_if::overrides(view);
+                self.simulation =
+                    Some(self.start_simulation(view.tables().clone(), text.into(), vars));
             }
         });
     }
 
-    fn start_simulation(&self, tables: Tables, text: String) -> Simulation {
+    fn start_simulation(&self, tables: Tables, text: String, vars: Vars) -> Simulation {
         let seed = self.seed;
         let runs = self.runs;
         let progress = Arc::new(Progress::new());
@@ -151,19 +155,13 @@ impl BalanceTab {
             tables: TablesVersion::of(&tables),
             progress: Arc::clone(&progress),
             job: BackgroundJob::start(move || {
-                Scenario::from_ron(&text, &tables)?.simulate(&Vars::new(), seed, runs, &progress)
+                Scenario::from_ron(&text, &tables)?.simulate(&vars, seed, runs, &progress)
             }),
         }
     }
 }
 
-/// The game's scenario; or else the first preset scenario that is valid for these tables; or else
-/// `FALLBACK_SCENARIO`.
 fn initial_scenario(view: &View) -> String {
-    if let Some(GameScenario(text)) = view.world().get_resource() {
-        return text.clone();
-    }
-    let mut presets = Preset::ALL.iter().filter_map(|preset| preset.scenario());
-    let fitting = presets.find(|text| Scenario::from_ron(text, view.tables()).is_ok());
-    fitting.unwrap_or(FALLBACK_SCENARIO).into()
+    let games = view.world().get_resource::<GameScenario>();
+    games.map_or_else(|| offered::scenario(view.tables()), |it| it.0.clone())
 }

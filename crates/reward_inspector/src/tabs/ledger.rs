@@ -1,12 +1,21 @@
 //! The Ledger tab: each grant, spend and refusal, newest first. Clicking an entry shows its source,
 //! or the trace of the roll that gave it.
 
-use std::collections::VecDeque;
+use std::{collections::VecDeque, sync::Arc};
 
+use bevy::prelude::{App, Commands, On, Res, Resource};
 use bevy_egui::egui::Ui;
-use reward_plugin::ledger::{Ledger, LedgerEntry, LedgerEvent};
+use reward_core::{
+    Reward,
+    loot::{Location, trace::Trace},
+};
+use reward_plugin::{
+    ledger::{Ledger, LedgerEntry, LedgerEvent},
+    save::SaveLoaded,
+};
 
 use crate::{
+    jump::{self, Written},
     memo::Memo,
     tab::InspectorTab,
     view::View,
@@ -17,6 +26,20 @@ use crate::{
     },
 };
 
+pub(crate) fn plugin(app: &mut App) {
+    app.add_observer(
+        |loaded: On<SaveLoaded>, ledger: Res<Ledger>, mut commands: Commands| {
+            if loaded.run {
+                commands.insert_resource(FirstAfterLoad(ledger.recorded()));
+            }
+        },
+    );
+}
+
+/// The number of the first entry since a run was loaded. A save holds no ledger.
+#[derive(Resource)]
+struct FirstAfterLoad(u64);
+
 #[derive(Default)]
 pub(super) struct LedgerTab {
     filter: Filter,
@@ -26,7 +49,9 @@ pub(super) struct LedgerTab {
     /// The entry whose details are shown. It is a copy, so it stays after the ledger drops it.
     opened: Option<LedgerEntry>,
     /// The opened entry's trace, keyed by the entry's number.
-    trace_rows: Memo<u64, Vec<[Cell; 3]>>,
+    trace_rows: Memo<u64, Vec<trace::TraceRow>>,
+    /// The node that dropped the opened entry.
+    origin: Option<Location>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -153,9 +178,16 @@ impl InspectorTab for LedgerTab {
         let ledger = self.paused.as_ref().unwrap_or(live);
         self.matching.update(ledger, &self.filter);
         let numbers = &self.matching.numbers;
+        let load = view.world().get_resource::<FirstAfterLoad>();
+        if let Some(FirstAfterLoad(first)) = load {
+            ui.weak(format!(
+                "A save holds no ledger, so this run's starts at its load, with #{first}."
+            ));
+        }
         if numbers.is_empty() {
             let why = match (ledger.recorded(), view.looter()) {
                 (0, None) => widgets::NO_LOOTER,
+                (0, _) if load.is_some() => "Nothing was granted, spent or refused since the load.",
                 (0, _) => "Nothing was granted, spent or refused yet.",
                 _ => "No entry passes the filter.",
             };
@@ -182,8 +214,9 @@ impl InspectorTab for LedgerTab {
                 .get(numbers[clicked])
                 .filter(|_| at != Some(clicked))
                 .cloned();
+            self.origin = origin(ledger, numbers[clicked]);
         }
-        self.draw_opened_entry(ui);
+        self.draw_opened_entry(ui, view);
     }
 }
 
@@ -208,10 +241,19 @@ impl LedgerTab {
         });
     }
 
-    fn draw_opened_entry(&mut self, ui: &mut Ui) {
+    fn draw_opened_entry(&mut self, ui: &mut Ui, view: &View) {
         let Some(entry) = &self.opened else { return };
         let EntryText { what, why, .. } = EntryText::of(entry);
         widgets::heading(ui, format!("Why #{}: {what}", entry.number));
+        if let Some(origin) = self.origin {
+            let place = widgets::file_and_line(origin.file, origin.line);
+            if ui
+                .button(format!("Edit the entry that dropped it, {place}"))
+                .clicked()
+            {
+                jump::edit(view, Written::Node(origin));
+            }
+        }
         match &entry.event {
             LedgerEvent::Granted {
                 trace: Some(roll_trace),
@@ -220,9 +262,7 @@ impl LedgerTab {
                 let rows = self
                     .trace_rows
                     .get(entry.number, || trace::rows(roll_trace));
-                trace::sheet()
-                    .max_height(ui.available_height())
-                    .show_all(ui, rows);
+                trace::show(ui, view, rows);
             }
             LedgerEvent::Granted { .. } => widgets::notice(
                 ui,
@@ -234,6 +274,32 @@ impl LedgerTab {
             _ => widgets::notice(ui, why),
         }
     }
+}
+
+/// The reward of an entry that a traced roll granted.
+fn traced_grant(ledger: &Ledger, number: u64) -> Option<(&Reward, &Arc<Trace>)> {
+    match &ledger.get(number)?.event {
+        LedgerEvent::Granted { reward, trace, .. } => Some((reward, trace.as_ref()?)),
+        _ => None,
+    }
+}
+
+/// Where the leaf that dropped an entry is written.
+///
+/// Several leaves of a roll may drop the same thing. Those that dropped just this amount are
+/// preferred, and the nth such grant of the roll is from the nth of them.
+fn origin(ledger: &Ledger, number: u64) -> Option<Location> {
+    let (reward, trace) = traced_grant(ledger, number)?;
+    let is_equal = |it: &Reward| it == reward;
+    let is_alike = |it: &Reward| it.subject() == reward.subject();
+    let nth_leaf = |fits: &dyn Fn(&Reward) -> bool| {
+        let earlier = (0..number).rev().take(ledger.iter().len());
+        let earlier = (earlier.filter_map(|it| traced_grant(ledger, it)))
+            .filter(|(reward, its)| Arc::ptr_eq(its, trace) && fits(reward));
+        let leaves = (trace.steps().iter()).filter(|it| it.drop.as_ref().is_some_and(fits));
+        leaves.take(earlier.count() + 1).last()?.location
+    };
+    nth_leaf(&is_equal).or_else(|| nth_leaf(&is_alike))
 }
 
 fn entry_row(entry: &LedgerEntry) -> [Cell; 5] {

@@ -19,6 +19,7 @@ use reward_plugin::{
 };
 
 use crate::{
+    jump::{self, Written},
     memo::Memo,
     tab::InspectorTab,
     view::{Revision, View},
@@ -230,6 +231,9 @@ fn draw_actions(ui: &mut Ui, view: &View) {
             .clicked()
         {
             view.queue(move |world: &mut World| take_all_tokens(world, looter));
+        }
+        if ui.button("Edit counts and values").clicked() {
+            jump::edit(view, Written::Section("tokens"));
         }
     });
 }

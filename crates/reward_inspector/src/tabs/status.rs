@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::{App, On, Real, Res, ResMut, Resource, Time, World};
-use bevy_egui::egui::{FontId, RichText, TextFormat, Ui, text::LayoutJob};
+use bevy_egui::egui::{Color32, FontId, RichText, TextFormat, Ui, text::LayoutJob};
 use reward_core::diagnostic::{Diagnostic, Diagnostics, Escaped, Place, Severity};
 use reward_plugin::{
     RewardSettings,
@@ -31,8 +31,14 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct LoadedAt(Duration);
 
-fn record_load_time(_: On<TablesLoaded>, time: Option<Res<Time<Real>>>, mut at: ResMut<LoadedAt>) {
-    at.0 = time.map(|time| time.elapsed()).unwrap_or_default();
+fn record_load_time(
+    loaded: On<TablesLoaded>,
+    time: Option<Res<Time<Real>>>,
+    mut at: ResMut<LoadedAt>,
+) {
+    if !loaded.is_trial {
+        at.0 = time.map(|time| time.elapsed()).unwrap_or_default();
+    }
 }
 
 pub(super) struct StatusTab;
@@ -153,13 +159,21 @@ pub(super) fn draw_diagnostics(ui: &mut Ui, diagnostics: &Diagnostics) {
     }
 }
 
-/// Draws the message, then an excerpt of each place with the faulty part underlined, then the help.
-fn draw_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
-    let color = if diagnostic.severity == Severity::Error {
+pub(super) fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity == Severity::Error
+}
+
+pub(super) fn color_of(diagnostic: &Diagnostic) -> Color32 {
+    if is_error(diagnostic) {
         theme::BAD
     } else {
         theme::GOLD
-    };
+    }
+}
+
+/// Draws the message, then an excerpt of each place with the faulty part underlined, then the help.
+pub(super) fn draw_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
+    let color = color_of(diagnostic);
     ui.colored_label(color, &diagnostic.message);
     for place in diagnostic.place.iter().chain(&diagnostic.earlier) {
         let Place {

@@ -1,25 +1,27 @@
-//! The Tables tab: pick a loot table or a drop, then see the table's odds, its waits, its tree,
-//! sample rolls, or the tables that give the drop. Each of those pages is a child module.
+//! The Tables tab: pick a loot table or a drop, then see the table's odds, its waits, a sweep, its
+//! tree, sample rolls, or the tables that give the drop. Each of those pages is a child module.
 
 mod histogram;
 mod odds;
 mod samples;
 mod sources;
+mod sweep;
 mod tree;
 mod waits;
-mod what_if;
 
 use bevy_egui::egui::Ui;
 use reward_core::{Id, Subject, Vars};
 
 use self::{
-    odds::OddsPage, samples::SamplesPage, sources::SourcesPage, tree::TreePage, waits::WaitsPage,
-    what_if::WhatIf,
+    odds::OddsPage, samples::SamplesPage, sources::SourcesPage, sweep::SweepPage, tree::TreePage,
+    waits::WaitsPage,
 };
 use crate::{
+    jump::{self, Trail, Written},
     memo::{Memo, TablesVersion},
     tab::InspectorTab,
     view::{Revision, View},
+    what_if::{self, WhatIf},
     widgets::{
         self,
         sheet::{Cell, Column, Sheet},
@@ -32,13 +34,15 @@ pub(super) struct TablesTab {
     search: String,
     matching_tables: Memo<(TablesVersion, String), Vec<Id>>,
     matching_drops: Memo<(TablesVersion, String), Vec<Subject>>,
-    selected_table: Option<Id>,
+    /// The selected table, and those before it.
+    trail: Trail<Id>,
     /// The drop that the histogram and the sources are about.
     selected_drop: Option<Subject>,
     what_if: WhatIf,
     page: Page,
     odds: OddsPage,
     waits: WaitsPage,
+    sweep: SweepPage,
     tree: TreePage,
     samples: SamplesPage,
     sources: SourcesPage,
@@ -49,6 +53,7 @@ enum Page {
     #[default]
     Odds,
     Waits,
+    Sweep,
     Tree,
     Samples,
     Sources,
@@ -73,23 +78,25 @@ impl InspectorTab for TablesTab {
         let Some(first) = loot.names().next() else {
             return widgets::notice(ui, "There are no loot tables.");
         };
-        self.selected_table = self
-            .selected_table
-            .filter(|table| loot.contains(*table))
-            .or(Some(first));
+        self.trail.retain(|table| loot.contains(table));
+        self.trail.go_to(self.trail.here().unwrap_or(first));
         self.draw_search(ui, view);
-        let table = self.selected_table.unwrap_or(first);
+        let table = self.trail.here().unwrap_or(first);
 
         widgets::card(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.colored_label(theme::ACCENT, format!("Table {table}"));
-                self.what_if.ui(ui, view, table);
+                self.what_if.ui(ui, view, Some(table));
+                if ui.button("Edit it").clicked() {
+                    jump::edit(view, Written::Table(table));
+                }
             });
         });
         ui.horizontal_wrapped(|ui| {
             for (page, name) in [
                 (Page::Odds, "Odds"),
                 (Page::Waits, "How long?"),
+                (Page::Sweep, "Sweep"),
                 (Page::Tree, "Tree"),
                 (Page::Samples, "Sample rolls"),
                 (Page::Sources, "Where does this drop?"),
@@ -99,19 +106,26 @@ impl InspectorTab for TablesTab {
         });
         let query = TableQuery {
             table,
-            vars: self.what_if.overrides().clone(),
+            vars: what_if::overrides(view),
             revision: view.revision(),
         };
         match self.page {
             Page::Odds => self.odds.ui(ui, view, &query, &mut self.selected_drop),
-            Page::Waits => self.waits.ui(ui, view, &query),
+            Page::Waits => self.waits.ui(ui, view, &query, &mut self.selected_drop),
+            Page::Sweep => {
+                let inputs = self.what_if.inputs(view.tables(), Some(table));
+                let variables: Vec<_> = inputs.variables.iter().copied().collect();
+                (self.sweep).ui(ui, view, &query, &variables, &mut self.selected_drop);
+            }
             Page::Tree => {
-                self.selected_table = self.tree.ui(ui, view, table).or(self.selected_table);
+                if let Some(linked) = self.tree.ui(ui, view, table) {
+                    self.trail.go_to(linked);
+                }
             }
             Page::Samples => self.samples.ui(ui, view, &query),
             Page::Sources => {
                 if let Some(source) = self.sources.ui(ui, view, &query, self.selected_drop) {
-                    self.selected_table = Some(source);
+                    self.trail.go_to(source);
                     self.page = Page::Odds;
                 }
             }
@@ -122,12 +136,10 @@ impl InspectorTab for TablesTab {
 impl TablesTab {
     /// Draws the search field, and under it the lists of matching tables and drops.
     fn draw_search(&mut self, ui: &mut Ui, view: &View) {
-        widgets::text_field(
-            ui,
-            &mut self.search,
-            "Search tables and drops",
-            f32::INFINITY,
-        );
+        ui.horizontal_wrapped(|ui| {
+            widgets::text_field(ui, &mut self.search, "Search tables and drops", 230.0);
+            self.trail.back_button(ui);
+        });
         let loot = view.tables().loot();
         let search = &self.search;
         let key = (TablesVersion::of(view.tables()), search.clone());
@@ -143,8 +155,8 @@ impl TablesTab {
         });
         ui.columns_const(|[left, right]| {
             let sheet = |title| Sheet::new(title, [Column::text(title, 1.0)]).max_rows(5);
-            let table = sheet("Table").show_picker(left, tables, self.selected_table, Cell::new);
-            self.selected_table = table.or(self.selected_table);
+            let table = sheet("Table").show_picker(left, tables, self.trail.here(), Cell::new);
+            table.into_iter().for_each(|it| self.trail.go_to(it));
             if let Some(subject) =
                 sheet("Drop").show_picker(right, drops, self.selected_drop, Cell::subject)
             {

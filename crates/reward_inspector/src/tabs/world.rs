@@ -115,9 +115,7 @@ impl WorldTab {
             .max_height(ui.available_height() * height_share)
             .show_all(ui, &preview.reward_rows);
         if !preview.trace_rows.is_empty() {
-            trace::sheet()
-                .max_height(ui.available_height())
-                .show_all(ui, &preview.trace_rows);
+            trace::show(ui, view, &preview.trace_rows);
         }
     }
 }

@@ -6,9 +6,9 @@ use bevy_egui::egui::{
     text::{LayoutJob, TextWrapping},
     vec2,
 };
-use reward_core::{Reward, Subject};
+use reward_core::{Reward, Subject, loot::Location};
 
-use super::{comma_list, percent, theme};
+use super::{comma_list, file_and_line, percent, theme};
 
 pub(crate) const ROW_HEIGHT: f32 = 19.0;
 const PADDING: f32 = 6.0;
@@ -31,6 +31,9 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    /// The column for [`Cell::location`].
+    pub(crate) const LOCATION: Self = Self::number("Written at", 130.0);
+
     /// A left-aligned column. Text columns divide the free width in proportion to their `share`.
     pub(crate) const fn text(title: &'static str, share: f32) -> Self {
         Self {
@@ -96,6 +99,14 @@ impl Cell {
     /// A reward without its amount, such as `gold`, in the colour of its kind.
     pub(crate) fn subject(subject: Subject) -> Self {
         Self::new(subject).color(theme::kind_color(subject.kind))
+    }
+
+    pub(crate) fn location(location: Option<Location>) -> Self {
+        Self::weak(
+            location
+                .map(|it| file_and_line(it.file, it.line))
+                .unwrap_or_default(),
+        )
     }
 
     /// A percentage over its bar.

@@ -29,7 +29,7 @@ pub(super) struct SamplesPage {
 
 struct Sample {
     row: [Cell; 2],
-    trace_rows: Vec<[Cell; 3]>,
+    trace_rows: Vec<trace::TraceRow>,
 }
 
 impl SamplesPage {
@@ -66,9 +66,7 @@ impl SamplesPage {
             .max_height(ui.available_height() / 2.0)
             .selectable(Some(self.selected));
         let clicked = sheet.show(ui, self.samples.len(), |at| self.samples[at].row.clone());
-        trace::sheet()
-            .max_height(ui.available_height())
-            .show_all(ui, &sample.trace_rows);
+        trace::show(ui, view, &sample.trace_rows);
         self.selected = clicked.unwrap_or(self.selected);
     }
 

@@ -1,10 +1,11 @@
 //! The Tree page: a table's nodes as a searchable tree. Clicking a node that refers to another
-//! table opens that table.
+//! table opens that table, and clicking any other opens it in the Edit tab.
 
 use bevy_egui::egui::Ui;
 use reward_core::{Id, loot::OutlineRow};
 
 use crate::{
+    jump::{self, Written},
     memo::{Memo, TablesVersion},
     view::View,
     widgets::{
@@ -18,61 +19,45 @@ use crate::{
 pub(super) struct TreePage {
     search: String,
     rows: Memo<(TablesVersion, Id, String), Vec<OutlineRow>>,
-    /// Each link that was followed, as `(from, to)` tables, for the Back button.
-    followed_links: Vec<(Id, Id)>,
 }
 
 impl TreePage {
-    /// Returns the table to select, if a link or the Back button was clicked.
+    /// Returns the table whose link was clicked.
     pub(super) fn ui(&mut self, ui: &mut Ui, view: &View, table: Id) -> Option<Id> {
-        // The table was selected some other way than by a link, so there is nothing to go back to.
-        if self
-            .followed_links
-            .last()
-            .is_some_and(|(_, to)| *to != table)
-        {
-            self.followed_links.clear();
-        }
-        let back = ui.horizontal(|ui| {
-            widgets::text_field(ui, &mut self.search, "Search this tree", 180.0);
-            self.followed_links
-                .pop_if(|(from, _)| ui.button(format!("Back to {from}")).clicked())
+        widgets::text_field(ui, &mut self.search, "Search this tree", 180.0);
+        let key = (TablesVersion::of(view.tables()), table, self.search.clone());
+        let rows = self.rows.get(key, || {
+            let all = view.tables().loot().outline(table).unwrap_or_default();
+            matches_with_ancestors(all, &self.search)
         });
-        let rows = self.rows.get(
-            (TablesVersion::of(view.tables()), table, self.search.clone()),
-            || {
-                matches_with_ancestors(
-                    view.tables().loot().outline(table).unwrap_or_default(),
-                    &self.search,
-                )
-            },
-        );
         if rows.is_empty() {
             widgets::notice(ui, "No node of this table matches.");
-            return back.inner.map(|(from, _)| from);
+            return None;
         }
-        let sheet = Sheet::new(
-            "tree",
-            [Column::text("Node", 3.0), Column::text("Branch", 2.0)],
-        );
-        let clicked = sheet
-            .max_height(ui.available_height())
-            .selectable(None)
-            .show(ui, rows.len(), |at| {
-                let row = &rows[at];
-                let color = if row.link.is_some() {
-                    theme::ACCENT
-                } else {
-                    theme::TEXT
-                };
-                [
-                    Cell::new(&row.node).color(color).indent(row.depth),
-                    Cell::weak(&row.branch),
-                ]
-            });
-        let link = clicked.and_then(|at| rows[at].link);
-        self.followed_links.extend(link.map(|to| (table, to)));
-        link.or(back.inner.map(|(from, _)| from))
+        let columns = [
+            Column::text("Node", 3.0),
+            Column::text("Branch", 2.0),
+            Column::LOCATION,
+        ];
+        let sheet = Sheet::new("tree", columns).max_height(ui.available_height());
+        let clicked = sheet.selectable(None).show(ui, rows.len(), |at| {
+            let row = &rows[at];
+            let color = if row.link.is_some() {
+                theme::ACCENT
+            } else {
+                theme::TEXT
+            };
+            [
+                Cell::new(&row.node).color(color).indent(row.depth),
+                Cell::weak(&row.branch),
+                Cell::location(row.location),
+            ]
+        });
+        let clicked = &rows[clicked?];
+        if let Some(location) = clicked.location.filter(|_| clicked.link.is_none()) {
+            jump::edit(view, Written::Node(location));
+        }
+        clicked.link
     }
 }
 

@@ -213,7 +213,7 @@ pub(super) struct Preview {
     pub(super) summary: Cell,
     pub(super) reward_rows: Vec<[Cell; 2]>,
     /// The steps that the rolls took through their tables.
-    pub(super) trace_rows: Vec<[Cell; 3]>,
+    pub(super) trace_rows: Vec<trace::TraceRow>,
     /// The label and the action of each button.
     pub(super) actions: Vec<(String, Action)>,
     pub(super) is_refused: bool,
