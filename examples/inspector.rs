@@ -24,7 +24,7 @@ const SCENARIO: &str = r#"(
 fn main() {
     App::new()
         .add_plugins((DefaultPlugins, EguiPlugin::default()))
-        .add_plugins(RewardPlugin::from_path("fishing.rewards.ron"))
+        .add_plugins(RewardPlugin::from_path("fishing.rewards.ron").with_seed(7))
         .add_plugins(
             RewardInspectorPlugin::default()
                 .open()

@@ -12,8 +12,8 @@ use bevy::prelude::*;
 use reward_inspector::{Inspector, RewardInspectorPlugin, draw_inspector, egui};
 use reward_plugin::{ledger::Ledger, prelude::*};
 
-const TABS: [&str; 7] = [
-    "Ledger", "Looters", "Pool", "Tables", "World", "Balance", "Status",
+const TABS: [&str; 8] = [
+    "Ledger", "Looters", "Pool", "Tables", "Edit", "World", "Balance", "Status",
 ];
 const TABLES: usize = 10_000;
 const FRAMES: usize = 200;

@@ -8,7 +8,7 @@ use bevy_egui::egui::{
     Align2, Color32, FontId, Frame, Label, Response, RichText, Sense, TextEdit, Ui, WidgetInfo,
     WidgetType, vec2,
 };
-use egui_plot::Plot;
+use egui_plot::{GridInput, GridMark, Plot, uniform_grid_spacer};
 use reward_core::{Id, Vars, diagnostic::Escaped};
 
 /// The notice that a tab shows if it needs a looter and the game has none.
@@ -47,6 +47,13 @@ pub(crate) fn fixed_plot<'a>(id: &'static str) -> Plot<'a> {
         .show_crosshair(false)
         .show_grid([false, true])
         .grid_color(theme::LINE)
+}
+
+/// The marks of an axis that spans this much: at most six, so that each has room for its label.
+pub(crate) fn axis_marks(span: f64, unit: f64) -> impl Fn(GridInput) -> Vec<GridMark> {
+    let step = axis_step(span / 6.0) * unit;
+    // `egui_plot` wants three levels of grid line, which all get this step.
+    uniform_grid_spacer(move |_| [step; 3])
 }
 
 /// A round step for an axis: the first of 1, 2, 5, 10, 20 and so on that is at least `min`.
@@ -188,14 +195,11 @@ pub(crate) fn file_name(path: Id) -> String {
 pub(crate) fn file_and_line(path: Id, line: u32) -> String {
     const LONGEST: usize = 16;
     let name = file_name(path);
-    match name
-        .char_indices()
-        .nth(LONGEST - 2)
-        .filter(|_| name.chars().count() > LONGEST)
-    {
-        Some((cut, _)) => format!("{}…:{line}", &name[..cut]),
-        None => format!("{name}:{line}"),
+    if name.chars().count() <= LONGEST {
+        return format!("{name}:{line}");
     }
+    let stem = name.chars().take_while(|c| *c != '.').take(LONGEST - 2);
+    format!("{}…:{line}", String::from_iter(stem))
 }
 
 /// Such as `floor = 2, night`.

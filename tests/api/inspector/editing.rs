@@ -63,6 +63,9 @@ fn an_edit_pays_at_the_next_drop_and_shows_the_odds_before_and_after_and_what_el
 
     panel.click("boss · item ruby · 43.75% · 100%");
     panel.wait_for_part("Repeat · game.rewards.ron:7");
+    panel.select("Table gems · ");
+    panel.click("Open gems");
+    panel.click("Back to boss");
     panel.click("Back to gems");
     panel.click("Ledger");
     panel.click("Unsaved edits");

@@ -93,6 +93,8 @@ impl InspectorTab for TablesTab {
             });
         });
         ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            ui.spacing_mut().button_padding.x = 6.0;
             for (page, name) in [
                 (Page::Odds, "Odds"),
                 (Page::Waits, "How long?"),

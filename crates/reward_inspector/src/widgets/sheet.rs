@@ -32,7 +32,7 @@ pub(crate) struct Column {
 
 impl Column {
     /// The column for [`Cell::location`].
-    pub(crate) const LOCATION: Self = Self::number("Written at", 130.0);
+    pub(crate) const LOCATION: Self = Self::number("Written at", 124.0);
 
     /// A left-aligned column. Text columns divide the free width in proportion to their `share`.
     pub(crate) const fn text(title: &'static str, share: f32) -> Self {

@@ -13,6 +13,7 @@ use super::{
     field::{self, Typing},
 };
 use crate::{
+    jump::{self, Written},
     memo::{Memo, TablesVersion},
     view::View,
     widgets,
@@ -49,7 +50,10 @@ impl Details {
         let shown = ui.scope_builder(own_id, |ui| {
             widgets::card(ui, |ui| {
                 let set = self.draw_fields(ui, view, form, row);
-                let moved = ui.horizontal_wrapped(|ui| self.draw_buttons(ui, form, at));
+                let moved = ui.horizontal_wrapped(|ui| {
+                    draw_links(ui, view, row);
+                    self.draw_buttons(ui, form, at)
+                });
                 let added = row
                     .is_list()
                     .then(|| self.draw_new_drop(ui, view, form, at));
@@ -209,6 +213,16 @@ impl Details {
             widgets::with_accessible_name(ui.add(editor.desired_width(f32::INFINITY)), "RON");
         });
         (ui.button("Apply").clicked()).then(|| form.rewrite(row, typed).into())
+    }
+}
+
+/// A button for each table that the row names.
+fn draw_links(ui: &mut Ui, view: &View, row: &Row) {
+    let links = (row.fields.iter()).filter(|it| it.kind == FieldKind::Id(IdKind::Table));
+    for table in links.map(|it| Id::new(&it.text)) {
+        if ui.button(format!("Open {table}")).clicked() {
+            jump::edit(view, Written::Table(table));
+        }
     }
 }
 

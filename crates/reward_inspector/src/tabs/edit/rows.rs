@@ -16,8 +16,11 @@ use crate::{
 };
 
 const ROW_HEIGHT: f32 = 22.0;
-const MOST_IN_VIEW: f32 = 9.0;
-const NUMBERS_IN_A_ROW: usize = 2;
+const FEWEST_IN_VIEW: f32 = 6.0;
+/// The room that a row keeps for its title, and about what a number and a letter of its name take.
+const TITLE_WIDTH: f32 = 100.0;
+const NUMBER_WIDTH: f32 = 52.0;
+const LETTER_WIDTH: f32 = 6.0;
 const INDENT: f32 = 12.0;
 
 pub(super) fn ui(
@@ -31,7 +34,9 @@ pub(super) fn ui(
         widgets::notice(ui, "The files have no such part now.");
         return None;
     }
-    let height = MOST_IN_VIEW * ROW_HEIGHT;
+    // A table's odds need the room below.
+    let share = if page.table.is_some() { 0.35 } else { 0.6 };
+    let height = (ui.available_height() * share).max(FEWEST_IN_VIEW * ROW_HEIGHT);
     let mut area = (ScrollArea::vertical().max_height(height)).min_scrolled_height(height);
     if std::mem::take(&mut selection.is_new) {
         let row = selection.row.unwrap_or(0) as f32;
@@ -49,11 +54,33 @@ pub(super) fn ui(
 }
 
 /// The row in a few words, such as `Item ruby`.
-pub(super) fn title(row: &Row) -> String {
+fn title(row: &Row) -> String {
     let id = row.field("id").map_or("", |it| &it.text);
     let words = [&row.key, &row.node, id].into_iter();
     let words: Vec<_> = words.filter(|it| !it.is_empty()).collect();
     Escaped(&words.join(" ")).to_string()
+}
+
+/// The first numbers of a row, as many as fit. A weight or a chance stands last, so that those of a
+/// list make a column.
+fn numbers_from_the_right(row: &Row, width: f32) -> Vec<&Field> {
+    let is_shown = |it: &&Field| {
+        it.kind == FieldKind::Quantity && !it.text.is_empty() && !it.name.contains("per.")
+    };
+    let is_odds = |it: &&Field| it.name == "weight" || it.name == "chance";
+    let mut numbers: Vec<_> = row.fields.iter().filter(is_shown).collect();
+    numbers.sort_by_key(|it| !is_odds(it));
+    let mut room = width - TITLE_WIDTH;
+    let fitting = numbers.iter().take_while(|it| {
+        room -= NUMBER_WIDTH + LETTER_WIDTH * it.name.len() as f32;
+        room >= 0.0
+    });
+    numbers.truncate(fitting.count().max(1));
+    // Half a range would read as the whole amount.
+    numbers.pop_if(|it| it.name == "min" && row.field("max").is_some());
+    let odds = numbers.partition_point(is_odds);
+    numbers[odds..].reverse();
+    numbers
 }
 
 fn draw_row(
@@ -97,15 +124,8 @@ fn draw_row(
     ui.spacing_mut().interact_size.y = ROW_HEIGHT - 4.0;
     ui.weak(place)
         .on_hover_text(format!("{}:{}", row.file, row.line));
-    let is_number = |it: &&Field| it.kind == FieldKind::Quantity && !it.text.is_empty();
-    let numbers: Vec<_> = row
-        .fields
-        .iter()
-        .filter(is_number)
-        .take(NUMBERS_IN_A_ROW)
-        .collect();
     let mut change = None;
-    for it in numbers.iter().rev() {
+    for it in numbers_from_the_right(row, ui.available_width()) {
         let name = format!("{} of {title}", it.name);
         change = field::ui(&mut ui, &page.form, it, &name, 76.0).or(change);
         ui.weak(Escaped(&it.name).to_string());

@@ -85,7 +85,7 @@ fn draw_conflict(ui: &mut Ui, view: &View, session: &Session) {
     let names = widgets::comma_list(&conflicts);
     ui.colored_label(
         theme::GOLD,
-        format!("{names} changed on the disk while you edited it. Your version is in force."),
+        format!("{names} changed on the disk while you edited it."),
     );
     ui.horizontal_wrapped(|ui| {
         let mine = ui.add_enabled(session.errors.is_none(), Button::new("Save mine"));

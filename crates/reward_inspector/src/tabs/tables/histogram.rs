@@ -2,7 +2,7 @@
 //! show what sample rolls gave. Both are worked out on another thread.
 
 use bevy_egui::egui::{RichText, Ui};
-use egui_plot::{Bar, BarChart, Points, uniform_grid_spacer};
+use egui_plot::{Bar, BarChart, Points};
 use reward_core::{
     Id, Refusal, Reward, Stream, Subject,
     loot::{Context, Loot, Roll},
@@ -192,12 +192,10 @@ impl Histogram {
                 format!("{}: {}", bar.argument, widgets::percent(bar.value / 100.0))
             }));
         let dots: Vec<_> = bins.points(&bins.observed).collect();
-        // About eight labels. `egui_plot` wants three levels of grid line, which all get this step.
-        let step = widgets::axis_step(bins.computed.shares.len() as f64 * bins.width as f64 / 8.0)
-            / bins.steps;
+        let span = bins.computed.shares.len() as f64 * bins.width as f64;
         widgets::fixed_plot("histogram")
             .height(ui.available_height().clamp(100.0, 240.0))
-            .x_grid_spacer(uniform_grid_spacer(move |_| [step; 3]))
+            .x_grid_spacer(widgets::axis_marks(span, 1.0 / bins.steps))
             .y_axis_formatter(|mark, _| format!("{}%", widgets::decimal(mark.value)))
             .show(ui, |plot| {
                 plot.bar_chart(chart);

@@ -146,7 +146,10 @@ impl Sweep {
         };
         let points: Vec<_> = self.points.iter().filter_map(point).collect();
         let unit = if shows_mean { "" } else { "%" };
+        let span =
+            (points.first().zip(points.last())).map_or(1.0, |(first, last)| last[0] - first[0]);
         widgets::fixed_plot("sweep")
+            .x_grid_spacer(widgets::axis_marks(span, 1.0))
             .height((ui.available_height() / 2.0).clamp(100.0, 200.0))
             .y_axis_formatter(|mark, _| format!("{}{unit}", widgets::decimal(mark.value)))
             .show(ui, |plot| {

@@ -122,6 +122,8 @@ fn draw_curve(ui: &mut Ui, DropWait { subject, wait, .. }: &DropWait, typed: &mu
     let curve = (0..=CURVE_POINTS).map(|at| point(rolls * at / CURVE_POINTS));
     widgets::fixed_plot("curve")
         .height(ui.available_height().clamp(100.0, 240.0))
+        .x_grid_spacer(widgets::axis_marks(rolls as f64, 1.0))
+        .y_grid_spacer(widgets::axis_marks(wait.chance_within(rolls) * 2e4, 0.01))
         .y_axis_formatter(|mark, _| format!("{}%", widgets::decimal(mark.value)))
         .show(ui, |plot| {
             plot.line(Line::new("", Vec::from_iter(curve)).color(theme::ACCENT));
