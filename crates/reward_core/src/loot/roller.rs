@@ -175,7 +175,7 @@ impl<'a> Roller<'a> {
             }
             id = match self.loot.node(id) {
                 Node::Fixed(reward) if self.unique_from.is_none() => {
-                    return self.out.drops.push(reward.clone());
+                    return reward.push_copy_to(&mut self.out.drops);
                 }
                 Node::Table(table) => self.loot.table(*table).root,
                 Node::OneOf(entries)

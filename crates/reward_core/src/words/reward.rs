@@ -408,6 +408,21 @@ impl Reward {
         let hash = mix(name, self.piece().map_or(amount, |piece| piece.0.seed));
         self.props().mix_into(hash)
     }
+
+    /// As `drops.push(self.clone())`. The commonest drops are written in place, since reading back what
+    /// `clone` has just stored stalls the processor for a fifth of a small roll.
+    #[inline]
+    pub(crate) fn push_copy_to(&self, drops: &mut Vec<Self>) {
+        match *self {
+            Self::Item {
+                id,
+                count,
+                ref props,
+            } if props.is_empty() => drops.push(Self::item(id, count)),
+            Self::Currency { id, amount } => drops.push(Self::currency(id, amount)),
+            _ => drops.push(self.clone()),
+        }
+    }
 }
 
 impl From<&Reward> for Subject {
