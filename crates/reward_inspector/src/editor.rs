@@ -19,7 +19,7 @@ use crate::{memo::BackgroundJob, view::View};
 pub(crate) struct Editor {
     /// That of the tables in force, once the Edit tab has been seen.
     open: Option<Session>,
-    /// Those with unsaved edits to tables that the game has switched away from.
+    /// Those with edits to tables that the game has switched away from.
     parked: Vec<Session>,
 }
 
@@ -83,7 +83,7 @@ pub(crate) fn advance(world: &mut World) {
     world.try_resource_scope(|world, mut editor: Mut<Editor>| {
         let Editor { open, parked } = &mut *editor;
         let left = open.take_if(|it| !it.is_for(world));
-        parked.extend(left.filter(|it| it.draft.is_unsaved()));
+        parked.extend(left.filter(|it| it.draft.can_undo() || it.draft.is_unsaved()));
         if open.is_none() {
             *open = parked.extract_if(.., |it| it.is_for(world)).next();
             open.iter_mut().for_each(|it| it.take_in_load(world));
@@ -119,7 +119,7 @@ impl Session {
         !self.is_compiled() || self.wanted_save.is_some() || self.saving.is_some()
     }
 
-    fn is_compiled(&self) -> bool {
+    pub(crate) fn is_compiled(&self) -> bool {
         self.compiled_version == Some(self.draft.version())
     }
 
@@ -168,7 +168,7 @@ impl Session {
 
     fn take_in_load(&mut self, world: &World) {
         let loaded = world.resource::<Tables>();
-        self.draft.follow(loaded);
+        self.draft.follow(loaded, |path| saving::read(world, path));
         self.saved_tables = loaded.clone();
         self.in_force = loaded.clone();
         self.compiling = None;

@@ -1,7 +1,7 @@
 //! Editing the tables in the panel.
 
 use bevy::prelude::*;
-use reward_inspector::RewardInspectorPlugin;
+use reward_inspector::{RewardInspectorPlugin, egui::Key};
 use reward_plugin::{prelude::*, token::TokenPool, view::Context};
 
 use super::Panel;
@@ -129,6 +129,20 @@ fn entries_are_added_from_the_catalogue_moved_given_conditions_and_removed() {
     panel.wait_for_chance("quartz", 1.0);
     panel.click("Remove");
     assert_eq!(panel.texts("Item quartz · ").len(), 1);
+}
+
+#[test]
+fn typing_that_is_cancelled_or_left_behind_changes_nothing() {
+    let mut panel = gems();
+    panel.select("Item ruby · ");
+    for field in ["weight", "when"] {
+        panel.type_in(field, "77");
+        panel.press(Key::Escape);
+    }
+    panel.type_in("when", "77");
+    panel.click("Ledger");
+    panel.click("Edit");
+    assert_eq!(panel.texts("unsaved"), ["No unsaved edits"]);
 }
 
 #[test]

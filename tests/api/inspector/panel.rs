@@ -185,7 +185,11 @@ impl Panel {
     #[track_caller]
     pub fn enter(&mut self, field: &str, text: &str) {
         self.type_in(field, text);
-        self.0.key_press(Key::Enter);
+        self.press(Key::Enter);
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.0.key_press(key);
         self.frame();
     }
 }

@@ -53,14 +53,17 @@ fn a_save_changes_only_the_edited_bytes_and_the_watch_goes_on() {
     };
     folder.write(MORE, utf16(1));
     let mut panel = editing(folder.ready_game(), MORE);
-    panel.enter(GOLD, "25");
-    panel.wait_for_pay(MORE, 25);
+    panel.enter(GOLD, "24");
+    panel.wait_for_pay(MORE, 24);
     assert_eq!(fs::read(folder.path(MORE)).unwrap(), utf16(1));
+    // The click on Save is all that ends this typing.
+    panel.type_in(GOLD, "25");
     panel.save();
     assert_eq!(fs::read(folder.path(MORE)).unwrap(), utf16(25));
     assert_eq!(names_in_more(&folder), ["loot.ron"]);
 
     idle(panel.game(), 2 * PAUSE);
+    panel.click("Undo");
     panel.click("Undo");
     panel.wait_for_pay(MORE, 1);
     folder.write(ROOT, paying(ROOT, 6));

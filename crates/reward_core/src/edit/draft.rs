@@ -40,6 +40,8 @@ type Step = Vec<FileSplice>;
 struct FileSplice {
     file: usize,
     splice: Splice,
+    /// Whether it takes in what somebody else has saved, or undoes that. It then spans the whole file.
+    is_foreign: bool,
 }
 
 fn new_version() -> u64 {
@@ -57,7 +59,7 @@ impl Draft {
             redo: Vec::new(),
             version: new_version(),
         };
-        draft.follow(tables);
+        draft.follow(tables, |_| None);
         draft
     }
 
@@ -78,12 +80,12 @@ impl Draft {
 
     /// The work of checking and compiling the files as they are now, to be done on any thread.
     pub fn compiler(&self) -> impl FnOnce() -> Result<Tables, Diagnostics> + Send + use<> {
-        let texts = self.files().map(|it| (it.path, it.text.chars.clone()));
+        let texts = self.files().map(|it| (it.path, it.to_compile()));
         let texts: Vec<_> = texts.collect();
         let mut roots = self.roots.clone().into_iter().map(Id::as_str);
         move || {
             let root = TableReader::new(roots.next().unwrap_or_default());
-            let files = (texts.iter()).map(|(path, text)| (path.as_str(), text.as_bytes()));
+            let files = (texts.iter()).map(|(path, text)| (path.as_str(), text));
             (roots.fold(root, TableReader::with_layer)).read_from(&Vec::from_iter(files))
         }
     }
@@ -193,7 +195,11 @@ impl Draft {
             return Step::new();
         }
         let splice = text.splice_for(new);
-        self.perform(vec![FileSplice { file, splice }])
+        self.perform(vec![FileSplice {
+            file,
+            splice,
+            is_foreign: false,
+        }])
     }
 
     fn record(&mut self, step: Step) {
@@ -206,9 +212,14 @@ impl Draft {
     /// Returns the step that undoes this one.
     fn perform(&mut self, step: Step) -> Step {
         self.version = new_version();
-        let inverse = |FileSplice { file, splice }| FileSplice {
-            splice: self.files[file].splice(splice),
-            file,
+        let inverse = |it: FileSplice| {
+            let file = &mut self.files[it.file];
+            let splice = file.splice(it.splice);
+            let is_own_conflict = file.conflict.as_ref().is_none_or(|it| *it == file.saved);
+            if it.is_foreign && is_own_conflict {
+                file.conflict = file.is_unsaved().then(|| file.saved.clone());
+            }
+            FileSplice { splice, ..it }
         };
         step.into_iter().rev().map(inverse).collect()
     }
@@ -250,13 +261,12 @@ impl Draft {
         let mut step = Step::new();
         for (index, file) in self.files.iter_mut().enumerate() {
             if is_wanted(file) {
-                file.conflict
-                    .take()
-                    .into_iter()
-                    .for_each(|it| file.set_saved(it));
+                let is_foreign = file.conflict.is_some();
+                file.set_saved(file.conflict.clone().unwrap_or_else(|| file.saved.clone()));
                 step.extend(file.is_unsaved().then(|| FileSplice {
                     file: index,
                     splice: file.text.replacing_all_with(&file.saved_text),
+                    is_foreign,
                 }));
             }
         }
@@ -267,40 +277,60 @@ impl Draft {
     /// Notes that the caller has saved these bytes of the draft's. That also ends a conflict.
     pub fn note_saved(&mut self, path: Id, bytes: &[u8]) {
         if let Some(file) = self.files.iter_mut().find(|it| it.path == path) {
-            file.overwritten.push(file.saved_bytes().into());
-            file.overwritten.extend(file.conflict.clone());
             file.set_saved(bytes.into());
         }
     }
 
-    /// Notes what a file holds on the disk now. If that is news, a file without unsaved edits takes
-    /// it over and forgets its steps, and any other has a [conflict](DraftFile::conflict).
+    /// Notes what a file holds on the disk now. If that is news, a file with unsaved edits has a
+    /// [conflict](DraftFile::conflict). Any other takes it over, after its own last step.
     pub fn note_on_disk(&mut self, path: Id, bytes: &[u8]) {
         let Some(index) = self.files().position(|it| it.path == path) else {
             return;
         };
         let file = &mut self.files[index];
-        file.overwritten.clear();
-        if file.saved_bytes() == bytes || file.bytes() == bytes {
+        if file.saved_bytes() == bytes {
+            file.conflict.take_if(|it| **it != *bytes);
+        } else if file.bytes() == bytes {
             file.set_saved(bytes.into());
         } else if file.is_unsaved() {
             file.conflict = Some(bytes.into());
         } else {
-            let layer = file.layer;
-            *file = DraftFile::new(path, bytes.into());
-            file.layer = layer;
-            self.version = new_version();
-            for steps in [&mut self.undo, &mut self.redo] {
-                steps.retain_mut(|step| {
-                    step.retain(|it| it.file != index);
-                    !step.is_empty()
-                });
+            self.take_over(index, bytes);
+        }
+    }
+
+    fn take_over(&mut self, index: usize, bytes: &[u8]) {
+        let file = &mut self.files[index];
+        file.set_saved(bytes.into());
+        let splice = file.splice(file.text.replacing_all_with(&file.saved_text));
+        self.version = new_version();
+        self.redo.retain_mut(|step| {
+            step.retain(|it| it.file != index);
+            !step.is_empty()
+        });
+        let is_own = |it: &FileSplice| it.file == index;
+        // Without a step of this file, no edit is to be kept within reach.
+        let Some(last) = (self.undo.iter()).rposition(|step| step.iter().any(is_own)) else {
+            return;
+        };
+        match (self.undo[last].iter_mut()).find(|it| is_own(it) && it.is_foreign) {
+            Some(earlier) => earlier.splice.bytes = splice.bytes,
+            None => {
+                let undoing = FileSplice {
+                    file: index,
+                    splice,
+                    is_foreign: true,
+                };
+                self.undo.insert(last + 1, vec![undoing]);
             }
         }
     }
 
     /// Takes in a reload of the same set: its list of files, and what [each holds](Self::note_on_disk).
-    pub fn follow(&mut self, reloaded: &Tables) {
+    ///
+    /// A reload that began before a save still brings the older bytes. So for each file that seems to
+    /// have changed, `read` is asked what the disk holds now. Where it gives `None`, the reload counts.
+    pub fn follow(&mut self, reloaded: &Tables, read: impl Fn(Id) -> Option<Vec<u8>>) {
         let set = &reloaded.0.files;
         let roots = [0].iter().chain(&set.layers);
         self.roots = roots.map(|at| Id::new(&set.paths[*at])).collect();
@@ -315,12 +345,8 @@ impl Draft {
             });
             let file = &mut self.files[index];
             file.layer = Some(set.layers.partition_point(|root| *root <= at));
-            let is_saved = file.saved_bytes() == &**bytes;
-            match file.overwritten.iter().position(|it| it == bytes) {
-                Some(stale) if !is_saved => _ = file.overwritten.drain(..stale),
-                _ if is_saved && file.conflict.is_none() => file.overwritten.clear(),
-                _ => self.note_on_disk(path, bytes),
-            }
+            let now = (file.saved != *bytes).then(|| read(path)).flatten();
+            self.note_on_disk(path, now.as_deref().unwrap_or(bytes));
         }
     }
 

@@ -16,12 +16,9 @@ pub struct DraftFile {
     pub(super) layer: Option<usize>,
     pub(super) text: Text,
     pub(super) outline: Outline,
-    saved: Arc<[u8]>,
+    pub(super) saved: Arc<[u8]>,
     pub(super) saved_text: Text,
     is_unsaved: bool,
-    /// What the file held before each save that no reload has shown yet, the oldest first. A reload
-    /// that began before a save still brings such bytes, and they are no news.
-    pub(super) overwritten: Vec<Arc<[u8]>>,
     pub(super) conflict: Option<Arc<[u8]>>,
 }
 
@@ -36,7 +33,6 @@ impl DraftFile {
             saved_text: text.clone(),
             text,
             is_unsaved: false,
-            overwritten: Vec::new(),
             conflict: None,
         }
     }
@@ -66,9 +62,19 @@ impl DraftFile {
         self.is_unsaved
     }
 
-    /// The bytes that somebody else has saved since, while this had unsaved edits.
+    /// The bytes that somebody else has saved, and that saving this would lose: they came while it
+    /// had unsaved edits, or were taken in and then undone.
     pub fn conflict(&self) -> Option<&[u8]> {
         self.conflict.as_deref()
+    }
+
+    /// What to compile. While the text stands for bytes that could not be decoded, that is those bytes,
+    /// so that it has their error and is never saved over them.
+    pub(super) fn to_compile(&self) -> Arc<[u8]> {
+        match self.text.is_damaged && self.text().contains(char::REPLACEMENT_CHARACTER) {
+            true => self.saved.clone(),
+            false => self.text.chars.clone().into(),
+        }
     }
 
     pub(super) fn set_saved(&mut self, bytes: Arc<[u8]>) {

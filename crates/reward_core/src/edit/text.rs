@@ -14,6 +14,8 @@ pub(super) struct Text {
     line_ends: Vec<LineEnd>,
     encoding: &'static Encoding,
     byte_order_marks: usize,
+    /// Whether its file has bytes that are not of the encoding. `chars` has U+FFFD for each.
+    pub(super) is_damaged: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,7 +44,7 @@ impl Text {
     /// It has the same `chars` as `reading::encoding::decode` gives.
     pub(super) fn decode(bytes: &[u8]) -> Self {
         let encoding = Encoding::for_bom(bytes).map_or(UTF_8, |(encoding, _)| encoding);
-        let (whole, _) = encoding.decode_without_bom_handling(bytes);
+        let (whole, is_damaged) = encoding.decode_without_bom_handling(bytes);
         let text = whole.trim_start_matches('\u{feff}');
         let line_ends = text
             .match_indices(['\r', '\n'])
@@ -56,6 +58,7 @@ impl Text {
             chars: with_plain_line_ends(text).into(),
             line_ends: line_ends.collect(),
             encoding,
+            is_damaged,
             byte_order_marks: (whole.len() - text.len()) / '\u{feff}'.len_utf8(),
         }
     }
@@ -85,6 +88,7 @@ impl Text {
     pub(super) fn encode_as(&mut self, other: &Self) {
         self.encoding = other.encoding;
         self.byte_order_marks = other.byte_order_marks;
+        self.is_damaged = other.is_damaged;
     }
 
     /// The splice that turns this text into `other`.

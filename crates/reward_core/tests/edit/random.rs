@@ -262,7 +262,7 @@ fn only_the_edited_span_differs_the_saved_files_load_as_tried_and_undo_restores_
             if choose.below(5) == 0 {
                 (FILES.iter().zip(&after))
                     .for_each(|(name, it)| draft.note_saved((*name).into(), it));
-                draft.follow(&saved);
+                draft.follow(&saved, |_| None);
                 assert!(!draft.is_unsaved());
             }
         }

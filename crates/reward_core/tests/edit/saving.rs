@@ -44,7 +44,7 @@ fn a_change_to_another_file_is_taken_in_and_the_edits_stay() {
     edit(&mut draft, "b", 7);
     draft.undo();
     edit(&mut draft, "a", 2);
-    draft.follow(&on_disk(1, 300));
+    draft.follow(&on_disk(1, 300), |_| None);
     assert_amounts(&draft, 2, 300);
     assert_eq!(conflicts(&draft), 0);
     draft.undo();
@@ -56,15 +56,43 @@ fn a_change_to_another_file_is_taken_in_and_the_edits_stay() {
 fn a_change_to_an_edited_file_is_a_conflict_that_loses_neither_version() {
     let mut draft = Draft::new(&on_disk(1, 1));
     edit(&mut draft, "a", 2);
-    draft.follow(&on_disk(30, 1));
+    draft.follow(&on_disk(30, 1), |_| None);
     assert_amounts(&draft, 2, 1);
     assert_eq!(conflicts(&draft), 1);
     draft.take_theirs(Id::new("a.ron"));
     assert_amounts(&draft, 30, 1);
     assert!(conflicts(&draft) == 0 && !draft.is_unsaved());
+    draft.follow(&on_disk(4, 1), |_| None);
     draft.undo();
     assert_amounts(&draft, 2, 1);
-    assert!(draft.is_unsaved());
+    // Saving now would lose theirs, whatever else is reloaded meanwhile.
+    draft.follow(&on_disk(4, 5), |_| None);
+    let theirs = draft.files().next().unwrap().conflict();
+    assert_eq!(theirs, Some(amount(ROOT, 4).as_bytes()));
+    draft.redo();
+    assert_amounts(&draft, 4, 5);
+    assert_eq!(conflicts(&draft), 0);
+}
+
+#[test]
+fn a_version_in_another_encoding_does_not_compile_even_once_it_is_edited() {
+    let mut draft = Draft::new(&on_disk(1, 1));
+    edit(&mut draft, "a", 2);
+    draft.note_on_disk(
+        Id::new("a.ron"),
+        &[b"// caf\xe9\n", ROOT.as_bytes()].concat(),
+    );
+    draft.take_theirs(Id::new("a.ron"));
+    edit(&mut draft, "a", 3);
+    assert!(
+        draft.compiler()()
+            .unwrap_err()
+            .to_string()
+            .contains("encoding")
+    );
+    (0..2).for_each(|_| draft.undo());
+    assert_amounts(&draft, 2, 1);
+    draft.compiler()().unwrap();
 }
 
 #[test]
@@ -72,26 +100,23 @@ fn a_conflict_ends_when_the_disk_goes_back_or_comes_to_the_same_text() {
     for (a, is_unsaved) in [(1, true), (2, false)] {
         let mut draft = Draft::new(&on_disk(1, 1));
         edit(&mut draft, "a", 2);
-        draft.follow(&on_disk(3, 1));
-        draft.follow(&on_disk(a, 1));
+        draft.follow(&on_disk(3, 1), |_| None);
+        draft.follow(&on_disk(a, 1), |_| None);
         assert_eq!((conflicts(&draft), draft.is_unsaved()), (0, is_unsaved));
     }
 }
 
 #[test]
-fn a_late_reload_of_an_earlier_save_is_no_news_but_a_later_return_to_it_is() {
+fn a_late_reload_of_an_earlier_save_is_told_from_a_return_to_it_by_the_disk() {
     let mut draft = Draft::new(&on_disk(1, 1));
-    for a in [2, 3] {
-        edit(&mut draft, "a", a);
-        save_root(&mut draft);
+    edit(&mut draft, "a", 2);
+    save_root(&mut draft);
+    for a in [2, 1] {
+        draft.follow(&on_disk(1, 1), |_| Some(amount(ROOT, a).into()));
+        assert_amounts(&draft, a, 1);
+        assert_eq!(draft.is_same_as(&on_disk(1, 1)), a == 1);
     }
-    for a in [1, 2, 3] {
-        draft.follow(&on_disk(a, 1));
-        assert_amounts(&draft, 3, 1);
-        assert_eq!(draft.is_same_as(&on_disk(a, 1)), a == 3);
-    }
-    assert!(draft.can_undo());
-    draft.follow(&on_disk(2, 1));
+    draft.undo();
     assert_amounts(&draft, 2, 1);
 }
 

@@ -210,6 +210,8 @@ fn a_drop_lies_where_it_fell_and_a_death_leaves_it_there() {
     let boss = &mut state.battle.as_mut().unwrap().foes[0];
     boss.health = 0;
     boss.rank = Rank::Boss;
+    // Its entity is still an ordinary monster's.
+    boss.serial.0 += 100;
     send(&mut app, Give(Order::Wait));
     assert_eq!(app.world().get::<Wallet>(hero).unwrap().get("cores"), 0);
     let progress = app.world().get::<Experience>(hero).unwrap().progress();

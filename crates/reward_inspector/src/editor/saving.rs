@@ -75,10 +75,9 @@ pub(super) fn prepare(
         let theirs = file
             .conflict()
             .filter(|_| on_conflict == OnConflict::Overwrite);
-        let status = world.resource::<TableStatus>();
         Order {
             path: file.path(),
-            asset: status.asset_of(world.resource::<Tables>(), file.path().as_str()),
+            asset: asset_of(world, file.path()),
             bytes: file.bytes(),
             expected: theirs.unwrap_or(file.saved_bytes()).to_vec(),
             keeps_expected: theirs.is_some(),
@@ -88,6 +87,15 @@ pub(super) fn prepare(
     let orders: Vec<_> = draft.files().filter(is_due).map(order).collect();
     let server = world.get_resource::<AssetServer>().cloned();
     move || save(server.as_ref(), orders)
+}
+
+fn asset_of(world: &World, path: Id) -> Option<AssetPath<'static>> {
+    (world.resource::<TableStatus>()).asset_of(world.resource::<Tables>(), path.as_str())
+}
+
+/// What a file of the set holds now, if it is on the disk.
+pub(super) fn read(world: &World, path: Id) -> Option<Vec<u8>> {
+    fs::read(locate(world.get_resource()?, &asset_of(world, path)?)?).ok()
 }
 
 fn save(server: Option<&AssetServer>, orders: Vec<Order>) -> Vec<Saved> {

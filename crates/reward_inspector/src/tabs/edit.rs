@@ -114,12 +114,16 @@ impl InspectorTab for EditTab {
             return widgets::spinner(ui);
         };
         let wanted = self.take_wanted(view, &session.draft);
-        toolbar::ui(ui, view, session);
+        let clicked = toolbar::ui(ui, session);
         let added = self.draw_choice(ui, &session.draft);
         let edited = (self.trail.here())
             .and_then(|part| self.draw_part(ui, view, session, part, wanted.as_ref()));
         if let Some(change) = added.or(edited) {
             self.make(view, change);
+        }
+        // A click on Save also ends the typing in a field, whose edit must come first.
+        if let Some(action) = clicked {
+            Editor::change(view, action);
         }
     }
 }

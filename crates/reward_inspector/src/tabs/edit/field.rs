@@ -49,7 +49,14 @@ fn drag(ui: &mut Ui, form: &Form, field: &Field, name: &str, number: f64) -> Opt
             None
         });
     let response = widgets::with_accessible_name(ui.add(widget), name);
-    if let Some(typed) = typed.take().filter(|it| *it != field.text) {
+    // `DragValue` hands over its text in the pass after an Escape too.
+    let escape = response.id.with("escape");
+    let pass = ui.ctx().cumulative_pass_nr();
+    if ui.input(|it| it.key_pressed(Key::Escape)) {
+        ui.data_mut(|data| data.insert_temp(escape, pass + 1));
+    }
+    let is_cancelled = ui.data(|data| data.get_temp(escape)) == Some(pass);
+    if let Some(typed) = typed.take().filter(|it| *it != field.text && !is_cancelled) {
         return Some(form.set(field, &typed).into());
     }
     let has_moved = response.id.with("has moved");
@@ -75,12 +82,15 @@ pub(super) struct Typing {
 impl Typing {
     pub(super) fn show(ui: &mut Ui, written: &str, name: &str, width: f32) -> Self {
         let id: Id = ui.next_auto_id().with("typed");
-        let begun: Option<String> = ui.data_mut(|data| data.remove_temp(id));
+        let pass = ui.ctx().cumulative_pass_nr();
+        // What was left in a field as it went out of view may now be for another entry.
+        let begun: Option<(u64, String)> = ui.data_mut(|data| data.remove_temp(id));
+        let begun = begun.and_then(|(typed_in, text)| (typed_in + 1 == pass).then_some(text));
         let was_begun = begun.is_some();
         let mut text = begun.unwrap_or_else(|| written.to_owned());
         let response = ui.add(TextEdit::singleline(&mut text).desired_width(width));
         if response.has_focus() {
-            ui.data_mut(|data| data.insert_temp(id, text.clone()));
+            ui.data_mut(|data| data.insert_temp(id, (pass, text.clone())));
         }
         Self {
             response: widgets::with_accessible_name(response, name),

@@ -1,40 +1,38 @@
 //! The top of the Edit tab: saving, undoing, and whatever stands in the way of a save.
 
 use bevy_egui::egui::{Button, Ui};
-use reward_core::{
-    diagnostic::Escaped,
-    edit::{Draft, DraftFile},
-};
+use reward_core::{diagnostic::Escaped, edit::DraftFile};
 
 use crate::{
-    editor::{Editor, OnConflict, SaveResult, Saved, Session},
-    view::View,
+    editor::{OnConflict, SaveResult, Saved, Session},
     widgets::{self, theme},
 };
 
-pub(super) fn ui(ui: &mut Ui, view: &View, session: &Session) {
+type Action = fn(&mut Session);
+
+/// Returns what was clicked.
+pub(super) fn ui(ui: &mut Ui, session: &Session) -> Option<Action> {
     let draft = &session.draft;
     let is_unsaved = draft.is_unsaved();
-    let conflicts = session.conflicts();
+    let has_conflict = !session.conflicts().is_empty();
+    let can_save = is_unsaved && session.errors.is_none() && !has_conflict;
+    let buttons: [(_, _, Action); 4] = [
+        ("Save", can_save, |it| it.save(OnConflict::Stop)),
+        ("Undo", draft.can_undo(), |it| it.draft.undo()),
+        ("Redo", draft.can_redo(), |it| it.draft.redo()),
+        ("Revert", is_unsaved, |it| it.draft.revert()),
+    ];
+    let mut clicked = None;
     ui.horizontal(|ui| {
-        let can_save = is_unsaved && session.errors.is_none() && conflicts.is_empty();
-        if ui.add_enabled(can_save, Button::new("Save")).clicked() {
-            Editor::change(view, |session| session.save(OnConflict::Stop));
-        }
-        let steps: [(_, _, fn(&mut Draft)); 3] = [
-            ("Undo", draft.can_undo(), Draft::undo),
-            ("Redo", draft.can_redo(), Draft::redo),
-            ("Revert", is_unsaved, Draft::revert),
-        ];
-        for (name, is_possible, step) in steps {
+        for (name, is_possible, action) in buttons {
             if ui.add_enabled(is_possible, Button::new(name)).clicked() {
-                Editor::change(view, move |session| step(&mut session.draft));
+                clicked = Some(action);
             }
         }
         draw_state(ui, session);
     });
-    if !conflicts.is_empty() {
-        widgets::card(ui, |ui| draw_conflict(ui, view, session));
+    if has_conflict {
+        clicked = widgets::card(ui, |ui| draw_conflict(ui, session)).or(clicked);
     }
     for Saved { path, result } in &session.last_save {
         let file = draft.files().find(|it| it.path() == *path);
@@ -62,6 +60,7 @@ pub(super) fn ui(ui: &mut Ui, view: &View, session: &Session) {
             _ => {}
         }
     }
+    clicked
 }
 
 fn draw_state(ui: &mut Ui, session: &Session) {
@@ -80,9 +79,9 @@ fn draw_state(ui: &mut Ui, session: &Session) {
     }
 }
 
-fn draw_conflict(ui: &mut Ui, view: &View, session: &Session) {
-    let conflicts = session.conflicts();
-    let names = widgets::comma_list(&conflicts);
+fn draw_conflict(ui: &mut Ui, session: &Session) -> Option<Action> {
+    let mut clicked: Option<Action> = None;
+    let names = widgets::comma_list(session.conflicts());
     ui.colored_label(
         theme::GOLD,
         format!("{names} changed on the disk while you edited it."),
@@ -90,18 +89,18 @@ fn draw_conflict(ui: &mut Ui, view: &View, session: &Session) {
     ui.horizontal_wrapped(|ui| {
         let mine = ui.add_enabled(session.errors.is_none(), Button::new("Save mine"));
         if mine.clicked() {
-            Editor::change(view, |session| session.save(OnConflict::Overwrite));
+            clicked = Some(|it| it.save(OnConflict::Overwrite));
         }
         ui.weak("The disk's version is kept in a file beside it.");
     });
     ui.horizontal_wrapped(|ui| {
         if ui.button("Take the disk's").clicked() {
-            Editor::change(view, |session| {
-                (conflicts.into_iter()).for_each(|path| session.draft.take_theirs(path));
-            });
+            clicked =
+                Some(|it| (it.conflicts().into_iter()).for_each(|path| it.draft.take_theirs(path)));
         }
         ui.weak("Undo brings yours back.");
     });
+    clicked
 }
 
 fn draw_unwritten(ui: &mut Ui, file: &DraftFile, cause: &str) {

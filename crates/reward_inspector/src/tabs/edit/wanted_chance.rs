@@ -25,6 +25,7 @@ struct Question {
     table: Id,
     subject: Subject,
     tables: TablesVersion,
+    draft_version: u64,
 }
 
 enum Answer {
@@ -47,6 +48,7 @@ impl WantedChance {
             table,
             subject,
             tables: TablesVersion::of(view.tables()),
+            draft_version: session.draft.version(),
         };
         let mut answer = (self.0.take()).and_then(|(asked, it)| (asked == question).then_some(it));
         ui.horizontal(|ui| {
@@ -79,8 +81,8 @@ impl WantedChance {
 
 fn solve(view: &View, session: &Session, question: &Question, typed: &str) -> Answer {
     // A solution names its entry by a line of the tables in force.
-    if session.errors.is_some() {
-        return Answer::None("Mend the errors first.".into());
+    if session.errors.is_some() || !session.is_compiled() {
+        return Answer::None("The edits so far must be in force first.".into());
     }
     let Some(chance) = read_chance(typed) else {
         return Answer::None("Type a chance from 0 to 1, as 2.5%, 1/40 or 0.025.".into());
