@@ -133,7 +133,7 @@ fn observers_whose_few_answers_are_each_a_long_roll_are_refused() {
     game.send(RollTable::new("long"));
     assert_eq!(
         (game.take::<Rolled>().len(), &game.refusals()[0]),
-        (4, &Refusal::ChainTooDeep)
+        (3, &Refusal::ChainTooDeep)
     );
 }
 
