@@ -21,8 +21,8 @@ use super::{
     variable::{Scope, Variable},
 };
 use crate::words::{
-    decimal::Decimal, id::Id, limit, refusal::Refusal, reward::Reward, stream::Stream,
-    subject::Subject, vars::Vars,
+    decimal::Decimal, id::Id, refusal::Refusal, reward::Reward, stream::Stream, subject::Subject,
+    vars::Vars,
 };
 
 pub(super) struct Roller<'a> {
@@ -101,7 +101,7 @@ impl<'a> Roller<'a> {
         Self {
             plain: out.trace.is_none() && banished.is_none(),
             at_top: banished.is_some(),
-            visits_left: limit::ROLL_VISITS as i64,
+            visits_left: out.visits_left,
             stop_at: usize::MAX,
             unique_from: None,
             depth: 0,
@@ -114,14 +114,13 @@ impl<'a> Roller<'a> {
         }
     }
 
-    /// Rolls a table, unless that passes a limit or a formula fails.
+    /// Rolls a table from the node `root` on, unless that passes a limit or a formula fails.
     #[inline]
     pub(super) fn run(mut self, table: Id, root: NodeId) -> Result<(), Refusal> {
         if let Some(trace) = &mut self.out.trace {
             *trace = Trace::default();
             trace.push(|| Step::new(0, format_args!("table {table}")));
         }
-        self.out.weighings = 0;
         self.visit(root);
         self.out.visits_left = self.visits_left;
         if self.visits_left >= 0 && self.formulas.is_unused() {
@@ -158,10 +157,6 @@ impl<'a> Roller<'a> {
         self.visits_left < 0 || self.out.drops.len() >= self.stop_at
     }
 
-    #[expect(
-        clippy::wildcard_enum_match_arm,
-        reason = "these are shortcuts, and `step` matches every node"
-    )]
     fn visit(&mut self, mut id: NodeId) {
         // A node whose last act is to roll one child returns that child, and this loop goes on with
         // it, so that most rolls never recurse.
@@ -173,21 +168,19 @@ impl<'a> Roller<'a> {
             if !self.plain {
                 return self.visit_and_record(id);
             }
-            id = match self.loot.node(id) {
-                Node::Fixed(reward) if self.unique_from.is_none() => {
+            let node = self.loot.node(id);
+            if self.unique_from.is_none() {
+                if let Node::Fixed(reward) = node {
                     return reward.push_copy_to(&mut self.out.drops);
+                } else if let Some(next) = self.loot.plain_draw(node, self.stream) {
+                    id = next;
+                    continue;
                 }
-                Node::Table(table) => self.loot.table(*table).root,
-                Node::OneOf(entries)
-                    if let (Some(weights), None) = (&entries.fixed, self.unique_from) =>
-                {
-                    entries.list[weights.draw(self.stream)].node
-                }
-                node => match self.step(node) {
-                    Some(next) => next,
-                    None => return,
-                },
-            };
+            }
+            match self.step(node) {
+                Some(next) => id = next,
+                None => return,
+            }
         }
     }
 

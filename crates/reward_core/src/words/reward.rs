@@ -1,6 +1,6 @@
 //! What a roll gives.
 
-use std::fmt;
+use std::{fmt, iter::once_with};
 
 use serde::{Deserialize, Serialize};
 
@@ -409,8 +409,8 @@ impl Reward {
         self.props().mix_into(hash)
     }
 
-    /// As `drops.push(self.clone())`. The commonest drops are written in place, since reading back what
-    /// `clone` has just stored stalls the processor for a fifth of a small roll.
+    /// As `drops.push(self.clone())`. The commonest drops are made only once there is room, and so in
+    /// place: copying one that was just stored field by field stalls for a fifth of a small roll.
     #[inline]
     pub(crate) fn push_copy_to(&self, drops: &mut Vec<Self>) {
         match *self {
@@ -418,8 +418,8 @@ impl Reward {
                 id,
                 count,
                 ref props,
-            } if props.is_empty() => drops.push(Self::item(id, count)),
-            Self::Currency { id, amount } => drops.push(Self::currency(id, amount)),
+            } if props.is_empty() => drops.extend(once_with(|| Self::item(id, count))),
+            Self::Currency { id, amount } => drops.extend(once_with(|| Self::currency(id, amount))),
             _ => drops.push(self.clone()),
         }
     }

@@ -84,7 +84,7 @@ impl<'a> Roller<'a> {
         let fixed = fixed.filter(|_| self.unique_from.is_none() && nothing_banished);
         let is_traced = self.out.trace.as_mut().and_then(Trace::current).is_some();
         // Fixed weights are only weighed for a trace to show. They give the same draw as the
-        // shortcut in `Roller::visit` and are not counted, so tracing changes no drop or refusal.
+        // shortcut `Loot::plain_draw` and are not counted, so tracing changes no drop or refusal.
         let from = match fixed {
             Some(_) if !is_traced => self.out.weights.len(),
             _ => self.weigh(entries, &futile),
