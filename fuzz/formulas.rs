@@ -4,7 +4,7 @@
 #![no_main]
 
 use reward_core::{
-    Stream, Subject, Tables, Vars,
+    RewardKind, Stream, Subject, Tables, Vars,
     loot::{Context, Roll},
 };
 
@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|formula: &str| {
         let loot = tables.loot();
         let mut roll = Roll::traced();
         let rolled = loot.roll("t", &context, &mut Stream::new(7), &mut roll);
-        let odds = loot.distribution("t", Subject::stat("s"), &context);
+        let odds = loot.distribution("t", Subject::new(RewardKind::Stat, "s"), &context);
         if let Some(odds) = odds.ok().filter(|it| it.exact) {
             rolled.unwrap();
             let amount = roll.drops().first().map_or(0, |it| it.amount());
