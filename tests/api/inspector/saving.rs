@@ -6,10 +6,7 @@ use bevy::{asset::io::AssetSourceBuilder, prelude::*};
 use reward_plugin::prelude::*;
 
 use super::{Panel, editing::editing};
-use crate::{
-    game::Game,
-    reload::editor::{Editor, MORE, PAUSE, ROOT, idle, pay, paying, wait_for_state},
-};
+use crate::reload::editor::{Editor, MORE, PAUSE, ROOT, idle, pay, paying, ready};
 
 const GOLD: &str = "amount of Currency gold";
 
@@ -36,12 +33,6 @@ fn names_in_more(folder: &Editor) -> Vec<String> {
         (entries.map(|it| it.unwrap().file_name().into_string().unwrap())).collect();
     names.sort();
     names
-}
-
-fn ready(app: App) -> Game {
-    let mut game = Game::of(app);
-    wait_for_state(&mut game, RewardState::Ready);
-    game
 }
 
 #[test]

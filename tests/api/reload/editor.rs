@@ -90,6 +90,13 @@ impl Editor {
     }
 }
 
+/// A game in this app, once its tables have loaded.
+pub fn ready(app: App) -> Game {
+    let mut game = Game::of(app);
+    wait_for_state(&mut game, RewardState::Ready);
+    game
+}
+
 /// Lets frames pass until `done`.
 #[track_caller]
 pub fn wait(game: &mut Game, mut done: impl FnMut(&mut Game) -> bool) {

@@ -14,7 +14,7 @@ use reward_plugin::{
 
 use super::{
     Screen,
-    editor::{Editor, MORE, ROOT, pay, paying, wait, wait_for_state},
+    editor::{Editor, MORE, ROOT, pay, paying, ready, wait, wait_for_state},
     errors,
 };
 use crate::game::{Game, tables};
@@ -22,12 +22,6 @@ use crate::game::{Game, tables};
 /// A spreadsheet in which `table` gives this much gold.
 fn sheet(table: &str, gold: u64) -> String {
     format!("Table;Kind;Id;Min\r\n{table};currency;gold;{gold}\r\n")
-}
-
-fn ready(app: App) -> Game {
-    let mut game = Game::of(app);
-    wait_for_state(&mut game, RewardState::Ready);
-    game
 }
 
 #[test]
