@@ -1,4 +1,4 @@
-//! Any bytes as a run and a profile, in RON or JSON. What reads is loaded, played on and saved again.
+//! Any bytes as a run and a profile, or as a player, in RON or JSON. What reads is loaded, played on and saved again.
 
 #![no_main]
 
@@ -12,17 +12,25 @@ use reward_plugin::{
     level::Died,
     looter::Health,
     pickup::DropGoods,
+    player::{LoadPlayer, PlayerSave, UnloadPlayer},
     prelude::*,
+    sharing::{Bid, LootSharing, PlaceBid},
     shop::Sell,
+    trade::{ConfirmTrade, Trade},
 };
+use serde::de::DeserializeOwned;
 
 type Save = (RunSave, ProfileSave);
 
-/// The tables of the two kinds of save in the corpus.
-static TABLES: LazyLock<[Tables; 2]> = LazyLock::new(|| {
+/// The tables of the three kinds of save in the corpus.
+static TABLES: LazyLock<[Tables; 3]> = LazyLock::new(|| {
     let fixtures = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures");
-    ["v1/tables/game.rewards.ron", "v2/trade.rewards.ron"]
-        .map(|root| Tables::from_path(format!("{fixtures}/{root}")).unwrap())
+    [
+        "v1/tables/game.rewards.ron",
+        "v2/trade.rewards.ron",
+        "v2/party.rewards.ron",
+    ]
+    .map(|root| Tables::from_path(format!("{fixtures}/{root}")).unwrap())
 });
 
 fn send(world: &mut World, request: impl for<'a> Event<Trigger<'a>: Default>) {
@@ -77,18 +85,47 @@ fn trade(world: &mut World, hero: Entity) {
     send(world, DropGoods::new(hero, pelt()));
 }
 
+fn share(world: &mut World, hero: Entity) {
+    let party = ["Ada", "Bram", "Cleo"].map(|name| world.spawn(Looter::new(name)).id());
+    let ogre = world.spawn(Monster::new(1).with_loot("ogre")).id();
+    send(world, Defeated::new(ogre, hero).shared_with(party));
+    for member in party {
+        let [pickup, offer] = [any::<Pickup>, any::<Offer>].map(|find| find(world));
+        send(world, PlaceBid::new(pickup, member, Bid::Need));
+        send(world, PickChoice::new(offer, 0));
+        if let Some(trade) = world.get::<Trade>(member) {
+            send(world, ConfirmTrade::new(member, trade));
+        }
+    }
+    world.despawn(party[1]);
+    send(world, UnloadPlayer::new("Ada"));
+}
+
+fn read<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    let from_ron = ron::de::from_bytes(bytes).ok();
+    from_ron.or_else(|| serde_json::from_slice(bytes).ok())
+}
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let from_ron = ron::de::from_bytes::<Save>(bytes).ok();
-    let Some((run, profile)) = from_ron.or_else(|| serde_json::from_slice(bytes).ok()) else {
+    let save = read::<Save>(bytes);
+    let player = read::<PlayerSave>(bytes);
+    if save.is_none() && player.is_none() {
         return;
-    };
-    for (tables, go_on) in TABLES.iter().zip([play, trade]) {
+    }
+    for (tables, go_on) in TABLES.iter().zip([play, trade, share]) {
         let mut app = App::new();
-        let plugin = RewardPlugin::new(tables.clone()).with_seed(7);
+        let plugin = RewardPlugin::new(tables.clone())
+            .with_seed(7)
+            .with_sharing(LootSharing::RoundRobin);
         let world = app
             .add_plugins(plugin.with_pickups([RewardKind::Item]))
             .world_mut();
-        send(world, LoadSave::new(run.clone(), profile.clone()));
+        if let Some((run, profile)) = save.clone() {
+            send(world, LoadSave::new(run, profile));
+        }
+        if let Some(player) = player.clone() {
+            send(world, LoadPlayer::new(player));
+        }
         let hero = world.spawn((Looter::default(), Health::default())).id();
         go_on(world, hero);
         let text = ron::to_string(&RunSave::capture(world)).unwrap();

@@ -3,18 +3,22 @@
 //! It prints `name n small_ns large_ns ratio aim` for each row, and fails if one misses its aim. A
 //! row `all/X` is work that grows with n. A row `one/X/REQUEST` is one request among that many X;
 //! only the worst for each X is printed, unless an argument chooses rows by a part of their names.
+//! The rows `players/X` compare a server of 10 players with one of 1,000.
 
 mod game;
 mod piles;
+mod players;
 mod round;
 
 use std::{process::ExitCode, time::Duration};
 
-use self::{game::Game, piles::PILES, round::Times};
+use self::{game::Game, piles::PILES, players::Server, round::Times};
 
 /// The most that ten times the work may take, and one request among ten times the state.
 const ALL_AIM: f64 = 13.0;
 const ONE_AIM: f64 = 2.0;
+/// The most that a kill may take among a hundred times the players.
+const PLAYERS_AIM: f64 = 1.5;
 
 /// The two sizes take turns, and each is known by its best: other load only ever adds time.
 const TURNS: usize = 15;
@@ -22,7 +26,7 @@ const TURNS: usize = 15;
 struct Row {
     name: String,
     n: usize,
-    /// At n and at 10n.
+    /// At n and at the larger size.
     times: [Duration; 2],
     aim: f64,
 }
@@ -31,12 +35,21 @@ impl Row {
     fn ratio(&self) -> f64 {
         self.times[1].div_duration_f64(self.times[0])
     }
+
+    /// Prints it, and says whether it holds its aim.
+    fn report(&self) -> bool {
+        let [small, large] = self.times.map(|time| time.as_nanos());
+        let Self { name, n, aim, .. } = self;
+        println!("{name} {n} {small} {large} {:.2} {aim}", self.ratio());
+        self.ratio() <= *aim
+    }
 }
 
 fn main() -> ExitCode {
     let filter = std::env::args().skip(1).find(|arg| !arg.starts_with('-'));
+    let is_players_only = filter.as_ref().is_some_and(|it| it.starts_with("players"));
     let mut holds = true;
-    for pile in PILES {
+    for pile in PILES.iter().filter(|_| !is_players_only) {
         let sizes = [pile.n, 10 * pile.n];
         let mut work = [Duration::MAX; 2];
         for _ in 0..TURNS {
@@ -70,17 +83,51 @@ fn main() -> ExitCode {
             aim: ALL_AIM,
         });
         rows.retain(|row| filter.as_ref().is_none_or(|it| row.name.contains(it)));
-        for row in rows {
-            let [small, large] = row.times.map(|time| time.as_nanos());
-            println!(
-                "{} {} {small} {large} {:.2} {}",
-                row.name,
-                row.n,
-                row.ratio(),
-                row.aim
-            );
-            holds &= row.ratio() <= row.aim;
-        }
+        rows.iter().for_each(|row| holds &= row.report());
+    }
+    if filter.is_none() || is_players_only {
+        holds &= report_players();
     }
     ExitCode::from(u8::from(!holds))
+}
+
+fn report_players() -> bool {
+    let sizes = [10, 1_000];
+    let mut servers = sizes.map(Server::new);
+    let mut kill = [Duration::MAX; 2];
+    let mut frame = [Duration::MAX; 2];
+    let mut tick = [Duration::MAX; 2];
+    let mut idle_bytes = 0;
+    for _ in 0..TURNS {
+        for (at, server) in servers.iter_mut().enumerate() {
+            let frames: Vec<_> = (0..100).map(|_| server.play_frame()).collect();
+            kill[at] = kill[at].min(median(frames.iter().map(|it| it.kill)));
+            frame[at] = frame[at].min(median(frames.iter().map(|it| it.whole)));
+            assert!(server.tick().bytes > 0);
+            let idle = server.tick();
+            tick[at] = tick[at].min(idle.time);
+            idle_bytes += idle.bytes;
+        }
+    }
+    let row = |name: &str, times, aim| Row {
+        name: format!("players/{name}"),
+        n: sizes[0],
+        times,
+        aim,
+    };
+    // Replicon weighs each replicated entity against each client in every tick, so this has no aim.
+    row("idle_tick", tick, f64::INFINITY).report();
+    println!("players/idle_bytes {idle_bytes}");
+    let holds = [
+        row("kill", kill, PLAYERS_AIM),
+        row("frame", frame, PLAYERS_AIM),
+    ]
+    .map(|it| it.report());
+    holds == [true; 2] && idle_bytes == 0
+}
+
+fn median(times: impl Iterator<Item = Duration>) -> Duration {
+    let mut times: Vec<_> = times.collect();
+    times.sort();
+    times[times.len() / 2]
 }

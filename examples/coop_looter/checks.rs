@@ -19,11 +19,19 @@ pub fn plugin(app: &mut App) {
     app.register_required_components::<Backpack, Hauls>()
         .add_observer(|refused: On<Refused>| panic!("{:?}", refused.event()))
         .add_observer(note_kill)
-        .add_observer(|granted: On<Granted>, mut players: Query<&mut Hauls>| {
-            let mut hauls = players.get_mut(granted.looter).unwrap();
-            let haul = hauls.0.last_mut().unwrap();
-            haul.drops.push(granted.reward.clone());
+        .add_observer(|it: On<PickupDropped>, players: Query<&mut Hauls>| {
+            note_drop(it.looter, &it.reward, players);
+        })
+        .add_observer(|it: On<Granted>, players: Query<&mut Hauls>| {
+            if it.reward.kind() != RewardKind::Custom {
+                note_drop(it.looter, &it.reward, players);
+            }
         });
+}
+
+fn note_drop(player: Entity, drop: &Reward, mut players: Query<&mut Hauls>) {
+    let mut hauls = players.get_mut(player).unwrap();
+    hauls.0.last_mut().unwrap().drops.push(drop.clone());
 }
 
 fn note_kill(kill: On<KillSettled>, mut players: Query<&mut Hauls>) {
@@ -40,6 +48,7 @@ pub fn verify(together: &mut App, alone: &mut App) {
     world.run_system_cached(drops_keep_to_the_tables).unwrap();
     world.run_system_cached(own_types_got_their_share).unwrap();
     world.run_system_cached(a_ring_raises_the_odds).unwrap();
+    world.run_system_cached(each_has_the_achievement).unwrap();
 
     // Each has a roll of their own, which company does not change.
     assert_ne!(hauls_of("Ada", together), hauls_of("Bram", together));
@@ -81,7 +90,9 @@ fn own_types_got_their_share(players: Query<(&Hauls, &Vitality, &Backpack, &Inve
     for (hauls, vitality, backpack, inventory) in &players {
         let drops = hauls.0.iter().flat_map(|it| &it.drops);
         let weapons = drops.filter(|it| it.kind() == RewardKind::Custom);
-        assert!(weapons.filter_map(Reward::id).eq(backpack.0.clone()));
+        let mut lists = [weapons.filter_map(Reward::id).collect(), backpack.0.clone()];
+        lists.iter_mut().for_each(|list| list.sort());
+        assert_eq!(lists[0], lists[1]);
         assert_eq!(inventory.iter().count(), 0);
         assert!(vitality.0 > 10, "without heals, 100 - 15 x 6 would be left");
     }
@@ -96,4 +107,10 @@ fn a_ring_raises_the_odds(players: Query<(Entity, &Inventory)>, rewards: Rewards
         assert!(bonus > 0.0);
         assert!((rare - 0.5 * (10.0 + bonus / 2.0) / (100.0 + bonus)).abs() < 1e-9);
     }
+}
+
+fn each_has_the_achievement(players: Query<Entity, With<Looter>>, rewards: Rewards) {
+    let mut views = players.iter().map(|player| rewards.of(player).unwrap());
+    assert!(views.all(|it| it.profile().has_achievement("crypt_cleared")));
+    assert_eq!(rewards.peek().unwrap().profile.achievements().count(), 0);
 }

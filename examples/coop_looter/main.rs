@@ -1,12 +1,14 @@
 //! A co-op looter: nested treasure classes with an item level and a cap on drops, magic find from
-//! gear, a separate roll for each player, and the game's own health and list of weapons.
+//! gear, personal loot and achievements for each player, and the game's own health and list of weapons.
 
 mod checks;
 
 use bevy::prelude::*;
 use reward_plugin::{
     gear::{EquipGear, Piece},
+    player::{LoadPlayer, PlayerSave},
     prelude::*,
+    sharing::LootSharing,
 };
 
 /// The game's own health.
@@ -28,20 +30,28 @@ fn main() {
 }
 
 fn play(party: &[&str]) -> App {
-    let rewards = RewardPlugin::from_ron(include_str!("game.rewards.ron")).with_seed(7);
+    let rewards = RewardPlugin::from_ron(include_str!("game.rewards.ron"))
+        .with_seed(7)
+        .with_sharing(LootSharing::Personal)
+        .with_pickups([RewardKind::Custom]);
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, rewards, checks::plugin))
-        .add_systems(Update, clear_level)
+        .add_systems(Update, (walk_over_all_loot, clear_level).chain())
         .add_observer(take_what_drops)
         .add_observer(wear_the_luckier_ring);
     for &name in party {
-        // The id goes into each of a player's rolls, so every player has luck of their own.
+        // Each has a profile of their own. The id goes into their rolls, so their luck is their own too.
+        app.world_mut()
+            .trigger(LoadPlayer::new(PlayerSave::new(name)));
         let player = (Looter::new(name), Vitality(FULL_VITALITY));
         app.world_mut().spawn((player, Backpack::default()));
     }
     for _ in 0..LEVELS {
         app.update();
     }
+    app.world_mut()
+        .run_system_cached(walk_over_all_loot)
+        .unwrap();
     app
 }
 
@@ -62,6 +72,22 @@ fn clear_level(
         let monster = commands.spawn(Monster::new(*level).of_kind(kind)).id();
         commands.trigger(Defeated::new(monster, party[0]).shared_with(party.clone()));
         commands.entity(monster).despawn();
+    }
+    if *level == LEVELS {
+        (party.iter()).for_each(|player| commands.trigger(Achieve::new(*player, "crypt_cleared")));
+    }
+}
+
+/// Weapons fall to the ground, and each player is shown only their own.
+fn walk_over_all_loot(
+    players: Query<(Entity, &Looter)>,
+    pickups: Query<(Entity, &Pickup)>,
+    mut commands: Commands,
+) {
+    for (player, looter) in &players {
+        for (entity, _) in pickups.iter().filter(|(_, it)| it.is_for(looter.id())) {
+            commands.trigger(Collect::new(entity, player));
+        }
     }
 }
 

@@ -6,6 +6,7 @@ mod editing;
 mod gear;
 mod goals;
 mod panel;
+mod players;
 mod plugin;
 mod saving;
 mod tabs;

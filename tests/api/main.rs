@@ -26,6 +26,7 @@ mod mutation;
 mod nodes;
 mod offers;
 mod order;
+mod party;
 mod pickups;
 mod plugin;
 mod previews;

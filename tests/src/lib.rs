@@ -13,4 +13,7 @@ mod manual {
 
     #[doc = include_str!("../../docs/saves.md")]
     struct Saves;
+
+    #[doc = include_str!("../../docs/servers.md")]
+    struct Servers;
 }

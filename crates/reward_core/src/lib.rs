@@ -54,6 +54,8 @@ pub mod diagnostic {
     };
 }
 
+#[doc(hidden)]
+pub use self::words::secret::without_secrets;
 pub use self::{
     tables::{Tables, preset::Preset, reader::TableReader},
     words::{
@@ -65,6 +67,7 @@ pub use self::{
         progress::Progress,
         props::{Prop, Props},
         refusal::Refusal,
+        rejection::Rejection,
         reward::Reward,
         source::Source,
         stream::{Domain, Stream},

@@ -21,6 +21,7 @@ pub(crate) mod grant;
 pub mod kill;
 pub mod level;
 pub mod milestone;
+pub(crate) mod notice;
 pub mod offer;
 pub(crate) mod outcome;
 pub mod overflow;
@@ -29,13 +30,15 @@ pub mod quest;
 pub(crate) mod roll;
 pub(crate) mod rule_context;
 pub mod service;
+pub mod sharing;
 pub mod shop;
 pub(crate) mod site;
 pub mod token;
+pub mod trade;
 pub(crate) mod transaction;
 pub(crate) mod work;
 pub(crate) mod worth;
 
 #[doc(hidden)]
 pub use self::outcome::ExhaustiveOutcome;
-pub use self::{outcome::Outcome, site::Site};
+pub use self::{notice::Notice, outcome::Outcome, site::Site};

@@ -4,17 +4,19 @@
 //! returns the outcomes. It also starts and ends runs. [`Peek`] is its read-only counterpart.
 
 mod dispatch;
-mod gift;
 pub(crate) mod lifecycle;
+mod pair;
 pub(crate) mod peek;
+mod players;
 pub(crate) mod request;
 pub(crate) mod run;
 pub(crate) mod workspace;
 
 pub use self::{
-    gift::GiftOutcomes,
     lifecycle::RunSummary,
+    pair::PairOutcomes,
     peek::Peek,
+    players::Player,
     request::Request,
     run::Run,
     workspace::{RewardSettings, Workspace},
@@ -24,7 +26,7 @@ use crate::{
         holder::{HolderMut, Holdings},
         profile::Profile,
     },
-    rules::{outcome::Outcome, token::TokenPool, work::Work},
+    rules::{notice::Notice, outcome::Outcome, sharing::bidding::Auctioneer, token::TokenPool},
     tables::Tables,
     words::{refusal::Refusal, vars::Vars},
 };
@@ -57,9 +59,9 @@ pub struct Session<'a> {
     tables: &'a Tables,
     /// What lasts until the run ends: its seed, chests, shops, offers and doors.
     run: &'a mut Run,
-    /// The upgrades that token offers draw from.
+    /// The upgrades that token offers draw from, unless a [`Player`] has its own.
     pool: &'a mut TokenPool,
-    /// What outlives runs: achievements, and each looter's account.
+    /// What outlives runs: achievements, and each looter's account. A [`Player`] has its own.
     profile: &'a mut Profile,
     /// The settings, and the buffers that hold a request's outcomes.
     workspace: &'a mut Workspace,
@@ -91,7 +93,8 @@ impl<'a> Session<'a> {
     }
 
     /// Serves one request, with its own variables and flags, and then any level-ups, offers and
-    /// quests that it leads to. Returns all that happened, in order.
+    /// quests that it leads to. Returns all that happened to the looter, in order; [`notices`](Self::notices)
+    /// has what concerns others.
     ///
     /// # Errors
     ///
@@ -103,10 +106,17 @@ impl<'a> Session<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<&[Outcome], Refusal> {
-        self.workspace.scratch.outcomes.clear();
-        self.workspace.scratch.work = Work::default();
+        self.workspace.scratch.begin_request();
         match (looter, request) {
-            (_, Request::Give { .. }) => return Err(Refusal::NoLooter),
+            (_, Request::Give { .. } | Request::ConfirmTrade { .. }) => {
+                return Err(Refusal::NoLooter);
+            }
+            (_, Request::CloseBidding { pickup }) => self.auctioneer().close(*pickup),
+            (_, Request::StepAway { looter }) => {
+                self.auctioneer().bid_for_absent(*looter);
+                // It may be in no trade.
+                _ = (self.run.trades).close(*looter, false, &mut self.workspace.scratch.notices);
+            }
             (Some(looter), _) => self.serve_looter(looter, request, vars)?,
             (None, Request::SetVars { vars }) => self.run.shared.vars.merge(vars),
             (None, Request::Roll { grant: false, .. } | Request::RollMany { grant: false, .. }) => {
@@ -121,6 +131,12 @@ impl<'a> Session<'a> {
             (None, _) => return Err(Refusal::NoLooter),
         }
         Ok(&self.workspace.scratch.outcomes)
+    }
+
+    /// What the request that was served last means for other looters than its own.
+    #[inline]
+    pub fn notices(&self) -> &[Notice] {
+        &self.workspace.scratch.notices.0
     }
 
     /// Moves out the outcomes of the request that was served last, `from` this one on.
@@ -152,8 +168,11 @@ impl<'a> Session<'a> {
         request: &Request,
         vars: &Vars,
     ) -> Result<(), Refusal> {
-        self.join_if_new(looter);
+        self.admit(looter)?;
         self.dispatch(looter, request, vars)?;
+        if !self.run.trades.is_empty() || !self.notices().is_empty() {
+            self.follow_trade_and_notices(looter);
+        }
         // The next `start_run` resets a looter that has `played`. Setting its variables is only
         // preparation, so a looter that was just set up keeps what the game spawned it with.
         let has_played = looter.history().played;
@@ -170,5 +189,21 @@ impl<'a> Session<'a> {
         }
         self.fill_stores(looter);
         Ok(())
+    }
+
+    #[inline(never)]
+    fn follow_trade_and_notices(&mut self, looter: &dyn HolderMut) {
+        let scratch = &mut self.workspace.scratch;
+        (self.run.trades).follow(self.tables.catalog(), looter, &mut scratch.notices);
+        (scratch.outcomes).extend(scratch.notices.take_for(looter.id()));
+    }
+
+    fn auctioneer(&mut self) -> Auctioneer<'_> {
+        Auctioneer {
+            state: &mut self.run.sharing,
+            ground: &mut self.run.ground,
+            notices: &mut self.workspace.scratch.notices,
+            seed: self.run.seed,
+        }
     }
 }

@@ -26,6 +26,7 @@ use crate::{
         contract_slots::ContractRules,
     },
     loot::{gear::GearRules, inputs::Inputs, node::Loot},
+    reading::encoding::decode,
     rules::{
         achievement::AchievementInfo,
         adventure::AdventureRules,
@@ -43,7 +44,12 @@ use crate::{
         token::section::TokenRules,
         worth::Appraiser,
     },
-    words::{diagnostic::Diagnostics, id::Id, refusal::Refusal},
+    words::{
+        diagnostic::Diagnostics,
+        id::Id,
+        refusal::Refusal,
+        stream::{hash_text, mix},
+    },
 };
 
 /// A checked and compiled table set. Clones share one copy.
@@ -238,6 +244,13 @@ impl Tables {
     /// The warnings from loading: things that are valid, but probably do not say what was meant.
     pub fn warnings(&self) -> &Diagnostics {
         &self.0.warnings
+    }
+
+    /// A hash of the files' text, by which two machines can tell that they have the same tables. It
+    /// leaves out the files' paths, encodings and line ends, and is the same on every platform.
+    pub fn fingerprint(&self) -> u64 {
+        let texts = (self.0.files.bytes.iter()).map(|bytes| decode("", bytes).unwrap_or_default());
+        texts.fold(0, |hash, text| mix(hash, hash_text(&text)))
     }
 
     /// Whether both are clones of one load.

@@ -126,8 +126,16 @@ impl<'a> View<'a> {
         self.tables
     }
 
-    /// The tables, the run, the pool and the profile.
+    /// The tables, the run, the pool and the profile. The last two are the selected looter's own, if it
+    /// is a [player](reward_plugin::player).
     pub fn peek(&self) -> Peek<'a> {
+        let shared = self.shared_peek();
+        self.holder()
+            .map_or(shared, |holder| shared.of(holder.id()))
+    }
+
+    /// As `peek`, with the pool and the profile that looters share.
+    pub(crate) fn shared_peek(&self) -> Peek<'a> {
         let world = self.world;
         Peek::new(
             self.tables,

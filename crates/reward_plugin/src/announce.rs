@@ -6,46 +6,96 @@
 )]
 
 pub(crate) mod batch;
+pub(crate) mod entities;
 
 use bevy::prelude::*;
-use reward_core::{Refusal, rules::ExhaustiveOutcome, session::Run};
+use reward_core::{Refusal, Rejection, rules::ExhaustiveOutcome};
 
+use self::entities::Named;
 use crate::{
     achievement::Achieved,
     adventure::FloorCleared,
     chest::ChestOpened,
     depth::FloorEntered,
-    door::{self, DoorRerolled, DoorTaken, DoorsShown, RoomClaimed, RoomForfeited},
-    emit::{emit, trigger},
+    door::{DoorRerolled, DoorTaken, DoorsShown, RoomClaimed, RoomForfeited},
+    emit::{emit, is_observed, trigger},
     exchange::Exchanged,
     gear::{Equipped, Reforged, Unequipped},
     gift::GiftReceived,
     grant::{Granted, Spent},
     kill::{ChestDropped, KillSettled},
     level::{DeathSettled, LeveledUp},
-    looter::roster::Roster,
     milestone::{CounterAdvanced, MilestoneReached},
-    mirror,
-    offer::{self, OfferClosed, OfferEmpty, OfferOpened},
+    offer::{OfferClosed, OfferEmpty, OfferOpened},
     origin::Origin,
-    pickup::{self, Overflowed, PickupCollected, PickupDropped, Whereabouts},
+    pickup::{Overflowed, PickupCollected, PickupDropped},
     quest::{DayBegan, QuestAdvanced, QuestCompleted},
-    queue::{Job, Queue, SavedTask},
+    queue::Queue,
     request::Refused,
     roll::Rolled,
     service::ServiceUsed,
-    shop::{Bought, ShopStocked, Sold, SoldBy, wares},
+    sharing::{BidPlaced, BiddingClosed, BiddingOpened},
+    shop::{Bought, ShopStocked, Sold},
+    trade::{TradeChanged, TradeClosed, TradeOpened},
 };
 
-/// Sends the event for one outcome of the request at `origin`. Entities that the outcome changed
-/// are mirrored first, so that the event's observers find them up to date.
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<LastRefusal>()
+        .add_plugins(batch::plugin);
+}
+
+/// An outcome that is about to be told, for a server to send to the client that plays its looter.
+#[derive(Event, Clone, Debug)]
+pub struct Relayed {
+    /// Whom it is for.
+    pub looter: Entity,
+    /// The entity that its request was about.
+    pub target: Option<Entity>,
+    /// The other entities that its event names.
+    pub named: Named,
+    /// What happened.
+    pub outcome: ExhaustiveOutcome,
+}
+
+/// Why the last request that no observer made was refused, for a server to answer its client.
+#[derive(Resource, Default)]
+pub(crate) struct LastRefusal(pub(crate) Option<Refusal>);
+
+/// Tells the game one outcome of the request at `origin`.
+pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
+    let Some(named) = entities::mirror(world, origin, &outcome) else {
+        return;
+    };
+    if let Some(looter) = origin.looter.filter(|_| is_observed::<Relayed>(world)) {
+        world.trigger(Relayed {
+            looter,
+            target: origin.target,
+            named: named.clone(),
+            outcome: outcome.clone(),
+        });
+    }
+    let is_collected = matches!(outcome, ExhaustiveOutcome::PickupCollected { .. });
+    let collected = named.one.filter(|_| is_collected);
+    send_event(world, origin, outcome, named);
+    // Despawned last, so that observers can still read where it lay.
+    if let Some(pickup) = collected {
+        _ = world.try_despawn(pickup);
+    }
+}
+
+/// Sends the event for an outcome whose entities are up to date.
 ///
 /// The match names every variant and every field, so a new one does not compile until it is here.
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
+pub(crate) fn send_event(
+    world: &mut World,
+    origin: &Origin,
+    outcome: ExhaustiveOutcome,
+    named: Named,
+) {
     use ExhaustiveOutcome as O;
     let looter = origin.recipient();
     let target = origin.target;
-    let mirror_target = |world: &mut World| target.map(|site| mirror::site(world, site));
+    let entity = named.one.unwrap_or(Entity::PLACEHOLDER);
     match outcome {
         // `BatchWriter` has written the messages of these two, so they are only triggered.
         O::Granted {
@@ -94,121 +144,80 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             },
         ),
 
-        // In a save it has waited for its looter, and another has collected the pickup meanwhile.
-        O::PickupDropped { pickup } if world.resource::<Run>().pickup(pickup.number).is_none() => {}
-        O::PickupDropped { pickup } => {
-            let reward = pickup.reward.clone();
-            let pickup = pickup::show(world, *pickup);
-            emit(
-                world,
-                PickupDropped {
-                    looter,
-                    pickup,
-                    reward,
-                },
-            );
-        }
-        O::PickupCollected { number, reward } => {
-            let pickup = pickup::unlist(world, number);
-            emit(
-                world,
-                PickupCollected {
-                    looter,
-                    pickup,
-                    reward,
-                },
-            );
-            // Despawned last, so that observers can still read where it lay.
-            if let Some(pickup) = pickup {
-                _ = world.try_despawn(pickup);
-            }
-        }
+        O::PickupDropped { pickup } => emit(
+            world,
+            PickupDropped {
+                looter,
+                pickup: entity,
+                reward: pickup.reward,
+            },
+        ),
+        O::PickupCollected { number: _, reward } => emit(
+            world,
+            PickupCollected {
+                looter,
+                pickup: named.one,
+                reward,
+            },
+        ),
         O::Overflowed {
             reward,
             source,
             left,
-        } => {
-            let holder = match left {
-                Whereabouts::Ground(number) => pickup::mirror(world, number),
-                Whereabouts::Chest => target,
-                Whereabouts::Lost | _ => None,
-            };
-            emit(
-                world,
-                Overflowed {
-                    looter,
-                    reward,
-                    source,
-                    left,
-                    holder,
-                },
-            );
-        }
+        } => emit(
+            world,
+            Overflowed {
+                looter,
+                reward,
+                source,
+                left,
+                holder: named.one,
+            },
+        ),
 
-        O::ChestOpened { rewards } => {
-            mirror_target(world);
-            emit(
-                world,
-                ChestOpened {
-                    looter,
-                    chest: target,
-                    rewards,
-                },
-            );
-        }
-        O::ShopStocked { wares: _ } => {
-            mirror_target(world);
-            let wares = target
-                .map(|shop| wares::stock(world, shop))
-                .unwrap_or_default();
-            emit(
-                world,
-                ShopStocked {
-                    looter,
-                    shop: target,
-                    wares,
-                },
-            );
-        }
+        O::ChestOpened { rewards } => emit(
+            world,
+            ChestOpened {
+                looter,
+                chest: target,
+                rewards,
+            },
+        ),
+        O::ShopStocked { wares: _ } => emit(
+            world,
+            ShopStocked {
+                looter,
+                shop: target,
+                wares: named.list,
+            },
+        ),
         O::Bought {
             ware,
             price,
             is_bought_back,
-        } => {
-            let shop = target
-                .and_then(|ware| world.get::<SoldBy>(ware))
-                .map(|shop| shop.0);
-            if let Some(entity) = target {
-                wares::retire(world, entity);
-            }
-            wares::mirror_if_surplus(world, ware.shop.key);
-            emit(
-                world,
-                Bought {
-                    looter,
-                    shop,
-                    ware: *ware,
-                    price,
-                    is_bought_back,
-                },
-            );
-        }
+        } => emit(
+            world,
+            Bought {
+                looter,
+                shop: named.one,
+                ware: *ware,
+                price,
+                is_bought_back,
+            },
+        ),
         O::Sold {
-            shop,
+            shop: _,
             goods,
             proceeds,
-        } => {
-            wares::mirror_buy_backs(world, shop.key);
-            emit(
-                world,
-                Sold {
-                    looter,
-                    shop: target,
-                    goods,
-                    proceeds: *proceeds,
-                },
-            );
-        }
+        } => emit(
+            world,
+            Sold {
+                looter,
+                shop: target,
+                goods,
+                proceeds: *proceeds,
+            },
+        ),
         O::Exchanged { terms, drops } => emit(
             world,
             Exchanged {
@@ -231,103 +240,79 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             price,
             target: chosen,
             costs,
-        } => {
-            mirror_target(world);
-            emit(
-                world,
-                ServiceUsed {
-                    looter,
-                    building: target,
-                    service,
-                    option,
-                    price,
-                    costs,
-                    target: chosen,
-                },
-            );
-        }
+        } => emit(
+            world,
+            ServiceUsed {
+                looter,
+                building: target,
+                service,
+                option,
+                price,
+                costs,
+                target: chosen,
+            },
+        ),
 
-        O::OfferOpened { offer: drawn } => {
-            if let Some(offer) = offer::mirror(world, looter) {
-                emit(
-                    world,
-                    OfferOpened {
-                        looter,
-                        offer,
-                        table: drawn.table(),
-                        choices: drawn.choices().to_vec(),
-                    },
-                );
-            } else if drawn.table().is_some() {
-                // The looter is despawned, and is told when it returns. Tokens go back to the pool
-                // instead, and are drawn and told again then.
-                let tell = SavedTask::Tell(Box::new(O::OfferOpened { offer: drawn }));
-                world.resource_mut::<Roster>().hold(Job::new(tell, *origin));
-            }
-        }
-        O::OfferClosed { number: _, picked } => {
-            offer::mirror(world, looter);
-            emit(
-                world,
-                OfferClosed {
-                    looter,
-                    offer: target,
-                    picked: picked.map(|choice| *choice),
-                },
-            );
-        }
+        O::OfferOpened { offer } => emit(
+            world,
+            OfferOpened {
+                looter,
+                offer: entity,
+                table: offer.table(),
+                choices: offer.choices().to_vec(),
+            },
+        ),
+        O::OfferClosed { number: _, picked } => emit(
+            world,
+            OfferClosed {
+                looter,
+                offer: target,
+                picked: picked.map(|choice| *choice),
+            },
+        ),
         O::OfferEmpty { table } => emit(world, OfferEmpty { looter, table }),
 
-        O::DoorsShown { doors: _ } => {
-            let doors = door::mirror(world);
-            emit(world, DoorsShown { looter, doors });
-        }
-        O::DoorRerolled { door } => {
-            door::mirror(world);
-            emit(
-                world,
-                DoorRerolled {
-                    looter,
-                    door: *door,
-                },
-            );
-        }
-        O::DoorTaken { door } => {
-            door::mirror(world);
-            emit(
-                world,
-                DoorTaken {
-                    looter,
-                    door: *door,
-                },
-            );
-        }
+        O::DoorsShown { doors: _ } => emit(
+            world,
+            DoorsShown {
+                looter,
+                doors: named.list,
+            },
+        ),
+        O::DoorRerolled { door } => emit(
+            world,
+            DoorRerolled {
+                looter,
+                door: *door,
+            },
+        ),
+        O::DoorTaken { door } => emit(
+            world,
+            DoorTaken {
+                looter,
+                door: *door,
+            },
+        ),
         O::RoomClaimed {
             door,
             patron,
             spurned,
-        } => {
-            door::mirror(world);
-            emit(
-                world,
-                RoomClaimed {
-                    looter,
-                    door: *door,
-                    patron,
-                    spurned,
-                },
-            );
-        }
-        O::RoomForfeited { door } => {
-            door::mirror(world);
-            emit(
-                world,
-                RoomForfeited {
-                    looter,
-                    door: *door,
-                },
-            );
-        }
+        } => emit(
+            world,
+            RoomClaimed {
+                looter,
+                door: *door,
+                patron,
+                spurned,
+            },
+        ),
+        O::RoomForfeited { door } => emit(
+            world,
+            RoomForfeited {
+                looter,
+                door: *door,
+            },
+        ),
 
         O::Equipped { piece } => emit(world, Equipped { looter, piece }),
         O::Unequipped { piece } => emit(world, Unequipped { looter, piece }),
@@ -386,21 +371,91 @@ pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOu
             },
         ),
         O::QuestCompleted { id } => emit(world, QuestCompleted { looter, id }),
+
+        O::SharesDue {} => {}
+        O::BiddingOpened { number: _, reward } => emit(
+            world,
+            BiddingOpened {
+                looter,
+                pickup: entity,
+                reward,
+            },
+        ),
+        O::BidPlaced {
+            number: _,
+            bidder,
+            bid,
+        } => emit(
+            world,
+            BidPlaced {
+                looter,
+                pickup: named.one,
+                bidder,
+                bid,
+            },
+        ),
+        O::BiddingClosed {
+            number: _,
+            reward,
+            winner,
+        } => emit(
+            world,
+            BiddingClosed {
+                looter,
+                pickup: named.one,
+                reward,
+                winner,
+            },
+        ),
+        O::TradeOpened { trade } => emit(
+            world,
+            TradeOpened {
+                looter,
+                trade: *trade,
+            },
+        ),
+        O::TradeChanged { trade } => emit(
+            world,
+            TradeChanged {
+                looter,
+                trade: *trade,
+            },
+        ),
+        O::TradeClosed { partner, is_made } => emit(
+            world,
+            TradeClosed {
+                looter,
+                partner,
+                is_made,
+            },
+        ),
     }
 }
 
-/// Tells the game an outcome that a save held. No [`batch::BatchWriter`] has seen it.
+/// Tells the game an outcome that a save held.
 pub(crate) fn announce_saved(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
-    if let ExhaustiveOutcome::Granted { reward, source, .. } = &outcome {
+    write_batched_message(world, origin, &outcome);
+    announce(world, origin, outcome);
+}
+
+/// Writes the message that [`batch::BatchWriter`] would have, for an outcome that it has not seen.
+pub(crate) fn write_batched_message(
+    world: &mut World,
+    origin: &Origin,
+    outcome: &ExhaustiveOutcome,
+) {
+    if let ExhaustiveOutcome::Granted { reward, source, .. } = outcome {
         world.write_message(Granted::new(origin, reward.clone(), *source, None));
-    } else if let ExhaustiveOutcome::KillSettled { level, kind } = outcome {
+    } else if let ExhaustiveOutcome::KillSettled { level, kind } = *outcome {
         world.write_message(KillSettled::new(origin, level, kind));
     }
-    announce(world, origin, outcome);
 }
 
 /// Tells the game that the request at `origin` was not met.
 pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
+    if origin.depth == 0 {
+        world.resource_mut::<LastRefusal>().0 = Some(reason.clone());
+    }
     emit_refused(world, origin, reason, false);
 }
 
@@ -446,5 +501,13 @@ fn is_routine(reason: &Refusal) -> bool {
             | Refusal::NoRoom(_)
             | Refusal::HoldsMost(_)
             | Refusal::NotWanted(_)
+            | Refusal::NotYours
+            | Refusal::BiddingOpen
+            | Refusal::BiddingClosed
+            | Refusal::NoTrade
+            | Refusal::AlreadyTrading(_)
+            | Refusal::TradeChanged
+            | Refusal::PartnerCannotTrade(_)
+            | Refusal::Rejected(Rejection::Stale | Rejection::Vetoed(_) | Rejection::NotConnected)
     )
 }

@@ -7,6 +7,7 @@ use bevy::{
 pub use reward_core::rules::building::{BuildingInfo, BuildingRole};
 use reward_core::{
     Id, Refusal, RollKey, Vars,
+    rules::kill::Kill,
     session::{Peek, Request},
 };
 
@@ -188,15 +189,19 @@ pub(crate) fn apply_role(peek: &Peek, request: &mut Request, vars: &Vars) -> Res
             };
             site.id = id;
         }
-        Request::Kill { kill, .. } => {
-            let role = kill.kind.map(|building| peek.role(building)).transpose()?;
-            let Some(Role::Monster(kind)) = role.flatten() else {
-                return Err(missing("Monster"));
-            };
-            kill.kind = Some(kind);
-            kill.level = peek.monster_level(kind, kill.key, &peek.context(None).with_vars(vars))?;
-        }
+        Request::Kill { kill, .. } => apply_monster_role(peek, kill, vars)?,
+        Request::ShareKill { kill, .. } => apply_monster_role(peek, kill, vars)?,
         _ => {}
     }
+    Ok(())
+}
+
+fn apply_monster_role(peek: &Peek, kill: &mut Kill, vars: &Vars) -> Result<(), Refusal> {
+    let role = kill.kind.map(|building| peek.role(building)).transpose()?;
+    let Some(BuildingRole::Monster(kind)) = role.flatten() else {
+        return Err(Refusal::MissingComponent("Monster"));
+    };
+    kill.kind = Some(kind);
+    kill.level = peek.monster_level(kind, kill.key, &peek.context(None).with_vars(vars))?;
     Ok(())
 }

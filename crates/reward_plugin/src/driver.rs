@@ -17,12 +17,14 @@ use crate::{
         roster::{Absence, Roster},
         spawning,
     },
-    offer,
+    mirror, network,
     origin::Origin,
-    pickup,
+    pickup, player,
     queue::{DrainLimit, Job, Queue, SavedTask, Task},
+    replica::is_replica,
     run, save,
     session::{self, LooterSet, with_session},
+    sharing,
     shop::wares,
     tables,
 };
@@ -38,6 +40,12 @@ pub(crate) fn drain(world: &mut World, limit: DrainLimit) {
         let origin = job.origin;
         let is_request = job.task.request().is_some();
         let needs_looter = matches!(job.task, Task::Saved(_)) && !job.task.is_housekeeping();
+        if needs_looter && origin.looter.is_some_and(|it| is_replica(world, it)) {
+            if let Some(job) = world.resource_mut::<Queue>().pop() {
+                network::forward(world, job);
+            }
+            continue;
+        }
         if needs_looter && !find_looter(world, &origin) {
             continue;
         }
@@ -139,6 +147,8 @@ fn perform(world: &mut World, job: Job) -> Result<(), Refusal> {
         SavedTask::StartRun(seed) => run::start(world, seed, *job.vars.unwrap_or_default()),
         SavedTask::EndRun => run::end(world)?,
         SavedTask::Load => save::load::load_next(world),
+        SavedTask::LoadPlayer(player) => player::load(world, *player)?,
+        SavedTask::UnloadPlayer(id) => player::unload(world, id, origin)?,
         SavedTask::Leave => leave(world, origin),
         SavedTask::Enter(spawned_with) => enrolment::enter_saved(world, *spawned_with),
         SavedTask::ForgetPickup(number) => pickup::discard(world, number),
@@ -163,13 +173,14 @@ fn serve_next(world: &mut World, job: Job, request: Request) -> Result<(), Refus
 fn serve_at_building(world: &mut World, job: Job, mut request: Request) -> Result<(), Refusal> {
     let peek = session::peek(world).ok_or(Refusal::NoTables)?;
     let applied = building::apply_role(&peek, &mut request, job.vars());
-    if let (Err(_), Request::Kill { kill, .. }) = (&applied, &request) {
+    if let (Err(_), Some(kill)) = (&applied, request.as_kill()) {
         life::take_back(world, &job.origin, kill);
     }
     applied.and_then(|()| serve_next(world, job, request))
 }
 
-/// Brings a looter in line with its account and the tables, and shows the offer of its id.
+/// Brings a looter in line with its account and the tables, and gives it the offer, the trade and the
+/// shares of its id.
 fn join(world: &mut World, origin: Origin) {
     let Some(looter) = origin.looter else { return };
     with_session(world, LooterSet::One(looter), |session, looters| {
@@ -178,19 +189,23 @@ fn join(world: &mut World, origin: Origin) {
             session.fill_stores(*looter);
         }
     });
-    offer::mirror(world, looter);
+    mirror::looter(world, looter);
+    sharing::claim_next(world, origin);
     reopen_offer(world, origin);
 }
 
-/// Returns the tokens on offer to a looter that is gone. If its entity only lost its `Looter`, the
-/// entity of its offer goes too.
+/// Returns the tokens on offer to a looter that is gone, and has nobody wait for it. If its entity only
+/// lost its `Looter`, its offer and its trade go too.
 fn leave(world: &mut World, origin: Origin) {
     let Some(id) = origin.looter_id else { return };
     with_session(world, LooterSet::Nobody, |session, _| session.leave(id));
     world.resource_mut::<Roster>().finish_leaving(id);
     let successor = world.resource::<Roster>().entity(id);
     for looter in origin.looter.into_iter().chain(successor) {
-        offer::mirror(world, looter);
+        mirror::looter(world, looter);
+    }
+    if successor.is_none() {
+        sharing::step_away_next(world, id);
     }
     reopen_offer(
         world,

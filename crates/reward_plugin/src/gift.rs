@@ -82,12 +82,3 @@ pub struct GiftReceived {
     /// What. A piece of gear gets a new id as it is granted.
     pub goods: Vec<Reward>,
 }
-
-/// The id of the second looter, if a request is a gift.
-#[inline]
-pub(crate) fn receiver(request: &Request) -> Option<Id> {
-    match request {
-        Request::Give { to, .. } => Some(*to),
-        _ => None,
-    }
-}

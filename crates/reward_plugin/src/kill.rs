@@ -13,7 +13,11 @@ use bevy::{
     prelude::*,
 };
 pub use reward_core::rules::kill::MonsterInfo;
-use reward_core::{Id, Refusal, RollKey, Vars, rules::kill::Kill, session::Request};
+use reward_core::{
+    Id, Refusal, RollKey, Vars,
+    rules::kill::Kill,
+    session::{Request, RewardSettings},
+};
 
 use self::life::Life;
 use crate::{
@@ -244,7 +248,7 @@ pub struct Defeated {
     pub monster: Entity,
     /// Who is paid.
     pub looter: Entity,
-    /// Who else is paid, each by a roll of its own. A preview leaves them out.
+    /// Who else is paid, as the game's way of [sharing](crate::sharing) says. A preview leaves them out.
     pub others: Vec<Entity>,
     /// Boxed, so that the thousands of kills without any stay small.
     vars: Option<Box<Vars>>,
@@ -262,7 +266,7 @@ impl Defeated {
         }
     }
 
-    /// This, paying these looters too. Nobody is paid twice.
+    /// This, paying these looters too: by default each by a roll of its own. Nobody is paid twice.
     #[must_use]
     pub fn shared_with(mut self, looters: impl IntoIterator<Item = Entity>) -> Self {
         let mut named: EntityHashSet = self.others.iter().copied().chain([self.looter]).collect();
@@ -421,7 +425,7 @@ impl RewardRequest for Defeated {
 }
 
 /// Marks the monster as reported, so that a second `Defeated` is refused, and queues a job for each
-/// looter that it pays.
+/// looter that it pays, or one for a party that pools its kills.
 ///
 /// Other requests share the observer `request::receive`. This one has typed queries instead, since
 /// a game may send it by the thousand in a frame.
@@ -432,6 +436,8 @@ fn queue_kill(
     looters: Query<&Looter>,
     mut queue: ResMut<Queue>,
     mut named: Local<EntityHashSet>,
+    // A query, since a `Res` would be looked up for every kill and not only for a party's.
+    settings: Query<&RewardSettings>,
 ) {
     let mut monster = monsters.get_mut(defeated.monster).ok();
     let has_role = monster.as_ref().is_some_and(|it| it.0.monster.is_some());
@@ -441,8 +447,11 @@ fn queue_kill(
     };
     let was_reported = monster.as_ref().is_some_and(|it| it.2.has_ended());
     let is_shared = !defeated.others.is_empty();
+    let mut pooled_by = None;
     if is_shared {
         named.clear();
+        let sharing = settings.single().map(|settings| settings.sharing);
+        pooled_by = sharing.ok().filter(|sharing| sharing.pools_kills());
     }
     for &looter in std::iter::once(&defeated.looter).chain(&defeated.others) {
         // `others` is public, so it may name a looter twice.
@@ -471,6 +480,17 @@ fn queue_kill(
                             life.end_for(id);
                         }
                         let vars = defeated.vars_over(data.vars);
+                        if let Some(sharing) = pooled_by {
+                            let others = looters.iter_many(&defeated.others).map(Looter::id);
+                            let share = |kill| {
+                                Request::share_kill(Box::new(kill), others.collect(), sharing)
+                            };
+                            return queue.push(Job::with_boxed_vars(
+                                task(kill, building, share),
+                                origin,
+                                vars,
+                            ));
+                        }
                         match building {
                             None => queue.push_with(
                                 #[inline(always)]
@@ -479,8 +499,8 @@ fn queue_kill(
                                     Job::with_boxed_vars(task, origin, vars)
                                 },
                             ),
-                            Some(building) => {
-                                let task = kill_at_building(kill, building);
+                            Some(_) => {
+                                let task = task(kill, building, Request::kill);
                                 queue.push(Job::with_boxed_vars(task, origin, vars));
                             }
                         }
@@ -495,9 +515,13 @@ fn queue_kill(
     }
 }
 
-/// The kill of a building that has no role yet. Its id stands in for the monster's kind.
+/// The task that serves a kill. For a `building` that has no role yet, its id stands in for the
+/// monster's kind.
 #[inline(always)]
-fn kill_at_building(mut kill: Kill, building: Id) -> SavedTask {
-    kill.kind = Some(building);
-    SavedTask::ServeAtBuilding(Box::new(Request::kill(kill)))
+fn task(mut kill: Kill, building: Option<Id>, request: impl FnOnce(Kill) -> Request) -> SavedTask {
+    kill.kind = building.or(kill.kind);
+    match building {
+        Some(_) => SavedTask::ServeAtBuilding(Box::new(request(kill))),
+        None => SavedTask::Serve(request(kill)),
+    }
 }

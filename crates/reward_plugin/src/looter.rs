@@ -22,7 +22,10 @@ use reward_core::{
 };
 
 use self::enrolment::Enrolment;
-use crate::origin::{Origin, RequestKind};
+use crate::{
+    origin::{Origin, RequestKind},
+    replica::Replica,
+};
 
 const DEFAULT_ID: &str = "looter";
 
@@ -212,6 +215,7 @@ pub(crate) fn follow_stats(
         HoldingMut,
         (
             With<Health>,
+            Without<Replica>,
             Or<(Changed<Stats>, Changed<Health>)>,
             Allow<Disabled>,
         ),

@@ -15,16 +15,28 @@ use crate::{
     offer::{self, Offer, OfferedTo},
     pickup,
     queue::{Queue, SavedTask, Task},
+    replica::{Replica, is_replica},
     service::{self, Service},
+    sharing,
     shop::{Shop, SoldBy, Ware, wares},
     site::Original,
+    trade,
 };
 
 /// Mirrors one entity, which may be any of a chest, a shop and a service at once.
 pub(crate) fn site(world: &mut World, entity: Entity) {
+    if is_replica(world, entity) {
+        return;
+    }
     chest::mirror(world, entity);
     wares::mirror(world, entity);
     service::mirror(world, entity);
+}
+
+/// Mirrors a looter's offer and its trade.
+pub(crate) fn looter(world: &mut World, entity: Entity) {
+    offer::mirror(world, entity);
+    trade::mirror(world, entity);
 }
 
 /// Mirrors every chest, shop and service, in the order of their keys.
@@ -41,15 +53,17 @@ pub(crate) fn all_sites(world: &mut World) {
 /// Mirrors everything, after the whole run was replaced by a start, an end, a load or a scene.
 pub(crate) fn all(world: &mut World) {
     let looters: Vec<_> = world.resource::<Roster>().entities().collect();
-    for looter in looters {
-        offer::mirror(world, looter);
+    for entity in looters {
+        looter(world, entity);
     }
     all_sites(world);
-    pickup::mirror_all(world);
+    for entity in pickup::mirror_all(world) {
+        sharing::mirror_timer(world, entity);
+    }
     door::mirror(world);
 }
 
-/// Refuses the queued requests about the offers, doors and pickups of a run that was just replaced.
+/// Refuses the queued requests about the offers, doors, pickups and trades of a run that was just replaced.
 /// They name those by number, and the new run has others with the same numbers.
 pub(crate) fn refuse_stale_requests(world: &mut World) {
     // The jobs behind the next barrier are seen to in its turn.
@@ -66,6 +80,10 @@ pub(crate) fn refuse_stale_requests(world: &mut World) {
                 Some(Refusal::DoorClosed)
             }
             Some(Request::Collect { .. }) => Some(Refusal::AlreadyPaid),
+            Some(Request::PlaceBid { .. } | Request::CloseBidding { .. }) => {
+                Some(Refusal::BiddingClosed)
+            }
+            Some(Request::ConfirmTrade { .. }) => Some(Refusal::TradeChanged),
             _ => None,
         };
         let job = match (refusal, &job.task) {
@@ -92,7 +110,7 @@ type IsCopy = Or<(
 /// Despawns the copies that scenes and clones have made. That cannot be done as they are made, since
 /// Bevy goes on inserting their components.
 pub(crate) fn despawn_copies(
-    copies: Query<Entity, (IsCopy, Allow<Disabled>)>,
+    copies: Query<Entity, (IsCopy, Without<Replica>, Allow<Disabled>)>,
     mut commands: Commands,
 ) {
     for copy in &copies {

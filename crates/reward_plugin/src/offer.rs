@@ -12,6 +12,7 @@ use reward_core::{
 
 use crate::{
     looter::Looter,
+    replica::is_replica,
     request::{RewardRequest, lookup::Lookup, receive, resolved::Resolved},
     site::Original,
 };
@@ -329,6 +330,9 @@ fn respawn(remove: On<Remove, CurrentOffer>, spawning: Res<SpawningOffer>, mut c
 
 /// Makes a looter's offer entity show what the run has open for it, and returns that entity.
 pub(crate) fn mirror(world: &mut World, looter: Entity) -> Option<Entity> {
+    if is_replica(world, looter) {
+        return None;
+    }
     let open = world
         .get::<Looter>(looter)
         .and_then(|it| world.resource::<Run>().offer(it.id()))

@@ -31,8 +31,8 @@ pub(crate) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 struct PickupEntities(HashMap<u64, Entity>);
 
-/// Grants a [`Pickup`] to a looter, once, and despawns it. Any looter may collect any pickup; check
-/// its `owner` first if your game forbids that. Despawning a pickup yourself discards it.
+/// Grants a [`Pickup`] to a looter, once, and despawns it. Any looter may collect any pickup, unless
+/// the game's way of [sharing](crate::sharing) reserves it. Despawning a pickup yourself discards it.
 ///
 /// What the looter has no room for stays in the pickup. If none of it fits, this is refused.
 ///
@@ -215,7 +215,7 @@ pub(crate) fn show(world: &mut World, pickup: Pickup) -> Entity {
     entity
 }
 
-/// Brings the entity of a pickup that was partly collected up to date, and returns it.
+/// Brings the entity of a pickup that was partly collected, or bid for, up to date, and returns it.
 pub(crate) fn mirror(world: &mut World, number: u64) -> Option<Entity> {
     let entity = *world.resource::<PickupEntities>().0.get(&number)?;
     let pickup = world.resource::<Run>().pickup(number);
@@ -258,12 +258,15 @@ pub(crate) fn discard(world: &mut World, number: u64) {
     }
 }
 
-/// Replaces every pickup entity with those of the run.
-pub(crate) fn mirror_all(world: &mut World) {
+/// Replaces every pickup entity with those of the run, and returns the new ones.
+pub(crate) fn mirror_all(world: &mut World) -> Vec<Entity> {
     let mut old: Vec<_> = world.resource_mut::<PickupEntities>().0.drain().collect();
     old.sort();
     old.into_iter()
         .for_each(|(_, entity)| _ = world.try_despawn(entity));
     let lying: Vec<_> = world.resource::<Run>().pickups().cloned().collect();
-    lying.into_iter().for_each(|pickup| _ = show(world, pickup));
+    lying
+        .into_iter()
+        .map(|pickup| show(world, pickup))
+        .collect()
 }

@@ -22,16 +22,18 @@ use crate::{
     achievement, adventure, announce, building, chest, contract, depth, disabled, door, driver,
     exchange, gear, gift, grant, identity, key, kill,
     ledger::{Ledger, Recorded},
-    level, looter, milestone, mirror, offer, pickup, quest,
+    level, looter, milestone, mirror, offer, pickup, player, quest,
     queue::{self, Queue},
-    request, roll, run, save, scene, service, session, shop,
+    request, roll, run, save, scene, service, session,
+    sharing::{self, LootSharing},
+    shop,
     store::{self, Store, StoreKind},
     table_source::TableSource,
     tables::{
         self,
         data::{DataType, DataTypes},
     },
-    vars,
+    trade, vars,
 };
 
 /// The plugin's systems, in the order in which they run: in `PostUpdate`, unless
@@ -148,6 +150,13 @@ impl RewardPlugin {
         self
     }
 
+    /// Has a party share its kills and pickups in this way. The [`sharing`] module has an example.
+    #[must_use]
+    pub fn with_sharing(mut self, sharing: LootSharing) -> Self {
+        self.settings.sharing = sharing;
+        self
+    }
+
     /// Keeps the goods that `S` owns in that component of each looter. The [`store`] module has an
     /// example. Call it once for each such component.
     #[must_use]
@@ -243,6 +252,9 @@ impl Plugin for RewardPlugin {
         .init_resource::<TokenPool>()
         .insert_resource(Queue::new(driver::drain));
         app.insert_resource(DataTypes(self.data.clone()));
+        if self.seed.is_none() {
+            app.insert_resource(run::FirstSeedIsRandom);
+        }
         if self.records {
             app.add_message::<Recorded>();
         }
@@ -270,6 +282,7 @@ impl Plugin for RewardPlugin {
             self.schedule,
             (
                 refresh(&self.stores),
+                sharing::tick_timers.in_set(RewardSystems::Refresh),
                 queue::drain_to_fight_end
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::Settle),
@@ -297,8 +310,9 @@ fn refresh(stores: &[StoreKind]) -> ScheduleConfigs<ScheduleSystem> {
 
 fn add_modules(app: &mut App) {
     app.add_plugins((key::plugin, looter::plugin, request::plugin))
-        .add_plugins((identity::plugin, announce::batch::plugin, driver::plugin))
-        .add_plugins((run::plugin, save::plugin, scene::plugin))
+        .add_plugins((identity::plugin, announce::plugin, driver::plugin))
+        .add_plugins((run::plugin, save::plugin, scene::plugin, player::plugin))
+        .add_plugins((sharing::plugin, trade::plugin))
         .add_plugins((grant::plugin, roll::plugin, vars::plugin))
         .add_plugins((kill::plugin, level::plugin, pickup::plugin, offer::plugin))
         .add_plugins((

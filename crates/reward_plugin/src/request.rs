@@ -6,12 +6,13 @@
 //! all that is ahead of it. While tables load, all wait.
 
 pub(crate) mod lookup;
+mod preview;
 pub(crate) mod resolved;
 pub(crate) mod role;
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use reward_core::holdings::HolderCopy;
-pub use reward_core::{Refusal, rules::Outcome};
+pub use reward_core::{Refusal, Rejection, rules::Outcome};
 
 use self::{
     lookup::Lookup,
@@ -20,7 +21,7 @@ use self::{
 };
 pub use crate::origin::RequestKind;
 use crate::{
-    looter::Holding,
+    looter::{Holding, enrolment},
     queue::{self, Queue},
     session,
     store::StoreKinds,
@@ -52,8 +53,9 @@ pub trait RewardRequest: Clone + for<'a> Event<Trigger<'a>: Default> {
             }
             Some(copy)
         };
-        let resolved = self.resolve(Lookup::World(world));
-        resolved.preview(peek, world.resource(), holding)
+        let holding_of = |id| holding(enrolment::entity_in_run(world, id)?);
+        let lookup = Lookup::World(world);
+        (self.resolve(lookup)).preview(peek, world.resource(), lookup, holding, holding_of)
     }
 }
 

@@ -51,6 +51,8 @@ pub struct StartRun {
     pub seed: u64,
     /// The run's variables and flags.
     pub vars: Vars,
+    /// The seed that [`random`](Self::random) drew, which a server replaces with a longer one.
+    drawn: Option<u64>,
 }
 
 impl StartRun {
@@ -59,12 +61,17 @@ impl StartRun {
         Self {
             seed,
             vars: Vars::new(),
+            drawn: None,
         }
     }
 
     /// A run with a random seed, which is logged.
     pub fn random() -> Self {
-        Self::new(random_seed())
+        let seed = random_seed();
+        Self {
+            drawn: Some(seed),
+            ..Self::new(seed)
+        }
     }
 
     /// This, with these variables and flags.
@@ -149,6 +156,33 @@ pub(crate) fn random_seed() -> u64 {
     seed
 }
 
+/// Present if the game did not choose the first run's seed.
+#[derive(Resource)]
+pub(crate) struct FirstSeedIsRandom;
+
+/// Present if random seeds must stay secret from players.
+#[derive(Resource)]
+struct SecretSeeds;
+
+/// Has every random seed take 64 bits. Who sees a few drops could try all seeds of 32 in minutes.
+#[doc(hidden)]
+pub fn keep_seeds_secret(world: &mut World) {
+    world.insert_resource(SecretSeeds);
+    if world.remove_resource::<FirstSeedIsRandom>().is_some() {
+        world.resource_mut::<Run>().set_seed(secret_seed());
+    }
+}
+
+fn secret_seed() -> u64 {
+    // Each half has a few fixed bits, in places where the other's are random.
+    let (high, low) = Uuid::new_v4().as_u64_pair();
+    info!(
+        "a server takes a longer reward seed instead: {}",
+        high ^ low
+    );
+    high ^ low
+}
+
 fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
     enrolment::follow_ids_now(&mut world);
     // Keys and lives restart now, not in the job's turn. They are read as a request is made, so the
@@ -158,7 +192,9 @@ fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
         life::restart(&mut world);
     }
     let origin = Origin::of(RequestKind::of::<StartRun>());
-    let job = Job::with_vars(SavedTask::StartRun(start.seed), origin, start.vars.clone());
+    let is_secret = start.drawn == Some(start.seed) && world.contains_resource::<SecretSeeds>();
+    let seed = if is_secret { secret_seed() } else { start.seed };
+    let job = Job::with_vars(SavedTask::StartRun(seed), origin, start.vars.clone());
     queue::submit(&mut world, job);
 }
 

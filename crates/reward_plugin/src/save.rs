@@ -38,7 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// that a save of a newer release fails with a message about its version, not about some field.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version<const NEWEST: u32>(u32);
+pub(crate) struct Version<const NEWEST: u32>(pub(crate) u32);
 
 impl<const NEWEST: u32> From<Version<NEWEST>> for u32 {
     fn from(version: Version<NEWEST>) -> Self {
@@ -60,7 +60,7 @@ impl<const NEWEST: u32> TryFrom<u32> for Version<NEWEST> {
     }
 }
 
-/// The whole run as a serde value: looters, pool, sites, offers, pickups and waiting requests.
+/// The whole run as a serde value: looters, players, pool, sites, offers, pickups, trades and waiting requests.
 ///
 /// It holds no `Entity`, table index or type path. Reading one of a newer version fails, with a
 /// message that says so.

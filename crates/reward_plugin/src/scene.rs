@@ -40,6 +40,7 @@ use crate::{
     service::{Service, UsedUp},
     shop::{Shop, SoldBy, Stock, Ware},
     tables::{self, TableStatus},
+    trade::Trade,
 };
 
 /// A component or a resource that scenes can hold.
@@ -72,7 +73,7 @@ pub(crate) fn plugin(app: &mut App) {
         KeyCounters => write_counters;
         Run, Profile => write_run_state::<C>;
         Offer, Ware, Pickup, Door => mark_copy::<C>;
-        CurrentOffer, OfferedTo, Stock, SoldBy, Opened, UsedUp => skip;
+        CurrentOffer, OfferedTo, Stock, SoldBy, Opened, UsedUp, Trade => skip;
     }
     // These three are written as summaries, so that tools can read them. A scene never changes them.
     macro_rules! read_only {

@@ -22,6 +22,7 @@ use crate::{
     kill::{ExpMult, GoldMult, Monster, StoredChest, life::Life},
     looter::{Holding, HoldingItem, Looter},
     offer::OfferedTo,
+    replica::{Replica, ServerView},
     request::{
         RewardRequest,
         lookup::{ComponentSource, Lookup},
@@ -68,10 +69,17 @@ impl Rewards<'_, '_> {
 
     /// One looter as it stands now; `None` if it is no looter, or until tables have loaded.
     pub fn of(&self, looter: Entity) -> Option<LooterView<'_>> {
+        let shared = self.peek()?;
+        let holding = self.looters.get(looter).ok()?;
+        let targets = Lookup::Query(&self.targets);
+        let peek = match targets.server_view(looter) {
+            Some(view) => view.peek(shared.tables),
+            None => shared.of(holding.id()),
+        };
         Some(LooterView {
-            peek: self.peek()?,
-            holding: self.looters.get(looter).ok()?,
-            targets: Lookup::Query(&self.targets),
+            peek,
+            holding,
+            targets,
             shops: &self.shops,
         })
     }
@@ -95,8 +103,10 @@ impl Rewards<'_, '_> {
     /// Why it would be refused.
     pub fn preview(&self, request: &impl RewardRequest) -> Result<Vec<Outcome>, Refusal> {
         let peek = self.peek().ok_or(Refusal::NoTables)?;
-        let resolved = request.resolve(Lookup::Query(&self.targets));
-        resolved.preview(peek, &self.settings, |looter| self.looters.get(looter).ok())
+        let lookup = Lookup::Query(&self.targets);
+        let holding = |looter| self.looters.get(looter).ok();
+        let holding_of = |id| self.looters.iter().find(|it| it.id() == id);
+        (request.resolve(lookup)).preview(peek, &self.settings, lookup, holding, holding_of)
     }
 }
 
@@ -147,6 +157,8 @@ target! {
     pickup: Pickup,
     door: Door,
     looter: Looter,
+    replica: Replica,
+    server_view: ServerView,
 }
 
 /// Finds the variables on a shop's entity, which its prices may read. It is a trait so that
@@ -174,6 +186,17 @@ impl LooterView<'_> {
     /// All that it holds.
     pub fn holder(&self) -> &dyn Holder {
         &self.holding
+    }
+
+    /// The profile that it plays under: its own if it is a [player](crate::player), or else the shared one.
+    pub fn profile(&self) -> &Profile {
+        self.peek.profile
+    }
+
+    /// The token pool that it draws from: its own if it is a [player](crate::player) with one, or else
+    /// the shared one.
+    pub fn pool(&self) -> &TokenPool {
+        self.peek.pool
     }
 
     /// How much it holds of a currency, an item or a custom reward, wherever the game keeps that.

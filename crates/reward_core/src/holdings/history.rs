@@ -9,7 +9,7 @@ use bevy_reflect::{ReflectDeserialize, ReflectSerialize, std_traits::ReflectDefa
 use serde::{Deserialize, Serialize};
 
 use super::{counts::Counts, lasting::Lasting, quest_log::QuestLog, receipts::Receipts};
-use crate::words::{id::Id, source::Source, subject::Subject};
+use crate::words::{id::Id, secret, source::Source, subject::Subject};
 
 /// What a looter has done in this run: its tallies, and the counters that its rolls read.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,7 +21,8 @@ use crate::words::{id::Id, source::Source, subject::Subject};
 #[serde(default, deny_unknown_fields)]
 pub struct History {
     /// What the looter brought from its account, updated with all that was banked since. `None`
-    /// until it has joined the run.
+    /// until it has joined the run. A client has no use for it, and it would be sent with every kill.
+    #[serde(serialize_with = "secret::serialize_contents")]
     pub(crate) brought: Option<Lasting>,
     /// The part of `brought` that was won in this run and banked at once: achievements' rewards.
     pub(crate) banked_early: Option<Lasting>,

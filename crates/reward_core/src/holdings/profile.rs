@@ -70,6 +70,21 @@ impl Profile {
         self.banked_runs.len()
     }
 
+    /// The part that a looter's rolls read: the achievements, and its own pity.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn read_by(&self, looter: Id) -> Self {
+        let account = self.account(looter).map(|account| Account {
+            pity: account.pity.clone(),
+            ..Account::default()
+        });
+        Self {
+            achievements: self.achievements.clone(),
+            accounts: account.map(|it| (looter, it)).into_iter().collect(),
+            ..Self::default()
+        }
+    }
+
     /// Applies the difference from `before` to `after` to a looter's account. The same difference
     /// goes into the looter's record of what it `brought`, so that it is not banked a second time.
     pub(crate) fn bank(

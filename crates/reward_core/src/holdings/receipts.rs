@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
-use crate::words::{id::Id, key::as_pairs, reward::Reward, subject::Subject};
+use crate::words::{id::Id, key::as_pairs, reward::Reward, secret, subject::Subject};
 
 /// What a ware cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -88,7 +88,7 @@ impl Lots {
 
 /// A subject or, for gear, one piece by its seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-struct Article(Subject, u64);
+struct Article(Subject, #[serde(serialize_with = "secret::serialize")] u64);
 
 impl Article {
     fn of(reward: &Reward) -> Self {

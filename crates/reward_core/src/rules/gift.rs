@@ -18,12 +18,18 @@ pub(crate) struct Parcel {
     goods: Vec<(Reward, Lots)>,
 }
 
-fn check_movable(looter: &dyn Holder, goods: &[Reward]) -> Result<(), Refusal> {
+/// Refuses a kind of goods that cannot go to or from this looter.
+pub(super) fn check_kinds(looter: &dyn Holder, goods: &[Reward]) -> Result<(), Refusal> {
     let mut subjects = goods.iter().map(Reward::subject);
-    match subjects.find(|it| !is_held_by_count(looter, *it)) {
-        Some(subject) => Err(Refusal::CannotHandOver(subject)),
-        None if goods.iter().all(|it| it.quantity() == 0) => Err(Refusal::NoEffect),
-        None => Ok(()),
+    let fixed = subjects.find(|it| !is_held_by_count(looter, *it));
+    fixed.map_or(Ok(()), |subject| Err(Refusal::CannotHandOver(subject)))
+}
+
+fn check_movable(looter: &dyn Holder, goods: &[Reward]) -> Result<(), Refusal> {
+    check_kinds(looter, goods)?;
+    match goods.iter().all(|it| it.quantity() == 0) {
+        true => Err(Refusal::NoEffect),
+        false => Ok(()),
     }
 }
 

@@ -22,6 +22,7 @@ use self::{
 use super::{
     outcome::{Outcome, Traced},
     rule_context::{Drawn, RuleContext},
+    sharing::Share,
 };
 use crate::{
     holdings::{catalog::Listing, receipts::Lots},
@@ -97,18 +98,34 @@ impl Kill {
     }
 }
 
-/// Where a kill's rewards go: straight to the looter, or to the ground.
+/// Where a kill's rewards go: straight to the looter, to the ground, or to a party's pool.
 pub(crate) struct Delivery<'a> {
     /// Which rewards are dropped as pickups instead of being granted.
     pub(crate) pickups: &'a [Subject],
+    /// Whether all are kept back to be shared. No gain stat applies until then.
+    pub(crate) is_pooled: bool,
 }
 
 impl Delivery<'_> {
-    fn deliver(&self, cx: &mut RuleContext, reward: Reward, source: Source, trace: &Traced) {
+    pub(super) fn deliver(
+        &self,
+        cx: &mut RuleContext,
+        reward: Reward,
+        source: Source,
+        trace: &Traced,
+    ) {
         if reward.amount() == 0 {
             return;
         }
-        if self.pickups.iter().any(|it| it.covers(reward.subject())) {
+        if self.is_pooled {
+            cx.scratch.pooled.push(Share {
+                reward,
+                source,
+                position: cx.position,
+                takes_gain: false,
+                trace: trace.clone(),
+            });
+        } else if self.pickups.iter().any(|it| it.covers(reward.subject())) {
             cx.drop_pickup(reward, source, trace, Lots::default());
         } else {
             cx.grant(reward, source, trace);
@@ -121,8 +138,8 @@ impl Delivery<'_> {
         if payout.is_nothing() {
             return;
         }
-        if self.pickups.iter().any(|it| it.covers(payout.subject())) {
-            cx.drop_pickup(payout.reward(), Source::Kill, trace, Lots::default());
+        if self.is_pooled || self.pickups.iter().any(|it| it.covers(payout.subject())) {
+            self.deliver(cx, payout.reward(), Source::Kill, trace);
         } else {
             cx.grant_payout(payout, trace);
         }
@@ -153,41 +170,31 @@ impl Kills {
         to: &Delivery,
     ) -> Result<(), Refusal> {
         kill.check()?;
+        cx.monster_level = Some(kill.level);
+        cx.position = kill.position;
         let kind = kill
             .kind
             .map(|id| kinds.require("monsters", "monster", id))
             .transpose()?;
-        let stats = cx.looter.stats();
-        let history = self.carry.then(|| cx.looter.history());
-        let gold = &mut Scale {
-            multiplier: as_written(kill.gold_mult) * kind.map_or(1.0, |kind| kind.gold_mult),
-            gain: stats.get(self.gold_gain),
-            carried: history.map(|history| history.carried_gold),
+        let [gold, exp] = &mut match to.is_pooled {
+            true => [Scale::NONE; 2],
+            false => self.gains(cx),
         };
-        let exp = &mut Scale {
-            multiplier: as_written(kill.exp_mult) * kind.map_or(1.0, |kind| kind.exp_mult),
-            gain: stats.get(self.exp_gain),
-            carried: history.map(|history| history.carried_exp),
-        };
+        gold.multiplier = as_written(kill.gold_mult) * kind.map_or(1.0, |kind| kind.gold_mult);
+        exp.multiplier = as_written(kill.exp_mult) * kind.map_or(1.0, |kind| kind.exp_mult);
         let mut stream = cx.stream(KILL, kill.key, kill.life.into());
 
         if let Some(table) = kill.loot.or(kind.and_then(|kind| kind.loot)) {
             let drawn = cx.draw(table, &mut stream)?;
-            record(kill, cx);
-            to.commit_and_deliver(cx, drawn, Source::Kill, |reward| match *reward {
-                Reward::Exp { amount } => reward.clone().with_amount(exp.of_drop(amount)),
-                Reward::Currency { id, amount } if id == self.currency => {
-                    reward.clone().with_amount(gold.of_drop(amount))
-                }
-                _ => reward.clone(),
-            });
+            record(kill.level, kill.kind, cx);
+            to.commit_and_deliver(cx, drawn, Source::Kill, |it| self.scaled(it, gold, exp));
         } else {
             self.pay_by_level(kill, exp, gold, &mut stream, cx, to)?;
         }
-        if let (Some(gold), Some(exp)) = (gold.carried, exp.carried) {
-            let history = cx.looter.history_mut();
-            history.carried_gold = gold;
-            history.carried_exp = exp;
+        store_carried(gold, exp, cx);
+        // Gain stats apply neither to a chest nor to the bonus.
+        for share in &mut cx.scratch.pooled {
+            share.takes_gain = share.source == Source::Kill;
         }
         // The kill is paid by this point, so a bonus that fails is reported and refuses nothing.
         match kind
@@ -199,6 +206,44 @@ impl Kills {
             None => {}
         }
         Ok(())
+    }
+
+    /// The looter's gains of gold and of experience, with no multiplier yet.
+    #[inline(always)]
+    fn gains(&self, cx: &RuleContext) -> [Scale; 2] {
+        let stats = cx.looter.stats();
+        let history = self.carry.then(|| cx.looter.history());
+        let gold = Scale {
+            gain: stats.get(self.gold_gain),
+            carried: history.map(|history| history.carried_gold),
+            ..Scale::NONE
+        };
+        let exp = Scale {
+            gain: stats.get(self.exp_gain),
+            carried: history.map(|history| history.carried_exp),
+            ..Scale::NONE
+        };
+        [gold, exp]
+    }
+
+    /// A drop, scaled if it is gold or experience.
+    #[inline]
+    fn scaled(&self, reward: &Reward, gold: &mut Scale, exp: &mut Scale) -> Reward {
+        match *reward {
+            Reward::Exp { amount } => reward.clone().with_amount(exp.of_drop(amount)),
+            Reward::Currency { id, amount } if id == self.currency => {
+                reward.clone().with_amount(gold.of_drop(amount))
+            }
+            _ => reward.clone(),
+        }
+    }
+
+    /// The looter's share of a party's kill, after its own gains.
+    pub(super) fn with_gain(&self, share: &Reward, cx: &mut RuleContext) -> Reward {
+        let [gold, exp] = &mut self.gains(cx);
+        let gained = self.scaled(share, gold, exp);
+        store_carried(gold, exp, cx);
+        gained
     }
 
     /// Pays the experience for the monster's level, and then either a chest or normally distributed
@@ -235,7 +280,7 @@ impl Kills {
             None => Step::new(0, "stored chest").chose("kept", Some(1.0 - chance)),
         };
 
-        record(kill, cx);
+        record(kill.level, kill.kind, cx);
         let trace = cx.explain(|| [exp.step("experience", level, payout.exp)]);
         let points = exp.gained(exp.multiplied(payout.exp));
         to.deliver_payout(cx, Payout::Exp(points), &trace);
@@ -287,16 +332,23 @@ impl Kills {
     }
 }
 
+/// Keeps the fractions that the gains left over, if the tables say `carry`.
+#[inline(always)]
+fn store_carried(gold: &Scale, exp: &Scale, cx: &mut RuleContext) {
+    if let (Some(gold), Some(exp)) = (gold.carried, exp.carried) {
+        let history = cx.looter.history_mut();
+        history.carried_gold = gold;
+        history.carried_exp = exp;
+    }
+}
+
 /// Counts and reports the kill, and begins a fight if the looter is not in one.
 #[inline]
-fn record(kill: &Kill, cx: &mut RuleContext) {
+pub(super) fn record(level: u32, kind: Option<Id>, cx: &mut RuleContext) {
     let history = cx.looter.history_mut();
     history.kills = history.kills.saturating_add(1);
     history.in_fight = true;
     // Built in place, as in `report_grant`.
-    let settled = || Outcome::KillSettled {
-        level: kill.level,
-        kind: kill.kind,
-    };
+    let settled = || Outcome::KillSettled { level, kind };
     cx.scratch.outcomes.extend(std::iter::once_with(settled));
 }

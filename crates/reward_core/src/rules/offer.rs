@@ -189,6 +189,12 @@ impl Offer {
         self.ticket.table
     }
 
+    /// How often its choices were drawn, which tells them from those before a reroll.
+    #[doc(hidden)]
+    pub fn draws(&self) -> u64 {
+        self.ticket.draws
+    }
+
     /// Its choices, from left to right.
     pub fn choices(&self) -> &[Choice] {
         &self.choices

@@ -10,8 +10,10 @@ use super::{
     offer::{Choice, Offer},
     overflow::Whereabouts,
     pickup::Pickup,
+    sharing::Bid,
     shop::Ware,
     site::Site,
+    trade::Trade,
 };
 use crate::{
     loot::trace::Trace,
@@ -192,6 +194,20 @@ outcomes! {
     Exchanged { terms: Box<ExchangeTerms>, drops: Vec<Vec<Reward>> },
     /// The looter was given `goods` by the one with the id `from`. Their grants follow.
     GiftReceived { from: Id, goods: Vec<Reward> },
+    /// Something of a party's is due to the looter, and a `ClaimShares` request would pay it.
+    SharesDue {},
+    /// The looter may bid for the pickup with this number.
+    BiddingOpened { number: u64, reward: Reward },
+    /// The looter or another in its party has bid for the pickup with this number.
+    BidPlaced { number: u64, bidder: Id, bid: Bid },
+    /// The pickup with this number is due to the `winner`. If all passed, it lies for anyone.
+    BiddingClosed { number: u64, reward: Reward, winner: Option<Id> },
+    /// The looter is now in a trade.
+    TradeOpened { trade: Box<Trade> },
+    /// The goods or the confirmations of the looter's trade have changed.
+    TradeChanged { trade: Box<Trade> },
+    /// The looter's trade has ended. If it `is_made`, the spends and the grants follow.
+    TradeClosed { partner: Id, is_made: bool },
 }
 
 impl ExhaustiveOutcome {

@@ -13,14 +13,15 @@ use super::{
     outcome::{Outcome, Traced},
     overflow::Whereabouts,
     rule_context::RuleContext,
+    sharing::Bidding,
 };
 use crate::{
     holdings::receipts::Lots,
-    words::{id::Id, numbered, refusal::Refusal, reward::Reward, source::Source},
+    words::{id::Id, numbered, refusal::Refusal, reward::Reward, secret, source::Source},
 };
 
 /// A reward on the ground: one that a monster left, that a looter dropped, or that did not fit. It is
-/// granted to whoever collects it.
+/// granted to whoever collects it, unless the game's way of [sharing](super::sharing) reserves it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(
     feature = "bevy",
@@ -43,10 +44,47 @@ pub struct Pickup {
     /// Where the monster or the looter was.
     pub position: [f32; 3],
     /// The receipts of the looter that dropped it.
-    #[serde(default)]
+    #[serde(default, serialize_with = "secret::serialize")]
     lots: Lots,
+    #[serde(default)]
+    pub(super) access: Access,
     #[serde(skip)]
-    trace: Traced,
+    pub(super) trace: Traced,
+}
+
+/// Who may collect a pickup.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) enum Access {
+    #[default]
+    Open,
+    /// Only its owner.
+    Reserved,
+    /// Nobody yet.
+    Bidding(Box<Bidding>),
+}
+
+impl Pickup {
+    /// Whether the looter with this id may collect it or bid for it. Show it to no other.
+    pub fn is_for(&self, looter: impl Into<Id>) -> bool {
+        match &self.access {
+            Access::Open => true,
+            Access::Reserved => self.owner == looter.into(),
+            Access::Bidding(bidding) => bidding.includes(looter.into()),
+        }
+    }
+
+    /// Whether only its `owner` may collect it.
+    pub fn is_reserved(&self) -> bool {
+        self.access == Access::Reserved
+    }
+
+    /// The bids for it, while a party is bidding.
+    pub fn bidding(&self) -> Option<&Bidding> {
+        match &self.access {
+            Access::Bidding(bidding) => Some(bidding),
+            Access::Open | Access::Reserved => None,
+        }
+    }
 }
 
 /// The pickups of a run.
@@ -69,6 +107,22 @@ impl RuleContext<'_> {
         trace: &Traced,
         lots: Lots,
     ) -> u64 {
+        let access = match self.reserves_pickups {
+            true => Access::Reserved,
+            false => Access::Open,
+        };
+        self.drop_pickup_with(reward, source, trace, lots, access)
+    }
+
+    /// As `drop_pickup`, for those who have this `access`.
+    pub(super) fn drop_pickup_with(
+        &mut self,
+        reward: Reward,
+        source: Source,
+        trace: &Traced,
+        lots: Lots,
+        access: Access,
+    ) -> u64 {
         let number = self.ground.dropped;
         self.ground.dropped = number.wrapping_add(1);
         let pickup = Pickup {
@@ -78,6 +132,7 @@ impl RuleContext<'_> {
             owner: self.looter.id(),
             position: self.position,
             lots,
+            access,
             trace: trace.clone(),
         };
         self.ground.lying.insert(number, pickup.clone());
@@ -91,7 +146,13 @@ impl RuleContext<'_> {
 /// Puts all of these goods of the looter's on the ground, or none.
 pub(crate) fn drop_goods(goods: &[Reward], cx: &mut RuleContext) -> Result<(), Refusal> {
     for (reward, lots) in gift::hand_over(goods, Source::Dropped, cx)? {
-        cx.drop_pickup(reward, Source::Dropped, &Traced::default(), lots);
+        cx.drop_pickup_with(
+            reward,
+            Source::Dropped,
+            &Traced::default(),
+            lots,
+            Access::Open,
+        );
     }
     Ok(())
 }
@@ -100,6 +161,12 @@ pub(crate) fn drop_goods(goods: &[Reward], cx: &mut RuleContext) -> Result<(), R
 pub(crate) fn collect(number: u64, cx: &mut RuleContext) -> Result<(), Refusal> {
     let pickup = cx.ground.lying.get(&number);
     let mut pickup = pickup.ok_or(Refusal::AlreadyPaid)?.clone();
+    if !pickup.is_for(cx.looter.id()) {
+        return Err(Refusal::NotYours);
+    }
+    if pickup.bidding().is_some() {
+        return Err(Refusal::BiddingOpen);
+    }
     let reward = pickup.reward.clone();
     cx.check_some_room(&reward, pickup.source)?;
 
@@ -127,9 +194,9 @@ pub(crate) fn collect(number: u64, cx: &mut RuleContext) -> Result<(), Refusal> 
 
 impl Pickups {
     pub(crate) fn outgrows_version_1(&self) -> bool {
-        self.lying
-            .values()
-            .any(|it| it.source.is_transfer() || it.reward.outgrows_version_1())
+        self.lying.values().any(|it| {
+            it.source.is_transfer() || it.reward.outgrows_version_1() || it.access != Access::Open
+        })
     }
 
     /// A copy without any pickups, for the next run. The numbering continues, so that an old

@@ -6,8 +6,10 @@ use std::{collections::BTreeMap, sync::Arc};
 use super::{
     gift::Parcel,
     kill::payout::Payout,
+    notice::Notices,
     outcome::{Outcome, Traced},
     pickup::Pickups,
+    sharing::Share,
     work::Work,
 };
 use crate::{
@@ -50,6 +52,21 @@ pub(crate) struct RequestBuffers {
     pub(crate) work: Work,
     /// A gift, between its giver's request and its receiver's.
     pub(crate) parcel: Option<Parcel>,
+    pub(crate) notices: Notices,
+    /// The drops of a party's kill, between its roll and their sharing.
+    pub(crate) pooled: Vec<Share>,
+}
+
+impl RequestBuffers {
+    /// Forgets what the last request led to.
+    #[inline]
+    pub(crate) fn begin_request(&mut self) {
+        self.outcomes.clear();
+        self.work = Work::default();
+        if !self.notices.0.is_empty() {
+            self.notices.0.clear();
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -87,6 +104,8 @@ pub(crate) struct RuleContext<'a> {
     pub(crate) ground: &'a mut Pickups,
     /// Where the request's pickups fall.
     pub(crate) position: [f32; 3],
+    /// Whether they are for this looter alone.
+    pub(crate) reserves_pickups: bool,
     /// The request's own variables.
     pub(crate) vars: &'a Vars,
     pub(crate) monster_level: Option<u32>,
@@ -122,6 +141,7 @@ impl RuleContext<'_> {
             store_owns: self.store_owns,
             ground: self.ground,
             position: self.position,
+            reserves_pickups: self.reserves_pickups,
             monster_level: None,
             traces: self.traces,
             scratch: self.scratch,

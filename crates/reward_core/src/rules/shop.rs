@@ -30,6 +30,7 @@ use crate::{
         refusal::Refusal,
         reward::Reward,
         rounding::discounted,
+        secret,
         stream::{Domain, Stream},
         subject::Subject,
     },
@@ -99,7 +100,7 @@ pub struct Ware {
     #[serde(default)]
     pub is_buy_back: bool,
     /// The receipts that it was sold with, which go back to its buyer.
-    #[serde(default)]
+    #[serde(default, serialize_with = "secret::serialize")]
     lots: Lots,
     #[serde(skip)]
     trace: Traced,

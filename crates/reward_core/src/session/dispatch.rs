@@ -1,6 +1,8 @@
 //! Hands each request to its rule, and then settles the level-ups, offers and quests that follow.
 
-use super::{Session, request::Request, workspace::Workspace};
+use std::collections::BTreeSet;
+
+use super::{Session, players::Players, request::Request, workspace::Workspace};
 use crate::{
     holdings::holder::HolderMut,
     rules::{
@@ -14,6 +16,7 @@ use crate::{
         roll::TableRoll,
         rule_context::RuleContext,
         service::ServiceUse,
+        sharing::{Party, bidding::Auctioneer},
         token::TokenPool,
     },
     tables::{Sections, needed},
@@ -30,7 +33,6 @@ impl Session<'_> {
     ) -> Result<(), Refusal> {
         let tables = &*self.tables.0;
         let run = &mut *self.run;
-        let pool = &mut *self.pool;
         let Workspace {
             settings,
             scratch,
@@ -38,6 +40,8 @@ impl Session<'_> {
             store_owns,
         } = self.workspace;
         let looter_id = looter.id();
+        let Players { loaded, away } = &mut run.players;
+        let (pool, profile) = loaded.choose(looter_id, self.pool, self.profile);
         let offers = &mut run.offers;
         let has_backlog = offers.get(&looter_id).is_some_and(OfferQueue::is_stalled)
             || (looter.experience().is_level_up_pending()
@@ -48,7 +52,7 @@ impl Session<'_> {
             seed: run.seed,
             digest: &mut run.digest,
             shared: &mut run.shared,
-            profile: self.profile,
+            profile,
             rolls_before_end: &run.rolls_before_end,
             is_room_limited: tables.catalog.limits_room
                 || !store_owns.is_empty()
@@ -56,6 +60,7 @@ impl Session<'_> {
             store_owns,
             ground: &mut run.ground,
             position: *position,
+            reserves_pickups: settings.sharing.reserves_pickups(),
             monster_level: None,
             traces: settings.traces,
             looter,
@@ -65,14 +70,13 @@ impl Session<'_> {
         let door_handler = |route| {
             in_run("doors", &tables.doors, run.over).map(|rules| DoorHandler { rules, route })
         };
+        let delivery = |is_pooled| Delivery {
+            pickups: &settings.pickups,
+            is_pooled,
+        };
         match *request {
             Request::Kill { ref kill } => {
-                let pickups = &settings.pickups;
-                cx.monster_level = Some(kill.level);
-                cx.position = kill.position;
-                tables
-                    .kills
-                    .settle(&tables.monsters, kill, cx, &Delivery { pickups })?;
+                (tables.kills).settle(&tables.monsters, kill, cx, &delivery(false))?;
             }
             Request::BeginFight {} => level::begin_fight(cx),
             Request::EndFight {} => level::end_fight(cx),
@@ -189,6 +193,50 @@ impl Session<'_> {
             Request::BeginDay { day } => quest::begin_day(day, cx),
             Request::SignContract { contract } => contract::sign(contract, cx)?,
             Request::ReleaseContract { contract } => contract::release(contract, cx)?,
+
+            Request::ShareKill {
+                ref kill,
+                ref others,
+                sharing,
+            } => {
+                let others = others.iter().copied().filter(|it| !away.contains_key(it));
+                let members: &BTreeSet<_> = &others.chain([looter_id]).collect();
+                (tables.kills).settle(&tables.monsters, kill, cx, &delivery(true))?;
+                let party = Party {
+                    members,
+                    sharing,
+                    kill,
+                };
+                run.sharing.share_out(&party, cx);
+                run.sharing.claim(&tables.kills, &delivery(false), cx);
+            }
+            Request::ClaimShares {} => run.sharing.claim(&tables.kills, &delivery(false), cx),
+            Request::PlaceBid { pickup, bid } => {
+                let mut auctioneer = Auctioneer {
+                    state: &mut run.sharing,
+                    ground: cx.ground,
+                    notices: &mut cx.scratch.notices,
+                    seed: run.seed,
+                };
+                auctioneer.bid(looter_id, pickup, bid)?;
+            }
+
+            Request::OpenTrade { partner } if away.contains_key(&partner) => {
+                return Err(Refusal::PlayerAway(partner));
+            }
+            Request::OpenTrade { partner } => {
+                (run.trades).open(looter_id, partner, &mut cx.scratch.notices)?;
+            }
+            Request::SetTradeGoods { ref goods } => {
+                (run.trades).set_goods(cx.catalog, cx.looter, goods, &mut cx.scratch.notices)?;
+            }
+            Request::CancelTrade {} => {
+                (run.trades).close(looter_id, false, &mut cx.scratch.notices)?;
+            }
+            // These take no looter or two, and never come this way.
+            Request::CloseBidding { .. }
+            | Request::StepAway { .. }
+            | Request::ConfirmTrade { .. } => return Err(Refusal::NoLooter),
         }
         if has_backlog {
             cx.scratch.work.only_catch_up();

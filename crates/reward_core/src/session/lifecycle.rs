@@ -6,11 +6,14 @@
 
 use std::mem::take;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Session, run::Run};
 use crate::{
     holdings::{
         holder::{Holder, HolderMut, Holdings},
         lasting::Lasting,
+        profile::Profile,
     },
     rules::{level, outcome::pieces_in, token::TokenPool},
     words::{
@@ -19,7 +22,7 @@ use crate::{
 };
 
 /// One looter's run, as it ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RunSummary {
     /// All that it held. Its history has the kills, the picks and what was earned.
@@ -34,6 +37,7 @@ impl Session<'_> {
     /// [`join`](Self::join) for each looter, after the tables change or a save is loaded.
     pub fn adopt_tables(&mut self) {
         self.pool.adopt(self.tables.tokens());
+        (self.run.players.loaded.pools_mut()).for_each(|pool| pool.adopt(self.tables.tokens()));
         let moved = self.run.shared.adopt_limits(&self.tables.loot().limits);
         for queue in self.run.offers.values_mut().filter(|_| !moved.is_empty()) {
             queue.move_claims(&moved);
@@ -44,6 +48,10 @@ impl Session<'_> {
     /// Brings a looter in line with the tables and with its account. A looter that is new to the
     /// run gets the starting currencies. These changes are not grants, and report no outcome.
     pub fn join(&mut self, looter: &mut dyn HolderMut) {
+        // Its starting currencies have left with it.
+        if self.run.players.is_away(looter.id()) {
+            return;
+        }
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone();
         if brought.is_none() {
@@ -59,8 +67,8 @@ impl Session<'_> {
         }
         // Skipped for an old save of a run that was banked since: the account holds that run's
         // gains already, and bringing them in would pay them twice.
-        if brought.is_none() || self.may_bank() {
-            let account = self.profile.account(looter.id());
+        if brought.is_none() || self.may_bank(looter.id()) {
+            let account = self.profile_of(looter.id()).account(looter.id());
             let lasting = account.map(|it| it.lasting.clone().kept(catalog));
             let lasting = lasting.unwrap_or_default();
             let mut brought = brought.unwrap_or_default();
@@ -77,11 +85,21 @@ impl Session<'_> {
         }
     }
 
+    /// Has a looter join if it is new to the run, and refuses a player who is away.
     #[inline]
-    pub(super) fn join_if_new(&mut self, looter: &mut dyn HolderMut) {
+    pub(super) fn admit(&mut self, looter: &mut dyn HolderMut) -> Result<(), Refusal> {
+        if !self.run.players.away.is_empty() && self.run.players.is_away(looter.id()) {
+            return Err(Refusal::PlayerAway(looter.id()));
+        }
         if !looter.history().has_joined() {
             self.join(looter);
         }
+        Ok(())
+    }
+
+    /// A looter's own profile, or else the shared one.
+    fn profile_of(&mut self, looter: Id) -> &mut Profile {
+        (self.run.players.loaded.profile_mut(looter)).unwrap_or(self.profile)
     }
 
     /// Moves into a looter's own stores what it was paid while it had none.
@@ -99,7 +117,8 @@ impl Session<'_> {
         // What came from the account leaves it at once. The game may save its store and never end
         // this run, and the next would bring the same again.
         let brought = looter.history().brought.as_ref();
-        let Some(brought) = brought.filter(|_| !moved.is_empty() && self.may_bank()) else {
+        let Some(brought) = brought.filter(|_| !moved.is_empty() && self.may_bank(looter.id()))
+        else {
             return;
         };
         let mut left = Lasting::default();
@@ -114,15 +133,17 @@ impl Session<'_> {
             let amount = to.add_up_to(good.id(), reward.quantity(), from.get(good.id()));
             left.props.add(good.id(), reward.props(), amount);
         }
-        (self.profile).bank(looter, &left, &Lasting::default(), catalog);
+        (self.profile_of(looter.id())).bank(looter, &left, &Lasting::default(), catalog);
     }
 
     /// Handles a looter's departure: the tokens in its open offer go back to the pool. Its offers
     /// stay queued, and any later request for that looter, such as
     /// [`Request::rejoin`](super::Request::rejoin), opens the next.
     pub fn leave(&mut self, looter: impl Into<Id>) {
-        if let Some(queue) = self.run.offers.get_mut(&looter.into()) {
-            queue.abandon(self.pool, &mut self.run.shared);
+        let looter = looter.into();
+        if let Some(queue) = self.run.offers.get_mut(&looter) {
+            let (pool, _) = (self.run.players.loaded).choose(looter, self.pool, self.profile);
+            queue.abandon(pool, &mut self.run.shared);
         }
     }
 
@@ -145,7 +166,7 @@ impl Session<'_> {
             banked: self.bank(*looter),
         };
         let summaries = looters.iter_mut().map(summary).collect();
-        self.mark_banked();
+        self.mark_banked(looters.iter().map(|looter| looter.id()));
         // Chests, shops and services keep their state. The seed stays the same until the next run,
         // so a chest that was reset could be opened again for the same reward. For that reason the
         // rolls and offers go on being counted too.
@@ -181,7 +202,7 @@ impl Session<'_> {
             .collect();
         played.iter_mut().for_each(|looter| _ = self.bank(**looter));
         if !played.is_empty() {
-            self.mark_banked();
+            self.mark_banked(played.iter().map(|looter| looter.id()));
         }
         let run = Run::new(seed, self.profile);
         self.replace_run(run);
@@ -189,19 +210,29 @@ impl Session<'_> {
         played.into_iter().for_each(|looter| self.reset(*looter));
     }
 
-    /// Marks the run as banked, and moves the bounties that it won to the profile. A run that was
+    /// Marks the run as banked, and moves the bounties that it won to the profiles of these looters. A run that was
     /// banked before adds no bounties, since their rewards were not banked this time.
-    fn mark_banked(&mut self) {
-        if self.profile.banked_runs.insert(self.run.identity()) {
+    fn mark_banked(&mut self, looters: impl Iterator<Item = Id>) {
+        let identity = self.run.identity();
+        for looter in looters {
+            if let Some(own) = self.run.players.loaded.profile_mut(looter) {
+                own.banked_runs.insert(identity);
+                own.bounties.extend(self.run.route.bounties.iter().cloned());
+            }
+        }
+        if self.profile.banked_runs.insert(identity) {
             self.profile.bounties.append(&mut self.run.route.bounties);
         }
     }
 
-    /// Switches to `run`, with a fresh token pool. Pickup numbers carry on from the old run, so a
-    /// stale number never names a new pickup.
+    /// Switches to `run`, with fresh token pools. The players stay. Pickup numbers carry on from the
+    /// old run, so a stale number never names a new pickup.
     fn replace_run(&mut self, run: Run) {
         *self.run = Run {
             ground: self.run.ground.emptied(),
+            players: take(&mut self.run.players).into_next_run(),
+            sharing: self.run.sharing.emptied(),
+            trades: self.run.trades.emptied(),
             ..run
         };
         *self.pool = TokenPool::default();
@@ -221,10 +252,11 @@ impl Session<'_> {
         looter.history_mut().receipts = receipts;
     }
 
-    /// False only while playing an old save of a run that has been banked since. Between runs,
-    /// banking is always allowed.
-    fn may_bank(&self) -> bool {
-        self.run.over || !self.profile.banked_runs.contains(&self.run.identity())
+    /// False for a player who is away, and under the shared profile while playing an old save of a run
+    /// that has been banked since. A player's own profile is saved with its holdings, so the two agree.
+    fn may_bank(&self, looter: Id) -> bool {
+        let is_unbanked = self.run.over || !self.profile.banked_runs.contains(&self.run.identity());
+        self.run.has_player(looter) || (is_unbanked && !self.run.players.is_away(looter))
     }
 
     /// As `bank`, for a looter that was banked just before the request that was served last. Of its
@@ -238,20 +270,20 @@ impl Session<'_> {
         pieces.extend(brought.iter().flat_map(|it| it.gear.worn_ids()));
         let brought = brought.map(|it| it.excerpt(&pieces).kept(catalog));
         let held = Lasting::held_with(looter, looter.inventory().gear().excerpt(&pieces), catalog);
-        (self.profile).bank(looter, &brought.unwrap_or_default(), &held, catalog);
+        (self.profile_of(looter.id())).bank(looter, &brought.unwrap_or_default(), &held, catalog);
     }
 
     /// Applies to a looter's account the difference between the kept holdings that it has now and
     /// those that it brought. Returns the run's gains, for the summary.
     pub(super) fn bank(&mut self, looter: &mut dyn HolderMut) -> Vec<Reward> {
-        if !self.may_bank() {
+        if !self.may_bank(looter.id()) {
             return Vec::new();
         }
         let catalog = self.tables.catalog();
         let brought = looter.history().brought.clone().unwrap_or_default();
         let mut brought = brought.kept(catalog);
         let held = Lasting::held_by(looter, catalog);
-        self.profile.bank(looter, &brought, &held, catalog);
+        (self.profile_of(looter.id())).bank(looter, &brought, &held, catalog);
 
         // Rewards that were banked early count as brought. Take them out of this copy of `brought`,
         // so that they are listed among the run's gains.

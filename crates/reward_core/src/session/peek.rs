@@ -1,7 +1,7 @@
 //! Read-only questions about a run: prices, odds and previews.
 
 use super::{
-    GiftOutcomes, Session,
+    PairOutcomes, Session,
     request::Request,
     run::Run,
     workspace::{RewardSettings, Workspace},
@@ -71,6 +71,24 @@ impl<'a> Peek<'a> {
         Self { store_owns, ..self }
     }
 
+    /// The same view with the pool and the profile of the looter with this id, which differ if it is
+    /// a [`Player`](super::Player). The questions that take a looter choose these themselves.
+    #[must_use]
+    pub fn of(self, looter: impl Into<Id>) -> Self {
+        let Some(own) = self.run.players.loaded.get(looter.into()) else {
+            return self;
+        };
+        Self {
+            pool: own.pool.as_ref().unwrap_or(self.pool),
+            profile: &own.profile,
+            ..self
+        }
+    }
+
+    fn of_any(self, looter: Option<&dyn Holder>) -> Self {
+        looter.map_or(self, |looter| self.of(looter.id()))
+    }
+
     /// What a roll for this looter, or for none, would read now.
     pub fn context(&self, looter: Option<&'a dyn Holder>) -> Context<'a> {
         Context {
@@ -80,7 +98,7 @@ impl<'a> Peek<'a> {
                 .as_deref()
                 .map(|nobody| nobody as &dyn Holder)),
             shared: Some(&self.run.shared),
-            profile: Some(self.profile),
+            profile: Some(self.of_any(looter).profile),
             catalog: Some(self.tables.catalog()),
             ..Context::new()
         }
@@ -95,7 +113,7 @@ impl<'a> Peek<'a> {
     pub fn offer_odds(&self, looter: Option<&dyn Holder>) -> Result<OfferOdds, Refusal> {
         let rules = needed("tokens", &self.tables.0.tokens)?;
         let catalog = self.tables.catalog();
-        Ok((self.pool).odds(rules, |cell| {
+        Ok((self.of_any(looter).pool).odds(rules, |cell| {
             looter.is_none_or(|it| cell.suits(catalog, it))
         }))
     }
@@ -135,7 +153,7 @@ impl<'a> Peek<'a> {
     ) -> Result<ServiceQuote, Refusal> {
         let service_use = ServiceUse {
             services: self.tables.services(),
-            appraiser: self.tables.0.appraiser(self.pool),
+            appraiser: self.tables.0.appraiser(self.of_any(context.looter).pool),
             seed: self.run.seed,
             used: self.run.uses(site.key),
             target: None,
@@ -217,20 +235,20 @@ impl<'a> Peek<'a> {
         })
     }
 
-    /// As [`preview`](Self::preview), for [`Session::give`].
+    /// As [`preview`](Self::preview), for [`Session::serve_pair`].
     ///
     /// # Errors
     ///
-    /// Why the gift would be refused.
-    pub fn preview_gift(
+    /// Why the request would be refused.
+    pub fn preview_pair(
         &self,
-        giver: &dyn Holder,
-        receiver: &dyn Holder,
-        goods: &[Reward],
-    ) -> Result<GiftOutcomes, Refusal> {
-        let [giver, receiver] = &mut [giver, receiver].map(HolderCopy::of);
+        looter: &dyn Holder,
+        other: &dyn Holder,
+        request: &Request,
+    ) -> Result<PairOutcomes, Refusal> {
+        let [looter, other] = &mut [looter, other].map(HolderCopy::of);
         let settings = &RewardSettings::default();
-        self.on_copy(settings, |session| session.give(giver, receiver, goods))
+        self.on_copy(settings, |it| it.serve_pair(looter, other, request))
     }
 
     fn on_copy<T>(&self, settings: &RewardSettings, work: impl FnOnce(&mut Session) -> T) -> T {

@@ -3,7 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    rules::{exchange::ExchangeTerms, kill::Kill, site::Site},
+    rules::{
+        exchange::ExchangeTerms,
+        kill::Kill,
+        sharing::{Bid, LootSharing},
+        site::Site,
+    },
     words::{id::Id, key::RollKey, piece::PieceId, reward::Reward, source::Source, vars::Vars},
 };
 
@@ -132,13 +137,55 @@ requests! {
     /// Put all of these `goods` on the ground or none, at a `position` or else at the looter's.
     DropGoods drop_goods(goods: Vec<Reward>, position: Option<[f32; 3]>);
     /// Give all of these `goods` to the looter with this id, or none. As it takes two looters, only
-    /// [`Session::give`](super::Session::give) serves it.
+    /// [`Session::serve_pair`](super::Session::serve_pair) serves it.
     Give give(to: Id, goods: Vec<Reward>);
     /// Do what so many `times` [`Roll`](Self::Roll) would, and report one sum for each thing.
     RollMany roll_many(table: Id, key: Option<RollKey>, grant: bool, times: u64);
+
+    /// Roll a kill once, and share it between the looter and the `others` with these ids.
+    ShareKill share_kill(kill: Box<Kill>, others: Vec<Id>, sharing: LootSharing);
+    /// Grant the shares and prizes that are due.
+    ClaimShares claim_shares();
+    /// Bid for the pickup with this number, in place of any earlier bid.
+    PlaceBid place_bid(pickup: u64, bid: Bid);
+    /// End the bidding for the pickup with this number, if it is still open. It needs no looter.
+    CloseBidding close_bidding(pickup: u64);
+    /// Have nobody wait for the `looter` with this id: call its trade off, and bid greed wherever it
+    /// has not bid. It needs no holdings.
+    StepAway step_away(looter: Id);
+
+    /// Begin a trade with the looter that has this id.
+    OpenTrade open_trade(partner: Id);
+    /// Lay these `goods` out in the trade, in place of the earlier ones.
+    SetTradeGoods set_trade_goods(goods: Vec<Reward>);
+    /// Agree to the trade's terms with this `revision`. As it takes two looters, only
+    /// [`Session::serve_pair`](super::Session::serve_pair) serves it.
+    ConfirmTrade confirm_trade(partner: Id, revision: u64);
+    /// Call the trade off.
+    CancelTrade cancel_trade();
 }
 
 impl Request {
+    /// The id of the second looter, if serving it takes the holdings of two.
+    #[inline]
+    pub fn other_looter(&self) -> Option<Id> {
+        match *self {
+            Self::Give { to: other, .. } | Self::ConfirmTrade { partner: other, .. } => Some(other),
+            _ => None,
+        }
+    }
+
+    /// The kill, if it reports one.
+    #[doc(hidden)]
+    #[inline]
+    pub fn as_kill(&self) -> Option<&Kill> {
+        match self {
+            Self::Kill { kill } => Some(kill),
+            Self::ShareKill { kill, .. } => Some(kill),
+            _ => None,
+        }
+    }
+
     /// Whether version 1 of the save format cannot hold it.
     #[doc(hidden)]
     pub fn outgrows_version_1(&self) -> bool {
@@ -147,7 +194,16 @@ impl Request {
             | Self::Exchange { .. }
             | Self::DropGoods { .. }
             | Self::Give { .. }
-            | Self::RollMany { .. } => true,
+            | Self::RollMany { .. }
+            | Self::ShareKill { .. }
+            | Self::ClaimShares { .. }
+            | Self::PlaceBid { .. }
+            | Self::CloseBidding { .. }
+            | Self::StepAway { .. }
+            | Self::OpenTrade { .. }
+            | Self::SetTradeGoods { .. }
+            | Self::ConfirmTrade { .. }
+            | Self::CancelTrade { .. } => true,
             Self::UseService { target, .. } => target.is_some(),
             Self::Grant { reward, .. } => reward.outgrows_version_1(),
             Self::Spend { costs, .. } => costs.iter().any(Reward::outgrows_version_1),

@@ -1,4 +1,4 @@
-//! The state of one run, apart from its looters and its token pool.
+//! The state of one run, apart from its looters' holdings and its token pool.
 
 use std::collections::BTreeMap;
 
@@ -8,6 +8,7 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Serialize};
 
+use super::players::Players;
 use crate::{
     holdings::receipts::Returns,
     holdings::{counts::Counts, holder::Holdings, profile::Profile},
@@ -18,7 +19,9 @@ use crate::{
         offer::{Offer, OfferQueue, OfferQueues},
         pickup::{Pickup, Pickups},
         service::Uses,
+        sharing::SharedLoot,
         shop::{Ware, stocks::ShopStocks},
+        trade::{Trade, Trades},
     },
     words::{id::Id, key::RollKey, reward::Reward, stream::mix, vars::Vars},
 };
@@ -54,6 +57,11 @@ pub struct Run {
     /// Once the run is over: how often each looter had rolled each table without a key. Its history
     /// was reset, and counting from 0 again would repeat those rolls.
     pub(super) rolls_before_end: BTreeMap<Id, Counts>,
+    /// They are here and not in the shared profile, so that a saved run holds a player's holdings
+    /// together with the profile that they were brought from.
+    pub(super) players: Players,
+    pub(super) sharing: SharedLoot,
+    pub(super) trades: Trades,
 }
 
 impl Run {
@@ -78,6 +86,12 @@ impl Run {
     /// The seed that every roll derives from.
     pub fn seed(&self) -> u64 {
         self.seed
+    }
+
+    /// Replaces the seed of a run in which nothing was rolled yet.
+    #[doc(hidden)]
+    pub fn set_seed(&mut self, seed: u64) {
+        self.seed = seed;
     }
 
     /// Whether it has ended, and the next has not begun.
@@ -141,7 +155,44 @@ impl Run {
     /// Forgets a pickup that will never be collected.
     #[doc(hidden)]
     pub fn forget_pickup(&mut self, number: u64) {
-        self.ground.lying.remove(&number);
+        let pickup = self.ground.lying.remove(&number);
+        if let Some(bidding) = pickup.as_ref().and_then(Pickup::bidding) {
+            self.sharing.auctions.forget(number, bidding);
+        }
+    }
+
+    /// The trade that the looter with this id is in.
+    pub fn trade(&self, looter: impl Into<Id>) -> Option<&Trade> {
+        self.trades.of(looter.into())
+    }
+
+    /// The shares and prizes that wait for the looter with this id, as while it is away.
+    pub fn shares_due(&self, looter: impl Into<Id>) -> impl Iterator<Item = &Reward> {
+        self.sharing.dues(looter.into())
+    }
+
+    /// Whether a `ClaimShares` would do anything for this looter.
+    #[doc(hidden)]
+    pub fn has_shares_due(&self, looter: Id) -> bool {
+        self.sharing.has_dues(looter)
+    }
+
+    /// Whether a `StepAway` would do anything for this looter.
+    #[doc(hidden)]
+    pub fn waits_for(&self, looter: Id) -> bool {
+        self.trades.of(looter).is_some() || self.sharing.auctions.awaits(looter)
+    }
+
+    /// A stand-in for a server's run, for a client's questions about prices. It has only these
+    /// variables, and this ware in stock.
+    #[doc(hidden)]
+    pub fn stand_in(vars: Vars, ware: Option<Ware>) -> Self {
+        let mut run = Self {
+            shops: ware.map(ShopStocks::of_one).unwrap_or_default(),
+            ..Self::default()
+        };
+        run.shared.vars = vars;
+        run
     }
 
     /// The pickup with this number, while it is on the ground.
@@ -179,6 +230,9 @@ impl Run {
             || self.chests.outgrows_version_1()
             || self.shops.outgrows_version_1()
             || !self.returns.is_empty()
+            || !self.players.is_empty()
+            || !self.trades.is_empty()
+            || self.sharing != SharedLoot::default()
             || self.ground.outgrows_version_1()
             || self.offers.values().any(OfferQueue::outgrows_version_1)
     }

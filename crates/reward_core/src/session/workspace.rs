@@ -4,7 +4,7 @@
 use bevy_ecs::prelude::*;
 
 use crate::{
-    rules::rule_context::RequestBuffers,
+    rules::{rule_context::RequestBuffers, sharing::LootSharing},
     words::{good::Good, subject::Subject},
 };
 
@@ -24,6 +24,9 @@ pub struct RewardSettings {
     pub pickups: Vec<Subject>,
     /// Whether each grant carries the path of its roll. That is slow, and changes no reward.
     pub traces: bool,
+    /// What a party gets of a kill, and who may collect a pickup.
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub sharing: LootSharing,
 }
 
 /// The settings, and buffers that requests reuse. Once the buffers have grown, serving a request

@@ -46,8 +46,8 @@ static IDS: LazyLock<RwLock<HashMap<&'static str, Id>>> = LazyLock::new(RwLock::
 impl Id {
     /// The id with this text.
     pub fn new(text: &str) -> Self {
-        if let Some(id) = IDS.read().unwrap_or_else(PoisonError::into_inner).get(text) {
-            return *id;
+        if let Some(id) = Self::existing(text) {
+            return id;
         }
         let mut ids = IDS.write().unwrap_or_else(PoisonError::into_inner);
         // Another thread may have interned the text between the two locks.
@@ -62,6 +62,13 @@ impl Id {
         let id = Self(Box::leak(Box::new(Interned { text, hash, prefix })));
         ids.insert(text, id);
         id
+    }
+
+    /// The id with this text, if the process has made it before. Unlike [`new`](Self::new) this keeps
+    /// nothing in memory, so it is the way to read text that a stranger has sent.
+    pub fn existing(text: &str) -> Option<Self> {
+        let ids = IDS.read().unwrap_or_else(PoisonError::into_inner);
+        ids.get(text).copied()
     }
 
     /// The text, as written.

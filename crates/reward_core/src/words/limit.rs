@@ -53,6 +53,9 @@ pub const REQUEST_VISITS: u64 = 1_000_000;
 /// The most `times` of one exchange.
 pub const EXCHANGE_TIMES: u64 = 100_000;
 
+/// The most goods that one side of a trade may list.
+pub const TRADE_GOODS: usize = 64;
+
 /// The most `times` that one request may roll a table.
 pub const BULK_ROLLS: u64 = 10_000_000;
 

@@ -10,7 +10,7 @@ use super::{
     decimal::Decimal,
     id::{Escaped, Id},
     numbered::Number,
-    shared,
+    secret, shared,
     vars::Vars,
 };
 
@@ -87,6 +87,7 @@ pub(crate) struct PieceData {
     pub(crate) rarity: Id,
     pub(crate) affixes: Vec<Affix>,
     /// Seeds every reforge of the piece, so neither a reload nor a new run changes the next result.
+    #[serde(serialize_with = "secret::serialize")]
     pub(crate) seed: u64,
     pub(crate) reforges: u64,
     #[serde(default)]

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Deserializer, Serialize};
 use thiserror::Error;
 
-use super::{id::Id, limit, lookalike::SpeltOut, piece::PieceId, subject::Subject};
+use super::{
+    id::Id, limit, lookalike::SpeltOut, piece::PieceId, rejection::Rejection, subject::Subject,
+};
 
 /// A word of the library's own. Serde would borrow a field that is written as `&str` from its input.
 type Word = &'static str;
@@ -211,6 +213,46 @@ pub enum Refusal {
     /// of a `Product` stat add up.
     #[error("the table can drop {0}, which does not add up; roll it one time in each request")]
     DoesNotAddUp(Subject),
+    /// The pickup is reserved for another looter, or the bidding is another party's.
+    #[error("it is for another looter")]
+    NotYours,
+    /// The pickup cannot be collected while a party bids for it.
+    #[error("the party is still bidding for it")]
+    BiddingOpen,
+    /// Nobody is bidding for the pickup, or no longer.
+    #[error("the bidding is not open")]
+    BiddingClosed,
+    /// The looter is in no trade.
+    #[error("the looter is in no trade")]
+    NoTrade,
+    /// The looter with this id is in another trade.
+    #[error("`{0}` is in a trade already")]
+    AlreadyTrading(Id),
+    /// The terms that were to be confirmed are no longer those of the trade.
+    #[error("the trade has changed")]
+    TradeChanged,
+    /// The partner with this id lacks what it has laid out, or has no room for what it would get.
+    #[error("`{0}` lacks its goods, or the room for those that it would get")]
+    PartnerCannotTrade(Id),
+    /// One side of a trade would list this many goods.
+    #[error("one side of a trade lists at most {most} goods, not {0}", most = limit::TRADE_GOODS)]
+    TooManyGoods(usize),
+    /// No player with this id is loaded.
+    #[error("no player `{0}` is loaded")]
+    NoPlayer(Id),
+    /// A looter with this id has played in the run, or a player with it is loaded. What the run has
+    /// of it is newer than any copy.
+    #[error("`{0}` is in the run already")]
+    PlayerPresent(Id),
+    /// The player with this id was unloaded, and is not loaded again yet.
+    #[error("the player `{0}` was unloaded; load it before it plays")]
+    PlayerAway(Id),
+    /// The player with this id was unloaded after this copy was made.
+    #[error("this copy of the player `{0}` is older than the one that was unloaded last")]
+    OldPlayerSave(Id),
+    /// A client made the request, and it was turned away.
+    #[error("{0}")]
+    Rejected(Rejection),
 }
 
 fn word<'de, D: Deserializer<'de>>(from: D) -> Result<Word, D::Error> {

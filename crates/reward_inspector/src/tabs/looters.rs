@@ -1,8 +1,9 @@
 //! The Looters tab: the selected looter's wallet, level, stats, items, curios, pity and variables,
-//! with forms to grant rewards and set variables.
+//! with forms to grant rewards and set variables. Where there are several, a page lists them all.
 
 mod goods;
 mod grant;
+mod players;
 mod variables;
 
 use bevy_egui::egui::{ProgressBar, Ui};
@@ -12,7 +13,7 @@ use reward_core::{
     loot::PityScope,
 };
 
-use self::{goods::Goods, grant::GrantForm, variables::VariableForm};
+use self::{goods::Goods, grant::GrantForm, players::PlayerRows, variables::VariableForm};
 use crate::{
     memo::Memo,
     tab::InspectorTab,
@@ -28,6 +29,7 @@ use crate::{
 pub(super) struct LootersTab {
     page: Page,
     rows: Memo<Revision, LooterRows>,
+    players: Memo<Revision, PlayerRows>,
     grant_form: GrantForm,
     variable_form: VariableForm,
 }
@@ -40,6 +42,7 @@ enum Page {
     Curios,
     Pity,
     Variables,
+    Players,
 }
 
 /// The looter's holdings as text, rebuilt at each new revision.
@@ -57,8 +60,13 @@ impl InspectorTab for LootersTab {
     }
 
     fn ui(&mut self, ui: &mut Ui, view: &View) {
+        let players = self.players.get(view.revision(), || PlayerRows::of(view));
         let Some((looter, holder)) = view.looter().zip(view.holder()) else {
-            return widgets::notice(ui, widgets::NO_LOOTER);
+            widgets::notice(ui, widgets::NO_LOOTER);
+            if players.len() > 0 {
+                players.ui(ui);
+            }
+            return;
         };
         let rows = self
             .rows
@@ -79,6 +87,10 @@ impl InspectorTab for LootersTab {
                 (Page::Variables, "Variables".into()),
             ] {
                 ui.selectable_value(&mut self.page, page, name);
+            }
+            if players.len() > 1 || view.peek().run.has_player(holder.id()) {
+                let name = format!("Players ({})", players.len());
+                ui.selectable_value(&mut self.page, Page::Players, name);
             }
         });
         let name = |title| Column::text(title, 1.0);
@@ -113,6 +125,7 @@ impl InspectorTab for LootersTab {
                 draw_page(ui, columns, &rows.pity, "The tables have no pity counters.");
             }
             Page::Variables => self.variable_form.ui(ui, view, looter, holder),
+            Page::Players => players.ui(ui),
         }
     }
 }

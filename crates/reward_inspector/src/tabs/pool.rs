@@ -12,8 +12,10 @@ use reward_core::{
         offer::Offer,
         token::{OfferOdds, TokenCell, TokenPool, TokenRules},
     },
+    session::Peek,
 };
 use reward_plugin::{
+    looter::Looter,
     offer::{CurrentOffer, OpenOffer, PickChoice},
     request::DebugRequest,
 };
@@ -242,7 +244,7 @@ fn draw_actions(ui: &mut Ui, view: &View) {
 /// stops at an offer from a loot table, which is left for the player to answer.
 fn take_all_tokens(world: &mut World, looter: Entity) {
     loop {
-        let before = world.resource::<TokenPool>().remaining();
+        let before = tokens_left(world, looter);
         if before == 0 {
             return;
         }
@@ -254,8 +256,17 @@ fn take_all_tokens(world: &mut World, looter: Entity) {
         {
             DebugRequest(PickChoice::new(entity, offer.rarest())).apply(world);
         }
-        if world.resource::<TokenPool>().remaining() >= before {
+        if tokens_left(world, looter) >= before {
             return;
         }
     }
+}
+
+/// How many tokens are left in the pool that a looter draws from.
+fn tokens_left(world: &World, looter: Entity) -> usize {
+    let Some((tables, looter)) = world.get_resource().zip(world.get::<Looter>(looter)) else {
+        return 0;
+    };
+    let shared = Peek::new(tables, world.resource(), world.resource(), world.resource());
+    shared.of(looter.id()).pool.remaining()
 }

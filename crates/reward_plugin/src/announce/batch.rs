@@ -7,8 +7,12 @@
 use std::{collections::VecDeque, iter::once_with};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_core::{Refusal, Reward, Source, rules::Outcome};
+use reward_core::{
+    Refusal, Reward, Source,
+    rules::{Notice, Outcome},
+};
 
+use super::Relayed;
 use crate::{
     emit::is_observed,
     grant::Granted,
@@ -20,7 +24,7 @@ use crate::{
 /// The reports after which no further request joins a batch.
 const MOST_REPORTS: usize = 4_096;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Reports>();
 }
 
@@ -44,9 +48,10 @@ pub(crate) struct ObservedEvents {
 
 impl ObservedEvents {
     pub(crate) fn of(world: &World) -> Self {
+        let is_relayed = is_observed::<Relayed>(world);
         Self {
-            granted: is_observed::<Granted>(world),
-            kill_settled: is_observed::<KillSettled>(world),
+            granted: is_relayed || is_observed::<Granted>(world),
+            kill_settled: is_relayed || is_observed::<KillSettled>(world),
         }
     }
 }
@@ -149,6 +154,25 @@ impl BatchWriter<'_> {
             origin: *origin,
             outcome: Ok(outcome),
         }));
+    }
+
+    /// Records what the request at `origin` means for other looters, and keeps it to be announced.
+    #[inline(never)]
+    pub(crate) fn write_notices(
+        &mut self,
+        origin: &Origin,
+        notices: &[Notice],
+        observed: ObservedEvents,
+    ) {
+        for notice in notices {
+            let origin = Origin {
+                looter: None,
+                looter_id: Some(notice.looter),
+                ..*origin
+            };
+            _ = self.write_outcomes(&origin, std::slice::from_ref(&notice.outcome), observed);
+            self.report(&origin, std::iter::once(notice.outcome.clone()));
+        }
     }
 
     /// Records a kill's experience or gold. The `reward` is built from its numbers in its place in

@@ -11,7 +11,7 @@ use crate::{
         batch::{BatchWriter, ObservedEvents, Report, Reports},
     },
     disabled::Params,
-    gift, key,
+    key,
     kill::life,
     looter::enrolment,
     looter::roster::Roster,
@@ -71,8 +71,8 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
         return;
     };
     let looter = job.origin.looter;
-    let receiver = job.task.request().and_then(gift::receiver);
-    let receiver_entity = receiver.and_then(|id| world.resource::<Roster>().entity(id));
+    let other = job.task.request().and_then(Request::other_looter);
+    let other_entity = other.and_then(|id| world.resource::<Roster>().entity(id));
     let stores = StoreKinds::of(world);
     let setting = Setting {
         limit,
@@ -81,14 +81,14 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
         is_for_one_looter: stores.is_some(),
     };
     let serve = |world: &mut World| {
-        Params::<Batch>::with(world, |batch| match receiver {
-            Some(_) => serve_gift(batch, setting, receiver_entity),
+        Params::<Batch>::with(world, |batch| match other {
+            Some(_) => serve_pair(batch, setting, other_entity),
             None => serve(batch, setting),
         })
     };
     let served = match stores {
         Some(stores) => {
-            let looters: Vec<_> = looter.into_iter().chain(receiver_entity).collect();
+            let looters: Vec<_> = looter.into_iter().chain(other_entity).collect();
             stores.lend(world, &looters, serve)
         }
         None => serve(world),
@@ -193,9 +193,12 @@ fn serve(batch: Batch, setting: Setting) -> Aftermath {
                 if let Some(first) = writer.write_outcomes(&origin, outcomes, observed) {
                     writer.report(&origin, session.take_outcomes(first));
                 }
+                if !session.notices().is_empty() {
+                    writer.write_notices(&origin, session.notices(), observed);
+                }
             }
             Err(refusal) => {
-                if let Request::Kill { kill, .. } = request {
+                if let Some(kill) = request.as_kill() {
                     aftermath.refused_kills.push((origin, kill.clone()));
                 }
                 writer.write_refusal(&origin, refusal);
@@ -224,8 +227,8 @@ fn check_chain(chain: &Chain, origin: &mut Origin) -> Result<(), Refusal> {
     Ok(())
 }
 
-/// As `serve`, for a gift, whose receiver must be spawned by its turn.
-fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> Aftermath {
+/// As `serve`, for a gift or a trade's confirmation, whose `other` looter must be spawned by its turn.
+fn serve_pair(batch: Batch, setting: Setting, other: Option<Entity>) -> Aftermath {
     let Batch {
         mut queue,
         mut looters,
@@ -233,8 +236,7 @@ fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> After
         ..
     } = batch;
     let job = queue.pop();
-    let Some((job, Request::Give { to, goods, .. })) =
-        (job.as_ref()).and_then(|job| Some((job, job.task.request()?)))
+    let Some((job, request)) = (job.as_ref()).and_then(|job| Some((job, job.task.request()?)))
     else {
         return Aftermath::default();
     };
@@ -242,40 +244,39 @@ fn serve_gift(batch: Batch, setting: Setting, receiver: Option<Entity>) -> After
     let mut session = looters.session.open();
     session.set_position(setting.position.into());
     let is_in_run = |it: &Entity| looters.entities.get(*it).is_ok_and(|it| it.1.is_in_run());
-    let pair = (origin.looter.filter(is_in_run), receiver.filter(is_in_run));
+    let pair = (origin.looter.filter(is_in_run), other.filter(is_in_run));
     let served =
         check_chain(&queue.chain, &mut origin).and_then(|()| match (pair, origin.looter_id) {
-            ((Some(giver), Some(receiver)), _) => {
+            ((Some(looter), Some(other)), _) => {
                 // This fails only if the two are one.
-                let both = looters.entities.get_many_mut([giver, receiver]);
-                let [mut giver, mut receiver] = both.or(Err(Refusal::NoEffect))?;
-                session.give(&mut giver.0, &mut receiver.0, goods)
+                let both = looters.entities.get_many_mut([looter, other]);
+                let [mut looter, mut other] = both.or(Err(Refusal::NoEffect))?;
+                session.serve_pair(&mut looter.0, &mut other.0, request)
             }
-            ((None, Some(receiver)), Some(id)) => {
-                let mut receiver = looters
-                    .entities
-                    .get_mut(receiver)
-                    .or(Err(Refusal::NoLooter))?;
-                let giver = looters.roster.holdings_mut(id);
-                session.join(giver);
-                session.give(giver, &mut receiver.0, goods)
+            ((None, Some(other)), Some(id)) => {
+                let mut other = looters.entities.get_mut(other).or(Err(Refusal::NoLooter))?;
+                let looter = looters.roster.holdings_mut(id);
+                session.join(looter);
+                session.serve_pair(looter, &mut other.0, request)
             }
             _ => Err(Refusal::NoLooter),
         });
     queue.chain.count_served(job.origin.depth, session.visits());
     match served {
         Ok(outcomes) => {
-            let to_receiver = Origin {
-                looter: receiver,
-                looter_id: Some(*to),
+            let to_other = Origin {
+                looter: other,
+                looter_id: request.other_looter(),
                 target: origin.looter,
                 ..origin
             };
-            for (origin, outcomes) in [(origin, outcomes.giver), (to_receiver, outcomes.receiver)] {
+            origin.target = other;
+            for (origin, outcomes) in [(origin, outcomes.looter), (to_other, outcomes.other)] {
                 if let Some(first) = writer.write_outcomes(&origin, &outcomes, setting.observed) {
                     writer.report(&origin, outcomes.into_iter().skip(first));
                 }
             }
+            writer.write_notices(&origin, session.notices(), setting.observed);
         }
         Err(refusal) => writer.write_refusal(&origin, refusal),
     }

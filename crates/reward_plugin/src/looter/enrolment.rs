@@ -20,6 +20,7 @@ use super::{
 use crate::{
     origin::Origin,
     queue::{self, Job, Queue, SavedTask, Task},
+    replica::{Replica, is_replica},
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -78,10 +79,13 @@ fn set_enrolment(world: &mut DeferredWorld, entity: Entity, enrolment: Enrolment
 #[inline]
 pub(crate) fn current_entity(world: &World, origin: &Origin) -> Option<Entity> {
     let is_in_run = |entity: &Entity| enrolment(world, *entity).is_in_run();
-    origin.looter.filter(is_in_run).or_else(|| {
-        let successor = world.resource::<Roster>().entity(origin.looter_id?);
-        successor.filter(is_in_run)
-    })
+    (origin.looter.filter(is_in_run)).or_else(|| entity_in_run(world, origin.looter_id?))
+}
+
+/// The entity that has this id, if it has entered the run.
+pub(crate) fn entity_in_run(world: &World, id: Id) -> Option<Entity> {
+    let entity = world.resource::<Roster>().entity(id);
+    entity.filter(|entity| enrolment(world, *entity).is_in_run())
 }
 
 /// The entities that have entered the run, in the order of their ids.
@@ -100,7 +104,9 @@ pub(crate) fn join_again(world: &World, entity: Entity) -> Option<Job> {
 }
 
 fn arrive(insert: On<Insert, Looter>, mut world: DeferredWorld) {
-    enrol(&mut world, insert.entity);
+    if !is_replica(&world, insert.entity) {
+        enrol(&mut world, insert.entity);
+    }
 }
 
 /// Lists an entity under the id in its `Looter`, or the next that is free, and has it enter the run.
@@ -169,6 +175,26 @@ pub(crate) fn enter(world: &mut DeferredWorld, entity: Entity, is_copy: bool) {
     spawning::begin(world, entity, spawned_with, past, is_copy);
 }
 
+/// Has a looter that has not played take over what its id holds by now, as if it were spawned anew.
+pub(crate) fn enter_again(world: &mut World, entity: Entity, id: Id) {
+    let world = &mut DeferredWorld::from(world);
+    if let Some(spawned_with) = spawning::undo(world, entity).or_else(|| holdings(world, entity)) {
+        let past = take_over(world, entity, id);
+        spawning::begin(world, entity, spawned_with, past, false);
+    }
+}
+
+/// Empties a looter whose holdings have left the run.
+pub(crate) fn clear(world: &mut World, entity: Entity) {
+    let world = &mut DeferredWorld::from(world);
+    spawning::undo(world, entity);
+    change(world, entity, |looter| {
+        let mut fresh = Holdings::fresh(looter);
+        fresh.health = None;
+        fresh.store_in(looter);
+    });
+}
+
 /// Gives an entity what its id holds, and queues its joining and the jobs that waited for it.
 fn take_over(world: &mut DeferredWorld, entity: Entity, id: Id) -> Past {
     let absent = world.resource_mut::<Roster>().take(id);
@@ -217,8 +243,7 @@ pub(crate) fn take_over_saved(world: &mut World) {
 /// Has a looter enter that was still waiting to when the save was taken.
 pub(crate) fn enter_saved(world: &mut World, spawned_with: Holdings) {
     let id = spawned_with.id;
-    let entity = world.resource::<Roster>().entity(id);
-    match entity.filter(|entity| enrolment(world, *entity).is_in_run()) {
+    match entity_in_run(world, id) {
         Some(entity) if holdings(world, entity).is_some_and(|it| !it.history.has_played()) => {
             restore(&mut DeferredWorld::from(&mut *world), entity, spawned_with);
             let join = Job::new(Task::Join, origin(entity, id));
@@ -256,7 +281,10 @@ fn leave(world: &mut DeferredWorld, entity: Entity, id: Id) {
 
 /// Notices the ids that the game has changed in place, which no observer sees.
 pub(crate) fn follow_ids(
-    looters: Query<(Entity, &Looter, &Enrolment), (Changed<Looter>, Allow<Disabled>)>,
+    looters: Query<
+        (Entity, &Looter, &Enrolment),
+        (Changed<Looter>, Without<Replica>, Allow<Disabled>),
+    >,
     mut commands: Commands,
 ) {
     for (entity, looter, enrolment) in &looters {

@@ -117,6 +117,11 @@ impl Roster {
         Some(*absent)
     }
 
+    /// The holdings of an absent looter.
+    pub(crate) fn holdings(&self, id: Id) -> Option<&Holdings> {
+        self.absent.get(&id).map(|absent| &absent.holdings)
+    }
+
     /// The holdings of an absent looter; empty ones if it left with none.
     pub(crate) fn holdings_mut(&mut self, id: Id) -> &mut Holdings {
         let absent = self.absent.entry(id).or_insert_with(|| {
@@ -147,6 +152,17 @@ impl Roster {
         }
         self.unspawned = 0;
         jobs
+    }
+
+    /// As `release_held`, for one looter.
+    pub(crate) fn release_held_for(&mut self, id: Id) -> Vec<Job> {
+        let absent = self.absent.get_mut(&id);
+        let Some(absent) = absent.filter(|it| it.absence == Absence::Unspawned) else {
+            return Vec::new();
+        };
+        absent.absence = Absence::Departed;
+        self.unspawned -= 1;
+        std::mem::take(&mut absent.held)
     }
 
     /// Notes that the last request of a despawned looter was served. One that never played is

@@ -1,10 +1,10 @@
 //! What a place in the queue holds.
 
 use reward_core::{
-    Refusal, Tables, Vars,
+    Id, Refusal, Tables, Vars,
     holdings::Holdings,
     rules::{ExhaustiveOutcome, shop::Ware},
-    session::Request,
+    session::{Player, Request},
 };
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ pub(crate) enum SavedTask {
     Tell(Box<ExhaustiveOutcome>),
     /// A [`Task::Enter`] as it is saved, with what its looter was spawned with.
     Enter(Box<Holdings>),
+    LoadPlayer(Box<Player>),
+    UnloadPlayer(Id),
 }
 
 impl SavedTask {
@@ -96,8 +98,9 @@ impl Task {
         matches!(
             self,
             Self::Saved(
-                SavedTask::Serve(Request::Kill { .. } | Request::EndFight { .. })
-                    | SavedTask::ForgetPickup(_)
+                SavedTask::Serve(
+                    Request::Kill { .. } | Request::ShareKill { .. } | Request::EndFight { .. }
+                ) | SavedTask::ForgetPickup(_)
                     | SavedTask::ForgetWare(_)
             )
         )
@@ -177,6 +180,14 @@ impl Job {
     pub(crate) fn vars(&self) -> &Vars {
         static NONE: Vars = Vars::new();
         self.vars.as_deref().unwrap_or(&NONE)
+    }
+
+    /// The same job, which does not wait for the plugin's systems.
+    pub(crate) fn hurried(self) -> Self {
+        Self {
+            waits: false,
+            ..self
+        }
     }
 
     /// The same place in the queue, with other work.

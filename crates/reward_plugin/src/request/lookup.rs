@@ -6,7 +6,10 @@ use bevy::prelude::*;
 use reward_core::{Id, Refusal, RollKey, Vars, rules::Site, session::Request};
 
 use super::resolved::{Check, Resolved};
-use crate::site::SiteKind;
+use crate::{
+    replica::{Replica, ServerView},
+    site::SiteKind,
+};
 
 /// A system's query, as a source of components whose types this file cannot name.
 pub trait ComponentSource {
@@ -39,6 +42,11 @@ impl<'a> Lookup<'a> {
             Self::World(world) | Self::Building(world, _) => world.get(entity),
             Self::Query(query) => query.component(entity, TypeId::of::<C>())?.downcast_ref(),
         }
+    }
+
+    /// What stands in for the run, if a server serves this looter.
+    pub(crate) fn server_view(self, looter: Entity) -> Option<&'a ServerView> {
+        self.get::<Replica>(looter).and_then(|_| self.get(looter))
     }
 
     fn has_entity(self, entity: Entity) -> bool {

@@ -1,14 +1,10 @@
 //! A request event, with its entities looked up.
 
 use bevy::prelude::*;
-use reward_core::{
-    Refusal, Vars,
-    rules::{Outcome, shop::Ware},
-    session::{Peek, Request, RewardSettings},
-};
+use reward_core::{Refusal, Vars, rules::shop::Ware, session::Request};
 
 use crate::{
-    looter::{Holder, Looter},
+    looter::Looter,
     origin::{Origin, RequestKind},
     queue::{Job, SavedTask, Task},
 };
@@ -33,10 +29,15 @@ pub(crate) enum Check {
 
 impl Resolved {
     pub(crate) fn new(looter: impl Into<Option<Entity>>, request: Request) -> Self {
+        Self::of(looter, Ok(request))
+    }
+
+    /// As `new`, for a request that may have failed as it was made.
+    pub(crate) fn of(looter: impl Into<Option<Entity>>, request: Result<Request, Refusal>) -> Self {
         Self {
             looter: looter.into(),
             target: None,
-            request: Ok(request),
+            request,
             vars: Vars::new(),
             check: Check::None,
         }
@@ -78,25 +79,5 @@ impl Resolved {
             ..Origin::of(kind)
         };
         Job::with_vars(task, origin, vars)
-    }
-
-    pub(crate) fn preview<H: Holder>(
-        self,
-        peek: Peek,
-        settings: &RewardSettings,
-        holding: impl Fn(Entity) -> Option<H>,
-    ) -> Result<Vec<Outcome>, Refusal> {
-        let holding = |entity| holding(entity).ok_or(Refusal::NoLooter);
-        let looter = self.looter.map(holding).transpose()?;
-        match (&self.request?, &looter, self.target) {
-            (Request::Give { goods, .. }, Some(giver), Some(receiver)) => {
-                let outcomes = peek.preview_gift(giver, &holding(receiver)?, goods)?;
-                Ok([outcomes.giver, outcomes.receiver].concat())
-            }
-            (request, ..) => {
-                let looter = looter.as_ref().map(|it| it as _);
-                peek.preview(settings, looter, request, &self.vars)
-            }
-        }
     }
 }

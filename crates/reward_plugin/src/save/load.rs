@@ -8,7 +8,7 @@ use reward_core::{holdings::Profile, rules::token::TokenPool, session::Run};
 use super::{LoadSave, ProfileSave, RunSave, SaveLoaded, SavedJob, SavedLoad};
 use crate::{
     emit::emit,
-    gift, key,
+    key,
     kill::life,
     looter::{
         enrolment,
@@ -100,7 +100,7 @@ fn restore(world: &mut World, save: RunSave) {
     }
     let mut concerned: Vec<_> = save.queue.iter().filter_map(|job| job.looter).collect();
     concerned.extend(save.queue.iter().filter_map(|job| match &job.order {
-        SavedTask::Serve(request) => gift::receiver(request),
+        SavedTask::Serve(request) => request.other_looter(),
         _ => None,
     }));
     // The start or the end of a run, or another load, concerns every looter.

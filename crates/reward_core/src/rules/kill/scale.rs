@@ -12,6 +12,13 @@ pub(super) struct Scale {
 }
 
 impl Scale {
+    /// Changes no amount.
+    pub(super) const NONE: Self = Self {
+        multiplier: 1.0,
+        gain: 0,
+        carried: None,
+    };
+
     /// The value after the multiplier, rounded down.
     #[inline]
     pub(super) fn multiplied(&self, value: f64) -> u64 {

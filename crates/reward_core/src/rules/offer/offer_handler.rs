@@ -50,6 +50,12 @@ impl Choice {
 }
 
 impl OfferQueue {
+    /// Counts the open offer's uses of limits and caps in a run that it was not drawn in.
+    pub(crate) fn claim_again(&self, shared: &mut Shared) {
+        let choices = self.open.iter().flat_map(Offer::choices);
+        (choices.flat_map(|it| &it.claims)).for_each(|claim| shared.claim(*claim));
+    }
+
     /// For a looter that has left: returns the tokens of its open offer to the pool, and moves the
     /// offer to the front of the queue. The draw count is wound back, so that the offer is drawn
     /// from the same stream if the looter returns. An offer from a table stays open.

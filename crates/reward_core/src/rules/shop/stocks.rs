@@ -64,6 +64,17 @@ impl ShopStock {
 pub(crate) struct ShopStocks(#[serde(with = "as_pairs")] BTreeMap<RollKey, ShopStock>);
 
 impl ShopStocks {
+    /// The stocks of a run in which only this ware is for sale.
+    pub(crate) fn of_one(ware: Ware) -> Self {
+        let key = ware.shop.key;
+        let stock = ShopStock {
+            wares: vec![ware],
+            restocks: 0,
+            next_slot: 0,
+        };
+        Self(BTreeMap::from([(key, stock)]))
+    }
+
     pub(crate) fn wares(&self, shop: RollKey) -> Option<&[Ware]> {
         self.0.get(&shop).map(|stock| &stock.wares[..])
     }
