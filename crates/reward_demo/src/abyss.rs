@@ -4,6 +4,7 @@ mod battle;
 mod bot;
 mod codex;
 mod descent;
+mod figures;
 pub mod screen;
 mod spawns;
 mod spoils;
@@ -16,9 +17,13 @@ use bevy::prelude::*;
 use reward_plugin::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use self::battle::Rule;
+#[cfg(test)]
+pub use self::tests::{builds, spar};
 use self::{battle::Battle, codex::CODEX};
 use crate::{
     mode::{Mode, ModeInfo},
+    run::Playthrough,
     save,
 };
 
@@ -27,6 +32,7 @@ pub static INFO: ModeInfo = ModeInfo {
     name: "Abyss",
     tagline: "A hundred floors of waves and loot. Go down, come back, and go deeper.",
     preset: Preset::Abyss,
+    layer: include_str!("../../../assets/demo/abyss.ron"),
     floor: "Floor",
     look: || CODEX.themes[0].look,
 };
@@ -35,10 +41,10 @@ pub static INFO: ModeInfo = ModeInfo {
 const WAVE: &str = "wave";
 
 pub fn plugin(app: &mut App) {
-    codex::check();
     app.add_plugins((
         save::mode_plugin::<Abyss>,
         descent::plugin,
+        figures::plugin,
         turn::plugin,
         spoils::plugin,
         bot::plugin,
@@ -73,12 +79,39 @@ pub struct Abyss {
 
 impl save::ModeState for Abyss {
     const MODE: Mode = Mode::Abyss;
+
+    fn place(&self, run: &Playthrough) -> String {
+        if self.in_camp() {
+            "in the camp".into()
+        } else {
+            format!("floor {}", run.floor)
+        }
+    }
+
+    fn cost_of_ending(&self) -> &'static str {
+        if self.is_fighting() {
+            "Leaving in mid-fight counts as a death: it costs experience, and what lies on the ground."
+        } else {
+            "Levels, coins and the gear in the bag are banked."
+        }
+    }
 }
 
 impl Abyss {
     /// Opens or closes the gear that the hero carries. In the camp it is always at hand.
     pub fn toggle_pack(&mut self) {
         self.pack_open = !self.pack_open && self.battle.is_some();
+    }
+
+    /// Whether the hero is on a floor that it has not cleared.
+    fn is_fighting(&self) -> bool {
+        !self.in_camp() && !self.cleared
+    }
+
+    /// How many seconds this floor's boss took, if the hero has beaten one here.
+    pub fn boss_fight_won(&self) -> Option<u32> {
+        let battle = self.battle.as_ref()?;
+        (battle.threat.boss_floor && self.cleared).then_some(battle.clock as u32)
     }
 
     pub fn in_camp(&self) -> bool {

@@ -14,8 +14,8 @@ use bevy_egui::EguiPlugin;
 use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
-    abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, mode::Screen,
-    options::Options, picker, report, run, save, selling, tables, ui,
+    abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, menu, mode::Screen,
+    options::Options, perk, picker, report, run, save, selling, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -28,6 +28,8 @@ fn rules(app: &mut App, options: Options) {
             run::plugin,
             save::plugin,
             journal::plugin,
+            menu::plugin,
+            perk::plugin,
             fight::plugin,
             deck::plugin,
             selling::plugin,
@@ -44,6 +46,7 @@ fn rules(app: &mut App, options: Options) {
 pub fn screens(app: &mut App) {
     app.add_plugins((
         ui::plugin,
+        menu::screen_plugin,
         board::view_plugin,
         fight::screen::plugin,
         deck::screen_plugin,

@@ -7,11 +7,12 @@ use reward_plugin::{catalog::Effect, prelude::*};
 
 use crate::{
     deck::{CardWork, DeckInput},
+    dice::{self, Dice},
     fight::{Arena, Card, Fight, FightInput, tactics},
     focus::{Attention, Focus},
     hero::Hero,
     mode::Screen,
-    options::Options,
+    options::{Options, Picks},
     picker::PickerInput,
     run::Playthrough,
 };
@@ -42,6 +43,7 @@ pub fn act(
     run: Res<Playthrough>,
     fight: Option<(Res<Fight>, Res<Arena>)>,
     offers: Query<&Offer>,
+    options: Res<Options>,
     mut commands: Commands,
 ) {
     match (attention.focus(), fight) {
@@ -49,18 +51,24 @@ pub fn act(
             commands.trigger(FightInput::Leave);
         }
         (Focus::Fight, Some((fight, _))) => commands.trigger(tactics::choose(&fight)),
+        (Focus::Picker(offer), _)
+            if options.picks == Picks::Random
+                && let Ok(offer) = offers.get(offer) =>
+        {
+            let last = offer.choices().len() as i32 - 1;
+            let index = Dice::new(run.seed, !hero.history().picks()).range(0..=last);
+            commands.trigger(PickerInput::Pick(index as usize));
+        }
         (Focus::Picker(offer), _) => {
             let choices = offers
                 .get(offer)
                 .map_or(&[][..], Offer::choices)
                 .iter()
                 .enumerate();
-            let best = choices.max_by_key(|(_, choice)| {
-                choice
-                    .rewards
-                    .iter()
-                    .map(|it| worth(it, &hero, &run))
-                    .sum::<i64>()
+            let best = choices.max_by_key(|(index, choice)| {
+                let worth: i64 = choice.rewards.iter().map(|it| worth(it, &hero, &run)).sum();
+                // The seed settles a tie, so that each of a class's builds gets played.
+                (worth, dice::mix(dice::mix(run.seed) ^ *index as u64))
             });
             commands.trigger(best.map_or(PickerInput::Skip, |(index, _)| PickerInput::Pick(index)));
         }
@@ -68,7 +76,7 @@ pub fn act(
             let powers = hero.powers();
             let cards = run.deck.cards.iter().enumerate();
             let rating = |(_, card): &(usize, &Card)| tactics::rating(card, &powers);
-            let chosen = match run.deck.owed.last() {
+            let chosen = match run.deck.work() {
                 Some(CardWork::Upgrade) => cards.max_by_key(rating),
                 Some(CardWork::Remove) => cards.min_by_key(rating),
                 None => None,
@@ -89,7 +97,7 @@ pub fn worth(reward: &Reward, hero: &Hero, run: &Playthrough) -> i64 {
         "armor" => 45,
         "attack" | "ap" => 30,
         "ward" | "venom" => 20,
-        "spikes" | "recovery" => 12,
+        "spikes" | "recovery" | "lifesteal" => 12,
         "max_hp" => 6,
         _ => 3,
     };
@@ -111,11 +119,18 @@ pub fn worth(reward: &Reward, hero: &Hero, run: &Playthrough) -> i64 {
                 (None, None) => 0,
             }
         }
-        (RewardKind::Curio, Some(id))
-            if let Some(info) = hero.catalog().curios.get(id)
-                && !info.effects.is_empty() =>
-        {
-            info.effects.iter().map(effect).sum()
+        (RewardKind::Curio, Some(id)) if let Some(info) = hero.catalog().curios.get(id) => {
+            let stats: i64 = info.effects.iter().map(effect).sum();
+            let perk = hero.perk(reward.subject());
+            let rules = match perk.and_then(|perk| perk.build) {
+                Some(build) => {
+                    let suits = i64::from(run.builds.contains(&build));
+                    20 + 60 * suits + 20 * hero.progress_in(build) as i64
+                }
+                None if info.effects.is_empty() || perk.is_some() => 40,
+                None => 0,
+            };
+            stats + rules
         }
         _ => 20,
     }

@@ -9,6 +9,7 @@ use reward_plugin::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    deal::Order,
     fight::{Card, card_face},
     focus::{Attention, Focus},
     hero::Hero,
@@ -25,7 +26,9 @@ use crate::{
 const MOST_AT_ONCE: u64 = 20;
 
 pub fn plugin(app: &mut App) {
-    app.add_observer(receive).add_observer(obey);
+    app.add_observer(receive)
+        .add_observer(obey)
+        .add_systems(Update, tell_tables.before(crate::bot::BotTurn));
 }
 
 pub fn screen_plugin(app: &mut App) {
@@ -40,6 +43,22 @@ pub struct Deck {
     /// Whether the player is leafing through it.
     #[serde(skip)]
     pub open: bool,
+    /// A change that will be bought when the player names a card.
+    #[serde(skip)]
+    pub order: Option<CardOrder>,
+}
+
+impl Deck {
+    /// The change that waits for the player to name a card.
+    pub fn work(&self) -> Option<CardWork> {
+        self.order.map(|it| it.work).or(self.owed.last().copied())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct CardOrder {
+    pub work: CardWork,
+    pub order: Order,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -68,7 +87,7 @@ impl CardWork {
 #[derive(Event, Clone, Copy)]
 pub enum DeckInput {
     Open,
-    /// Puts the deck away. Work that is owed is given up.
+    /// Puts the deck away. An order is called off, and work that is owed is given up.
     Close,
     /// Has the work that is owed done on this card.
     Choose(usize),
@@ -85,13 +104,50 @@ fn receive(granted: On<Granted>, mut run: If<ResMut<Playthrough>>) {
     }
 }
 
-fn obey(input: On<DeckInput>, mut run: ResMut<Playthrough>) {
+/// Keeps two flags true to the deck, so that the tables offer mana and magic only where they do something.
+fn tell_tables(
+    run: If<Res<Playthrough>>,
+    rewards: Res<Run>,
+    tables: Res<Tables>,
+    mut commands: Commands,
+) {
+    let cards = &run.deck.cards;
+    for (flag, is_on) in [
+        ("has_spells", cards.iter().any(Card::is_spell)),
+        ("spends_mana", cards.iter().any(|card| card.rule().mana > 0)),
+    ] {
+        if run.outcome.is_none()
+            && tables.flags().get(flag).is_some()
+            && rewards.vars().flag(flag).unwrap_or(false) != is_on
+        {
+            commands.trigger(SetVars::flag(flag, is_on));
+        }
+    }
+}
+
+fn obey(
+    input: On<DeckInput>,
+    mut run: ResMut<Playthrough>,
+    hero: Single<Entity, With<Looter>>,
+    mut commands: Commands,
+) {
     let deck = &mut run.deck;
     match *input {
         DeckInput::Open => deck.open = true,
         DeckInput::Close => {
             deck.open = false;
-            deck.owed.pop();
+            if deck.order.take().is_none() {
+                deck.owed.pop();
+            }
+        }
+        DeckInput::Choose(index)
+            if index < deck.cards.len()
+                && let Some(CardOrder { order, .. }) = deck.order =>
+        {
+            deck.order = None;
+            // The purchase grants the work, which is then owed.
+            order.place(*hero, &mut commands);
+            commands.trigger(DeckInput::Choose(index));
         }
         DeckInput::Choose(index) if index < deck.cards.len() => {
             let name = deck.cards[index].name();
@@ -121,7 +177,7 @@ fn draw(
     if attention.focus() != Focus::Deck {
         return;
     }
-    let work = run.deck.owed.last();
+    let work = run.deck.work();
     let count = format!("{} cards, as they would play now.", run.deck.cards.len());
     let (icon, title, subtitle) = match work {
         None => ("card", "Your deck", count.as_str()),
@@ -146,7 +202,7 @@ fn draw(
     let face = |card: &Card| {
         let upgraded = card.upgraded().lines(&powers).into_iter().next();
         let footer = upgraded
-            .filter(|_| work == Some(&CardWork::Upgrade))
+            .filter(|_| work == Some(CardWork::Upgrade))
             .unwrap_or_default();
         Choice {
             footer,
@@ -164,7 +220,10 @@ fn draw(
     }
     let closed = match work {
         None => widgets::button(&mut buttons, "Close", Key::Escape, true),
-        Some(_) => widgets::button(&mut buttons, "Change none", Key::N, true),
+        Some(_) if run.deck.order.is_some() => {
+            widgets::button(&mut buttons, "Back, and pay nothing", Key::Escape, true)
+        }
+        Some(_) => widgets::button(&mut buttons, "Change none", Key::Escape, true),
     };
     if closed {
         commands.trigger(DeckInput::Close);

@@ -32,6 +32,7 @@ use crate::{
 pub static INFO: ModeInfo = ModeInfo {
     id: "dungeon",
     preset: Preset::Dungeon,
+    layer: include_str!("../../../assets/demo/dungeon.ron"),
     name: "Dungeon",
     tagline: "Three floors, one life, and a dragon at the bottom.",
     floor: "Floor",

@@ -3,6 +3,7 @@
 mod card;
 mod duel;
 mod foe;
+mod rule;
 pub mod screen;
 pub mod tactics;
 
@@ -14,6 +15,7 @@ pub use self::{
     card::{Card, Effect},
     duel::{Beat, Ending, Fight, Powers},
     foe::{Foe, FoeKind, Move},
+    rule::Rule,
     screen::card_face,
 };
 use crate::{
@@ -26,7 +28,10 @@ use crate::{
 pub fn plugin(app: &mut App) {
     app.add_observer(start)
         .add_observer(obey)
-        .add_observer(collect_spoils);
+        .add_observer(settle)
+        .add_observer(collect_spoils)
+        .add_observer(note_chest)
+        .add_systems(Update, follow_holdings.before(crate::bot::BotTurn));
 }
 
 #[derive(Event)]
@@ -65,34 +70,49 @@ pub struct Arena {
     pub ending: Option<Ending>,
     /// What was granted since the monster died.
     spoils: Vec<Reward>,
+    /// Whether the monster left a chest, which some of the spoils come from.
+    #[serde(default)]
+    left_chest: bool,
+}
+
+/// What a move led to, before it reaches the hero's health and the screen.
+#[derive(Event)]
+struct Moved {
+    beats: Vec<Beat>,
+    fled: Option<Ending>,
 }
 
 fn start(start: On<StartFight>, hero: Hero, mut run: ResMut<Playthrough>, mut commands: Commands) {
     let dice = run.dice.fork();
     commands.trigger(FightBegan::new(hero.entity()));
-    commands.insert_resource(Fight::new(
-        start.foe.clone(),
-        hero.powers(),
-        &run.deck.cards,
-        dice,
-    ));
+    let mut fight = Fight::new(start.foe.clone(), hero.powers(), &run.deck.cards, dice);
+    let beats = fight.open(hero.card_rules());
+    commands.insert_resource(fight);
     commands.insert_resource(Arena {
         look: start.look,
         boss: start.boss,
         ending: None,
         spoils: Vec::new(),
+        left_chest: false,
     });
+    commands.trigger(Moved { beats, fled: None });
+}
+
+/// What is gained in mid-fight counts at once.
+fn follow_holdings(mut fight: If<ResMut<Fight>>, hero: Hero) {
+    // All of this follows from the plugin's state, so it is no reason to save.
+    fight
+        .bypass_change_detection()
+        .follow(hero.powers(), hero.card_rules());
 }
 
 fn obey(
     input: On<FightInput>,
     mut fight: If<ResMut<Fight>>,
-    mut arena: If<ResMut<Arena>>,
-    mut run: ResMut<Playthrough>,
-    hero: Single<(Entity, &mut Health), With<Looter>>,
+    arena: If<Res<Arena>>,
+    hero: Hero,
     mut commands: Commands,
 ) {
-    let (hero, mut health) = hero.into_inner();
     let (beats, fled) = match (*input, arena.ending) {
         (FightInput::Play(slot), None) => (fight.play(slot), None),
         (FightInput::EndRound, None) => fight.end_round(),
@@ -102,7 +122,7 @@ fn obey(
             if ending == Ending::Lost {
                 commands.trigger(Finish(Outcome::Death));
             } else {
-                commands.trigger(FightEnded::new(hero));
+                commands.trigger(FightEnded::new(hero.entity()));
                 commands.trigger(FightLeft);
             }
             return;
@@ -110,7 +130,22 @@ fn obey(
         _ => return,
     };
 
-    for beat in beats {
+    commands.trigger(Moved { beats, fled });
+}
+
+fn settle(
+    moved: On<Moved>,
+    fight: Res<Fight>,
+    mut arena: ResMut<Arena>,
+    mut run: ResMut<Playthrough>,
+    mut health: Single<&mut Health, With<Looter>>,
+    mut commands: Commands,
+) {
+    for beat in moved.beats.iter().cloned() {
+        // No heal that comes after the fatal blow undoes it.
+        if health.current() == 0 {
+            break;
+        }
         let float = match beat {
             Beat::SkillUsed(name) => Float::hero(News::SkillUsed(name)),
             Beat::FoeHurt {
@@ -119,16 +154,19 @@ fn obey(
             } => Float::foe(News::CriticalHit(amount.into())),
             Beat::FoeHurt { amount, .. } => Float::foe(News::HealthLost(amount.into())),
             Beat::FoeHealed(amount) => Float::foe(News::Healed(amount.into())),
-            Beat::HeroHurt(amount) => {
-                let lost = health.damage(amount.max(0) as u64);
+            Beat::HeroHurt(amount) | Beat::HeroBled(amount) => {
+                let spared = u64::from(matches!(beat, Beat::HeroBled(_)));
+                let most = health.current() - spared;
+                let lost = health.damage(most.min(amount.max(0) as u64));
                 if lost > 0 {
                     commands.trigger(HeroWounded);
                 }
                 Float::hero(News::HealthLost(lost as i64))
             }
-            Beat::HeroHealed(amount) => {
-                Float::hero(News::Healed(health.heal(amount.max(0) as u64) as i64))
-            }
+            Beat::HeroHealed(amount) => match health.heal(amount.max(0) as u64) {
+                0 => continue,
+                healed => Float::hero(News::Healed(healed as i64)),
+            },
             Beat::AttackUp(amount) => Float::hero(News::AttackUp(amount.into())),
         };
         commands.trigger(float);
@@ -138,12 +176,13 @@ fn obey(
     if health.current() == 0 {
         arena.ending = Some(Ending::Lost);
         run.note(Tone::Bad, format!("Slain by: {name}"));
+        run.killer = Some(name.clone());
     } else if fight.foe.health == 0 {
         arena.ending = Some(Ending::Won);
         run.note(Tone::Plain, format!("{name} defeated"));
         commands.trigger(FoeSlain);
-    } else if fled.is_some() {
-        arena.ending = fled;
+    } else if moved.fled.is_some() {
+        arena.ending = moved.fled;
         run.note(Tone::Bad, format!("{name} got away"));
     }
 }
@@ -152,4 +191,8 @@ fn collect_spoils(granted: On<Granted>, mut arena: If<ResMut<Arena>>) {
     if arena.ending.is_some() && granted.reward.amount() != 0 {
         arena.spoils.push(granted.reward.clone());
     }
+}
+
+fn note_chest(_: On<ChestDropped>, mut arena: If<ResMut<Arena>>) {
+    arena.left_chest = true;
 }

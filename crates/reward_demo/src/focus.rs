@@ -3,11 +3,12 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_plugin::prelude::*;
 
-use crate::{fight::Fight, run::Playthrough};
+use crate::{fight::Fight, menu::Menu, run::Playthrough};
 
 /// From the front to the back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Focus {
+    Menu,
     Summary,
     Deck,
     Fight,
@@ -20,15 +21,18 @@ pub enum Focus {
 #[derive(SystemParam)]
 pub struct Attention<'w, 's> {
     run: Res<'w, Playthrough>,
+    menu: Res<'w, Menu>,
     fight: Option<Res<'w, Fight>>,
     offers: Query<'w, 's, Entity, With<Offer>>,
 }
 
 impl Attention<'_, '_> {
     pub fn focus(&self) -> Focus {
-        if self.run.outcome.is_some() {
+        if *self.menu != Menu::Closed {
+            Focus::Menu
+        } else if self.run.outcome.is_some() {
             Focus::Summary
-        } else if self.run.deck.open || !self.run.deck.owed.is_empty() {
+        } else if self.run.deck.open || self.run.deck.work().is_some() {
             Focus::Deck
         } else if self.fight.is_some() {
             Focus::Fight

@@ -12,13 +12,16 @@ mod signs;
 mod tests;
 mod title;
 mod visit;
+mod wager;
 
 use bevy::prelude::*;
 use reward_plugin::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use self::plan::PLAN;
-use self::plan::Region;
+#[cfg(test)]
+pub use self::tests::doors_ahead;
+use self::{plan::Region, wager::Wager};
 use crate::{
     mode::{Mode, ModeInfo},
     save,
@@ -27,6 +30,7 @@ use crate::{
 pub static INFO: ModeInfo = ModeInfo {
     id: "gauntlet",
     preset: Preset::Gauntlet,
+    layer: include_str!("../../../assets/demo/gauntlet.ron"),
     name: "Gauntlet",
     tagline: "Every door shows its prize. Help this run, or all the runs to come?",
     floor: "Region",
@@ -56,6 +60,11 @@ pub struct Gauntlet {
     phase: Phase,
     /// The shop or fountain in this room.
     building: Option<Id>,
+    /// The gods whose keepsakes the hero has put on, each of which works once in a run. It wears the last.
+    #[serde(default)]
+    keepsakes: Vec<Id>,
+    #[serde(default)]
+    wager: Option<Wager>,
 }
 
 /// What comes next in the present room.
@@ -70,6 +79,11 @@ enum Phase {
     /// The reward is taken, and the building is next.
     Paid,
     Shopping,
+    /// The player says whether to fight for a trove.
+    Trove,
+    /// The player may swap the keepsake.
+    Keepsakes,
+
     /// The exits are to be drawn.
     #[default]
     Leaving,
@@ -82,7 +96,7 @@ impl save::ModeState for Gauntlet {
 
 impl Gauntlet {
     /// The present room's region, with its number from 0, and the room's place in it from 0.
-    fn place(&self) -> (usize, &'static Region, usize) {
+    fn room(&self) -> (usize, &'static Region, usize) {
         let last = PLAN.regions.len() - 1;
         PLAN.place(self.depth.saturating_sub(1))
             .unwrap_or((last, &PLAN.regions[last], 0))

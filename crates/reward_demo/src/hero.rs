@@ -29,6 +29,18 @@ pub struct Hero<'w, 's> {
     pub tables: Res<'w, Tables>,
 }
 
+#[derive(Clone, Copy)]
+pub struct Bag {
+    pub used: u64,
+    pub slots: u64,
+}
+
+impl std::fmt::Display for Bag {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}/{}", self.used, self.slots)
+    }
+}
+
 #[derive(QueryData)]
 pub struct Held {
     entity: Entity,
@@ -101,6 +113,13 @@ impl Hero<'_, '_> {
 
     pub fn stat(&self, id: impl Into<Id>) -> i32 {
         self.stats().get(id).clamp(-LARGEST, LARGEST) as i32
+    }
+
+    /// `None` if the bag has no limit.
+    pub fn bag(&self) -> Option<Bag> {
+        let slots = self.catalog().slots()?;
+        let used = self.catalog().slots_used(self.view()?.holder());
+        Some(Bag { used, slots })
     }
 
     pub fn has_flag(&self, flag: &str) -> bool {

@@ -1,11 +1,11 @@
 //! Tells the player what the plugin did, in the log and in floating text.
 
 use bevy::prelude::*;
-use reward_plugin::prelude::*;
+use reward_plugin::{pickup::Overflowed, prelude::*};
 
 use crate::{
     fight::Card,
-    hero,
+    hero::{self, Hero},
     mode::Mode,
     run::{Playthrough, Tone},
     ui::floating::{Float, News},
@@ -19,6 +19,7 @@ pub fn plugin(app: &mut App) {
         .add_observer(picked)
         .add_observer(nothing_to_pick)
         .add_observer(achieved)
+        .add_observer(overflowed)
         .add_observer(refused);
 }
 
@@ -27,13 +28,13 @@ type Log<'w> = If<ResMut<'w, Playthrough>>;
 fn granted(
     granted: On<Granted>,
     mode: Res<Mode>,
-    tables: Res<Tables>,
+    hero: Hero,
     mut run: Log,
     mut commands: Commands,
 ) {
-    let reward = &granted.reward;
-    let amount = granted.reward.amount();
-    let name = hero::name(reward, tables.catalog());
+    let reward = &as_felt(&granted.reward, &hero);
+    let amount = reward.amount();
+    let name = hero::name(reward, hero.catalog());
     let id = reward.id().map_or("", Id::as_str);
     let (tone, line, news) = match reward.kind() {
         _ if amount == 0 => return,
@@ -71,12 +72,21 @@ fn granted(
     commands.trigger(Float::hero(news));
 }
 
+/// A stat that was just granted, with the amount that it added under the percentages that are held.
+fn as_felt(reward: &Reward, hero: &Hero) -> Reward {
+    let undone = reward.clone().with_amount(reward.amount().saturating_neg());
+    match (reward.kind() == RewardKind::Stat).then(|| hero.change(&undone)) {
+        Some(Some((with, without))) => undone.with_amount(with.saturating_sub(without)),
+        _ => reward.clone(),
+    }
+}
+
 fn spent(spent: On<Spent>, tables: Res<Tables>, mut run: Log) {
     let name = hero::name(&spent.cost, tables.catalog());
     match spent.cost.kind() {
         RewardKind::Curio => run.note(Tone::Plain, format!("{name} is used up")),
         _ if spent.cost.amount() <= 0 => {}
-        _ if matches!(spent.source, Source::SoldTo(_)) => {
+        _ if matches!(spent.source, Source::SoldTo(_) | Source::Sale) => {
             run.note(Tone::Plain, format!("Sold {name}"));
         }
         _ if spent.source == Source::Death => run.note(Tone::Bad, format!("Lost {name}")),
@@ -120,4 +130,9 @@ fn achieved(achieved: On<Achieved>, tables: Res<Tables>, mut run: Log) {
 
 fn refused(refused: On<Refused>, mut run: Log) {
     run.note(Tone::Bad, hero::excuse(&refused.reason));
+}
+
+fn overflowed(rest: On<Overflowed>, tables: Res<Tables>, mut run: Log) {
+    let name = hero::name(&rest.reward, tables.catalog());
+    run.note(Tone::Bad, format!("No room for: {name}"));
 }

@@ -6,6 +6,7 @@ mod art;
 mod board;
 mod bot;
 mod content;
+mod deal;
 mod deck;
 mod dice;
 mod dungeon;
@@ -15,13 +16,16 @@ mod gauntlet;
 mod grid;
 mod hero;
 mod journal;
+mod menu;
 mod mode;
 mod options;
+mod perk;
 mod picker;
 mod report;
 mod run;
 mod save;
 mod selling;
+mod survey;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -33,8 +37,8 @@ use clap::Parser;
 use crate::options::Options;
 
 fn main() -> AppExit {
-    match build(Options::parse()) {
-        Ok(mut app) => app.run(),
+    match play(Options::parse()) {
+        Ok(exit) => exit,
         Err(problem) => {
             eprintln!("error: {problem}");
             AppExit::error()
@@ -42,7 +46,7 @@ fn main() -> AppExit {
     }
 }
 
-fn build(options: Options) -> Result<App, String> {
+fn play(options: Options) -> Result<AppExit, String> {
     if let Some(assets) = &options.assets {
         let folder = assets.join(tables::folder(options.mode));
         if !folder.is_dir() {
@@ -55,10 +59,14 @@ fn build(options: Options) -> Result<App, String> {
             "the bot touches no save unless told where; add --save-dir DIR to --continue".into(),
         );
     }
+    if let Some(seeds) = options.survey {
+        println!("{}", survey::play(&options, seeds)?);
+        return Ok(AppExit::Success);
+    }
     if !options.headless {
-        return app::windowed(options);
+        return Ok(app::windowed(options)?.run());
     }
     let mut app = App::new();
     app.add_plugins(LogPlugin::default());
-    Ok(app::headless(app, options))
+    Ok(app::headless(app, options).run())
 }

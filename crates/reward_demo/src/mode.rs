@@ -36,6 +36,8 @@ pub struct ModeInfo {
     /// Names its folder under `assets/rewards/` and its save.
     pub id: &'static str,
     pub preset: Preset,
+    /// The text of the layer that the demo lays over the preset.
+    pub layer: &'static str,
     pub name: &'static str,
     pub tagline: &'static str,
     /// What it calls a floor.

@@ -41,6 +41,12 @@ pub struct Options {
     /// Let a bot play one run.
     #[arg(long)]
     pub autoplay: bool,
+    /// How the bot picks from an offer.
+    #[arg(long, value_enum, default_value_t)]
+    pub picks: Picks,
+    /// Let the bot play the seeds from 0 to N - 1 without a window, and print how it fared.
+    #[arg(long, value_name = "N", conflicts_with_all = ["seed", "resume", "json", "inspector", "save_dir"])]
+    pub survey: Option<u64>,
     /// Open no window, and let the bot play at full speed.
     #[arg(long)]
     pub headless: bool,
@@ -53,12 +59,20 @@ pub struct Options {
     /// Keep saves here. The default is your data folder, or none with --level or when the bot plays.
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,
-    /// Read the reward tables from DIR/rewards/MODE/. The default is ./assets, or else the built-in tables.
+    /// Read the reward tables from DIR/rewards/MODE/, under the layer in DIR/demo/. The default is ./assets, or else the built-in tables.
     #[arg(long, value_name = "DIR")]
     pub assets: Option<PathBuf>,
     /// Use the built-in reward tables, even where there are files.
     #[arg(long, conflicts_with = "assets")]
     pub builtin: bool,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, Debug, Default, PartialEq)]
+pub enum Picks {
+    /// What suits its class, and what it holds already.
+    #[default]
+    Build,
+    Random,
 }
 
 impl Options {

@@ -11,7 +11,7 @@ use crate::{
         Gui, Layer,
         choice::{Choice, Picking},
         dialog::Dialog,
-        theme, widgets,
+        reveal, theme, widgets,
     },
 };
 
@@ -41,18 +41,41 @@ fn obey(input: On<PickerInput>, attention: Attention, mut commands: Commands) {
     }
 }
 
+/// The chances of an offer's choices, which are too slow to work out in every frame.
+#[derive(Default)]
+struct Odds {
+    offer: Option<Entity>,
+    chances: Vec<f64>,
+}
+
+impl Odds {
+    fn is_sure(&self) -> bool {
+        !self.chances.is_empty() && self.chances.iter().all(|chance| *chance > 0.9999)
+    }
+}
+
 fn draw(
     gui: Res<Gui>,
     attention: Attention,
-    offers: Query<&Offer>,
+    offers: Query<Ref<Offer>>,
     hero: Hero,
     pool: Res<TokenPool>,
+    mut shows_odds: Local<bool>,
+    mut odds: Local<Odds>,
     mut commands: Commands,
 ) {
-    let Focus::Picker(offer) = attention.focus() else {
+    let Focus::Picker(entity) = attention.focus() else {
         return;
     };
-    let Ok(offer) = offers.get(offer) else { return };
+    let Ok(offer) = offers.get(entity) else {
+        return;
+    };
+    if odds.offer != Some(entity) || offer.is_changed() || hero.tables.is_changed() {
+        *odds = Odds {
+            offer: Some(entity),
+            chances: chances(&offer, &hero),
+        };
+    }
     let giver = offer.table().and_then(|table| hero.giver(table));
     let (icon, title, subtitle) = match (&giver, offer.table()) {
         (Some(giver), _) => (&*giver.icon, &*giver.title, giver.note.clone()),
@@ -70,17 +93,23 @@ fn draw(
             ),
         ),
     };
-    let faces: Vec<_> = offer
+    let mut faces: Vec<_> = offer
         .choices()
         .iter()
         .map(|choice| face(choice, &hero, &pool))
         .collect();
+    if *shows_odds {
+        for (face, chance) in faces.iter_mut().zip(&odds.chances) {
+            face.footer = format!("In {:.1}% of such offers", chance * 100.0);
+        }
+    }
+    reveal::turn_over(gui.ctx(), "offer", &mut faces);
     let dialog = Dialog {
         icon,
         title,
         subtitle: &subtitle,
     };
-    let (picked, mut buttons) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey);
+    let (picked, mut buttons) = dialog.cards(&gui, &faces, 310.0, Picking::ByClickOrKey);
     if let Some(index) = picked {
         commands.trigger(PickerInput::Pick(index));
     }
@@ -92,10 +121,41 @@ fn draw(
         &mut buttons,
         &format!("Reroll ({rerolls} left)"),
         Key::R,
-        rerolls > 0,
+        // An offer that always holds these has nothing else to show.
+        rerolls > 0 && !odds.is_sure(),
     ) {
         commands.trigger(PickerInput::Reroll);
     }
+    let text = if *shows_odds { "Hide odds" } else { "Odds" };
+    *shows_odds ^= widgets::button(&mut buttons, text, Key::O, true);
+}
+
+/// For each choice, the chance that an offer like this one holds it, as the hero stands now.
+fn chances(offer: &Offer, hero: &Hero) -> Vec<f64> {
+    let Some(view) = hero.view() else {
+        return Vec::new();
+    };
+    let choices = offer.choices().iter();
+    let chances = match offer.table() {
+        Some(table) => view.choice_odds(table).map(|odds| {
+            let of = |reward: &Reward| odds.of(reward.subject()).map(|it| it.chance);
+            choices
+                .map(|choice| choice.rewards.first().and_then(of).unwrap_or(0.0))
+                .collect()
+        }),
+        None => view.offer_odds().map(|odds| {
+            let of = |token| {
+                odds.cells
+                    .iter()
+                    .find(|it| it.of == token)
+                    .map(|it| it.chance)
+            };
+            choices
+                .map(|choice| choice.token.and_then(of).unwrap_or(0.0))
+                .collect()
+        }),
+    };
+    chances.unwrap_or_default()
 }
 
 fn face(choice: &reward_plugin::offer::Choice, hero: &Hero, pool: &TokenPool) -> Choice {
@@ -103,18 +163,13 @@ fn face(choice: &reward_plugin::offer::Choice, hero: &Hero, pool: &TokenPool) ->
     let mut face = parts
         .next()
         .unwrap_or_else(|| Choice::new("unknown", "Nothing"));
-    face.lines.extend(
-        choice
-            .rewards
-            .first()
-            .and_then(|reward| hero.change(reward)),
-    );
     face.lines
         .extend(parts.map(|part| format!("and {}", part.title)));
     if let Some(token) = choice.token {
         let cell = pool.cells().iter().find(|cell| cell.token == token);
         let alike = cell.map_or(0, |cell| cell.count.saturating_sub(cell.taken));
         face.accent = theme::tier(token.tier.as_str());
+        face.rarity = face.accent;
         face.footer = format!(
             "{}, {alike} in the pool",
             token.tier.as_str().to_uppercase()

@@ -11,7 +11,8 @@ use crate::{
 };
 
 pub fn plugin(app: &mut App) {
-    let wanted = |options: Res<Options>| options.headless || options.json;
+    let wanted =
+        |options: Res<Options>| (options.headless || options.json) && options.survey.is_none();
     app.add_systems(
         Last,
         print

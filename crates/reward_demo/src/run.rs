@@ -65,6 +65,25 @@ pub struct Playthrough {
     pub achievements: Vec<String>,
     pub log: VecDeque<(Tone, String)>,
     pub outcome: Option<Outcome>,
+    /// The names of the builds that suit the hero's class.
+    #[serde(default)]
+    pub builds: Vec<Id>,
+    /// Whether the last boss is dead, so that leaving is a victory.
+    #[serde(default)]
+    pub is_won: bool,
+    #[serde(default)]
+    pub killer: Option<String>,
+}
+
+/// The hero, while no run is on.
+#[derive(Component)]
+pub struct Camper;
+
+/// Despawns the [`Camper`], which has the hero's id and must give it up before a run.
+pub fn break_camp(campers: Query<Entity, With<Camper>>, mut commands: Commands) {
+    for camper in campers {
+        commands.entity(camper).despawn();
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -92,11 +111,22 @@ impl Playthrough {
             achievements: Vec::new(),
             log: VecDeque::new(),
             outcome: None,
+            builds: Vec::new(),
+            is_won: false,
+            killer: None,
+        }
+    }
+
+    pub fn with_builds(self, builds: &[Id]) -> Self {
+        Self {
+            builds: builds.to_vec(),
+            ..self
         }
     }
 
     /// Starts the plugin's run too, with these flags and variables, and spawns the hero.
     pub fn begin(self, vars: Vars, commands: &mut Commands) -> Entity {
+        commands.run_system_cached(break_camp);
         commands.trigger(StartRun::new(self.seed).with_vars(vars));
         commands.insert_resource(self);
         commands.set_state(Screen::Playing);
@@ -112,18 +142,30 @@ impl Playthrough {
     }
 }
 
+/// Grants the table `outset`, which says what a run starts with, if the tables have one.
+pub fn grant_outset(hero: Entity, tables: &Tables, commands: &mut Commands) {
+    if tables.loot().contains("outset") {
+        commands.trigger(RollTable::new("outset").granted_to(hero));
+    }
+}
+
 pub fn hero_bundle() -> impl Bundle {
     (
         Name::new("Hero"),
         Looter::new(crate::hero::ID),
         Health::default(),
+        // What its bag has no room for falls here.
+        Transform::default(),
         DespawnOnExit(Screen::Playing),
     )
 }
 
 fn finish(finish: On<Finish>, mut run: ResMut<Playthrough>, mut commands: Commands) {
     if run.outcome.is_none() {
-        run.outcome = Some(finish.0);
+        run.outcome = Some(match finish.0 {
+            Outcome::Retreat if run.is_won => Outcome::Victory,
+            outcome => outcome,
+        });
         commands.trigger(EndRun::new());
     }
 }

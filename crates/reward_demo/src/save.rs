@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     fight::{Arena, Fight},
+    menu::AskForRun,
     mode::{Mode, Screen},
     options::Options,
     run::{self, NewRun, Playthrough},
@@ -42,6 +43,10 @@ pub fn plugin(app: &mut App) {
 pub fn mode_plugin<S: ModeState>(app: &mut App) {
     let current = || resource_equals(S::MODE);
     app.add_systems(OnEnter(Screen::Title), read::<S>.run_if(current()))
+        .add_systems(
+            OnEnter(Screen::Title),
+            look_for_run::<S>.run_if(not(current())),
+        )
         .add_systems(OnExit(Screen::Playing), |mut commands: Commands| {
             commands.remove_resource::<S>();
         })
@@ -54,6 +59,16 @@ pub fn mode_plugin<S: ModeState>(app: &mut App) {
 /// A mode's own part of a run.
 pub trait ModeState: Resource + Clone + Serialize + DeserializeOwned {
     const MODE: Mode;
+
+    /// Where the hero is, in a few words.
+    fn place(&self, run: &Playthrough) -> String {
+        format!("{} {}", Self::MODE.info().floor.to_lowercase(), run.floor)
+    }
+
+    /// What starting another run does to this one.
+    fn cost_of_ending(&self) -> &'static str {
+        "What it has earned to keep is banked, and all else is lost."
+    }
 }
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -77,6 +92,9 @@ pub struct Saves {
     writable: bool,
     /// A few words on the run that can be continued.
     saved_run: Option<String>,
+    cost_of_ending: &'static str,
+    /// The other modes that have a run to continue.
+    waiting_in: Vec<Mode>,
     /// Whether the last attempt to write failed, and the player has been told.
     failing: bool,
 }
@@ -89,6 +107,15 @@ impl Saves {
     pub fn saved_run(&self) -> Option<&str> {
         self.saved_run.as_deref()
     }
+
+    pub fn cost_of_ending(&self) -> &str {
+        self.cost_of_ending
+    }
+
+    /// Whether a mode other than the current one has a run to continue.
+    pub fn is_waiting_in(&self, mode: Mode) -> bool {
+        self.waiting_in.contains(&mode)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -98,11 +125,22 @@ struct SaveFile<S> {
 }
 
 #[derive(Resource, Serialize, Deserialize)]
-struct SavedRun<S> {
+pub struct SavedRun<S> {
     rewards: RunSave,
     shared: Playthrough,
     fight: Option<(Fight, Arena)>,
-    mode: S,
+    pub mode: S,
+}
+
+fn look_for_run<S: ModeState>(mut saves: ResMut<Saves>) {
+    let read = |folder: &SaveFolder| folder.read::<SaveFile<S>>(S::MODE.info().id).ok()?;
+    let is_waiting = saves
+        .folder
+        .as_ref()
+        .and_then(read)
+        .is_some_and(|file| file.run.is_some());
+    saves.waiting_in.retain(|mode| *mode != S::MODE);
+    saves.waiting_in.extend(is_waiting.then_some(S::MODE));
 }
 
 /// Loads the run too, continued or not: starting another then banks what this one earned.
@@ -117,9 +155,9 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
             profile,
             run: Some(run),
         })) => {
-            let floor = S::MODE.info().floor.to_lowercase();
             let shared = &run.shared;
-            saves.saved_run = Some(format!("{}, {floor} {}", shared.title, shared.floor));
+            saves.saved_run = Some(format!("{}, {}", shared.title, run.mode.place(shared)));
+            saves.cost_of_ending = run.mode.cost_of_ending();
             commands.trigger(LoadSave::new(run.rewards.clone(), profile));
             commands.insert_resource(run);
         }
@@ -141,6 +179,7 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
 }
 
 fn resume<S: ModeState>(_: On<Continue>, mut commands: Commands) {
+    commands.run_system_cached(run::break_camp);
     commands.queue(|world: &mut World| {
         let Some(saved) = world.remove_resource::<SavedRun<S>>() else {
             return;
@@ -168,8 +207,11 @@ fn skip_title(
     if std::mem::replace(&mut *done, true) || !options.skips_title() {
         return;
     }
-    if !options.resume {
-        commands.trigger(NewRun { seed: options.seed });
+    let seed = options.seed;
+    if !options.resume && options.bot_plays() {
+        commands.trigger(NewRun { seed });
+    } else if !options.resume {
+        commands.trigger(AskForRun { seed });
     } else if saves.saved_run.is_some() {
         commands.trigger(Continue);
     } else if options.headless {

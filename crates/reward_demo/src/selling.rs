@@ -82,7 +82,7 @@ impl Sale {
             footer: format!("Sell for {}", hero::name(&self.proceeds, hero.catalog())),
             footer_color: Some(theme::GOLD),
             note: String::new(),
-            ..hero.describe(&self.goods)
+            ..hero.describe_gained(&self.goods)
         }
     }
 }

@@ -1,23 +1,29 @@
-//! Gives the plugin the current mode's tables: its files if they are there, or else its preset.
+//! Gives the plugin the current mode's tables: a preset, under a layer of the demo's own. Both come from
+//! files if those are there, and are built in otherwise.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, sync::OnceLock};
 
 use bevy::prelude::*;
 use reward_plugin::{
     prelude::*,
+    reward_core::TableReader,
     tables::{TableSource, TableStatus},
 };
 
 use crate::{
     mode::{Mode, Screen},
     options::Options,
+    perk::Perk,
     ui::notice::Notice,
 };
 
 pub fn plugin(app: &mut App) {
     let options = app.world().resource::<Options>();
     // Each run brings its own seed. Traces let the inspector explain a drop.
-    let mut rewards = RewardPlugin::new(source(options, options.mode)).with_seed(0);
+    let mut rewards = RewardPlugin::new(source(options, options.mode))
+        .with_seed(0)
+        .with_data::<Perk>(RewardKind::Curio)
+        .with_data::<Perk>(RewardKind::Stat);
     if !options.headless {
         rewards = rewards.with_traces();
     }
@@ -38,7 +44,7 @@ pub fn folder(mode: Mode) -> String {
 }
 
 /// The nearest `assets` folder with reward tables, from the working folder up.
-fn assets(options: &Options) -> Option<PathBuf> {
+pub fn assets(options: &Options) -> Option<PathBuf> {
     let here = env::current_dir().ok()?;
     match &options.assets {
         _ if options.builtin => None,
@@ -60,21 +66,44 @@ pub fn asset_plugin(options: &Options) -> AssetPlugin {
 }
 
 fn source(options: &Options, mode: Mode) -> TableSource {
-    match assets(options) {
-        Some(assets) if assets.join(folder(mode)).is_dir() => {
-            TableSource::Path(format!("{}/game.rewards.ron", folder(mode)).into())
-        }
-        _ => mode.info().preset.into(),
+    let Some(assets) = assets(options).filter(|assets| assets.join(folder(mode)).is_dir()) else {
+        return built_in(mode).into();
+    };
+    let set = TableSource::Path(format!("{}/game.rewards.ron", folder(mode)).into());
+    let layer = layer_path(mode);
+    if assets.join(&layer).is_file() {
+        set.with_layer(layer)
+    } else {
+        set
     }
+}
+
+fn layer_path(mode: Mode) -> String {
+    format!("demo/{}.ron", mode.info().id)
+}
+
+/// The mode's preset under its layer, as both were when the program was built.
+pub fn built_in(mode: Mode) -> Tables {
+    static COMPILED: [OnceLock<Tables>; 3] = [const { OnceLock::new() }; _];
+    let compile = || {
+        let info = mode.info();
+        let layer = layer_path(mode);
+        let files = [info.preset.files(), &[(layer.as_str(), info.layer)]].concat();
+        let reader = TableReader::new("game.rewards.ron").with_layer(&layer);
+        crate::content::or_exit(reader.read_from(&files))
+    };
+    COMPILED[mode as usize].get_or_init(compile).clone()
 }
 
 fn switch(
     switch: On<SwitchMode>,
-    options: Res<Options>,
+    mut options: ResMut<Options>,
     mut mode: ResMut<Mode>,
     mut commands: Commands,
 ) {
     *mode = switch.0;
+    // One mode's warrior is not another's.
+    options.class = None;
     commands.trigger(SwitchTables::new(source(&options, switch.0)));
     commands.set_state(Screen::Loading);
 }

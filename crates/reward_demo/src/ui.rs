@@ -1,11 +1,14 @@
 //! The egui screens that every mode shares, and what they are built from.
 
+mod belongings;
 pub mod choice;
 pub mod dialog;
+pub mod flight;
 pub mod floating;
 pub mod hud;
 pub mod lettering;
 pub mod notice;
+pub mod reveal;
 pub mod summary;
 pub mod theme;
 pub mod title;
@@ -44,6 +47,7 @@ pub fn plugin(app: &mut App) {
     )
     .init_resource::<Gui>()
     .add_plugins((
+        flight::plugin,
         floating::plugin,
         hud::plugin,
         notice::plugin,

@@ -59,3 +59,42 @@ fn without_a_display_one_line_points_to_headless() {
         "{message}"
     );
 }
+
+#[test]
+fn an_edit_to_the_figures_of_combat_needs_no_rebuild() {
+    let assets = tempfile::tempdir().unwrap();
+    let here = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
+    let copy = |folder: &str| {
+        std::fs::create_dir_all(assets.path().join(folder)).unwrap();
+        for file in std::fs::read_dir(here.join(folder)).unwrap().flatten() {
+            std::fs::copy(
+                file.path(),
+                assets.path().join(folder).join(file.file_name()),
+            )
+            .unwrap();
+        }
+    };
+    copy("rewards/abyss");
+    copy("demo/abyss");
+    let combat = assets.path().join("demo/abyss/combat.ron");
+    let text = std::fs::read_to_string(&combat).unwrap();
+    let play = |edited: &str| {
+        std::fs::write(&combat, text.replace("attack_every: 2", edited)).unwrap();
+        run(&[
+            "--mode",
+            "abyss",
+            "--seed",
+            "7",
+            "--headless",
+            "--assets",
+            assets.path().to_str().unwrap(),
+        ])
+    };
+    assert_ne!(
+        play("attack_every: 2").stdout,
+        play("attack_every: 1").stdout
+    );
+    let broken = play("attack_evry: 2");
+    assert_eq!(broken.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&broken.stderr).contains("combat.ron:"));
+}

@@ -9,6 +9,7 @@ mod field;
 mod foe;
 mod hero;
 mod mechanic;
+mod rule;
 mod skill;
 #[cfg(test)]
 mod tests;
@@ -24,12 +25,13 @@ use serde::{Deserialize, Serialize};
 
 pub use self::{
     ally::{Ally, AllyKind},
-    build::{Build, Talent},
+    build::Build,
     cue::{Cue, Deed},
     field::{MELEE, gap},
     foe::{Foe, Origin, Rank, Serial},
     hero::{Balk, Fighter, Order},
     mechanic::{Blast, Circle, Mechanic},
+    rule::Rule,
     timer::Timer,
     wave::{Figures, Threat},
 };
@@ -64,6 +66,9 @@ pub struct Battle {
     last_serial: Serial,
     /// What the game has yet to report to the reward plugin.
     pub deeds: Vec<Deed>,
+    /// The name of the last thing to hurt the hero.
+    #[serde(default)]
+    pub last_attacker: Option<Id>,
     /// What the screen has yet to show.
     #[serde(skip)]
     pub cues: Vec<Cue>,
@@ -90,6 +95,7 @@ impl Battle {
             next_wave: Timer::default(),
             last_serial: Serial::default(),
             deeds: Vec::new(),
+            last_attacker: None,
             cues: Vec::new(),
         };
         let theme = battle.pick("theme").first().copied();

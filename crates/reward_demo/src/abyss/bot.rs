@@ -1,9 +1,15 @@
 //! The bot's descent: it wears its best gear, goes down to the first boss, and retreats.
 
 use bevy::prelude::*;
-use reward_plugin::gear::{EquipGear, Piece};
+use reward_plugin::gear::{EquipGear, Piece, SellGear};
 
-use super::{Abyss, descent::Onward, spoils::Drops, tactics, turn::Give};
+use super::{
+    Abyss,
+    descent::Onward,
+    spoils::{self, Drops},
+    tactics,
+    turn::Give,
+};
 use crate::{bot::BotTurn, focus::mode_in_front, hero::Hero, options::Options};
 
 pub fn plugin(app: &mut App) {
@@ -33,10 +39,16 @@ fn act(
         .depth()
         .and_then(|depth| depth.deepest_open(hero.experience().level()))
         .unwrap_or(u32::MAX);
+    let spare = gear.pieces().find(|piece| !gear.is_equipped(piece.id()));
     match (upgrade, &abyss.battle) {
         (Some(piece), _) => commands.trigger(EquipGear::new(hero.entity(), piece.id())),
+        _ if let Some(spare) = spare
+            && spoils::room_for_gear(&hero) == 0 =>
+        {
+            commands.trigger(SellGear::new(hero.entity(), spare.id()));
+        }
         (_, Some(battle)) if !abyss.cleared => {
-            commands.trigger(Give(tactics::choose(battle, &drops.worth_fetching())));
+            commands.trigger(Give(tactics::choose(battle, &drops.worth_fetching(&hero))));
         }
         (_, Some(battle)) if battle.threat.boss_floor || battle.threat.floor >= open => {
             commands.trigger(Onward::Retreat);
@@ -56,9 +68,9 @@ fn rating(piece: &Piece) -> u32 {
         "crit_chance" | "break" | "frost" => 2,
         _ => 1,
     };
-    piece
-        .affixes()
-        .iter()
+    let affixes = piece.affixes().iter();
+    let levels: u32 = affixes
         .map(|affix| affix.level * weight(affix.id.as_str()))
-        .sum()
+        .sum();
+    levels + 20 * u32::from(piece.is_unique())
 }

@@ -1,6 +1,6 @@
 //! The numbers of combat, read from `combat.ron`, where each is explained.
 
-use std::{collections::BTreeMap, sync::LazyLock};
+use std::collections::BTreeMap;
 
 use reward_plugin::{
     Id,
@@ -9,13 +9,11 @@ use reward_plugin::{
 };
 use serde::{Deserialize, Deserializer, de::Error};
 
-use super::spawns::Spawns;
+pub use super::figures::CODEX;
 use crate::art::{Rgb, terrain::Look};
 
-const FILE: &str = "crates/reward_demo/src/abyss/combat.ron";
-const TEXT: &str = include_str!("combat.ron");
-
-pub static CODEX: LazyLock<Codex> = LazyLock::new(|| crate::content::or_exit(Codex::read(TEXT)));
+pub const FILE: &str = "demo/abyss/combat.ron";
+pub const TEXT: &str = include_str!("../../../../assets/demo/abyss/combat.ron");
 
 pub type Seconds = f32;
 pub type Tiles = f32;
@@ -29,7 +27,7 @@ pub struct Codex {
     pub classes: Vec<Class>,
     pub summons: Summons,
     pub ailments: Ailments,
-    pub talents: Talents,
+
     pub frost_affix: Seconds,
     pub floors: Floors,
     pub shields: Shields,
@@ -51,7 +49,7 @@ fn at_least_one<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 }
 
 impl Codex {
-    fn read(text: &str) -> Result<Self, Diagnostics> {
+    pub fn read(text: &str) -> Result<Self, Diagnostics> {
         let codex: Self = read_ron(FILE, text.as_bytes())?;
         let Some(name) = codex
             .sprites()
@@ -63,7 +61,7 @@ impl Codex {
         let start = text.find(&quoted).unwrap_or(0);
         let error = Diagnostic::error(format_args!("there is no sprite named `{name}`"))
             .at(Place::new(FILE, text, start..start + quoted.len()))
-            .with_help("draw one in sprites.txt, beside this file");
+            .with_help("draw one in the demo's src/abyss/sprites.txt");
         Err(error.into())
     }
 
@@ -89,6 +87,14 @@ impl Codex {
             .unwrap_or(&self.classes[0])
     }
 
+    /// The name of the skill with this id, or else the id.
+    pub fn skill_name(&self, id: Id) -> &str {
+        let mut skills = self.classes.iter().flat_map(|class| &class.skills);
+        skills
+            .find(|skill| skill.id == id)
+            .map_or(id.as_str(), |skill| &skill.name)
+    }
+
     /// The theme with this id, or else the first.
     pub fn theme(&self, id: Id) -> &Theme {
         self.themes
@@ -96,11 +102,6 @@ impl Codex {
             .find(|theme| theme.id == id)
             .unwrap_or(&self.themes[0])
     }
-}
-
-/// Reads both of the mode's files now, so that a mistake in one stops the game at its start.
-pub fn check() {
-    Spawns::get();
 }
 
 /// Declares the plain records of `combat.ron`.
@@ -113,7 +114,16 @@ macro_rules! records {
 }
 
 records! {
-    HeroRules { heart: u32, max_energy: u32, energy_per_second: u32, energy_per_kill: u32, grasp: Tiles }
+    HeroRules {
+        heart: Heart,
+        max_energy: u32,
+        energy_per_second: u32,
+        energy_per_kill: u32,
+        grasp: Tiles,
+        absorbs_for: Seconds,
+        speaks: Percent,
+    }
+    Heart { percent: Percent, least: u32 }
     Class {
         id: Id,
         name: String,
@@ -123,6 +133,8 @@ records! {
         #[serde(default)] cleave: Percent,
         #[serde(default)] toughness: Percent,
         color: Rgb,
+        builds: Vec<Id>,
+        lines: Vec<String>,
         known: usize,
         skills: Vec<Skill>,
     }
@@ -156,27 +168,12 @@ records! {
         healer: Healer,
     }
     Brawler { health: Percent, power: Percent, every: Seconds }
-    Turret { damage: u32, every: Seconds, range: Tiles }
+    Turret { damage: u32, least_power: Percent, every: Seconds, range: Tiles }
     FrostTower { range: Tiles }
-    Healer { hearts: u32, every: Seconds }
+    Healer { hearts: u32, every: Seconds, range: Tiles }
 
-    Ailments { slowed_speed: Percent, weakened_damage: Percent, burn: Percent }
-    Talents {
-        flame_enchant: Seconds,
-        lava_skin: Seconds,
-        frost_chain: FrostChain,
-        frozen_heart: Seconds,
-        toxin_stack: ToxinStack,
-        holy_might: Percent,
-        sacred_guard: Boost,
-        shadow_step: Percent,
-        soul_leech: Percent,
-        thunder_chain: ThunderChain,
-        storm_blessing: u32,
-    }
-    FrostChain { range: Tiles, lasts: Seconds }
-    ToxinStack { power: Percent, stacks: u32, lasts: Seconds }
-    ThunderChain { chance: Percent, power: Percent, range: Tiles }
+    Ailments { slowed_speed: Percent, weakened_damage: Percent, burn: Percent, poison: Poison }
+    Poison { power: Percent, stacks: u32, lasts: Seconds }
 
     Floors {
         wave_every: Seconds,
@@ -191,6 +188,7 @@ records! {
     }
     Shields {
         least: u32,
+        chip: u32,
         break_per_chip: std::num::NonZeroU32,
         stun: Seconds,
         stunned_damage: Percent,
@@ -221,13 +219,13 @@ records! {
     Repair { after: Seconds, percent: Percent }
     Kite { every: Seconds, within: Tiles, steps: u32 }
     Blink { every: Seconds }
-    Stealth { at_health: Percent, lasts: Seconds, speed: Percent, damage: Percent }
+    Stealth { at_health: Percent, noticed_within: Tiles, speed: Percent, damage: Percent }
     Explode { every: Seconds, within: Tiles, fuse: Seconds, radius: Tiles, power: Percent }
-    Snare { every: Seconds, range: Tiles, lasts: Seconds }
+    Snare { every: Seconds, range: Tiles, lasts: Seconds, speed: Percent }
     Curse { chance: Percent, lasts: Seconds }
     Revive { after: Seconds, health: Percent }
     Mirage { at_health: Percent, doubles: u32, health: Percent, power: Percent }
-    Slam { every: Seconds, warning: Seconds, radius: Tiles, power: Percent }
+    Slam { every: Seconds, champions_first: Seconds, warning: Seconds, radius: Tiles, power: Percent }
 
     Species { name: Id, reach: Option<Tiles>, speed: Option<Percent>, #[serde(default)] traits: Vec<Id> }
     Theme { id: Id, name: String, boss: Boss, look: Look, particles: (Particles, Rgb) }

@@ -22,11 +22,13 @@ use crate::{
     hero::Hero,
     mode::{Mode, Screen},
     options::Options,
-    run::{Finish, NewRun, Outcome, Playthrough, Tone},
+    run::{self, Finish, NewRun, Outcome, Playthrough, Tone},
+    save::{Resumed, SavedRun},
 };
 
 pub fn plugin(app: &mut App) {
     app.add_observer(make_camp.run_if(resource_equals(Mode::Abyss)))
+        .add_observer(keep_class)
         .add_observer(choose_class)
         .add_observer(go)
         .add_observer(enter_floor)
@@ -65,14 +67,40 @@ fn return_to_camp(mut commands: Commands) {
     commands.trigger(NewRun { seed: None });
 }
 
-fn make_camp(new: On<NewRun>, options: Res<Options>, mut commands: Commands) {
-    let class = CODEX.class(options.class.as_deref().unwrap_or_default().into());
+/// A descent that is continued names the class of the next one too.
+fn keep_class(_: On<Resumed>, abyss: If<Res<Abyss>>, mut options: ResMut<Options>) {
+    options.class = Some(abyss.class.to_string());
+}
+
+fn make_camp(
+    new: On<NewRun>,
+    mut options: ResMut<Options>,
+    saved: Option<Res<SavedRun<Abyss>>>,
+    mut commands: Commands,
+) {
+    let saved = saved.as_ref().map(|saved| &saved.mode);
+    if saved.is_some_and(Abyss::is_fighting) {
+        // Otherwise the title screen would be a free way out of a lost fight.
+        commands.run_system_cached(run::break_camp);
+        let deserter = commands.spawn(run::hero_bundle()).id();
+        commands.trigger(Died::new(deserter));
+        commands.entity(deserter).despawn();
+    }
+    let chosen = options.class.as_deref().map(Id::new);
+    let chosen = chosen.filter(|id| super::classes().any(|class| *id == class));
+    let class = CODEX.class(
+        chosen
+            .or(saved.map(|saved| saved.class))
+            .unwrap_or(Id::new("")),
+    );
+    options.class = Some(class.id.to_string());
     let run = Playthrough::new(
         new.seed(),
         class.sprite.as_str(),
         class.name.clone(),
         Vec::new(),
-    );
+    )
+    .with_builds(&class.builds);
     let hero = run.begin(Vars::new(), &mut commands);
     commands.insert_resource(Abyss {
         class: class.id,
@@ -162,6 +190,7 @@ fn choose_class(
     abyss.class = class.id;
     run.class = class.sprite.to_string();
     run.title = class.name.clone();
+    run.builds.clone_from(&class.builds);
     options.class = Some(class.id.to_string());
 }
 
@@ -177,6 +206,7 @@ fn go(
     let Some(battle) = &abyss.battle else {
         // Starting afresh banks what was done in the camp, so that the summary is the descent's alone.
         commands.trigger(StartRun::new(run.seed).with_vars(Vars::new().with_flag(abyss.class)));
+        run::grant_outset(looter, &hero.tables, &mut commands);
         commands.trigger(EnterFloor::new(looter, abyss.first_floor));
         abyss.first_level = hero.experience().level();
         abyss.quests.clear();
@@ -185,14 +215,15 @@ fn go(
     if !abyss.cleared {
         return;
     }
-    drops.collect(looter, |_| true, &mut commands);
+    drops.collect(&hero, |_| true, &mut commands);
+    commands.run_system_cached(spoils::leave_behind);
     match *onward {
         Onward::Deeper => commands.trigger(EnterFloor::new(looter, battle.threat.floor + 1)),
         Onward::Retreat => commands.trigger(Finish(Outcome::Retreat)),
     }
 }
 
-fn threat(depth: &DepthRules, floor: u32) -> Result<Threat, Refusal> {
+pub fn threat(depth: &DepthRules, floor: u32) -> Result<Threat, Refusal> {
     let tier = depth.tier(floor)?;
     let figures = |rank: Rank| {
         let figures = depth.figures(floor, 1, spoils::kind(rank))?;
@@ -262,6 +293,7 @@ fn judge(
         return;
     };
     if battle.is_lost() {
+        run.killer = battle.last_attacker.map(|name| name.to_string());
         abyss.left_behind = pickups.iter().map(|pickup| pickup.reward.clone()).collect();
         commands.trigger(Died::new(looter));
         commands.trigger(Finish(Outcome::Death));

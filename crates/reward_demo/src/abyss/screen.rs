@@ -13,6 +13,7 @@ mod hotbar;
 mod inspect;
 mod piece;
 mod quests;
+mod recipes;
 mod summary;
 mod title;
 
@@ -36,7 +37,7 @@ pub fn plugin(app: &mut App) {
             .run_if(mode_in_front)
             .run_if(steering),
     );
-    app.add_plugins(title::plugin)
+    app.add_plugins((title::plugin, recipes::plugin))
         .init_resource::<effects::Effects>()
         .init_resource::<controls::Intent>()
         .init_resource::<gear::Selection>()

@@ -1,7 +1,5 @@
 //! Picks themes, monsters, mechanics and armour, by rolling the loot trees of `spawns.ron`.
 
-use std::sync::LazyLock;
-
 use reward_plugin::{
     Id, Reward,
     reward_core::{Stream, loot::Roll},
@@ -10,10 +8,10 @@ use reward_plugin::{
     view::Context,
 };
 
-use super::{battle::Mechanic, codex::CODEX};
+use super::{battle::Mechanic, codex::Codex};
 
-const FILE: &str = "crates/reward_demo/src/abyss/spawns.ron";
-const TEXT: &str = include_str!("spawns.ron");
+pub const FILE: &str = "demo/abyss/spawns.ron";
+pub const TEXT: &str = include_str!("../../../../assets/demo/abyss/spawns.ron");
 /// The piece of armour that stands for a tier's own material.
 pub const ISSUED: &str = "issued";
 
@@ -21,18 +19,16 @@ pub struct Spawns(Tables);
 
 impl Spawns {
     pub fn get() -> &'static Self {
-        static SPAWNS: LazyLock<Spawns> =
-            LazyLock::new(|| crate::content::or_exit(Spawns::read(TEXT)));
-        &SPAWNS
+        super::figures::spawns()
     }
 
     /// Gives the trees a catalogue of all that `combat.ron` names, so that the library checks their ids.
-    fn read(text: &str) -> Result<Self, Diagnostics> {
-        let themes = CODEX.themes.iter().map(|theme| theme.id);
-        let listed = CODEX
+    pub fn read(text: &str, codex: &Codex) -> Result<Self, Diagnostics> {
+        let themes = codex.themes.iter().map(|theme| theme.id);
+        let listed = codex
             .monsters
             .keys()
-            .chain(CODEX.shields.materials.keys())
+            .chain(codex.shields.materials.keys())
             .copied();
         let names = themes
             .chain(listed)
@@ -85,10 +81,13 @@ mod tests {
             .position(|line| line.contains("\"zealot\""))
             .unwrap()
             + 1;
-        let report = Spawns::read(&TEXT.replace("\"zealot\"", "\"zelot\""))
-            .err()
-            .unwrap()
-            .to_string();
+        let report = Spawns::read(
+            &TEXT.replace("\"zealot\"", "\"zelot\""),
+            &crate::abyss::codex::CODEX,
+        )
+        .err()
+        .unwrap()
+        .to_string();
         assert!(report.contains(&format!("spawns.ron:{line}:")), "{report}");
         assert!(report.contains("zealot"), "{report}");
     }

@@ -69,24 +69,55 @@ impl Drops<'_, '_> {
 
     pub fn collect(
         &self,
-        looter: Entity,
+        hero: &Hero,
         lies_within_reach: impl Fn(Tile) -> bool,
         commands: &mut Commands,
     ) {
-        for (entity, _) in self.in_order(|pickup| lies_within_reach(tile_of(pickup))) {
-            commands.trigger(Collect::new(entity, looter));
+        let mut room = room_for_gear(hero);
+        for (entity, pickup) in self.in_order(|pickup| lies_within_reach(tile_of(pickup))) {
+            // Gear that a full bag would refuse stays where it lies.
+            let Some(left) = room.checked_sub(pickup.reward.piece().is_some().into()) else {
+                continue;
+            };
+            room = left;
+            commands.trigger(Collect::new(entity, hero.entity()));
         }
     }
 
     /// Where the drops lie that are of use before the floor ends.
-    pub fn worth_fetching(&self) -> Vec<Tile> {
+    pub fn worth_fetching(&self, hero: &Hero) -> Vec<Tile> {
+        let has_room = room_for_gear(hero) > 0;
         let useful = |pickup: &Pickup| {
-            pickup.reward.piece().is_some() || pickup.reward.id().is_some_and(|id| id == CORES)
+            (has_room && pickup.reward.piece().is_some())
+                || pickup.reward.id().is_some_and(|id| id == CORES)
         };
         self.in_order(useful)
             .into_iter()
             .map(|(_, pickup)| tile_of(pickup))
             .collect()
+    }
+}
+
+/// How many more pieces the bag holds.
+pub fn room_for_gear(hero: &Hero) -> u64 {
+    hero.bag()
+        .map_or(u64::MAX, |bag| bag.slots.saturating_sub(bag.used))
+}
+
+/// Discards what still lies on a floor that the hero leaves.
+pub fn leave_behind(
+    pickups: Query<Entity, With<Pickup>>,
+    mut run: ResMut<Playthrough>,
+    mut commands: Commands,
+) {
+    if !pickups.is_empty() {
+        run.note(
+            Tone::Bad,
+            format!("Left behind, for a full bag: {}", pickups.iter().len()),
+        );
+    }
+    for pickup in pickups {
+        commands.entity(pickup).despawn();
     }
 }
 
@@ -203,7 +234,7 @@ fn receive(
             }
             "boss" => {
                 battle.spawn_champion();
-                run.note(Tone::Bad, "A champion of the abyss arrives");
+                run.note(Tone::Bad, format!("{} arrives", battle.theme().boss.name));
             }
             _ => warn!("the abyss does not know what `Custom({id:?})` means"),
         },

@@ -23,7 +23,7 @@ pub fn choose(battle: &Battle, drops: &[Tile]) -> Order {
         .or_else(|| errand(battle, drops, if threatened { 3.0 } else { 8.0 }))
         .or_else(|| summon(battle))
         .or_else(|| cast(battle))
-        .or_else(|| battle.engage(battle.mark_of_hero()?))
+        .or_else(|| battle.hunt())
         .or_else(|| errand(battle, drops, f32::MAX))
         .unwrap_or(Order::Wait)
 }

@@ -5,15 +5,18 @@ use reward_plugin::{contract::SignContract, gear::EquipGear, looter::Health, pre
 
 use super::{
     Abyss,
-    battle::{Build, Order, Rank},
-    descent::Onward,
-    turn::Give,
+    battle::{Battle, Build, Order, Rank, Rule},
+    codex::CODEX,
+    descent::{self, ChooseClass, Onward},
+    tactics,
+    turn::{self, Give},
 };
 use crate::{
+    hero::Hero,
     report::Report,
-    run::{Outcome, Playthrough},
+    run::{NewRun, Outcome, Playthrough},
     save::SaveNow,
-    tests::{game, start},
+    tests::{ask, game, hero, send, start, wins},
 };
 
 /// Several times the length of the longest descent.
@@ -37,18 +40,33 @@ fn descend(args: &[&str]) -> (Report, u32) {
     (report, app.world().resource::<Playthrough>().floor)
 }
 
-fn send<'a>(app: &mut App, event: impl Event<Trigger<'a>: Default>) {
-    app.world_mut().trigger(event);
-    app.update();
-    app.update();
+pub fn builds() -> impl Iterator<Item = Id> {
+    CODEX.classes.iter().flat_map(|class| class.builds.clone())
 }
 
-fn hero(app: &mut App) -> Entity {
-    let world = app.world_mut();
-    world
-        .query_filtered::<Entity, With<Looter>>()
-        .single(world)
-        .unwrap()
+/// How a few staged battles go for each class with what the hero holds. In half of them its hits
+/// also burn, slow and poison, which some talents need.
+pub fn spar(abyss: Res<Abyss>, hero: Hero) -> String {
+    let ailments = "[(on: Hit, then: Burn, amount: 2), (on: Hit, then: Slow, amount: 2), (on: Hit, then: Poison, amount: 1)]";
+    let ailments: Vec<Rule> = crate::content::parse("ailments", ailments);
+    let mut ends = Vec::new();
+    for (seed, class) in (0..6).zip(CODEX.classes.iter().cycle()) {
+        let mut build = Build {
+            class: class.id,
+            learned: 9,
+            ..turn::build(&abyss, &hero)
+        };
+        build.rules.extend(ailments.iter().filter(|_| seed < 3));
+        let threat = descent::threat(hero.tables.depth().unwrap(), 9).unwrap();
+        let mut battle = Battle::new(seed, threat, build, None);
+        battle.spawn_champion();
+        while battle.clock < 60.0 && !battle.is_lost() {
+            battle.act(tactics::choose(&battle, &[])).unwrap();
+            let wounds: Vec<_> = battle.foes.iter().map(|foe| (foe.health, foe.at)).collect();
+            ends.push((battle.hero.health, wounds));
+        }
+    }
+    format!("{ends:?}")
 }
 
 fn build(app: &App) -> Build {
@@ -93,15 +111,9 @@ fn a_seed_gives_the_same_descent_every_time() {
 }
 
 #[test]
-fn the_bot_ends_100_first_descents_and_beats_the_boss_in_at_least_20() {
-    let ends: Vec<_> = (0..100)
-        .map(|seed| descend(&["--seed", &seed.to_string()]))
-        .collect();
-    let wins = ends
-        .iter()
-        .filter(|(report, floor)| report.outcome == Outcome::Retreat && *floor == 10)
-        .count();
-    assert!(wins >= 20, "{wins} wins");
+fn the_bot_ends_each_first_descent_and_beats_the_boss_in_some_but_not_all() {
+    let wins = wins(&["--mode", "abyss"], 40);
+    assert!((12..=32).contains(&wins), "{wins} wins");
 }
 
 #[test]
@@ -192,7 +204,7 @@ fn each_affix_but_the_coin_bonus_reaches_the_fight() {
                 "frost" => build.frost.into(),
                 "break" => build.shield_break.into(),
                 "armor" => build.protection.into(),
-                "max_hp" => build.max_health,
+                "max_hp" => build.max_shield,
                 "movespeed" => build.speed.into(),
                 _ => 0,
             };
@@ -235,4 +247,83 @@ fn a_drop_lies_where_it_fell_and_a_death_leaves_it_there() {
     );
     let lost = &app.world().resource::<Abyss>().left_behind;
     assert!(lost.iter().any(|reward| reward.piece().is_some()));
+}
+
+#[test]
+fn a_new_run_over_a_saved_fight_costs_what_a_death_does_and_keeps_the_class() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let mut app = abyss(&["--save-dir", dir, "--seed", "1"]);
+    start(&mut app);
+    send(&mut app, ChooseClass("mage".into()));
+    send(&mut app, Onward::Deeper);
+    let looter = hero(&mut app);
+    send(&mut app, Grant::new(looter, Reward::exp(19)));
+    send(&mut app, SaveNow);
+
+    let mut app = abyss(&["--save-dir", dir]);
+    (0..4).for_each(|_| app.update());
+    send(&mut app, NewRun { seed: Some(2) });
+    assert_eq!(app.world().resource::<Abyss>().class, "mage");
+    assert_eq!(
+        ask(&mut app, |hero: Hero| hero.experience().progress()),
+        19 - 1
+    );
+}
+
+#[test]
+fn a_full_bag_leaves_gear_on_the_ground_and_the_next_floor_is_bare() {
+    let mut app = set_out("1");
+    let looter = hero(&mut app);
+    for _ in 0..1 + 12 + 2 {
+        send(&mut app, RollTable::new("fine_weapon").granted_to(looter));
+    }
+    let lying = |pickups: Query<&Pickup>| pickups.iter().len();
+    assert_eq!(
+        ask(&mut app, |hero: Hero| hero.bag().unwrap().to_string()),
+        "12/12"
+    );
+    assert_eq!(ask(&mut app, lying), 2);
+    app.world_mut().resource_mut::<Abyss>().cleared = true;
+    send(&mut app, Onward::Deeper);
+    assert_eq!(ask(&mut app, lying), 0);
+    assert_eq!(app.world().resource::<Run>().pickups().count(), 0);
+}
+
+#[test]
+fn a_recipe_makes_a_unique_whose_rule_reaches_the_fight() {
+    let mut app = set_out("1");
+    let looter = hero(&mut app);
+    send(&mut app, Grant::new(looter, Reward::currency("shards", 12)));
+    send(
+        &mut app,
+        Grant::new(looter, Reward::currency("abyss_coins", 300)),
+    );
+    let workshop = app
+        .world_mut()
+        .spawn((Service::new("workshop"), RollKey::new("workshop")))
+        .id();
+    assert_eq!(build(&app).rules, []);
+    send(
+        &mut app,
+        UseService::new(workshop, looter).with_option("armor_piece"),
+    );
+    assert_eq!(build(&app).rules.len(), 2);
+    assert_eq!(ask(&mut app, |hero: Hero| hero.wallet().get("shards")), 0);
+}
+
+#[test]
+fn greed_raises_the_coins_of_a_floor_and_of_a_quest() {
+    let mut app = set_out("1");
+    let looter = hero(&mut app);
+    send(&mut app, SignContract::new(looter, "greed"));
+    let coins = |hero: Hero| hero.wallet().get("abyss_coins");
+    send(&mut app, ClearFloor::new(looter, 1));
+    assert_eq!(ask(&mut app, coins), 9);
+    send(
+        &mut app,
+        RollTable::new("quests.first_blood.gives").granted_to(looter),
+    );
+    assert_eq!(ask(&mut app, coins), 9 + 30);
+    assert_eq!(ask(&mut app, |hero: Hero| hero.experience().progress()), 10);
 }

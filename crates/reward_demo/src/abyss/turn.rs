@@ -5,7 +5,7 @@ use reward_plugin::{looter::Health, prelude::*};
 
 use super::{
     Abyss,
-    battle::{Balk, Build, Order, Talent, gap},
+    battle::{Balk, Build, Order, gap, share},
     codex::CODEX,
     spoils::{self, Drops},
 };
@@ -65,11 +65,9 @@ pub fn build(abyss: &Abyss, hero: &Hero) -> Build {
         damage_taken: scaled("damage_taken"),
         healing: scaled("heal_gain"),
         taunts: hero.has_flag("taunt"),
-        talents: Talent::CARDS
-            .into_iter()
-            .filter(|(id, _)| hero.curios().has(*id))
-            .map(|(_, talent)| talent)
-            .collect(),
+        max_shield: hero.stats().get("max_shield").clamp(0, 1 << 40)
+            + share(whole("max_hp"), points("absorption")),
+        rules: hero.abyss_rules(),
     }
 }
 
@@ -103,7 +101,7 @@ fn obey(
 fn pick_up(abyss: Res<Abyss>, hero: Hero, drops: Drops, mut commands: Commands) {
     if let Some(battle) = abyss.battle.as_ref().filter(|battle| !battle.is_lost()) {
         drops.collect(
-            hero.entity(),
+            &hero,
             |tile| gap(tile, battle.hero.at) <= CODEX.hero.grasp,
             &mut commands,
         );
@@ -113,9 +111,10 @@ fn pick_up(abyss: Res<Abyss>, hero: Hero, drops: Drops, mut commands: Commands) 
 fn refresh(
     mut abyss: ResMut<Abyss>,
     hero: Hero,
-    health: Single<&Health, With<Looter>>,
+    looter: Single<(&Health, &mut Transform), With<Looter>>,
     mut commands: Commands,
 ) {
+    let (health, mut place) = looter.into_inner();
     let build = build(&abyss, &hero);
     let Some(battle) = abyss.battle.as_mut().filter(|battle| !battle.is_lost()) else {
         return;
@@ -132,5 +131,7 @@ fn refresh(
         )));
     }
     battle.hero.health = health.current().min(1 << 40) as i64;
+    battle.hero.shield = battle.hero.shield.min(build.max_shield);
     battle.build = build;
+    place.translation = Vec3::new(battle.hero.at.x as f32, battle.hero.at.y as f32, 0.0);
 }

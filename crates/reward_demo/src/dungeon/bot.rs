@@ -106,7 +106,7 @@ fn best_deal(thing: &Thing, sites: &Sites, run: &Playthrough) -> Option<usize> {
         .deals(thing)
         .into_iter()
         .enumerate()
-        .filter(|(_, deal)| deal.affordable);
+        .filter(|(_, deal)| deal.order.is_some());
     let gain = deals.map(|(index, deal)| {
         let worth = match &deal.reward {
             _ if deal.heals() && hurt => 100,

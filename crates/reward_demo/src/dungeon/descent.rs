@@ -12,7 +12,7 @@ use crate::{
     fight::FoeKind,
     mode::{Mode, Screen},
     options::Options,
-    run::{NewRun, Playthrough, Tone},
+    run::{self, NewRun, Playthrough, Tone},
     save::Resumed,
 };
 
@@ -45,17 +45,20 @@ struct LayOut;
 #[derive(Event)]
 pub struct Furnish;
 
-fn begin(new: On<NewRun>, options: Res<Options>, mut commands: Commands) {
+fn begin(new: On<NewRun>, options: Res<Options>, tables: Res<Tables>, mut commands: Commands) {
     let class = PLAN.class(options.class.as_deref());
     let difficulty = PLAN.difficulty(options.difficulty.as_deref());
     let title = format!("{}, {}", class.name, difficulty.name.to_lowercase());
     let flags = Vars::new().with_flag(&class.id).with_flag(&difficulty.id);
-    Playthrough::new(new.seed(), &class.id, title, class.deck()).begin(flags, &mut commands);
+    let hero = Playthrough::new(new.seed(), &class.id, title, class.deck())
+        .with_builds(&class.builds)
+        .begin(flags, &mut commands);
     commands.insert_resource(Dungeon {
         strength: difficulty.strength,
         ..default()
     });
     commands.trigger(Descend(1));
+    run::grant_outset(hero, &tables, &mut commands);
 }
 
 fn descend(

@@ -8,7 +8,7 @@ use super::{
     Dungeon, PLAN,
     descent::{Descend, Furnish},
     floor::{Role, Slot, What},
-    sites::{Order, Sites},
+    sites::Sites,
     walk::{Met, Walked},
 };
 use crate::{
@@ -115,16 +115,8 @@ fn obey(
             let Some(thing) = dungeon.floor.thing(*slot) else {
                 return;
             };
-            let hero = sites.hero.entity();
-            match (
-                sites.deals(thing).get(index).map(|deal| deal.order),
-                thing.entity,
-            ) {
-                (Some(Order::Ware(ware)), _) => commands.trigger(Buy::new(ware, hero)),
-                (Some(Order::Option(id)), Some(building)) => {
-                    commands.trigger(UseService::new(building, hero).with_option(id));
-                }
-                _ => {}
+            if let Some(deal) = sites.deals(thing).get(index) {
+                deal.take(sites.hero.entity(), &mut run.deck, &mut commands);
             }
         }
         (VisitInput::Take(_), _) => {}
@@ -161,6 +153,7 @@ fn report_kill(
     dungeon: If<Res<Dungeon>>,
     sites: Sites,
     profile: Res<Profile>,
+    mut run: ResMut<Playthrough>,
     mut commands: Commands,
 ) {
     let Some(thing) = dungeon.opponent.and_then(|slot| dungeon.floor.thing(slot)) else {
@@ -179,7 +172,8 @@ fn report_kill(
     ) {
         return;
     }
-    if sites.on_last_floor() && !profile.has_achievement("DRAGON1") {
+    run.is_won = sites.on_last_floor();
+    if run.is_won && !profile.has_achievement("DRAGON1") {
         commands.trigger(Achieve::new(hero, "DRAGON1"));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use reward_plugin::Id;
 use serde::Deserialize;
 
 use crate::{
@@ -27,6 +28,7 @@ pub struct Class {
     pub id: String,
     pub name: String,
     pub about: String,
+    pub builds: Vec<Id>,
     deck: Vec<String>,
 }
 

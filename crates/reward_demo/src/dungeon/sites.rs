@@ -4,37 +4,18 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_plugin::{prelude::*, request::Outcome, service::ServiceInfo};
 
 use super::floor::Thing;
-use crate::hero::{self, Hero};
+use crate::{
+    deal::{Deal, Deals},
+    hero::{self, Hero},
+};
 
 #[derive(SystemParam)]
 pub struct Sites<'w, 's> {
     pub hero: Hero<'w, 's>,
     run: Res<'w, Run>,
-    stocks: Query<'w, 's, &'static Stock>,
-    wares: Query<'w, 's, &'static Ware>,
+    deals: Deals<'w, 's>,
     services: Query<'w, 's, (&'static Service, &'static RollKey)>,
     spent: Query<'w, 's, (), Or<(With<Opened>, With<UsedUp>)>>,
-}
-
-/// A shop's ware or a service's option, as it stands for the hero.
-pub struct Deal {
-    pub order: Order,
-    /// A service option's own name.
-    pub name: Option<String>,
-    /// What it gives, unless that is left to chance.
-    pub reward: Option<Reward>,
-    pub currency: Id,
-    pub price: u64,
-    pub tag: hero::PriceTag,
-    /// Why it cannot be had at any price.
-    pub refusal: Option<String>,
-    pub affordable: bool,
-}
-
-#[derive(Clone, Copy)]
-pub enum Order {
-    Ware(Entity),
-    Option(Id),
 }
 
 impl Sites<'_, '_> {
@@ -74,54 +55,9 @@ impl Sites<'_, '_> {
 
     /// Empty for a shop that the hero has not yet walked into.
     pub fn deals(&self, thing: &Thing) -> Vec<Deal> {
-        let (Some(entity), Some(view)) = (thing.entity, self.hero.view()) else {
-            return Vec::new();
-        };
-        let can_pay = |currency: Id, price| self.hero.wallet().get(currency) >= price;
-        let stock = self
-            .stocks
-            .get(entity)
-            .into_iter()
-            .flat_map(RelationshipTarget::iter);
-        let wares = stock.filter_map(|entity| {
-            let ware = self.wares.get(entity).ok()?;
-            let price = view.price(ware);
-            Some(Deal {
-                order: Order::Ware(entity),
-                name: None,
-                reward: Some(ware.reward.clone()),
-                currency: ware.currency,
-                price,
-                tag: hero::PriceTag::of(ware),
-                refusal: None,
-                affordable: can_pay(ware.currency, price),
-            })
-        });
-        let service = self.service(thing).into_iter();
-        let options = service.flat_map(|info| {
-            info.options
-                .iter()
-                .map(move |option| (info.currency, option))
-        });
-        let options = options.map(|(currency, (id, option))| {
-            let quote = view.quote(entity, Some(id));
-            let price = quote.as_ref().map_or(0, |quote| quote.price);
-            Deal {
-                order: Order::Option(id),
-                name: Some(option.label.name.clone()),
-                reward: view
-                    .fixed_drops(option.gives)
-                    .ok()
-                    .flatten()
-                    .and_then(|drops| drops.into_iter().next()),
-                currency,
-                price,
-                tag: hero::PriceTag::Was(price),
-                affordable: quote.is_ok() && can_pay(currency, price),
-                refusal: quote.err().as_ref().map(hero::excuse),
-            }
-        });
-        wares.chain(options).collect()
+        thing
+            .entity
+            .map_or_else(Vec::new, |entity| self.deals.at(entity, &self.hero))
     }
 
     /// A building's name and description and, given the thing itself, what it offers now.
@@ -132,17 +68,22 @@ impl Sites<'_, '_> {
         let mut lines = vec![info.label.about.clone()];
         match thing {
             Some(thing) if self.is_spent(thing) => lines = vec!["Nothing is left here.".into()],
-            Some(thing) => lines.extend(self.deals(thing).iter().map(|deal| {
-                let reward = deal
-                    .reward
-                    .as_ref()
-                    .map(|reward| hero::name(reward, self.hero.catalog()));
-                format!(
-                    "{}: {}",
-                    deal.name.clone().or(reward).unwrap_or_default(),
-                    deal.terms(&self.hero)
-                )
-            })),
+            Some(thing) => lines.extend(
+                self.deals(thing)
+                    .iter()
+                    .filter(|deal| !deal.terms.is_empty())
+                    .map(|deal| {
+                        let reward = deal
+                            .reward
+                            .as_ref()
+                            .map(|reward| hero::name(reward, self.hero.catalog()));
+                        format!(
+                            "{}: {}",
+                            deal.name.clone().or(reward).unwrap_or_default(),
+                            deal.terms
+                        )
+                    }),
+            ),
             None => {}
         }
         (info.label.name.clone(), lines)
@@ -154,7 +95,10 @@ impl Sites<'_, '_> {
         let outcomes = self.hero.rewards.preview(&kill).ok()?;
         let paid = outcomes.iter().filter_map(|outcome| match outcome {
             Outcome::Granted { reward, .. }
-                if matches!(reward.kind(), RewardKind::Item | RewardKind::Curio) =>
+                if matches!(
+                    reward.kind(),
+                    RewardKind::Item | RewardKind::Curio | RewardKind::Offer
+                ) =>
             {
                 Some("a surprise".into())
             }
@@ -164,20 +108,5 @@ impl Sites<'_, '_> {
             _ => None,
         });
         Some(format!("Pays {}", paid.collect::<Vec<_>>().join(", ")))
-    }
-}
-
-impl Deal {
-    pub fn heals(&self) -> bool {
-        matches!(
-            self.reward,
-            Some(Reward::Heal { .. } | Reward::HealPercent { .. })
-        )
-    }
-
-    /// Its price in words, or why it has none.
-    pub fn terms(&self, hero: &Hero) -> String {
-        let price = || hero::price(self.currency, self.price, self.tag, hero.catalog());
-        self.refusal.clone().unwrap_or_else(price)
     }
 }

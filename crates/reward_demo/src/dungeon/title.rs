@@ -42,6 +42,7 @@ fn classes(ui: &mut Ui, options: &mut Options) {
         .map(|class| Choice {
             lines: vec![class.about.clone()],
             note: class.deck_in_words(),
+            footer: title::builds(&class.builds),
             selected: class.id == chosen.id,
             ..Choice::new(&class.id, &class.name)
         })
@@ -90,6 +91,9 @@ fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
         title::banked(ui, reward, tables.catalog(), theme::TEXT, 280.0);
     }
     if banked.is_empty() {
-        widgets::aside(ui, "Keystones and magic items are kept when a run ends.");
+        widgets::aside(
+            ui,
+            "Keystones, achievement points and magic items are kept when a run ends. Each floor's reliquary takes the first two.",
+        );
     }
 }

@@ -135,6 +135,7 @@ fn annotate(
     let painter = gui.painter();
     let stage = gui.stage();
     let floor = &dungeon.floor;
+    anchors.room = Some(stage.shrink2(vec2(4.0, 34.0)));
     anchors.hero = view.rect(floor.hero).center();
     let heading = format!("Floor {}: {}", floor.number, PLAN.floor(floor.number).name);
     lettering::paint(

@@ -1,23 +1,25 @@
 //! The screens of a shop, a service and an opened chest.
 
 use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{Color32, vec2},
+};
 
 use super::{
     Dungeon,
     encounter::{Visit, VisitInput},
     floor::{Thing, What},
-    sites::{Deal, Sites},
+    sites::Sites,
 };
 use crate::{
     focus::mode_in_front,
-    hero::Hero,
     selling::Counter,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
         dialog::{self, AtCounter, Dialog},
-        theme,
+        reveal, theme, widgets,
     },
 };
 
@@ -38,7 +40,11 @@ fn draw(
     let input = match &dungeon.visit {
         None => None,
         Some(Visit::Chest(rewards)) => {
-            let faces: Vec<_> = rewards.iter().map(|it| sites.hero.describe(it)).collect();
+            let mut faces: Vec<_> = rewards
+                .iter()
+                .map(|it| sites.hero.describe_gained(it))
+                .collect();
+            reveal::turn_over(gui.ctx(), "chest", &mut faces);
             chest(&gui, &faces)
         }
         Some(Visit::Counter(slot)) => {
@@ -57,6 +63,22 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
         subtitle: "All of it is yours.",
     };
     let (_, mut buttons) = dialog.cards(gui, faces, 270.0, Picking::Never);
+    let lid = gui.stage().center() - vec2(0.0, 280.0);
+    let now = gui.ctx().input(|input| input.time) as f32;
+    let best = faces
+        .iter()
+        .map(|face| face.rarity)
+        .find(|it| *it != theme::COMMON);
+    let painter = gui
+        .painter()
+        .with_clip_rect(gui.stage().with_max_y(lid.y + 60.0));
+    reveal::rays(&painter, lid, 260.0, best.unwrap_or(theme::GOLD), now);
+    let sprite = if faces.first().is_some_and(|face| face.face_down) {
+        "chest"
+    } else {
+        "chest_open"
+    };
+    widgets::sprite(&painter, sprite, lid, 8.0, Color32::WHITE);
     dialog::dismiss(&mut buttons, "Take").then_some(VisitInput::Leave)
 }
 
@@ -69,7 +91,7 @@ fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Opt
     let faces: Vec<_> = sites
         .deals(thing)
         .iter()
-        .map(|deal| face(deal, hero))
+        .map(|deal| deal.face(hero))
         .collect();
     let dialog = Dialog {
         icon: id.as_str(),
@@ -81,26 +103,4 @@ fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Opt
         AtCounter::Sell => None,
         AtCounter::Leave => Some(VisitInput::Leave),
     }
-}
-
-fn face(deal: &Deal, hero: &Hero) -> Choice {
-    let mut face = deal.reward.as_ref().map_or_else(
-        || Choice::new("unknown", ""),
-        |reward| hero.describe(reward),
-    );
-    if let Some(name) = &deal.name {
-        let effect = std::mem::replace(&mut face.title, name.clone());
-        if !effect.eq_ignore_ascii_case(name) {
-            face.lines.insert(0, effect);
-        }
-        face.note = deal
-            .reward
-            .as_ref()
-            .and_then(|reward| hero.change(reward))
-            .unwrap_or_default();
-    }
-    face.footer = deal.terms(hero);
-    face.footer_color = Some(theme::GOLD);
-    face.enabled = deal.affordable;
-    face
 }

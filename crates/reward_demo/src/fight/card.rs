@@ -121,6 +121,11 @@ impl Card {
         }
     }
 
+    pub fn is_spell(&self) -> bool {
+        let mut effects = self.rule().effects.iter();
+        effects.any(|effect| matches!(effect, Effect::Spell(_)))
+    }
+
     /// What it does in these hands, with upgrades and the hero's attack counted in.
     pub fn effects(&self, powers: &Powers) -> impl Iterator<Item = Effect> + use<> {
         let rule = self.rule();

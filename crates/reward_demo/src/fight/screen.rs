@@ -14,7 +14,7 @@ use crate::{
         Gui, Layer,
         choice::{self, Choice, Picking},
         floating::{Anchor, Anchors, Float, News},
-        lettering, theme, widgets,
+        lettering, reveal, theme, widgets,
     },
 };
 
@@ -186,6 +186,11 @@ fn draw_fighters(
         )
     };
 
+    anchors.room = Some(
+        scene
+            .with_min_y(scene.top() + 76.0)
+            .with_max_y(feet(0.0).y + 14.0),
+    );
     anchors.hero = Fighter {
         sprite: &run.class,
         name: "You".into(),
@@ -194,6 +199,7 @@ fn draw_fighters(
         marks: vec![
             ("shield", "Armour", fight.powers.armor),
             ("shield", "Block", fight.block),
+            ("star", "Rage", fight.rage),
         ],
         reel: reel(blows.hero),
     }
@@ -216,6 +222,12 @@ fn draw_fighters(
         reel: reel(blows.foe),
     }
     .paint(painter, feet(1.0), now);
+
+    if arena.left_chest {
+        let chest = feet(1.0) - vec2(0.0, 56.0);
+        reveal::rays(painter, chest, 150.0, theme::GOLD, now);
+        widgets::sprite(painter, "chest_open", chest, 9.0, Color32::WHITE);
+    }
 
     let (title, color) = match arena.ending {
         None => (format!("Round {}", fight.round), theme::TEXT),
@@ -287,12 +299,13 @@ fn draw_hand(
         if ending == Ending::Won {
             lettering::heading(&mut left, "Spoils", 4.0, theme::GOLD);
         }
-        let spoils: Vec<_> = arena
+        let mut spoils: Vec<_> = arena
             .spoils
             .iter()
-            .map(|reward| hero.describe(reward))
+            .map(|reward| hero.describe_gained(reward))
             .collect();
-        choice::row(&mut cards, &spoils, vec2(170.0, CARD.y), Picking::Never);
+        reveal::turn_over(gui.ctx(), "spoils", &mut spoils);
+        choice::row(&mut cards, &spoils, vec2(190.0, CARD.y), Picking::Never);
         if widgets::button(&mut right, "Continue", Key::Space, true) {
             commands.trigger(FightInput::Leave);
         }
@@ -312,7 +325,7 @@ fn draw_hand(
     let piles = format!(
         "{} to draw, {} discarded",
         fight.draw_pile.len(),
-        fight.discards.len()
+        fight.discarded()
     );
     widgets::figure(&mut left, "card", piles, theme::FAINT, 240.0);
     let face = |card| Choice {

@@ -25,24 +25,25 @@ fn act(gauntlet: If<Res<Gauntlet>>, here: Here, run: Res<Playthrough>, mut comma
     let is_hurt = hero.health() * 2 < hero.max_health();
     let input = match gauntlet.phase {
         Phase::Trial => RoomInput::Favour(0),
+        Phase::Trove => RoomInput::OpenTrove(hero.health() * 4 > hero.max_health() * 3),
+        Phase::Keepsakes => RoomInput::SwapKeepsake(PLAN.keepsakes.get(gauntlet.room().0).copied()),
         Phase::Shopping => {
-            let wanted =
-                here.wares()
-                    .into_iter()
-                    .enumerate()
-                    .filter_map(|(slot, (_, ware, price))| {
-                        let worth = match ware.reward.kind() {
-                            RewardKind::HealPercent
-                                if hero.health() * 3 > hero.max_health() * 2 =>
-                            {
-                                return None;
-                            }
-                            RewardKind::HealPercent => 100,
-                            RewardKind::Offer => 60,
-                            _ => bot::worth(&ware.reward, hero, &run),
-                        };
-                        (price <= hero.wallet().get(ware.currency)).then_some((worth, slot))
-                    });
+            let wanted = here
+                .deals()
+                .into_iter()
+                .enumerate()
+                .filter_map(|(slot, deal)| {
+                    let reward = deal.order.and(deal.reward)?;
+                    let worth = match reward.kind() {
+                        RewardKind::HealPercent if hero.health() * 3 > hero.max_health() * 2 => {
+                            return None;
+                        }
+                        RewardKind::HealPercent => 100,
+                        RewardKind::Offer => 60,
+                        _ => bot::worth(&reward, hero, &run),
+                    };
+                    Some((worth, slot))
+                });
             wanted
                 .max()
                 .map_or(RoomInput::LeaveShop, |(_, slot)| RoomInput::Buy(slot))

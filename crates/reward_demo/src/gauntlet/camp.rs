@@ -6,7 +6,7 @@ use reward_plugin::prelude::*;
 use crate::{
     hero,
     mode::{Mode, Screen},
-    run::{Ended, Playthrough},
+    run::{Camper, Ended, Playthrough},
     save::Saves,
 };
 
@@ -23,10 +23,6 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-/// The hero, while no run is on.
-#[derive(Component)]
-pub struct Camper;
-
 /// The services that are paid in something kept, in the tables' order.
 pub fn talents(tables: &Tables) -> impl Iterator<Item = Id> {
     let is_kept = |currency: Id| {
@@ -41,6 +37,12 @@ pub fn talents(tables: &Tables) -> impl Iterator<Item = Id> {
         .iter()
         .filter(move |(_, service)| is_kept(service.currency))
         .map(|(id, _)| id)
+}
+
+/// Whether a talent is one of those that make a kept reward help the run too.
+pub fn is_work_order(talent: Id, tables: &Tables) -> bool {
+    let item = tables.catalog().items.get(talent);
+    item.is_some_and(|item| item.tags.contains(&"work_order".into()))
 }
 
 fn pitch(saves: Res<Saves>, run: Res<Run>, tables: Res<Tables>, mut commands: Commands) {

@@ -13,7 +13,7 @@ use reward_plugin::{door::Door, prelude::*};
 use super::{
     Gauntlet, PLAN, Phase,
     here::Here,
-    rooms::RoomInput,
+    rooms::{MOST_DOORS, RoomInput},
     signs::{self, Sign},
 };
 use crate::{
@@ -23,8 +23,8 @@ use crate::{
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
 };
 
-const TAKE_KEYS: [Key; 3] = [Key::Num1, Key::Num2, Key::Num3];
-const REROLL_KEYS: [Key; 3] = [Key::Q, Key::W, Key::E];
+const TAKE_KEYS: [Key; MOST_DOORS] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5];
+const REROLL_KEYS: [Key; MOST_DOORS] = [Key::Q, Key::W, Key::E, Key::R, Key::T];
 /// A door with its sign under it.
 const DOOR: egui::Vec2 = vec2(250.0, 330.0);
 const ARCH_SCALE: f32 = 14.0;
@@ -54,7 +54,7 @@ fn draw(
     widgets::backdrop(
         painter,
         stage,
-        gauntlet.place().1.look,
+        gauntlet.room().1.look,
         Color32::from_gray(170),
     );
     way(painter, stage, &gauntlet, &here.hero.tables);
@@ -65,6 +65,11 @@ fn draw(
         vec2(44.0, 10.0),
         Color32::from_black_alpha(90),
     ));
+    anchors.room = Some(
+        stage
+            .with_min_y(stage.bottom() - 175.0)
+            .with_max_y(stage.bottom() - 34.0),
+    );
     anchors.hero = feet - vec2(0.0, 46.0 - (now * 3.0).sin() * 2.0);
     widgets::sprite(painter, &run.class, anchors.hero, 7.0, Color32::WHITE);
     if let Some(building) = gauntlet.building {
@@ -101,12 +106,7 @@ fn draw(
                 &format!("reroll {slot}"),
                 rect.center_bottom() + vec2(0.0, 26.0),
             );
-            if widgets::button(
-                &mut ui,
-                &format!("Reroll ({} left)", here.rerolls()),
-                *key,
-                true,
-            ) {
+            if widgets::button(&mut ui, &format!("Reroll ({})", here.rerolls()), *key, true) {
                 commands.trigger(RoomInput::RerollDoor(slot));
             }
         }
@@ -149,7 +149,7 @@ fn centred(gui: &Gui, id: &str, at: Pos2) -> Ui {
 
 /// The region's name, and a mark for each of its rooms.
 fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Tables) {
-    let (_, region, step) = gauntlet.place();
+    let (_, region, step) = gauntlet.room();
     let banner = Rect::from_center_size(stage.center_top() + vec2(0.0, 52.0), vec2(560.0, 84.0));
     widgets::plate(painter, banner, theme::PANEL, theme::EDGE);
     let title = signs::region(region.id, tables);
@@ -205,7 +205,7 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
         painter,
         "doorway",
         arch,
-        ARCH_SCALE,
+        ARCH_SCALE.min((rect.width() / 13.0).floor()),
         Color32::from_gray(if response.hovered() { 255 } else { 205 }),
     );
     if let Some(badge) = PLAN.interior(door.room).badge {
@@ -241,8 +241,8 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
     };
     widgets::plate(painter, plate, fill, edge);
     painter.text(
-        plate.min + vec2(10.0, 10.0),
-        Align2::LEFT_TOP,
+        plate.left_bottom() + vec2(8.0, -6.0),
+        Align2::LEFT_BOTTOM,
         slot + 1,
         FontId::proportional(16.0),
         theme::GOLD,

@@ -6,7 +6,10 @@ use reward_plugin::{
     prelude::*,
 };
 
-use crate::hero::{self, Hero};
+use crate::{
+    deal::{Deal, Deals},
+    hero::{self, Hero},
+};
 
 /// The present room, as the plugin has it.
 #[derive(SystemParam)]
@@ -14,8 +17,8 @@ pub struct Here<'w, 's> {
     pub hero: Hero<'w, 's>,
     run: Res<'w, Run>,
     doors: Query<'w, 's, (Entity, &'static Door)>,
-    buildings: Query<'w, 's, (Entity, Has<Shop>, Option<&'static Stock>), With<Building>>,
-    wares: Query<'w, 's, (Entity, &'static Ware)>,
+    buildings: Query<'w, 's, (Entity, Has<Shop>), With<Building>>,
+    deals: Deals<'w, 's>,
 }
 
 impl Here<'_, '_> {
@@ -60,26 +63,18 @@ impl Here<'_, '_> {
 
     /// The room's building, and whether it is a shop.
     pub fn building(&self) -> Option<(Entity, bool)> {
-        let mut buildings = self.buildings.iter();
-        buildings
-            .next()
-            .map(|(entity, is_shop, _)| (entity, is_shop))
+        self.buildings.iter().next()
     }
 
     pub fn shop(&self) -> Option<Entity> {
         self.buildings
             .iter()
-            .find_map(|(entity, is_shop, _)| is_shop.then_some(entity))
+            .find_map(|(entity, is_shop)| is_shop.then_some(entity))
     }
 
-    /// What the room's shop has left, with what the hero would pay.
-    pub fn wares(&self) -> Vec<(Entity, &Ware, u64)> {
-        let stock = self.buildings.iter().filter_map(|(.., stock)| stock);
-        let wares = self
-            .wares
-            .iter_many(stock.flat_map(RelationshipTarget::iter));
-        wares
-            .filter_map(|(entity, ware)| Some((entity, ware, self.hero.view()?.price(ware))))
-            .collect()
+    /// What the room's shop has, by slot.
+    pub fn deals(&self) -> Vec<Deal> {
+        self.shop()
+            .map_or_else(Vec::new, |shop| self.deals.at(shop, &self.hero))
     }
 }

@@ -21,6 +21,7 @@ pub struct Plan {
     pub weapons: Vec<Weapon>,
     pub keepsakes: Vec<Id>,
     pub heat: Heat,
+    pub wagers: Wagers,
     forks: BTreeMap<Id, Vec<Vec<Id>>>,
     rooms: BTreeMap<Id, Interior>,
     pub regions: Vec<Region>,
@@ -34,6 +35,7 @@ pub struct Weapon {
     pub about: String,
     /// The sprite of whoever carries it.
     pub hero: String,
+    pub builds: Vec<Id>,
     deck: Vec<String>,
 }
 
@@ -41,7 +43,24 @@ pub struct Weapon {
 #[serde(deny_unknown_fields)]
 pub struct Heat {
     pub most: u8,
+    pub last_bounty: u8,
     pub strength: i32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Wagers {
+    pub trove: WagerTerms,
+    pub rival: WagerTerms,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct WagerTerms {
+    /// The percentage of rooms that have it.
+    pub chance: i32,
+    pub rounds: u32,
+    pub table: Id,
 }
 
 /// What is in a kind of room.
@@ -54,6 +73,10 @@ pub struct Interior {
     /// The sprite over its door.
     pub badge: Option<Id>,
     pub building: Option<Id>,
+    /// Whether it may have a wager.
+    pub wagers: bool,
+    /// Whether the keepsake can be swapped in it.
+    pub keepsakes: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -143,6 +166,11 @@ impl Plan {
     pub fn exits(&self, step: Id, dice: &mut Dice) -> Vec<Id> {
         let fork = self.forks.get(&step).and_then(|sets| dice.pick(sets));
         fork.cloned().unwrap_or_else(|| vec![step])
+    }
+
+    /// Whether a step has several doors, and so room for one that a lure adds.
+    pub fn is_fork(&self, step: Id) -> bool {
+        self.forks.contains_key(&step)
     }
 
     /// What is in a kind of room, or in the first room of a fork.

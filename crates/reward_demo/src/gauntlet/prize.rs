@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{Align2, Color32, FontId, Rect, vec2},
+    egui::{Align2, Color32, FontId, Pos2, Rect, vec2},
 };
 
 use super::{Gauntlet, PLAN, here::Here, signs::Sign};
@@ -22,7 +22,22 @@ pub fn plugin(app: &mut App) {
     );
 }
 
-fn draw(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
+fn draw(gui: Res<Gui>, gauntlet: If<Res<Gauntlet>>, fight: Res<Fight>, here: Here) {
+    room_prize(&gui, &here);
+    let Some((wager, prize)) = gauntlet.wager.and_then(|it| Some((it, it.prize()?))) else {
+        return;
+    };
+    let rounds = wager.terms().rounds;
+    let (terms, color) = if fight.round <= rounds {
+        (format!("If you win by round {rounds}"), theme::GOLD)
+    } else {
+        ("Lost: too slow".to_owned(), theme::RED)
+    };
+    let corner = gui.stage().min + vec2(12.0, 74.0);
+    plate(&gui, corner, "trophy", prize, &terms, color);
+}
+
+fn room_prize(gui: &Gui, here: &Here) {
     let is_lost = here
         .route()
         .room()
@@ -41,10 +56,21 @@ fn draw(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
         true => ("Only if you win unhurt", sign.color),
         false => ("For the winner", sign.color),
     };
-    let painter = gui.painter();
-    let plate = Rect::from_min_size(gui.stage().min + vec2(12.0, 12.0), vec2(220.0, 56.0));
-    widgets::plate(&painter, plate, theme::PANEL, color);
     let icon = sign.icons.last().map_or("", String::as_str);
+    plate(
+        gui,
+        gui.stage().min + vec2(12.0, 12.0),
+        icon,
+        &sign.title,
+        terms,
+        color,
+    );
+}
+
+fn plate(gui: &Gui, corner: Pos2, icon: &str, title: &str, terms: &str, color: Color32) {
+    let painter = gui.painter();
+    let plate = Rect::from_min_size(corner, vec2(220.0, 56.0));
+    widgets::plate(&painter, plate, theme::PANEL, color);
     widgets::sprite(
         &painter,
         icon,
@@ -52,10 +78,7 @@ fn draw(gui: Res<Gui>, _: If<Res<Gauntlet>>, here: Here) {
         3.0,
         Color32::WHITE,
     );
-    for (text, top, size, color) in [
-        (&*sign.title, 8.0, 17.0, color),
-        (terms, 31.0, 14.0, theme::FAINT),
-    ] {
+    for (text, top, size, color) in [(title, 8.0, 17.0, color), (terms, 31.0, 14.0, theme::FAINT)] {
         painter.text(
             plate.min + vec2(56.0, top),
             Align2::LEFT_TOP,

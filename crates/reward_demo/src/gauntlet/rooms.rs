@@ -3,7 +3,13 @@
 use bevy::prelude::*;
 use reward_plugin::{door::*, prelude::*};
 
-use super::{Gauntlet, PLAN, Phase, camp::Camper, here::Here, plan::Rank};
+use super::{
+    Gauntlet, PLAN, Phase,
+    here::Here,
+    plan::Rank,
+    signs,
+    wager::{self, Wager},
+};
 use crate::{
     bot::BotTurn,
     dice::Dice,
@@ -11,9 +17,15 @@ use crate::{
     focus::mode_in_front,
     mode::{Mode, Screen},
     options::Options,
-    run::{Finish, NewRun, Outcome, Playthrough, Tone},
+    run::{self, Finish, NewRun, Outcome, Playthrough, Tone},
     save::Resumed,
 };
+
+/// The tag of an item that adds a chaos door to the next fork, and is then used up.
+const LURE: &str = "chaos_lure";
+const CHAOS: &str = "chaos";
+/// As many as the hall has keys for.
+pub const MOST_DOORS: usize = 5;
 
 pub fn plugin(app: &mut App) {
     let current = || resource_equals(Mode::Gauntlet);
@@ -51,34 +63,36 @@ pub enum RoomInput {
     OpenShop,
     Buy(usize),
     LeaveShop,
+    /// Fights for the room's trove, or leaves it.
+    OpenTrove(bool),
+    /// Wears this god's keepsake from now on, or keeps the one that is worn.
+    SwapKeepsake(Option<Id>),
 }
 
 /// The variables by which the tables tell one bounty from another.
-pub fn terms(weapon: i64, heat: impl Into<i64>) -> Vars {
+pub fn terms(weapon: i64, heat: u8) -> Vars {
+    let heat = heat.min(PLAN.heat.last_bounty);
     Vars::new().with("weapon", weapon).with("heat", heat.into())
 }
 
-fn begin(
-    new: On<NewRun>,
-    options: Res<Options>,
-    campers: Query<Entity, With<Camper>>,
-    mut commands: Commands,
-) {
-    // The camp's looter has the hero's id, and must give it up first.
-    campers
-        .iter()
-        .for_each(|camper| commands.entity(camper).despawn());
+fn begin(new: On<NewRun>, options: Res<Options>, tables: Res<Tables>, mut commands: Commands) {
     let (weapon, number) = PLAN.weapon(options.weapon.as_deref());
     let heat = options.heat;
     let mut vars = terms(number, heat);
-    if let Some(god) = &options.keepsake {
-        vars.set_flag(format!("keepsake_{god}"), true);
+    let keepsake = options.keepsake.as_deref().map(Id::new);
+    if let Some(god) = keepsake {
+        vars.set_flag(signs::emblem(god), true);
     }
     let title = format!("{}, heat {heat}", weapon.name);
-    let hero =
-        Playthrough::new(new.seed(), &weapon.hero, title, weapon.deck()).begin(vars, &mut commands);
-    commands.insert_resource(Gauntlet { heat, ..default() });
-    commands.trigger(RollTable::new("outset").granted_to(hero));
+    let hero = Playthrough::new(new.seed(), &weapon.hero, title, weapon.deck())
+        .with_builds(&weapon.builds)
+        .begin(vars, &mut commands);
+    commands.insert_resource(Gauntlet {
+        heat,
+        keepsakes: Vec::from_iter(keepsake),
+        ..default()
+    });
+    run::grant_outset(hero, &tables, &mut commands);
 }
 
 /// A room's key finds its shop's stock again after a load.
@@ -133,15 +147,27 @@ fn obey(
             commands.trigger(ClaimRoom::new(hero).from_patron(god));
             gauntlet.phase = Phase::BeforeFight;
         }
-        (RoomInput::Buy(slot), Phase::Shopping)
-            if let Some(&(ware, ..)) = here.wares().get(slot) =>
-        {
-            commands.trigger(Buy::new(ware, hero));
+        (RoomInput::Buy(slot), Phase::Shopping) if let Some(deal) = here.deals().get(slot) => {
+            deal.take(hero, &mut run.deck, &mut commands);
+        }
+        (RoomInput::OpenTrove(true), Phase::Trove) => {
+            gauntlet.wager = Some(Wager::Trove);
+            gauntlet.phase = Phase::BeforeFight;
+        }
+        (RoomInput::LeaveShop, Phase::Shopping)
+        | (RoomInput::OpenTrove(false), Phase::Trove)
+        | (RoomInput::SwapKeepsake(None), Phase::Keepsakes) => gauntlet.phase = Phase::Leaving,
+        (RoomInput::SwapKeepsake(worn), Phase::Keepsakes) => {
+            for &god in &PLAN.keepsakes {
+                commands.trigger(SetVars::flag(signs::emblem(god), Some(god) == worn));
+            }
+            gauntlet.keepsakes.extend(worn);
+            gauntlet.phase = Phase::Leaving;
         }
         (RoomInput::OpenShop, Phase::AtTheDoors) if here.shop().is_some() => {
             gauntlet.phase = Phase::Shopping;
         }
-        (RoomInput::LeaveShop, Phase::Shopping) => gauntlet.phase = Phase::Leaving,
+
         _ => {}
     }
 }
@@ -151,6 +177,7 @@ fn enter(
     mut gauntlet: If<ResMut<Gauntlet>>,
     mut run: ResMut<Playthrough>,
     buildings: Query<Entity, With<Building>>,
+    tables: Res<Tables>,
     mut commands: Commands,
 ) {
     buildings
@@ -159,6 +186,10 @@ fn enter(
     let interior = PLAN.interior(taken.door.room);
     gauntlet.depth += 1;
     gauntlet.building = interior.building;
+    let may_wager = interior.wagers && taken.door.patrons.len() < 2;
+    gauntlet.wager = may_wager
+        .then(|| Wager::draw(&tables, &mut run.dice))
+        .flatten();
     gauntlet.phase = match interior.fight {
         // A challenge pays nothing before it is won, not even a trial's first boon.
         Some(_) if taken.door.patrons.len() > 1 && !interior.unhurt => Phase::Trial,
@@ -166,7 +197,7 @@ fn enter(
         None => Phase::Won,
     };
     furnish(&gauntlet, &mut commands);
-    run.floor = gauntlet.place().0 as u32 + 1;
+    run.floor = gauntlet.room().0 as u32 + 1;
     if interior.unhurt {
         run.note(Tone::Plain, "A challenge: win unhurt, or get nothing");
     }
@@ -196,6 +227,11 @@ fn advance(
                     .view()
                     .is_some_and(|view| view.quote(building, None).is_ok())
             };
+            let next = match here.entrance() {
+                _ if gauntlet.wager == Some(Wager::ShutTrove) => Phase::Trove,
+                Some(door) if PLAN.interior(door.room).keepsakes => Phase::Keepsakes,
+                _ => Phase::Leaving,
+            };
             match here.building() {
                 Some((shop, true)) => {
                     commands.trigger(StockShop::new(shop, hero));
@@ -203,18 +239,26 @@ fn advance(
                 }
                 Some((service, _)) if usable(service) => {
                     commands.trigger(UseService::new(service, hero));
-                    Phase::Leaving
+                    next
                 }
-                _ => Phase::Leaving,
+                _ => next,
             }
         }
         Phase::Leaving => {
             match PLAN.place(gauntlet.depth) {
                 Some((_, region, step)) => {
-                    let rooms = PLAN.exits(
-                        region.steps[step],
-                        &mut Dice::new(run.seed, gauntlet.depth as u64 + 1),
-                    );
+                    let step = region.steps[step];
+                    let mut rooms =
+                        PLAN.exits(step, &mut Dice::new(run.seed, gauntlet.depth as u64 + 1));
+                    // Doors that stand are only shown again, and take no second lure.
+                    if let Some(lure) =
+                        lure(&here).filter(|_| here.doors().is_empty() && PLAN.is_fork(step))
+                        && rooms.len() < MOST_DOORS
+                        && !rooms.contains(&CHAOS.into())
+                    {
+                        rooms.push(CHAOS.into());
+                        commands.trigger(Spend::new(hero, Reward::item(lure, 1)));
+                    }
                     commands.trigger(ShowDoors::new(hero, region.id, rooms));
                 }
                 None => commands.trigger(Finish(Outcome::Victory)),
@@ -227,6 +271,17 @@ fn advance(
     if gauntlet.phase != Phase::AtTheDoors {
         commands.trigger(Advance);
     }
+}
+
+/// An item of the hero's that calls a chaos door.
+pub fn lure(here: &Here) -> Option<Id> {
+    let items = &here.hero.catalog().items;
+    let is_lure = |id: &Id| {
+        items
+            .get(*id)
+            .is_some_and(|it| it.tags.contains(&LURE.into()))
+    };
+    here.hero.inventory().iter().map(|(id, _)| id).find(is_lure)
 }
 
 /// Claims all that the room still owes.
@@ -249,7 +304,7 @@ fn start_fight(
     else {
         return Phase::Won;
     };
-    let (_, region, step) = gauntlet.place();
+    let (_, region, step) = gauntlet.room();
     let (mut kind, level) = region.foe(bout.foe, step, &mut run.dice);
     let spurned = here
         .gods()
@@ -293,10 +348,13 @@ fn report_kill(
     gauntlet: If<Res<Gauntlet>>,
     fight: Res<Fight>,
     here: Here,
+    mut run: ResMut<Playthrough>,
     mut commands: Commands,
 ) {
+    // A trove's keeper carries nothing of its own.
     if let Some(bout) = here
         .entrance()
+        .filter(|_| gauntlet.wager != Some(Wager::Trove))
         .and_then(|door| PLAN.interior(door.room).fight)
     {
         let monster = commands
@@ -307,6 +365,15 @@ fn report_kill(
             .id();
         commands.trigger(Defeated::new(monster, here.hero.entity()));
         commands.entity(monster).despawn();
+    }
+    if let Some(wager) = gauntlet.wager {
+        wager::settle(
+            wager,
+            fight.round,
+            here.hero.entity(),
+            &mut run,
+            &mut commands,
+        );
     }
     // At once, so that the room's reward is among the fight's spoils.
     claim(&here, &mut commands);

@@ -1,22 +1,19 @@
 //! The gauntlet's page of the title screen: weapon, heat and keepsake, and the camp's talents.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Color32, Ui, vec2};
+use bevy_egui::egui::{Color32, Key, Ui, vec2};
 use reward_plugin::{
     prelude::*,
     run::Account,
     view::{LooterView, Peek},
 };
 
-use super::{
-    PLAN,
-    camp::{self, Camper},
-    rooms, signs,
-};
+use super::{PLAN, camp, rooms, signs};
 use crate::{
     hero,
     mode::Mode,
     options::Options,
+    run::Camper,
     ui::{
         Gui,
         choice::{self, Choice, Picking},
@@ -34,6 +31,7 @@ fn draw(
     rewards: Rewards,
     camper: Option<Single<Entity, With<Camper>>>,
     services: Query<(Entity, &Service)>,
+    mut shows_orders: Local<bool>,
     mut commands: Commands,
 ) {
     let Some(peek) = rewards.peek() else { return };
@@ -55,8 +53,13 @@ fn draw(
     ui.add_space(12.0);
     ui.horizontal(|ui| {
         ui.set_min_height(28.0);
-        widgets::heading(ui, "Camp");
-        ui.add_space(20.0);
+        widgets::heading(ui, if *shows_orders { "Orders" } else { "Talents" });
+        let other = if *shows_orders {
+            "Talents"
+        } else {
+            "Work orders"
+        };
+        *shows_orders ^= widgets::button(ui, other, Key::O, true);
         for (id, info) in tables
             .catalog()
             .currencies
@@ -68,7 +71,7 @@ fn draw(
                 account.currencies().get(id),
                 info.label.name.to_lowercase()
             );
-            widgets::figure(ui, id.as_str(), held, theme::BLUE, 150.0);
+            widgets::figure(ui, id.as_str(), held, theme::BLUE, 128.0);
         }
     });
     let camper = camper.map(|it| *it);
@@ -78,12 +81,14 @@ fn draw(
             .iter()
             .find_map(|(entity, service)| (service.id == id).then_some(entity))
     };
-    let talents: Vec<_> = camp::talents(tables).collect();
+    let talents: Vec<_> = camp::talents(tables)
+        .filter(|id| camp::is_work_order(*id, tables) == *shows_orders)
+        .collect();
     let faces: Vec<_> = talents
         .iter()
         .map(|&id| talent(id, view.as_ref().zip(entity(id)), &account, tables))
         .collect();
-    let bought = choice::row(&mut ui, &faces, vec2(182.0, 172.0), Picking::ByClick);
+    let bought = choice::row(&mut ui, &faces, vec2(182.0, 160.0), Picking::ByClick);
     if let Some((service, camper)) = bought.and_then(|at| entity(talents[at]).zip(camper)) {
         commands.trigger(UseService::new(service, camper));
     }
@@ -98,7 +103,7 @@ fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
             .open_bounties(&peek.context(None).with_vars(&vars))
             .len();
         Choice {
-            note: weapon.about.clone(),
+            note: format!("{}\n{}", weapon.about, title::builds(&weapon.builds)),
             footer: format!("Bounties left: {left}"),
             footer_color: Some(if left > 0 { theme::BLUE } else { theme::FAINT }),
             selected: weapon.id == chosen.id,
@@ -114,17 +119,24 @@ fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
 fn heat(ui: &mut Ui, options: &mut Options) {
     widgets::heading(ui, "Heat");
     ui.horizontal(|ui| {
-        for heat in 0..=PLAN.heat.most {
-            let is_chosen = heat == options.heat;
-            if title::setting(ui, &heat.to_string(), vec2(66.0, 32.0), is_chosen).clicked() {
-                options.heat = heat;
-            }
+        let most = PLAN.heat.most;
+        if widgets::button(ui, "Less", Key::ArrowLeft, options.heat > 0) {
+            options.heat -= 1;
+        }
+        ui.spacing_mut().slider_width = 150.0;
+        ui.add(bevy_egui::egui::Slider::new(&mut options.heat, 0..=most));
+        if widgets::button(ui, "More", Key::ArrowRight, options.heat < most) {
+            options.heat += 1;
         }
     });
     widgets::aside(
         ui,
         match PLAN.heat.strength * i32::from(options.heat) {
             0 => "More heat: stronger monsters, richer doors, new bounties.".to_owned(),
+            stronger if options.heat > PLAN.heat.last_bounty => format!(
+                "Monsters are {stronger}% stronger. Prizes are those of heat {}.",
+                PLAN.heat.last_bounty
+            ),
             stronger => format!("Monsters are {stronger}% stronger, and blue doors pay more."),
         },
     );
@@ -133,6 +145,12 @@ fn heat(ui: &mut Ui, options: &mut Options) {
 fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
     ui.add_space(4.0);
     widgets::heading(ui, "Keepsake");
+    if widgets::pressed(ui.ctx(), Key::K) {
+        let gods = PLAN.keepsakes.iter().map(ToString::to_string);
+        let mut later =
+            gods.skip_while(|god| options.keepsake.as_ref().is_some_and(|worn| worn != god));
+        options.keepsake = later.nth(usize::from(options.keepsake.is_some()));
+    }
     let worn = options.keepsake.as_deref().map(Id::new);
     ui.horizontal(|ui| {
         for god in [None]
@@ -161,7 +179,7 @@ fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
         ui,
         match worn.map(|god| signs::god(god, tables)) {
             Some((name, about)) => format!("Your first boon is from {name}. {about}"),
-            None => "A keepsake decides the god of your first boon.".to_owned(),
+            None => "A keepsake decides the god of your first boon. K changes it.".to_owned(),
         },
     );
 }

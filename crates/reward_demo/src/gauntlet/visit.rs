@@ -1,18 +1,17 @@
-//! The screens of a trial and of the ferryman's shop.
+//! The screens of a trial, a trove, the keepsakes and the ferryman's shop.
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use reward_plugin::prelude::*;
 
-use super::{Gauntlet, Phase, here::Here, rooms::RoomInput, signs};
+use super::{Gauntlet, PLAN, Phase, here::Here, rooms::RoomInput, signs};
 use crate::{
     focus::mode_in_front,
-    hero,
     selling::Counter,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
-        dialog::{AtCounter, Dialog},
+        dialog::{self, AtCounter, Dialog},
         theme,
     },
 };
@@ -24,6 +23,8 @@ pub fn plugin(app: &mut App) {
         EguiPrimaryContextPass,
         (
             trial.run_if(during(Phase::Trial)),
+            trove.run_if(during(Phase::Trove)),
+            keepsakes.run_if(during(Phase::Keepsakes)),
             shop.run_if(during(Phase::Shopping)),
         )
             .in_set(Layer::Dialog)
@@ -53,6 +54,62 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
     }
 }
 
+fn trove(gui: Res<Gui>, mut commands: Commands) {
+    let rounds = PLAN.wagers.trove.rounds;
+    let face = Choice {
+        lines: vec![format!(
+            "Beat its keeper within {rounds} rounds, and its gold is yours."
+        )],
+        footer: "Fight for it".into(),
+        accent: theme::GOLD,
+        ..Choice::new("chest", "Open the trove")
+    };
+    let dialog = Dialog {
+        icon: "chest",
+        title: "A trove",
+        subtitle: "It comes on top of the room's reward.",
+    };
+    let (opened, mut buttons) = dialog.cards(&gui, &[face], 230.0, Picking::ByClickOrKey);
+    if dialog::dismiss(&mut buttons, "Leave it") || opened.is_some() {
+        commands.trigger(RoomInput::OpenTrove(opened.is_some()));
+    }
+}
+
+fn keepsakes(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: Commands) {
+    let face = |&god: &Id| {
+        let (name, about) = signs::god(god, &here.hero.tables);
+        let is_used = gauntlet.keepsakes.contains(&god);
+        let is_worn = gauntlet.keepsakes.last() == Some(&god);
+        Choice {
+            lines: vec![about],
+            footer: if is_worn {
+                "Worn"
+            } else if is_used {
+                "Worn before"
+            } else {
+                "Wear"
+            }
+            .into(),
+            accent: theme::PURPLE,
+            selected: is_worn,
+            enabled: !is_used,
+            ..Choice::new(signs::emblem(god), name)
+        }
+    };
+    let faces: Vec<_> = PLAN.keepsakes.iter().map(face).collect();
+    let dialog = Dialog {
+        icon: "fountain",
+        title: "Keepsakes",
+        subtitle: "Your next boon is from the god whose keepsake you put on.",
+    };
+    let (worn, mut buttons) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey);
+    if dialog::dismiss(&mut buttons, "Go on as you are") || worn.is_some() {
+        commands.trigger(RoomInput::SwapKeepsake(
+            worn.map(|slot| PLAN.keepsakes[slot]),
+        ));
+    }
+}
+
 fn shop(
     gui: Res<Gui>,
     gauntlet: Res<Gauntlet>,
@@ -64,22 +121,7 @@ fn shop(
     let Some(id) = gauntlet.building else {
         return;
     };
-    let face = |(_, ware, price): (Entity, &Ware, u64)| {
-        let mut face = hero.describe(&ware.reward);
-        face.lines.extend(hero.change(&ware.reward));
-        Choice {
-            footer: hero::price(
-                ware.currency,
-                price,
-                hero::PriceTag::of(ware),
-                hero.catalog(),
-            ),
-            footer_color: Some(theme::GOLD),
-            enabled: hero.wallet().get(ware.currency) >= price,
-            ..face
-        }
-    };
-    let faces: Vec<_> = here.wares().into_iter().map(face).collect();
+    let faces: Vec<_> = here.deals().iter().map(|deal| deal.face(hero)).collect();
     let label = hero
         .tables
         .buildings()

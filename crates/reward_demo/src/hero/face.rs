@@ -1,64 +1,61 @@
 //! A reward as a card: what it is, and what it would change for the hero.
 
-use reward_plugin::{
-    catalog::{Catalog, Effect},
-    looter::Modifier,
-    prelude::*,
-    request::Outcome,
-};
+use bevy_egui::egui::Color32;
+use reward_plugin::{catalog::Effect, looter::Modifier, prelude::*, request::Outcome};
 
-use super::{Hero, icon, name};
+use super::{Hero, icon, label, name, unit};
 use crate::{
     deck::CardWork,
     fight::{Card, card_face},
+    perk::Perk,
     ui::{choice::Choice, theme},
 };
 
+/// Whether a reward is still to be taken.
+#[derive(Clone, Copy, PartialEq)]
+enum Standing {
+    OnOffer,
+    Held,
+}
+
 impl Hero<'_, '_> {
-    /// A reward as a card face: its name, and what it does.
+    /// A reward on offer: what it does, with each figure before and after.
     pub fn describe(&self, reward: &Reward) -> Choice {
+        self.face(reward, Standing::OnOffer)
+    }
+
+    /// A reward that the hero has: what so many of it, or so many ranks, do.
+    pub fn describe_gained(&self, reward: &Reward) -> Choice {
+        self.face(reward, Standing::Held)
+    }
+
+    fn face(&self, reward: &Reward, standing: Standing) -> Choice {
         let catalog = self.catalog();
         let about = catalog
             .label(reward.subject())
             .map(|label| label.about.clone());
+        let rarity = self.rarity(reward);
         let mut face = Choice {
             note: about.unwrap_or_default(),
+            accent: rarity,
             ..Choice::new(icon(reward), name(reward, catalog))
         };
-        let lines = |effects: &[Effect]| {
-            effects
-                .iter()
-                .flat_map(|effect| effect_lines(effect, catalog))
-                .collect()
-        };
         match *reward {
-            Reward::Item { id, .. } => {
-                let info = catalog.items.get(id);
-                if let Some(card) = Card::new(id.as_str()) {
-                    face = Choice {
-                        note: face.note,
-                        ..card_face(&card, &self.powers())
-                    };
-                } else if let Some(info) = info {
-                    face.lines = lines(&info.effects);
-                    face.lines
-                        .extend(info.kept.then(|| "Kept between runs".to_owned()));
-                    face.accent = theme::ORANGE;
-                }
+            Reward::Item { id, .. } if let Some(card) = Card::new(id.as_str()) => {
+                face = Choice {
+                    note: face.note,
+                    ..card_face(&card, &self.powers())
+                };
+            }
+            Reward::Item { id, count, .. } if let Some(info) = catalog.items.get(id) => {
+                self.add_effects(&mut face, &info.effects, count, standing);
+                face.lines
+                    .extend(info.kept.then(|| "Kept between runs".to_owned()));
             }
             Reward::Offer {
                 table: Some(table), ..
             } => face = self.giver(table).unwrap_or(face),
-            Reward::Curio { id, .. } => {
-                face.lines = catalog
-                    .curios
-                    .get(id)
-                    .map_or_else(Vec::new, |info| lines(&info.effects));
-                if face.lines.is_empty() {
-                    face.lines.push(std::mem::take(&mut face.note));
-                }
-                face.accent = theme::PURPLE;
-            }
+            Reward::Curio { id, ranks, .. } => self.add_curio(&mut face, id, ranks, standing),
             Reward::Custom { .. } if let Some(work) = CardWork::of(reward) => {
                 face.title = work.title().into();
                 face.note = "You choose which.".into();
@@ -66,18 +63,141 @@ impl Hero<'_, '_> {
             Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
                 initial.make_ascii_uppercase();
             }
+            _ if standing == Standing::OnOffer
+                && let Some((before, after)) = self.change(reward) =>
+            {
+                // A percentage that is held scales a flat gain, so the title has the true one.
+                if reward.kind() == RewardKind::Stat && after != before {
+                    face.title = name(&reward.clone().with_amount(after - before), catalog);
+                }
+                face.lines.push(if before == after {
+                    format!("Stays at {before}")
+                } else {
+                    format!("From {before} to {after}")
+                });
+            }
             _ => {}
         }
-        face
+        Choice { rarity, ..face }
     }
 
-    /// The face of an offer whose table has the id of a god or of a door's reward.
+    fn add_curio(&self, face: &mut Choice, id: Id, ranks: u64, standing: Standing) {
+        let Some(info) = self.catalog().curios.get(id) else {
+            return;
+        };
+        let held = match standing {
+            Standing::OnOffer => self.curios().rank(id),
+            Standing::Held => 0,
+        };
+        let rank = held.saturating_add(ranks);
+        face.title = match rank {
+            1 => info.label.name.clone(),
+            _ if held > 0 => format!("{}, rank {held} to {rank}", info.label.name),
+            _ => format!("{}, rank {rank}", info.label.name),
+        };
+        let perk = self.perk(Subject::curio(id));
+        let rules = perk.map_or_else(Vec::new, |perk| perk.lines(rank));
+        if rules.is_empty() && (info.effects.is_empty() || perk.is_some_and(Perk::changes_a_rule)) {
+            face.lines.push(std::mem::take(&mut face.note));
+        }
+        face.lines.extend(rules);
+        if let Some(perk) = perk.filter(|perk| held > 0 && !perk.lines(held).is_empty()) {
+            face.note = format!("Now: {}", perk.lines(held).join(" "));
+        }
+        self.add_effects(face, &info.effects, ranks, standing);
+        if let Some(build) = perk.and_then(|perk| perk.build) {
+            face.footer = match self.progress_in(build) {
+                0 => format!("{build} build"),
+                pieces => format!("{build} build: you hold {pieces}"),
+            };
+        }
+    }
+
+    /// A line for each stat. What a stat means takes the place of the flavour text.
+    fn add_effects(&self, face: &mut Choice, effects: &[Effect], times: u64, standing: Standing) {
+        let catalog = self.catalog();
+        let times = times.min(1_000_000) as i64;
+
+        for effect in effects {
+            let stat = effect.stat;
+            let flat = Reward::stat(stat, effect.flat.saturating_mul(times));
+            let percent = Reward::stat_percent(stat, effect.percent.saturating_mul(times));
+            for part in [flat, percent].iter().filter(|part| part.amount() != 0) {
+                let unit = unit(stat, catalog);
+                face.lines.push(match self.change(part) {
+                    Some((before, after)) if standing == Standing::OnOffer => {
+                        format!("{} {before}{unit} to {after}{unit}", label(part, catalog))
+                    }
+                    _ => name(part, catalog),
+                });
+            }
+        }
+        let meanings = self.explain(effects);
+        if !meanings.is_empty() {
+            face.note = meanings;
+        }
+    }
+
+    /// What the stats of a curio mean.
+    pub fn meanings(&self, curio: Id) -> String {
+        let info = self.catalog().curios.get(curio);
+        self.explain(info.map_or(&[], |info| &info.effects))
+    }
+
+    fn explain(&self, effects: &[Effect]) -> String {
+        let labels = effects.iter().filter_map(|effect| {
+            self.catalog()
+                .label(Subject::new(RewardKind::Stat, effect.stat))
+        });
+        let lines: Vec<_> = labels
+            .filter(|label| !label.about.is_empty())
+            .map(|label| format!("{}: {}", label.name, label.about))
+            .collect();
+        lines.join("\n")
+    }
+
+    /// The colour that says how rare a reward is.
+    pub fn rarity(&self, reward: &Reward) -> Color32 {
+        let catalog = self.catalog();
+        match *reward {
+            Reward::Item { id, .. } => match catalog.items.get(id).and_then(|info| info.tier) {
+                None | Some(..=2) => theme::COMMON,
+                Some(3..=4) => theme::GREEN,
+                Some(5..=6) => theme::BLUE,
+                Some(_) => theme::PURPLE,
+            },
+            Reward::Curio { id, .. } => {
+                let tags = catalog
+                    .curios
+                    .get(id)
+                    .into_iter()
+                    .flat_map(|info| &info.tags);
+                let mut colors = tags.map(|tag| theme::tier(tag.as_str()));
+                let has_rule = self
+                    .perk(reward.subject())
+                    .is_some_and(Perk::changes_a_rule);
+                let plain = if has_rule { theme::BLUE } else { theme::GREEN };
+                colors
+                    .find(|color| *color != theme::COMMON)
+                    .unwrap_or(plain)
+            }
+            _ => {
+                (reward.piece()).map_or(theme::COMMON, |piece| theme::tier(piece.rarity().as_str()))
+            }
+        }
+    }
+
+    /// The face of an offer whose table has the id of a god, a door's reward or a custom reward.
     pub fn giver(&self, table: Id) -> Option<Choice> {
-        let doors = self.tables.doors()?;
-        let (title, label) = match (doors.patrons.get(table), doors.rewards.get(table)) {
-            (Some(god), _) => (format!("Boon of {}", god.label.name), &god.label),
-            (None, Some(reward)) => (reward.label.name.clone(), &reward.label),
-            (None, None) => return None,
+        let doors = self.tables.doors();
+        let god = doors.and_then(|doors| doors.patrons.get(table));
+        let label = god
+            .map(|god| &god.label)
+            .or_else(|| Some(&doors?.rewards.get(table)?.label))
+            .or_else(|| self.catalog().label(Subject::custom(table)))?;
+        let title = match god {
+            Some(_) => format!("Boon of {}", label.name),
+            None => label.name.clone(),
         };
         Some(Choice {
             note: label.about.clone(),
@@ -86,40 +206,27 @@ impl Hero<'_, '_> {
         })
     }
 
-    /// What a reward would change, as "from 2 to 3".
-    pub fn change(&self, reward: &Reward) -> Option<String> {
-        let (before, after) = match *reward {
-            Reward::Stat { id, amount, .. } => {
-                let mut stats = self.stats().clone();
-                stats.add(id, Modifier::flat(amount, Source::Game));
-                (self.stats().get(id), stats.get(id))
-            }
+    /// The figure that a reward would change, before and after.
+    pub fn change(&self, reward: &Reward) -> Option<(i64, i64)> {
+        let with = |id: Id, modifier| {
+            let mut stats = self.stats().clone();
+            stats.add(id, modifier);
+            (self.stats().get(id), stats.get(id))
+        };
+        Some(match *reward {
+            Reward::Stat { id, amount, .. } => with(id, Modifier::flat(amount, Source::Game)),
             Reward::StatPercent { id, percent, .. } => {
-                let mut stats = self.stats().clone();
-                stats.add(id, Modifier::percent(percent, Source::Game));
-                (self.stats().get(id), stats.get(id))
+                with(id, Modifier::percent(percent, Source::Game))
             }
             Reward::Currency { id, amount, .. } => {
                 let held = self.wallet().get(id);
                 (held as i64, held.saturating_add(amount) as i64)
-            }
-            Reward::Curio { id, ranks, .. } if self.curios().rank(id) > 0 => {
-                let rank = self.curios().rank(id);
-                return Some(format!(
-                    "From rank {rank} to {}",
-                    rank.saturating_add(ranks)
-                ));
             }
             Reward::Heal { .. } | Reward::HealPercent { .. } => {
                 let health = i64::from(self.health());
                 (health, health.saturating_add(self.would_get(reward)?))
             }
             _ => return None,
-        };
-        Some(if before == after {
-            format!("Stays at {before}")
-        } else {
-            format!("From {before} to {after}")
         })
     }
 
@@ -131,14 +238,4 @@ impl Hero<'_, '_> {
             _ => None,
         }
     }
-}
-
-fn effect_lines(effect: &Effect, catalog: &Catalog) -> impl Iterator<Item = String> {
-    [
-        Reward::stat(effect.stat, effect.flat),
-        Reward::stat_percent(effect.stat, effect.percent),
-    ]
-    .into_iter()
-    .filter(|part| part.amount() != 0)
-    .map(|part| name(&part, catalog))
 }

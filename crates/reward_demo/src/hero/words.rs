@@ -84,7 +84,9 @@ pub fn excuse(refusal: &Refusal) -> String {
         Refusal::FullHealth => "Your health is full".into(),
         Refusal::AlreadyPaid => "Nothing is left".into(),
         Refusal::CannotAfford { .. } => "You cannot afford that".into(),
-        Refusal::NoEffect => "That would do nothing for you".into(),
+        Refusal::NoEffect => "Of no use to you now".into(),
+        Refusal::Locked { .. } => "Not open to you".into(),
+        Refusal::NoRoom(_) => "Your bag is full".into(),
         Refusal::NothingElseToShow => "There is nothing else to show".into(),
         other => format!("Refused: {other}"),
     }

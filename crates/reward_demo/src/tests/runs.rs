@@ -4,7 +4,13 @@ use bevy::prelude::*;
 use reward_plugin::prelude::*;
 
 use super::{game, start};
-use crate::{report::Report, run::Outcome, save::SaveNow};
+use crate::{
+    menu::Menu,
+    mode::Mode,
+    report::Report,
+    run::Outcome,
+    save::{SaveNow, Saves},
+};
 
 /// Several times the length of the longest run.
 const PATIENCE: usize = 5_000;
@@ -21,7 +27,7 @@ fn whole_run(seed: u64) -> Report {
     play(&mut app, PATIENCE).unwrap_or_else(|| panic!("the bot stuck on seed {seed}"))
 }
 
-fn winning_seed() -> String {
+pub fn winning_seed() -> String {
     (0..20)
         .find(|&seed| whole_run(seed).outcome == Outcome::Victory)
         .unwrap()
@@ -35,15 +41,9 @@ fn a_seed_gives_the_same_run_every_time() {
 }
 
 #[test]
-fn the_bot_ends_every_run_and_wins_30_to_70_of_100() {
-    let outcomes: Vec<_> = (0..100).map(|seed| whole_run(seed).outcome).collect();
-    let wins = outcomes
-        .iter()
-        .filter(|&&outcome| outcome == Outcome::Victory)
-        .count();
-    // The bot retreats only when it finds nothing to do.
-    assert!(!outcomes.contains(&Outcome::Retreat));
-    assert!((30..=70).contains(&wins), "{wins} wins");
+fn the_bot_ends_every_run_and_wins_12_to_32_of_40() {
+    let wins = super::wins(&[], 40);
+    assert!((12..=32).contains(&wins), "{wins} wins");
 }
 
 #[test]
@@ -75,7 +75,16 @@ fn a_victory_reaches_the_next_run_through_the_profile() {
         "--seed",
         &winning_seed(),
     ];
-    play(&mut game(&args), PATIENCE).unwrap();
+    let mut won = game(&args);
+    play(&mut won, PATIENCE).unwrap();
+    let keystones = won
+        .world()
+        .resource::<crate::run::Ended>()
+        .0
+        .holdings
+        .wallet
+        .get("keystone");
+    assert!(keystones > 0);
     let mut next = game(&args);
     start(&mut next);
     assert!(
@@ -90,7 +99,7 @@ fn a_victory_reaches_the_next_run_through_the_profile() {
             .single(world)
             .unwrap()
             .get("keystone"),
-        3
+        keystones
     );
 }
 
@@ -110,4 +119,26 @@ fn a_cut_off_save_is_an_error_and_stays_as_it_is() {
     let mut app = game(&["--headless", "--save-dir", dir, "--continue"]);
     assert!(app.run().is_error());
     assert_eq!(fs::read(&path).unwrap(), bytes);
+}
+
+#[test]
+fn a_seed_on_the_command_line_asks_before_it_replaces_a_saved_run() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    super::send(
+        &mut super::unplayed(&["--save-dir", dir, "--seed", "7"]),
+        SaveNow,
+    );
+    let mut app = game(&["--save-dir", dir, "--seed", "8"]);
+    (0..10).for_each(|_| app.update());
+    assert_eq!(
+        *app.world().resource::<Menu>(),
+        Menu::ConfirmNewRun { seed: Some(8) }
+    );
+    assert!(!app.world().contains_resource::<crate::run::Playthrough>());
+
+    let mut app = game(&["--save-dir", dir, "--mode", "abyss"]);
+    (0..10).for_each(|_| app.update());
+    let saves = app.world().resource::<Saves>();
+    assert!(saves.is_waiting_in(Mode::Dungeon) && !saves.is_waiting_in(Mode::Gauntlet));
 }

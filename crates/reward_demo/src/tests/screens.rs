@@ -30,6 +30,7 @@ impl Player {
             std::time::Duration::from_millis(100),
         ));
         start(&mut app);
+        super::send(&mut app, crate::picker::PickerInput::Skip);
         let mut player = Self {
             app,
             window: None,
@@ -172,4 +173,31 @@ fn a_card_that_is_sold_leaves_the_deck_and_returns_when_it_is_bought_back() {
     // With nothing left to sell, the counter shows the wares again, and the card is the fourth.
     player.press(Key::Num4, "4");
     assert_eq!(state(&player), (cards, gold));
+}
+
+#[test]
+fn the_pause_menu_keeps_keys_and_clicks_from_the_game_and_asks_before_a_retreat() {
+    let mut player = Player::new();
+    let start = player.hero_tile();
+    let spot = player
+        .app
+        .world()
+        .resource::<BoardView>()
+        .rect(start + Tile::RIGHT)
+        .center();
+    let outcome = |player: &Player| player.app.world().resource::<Playthrough>().outcome;
+    player.press(Key::Escape, "");
+    player.press(Key::ArrowRight, "");
+    player.click(spot);
+    player.press(Key::R, "r");
+    player.press(Key::Escape, "");
+    player.send([]);
+    assert_eq!((player.hero_tile(), outcome(&player)), (start, None));
+
+    player.press(Key::ArrowRight, "");
+    assert_eq!(player.hero_tile(), start + Tile::RIGHT);
+    for key in [Key::Escape, Key::R, Key::Y] {
+        player.press(key, "");
+    }
+    assert_eq!(outcome(&player), Some(crate::run::Outcome::Retreat));
 }

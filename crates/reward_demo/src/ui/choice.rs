@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Response, Sense, Ui, Vec2, vec2};
 
-use super::{theme, widgets};
+use super::{reveal, theme, widgets};
 
 const NUMBER_KEYS: [Key; 9] = [
     Key::Num1,
@@ -32,6 +32,10 @@ pub struct Choice {
     /// Action points and mana, as rows of icons in the top corner.
     pub cost: [i32; 2],
     pub accent: Color32,
+    /// The colour of its back.
+    pub rarity: Color32,
+    /// Whether it lies face down, and shows only its rarity.
+    pub face_down: bool,
     pub enabled: bool,
     pub selected: bool,
 }
@@ -47,6 +51,8 @@ impl Choice {
             footer_color: None,
             cost: [0, 0],
             accent: theme::FAINT,
+            rarity: theme::COMMON,
+            face_down: false,
             enabled: true,
             selected: false,
         }
@@ -57,6 +63,9 @@ impl Choice {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, self.enabled, &self.title)
         });
+        if self.face_down {
+            return reveal::back(ui.painter(), rect, self.rarity);
+        }
         let hovered = self.enabled && response.sense.senses_click() && response.hovered();
         let mut painter = ui.painter().clone();
         painter.multiply_opacity(if self.enabled { 1.0 } else { 0.65 });
@@ -118,9 +127,11 @@ impl Choice {
             (&body, font, theme::TEXT),
             (&self.note, font - 2.0, theme::FAINT),
         ];
+        let foot = if self.footer.is_empty() { 4.0 } else { 27.0 };
         widgets::paragraphs(
             &painter,
-            rect.with_min_y(picture.bottom() + 6.0),
+            rect.with_min_y(picture.bottom() + 6.0)
+                .with_max_y(rect.bottom() - foot),
             gap,
             &lines,
         );

@@ -102,7 +102,7 @@ impl Dialog<'_> {
         gold: u64,
         can_sell: bool,
     ) -> Option<AtCounter> {
-        let (taken, mut buttons) = self.cards(gui, faces, 270.0, Picking::ByClickOrKey);
+        let (taken, mut buttons) = self.cards(gui, faces, 310.0, Picking::ByClickOrKey);
         let left = dismiss(&mut buttons, "Leave");
         let sells = can_sell && widgets::button(&mut buttons, "Sell", Key::V, true);
         purse(&mut buttons, gold);

@@ -3,13 +3,15 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
-use super::{Gui, Layer, theme, widgets};
-use crate::{board::BoardView, fight::FightLeft, grid::Tile, run::Ended};
+use super::{Gui, Layer, lettering, reveal, theme, widgets};
+use crate::{board::BoardView, fight::FightLeft, grid::Tile, mode::Screen, run::Ended};
 
 /// Seconds that a line stays up.
 const LIFE: f32 = 1.4;
 /// Seconds between lines that rise from one place, so that they do not overlap.
 const STAGGER: f32 = 0.36;
+/// The size of a pixel in a level-up's lettering.
+const BANNER: f32 = 6.0;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Anchors>()
@@ -18,8 +20,10 @@ pub fn plugin(app: &mut App) {
         .add_systems(Update, age)
         .add_systems(
             EguiPrimaryContextPass,
-            // It would lie over the summary.
-            draw.in_set(Layer::Overlay)
+            // Under dialogs, whose words it must not cover.
+            draw.after(Layer::Fight)
+                .before(Layer::Dialog)
+                .run_if(in_state(Screen::Playing))
                 .run_if(not(resource_exists::<Ended>)),
         );
 }
@@ -60,6 +64,8 @@ pub enum Anchor {
 pub struct Anchors {
     pub hero: egui::Pos2,
     pub foe: egui::Pos2,
+    /// The part of the stage that has no headings or panels. With none, no text is shown.
+    pub room: Option<egui::Rect>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +93,7 @@ impl News {
             Self::SkillGained(name) => (format!("Learned {name}"), theme::BLUE, 20.0),
             Self::CriticalHit(n) => (format!("Critical! -{n}"), theme::ORANGE, 30.0),
             Self::SkillUsed(name) => (name.clone(), theme::TEXT, 18.0),
-            Self::LevelUp(level) => (format!("Level {level}!"), theme::PURPLE, 28.0),
+            Self::LevelUp(level) => (format!("Level {level}!"), theme::GOLD, 28.0),
             Self::AttackUp(n) => (format!("+{n} attack"), theme::ORANGE, 20.0),
             Self::MaxHealthUp(n) => (format!("+{n} max health"), theme::GREEN, 20.0),
             Self::Loot(text) => (text.clone(), theme::GOLD, 20.0),
@@ -107,12 +113,15 @@ fn spawn(float: On<Float>, floaters: Query<&Floater>, mut commands: Commands) {
     let ahead = floaters
         .iter()
         .filter(|other| other.float.over == float.over);
-    let age = ahead.map(|other| other.age - STAGGER).fold(0.0, f32::min);
+    let age = match float.news {
+        News::LevelUp(_) => 0.0,
+        _ => ahead.map(|other| other.age - STAGGER).fold(0.0, f32::min),
+    };
     // Text that would come long after its cause is only noise.
     let patience = if matches!(float.over, Anchor::Tile(_)) {
         0.8
     } else {
-        2.0
+        1.0
     };
     if age > -patience * LIFE {
         let float = float.clone();
@@ -144,28 +153,55 @@ fn age(time: Res<Time>, floaters: Query<(Entity, &mut Floater)>, mut commands: C
 }
 
 fn draw(gui: Res<Gui>, anchors: Res<Anchors>, view: Res<BoardView>, floaters: Query<&Floater>) {
-    let painter = gui.painter();
-    for Floater { float, age } in floaters.iter().filter(|floater| floater.age >= 0.0) {
+    let Some(room) = anchors.room else { return };
+    let painter = gui.painter().with_clip_rect(room);
+    let mut floaters: Vec<_> = floaters.iter().filter(|it| it.age >= 0.0).collect();
+    // A level-up first, and then the newest. What would lie over one of those is left out.
+    let is_plain = |it: &Floater| !matches!(it.float.news, News::LevelUp(_));
+    floaters.sort_by(|a, b| is_plain(a).cmp(&is_plain(b)).then(a.age.total_cmp(&b.age)));
+    let mut taken: Vec<egui::Rect> = Vec::new();
+    for floater in floaters {
+        let Floater { float, age } = floater;
         let (text, color, size) = float.news.style();
         let (anchor, scale) = match float.over {
             Anchor::Hero => (anchors.hero, 1.0),
             Anchor::Foe => (anchors.foe, 1.0),
             Anchor::Tile(tile) => (view.rect(tile).center_top(), 0.72),
         };
-        // Near the top of the stage there is no room to rise, so it sinks.
-        let direction = if anchor.y < gui.stage().top() + 190.0 {
+        let color = color.gamma_multiply(((LIFE - age) * 3.0).min(1.0));
+        let size = (size * scale).round();
+        let extent = if is_plain(floater) {
+            painter
+                .layout_no_wrap(text.clone(), egui::FontId::proportional(size), color)
+                .size()
+        } else {
+            lettering::size(&text, BANNER) + egui::vec2(0.0, 8.0)
+        };
+        // Near the top of the room there is no space to rise, so it sinks.
+        let direction = if anchor.y < room.top() + 120.0 * scale {
             1.0
         } else {
             -1.0
         };
         let at = anchor + egui::vec2(0.0, direction * (20.0 + age * 70.0) * scale);
-        let at = gui.stage().shrink2(egui::vec2(90.0, 14.0)).clamp(at);
-        widgets::outlined(
-            &painter,
-            at,
-            &text,
-            (size * scale).round(),
-            color.gamma_multiply(((LIFE - age) * 3.0).min(1.0)),
-        );
+        let at = at.max(room.min + extent / 2.0).min(room.max - extent / 2.0);
+        let rect = egui::Rect::from_center_size(at, extent * egui::vec2(1.0, 0.8));
+        if taken.iter().any(|other| other.intersects(rect)) {
+            continue;
+        }
+        taken.push(rect);
+        if is_plain(floater) {
+            widgets::outlined(&painter, at, &text, size, color);
+        } else {
+            reveal::rays(&painter, anchor, 80.0 + age * 140.0, color, *age);
+            lettering::paint(
+                &painter,
+                at,
+                egui::Align2::CENTER_CENTER,
+                &text,
+                BANNER,
+                color,
+            );
+        }
     }
 }

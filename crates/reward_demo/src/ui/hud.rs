@@ -7,15 +7,19 @@ use bevy_egui::{
 };
 use reward_plugin::{catalog::Label, prelude::*};
 
-use super::{Gui, Layer, lettering, theme, widgets};
+use super::{
+    Gui, Layer, belongings,
+    flight::{Counter, Counters},
+    lettering, theme, widgets,
+};
 use crate::{
     abyss::Abyss,
     deck::DeckInput,
-    fight::Card,
+    focus::{Attention, Focus},
     hero::{self, Hero},
-    mode::{Mode, Screen},
-    run::{Finish, Outcome, Playthrough, Tone},
-    save::Saves,
+    menu::Menu,
+    mode::Mode,
+    run::{Playthrough, Tone},
 };
 
 /// Those of these that the tables have are shown.
@@ -36,6 +40,8 @@ const STATS: [&str; 15] = [
     "lifesteal",
     "movespeed",
 ];
+/// The table whose pity counters are shown.
+const PITY: &str = "pity";
 /// Three to a row.
 const CELL: f32 = 82.0;
 
@@ -48,7 +54,8 @@ fn draw(
     run: Res<Playthrough>,
     mode: Res<Mode>,
     hero: Hero,
-    saves: Res<Saves>,
+    attention: Attention,
+    mut counters: ResMut<Counters>,
     mut abyss: Option<ResMut<Abyss>>,
     mut commands: Commands,
 ) {
@@ -88,9 +95,13 @@ fn draw(
             widgets::aside(ui, format!("Seed {}", run.seed));
         });
     });
-    bars(&mut ui, &hero);
-    figures(&mut ui, &hero);
-    belongings(&mut ui, &hero);
+    bars(&mut ui, &hero, &mut counters);
+    figures(&mut ui, &hero, &mut counters);
+    counters
+        .0
+        .insert(Counter::Belongings, ui.cursor().min + vec2(100.0, 20.0));
+    belongings::show(&mut ui, &hero, &run);
+    pity(&mut ui, &hero);
     ui.separator();
     log(&mut ui, &run);
 
@@ -99,41 +110,59 @@ fn draw(
         "hud buttons",
         foot.layout(Layout::left_to_right(Align::Center)),
     );
+    counters
+        .0
+        .insert(Counter::Pack, inner.left_bottom() + vec2(40.0, -17.0));
     let playing = run.outcome.is_none();
     let deck = format!("Deck ({})", run.deck.cards.len());
     if let Some(abyss) = &mut abyss {
-        if !abyss.in_camp() && widgets::button(&mut ui, "Gear", Key::G, playing) {
+        let text = hero
+            .bag()
+            .map_or("Gear".into(), |bag| format!("Gear ({bag})"));
+        let is_free = attention.focus() == Focus::Mode;
+        if !abyss.in_camp() && widgets::button(&mut ui, &text, Key::G, is_free) {
             abyss.toggle_pack();
         }
-    } else if widgets::button(&mut ui, &deck, Key::C, playing && run.deck.owed.is_empty()) {
+    } else if widgets::button(&mut ui, &deck, Key::C, playing && run.deck.work().is_none()) {
         commands.trigger(if run.deck.open {
             DeckInput::Close
         } else {
             DeckInput::Open
         });
     }
-    ui.add_enabled_ui(playing, |ui| {
-        ui.menu_button("Leave", |ui| {
-            theme::enlarge(ui.style_mut());
-            if ui
-                .add_enabled(
-                    saves.enabled(),
-                    egui::Button::new("Save, and go to the title"),
-                )
-                .clicked()
-            {
-                commands.trigger(crate::save::SaveNow);
-                commands.set_state(Screen::Title);
-            }
-            // The abyss lets a hero retreat only between floors.
-            if abyss.is_none() && ui.button("Retreat, and end this run").clicked() {
-                commands.trigger(Finish(Outcome::Retreat));
-            }
-        });
-    });
+    if widgets::button(&mut ui, "Menu", Key::Escape, true) {
+        commands.insert_resource(Menu::Paused);
+    }
 }
 
-fn bars(ui: &mut Ui, hero: &Hero) {
+/// How near each pity counter of the table `pity` is to its sure hit.
+fn pity(ui: &mut Ui, hero: &Hero) {
+    let Some(Ok(odds)) = hero
+        .view()
+        .filter(|_| hero.tables.loot().contains(PITY))
+        .map(|view| view.odds(PITY))
+    else {
+        return;
+    };
+    for pity in odds.pity {
+        let name = hero::label(&Reward::custom(pity.id, 1), hero.catalog());
+        let text = format!(
+            "{name}: {:.0}% next, {} missed",
+            pity.next_chance * 100.0,
+            pity.misses
+        );
+        widgets::bar(
+            ui,
+            pity.next_chance as f32,
+            theme::GOLD.gamma_multiply(0.5),
+            &text,
+        );
+    }
+}
+
+fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
+    let middle = |ui: &Ui| ui.cursor().min + vec2(ui.available_width() / 2.0, 11.0);
+    counters.0.insert(Counter::Health, middle(ui));
     let health = hero.health();
     let max = hero.max_health();
     widgets::bar(
@@ -142,6 +171,7 @@ fn bars(ui: &mut Ui, hero: &Hero) {
         theme::BLOOD,
         &format!("Health {health} / {max}"),
     );
+    counters.0.insert(Counter::Experience, middle(ui));
     let experience = hero.experience();
     let points = experience.progress();
     match experience.next_cost() {
@@ -164,23 +194,27 @@ fn bars(ui: &mut Ui, hero: &Hero) {
     }
 }
 
-fn figures(ui: &mut Ui, hero: &Hero) {
+fn figures(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
+    let mut figure = |ui: &mut Ui, id: Id, icon: &str, text: String, color, label: &Label| {
+        let response = widgets::figure(ui, icon, text, color, CELL);
+        counters.0.insert(
+            Counter::Figure(id),
+            response.rect.left_center() + vec2(14.0, 0.0),
+        );
+        response.on_hover_ui(|ui| explain(ui, label));
+    };
     let catalog = hero.catalog();
     ui.horizontal_wrapped(|ui| {
-        for (id, info) in catalog
-            .currencies
-            .iter()
-            .filter(|(id, _)| *id != "achievement_points")
-        {
+        for (id, info) in catalog.currencies.iter() {
             let icon = hero::icon(&Reward::currency(id, 1));
-            widgets::figure(
+            figure(
                 ui,
+                id,
                 icon,
                 brief(hero.wallet().get(id).into()),
                 theme::GOLD,
-                CELL,
-            )
-            .on_hover_ui(|ui| explain(ui, &info.label));
+                &info.label,
+            );
         }
     });
     ui.separator();
@@ -190,14 +224,8 @@ fn figures(ui: &mut Ui, hero: &Hero) {
             .filter_map(|id| Some((id, catalog.stats.get(id)?)))
         {
             let unit = hero::unit(id.into(), catalog);
-            widgets::figure(
-                ui,
-                id,
-                format!("{}{unit}", brief(hero.stats().get(id).into())),
-                theme::TEXT,
-                CELL,
-            )
-            .on_hover_ui(|ui| explain(ui, &info.label));
+            let text = format!("{}{unit}", brief(hero.stats().get(id).into()));
+            figure(ui, id.into(), id, text, theme::TEXT, &info.label);
         }
     });
 }
@@ -213,36 +241,6 @@ fn brief(figure: i128) -> String {
 
 fn explain(ui: &mut Ui, label: &Label) {
     widgets::tip(ui, &label.name, std::slice::from_ref(&label.about));
-}
-
-/// Gear and curios. Cards are in the deck instead.
-fn belongings(ui: &mut Ui, hero: &Hero) {
-    let items = hero
-        .inventory()
-        .iter()
-        .filter(|(id, _)| Card::new(id.as_str()).is_none());
-    let curios = hero
-        .curios()
-        .iter()
-        .map(|(id, rank)| Reward::curio(id).with_amount(rank as i64));
-    let held: Vec<_> = items
-        .map(|(id, count)| Reward::item(id, count))
-        .chain(curios)
-        .collect();
-    if held.is_empty() {
-        return;
-    }
-    ui.separator();
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
-        for reward in &held {
-            widgets::icon(ui, hero::icon(reward), 2.0).on_hover_ui(|ui| {
-                let mut face = hero.describe(reward);
-                face.lines.push(face.note);
-                widgets::tip(ui, &face.title, &face.lines);
-            });
-        }
-    });
 }
 
 /// The newest lines first, as many as fit.

@@ -72,17 +72,26 @@ fn draw(
                     .collect(),
             );
         });
-    if widgets::button(&mut buttons, "Play again", Key::Enter, true) {
+    if widgets::button(&mut buttons, "To the title", Key::Enter, true) {
         commands.set_state(Screen::Title);
     }
 }
 
 /// A summary's box: its body, and its row of buttons.
 pub fn frame(gui: &Gui, run: &Playthrough, icon: &str, title: &str, height: f32) -> (Ui, Ui) {
+    let killer = run
+        .killer
+        .as_ref()
+        .map(|killer| format!(" Slain by: {killer}."));
     Dialog {
         icon,
         title,
-        subtitle: &format!("{}. Seed {}.", run.title, run.seed),
+        subtitle: &format!(
+            "{}. Seed {}.{}",
+            run.title,
+            run.seed,
+            killer.unwrap_or_default()
+        ),
     }
     .show(gui, vec2(800.0, height))
 }
@@ -96,8 +105,8 @@ pub fn headline(ui: &mut Ui, figures: Vec<(&str, String)>) {
     });
 }
 
-/// An icon and a name for each kind of reward, with its total.
-pub fn rows(rewards: &[Reward], catalog: &Catalog) -> Vec<(&'static str, String)> {
+/// Each kind of reward once, with its total.
+pub fn totals(rewards: &[Reward]) -> Vec<Reward> {
     let mut totals: Vec<Reward> = Vec::new();
     for reward in rewards {
         let alike =
@@ -112,6 +121,11 @@ pub fn rows(rewards: &[Reward], catalog: &Catalog) -> Vec<(&'static str, String)
         }
     }
     totals
+}
+
+/// An icon and a name for each kind of reward, with its total.
+pub fn rows(rewards: &[Reward], catalog: &Catalog) -> Vec<(&'static str, String)> {
+    totals(rewards)
         .iter()
         .map(|total| (hero::icon(total), hero::name(total, catalog)))
         .collect()

@@ -18,14 +18,18 @@ pub const BLUE: Color32 = Color32::from_rgb(0x6c, 0xb4, 0xff);
 pub const PURPLE: Color32 = Color32::from_rgb(0xcc, 0x96, 0xff);
 pub const VIOLET: Color32 = Color32::from_rgb(0x6f, 0x42, 0xa8);
 
-/// The colour of a token tier or a rarity.
+pub const COMMON: Color32 = Color32::from_rgb(0xb0, 0xb8, 0xcd);
+
+/// The colour of a token tier, a rarity or a curio's tag.
 pub fn tier(id: &str) -> Color32 {
     match id {
         "fine" => GREEN,
         "rare" => BLUE,
-        "epic" => PURPLE,
+        "epic" | "duo" => PURPLE,
         "rarest" | "legendary" => ORANGE,
-        _ => Color32::from_rgb(0xb0, 0xb8, 0xcd),
+        "unique" => GOLD,
+        "bargain" => RED,
+        _ => COMMON,
     }
 }
 

@@ -9,13 +9,13 @@ use bevy_egui::{
     },
 };
 use clap::ValueEnum;
-use reward_plugin::{Reward, catalog::Catalog, run::Account};
+use reward_plugin::{Id, Reward, catalog::Catalog, run::Account};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
     hero,
+    menu::AskForRun,
     mode::Mode,
-    run::NewRun,
     save::{Continue, Saves},
     tables::SwitchMode,
 };
@@ -46,6 +46,12 @@ pub fn page(gui: &Gui) -> Ui {
 /// One of a row of buttons that choose a setting of the next run.
 pub fn setting(ui: &mut Ui, text: &str, size: Vec2, is_chosen: bool) -> Response {
     ui.add_sized(size, egui::Button::new(text).selected(is_chosen))
+}
+
+/// The builds that suit a class, in a line.
+pub fn builds(builds: &[Id]) -> String {
+    let names: Vec<_> = builds.iter().map(|build| build.as_str()).collect();
+    format!("Builds: {}", names.join(", "))
 }
 
 /// Each currency that an account holds.
@@ -116,13 +122,25 @@ fn draw(
             .layout(Layout::left_to_right(Align::Center)),
     );
     for &other in Mode::value_variants() {
+        let name = other.info().name;
+        let name = if other != *mode && saves.is_waiting_in(other) {
+            format!("{name} (a run waits)")
+        } else {
+            name.to_owned()
+        };
         if ui
-            .add(egui::Button::new(other.info().name).selected(other == *mode))
+            .add(egui::Button::new(name).selected(other == *mode))
             .clicked()
             && other != *mode
         {
             commands.trigger(SwitchMode(other));
         }
+    }
+
+    widgets::aside(&mut ui, "M changes the mode");
+    if widgets::pressed(gui.ctx(), Key::M) {
+        let modes = Mode::value_variants();
+        commands.trigger(SwitchMode(modes[(*mode as usize + 1) % modes.len()]));
     }
 
     let inner = frame.shrink(24.0);
@@ -148,16 +166,17 @@ fn draw(
     }
 
     let mut right = gui.ui("start", foot.layout(Layout::right_to_left(Align::Center)));
-    // With a run waiting, Enter must not be the key that replaces it.
-    let mut key = Key::Enter;
+    // Enter continues a run that waits, unless a seed was typed.
+    let continues = saves.saved_run().is_some() && seed.trim().is_empty();
     if let Some(saved) = saves.saved_run() {
-        key = Key::N;
-        if widgets::button(&mut right, &format!("Continue: {saved}"), Key::Enter, true) {
+        let key = if continues { Key::Enter } else { Key::C };
+        if widgets::button(&mut right, &format!("Continue: {saved}"), key, true) {
             commands.trigger(Continue);
         }
     }
+    let key = if continues { Key::N } else { Key::Enter };
     if widgets::button(&mut right, "New run", key, parsed.is_ok()) {
-        commands.trigger(NewRun {
+        commands.trigger(AskForRun {
             seed: parsed.unwrap_or_default(),
         });
     }

@@ -76,18 +76,35 @@ pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, co
     painter.galley(corner, galley, color);
 }
 
-/// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it.
+/// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it. The
+/// type shrinks until they fit.
 pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str, f32, Color32)]) {
+    const MOST_SHRINKING: f32 = 5.0;
+    let lay_out = |shrinking: f32| -> Vec<_> {
+        let lines = lines.iter().filter(|line| !line.0.is_empty());
+        lines
+            .map(|&(text, size, color)| {
+                let format = TextFormat::simple(FontId::proportional(size - shrinking), color);
+                let mut job = LayoutJob::single_section(text.to_owned(), format);
+                job.wrap.max_width = rect.width() - 16.0;
+                job.halign = Align::Center;
+                painter.layout_job(job)
+            })
+            .collect()
+    };
+    let mut shrinking = 0.0;
+    let mut galleys = lay_out(shrinking);
+    while shrinking < MOST_SHRINKING
+        && galleys.iter().map(|it| it.size().y + gap).sum::<f32>() - gap > rect.height()
+    {
+        shrinking += 1.0;
+        galleys = lay_out(shrinking);
+    }
     let painter = painter.with_clip_rect(rect);
     let mut top = rect.top();
-    for &(text, size, color) in lines.iter().filter(|line| !line.0.is_empty()) {
-        let format = TextFormat::simple(FontId::proportional(size), color);
-        let mut job = LayoutJob::single_section(text.to_owned(), format);
-        job.wrap.max_width = rect.width() - 16.0;
-        job.halign = Align::Center;
-        let galley = painter.layout_job(job);
+    for galley in galleys {
         let height = galley.size().y;
-        painter.galley(pos2(rect.center().x, top), galley, color);
+        painter.galley(pos2(rect.center().x, top), galley, theme::TEXT);
         top += height + gap;
     }
 }

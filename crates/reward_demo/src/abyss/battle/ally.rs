@@ -129,11 +129,7 @@ impl Battle {
                     if let Some(foe) = self.nearest_seen(at, rules.turret.range, &[])
                         && self.allies[index].wait.fire(now, rules.turret.every)
                     {
-                        self.ally_strikes(
-                            at,
-                            foe,
-                            i64::from(rules.turret.damage) + i64::from(self.threat.floor),
-                        );
+                        self.ally_strikes(at, foe, self.turret_damage());
                     }
                 }
                 (AllyKind::FrostTower, _) => {
@@ -146,9 +142,29 @@ impl Battle {
                 _ => {
                     self.allies[index].at = self.approach(at, self.hero.at, 3.0, 1);
                     if self.allies[index].wait.fire(now, rules.healer.every) {
-                        self.heal_hearts(rules.healer.hearts);
+                        self.heal_around(self.allies[index].at);
                     }
                 }
+            }
+        }
+    }
+
+    pub fn turret_damage(&self) -> i64 {
+        let turret = &CODEX.summons.turret;
+        let plain = i64::from(turret.damage) + i64::from(self.threat.floor);
+        plain.max(share(self.build.attack, turret.least_power))
+    }
+
+    /// One pulse of a healer's aura.
+    fn heal_around(&mut self, center: Tile) {
+        let healer = &CODEX.summons.healer;
+        if gap(center, self.hero.at) <= healer.range {
+            self.heal_hearts(healer.hearts);
+        }
+        let points = i64::from(healer.hearts) * self.build.heart();
+        for ally in &mut self.allies {
+            if !ally.is_down() && gap(center, ally.at) <= healer.range {
+                ally.health = ally.max_health.min(ally.health + points);
             }
         }
     }

@@ -1,21 +1,30 @@
 //! Damage, healing and death: where affixes, contracts and talents have their effect.
 
-use super::{Battle, Cue, Deed, Origin, Rank, Talent, Timer, foe::Quarry, gap, share};
+use reward_plugin::Id;
+
+use super::{
+    Battle, Cue, Deed, Foe, Origin, Timer,
+    foe::Quarry,
+    rule::{self, Action, Trigger},
+    share,
+};
 use crate::abyss::codex::{BossExtra, CODEX, Percent};
 
 impl Battle {
     /// One hit by the hero, with `power` percent of its attack.
-    pub(super) fn hero_strikes(&mut self, index: usize, power: Percent) {
+    pub(super) fn hero_strikes(&mut self, index: usize, power: Percent, skill: Option<Id>) {
         let now = self.clock;
-        let talents = &CODEX.talents;
         let critical = self.chance(self.build.crit_chance);
+        let mut rules = self.rules_for(Trigger::Hit, Some(index), skill);
+        if critical {
+            rules.extend(self.rules_for(Trigger::Critical, Some(index), skill));
+        }
         let build = &self.build;
-        let mighty = build.has(Talent::HolyMight) && self.foes[index].rank != Rank::Ordinary;
         let factors = [
             (true, power),
             (true, build.damage_dealt),
             (critical, build.crit_damage),
-            (mighty, 100 + talents.holy_might),
+            (true, 100 + rule::total(&rules, Action::More)),
             (
                 self.runs(self.hero.weakened),
                 CODEX.ailments.weakened_damage,
@@ -23,46 +32,13 @@ impl Battle {
         ];
         let shield_break = build.shield_break + self.hero.rend.amount(now);
         self.hurt_foe(index, scale(build.attack, &factors), critical);
-        self.chip(index, 1 + shield_break / CODEX.shields.break_per_chip);
+        let shields = &CODEX.shields;
+        self.chip(index, shields.chip + shield_break / shields.break_per_chip);
         self.heal_hearts(self.build.lifesteal);
         if self.chance(self.build.frost) {
             self.foes[index].state.slowed.extend(now, CODEX.frost_affix);
         }
-        self.strike_with_talents(index);
-    }
-
-    fn strike_with_talents(&mut self, index: usize) {
-        let now = self.clock;
-        let talents = &CODEX.talents;
-        let from = self.foes[index].at;
-        let state = &mut self.foes[index].state;
-        if self.build.has(Talent::FlameEnchant) {
-            state.burning.extend(now, talents.flame_enchant);
-        }
-        if self.build.has(Talent::ToxinStack) {
-            state.poison = talents.toxin_stack.stacks.min(state.poison + 1);
-            state.poisoned.extend(now, talents.toxin_stack.lasts);
-        }
-        if self.build.has(Talent::FrostChain) {
-            let rule = &talents.frost_chain;
-            let chilled = self
-                .foes
-                .iter_mut()
-                .filter(|foe| gap(from, foe.at) <= rule.range);
-            chilled.for_each(|foe| foe.state.slowed.extend(now, rule.lasts));
-        }
-        let rule = &talents.thunder_chain;
-        if self.build.has(Talent::ThunderChain)
-            && let Some(next) = self.nearest_seen(from, rule.range, &[index])
-            && self.chance(rule.chance)
-        {
-            self.cues.push(Cue::Strike {
-                from,
-                to: self.foes[next].at,
-                color: 0xffd85a,
-            });
-            self.hurt_foe(next, share(self.build.attack, rule.power), false);
-        }
+        self.follow(&rules, Some(index));
     }
 
     /// Damage from any source, through the monster's armour and ward. Its shield absorbs none.
@@ -98,43 +74,38 @@ impl Battle {
             let at = foe.at;
             self.cues.push(Cue::Remark { at, text: "Break!" });
             self.call_off_blasts(serial);
+            self.fire(Trigger::Break, Some(index));
         }
     }
 
     pub(super) fn foe_strikes(&mut self, index: usize, quarry: Quarry) {
         let now = self.clock;
-        let talents = &CODEX.talents;
+
         let foe = &self.foes[index];
         let damage = scale(
             foe.attack,
             &[(foe.state.unseen.runs(now), CODEX.mechanics.stealth.damage)],
         );
         let melee = !foe.is_ranged();
-        let rank = foe.rank;
+        let is_boss = foe.fights_as_boss();
+        let name = foe.name;
         if let Quarry::Ally(ally) = quarry {
             return self.allies[ally].hurt(damage);
         }
-        if self.build.has(Talent::ShadowStep) && self.chance(talents.shadow_step) {
+        let rules = self.rules_for(Trigger::Struck, Some(index), None);
+        if rules.iter().any(|rule| rule.then == Action::Dodge) {
             return self.cues.push(Cue::Remark {
                 at: self.hero.at,
                 text: "Dodged",
             });
         }
+        self.last_attacker = Some(name);
         self.hurt_hero(damage);
         if melee {
             self.curse(index);
         }
-        let state = &mut self.foes[index].state;
-        if self.build.has(Talent::FrozenHeart) {
-            state.slowed.extend(now, talents.frozen_heart);
-        }
-        if self.build.has(Talent::LavaSkin) {
-            if melee {
-                state.burning.extend(now, talents.lava_skin);
-            }
-        } else if let (Rank::Boss, Some(BossExtra::Ignites(lasts))) =
-            (rank, self.theme().boss.extra)
-        {
+        self.follow(&rules, Some(index));
+        if let (true, Some(BossExtra::Ignites(lasts))) = (is_boss, self.theme().boss.extra) {
             self.hero.burning.extend(now, lasts);
         }
     }
@@ -151,16 +122,19 @@ impl Battle {
             less(hero.guard.amount(now)),
         ];
         let damage = scale(damage, &factors).max(1);
-        let lost = (damage - hero.barrier.drain(now, damage)).min(hero.health);
+        let damage = damage - hero.barrier.drain(now, damage);
+        let shielded = damage.min(hero.shield);
+        hero.shield -= shielded;
+        let lost = (damage - shielded).min(hero.health);
         hero.health -= lost;
         self.cues.push(Cue::HeroHit(lost));
     }
 
     pub(super) fn heal_hearts(&mut self, hearts: u32) {
-        self.heal_hero(i64::from(hearts) * i64::from(CODEX.hero.heart));
+        self.heal_hero(i64::from(hearts) * self.build.heart());
     }
 
-    fn heal_hero(&mut self, points: i64) {
+    pub(super) fn heal_hero(&mut self, points: i64) {
         let healed =
             share(points, self.build.healing).min(self.build.max_health - self.hero.health);
         if healed > 0 && !self.is_lost() {
@@ -173,7 +147,8 @@ impl Battle {
     pub(super) fn fester(&mut self) {
         let now = self.clock;
         let burn = CODEX.ailments.burn;
-        let doused = self.boss().is_some() && self.theme().boss.extra == Some(BossExtra::Douses);
+        let doused = self.foes.iter().any(Foe::fights_as_boss)
+            && self.theme().boss.extra == Some(BossExtra::Douses);
         for index in 0..self.foes.len() {
             let at = self.foes[index].at;
             let state = &mut self.foes[index].state;
@@ -185,7 +160,7 @@ impl Battle {
                 state.poison = 0;
             }
             let power = u32::from(state.burning.runs(now)) * burn
-                + state.poison * CODEX.talents.toxin_stack.power;
+                + state.poison * CODEX.ailments.poison.power;
             if power > 0 {
                 self.hurt_foe(index, share(self.build.attack, power), false);
             }
@@ -198,6 +173,7 @@ impl Battle {
     /// Clears away the dead.
     pub(super) fn reap(&mut self) {
         while let Some(index) = self.foes.iter().position(|foe| foe.health <= 0) {
+            self.fire(Trigger::Kill, Some(index));
             let fallen = self.foes.remove(index);
             let serial = fallen.serial;
             let rank = fallen.rank;
@@ -209,13 +185,10 @@ impl Battle {
             self.call_off_blasts(serial);
             self.hero.gain_energy(CODEX.hero.energy_per_kill);
             self.heal_hearts(self.build.kill_heal);
-            if self.build.has(Talent::SoulLeech) {
-                self.heal_hero(share(self.build.max_health, CODEX.talents.soul_leech));
-            }
             if fallen.origin == Origin::Spawned {
                 self.deeds.push(Deed::Slain { serial, rank, at });
             }
-            if self.boss().is_none() {
+            if !self.foes.iter().any(Foe::fights_as_boss) {
                 self.foes.retain(|foe| foe.origin != Origin::Double);
             }
             self.last_rites(fallen);

@@ -3,6 +3,7 @@
 use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
+use super::{Rule, share};
 use crate::abyss::codex::{CODEX, Class, Percent, Skill};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,7 +33,11 @@ pub struct Build {
     pub healing: Percent,
     /// Monsters ignore the hero's allies.
     pub taunts: bool,
-    pub talents: Vec<Talent>,
+    /// Damage that is absorbed in each wave.
+    #[serde(default)]
+    pub max_shield: i64,
+    #[serde(default)]
+    pub rules: Vec<Rule>,
 }
 
 impl Build {
@@ -46,42 +51,9 @@ impl Build {
         &class.skills[..class.skills.len().min(class.known + self.learned)]
     }
 
-    pub fn has(&self, talent: Talent) -> bool {
-        self.talents.contains(&talent)
+    /// The health in a heart, which grows with the hero's.
+    pub fn heart(&self) -> i64 {
+        let heart = &CODEX.hero.heart;
+        share(self.max_health, heart.percent).max(heart.least.into())
     }
-}
-
-/// The talent cards that change a rule of combat.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Talent {
-    FlameEnchant,
-    LavaSkin,
-    FrostChain,
-    FrozenHeart,
-    ToxinStack,
-    VenomResist,
-    HolyMight,
-    SacredGuard,
-    ShadowStep,
-    SoulLeech,
-    ThunderChain,
-    StormBlessing,
-}
-
-impl Talent {
-    /// Each with its curio's id in the reward tables.
-    pub const CARDS: [(&str, Self); 12] = [
-        ("flame_enchant", Self::FlameEnchant),
-        ("lava_skin", Self::LavaSkin),
-        ("frost_chain", Self::FrostChain),
-        ("frozen_heart", Self::FrozenHeart),
-        ("toxin_stack", Self::ToxinStack),
-        ("venom_resist", Self::VenomResist),
-        ("holy_might", Self::HolyMight),
-        ("sacred_guard", Self::SacredGuard),
-        ("shadow_step", Self::ShadowStep),
-        ("soul_leech", Self::SoulLeech),
-        ("thunder_chain", Self::ThunderChain),
-        ("storm_blessing", Self::StormBlessing),
-    ];
 }

@@ -35,6 +35,8 @@ pub enum Cue {
     HeroHit(i64),
     HeroHealed(i64),
     SkillUsed(&'static str),
+    /// A line of the hero's.
+    Said(&'static str),
     /// A monster's mechanic acted.
     Acted {
         at: Tile,

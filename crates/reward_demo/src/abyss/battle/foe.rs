@@ -56,6 +56,9 @@ pub struct Foe {
     /// Each with the wait until it can act again.
     pub mechanics: Vec<(Mechanic, Timer)>,
     pub state: State,
+    /// A wave milestone's boss, which has an elite's figures.
+    #[serde(default)]
+    pub is_champion: bool,
 }
 
 /// What wears off, and so is not handed on to a copy.
@@ -97,6 +100,10 @@ pub(super) fn shield_of(worn: &[Worn], reference_break: u32) -> u32 {
 impl Foe {
     pub fn has(&self, mechanic: Mechanic) -> bool {
         self.mechanics.iter().any(|(held, _)| *held == mechanic)
+    }
+
+    pub fn fights_as_boss(&self) -> bool {
+        self.origin == Origin::Spawned && (self.rank == Rank::Boss || self.is_champion)
     }
 
     pub fn is_ranged(&self) -> bool {
@@ -155,16 +162,22 @@ impl Battle {
             .find(|foe| foe.rank == Rank::Boss && foe.origin == Origin::Spawned)
     }
 
+    /// Whether a monster is in stealth, and too far off to be noticed.
+    pub fn is_hidden(&self, foe: &Foe) -> bool {
+        self.runs(foe.state.unseen)
+            && gap(self.hero.at, foe.at) > CODEX.mechanics.stealth.noticed_within
+    }
+
     /// The monsters that can be aimed at.
     pub fn seen(&self) -> impl Iterator<Item = &Foe> {
-        self.foes.iter().filter(|foe| !self.runs(foe.state.unseen))
+        self.foes.iter().filter(|foe| !self.is_hidden(foe))
     }
 
     /// The index of the nearest monster that can be aimed at, leaving out some.
     pub(super) fn nearest_seen(&self, from: Tile, range: Tiles, except: &[usize]) -> Option<usize> {
         let eligible = |(index, foe): &(usize, &Foe)| {
             foe.health > 0
-                && !self.runs(foe.state.unseen)
+                && !self.is_hidden(foe)
                 && gap(from, foe.at) <= range
                 && !except.contains(index)
         };

@@ -5,7 +5,12 @@ use std::{collections::BTreeMap, fmt};
 use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{AllyKind, Battle, Cue, Deed, Serial, Talent, Timer, field::heading, gap};
+use super::{
+    AllyKind, Battle, Cue, Deed, Serial, Timer,
+    field::{heading, square_gap},
+    gap,
+    rule::Trigger,
+};
 use crate::{
     abyss::codex::{Boost, CODEX, Seconds, Tiles},
     grid::Tile,
@@ -29,6 +34,9 @@ pub struct Fighter {
     pub guard: Buff,
     /// Points of damage absorbed.
     pub barrier: Buff,
+    /// What is left of its max shield in this wave.
+    #[serde(default)]
+    pub shield: i64,
     /// More break.
     pub rend: Buff,
     /// Percent more speed.
@@ -183,6 +191,18 @@ impl Battle {
             .or_else(in_the_way)
     }
 
+    /// The order that goes for the hero's mark, or else seeks out the nearest monster in stealth.
+    pub fn hunt(&self) -> Option<Order> {
+        if let Some(serial) = self.mark_of_hero() {
+            return self.engage(serial);
+        }
+        let lurker = self
+            .foes
+            .iter()
+            .min_by_key(|foe| square_gap(self.hero.at, foe.at))?;
+        self.step_toward(lurker.at).map(Order::Step)
+    }
+
     /// The monster that a plain attack would go for: one in reach, or else the nearest.
     pub fn mark_of_hero(&self) -> Option<Serial> {
         let index = self
@@ -195,7 +215,7 @@ impl Battle {
     pub(super) fn aim(&self, range: Tiles) -> Option<usize> {
         let chosen = self.foes.iter().position(|foe| {
             Some(foe.serial) == self.hero.target
-                && !self.runs(foe.state.unseen)
+                && !self.is_hidden(foe)
                 && gap(self.hero.at, foe.at) <= range
         });
         chosen.or_else(|| self.nearest_seen(self.hero.at, range, &[]))
@@ -204,7 +224,7 @@ impl Battle {
     fn speed(&self) -> u32 {
         let speed = self.build.speed + self.hero.haste.amount(self.clock);
         if self.runs(self.hero.slowed) {
-            speed * CODEX.ailments.slowed_speed / 100
+            speed * CODEX.mechanics.snare.speed / 100
         } else {
             speed
         }
@@ -221,10 +241,10 @@ impl Battle {
             to,
             color: class.color,
         });
-        self.hero_strikes(index, 100);
+        self.hero_strikes(index, 100, None);
         for other in 0..self.foes.len() {
             if class.cleave > 0 && other != index && gap(from, self.foes[other].at) <= class.reach {
-                self.hero_strikes(other, class.cleave);
+                self.hero_strikes(other, class.cleave, None);
             }
         }
     }
@@ -264,9 +284,7 @@ impl Battle {
     }
 
     pub(super) fn recover(&mut self) {
-        let blessing =
-            u32::from(self.build.has(Talent::StormBlessing)) * CODEX.talents.storm_blessing;
-        self.hero
-            .gain_energy(CODEX.hero.energy_per_second + blessing);
+        self.hero.gain_energy(CODEX.hero.energy_per_second);
+        self.fire(Trigger::Second, None);
     }
 }

@@ -3,7 +3,7 @@
 use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Battle, Cue, Foe, MELEE, Origin, Rank, Serial, Talent, Timer, foe::State, gap, share};
+use super::{Battle, Cue, Foe, MELEE, Origin, Serial, Timer, foe::State, gap, share};
 use crate::{
     abyss::codex::{CODEX, Percent, Seconds, Tiles},
     grid::Tile,
@@ -79,6 +79,9 @@ pub struct Blast {
     pub radius: Tiles,
     damage: i64,
     pub lands: Timer,
+    /// Whether it is its owner that blows up.
+    #[serde(default)]
+    kills_owner: bool,
 }
 
 impl Battle {
@@ -163,18 +166,17 @@ impl Battle {
                 rules.blink.every
             }
             Mechanic::Stealth if foe.is_below(rules.stealth.at_health) => {
-                foe.state.unseen.extend(now, rules.stealth.lasts);
+                foe.state.unseen.extend(now, ONCE);
                 ONCE
             }
             Mechanic::Explode if to_goal <= rules.explode.within => {
                 let rule = &rules.explode;
-                self.mark(index, at, rule.radius, rule.power, rule.fuse);
+                self.mark(index, at, rule.radius, rule.power, rule.fuse)
+                    .kills_owner = true;
                 rule.every
             }
             Mechanic::Snare if to_hero > MELEE && to_hero <= rules.snare.range => {
-                if !self.build.has(Talent::VenomResist) {
-                    self.hero.slowed.extend(now, rules.snare.lasts);
-                }
+                self.hero.slowed.extend(now, rules.snare.lasts);
                 self.cues.push(Cue::Strike {
                     from: at,
                     to: self.hero.at,
@@ -198,26 +200,32 @@ impl Battle {
     fn slam(&mut self, index: usize) -> bool {
         let rule = &CODEX.mechanics.slam;
         let foe = &mut self.foes[index];
-        let slams = foe.rank == Rank::Boss
-            && foe.origin == Origin::Spawned
-            && foe.state.slam.fire(self.clock, rule.every);
+        let slams = foe.fights_as_boss() && foe.state.slam.fire(self.clock, rule.every);
         if slams {
             self.mark(index, self.hero.at, rule.radius, rule.power, rule.warning);
         }
         slams
     }
 
-    fn mark(&mut self, index: usize, at: Tile, radius: Tiles, power: Percent, warning: Seconds) {
+    fn mark(
+        &mut self,
+        index: usize,
+        at: Tile,
+        radius: Tiles,
+        power: Percent,
+        warning: Seconds,
+    ) -> &mut Blast {
         let foe = &self.foes[index];
         let damage = share(foe.attack, power);
         let lands = Timer::due(self.clock, warning);
-        self.blasts.push(Blast {
+        self.blasts.push_mut(Blast {
             owner: foe.serial,
             at,
             radius,
             damage,
             lands,
-        });
+            kills_owner: false,
+        })
     }
 
     /// Whether the hero stands where a blast will land.
@@ -238,9 +246,19 @@ impl Battle {
             .extract_if(.., |blast| !blast.lands.runs(now))
             .collect();
         for Blast {
-            at, radius, damage, ..
+            owner,
+            at,
+            radius,
+            damage,
+            kills_owner,
+            ..
         } in landed
         {
+            let owner = self.foes.iter_mut().find(|foe| foe.serial == owner);
+            let name = owner.as_ref().map(|owner| owner.name);
+            if let Some(owner) = owner.filter(|_| kills_owner) {
+                owner.health = 0;
+            }
             self.cues.push(Cue::Burst {
                 at,
                 radius,
@@ -254,6 +272,7 @@ impl Battle {
                 ally.hurt(damage);
             }
             if gap(self.hero.at, at) <= radius {
+                self.last_attacker = name;
                 self.hurt_hero(damage);
             }
         }
@@ -264,10 +283,7 @@ impl Battle {
         let rule = &CODEX.mechanics.curse;
         let foe = &self.foes[index];
         let at = foe.at;
-        if foe.has(Mechanic::Curse)
-            && !self.build.has(Talent::VenomResist)
-            && self.chance(rule.chance)
-        {
+        if foe.has(Mechanic::Curse) && self.chance(rule.chance) {
             self.hero.weakened.extend(self.clock, rule.lasts);
             self.cues.push(Cue::Acted {
                 at,

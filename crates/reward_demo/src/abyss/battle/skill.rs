@@ -1,6 +1,6 @@
 //! The hero's skills. Each is a few of the same parts, which `combat.ron` puts together.
 
-use super::{Balk, Battle, Cue, MELEE, Timer, gap, hero::Buff};
+use super::{Balk, Battle, Cue, MELEE, Timer, gap, hero::Buff, rule::Trigger};
 use crate::abyss::codex::{Aim, Skill, Tiles};
 
 impl Battle {
@@ -37,7 +37,7 @@ impl Battle {
             Aim::One(range) => self.aim(range).into_iter().collect(),
             Aim::Around(radius) => within(radius).collect(),
             Aim::Volley(range) => within(range)
-                .filter(|&index| !self.runs(self.foes[index].state.unseen))
+                .filter(|&index| !self.is_hidden(&self.foes[index]))
                 .collect(),
             Aim::Chain { targets, range } => {
                 let mut chain = Vec::from_iter(self.aim(range));
@@ -54,6 +54,7 @@ impl Battle {
     pub(super) fn cast(&mut self, slot: usize) -> Result<(), Balk> {
         let skill = self.castable(slot)?;
         let now = self.clock;
+        let heart = self.build.heart();
         let hero = &mut self.hero;
         hero.energy -= skill.energy;
         hero.cooldowns
@@ -68,7 +69,7 @@ impl Battle {
             }
         }
         if let Some(boost) = &skill.absorb {
-            hero.absorb(now, boost.amount.into(), boost.lasts);
+            hero.absorb(now, i64::from(boost.amount) * heart, boost.lasts);
         }
         self.cues.push(Cue::SkillUsed(&skill.name));
         if skill.dash != 0 {
@@ -82,6 +83,7 @@ impl Battle {
                 color: skill.color,
             }),
         }
+        self.fire(Trigger::Skill, None);
         Ok(())
     }
 
@@ -132,7 +134,7 @@ impl Battle {
                 radius: 0.7,
                 color,
             });
-            self.hero_strikes(index, skill.power);
+            self.hero_strikes(index, skill.power, Some(skill.id));
             self.foes[index].at = self.withdraw(to, self.hero.at, skill.knockback);
             let state = &mut self.foes[index].state;
             for (ailment, lasts) in [

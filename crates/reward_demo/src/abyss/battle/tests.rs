@@ -48,8 +48,18 @@ fn build(class: &str) -> Build {
         damage_taken: 100,
         healing: 100,
         taunts: false,
-        talents: Vec::new(),
+        max_shield: 0,
+        rules: Vec::new(),
     }
+}
+
+/// The rules of one of the demo's talent cards.
+fn talent(id: &str) -> Vec<Rule> {
+    let tables = crate::tables::built_in(crate::mode::Mode::Abyss);
+    let perk = tables
+        .catalog()
+        .data::<crate::perk::Perk>(reward_plugin::Subject::curio(id));
+    perk.unwrap().abyss.clone()
 }
 
 /// An empty room, with the hero in its middle and full of energy. A mage takes damage in full.

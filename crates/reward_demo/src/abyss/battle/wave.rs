@@ -4,9 +4,9 @@ use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Battle, Cue, Deed, Foe, MELEE, Mechanic, Origin, Rank, Serial, Talent, Timer,
+    Battle, Cue, Deed, Foe, MELEE, Mechanic, Origin, Rank, Serial, Timer,
     foe::{State, Worn, shield_of},
-    share,
+    rule::Trigger,
 };
 use crate::abyss::{
     codex::{BossExtra, CODEX, Percent, Seconds, Species},
@@ -69,19 +69,23 @@ impl Battle {
                 self.spawn_from("elite", Rank::Elite);
             }
         }
-        if self.build.has(Talent::SacredGuard) {
-            let guard = &CODEX.talents.sacred_guard;
-            self.hero.absorb(
-                self.clock,
-                share(self.build.max_health, guard.amount),
-                guard.lasts,
-            );
+        self.hero.shield = self.build.max_shield;
+        self.fire(Trigger::Wave, None);
+        self.speak();
+    }
+
+    /// Now and then the hero greets a wave.
+    fn speak(&mut self) {
+        let lines = &self.build.class().lines;
+        if !lines.is_empty() && self.chance(CODEX.hero.speaks) {
+            let line = self.stream().below(lines.len() as u64) as usize;
+            self.cues.push(Cue::Said(&lines[line]));
         }
     }
 
-    /// Sends in a wave milestone's boss, which has an elite's figures.
+    /// Sends in a wave milestone's boss: the theme's own, with an elite's figures.
     pub fn spawn_champion(&mut self) {
-        self.spawn_from("monster", Rank::Elite);
+        self.spawn_theme_boss(Rank::Elite).is_champion = true;
     }
 
     fn spawn_from(&mut self, table: &str, rank: Rank) {
@@ -93,19 +97,32 @@ impl Battle {
     }
 
     pub(super) fn spawn_boss(&mut self) {
+        self.spawn_theme_boss(Rank::Boss).hide = CODEX.floors.boss_hide;
+    }
+
+    fn spawn_theme_boss(&mut self, rank: Rank) -> &mut Foe {
+        let slam = &CODEX.mechanics.slam;
+        let first_slam = Timer::due(
+            self.clock,
+            if rank == Rank::Boss {
+                slam.every
+            } else {
+                slam.champions_first
+            },
+        );
         let boss = &self.theme().boss;
         let species = Species {
             name: boss.name,
             reach: None,
             speed: None,
-            traits: Vec::new(),
+            traits: vec!["boss".into()],
         };
-        let foe = self.spawn(boss.sprite, &species, Rank::Boss);
-        foe.hide = CODEX.floors.boss_hide;
-        foe.state.slam = Timer::due(0.0, CODEX.mechanics.slam.every);
+        let foe = self.spawn(boss.sprite, &species, rank);
+        foe.state.slam = first_slam;
         if boss.extra == Some(BossExtra::Doubles) {
             foe.mechanics.push((Mechanic::Mirage, Timer::default()));
         }
+        foe
     }
 
     pub(super) fn spawn(&mut self, sprite: Id, species: &Species, rank: Rank) -> &mut Foe {
@@ -118,7 +135,6 @@ impl Battle {
             .for_each(|&name| vars.set_flag(name, true));
         vars.set_flag("ranged", reach > MELEE);
         vars.set_flag("elite", rank == Rank::Elite);
-        vars.set_flag("boss", rank == Rank::Boss);
 
         let mechanics = Spawns::get().pick("mechanics", &vars, self.stream());
         // The first use waits a moment, so that the player sees the monster before its trick.
@@ -162,6 +178,7 @@ impl Battle {
             max_shield: shield,
             mechanics,
             state: State::default(),
+            is_champion: false,
         };
         self.cues.push(Cue::Burst {
             at: foe.at,

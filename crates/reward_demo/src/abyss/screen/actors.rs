@@ -71,7 +71,8 @@ pub fn draw(
     let mut foes: Vec<_> = battle.foes.iter().collect();
     foes.sort_by_key(|foe| foe.at.y);
     let heads: Vec<_> = foes.iter().map(|foe| stage.foe(foe)).collect();
-    anchors.hero = stage.hero() - vec2(0.0, 40.0);
+    anchors.hero = stage.hero() - vec2(0.0, 20.0);
+    anchors.room = Some(gui.stage().shrink2(vec2(4.0, 90.0)));
     foes.iter()
         .zip(heads)
         .for_each(|(foe, head)| stage.foe_bars(foe, head));
@@ -208,7 +209,7 @@ impl Stage<'_> {
             tint,
             Some(theme::GOLD),
         );
-        if hero.barrier.amount(battle.clock) > 0 {
+        if hero.barrier.amount(battle.clock) > 0 || hero.shield > 0 {
             self.bubble(at, 1.0, theme::PURPLE);
         }
         if battle.runs(hero.slowed) {
@@ -241,12 +242,14 @@ impl Stage<'_> {
         let at = self.place(foe.serial, foe.at);
         let (size, ring) = match (foe.rank, foe.origin) {
             (Rank::Boss, _) => (2.0, Some(theme::RED)),
+            (Rank::Elite, _) if foe.is_champion => (5.0 / 3.0, Some(theme::RED)),
             (Rank::Elite, _) => (4.0 / 3.0, Some(theme::ORANGE)),
             (_, Origin::Split) => (2.0 / 3.0, None),
             _ => (1.0, None),
         };
         let tint = match foe.origin {
-            _ if battle.runs(foe.state.unseen) => Color32::from_black_alpha(50),
+            _ if battle.is_hidden(foe) => Color32::from_black_alpha(50),
+            _ if battle.runs(foe.state.unseen) => Color32::from_white_alpha(120),
             _ if self.effects.is_hit(foe.serial) => theme::RED,
             Origin::Double | Origin::Revived => theme::PURPLE.gamma_multiply(0.8),
             _ if battle.runs(foe.state.slowed) => Color32::from_rgb(0xb0, 0xd8, 0xff),
@@ -257,7 +260,7 @@ impl Stage<'_> {
             at,
             size,
             tint,
-            ring.filter(|_| !battle.runs(foe.state.unseen)),
+            ring.filter(|_| !battle.is_hidden(foe)),
         );
         if battle.runs(foe.state.warded) {
             self.bubble(
@@ -272,7 +275,7 @@ impl Stage<'_> {
     fn foe_bars(&self, foe: &Foe, head: Pos2) {
         let battle = self.battle;
         let state = &foe.state;
-        if battle.runs(state.unseen) {
+        if battle.is_hidden(foe) {
             return;
         }
         let (share, color) = shield_bar(foe);

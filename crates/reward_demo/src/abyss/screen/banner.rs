@@ -7,7 +7,7 @@ use bevy_egui::egui::{
 
 use super::{actors::shield_bar, color};
 use crate::{
-    abyss::{Abyss, battle::Battle, descent::Onward},
+    abyss::{Abyss, battle::Battle, descent::Onward, spoils},
     focus::{Attention, Focus},
     hero::Hero,
     ui::{Gui, lettering, theme, widgets},
@@ -55,7 +55,7 @@ pub fn draw(
     let line = inner
         .with_min_y(inner.top() + 32.0)
         .with_max_y(inner.top() + 68.0);
-    if let Some(boss) = battle.boss() {
+    if let Some(boss) = battle.foes.iter().find(|foe| foe.fights_as_boss()) {
         let health = Rect::from_min_size(line.min, vec2(line.width(), 22.0));
         let text = format!("{}   {} / {}", boss.name, boss.health, boss.max_health);
         widgets::paint_bar(
@@ -91,7 +91,7 @@ pub fn draw(
         .depth()
         .and_then(|depth| depth.deepest_open(hero.experience().level()))
         .is_some_and(|open| next > open);
-    let (text, tint) = objective(battle, closed);
+    let (text, tint) = objective(battle, closed, spoils::room_for_gear(&hero) == 0);
     ui.label(RichText::new(text).size(17.0).color(tint));
     if battle.is_won() {
         let free = attention.focus() == Focus::Mode && !abyss.pack_open;
@@ -115,10 +115,11 @@ pub fn draw(
     }
 }
 
-fn objective(battle: &Battle, closed: bool) -> (&'static str, Color32) {
+fn objective(battle: &Battle, closed: bool, is_bag_full: bool) -> (&'static str, Color32) {
     match battle.build.cores {
         _ if battle.is_won() && closed => ("Cleared! Level up to go deeper.", theme::GREEN),
-        _ if battle.is_won() => ("Cleared! What lies about comes with you.", theme::GREEN),
+        _ if battle.is_won() && is_bag_full => ("Cleared! Your bag is full.", theme::ORANGE),
+        _ if battle.is_won() => ("Cleared! The loot comes along.", theme::GREEN),
         _ if battle.crystals.is_empty() && battle.foes.is_empty() => {
             ("Stamp out the circles before the dead rise.", theme::TEXT)
         }

@@ -1,9 +1,9 @@
-//! The camp between descents: the class and the starting floor, and a page each for gear, contracts and quests.
+//! The camp between descents: the class and the starting floor, and a page each for gear, recipes, contracts and quests.
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Align, Align2, Color32, Key, Layout, RichText, Ui, UiBuilder, vec2};
 
-use super::{contracts, effects::particles, gear, quests};
+use super::{contracts, effects::particles, gear, quests, recipes::Workshop};
 use crate::{
     abyss::{
         Abyss,
@@ -32,6 +32,7 @@ pub enum Page {
     #[default]
     Class,
     Gear,
+    Recipes,
     Contracts,
     Quests,
 }
@@ -41,6 +42,7 @@ pub fn draw(
     mut abyss: ResMut<Abyss>,
     hero: Hero,
     time: Res<Time>,
+    workshop: Workshop,
     mut selection: ResMut<gear::Selection>,
     mut anchors: ResMut<Anchors>,
     mut page: Local<Page>,
@@ -72,6 +74,8 @@ pub fn draw(
         theme::ORANGE,
         time.elapsed_secs_wrapped(),
     );
+    // The camp is all headings and panels, and the log says the same.
+    anchors.room = None;
     anchors.hero = fire - vec2(84.0, 0.0);
     lettering::paint(
         &painter,
@@ -95,7 +99,8 @@ pub fn draw(
     );
     for (tab, name, key) in [
         (Page::Class, "Class", Key::H),
-        (Page::Gear, "Gear and forge", Key::G),
+        (Page::Gear, "Forge", Key::G),
+        (Page::Recipes, "Recipes", Key::P),
         (Page::Contracts, "Contracts", Key::C),
         (Page::Quests, "Quests", Key::Q),
     ] {
@@ -115,6 +120,7 @@ pub fn draw(
     match *page {
         Page::Class => classes(&mut ui, &abyss, &mut commands),
         Page::Gear => gear::page(&mut ui, &hero, &mut selection, true, &mut commands),
+        Page::Recipes => workshop.page(&mut ui, &hero, &mut commands),
         Page::Contracts => contracts::page(&mut ui, &hero, &mut commands),
         Page::Quests => quests::page(&mut ui, &hero),
     }
@@ -141,9 +147,21 @@ pub fn draw(
 
 fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
     ui.label("Start on floor");
+    let open = descent::starting_floors(hero);
+    let place = open
+        .iter()
+        .position(|&floor| floor == abyss.first_floor)
+        .unwrap_or(0);
+    for (key, next) in [
+        (Key::ArrowLeft, place.wrapping_sub(1)),
+        (Key::ArrowRight, place + 1),
+    ] {
+        if let Some(&floor) = open.get(next).filter(|_| widgets::pressed(ui.ctx(), key)) {
+            abyss.first_floor = floor;
+        }
+    }
     ui.spacing_mut().button_padding.x = 6.0;
     ui.spacing_mut().item_spacing.x = 5.0;
-    let open = descent::starting_floors(hero);
     for &floor in &open {
         ui.selectable_value(&mut abyss.first_floor, floor, floor.to_string());
     }
@@ -163,7 +181,7 @@ fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
 
 fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
     let face = |class: &crate::abyss::codex::Class| Choice {
-        lines: vec![class.about.clone()],
+        lines: vec![class.about.clone(), crate::ui::title::builds(&class.builds)],
         note: class
             .skills
             .iter()

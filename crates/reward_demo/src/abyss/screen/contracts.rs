@@ -33,6 +33,7 @@ pub fn page(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
                 .flat_map(|label| label.about.split_inclusive(". "))
                 .map(str::to_owned)
                 .collect(),
+            note: hero.meanings(id),
             footer: if signed(id) {
                 "Signed. Release it"
             } else if used < slots {

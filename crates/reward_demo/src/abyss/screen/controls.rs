@@ -13,6 +13,7 @@ use crate::{
     },
     board::{BoardView, STEP_KEYS},
     grid::Tile,
+    hero::Hero,
     ui::{Gui, widgets},
 };
 
@@ -35,6 +36,7 @@ pub fn steer(
     abyss: Res<Abyss>,
     view: Res<BoardView>,
     drops: Drops,
+    hero: Hero,
     mut intent: ResMut<Intent>,
     mut next_turn: Local<f64>,
     mut commands: Commands,
@@ -71,7 +73,7 @@ pub fn steer(
         _ if !due => return,
         (_, Intent::Stand) => None,
         (_, Intent::Auto) if battle.is_won() => return,
-        (_, Intent::Auto) => Some(tactics::choose(battle, &drops.worth_fetching())),
+        (_, Intent::Auto) => Some(tactics::choose(battle, &drops.worth_fetching(&hero))),
         (_, Intent::Go(tile))
             if battle.crystals.contains(&tile) && gap(tile, battle.hero.at) < 2.0 =>
         {
@@ -106,12 +108,7 @@ fn keyed_order(input: &InputState, battle: &Battle, due: bool) -> Option<Order> 
     if step != Tile::default() {
         Some(Order::Step(step))
     } else if fresh(Key::Space) || (on(Key::Space) && !battle.is_marked()) {
-        Some(
-            battle
-                .mark_of_hero()
-                .and_then(|serial| battle.engage(serial))
-                .unwrap_or(Order::Wait),
-        )
+        Some(battle.hunt().unwrap_or(Order::Wait))
     } else {
         on(Key::Z).then_some(Order::Wait)
     }

@@ -15,7 +15,7 @@ use crate::{
     grid::Tile,
     ui::{
         Gui,
-        floating::{Anchor, Float, News},
+        floating::{Anchor, Anchors, Float, News},
         theme, widgets,
     },
 };
@@ -59,6 +59,8 @@ pub fn gather(
     mut abyss: ResMut<Abyss>,
     mut effects: ResMut<Effects>,
     time: Res<Time>,
+    view: Res<BoardView>,
+    mut anchors: ResMut<Anchors>,
     mut commands: Commands,
 ) {
     effects.0.retain_mut(|(_, age)| {
@@ -71,6 +73,7 @@ pub fn gather(
     let hero = battle.hero.at;
     let mut lost = None;
     let mut healed = 0;
+    let mut said = None;
     // When a crowd does the same thing, one of them says so.
     let mut told = std::collections::BTreeSet::new();
     let mut float = |at, news| {
@@ -97,7 +100,9 @@ pub fn gather(
                 float(at, News::Remark(cry(mechanic).to_owned(), theme::PURPLE));
             }
             Cue::Remark { at, text } => float(at, News::Remark(text.to_owned(), theme::GOLD)),
-            Cue::Acted { .. } | Cue::FoeFell { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
+            Cue::Said(line) => said = Some(line),
+            Cue::FoeFell { at, .. } => anchors.foe = view.rect(at).center(),
+            Cue::Acted { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
         }
         effects.0.push((cue, 0.0));
     }
@@ -106,6 +111,12 @@ pub fn gather(
     }
     if healed > 0 {
         float(hero, News::Healed(healed));
+    }
+    if let Some(line) = said {
+        commands.trigger(Float::hero(News::Remark(
+            format!("\"{line}\""),
+            theme::BLUE,
+        )));
     }
 }
 

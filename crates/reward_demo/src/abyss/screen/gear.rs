@@ -44,7 +44,7 @@ pub fn draw_pack(
     let dialog = Dialog {
         icon: "armor_piece",
         title: "Gear",
-        subtitle: "Changing gear takes no time. The forge is in the camp.",
+        subtitle: "Changing gear takes no time. Up and Down choose a piece. The forge is in the camp.",
     };
     let (mut body, mut buttons) = dialog.show(&gui, vec2(930.0, 560.0));
     page(&mut body, &hero, &mut selection, false, &mut commands);
@@ -80,6 +80,19 @@ pub fn page(
         .piece
         .and_then(|id| gear.get(id))
         .or(worn.first().or(spare.first()).copied());
+    let all: Vec<_> = worn.iter().chain(&spare).collect();
+    let place = all
+        .iter()
+        .position(|piece| Some(**piece) == selected)
+        .unwrap_or(0);
+    for (key, next) in [
+        (Key::ArrowUp, place.wrapping_sub(1)),
+        (Key::ArrowDown, place + 1),
+    ] {
+        if let Some(piece) = all.get(next).filter(|_| widgets::pressed(ui.ctx(), key)) {
+            selection.piece = Some(piece.id());
+        }
+    }
     let width = ui.available_width();
     let height = ui.available_height();
     ui.horizontal_top(|ui| {
@@ -106,8 +119,13 @@ pub fn page(
                 });
             }
             ui.add_space(6.0);
-            widgets::heading(ui, &format!("Pack: {}", spare.len()));
-            let room = height - ui.min_rect().height() - if in_camp { 48.0 } else { 8.0 };
+            widgets::heading(
+                ui,
+                &hero.bag().map_or("Bag".into(), |bag| {
+                    format!("Bag: {} of {}", bag.used, bag.slots)
+                }),
+            );
+            let room = height - ui.min_rect().height() - 48.0;
             egui::ScrollArea::vertical()
                 .id_salt("pack")
                 .max_height(room)
@@ -130,7 +148,7 @@ pub fn page(
                 .map(|piece| rules.sale_price(piece).amount())
                 .fold(0, i64::saturating_add);
             let text = format!("Sell {} {} for {price}", junk.len(), kinds.join(" and "));
-            if in_camp && !junk.is_empty() && ui.button(text).clicked() {
+            if !junk.is_empty() && widgets::button(ui, &text, Key::J, true) {
                 junk.iter()
                     .for_each(|piece| commands.trigger(SellGear::new(hero.entity(), piece.id())));
             }
@@ -148,7 +166,7 @@ pub fn page(
                 .id_salt("piece")
                 .auto_shrink(false)
                 .show(ui, |ui| {
-                    actions(ui, piece, hero, rules, in_camp, commands);
+                    actions(ui, piece, hero, rules, commands);
                     details(ui, piece, hero);
                     if in_camp {
                         forge::show(ui, piece, hero, rules, selection.before.as_ref(), commands);
@@ -158,14 +176,7 @@ pub fn page(
     });
 }
 
-fn actions(
-    ui: &mut Ui,
-    piece: &Piece,
-    hero: &Hero,
-    rules: &GearRules,
-    in_camp: bool,
-    commands: &mut Commands,
-) {
+fn actions(ui: &mut Ui, piece: &Piece, hero: &Hero, rules: &GearRules, commands: &mut Commands) {
     let looter = hero.entity();
     let id = piece.id();
     let worn = hero.inventory().gear().is_equipped(id);
@@ -179,12 +190,8 @@ fn actions(
             (true, false) => commands.trigger(EquipGear::new(looter, id)),
             _ => {}
         }
-        if in_camp
-            && !worn
-            && ui
-                .button(format!("Sell for {}", rules.sale_price(piece).amount()))
-                .clicked()
-        {
+        let sell = format!("Sell for {}", rules.sale_price(piece).amount());
+        if !worn && widgets::button(ui, &sell, Key::V, true) {
             commands.trigger(SellGear::new(looter, id));
         }
     });

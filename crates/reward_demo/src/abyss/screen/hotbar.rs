@@ -52,7 +52,7 @@ pub fn draw(
         .map(|(slot, (skill, key))| Slot {
             sprite: skill.id.as_str(),
             name: &skill.name,
-            about: describe(skill),
+            about: describe(skill, battle),
             key,
             energy: skill.energy,
             cooldown: (battle.hero.cooldown(skill.id), skill.cooldown),
@@ -108,7 +108,13 @@ pub fn draw(
         bar,
         energy as f32 / max as f32,
         Color32::from_rgb(0x2c, 0x6c, 0xc0),
-        &format!("Energy {energy} / {max}"),
+        &match battle.build.max_shield {
+            0 => format!("Energy {energy} / {max}"),
+            max_shield => format!(
+                "Energy {energy} / {max}      Shield {} / {max_shield}",
+                battle.hero.shield
+            ),
+        },
     );
 
     hints(
@@ -215,7 +221,7 @@ impl Slot<'_> {
 }
 
 /// A skill in words, from its own numbers.
-fn describe(skill: &Skill) -> String {
+fn describe(skill: &Skill, battle: &Battle) -> String {
     let power = skill.power;
     let dash = skill.dash;
     let parts = [
@@ -237,10 +243,13 @@ fn describe(skill: &Skill) -> String {
             .guard
             .as_ref()
             .map(|it| format!("Take {}% less damage for {} s.", it.amount, it.lasts)),
-        skill
-            .absorb
-            .as_ref()
-            .map(|it| format!("Absorbs {} damage within {} s.", it.amount, it.lasts)),
+        skill.absorb.as_ref().map(|it| {
+            format!(
+                "Absorbs {} damage within {} s.",
+                i64::from(it.amount) * battle.build.heart(),
+                it.lasts
+            )
+        }),
         skill
             .rend
             .as_ref()
@@ -258,13 +267,14 @@ fn describe_summon(kind: AllyKind, battle: &Battle) -> String {
     match kind {
         AllyKind::Turret => format!(
             "Deals {} damage every {} s.",
-            rules.turret.damage + battle.threat.floor,
+            battle.turret_damage(),
             rules.turret.every
         ),
         AllyKind::FrostTower => format!("Slows monsters within {}.", rules.frost_tower.range),
         AllyKind::Healer => format!(
-            "Heals {} every {} s.",
-            rules.healer.hearts * CODEX.hero.heart,
+            "Heals you and your allies within {} by {}, every {} s.",
+            rules.healer.range,
+            i64::from(rules.healer.hearts) * battle.build.heart(),
             rules.healer.every
         ),
         _ => format!(

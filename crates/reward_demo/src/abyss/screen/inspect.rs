@@ -77,7 +77,7 @@ pub fn point(
 
 fn monster(foe: &Foe) -> (String, Vec<String>) {
     let title = match (foe.origin, foe.rank) {
-        (Origin::Spawned, Rank::Elite) => format!("{}, elite", foe.name),
+        (Origin::Spawned, Rank::Elite) if !foe.is_champion => format!("{}, elite", foe.name),
         (Origin::Spawned, _) => foe.name.to_string(),
         _ => format!("{}, which pays nothing", foe.name),
     };
@@ -119,7 +119,7 @@ fn habit(mechanic: Mechanic) -> &'static str {
         Mechanic::Repair => "Repair: heals if it is left alone.",
         Mechanic::Kite => "Kite: backs away from you.",
         Mechanic::Blink => "Blink: appears behind you.",
-        Mechanic::Stealth => "Stealth: vanishes once when hurt, and hits harder.",
+        Mechanic::Stealth => "Stealth: once hurt, it is seen only from close by, and hits harder.",
         Mechanic::Explode => "Explode: run, stun it or kill it before the fuse ends.",
         Mechanic::Snare => "Snare: throws a net that slows you.",
         Mechanic::Curse => "Curse: its blows weaken you.",

@@ -82,6 +82,16 @@ pub fn compare(ui: &mut Ui, piece: &Piece, hero: &Hero) {
 
 pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
     ui.spacing_mut().item_spacing.y = 2.0;
+    // A unique's own stats are rules.
+    for implicit in piece.implicits() {
+        let perk = hero.perk(Subject::new(RewardKind::Stat, implicit.stat));
+        for line in perk
+            .into_iter()
+            .flat_map(|perk| perk.lines(amount(implicit).unsigned_abs()))
+        {
+            ui.colored_label(theme::GOLD, line);
+        }
+    }
     let bonuses: Vec<_> = piece
         .affixes()
         .iter()
@@ -126,7 +136,9 @@ pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
             bonus(affix, change(affix), hero),
         );
     }
-    if changes.is_empty() {
+    if worn.is_unique() {
+        ui.colored_label(theme::RED, "Its unique rule is lost");
+    } else if changes.is_empty() {
         ui.label("No change");
     }
 }

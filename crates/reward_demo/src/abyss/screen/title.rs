@@ -6,17 +6,40 @@ use reward_plugin::prelude::*;
 
 use super::{color, effects::particles};
 use crate::{
-    abyss::codex::CODEX,
+    abyss::{Abyss, codex::CODEX},
     hero,
-    mode::Mode,
+    mode::{Mode, Screen},
+    run::{self, Camper},
+    save::SavedRun,
     ui::{Gui, theme, title, widgets},
 };
 
 pub fn plugin(app: &mut App) {
     title::add_page(app, Mode::Abyss, draw);
+    app.add_systems(
+        Update,
+        wake_hero
+            .run_if(in_state(Screen::Title))
+            .run_if(resource_equals(Mode::Abyss))
+            .run_if(resource_exists::<SavedRun<Abyss>>)
+            .run_if(not(any_with_component::<Looter>)),
+    );
 }
 
-fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Time>) {
+/// A saved run has yet to bank what it holds, so the profile would be out of date.
+fn wake_hero(mut commands: Commands) {
+    commands
+        .spawn((Camper, run::hero_bundle()))
+        .insert(DespawnOnExit(Screen::Title));
+}
+
+fn draw(
+    gui: Res<Gui>,
+    waiting: Option<Single<(&Experience, &Inventory, &Wallet), With<Camper>>>,
+    profile: Res<Profile>,
+    tables: Res<Tables>,
+    time: Res<Time>,
+) {
     let mut ui = title::page(&gui);
     widgets::heading(&mut ui, "What waits below");
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 210.0), Sense::hover());
@@ -66,23 +89,31 @@ fn draw(gui: Res<Gui>, profile: Res<Profile>, tables: Res<Tables>, time: Res<Tim
     ui.add_space(18.0);
     widgets::heading(&mut ui, "Your hero");
     let account = profile.account(hero::ID).cloned().unwrap_or_default();
+    let held = waiting.as_deref();
+    let level = held.map_or(account.level(), |(experience, ..)| experience.level());
+    let gear = held.map_or(account.gear(), |(_, inventory, _)| inventory.gear());
+    let kept = tables
+        .catalog()
+        .currencies
+        .iter()
+        .filter(|(_, info)| info.kept);
+    let currencies = kept.map(|(id, _)| {
+        Reward::currency(
+            id,
+            held.map_or(account.currencies().get(id), |(.., wallet)| wallet.get(id)),
+        )
+    });
     ui.horizontal_wrapped(|ui| {
-        widgets::figure(
-            ui,
-            "star",
-            format!("Level {}", account.level()),
-            theme::TEXT,
-            150.0,
-        );
+        widgets::figure(ui, "star", format!("Level {level}"), theme::TEXT, 150.0);
         widgets::figure(
             ui,
             "weapon_piece",
-            format!("Gear: {}", account.gear().pieces().len()),
+            format!("Gear: {}", gear.pieces().len()),
             theme::TEXT,
             150.0,
         );
-        for currency in title::currencies(&account) {
-            title::banked(ui, &currency, tables.catalog(), theme::GOLD, 210.0);
+        for currency in currencies {
+            title::banked(ui, &currency, tables.catalog(), theme::GOLD, 190.0);
         }
     });
     ui.add_space(8.0);

@@ -12,8 +12,10 @@ fn a_minion_has_twice_the_heros_health_and_a_fifth_more_attack() {
 }
 
 #[test]
-fn a_turret_deals_six_and_the_floor_every_two_seconds() {
+fn a_turret_deals_six_and_the_floor_every_two_seconds_or_two_fifths_of_attack_if_that_is_more() {
     let mut battle = room("mage");
+    assert_eq!(battle.turret_damage(), 40);
+    battle.build.attack = 18;
     battle.dummy(6, &[]);
     battle.act(Order::Summon(AllyKind::Turret)).unwrap();
     battle.wait(5);
@@ -38,7 +40,19 @@ fn a_healer_gives_a_heart_every_four_seconds() {
     battle.hero.health = 1;
     battle.act(Order::Summon(AllyKind::Healer)).unwrap();
     battle.wait(11);
-    assert_eq!(battle.hero.health, 1 + 3 * 2);
+    assert_eq!(battle.hero.health, 1 + 3 * 10);
+}
+
+#[test]
+fn a_healer_heals_the_summons_near_it_and_nobody_far_off() {
+    let mut battle = room("mage");
+    battle.enlist(AllyKind::Minion);
+    battle.enlist(AllyKind::Healer);
+    battle.allies[0].health = 1;
+    battle.hero.health = 1;
+    battle.hero.at.x = 1;
+    battle.wait(1);
+    assert_eq!((battle.allies[0].health, battle.hero.health), (1 + 10, 1));
 }
 
 #[test]

@@ -12,8 +12,8 @@ fn duel(turns: u32, change: impl Fn(&mut Build)) -> Battle {
     battle
 }
 
-fn with_talent(turns: u32, talent: Talent) -> Battle {
-    duel(turns, |build| build.talents.push(talent))
+fn with_talent(turns: u32, id: &str) -> Battle {
+    duel(turns, |build| build.rules = talent(id))
 }
 
 #[test]
@@ -65,19 +65,19 @@ fn affixes_and_contracts_change_the_damage_on_both_sides() {
 
 #[test]
 fn lifesteal_and_kills_heal_in_hearts_scaled_by_healing() {
-    assert_eq!(duel(2, |build| build.lifesteal = 3).lost(), 100 - 6);
+    assert_eq!(duel(2, |build| build.lifesteal = 3).lost(), 100 - 30);
     assert_eq!(
         duel(2, |build| {
             build.lifesteal = 3;
             build.healing = 50;
         })
         .lost(),
-        100 - 3
+        100 - 15
     );
     let mut battle = duel(1, |build| build.kill_heal = 3);
     battle.foes[0].health = 1;
     battle.hit();
-    assert_eq!(battle.lost(), 100 - 6);
+    assert_eq!(battle.lost(), 100 - 30);
 }
 
 #[test]
@@ -110,43 +110,41 @@ fn a_taunt_draws_monsters_past_allies() {
 
 #[test]
 fn talents_add_fire_poison_and_frost() {
+    assert_eq!(with_talent(2, "flame_enchant").wounds(), [200 + 2 * 15]);
+    assert_eq!(with_talent(2, "lava_skin").wounds(), [200 + 15]);
     assert_eq!(
-        with_talent(2, Talent::FlameEnchant).wounds(),
-        [200 + 2 * 15]
-    );
-    assert_eq!(with_talent(2, Talent::LavaSkin).wounds(), [200 + 15]);
-    assert_eq!(
-        with_talent(6, Talent::ToxinStack).wounds(),
+        with_talent(6, "toxin_stack").wounds(),
         [600 + 4 * (1 + 2 + 3 + 4 + 5 + 5)]
     );
-    assert_eq!(with_talent(7, Talent::FrostChain).lost(), 300);
-    assert_eq!(with_talent(7, Talent::FrozenHeart).lost(), 300);
+    assert_eq!(with_talent(7, "frost_chain").lost(), 300);
+    assert_eq!(with_talent(7, "frozen_heart").lost(), 300);
 }
 
 #[test]
 fn talents_guard_heal_and_empower() {
-    let mut battle = with_talent(1, Talent::HolyMight);
+    let mut battle = with_talent(1, "holy_might");
     battle.foes[0].rank = Rank::Elite;
     assert_eq!((battle.wounds()[0], battle.hit()), (100, 125));
 
-    let mut battle = with_talent(1, Talent::SoulLeech);
+    let mut battle = with_talent(1, "soul_leech");
     battle.foes[0].health = 1;
     battle.hit();
     assert_eq!(battle.lost(), 100 - 20);
 
-    let mut battle = with_talent(0, Talent::StormBlessing);
+    let mut battle = with_talent(0, "storm_blessing");
     battle.hero.energy = 0;
     battle.wait(2);
     assert_eq!(battle.hero.energy, 12);
 
-    let mut battle = with_talent(0, Talent::VenomResist);
+    let mut battle = with_talent(0, "venom_resist");
     battle.add(-1, &[Mechanic::Curse]).attack = 0;
     battle.dummy(4, &[Mechanic::Snare]);
     battle.wait(10);
-    assert!(!battle.runs(battle.hero.slowed) && battle.shown(Mechanic::Curse) == 0);
+    assert!(battle.shown(Mechanic::Curse) > 0 && battle.shown(Mechanic::Snare) > 0);
+    assert!(!battle.runs(battle.hero.slowed) && !battle.runs(battle.hero.weakened));
 
     let guarded = Build {
-        talents: vec![Talent::SacredGuard],
+        rules: talent("sacred_guard"),
         ..build("mage")
     };
     assert_eq!(
@@ -160,8 +158,8 @@ fn talents_guard_heal_and_empower() {
 
 #[test]
 fn shadow_step_dodges_and_thunder_chain_arcs_at_their_odds() {
-    let mut battle = with_talent(0, Talent::ShadowStep);
-    battle.build.talents.push(Talent::ThunderChain);
+    let mut battle = with_talent(0, "shadow_step");
+    battle.build.rules.extend(talent("thunder_chain"));
     battle.dummy(3, &[]);
     battle.hero.health = 1_000_000;
     battle
@@ -172,4 +170,52 @@ fn shadow_step_dodges_and_thunder_chain_arcs_at_their_odds() {
     // Three deviations of 4,000 attacks at 85%, and of 8,000 hits at 25%.
     assert!((3332..=3468).contains(&((1_000_000 - battle.hero.health) / 100)));
     assert!((1884..=2116).contains(&(battle.wounds()[1] / 50)));
+}
+
+#[test]
+fn a_heart_is_a_hundredth_of_max_health_and_at_least_two() {
+    let heart = |max_health| {
+        Build {
+            max_health,
+            ..build("mage")
+        }
+        .heart()
+    };
+    assert_eq!([100, 200, 5300].map(heart), [2, 2, 53]);
+}
+
+#[test]
+fn the_heros_shield_takes_damage_first_and_is_full_again_with_each_wave() {
+    let shielded = Build {
+        max_shield: 130,
+        ..build("mage")
+    };
+    let mut battle = Battle::new(1, threat(1), shielded, None);
+    battle.foes.clear();
+    battle.add(1, &[]);
+    battle.wait(3);
+    assert_eq!((battle.hero.shield, battle.lost()), (0, 200 - 130));
+    battle.foes.clear();
+    battle.wait(7);
+    assert_eq!(battle.hero.shield, 130);
+}
+
+#[test]
+fn one_talent_feeds_another() {
+    let burning = [talent("flame_enchant"), talent("kindling")].concat();
+    let battle = duel(2, |build| build.rules.clone_from(&burning));
+    assert_eq!(battle.wounds(), [100 + 140 + 2 * 15]);
+}
+
+#[test]
+fn a_skills_upgrade_raises_only_that_skill() {
+    let mut battle = with_talent(1, "fireball_upgrade");
+    battle.act(Order::Cast(0)).unwrap();
+    assert_eq!(battle.wounds(), [100 + 350 + 15]);
+}
+
+#[test]
+fn a_breakers_talent_breaks_an_ordinary_shield_in_two_hits() {
+    let mut battle = with_talent(0, "shield_splitter");
+    assert_eq!([(); 3].map(|()| battle.hit()), [100, 100, 200]);
 }

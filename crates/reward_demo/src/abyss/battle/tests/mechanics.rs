@@ -79,20 +79,24 @@ fn blink_lands_behind_the_hero_every_five_seconds() {
 }
 
 #[test]
-fn stealth_comes_once_at_40_percent_and_hides_a_faster_harder_hitter() {
+fn stealth_comes_once_at_40_percent_and_hides_a_faster_harder_hitter_for_good_from_all_but_close_by()
+ {
     let mut battle = room("mage");
     battle.add(1, &[Stealth]).health = 4200;
     battle.hit();
     assert_eq!((battle.shown(Stealth), battle.lost()), (0, 100));
     battle.hit();
+    battle.wait(1);
+    assert_eq!(battle.lost(), 250);
+    battle.foes[0].attack = 0;
+    battle.wait(60);
+    assert_eq!((battle.seen().count(), battle.shown(Stealth)), (1, 1));
+    battle.hero.at.x -= 3;
     assert_eq!(
         battle.act(Order::Attack(battle.foes[0].serial)),
         Err(Balk::NoTarget)
     );
-    battle.wait(1);
-    assert_eq!(battle.lost(), 250);
-    battle.wait(8);
-    assert_eq!((battle.seen().count(), battle.shown(Stealth)), (1, 1));
+    assert_eq!(battle.hunt(), Some(Order::Step(Tile::RIGHT)));
 
     let mut battle = room("mage");
     battle.add(12, &[Stealth]).health = 1;
@@ -105,33 +109,32 @@ fn stealth_comes_once_at_40_percent_and_hides_a_faster_harder_hitter() {
 }
 
 #[test]
-fn explode_hurts_within_four_and_a_half_tiles_and_rearms_in_eight_seconds() {
+fn explode_hurts_within_four_and_a_half_tiles_and_kills_the_monster() {
     for (steps, lost) in [(2, 180), (3, 0)] {
         let mut battle = room("mage");
         battle.dummy(2, &[Explode]);
         battle.wait(1);
         battle.walk(steps);
         battle.wait(3 - steps);
-        assert_eq!(battle.lost(), lost);
+        assert_eq!((battle.lost(), battle.foes.len()), (lost, 0));
     }
-    let mut battle = room("mage");
-    battle.dummy(2, &[Explode]);
-    battle.wait(8);
-    assert_eq!(battle.shown(Explode), 1);
-    battle.wait(1);
-    assert_eq!(battle.shown(Explode), 2);
 }
 
 #[test]
-fn snare_halves_the_heros_pace_for_six_seconds_in_every_seven() {
+fn snare_slows_the_hero_by_30_percent_for_six_seconds_in_every_seven() {
     let mut battle = room("mage");
     battle.dummy(3, &[Snare]);
     battle.wait(1);
-    assert_eq!(battle.walk(3), 6.0);
     assert_eq!(
-        (battle.shown(Snare), battle.walk(1), battle.shown(Snare)),
-        (1, 1.0, 2)
+        battle.walk(3),
+        4.0,
+        "three steps at 0.7 tiles a second take 4.3 seconds"
     );
+    battle.hero.at.x += 3;
+    battle.wait(2);
+    assert!(!battle.runs(battle.hero.slowed));
+    battle.wait(1);
+    assert_eq!(battle.shown(Snare), 2);
 }
 
 #[test]
@@ -227,4 +230,22 @@ fn a_boss_slams_the_ground_that_it_marked() {
         battle.wait(3 - steps);
         assert_eq!(battle.lost(), lost);
     }
+}
+
+#[test]
+fn a_milestones_boss_is_the_themes_own_with_an_elites_figures_and_slams() {
+    let mut battle = Battle {
+        theme: "holy".into(),
+        ..room("mage")
+    };
+    battle.threat.elite.health = 600;
+    battle.spawn_champion();
+    battle.foes[0].mechanics.clear();
+    let boss = &battle.foes[0];
+    assert_eq!(
+        (boss.name.as_str(), boss.rank, boss.health),
+        ("Fallen seraph", Rank::Elite, 600)
+    );
+    battle.wait(5);
+    assert!(battle.is_marked());
 }

@@ -170,8 +170,8 @@ fn chain_lightning_hits_three() {
 }
 
 #[test]
-fn arcane_shield_absorbs_sixteen_within_twelve_seconds() {
-    for (wait, lost) in [(10, 84), (11, 100)] {
+fn arcane_shield_absorbs_eight_hearts_within_twelve_seconds() {
+    for (wait, lost) in [(10, 20), (11, 100)] {
         let mut battle = cast("mage", "arcane_shield", &[]);
         battle.wait(wait);
         battle.add(1, &[]);

@@ -1,0 +1,182 @@
+//! The pause menu, and the questions that come before a run is ended. Both block the game behind them.
+
+use bevy::prelude::*;
+use bevy_egui::{
+    EguiPrimaryContextPass,
+    egui::{self, Key, Ui},
+};
+
+use crate::{
+    mode::{Mode, Screen},
+    run::{Finish, NewRun, Outcome, Playthrough},
+    save::{SaveNow, Saves},
+    ui::{Gui, Layer, lettering, theme, widgets},
+};
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Menu>().add_observer(ask_for_run);
+}
+
+pub fn screen_plugin(app: &mut App) {
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (
+            draw.after(Layer::Setup).before(Layer::Title),
+            // Last, so that Escape first closes whatever is open.
+            open.in_set(Layer::Overlay)
+                .run_if(in_state(Screen::Playing)),
+        ),
+    );
+}
+
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+pub enum Menu {
+    #[default]
+    Closed,
+    Paused,
+    ConfirmRetreat,
+    /// A new run would replace the saved one.
+    ConfirmNewRun {
+        seed: Option<u64>,
+    },
+}
+
+/// Starts a new run, but asks first if a saved one is waiting.
+#[derive(Event)]
+pub struct AskForRun {
+    pub seed: Option<u64>,
+}
+
+fn ask_for_run(
+    asked: On<AskForRun>,
+    saves: Res<Saves>,
+    mut menu: ResMut<Menu>,
+    mut commands: Commands,
+) {
+    let seed = asked.seed;
+    match saves.saved_run() {
+        Some(_) => *menu = Menu::ConfirmNewRun { seed },
+        None => commands.trigger(NewRun { seed }),
+    }
+}
+
+fn open(gui: Res<Gui>, mut menu: ResMut<Menu>) {
+    if widgets::pressed(gui.ctx(), Key::Escape) {
+        *menu = Menu::Paused;
+    }
+}
+
+fn draw(
+    gui: Res<Gui>,
+    mode: Res<Mode>,
+    saves: Res<Saves>,
+    run: Option<Res<Playthrough>>,
+    mut menu: ResMut<Menu>,
+    mut commands: Commands,
+) {
+    if *menu == Menu::Closed {
+        return;
+    }
+    let frame = egui::Frame::new()
+        .fill(theme::PANEL)
+        .stroke((2.0, theme::EDGE))
+        .corner_radius(4)
+        .inner_margin(22);
+    let modal = egui::Modal::new("menu".into())
+        .frame(frame)
+        .backdrop_color(egui::Color32::from_black_alpha(180));
+    let next = modal.show(gui.ctx(), |ui| {
+        theme::enlarge(ui.style_mut());
+        ui.set_width(380.0);
+        let contents = |ui: &mut Ui| match *menu {
+            Menu::ConfirmRetreat => confirm_retreat(ui, run.as_deref(), &mut commands),
+            Menu::ConfirmNewRun { seed } => confirm_new_run(ui, seed, &saves, &mut commands),
+            Menu::Paused | Menu::Closed => {
+                // The abyss lets a hero retreat only between floors.
+                let can_retreat =
+                    *mode != Mode::Abyss && run.as_ref().is_some_and(|run| run.outcome.is_none());
+                paused(ui, can_retreat, &saves, &mut commands)
+            }
+        };
+        ui.vertical_centered_justified(contents).inner
+    });
+    *menu = next.inner.unwrap_or(*menu);
+    // The modal keeps the pointer from the screens behind it, and this the keys.
+    gui.ctx().input_mut(|input| {
+        input
+            .events
+            .retain(|event| !matches!(event, egui::Event::Key { .. }));
+        input.keys_down.clear();
+    });
+}
+
+fn title(ui: &mut Ui, text: &str) {
+    ui.vertical(|ui| lettering::heading(ui, text, 4.0, theme::GOLD));
+    ui.add_space(8.0);
+}
+
+fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands) -> Option<Menu> {
+    title(ui, "Paused");
+    let resumes = widgets::button(ui, "Resume", Key::Escape, true);
+    let leaves = widgets::button(ui, "Save, and go to the title", Key::T, saves.enabled());
+    let retreats = can_retreat && widgets::button(ui, "Retreat, and end this run", Key::R, true);
+    let quit = if saves.enabled() {
+        "Save, and quit"
+    } else {
+        "Quit without saving"
+    };
+    if widgets::button(ui, quit, Key::Q, true) {
+        commands.trigger(SaveNow);
+        commands.write_message(AppExit::Success);
+    }
+    if leaves {
+        commands.trigger(SaveNow);
+        commands.set_state(Screen::Title);
+    }
+    (retreats.then_some(Menu::ConfirmRetreat)).or((resumes || leaves).then_some(Menu::Closed))
+}
+
+fn confirm_retreat(
+    ui: &mut Ui,
+    run: Option<&Playthrough>,
+    commands: &mut Commands,
+) -> Option<Menu> {
+    title(ui, "End this run?");
+    ui.label(if run.is_some_and(|run| run.is_won) {
+        "The last boss is dead, so it ends in victory."
+    } else {
+        "What is kept is banked, and all else is lost."
+    });
+    let is_sure = answer(ui, "End it")?;
+    if is_sure {
+        commands.trigger(Finish(Outcome::Retreat));
+    }
+    Some(Menu::Closed)
+}
+
+fn confirm_new_run(
+    ui: &mut Ui,
+    seed: Option<u64>,
+    saves: &Saves,
+    commands: &mut Commands,
+) -> Option<Menu> {
+    title(ui, "End the saved run?");
+    ui.label(saves.saved_run().unwrap_or_default());
+    ui.label(saves.cost_of_ending());
+    let start = seed.map_or("Start a new run".into(), |seed| {
+        format!("Start seed {seed}")
+    });
+    let is_sure = answer(ui, &start)?;
+    if is_sure {
+        commands.trigger(NewRun { seed });
+    }
+    Some(Menu::Closed)
+}
+
+/// Yes is not Enter, which may have been what asked.
+fn answer(ui: &mut Ui, yes: &str) -> Option<bool> {
+    ui.add_space(8.0);
+    let agrees = widgets::button(ui, yes, Key::Y, true);
+    let declines = widgets::button(ui, "Keep it", Key::Escape, true);
+    (agrees || declines).then_some(agrees)
+}
