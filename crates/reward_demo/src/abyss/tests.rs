@@ -120,11 +120,15 @@ fn the_bot_ends_each_first_descent_and_beats_the_boss_in_some_but_not_all() {
 fn a_descent_that_is_saved_and_continued_again_and_again_equals_one_that_never_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let dir = folder.path().to_str().unwrap();
-    let mut app = abyss(&["--headless", "--save-dir", dir, "--seed", "7"]);
+    let seed = (0..20)
+        .map(|seed| seed.to_string())
+        .find(|seed| descend(&["--seed", seed]).1 == 10)
+        .unwrap();
+    let mut app = abyss(&["--headless", "--save-dir", dir, "--seed", &seed]);
     for stops in 0..PATIENCE {
         if let Some(report) = play(&mut app, 23) {
             assert!(stops > 10);
-            assert_eq!(report, descend(&["--seed", "7"]).0);
+            assert_eq!(report, descend(&["--seed", &seed]).0);
             return;
         }
         app.world_mut().trigger(SaveNow);
