@@ -15,7 +15,7 @@ use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
     abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, menu, mode::Screen,
-    options::Options, perk, picker, report, run, save, selling, tables, ui,
+    options::Options, perk, picker, report, run, save, selling, settings, sound, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -45,6 +45,8 @@ fn rules(app: &mut App, options: Options) {
 /// The screens, which need egui but no renderer.
 pub fn screens(app: &mut App) {
     app.add_plugins((
+        settings::plugin,
+        sound::plugin,
         ui::plugin,
         menu::screen_plugin,
         board::view_plugin,
@@ -109,7 +111,12 @@ pub fn windowed(options: Options) -> Result<App, String> {
     app.add_plugins((EguiPlugin::default(), inspector));
     rules(&mut app, options);
     screens(&mut app);
-    app.add_plugins((art::plugin, board::sprite_plugin, ui::window_plugin));
+    app.add_plugins((
+        art::plugin,
+        board::sprite_plugin,
+        sound::speaker_plugin,
+        ui::window_plugin,
+    ));
     Ok(app)
 }
 

@@ -25,6 +25,8 @@ mod report;
 mod run;
 mod save;
 mod selling;
+mod settings;
+mod sound;
 mod survey;
 mod tables;
 #[cfg(test)]

@@ -10,6 +10,8 @@ use crate::{
     mode::{Mode, Screen},
     run::{Finish, NewRun, Outcome, Playthrough},
     save::{SaveNow, Saves},
+    settings::Settings,
+    sound,
     ui::{Gui, Layer, lettering, theme, widgets},
 };
 
@@ -72,6 +74,7 @@ fn draw(
     saves: Res<Saves>,
     run: Option<Res<Playthrough>>,
     mut menu: ResMut<Menu>,
+    mut settings: ResMut<Settings>,
     mut commands: Commands,
 ) {
     if *menu == Menu::Closed {
@@ -95,7 +98,9 @@ fn draw(
                 // The abyss lets a hero retreat only between floors.
                 let can_retreat =
                     *mode != Mode::Abyss && run.as_ref().is_some_and(|run| run.outcome.is_none());
-                paused(ui, can_retreat, &saves, &mut commands)
+                let next = paused(ui, can_retreat, &saves, &mut commands);
+                mute(ui, &mut settings);
+                next
             }
         };
         ui.vertical_centered_justified(contents).inner
@@ -134,6 +139,19 @@ fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands
         commands.set_state(Screen::Title);
     }
     (retreats.then_some(Menu::ConfirmRetreat)).or((resumes || leaves).then_some(Menu::Closed))
+}
+
+fn mute(ui: &mut Ui, settings: &mut ResMut<Settings>) {
+    let text = if settings.is_muted {
+        "Turn the sound on"
+    } else {
+        "Mute"
+    };
+    if !sound::IS_BUILT {
+        widgets::aside(ui, "For sound, run with `--features sound`.");
+    } else if widgets::button(ui, text, Key::M, true) {
+        settings.is_muted ^= true;
+    }
 }
 
 fn confirm_retreat(

@@ -56,6 +56,9 @@ pub struct Options {
     /// Open the inspector at the start. F1 toggles it.
     #[arg(long, conflicts_with = "headless")]
     pub inspector: bool,
+    /// Start without sound. The pause menu turns it on and off.
+    #[arg(long)]
+    pub mute: bool,
     /// Keep saves here. The default is your data folder, or none with --level or when the bot plays.
     #[arg(long, value_name = "DIR")]
     pub save_dir: Option<PathBuf>,

@@ -100,6 +100,10 @@ pub struct Saves {
 }
 
 impl Saves {
+    pub fn folder(&self) -> Option<&SaveFolder> {
+        self.folder.as_ref()
+    }
+
     pub fn enabled(&self) -> bool {
         self.writable
     }

@@ -12,6 +12,8 @@ use crate::{
     dungeon::Dungeon,
     grid::Tile,
     run::Playthrough,
+    settings::Settings,
+    sound::Sound,
     ui::{self, Gui},
 };
 
@@ -200,4 +202,26 @@ fn the_pause_menu_keeps_keys_and_clicks_from_the_game_and_asks_before_a_retreat(
         player.press(key, "");
     }
     assert_eq!(outcome(&player), Some(crate::run::Outcome::Retreat));
+}
+
+#[test]
+fn a_heap_of_coins_and_a_level_up_each_sound_once_unless_muted() {
+    for (is_muted, heard) in [(false, &[Sound::Coin, Sound::LevelUp][..]), (true, &[])] {
+        let Player { mut app, .. } = Player::new();
+        let hero = super::hero(&mut app);
+        let world = app.world_mut();
+        world.resource_mut::<Settings>().is_muted = is_muted;
+        world.resource_mut::<Messages<Sound>>().clear();
+        for reward in [
+            Reward::currency("gold", 1),
+            Reward::currency("gold", 2),
+            Reward::exp(10),
+        ] {
+            world.trigger(Grant::new(hero, reward));
+            world.flush();
+        }
+        let sounds = world.resource_mut::<Messages<Sound>>().into_inner().drain();
+        let sounds = sounds.filter(|it| [Sound::Coin, Sound::LevelUp].contains(it));
+        assert_eq!(sounds.collect::<Vec<_>>(), heard);
+    }
 }

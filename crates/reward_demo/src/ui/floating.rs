@@ -71,6 +71,8 @@ pub struct Anchors {
 #[derive(Clone, Debug, PartialEq)]
 pub enum News {
     HealthLost(i64),
+    /// A blow to one of many monsters.
+    Damage(i64),
     Healed(i64),
     SkillGained(String),
     CriticalHit(i64),
@@ -89,6 +91,7 @@ impl News {
         match self {
             Self::HealthLost(0) => ("Blocked".into(), theme::BLUE, 20.0),
             Self::HealthLost(n) => (format!("-{n}"), theme::RED, 26.0),
+            Self::Damage(n) => (n.to_string(), theme::TEXT, 20.0),
             Self::Healed(n) => (format!("+{n} health"), theme::GREEN, 20.0),
             Self::SkillGained(name) => (format!("Learned {name}"), theme::BLUE, 20.0),
             Self::CriticalHit(n) => (format!("Critical! -{n}"), theme::ORANGE, 30.0),

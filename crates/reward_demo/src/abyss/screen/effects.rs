@@ -90,9 +90,7 @@ pub fn gather(
                 critical: true,
                 ..
             } => float(at, News::CriticalHit(damage)),
-            Cue::FoeHit { at, damage, .. } => {
-                float(at, News::Remark(damage.to_string(), theme::TEXT));
-            }
+            Cue::FoeHit { at, damage, .. } => float(at, News::Damage(damage)),
             Cue::HeroHit(points) => *lost.get_or_insert(0) += points,
             Cue::HeroHealed(points) => healed += points,
             Cue::SkillUsed(name) => float(hero, News::SkillUsed(name.to_owned())),
