@@ -117,6 +117,15 @@ fn report_players() -> bool {
     };
     // Replicon weighs each replicated entity against each client in every tick, so this has no aim.
     row("idle_tick", tick, f64::INFINITY).report();
+    // Nor has this: a pickup is hidden from each of the other clients in turn.
+    let mut servers = sizes.map(Server::with_personal_pickups);
+    let mut with_pickup = [Duration::MAX; 2];
+    for _ in 0..TURNS {
+        for (at, server) in servers.iter_mut().enumerate() {
+            with_pickup[at] = with_pickup[at].min(server.play_frame().kill);
+        }
+    }
+    row("personal_pickup", with_pickup, f64::INFINITY).report();
     println!("players/idle_bytes {idle_bytes}");
     let holds = [
         row("kill", kill, PLAYERS_AIM),

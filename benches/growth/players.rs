@@ -7,6 +7,7 @@ use bevy_replicon::{prelude::*, server::server_tick::ServerTick};
 use reward_plugin::{
     player::{LoadPlayer, PlayerSave},
     prelude::*,
+    sharing::LootSharing,
 };
 use reward_replicon::{PlayedBy, RewardRepliconPlugin};
 
@@ -22,12 +23,23 @@ pub struct Server {
 }
 
 impl Server {
+    /// One on which each kill also drops a pickup for its killer alone.
+    pub fn with_personal_pickups(players: usize) -> Self {
+        let rewards = RewardPlugin::new(TABLES.clone())
+            .with_sharing(LootSharing::Personal)
+            .with_pickups([RewardKind::Exp]);
+        Self::of(players, rewards)
+    }
+
     pub fn new(players: usize) -> Self {
+        Self::of(players, RewardPlugin::new(TABLES.clone()))
+    }
+
+    fn of(players: usize, rewards: RewardPlugin) -> Self {
         let replicon = ServerPlugin {
             tick_schedule: None,
             ..default()
         };
-        let rewards = RewardPlugin::new(TABLES.clone());
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, StatesPlugin, RepliconPlugins.set(replicon)))
             .add_plugins((rewards, RewardRepliconPlugin::default()))

@@ -7,7 +7,7 @@ use reward_plugin::{
     prelude::*,
     shop::Sell,
 };
-use reward_replicon::{Intended, PlayedBy};
+use reward_replicon::{Intended, PlayedBy, Unattended};
 
 use crate::{PLAYERS, WOLVES, checks, transport};
 
@@ -33,6 +33,7 @@ pub fn new(port: u16) -> Result<(App, u16)> {
 fn welcome(
     client: On<Add, AuthorizedClient>,
     clients: Query<&NetworkId>,
+    looters: Query<(Entity, &Looter)>,
     database: Res<Database>,
     mut commands: Commands,
 ) {
@@ -41,6 +42,11 @@ fn welcome(
         return;
     };
     println!("server: {name} joins");
+    // It may be back before its old connection has timed out.
+    if let Some((looter, _)) = looters.iter().find(|(_, it)| it.id() == name) {
+        commands.entity(looter).insert(PlayedBy(client.entity));
+        return;
+    }
     let save = database.0.get(&Id::new(name)).cloned();
     commands.trigger(LoadPlayer::new(
         save.unwrap_or_else(|| PlayerSave::new(name)),
@@ -48,8 +54,7 @@ fn welcome(
     commands.spawn((Looter::new(name), PlayedBy(client.entity)));
 }
 
-/// A looter loses its `PlayedBy` as its client disconnects.
-fn see_off(looters: Query<(Entity, &Looter), Without<PlayedBy>>, mut commands: Commands) {
+fn see_off(looters: Query<(Entity, &Looter), With<Unattended>>, mut commands: Commands) {
     for (entity, looter) in &looters {
         commands.entity(entity).despawn();
         commands.trigger(UnloadPlayer::new(looter.id()));

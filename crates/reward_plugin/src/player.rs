@@ -180,9 +180,12 @@ pub struct PlayerUnloaded {
 }
 
 fn queue_load(load: On<LoadPlayer>, mut world: DeferredWorld) {
-    let task = SavedTask::LoadPlayer(Box::new(load.save.player.clone()));
+    queue::submit(&mut world, load_job(load.save.player.clone()));
+}
+
+fn load_job(player: Player) -> Job {
     let origin = Origin::of(RequestKind::of::<LoadPlayer>());
-    queue::submit(&mut world, Job::new(task, origin));
+    Job::new(SavedTask::LoadPlayer(Box::new(player)), origin)
 }
 
 fn queue_unload(unload: On<UnloadPlayer>, mut world: DeferredWorld) {
@@ -197,6 +200,15 @@ fn holdings_of(world: &World, id: Id) -> Option<Holdings> {
         Some(entity) => looter::holdings(world, entity),
         None => world.resource::<Roster>().holdings(id).cloned(),
     }
+}
+
+/// The jobs that load once more the present players whom `next` lacks, for when it has replaced the run.
+pub(crate) fn carried_into(world: &World, next: &Run) -> Vec<Job> {
+    let run = world.resource::<Run>();
+    (run.players().filter(|id| !next.has_player(*id)))
+        .filter_map(|id| run.copy_player(id, holdings_of(world, id)))
+        .map(load_job)
+        .collect()
 }
 
 /// Serves a [`LoadPlayer`] in its turn.

@@ -60,7 +60,7 @@ mod visibility;
 mod wire;
 
 pub use self::{
-    control::{LocalLooter, PlayedBy, Plays},
+    control::{LocalLooter, PlayedBy, Plays, Unattended},
     plugin::{MESSAGE_BYTES, RewardRepliconPlugin},
     server::veto::{Intended, IntentRefused},
     tables::TablesDiffer,

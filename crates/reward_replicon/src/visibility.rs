@@ -27,11 +27,30 @@ pub(crate) fn plugin(app: &mut App) {
     // Replicon takes at most ten components in one scope.
     hide_from_others::<(Wallet, Experience, Stats, Inventory, Curios, History)>(app);
     hide_from_others::<(Vars, Health, Trade, ServerView, Told)>(app);
-    app.add_visibility_filter::<Audience>()
+    add_filter::<Audience>(app)
         .add_observer(follow_control)
         .add_observer(follow_loss_of_control)
         .add_observer(show_offer)
         .add_observer(show_pickup);
+}
+
+fn add_filter<F: VisibilityFilter>(app: &mut App) -> &mut App {
+    app.add_visibility_filter::<F>()
+        .add_observer(lift_on_despawn::<F>)
+}
+
+/// Replicon tells no client of the despawn of what is hidden from it, even if it was shown until this
+/// tick. And it never forgets the filters of an entity that was not `Replicated`.
+fn lift_on_despawn<F: VisibilityFilter>(
+    despawned: On<Despawn, F>,
+    filters: Res<FilterRegistry>,
+    mut clients: Query<&mut ClientVisibility>,
+) {
+    if let Some(bit) = filters.get_bit::<F>() {
+        for mut visibility in &mut clients {
+            visibility.set(despawned.entity, bit, true);
+        }
+    }
 }
 
 /// Replicates a game's own component of a looter, such as its `Store`. Nothing else can implement it.
@@ -111,7 +130,7 @@ fn hide_from_others<S: FilterScope + 'static>(app: &mut App) {
             }
         });
     };
-    app.add_visibility_filter::<OwnerOnly<S>>()
+    add_filter::<OwnerOnly<S>>(app)
         .register_required_components_with::<Looter, _>(|| OwnerOnly::<S>::new(None))
         .add_observer(move |it: On<Insert, PlayedBy>, mut commands: Commands| {
             set_owner(&mut commands, it.entity);

@@ -239,6 +239,31 @@ fn a_player_whose_run_has_ended_meanwhile_fares_as_those_who_stayed() {
 }
 
 #[test]
+fn a_player_keeps_its_variables_through_the_end_of_a_run_that_it_had_left() {
+    let (mut game, [ada, ..]) = party(LootSharing::Open);
+    let vars = Vars::new().with_flag("mage");
+    game.world().entity_mut(ada).insert(vars.clone());
+    let save = game.leave(ada);
+    game.send(StartRun::new(8));
+    let ada = game.join(&save);
+    assert_eq!((game.part(ada), game.coins(ada, "gold")), (&vars, 10));
+}
+
+#[test]
+fn loading_a_run_takes_its_own_players_back_and_leaves_the_others_as_they_are() {
+    let (mut game, [ada, bram, cleo]) = party(LootSharing::Open);
+    let left = game.leave(cleo);
+    let saved = game.state();
+    game.send(Grant::new(bram, gold(1)));
+    let others = [left, PlayerSave::new("Dev")].map(|save| game.join(&save));
+    others.into_iter().for_each(|it| game.live_a_little(it));
+    game.load(&saved);
+    assert_eq!([ada, bram].map(|it| game.coins(it, "gold")), [10, 10]);
+    assert_eq!(game.resource::<Run>().players().count(), 4);
+    others.into_iter().for_each(|it| game.assert_has_lived(it));
+}
+
+#[test]
 fn a_looter_that_has_played_under_the_shared_profile_is_not_replaced_by_a_player() {
     let mut game = game_with(|plugin| plugin);
     game.give(gold(3));

@@ -170,6 +170,22 @@ fn a_share_waits_for_a_member_who_left_before_the_kill_was_settled() {
 }
 
 #[test]
+fn a_share_outlasts_its_run_but_the_kill_counts_in_no_other() {
+    let (mut game, members @ [_, bram, _]) = party(LootSharing::RoundRobin);
+    let monster = game.spawn(Monster::new(1).with_loot("ogre"));
+    game.send(Defeated::new(monster, members[0]).shared_with(members));
+    let save = game.leave(bram);
+    game.send(StartRun::new(8));
+    let away = game.spawn(Looter::new("Bram"));
+    game.update();
+    assert_eq!(game.refusals(), []);
+    game.world().despawn(away);
+    let bram = game.join(&save);
+    assert_eq!(game.coins(bram, "gold"), 12);
+    assert_eq!(game.part::<History>(bram).kills(), 0);
+}
+
+#[test]
 fn a_save_from_the_middle_of_a_shared_kill_pays_each_member_once() {
     for told in 0..7 {
         let (mut game, members) = party(LootSharing::RoundRobin);

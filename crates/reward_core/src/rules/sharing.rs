@@ -117,10 +117,16 @@ impl SharedLoot {
         })
     }
 
-    /// The state for the next run. Only a player who is away still has dues by then.
+    /// The state for the next run. Only a player who is away still has dues by then. It keeps the
+    /// rewards, but a kill counts in no later run.
     pub(crate) fn emptied(&self) -> Self {
+        let mut dues = self.dues.clone();
+        dues.retain(|_, dues| {
+            dues.retain(|due| !matches!(due, Due::Kill { .. }));
+            !dues.is_empty()
+        });
         Self {
-            dues: self.dues.clone(),
+            dues,
             ..Self::default()
         }
     }

@@ -241,7 +241,7 @@ impl Session<'_> {
 
     /// Clears a looter's holdings except for its variables and its own stat bases, and joins it
     /// again, which gives it what its account holds.
-    fn reset(&mut self, looter: &mut dyn HolderMut) {
+    pub(super) fn reset(&mut self, looter: &mut dyn HolderMut) {
         let mut receipts = take(&mut looter.history_mut().receipts);
         Holdings::fresh(looter).store_in(looter);
         self.join(looter);

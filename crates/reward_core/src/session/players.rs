@@ -181,7 +181,7 @@ impl Run {
 
 impl Session<'_> {
     /// Takes a player into the run, and returns the holdings for its looter. There are none if the
-    /// player is new, or left a run that has ended since: what it held is then banked.
+    /// player is new. If it left a run that has ended since, they are banked and cleared first.
     ///
     /// # Errors
     ///
@@ -215,11 +215,14 @@ impl Session<'_> {
         self.run.offers.insert(id, offers);
 
         (holdings.iter_mut()).for_each(|it| it.id = id);
-        if let Some(mut old) = holdings.take_if(|_| run_has_ended) {
-            self.bank(&mut old);
+        if let Some(holdings) = holdings.as_mut().filter(|_| run_has_ended) {
+            self.bank(holdings);
             if self.run.over {
-                self.run.rolls_before_end.insert(id, old.history.rolls);
+                (self.run.rolls_before_end).insert(id, holdings.history.rolls.clone());
             }
+            self.reset(holdings);
+            // As in a copy: its starting currencies are among these.
+            holdings.history.played = true;
         }
         Ok(holdings)
     }

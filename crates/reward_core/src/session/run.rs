@@ -174,7 +174,7 @@ impl Run {
     /// Whether a `ClaimShares` would do anything for this looter.
     #[doc(hidden)]
     pub fn has_shares_due(&self, looter: Id) -> bool {
-        self.sharing.has_dues(looter)
+        self.sharing.has_dues(looter) && !self.players.is_away(looter)
     }
 
     /// Whether a `StepAway` would do anything for this looter.

@@ -16,6 +16,7 @@ use crate::{
     },
     mirror,
     origin::{Origin, RequestKind},
+    player,
     queue::{self, Job, Queue, SavedTask, Task},
     run::RunWasLoaded,
     tables,
@@ -83,6 +84,7 @@ pub(crate) fn load_next(world: &mut World) {
 
 /// Replaces the run's resources and looters, and queues its jobs. The caller mirrors the entities.
 fn restore(world: &mut World, save: RunSave) {
+    let players = player::carried_into(world, &save.run);
     *world.resource_mut::<Run>() = save.run;
     *world.resource_mut::<TokenPool>() = save.pool;
     mirror::refuse_stale_requests(world);
@@ -122,6 +124,8 @@ fn restore(world: &mut World, save: RunSave) {
     let jobs = save.queue.into_iter().map(job_of).collect();
     world.resource_mut::<Queue>().restore(jobs, wait);
     enrolment::take_over_saved(world);
+    let mut queue = world.resource_mut::<Queue>();
+    (players.into_iter().rev()).for_each(|job| queue.push_front(job));
     world.flush();
 }
 

@@ -1,11 +1,13 @@
 //! Sends each outcome to the client that plays its looter, and keeps that client's view of the run up to
 //! date.
 
+use std::collections::BTreeSet;
+
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use bevy_replicon::prelude::*;
 use reward_core::{rules::ExhaustiveOutcome, session::Peek};
 use reward_plugin::{
-    network::{Relayed, ServerView},
+    network::{self, Relayed, ServerView},
     player::PlayerLoaded,
     prelude::*,
 };
@@ -22,12 +24,13 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(relay)
         .add_observer(relay_start)
         .add_observer(relay_end)
+        .add_observer(remember_despawned)
         .add_observer(|played: On<Insert, PlayedBy>, mut stale: ResMut<Stale>| {
             stale.entities.insert(played.entity);
         })
         .add_observer(outdate_all::<SaveLoaded>)
         .add_observer(outdate_all::<TablesLoaded>)
-        .add_observer(outdate_all::<PlayerLoaded>)
+        .add_observer(outdate_player)
         .add_observer(outdate_all::<RunStarted>)
         .add_observer(outdate_all::<RunEnded>)
         .add_systems(
@@ -53,6 +56,14 @@ fn has_stale(stale: Res<Stale>) -> bool {
 
 fn outdate_all<E: Event>(_: On<E>, mut stale: ResMut<Stale>) {
     stale.all = true;
+}
+
+fn outdate_player(loaded: On<PlayerLoaded>, mut commands: Commands) {
+    let id = loaded.id;
+    commands.queue(move |world: &mut World| {
+        let looter = network::looter_with_id(world, id);
+        world.resource_mut::<Stale>().entities.extend(looter);
+    });
 }
 
 fn relay(
@@ -88,23 +99,49 @@ fn relay(
     reports.write(to_client(client, report));
 }
 
+/// On a client: the looters that were despawned in this run while it played them, as at their death.
+#[derive(Component, Default)]
+struct DespawnedIds(BTreeSet<Id>);
+
+fn remember_despawned(
+    despawned: On<Despawn, PlayedBy>,
+    looters: Query<(&Looter, &PlayedBy)>,
+    mut commands: Commands,
+) {
+    if let Ok((looter, &PlayedBy(client))) = looters.get(despawned.entity) {
+        let id = looter.id();
+        commands.queue(move |world: &mut World| {
+            if let Ok(mut client) = world.get_entity_mut(client) {
+                let mut ids = client.entry::<DespawnedIds>().or_default();
+                ids.get_mut().0.insert(id);
+            }
+        });
+    }
+}
+
 fn relay_start(
     _: On<RunStarted>,
-    clients: Query<Entity, With<AuthorizedClient>>,
+    mut clients: Query<(Entity, Option<&mut DespawnedIds>), With<AuthorizedClient>>,
     mut reports: MessageWriter<ToClients<Report>>,
 ) {
-    reports.write_batch(clients.iter().map(|it| to_client(it, Report::RunStarted)));
+    for (client, despawned) in &mut clients {
+        despawned.into_iter().for_each(|mut ids| ids.0.clear());
+        reports.write(to_client(client, Report::RunStarted));
+    }
 }
 
 fn relay_end(
     ended: On<RunEnded>,
-    clients: Query<(Entity, Option<&Plays>), With<AuthorizedClient>>,
+    clients: Query<(Entity, Option<&Plays>, Option<&DespawnedIds>), With<AuthorizedClient>>,
     looters: Query<&Looter>,
     mut reports: MessageWriter<ToClients<Report>>,
 ) {
-    for (client, plays) in &clients {
-        let own = looters.iter_many(plays.into_iter().flat_map(Plays::iter));
-        let summaries = own.filter_map(|it| ended.summary(it.id())).cloned();
+    let spawned: BTreeSet<_> = looters.iter().map(Looter::id).collect();
+    for (client, plays, despawned) in &clients {
+        let played = looters.iter_many(plays.into_iter().flat_map(Plays::iter));
+        let despawned = despawned.into_iter().flat_map(|ids| &ids.0).copied();
+        let own = (played.map(Looter::id)).chain(despawned.filter(|id| !spawned.contains(id)));
+        let summaries = own.filter_map(|id| ended.summary(id)).cloned();
         reports.write(to_client(client, Report::RunEnded(summaries.collect())));
     }
 }
