@@ -143,11 +143,7 @@ impl Scenario {
                 if progress.is_cancelled() {
                     break;
                 }
-                let seed = Stream::keyed(seed, RUN, run.into(), None, 0).next_u64();
-                Player::play(self, &all_vars, seed, |at, hero| {
-                    histograms.count(at, hero, &self.items);
-                })?;
-                histograms.runs += 1;
+                self.play(&all_vars, seed, run, &mut histograms)?;
             }
             progress.advance(histograms.runs);
             Ok::<_, Diagnostics>(histograms)
@@ -156,6 +152,44 @@ impl Scenario {
         progress.start(runs);
         progress.spread(runs.div_ceil(RUNS_PER_JOB), job, |part| all.merge(part))?;
         Ok(all.finish(self.checkpoints()))
+    }
+
+    /// As [`simulate`](Self::simulate), on this thread alone. It awaits `pause` after each run.
+    #[doc(hidden)]
+    pub async fn simulate_in_steps<F: Future<Output = ()>>(
+        &self,
+        vars: &Vars,
+        seed: u64,
+        runs: u64,
+        progress: &Progress,
+        pause: impl Fn() -> F,
+    ) -> Result<Balance, Diagnostics> {
+        let mut all_vars = self.vars.clone();
+        all_vars.merge(vars);
+        let mut all = Histograms::default();
+        progress.start(runs);
+        while all.runs < runs && !progress.is_cancelled() {
+            self.play(&all_vars, seed, all.runs, &mut all)?;
+            progress.advance(1);
+            pause().await;
+        }
+        Ok(all.finish(self.checkpoints()))
+    }
+
+    /// Plays the run with this number, and counts it.
+    fn play(
+        &self,
+        vars: &Vars,
+        seed: u64,
+        run: u64,
+        counts: &mut Histograms,
+    ) -> Result<(), Diagnostics> {
+        let seed = Stream::keyed(seed, RUN, run.into(), None, 0).next_u64();
+        Player::play(self, vars, seed, |at, hero| {
+            counts.count(at, hero, &self.items)
+        })?;
+        counts.runs += 1;
+        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! Puts the game together, with a window or without.
 
-use std::{panic, time::Duration};
+use std::time::Duration;
 
 use bevy::{
     app::ScheduleRunnerPlugin,
@@ -8,14 +8,14 @@ use bevy::{
     log::{DEFAULT_FILTER, LogPlugin},
     prelude::*,
     state::app::StatesPlugin,
-    window::WindowResizeConstraints,
 };
 use bevy_egui::EguiPlugin;
 use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
     abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, menu, mode::Screen,
-    options::Options, perk, picker, report, run, save, selling, settings, sound, tables, ui,
+    options::Options, perk, picker, platform, report, run, save, selling, settings, sound, tables,
+    ui,
 };
 
 /// The game's rules, which need no window.
@@ -81,12 +81,7 @@ pub fn windowed(options: Options) -> Result<App, String> {
     let window = Window {
         title: "Spoils Below: a reward_plugin demo".into(),
         resolution: (ui::SIZE.x as u32, ui::SIZE.y as u32).into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: 640.0,
-            min_height: 360.0,
-            ..default()
-        },
-        ..default()
+        ..platform::window()
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin {
@@ -101,9 +96,7 @@ pub fn windowed(options: Options) -> Result<App, String> {
         .set(ImagePlugin::default_nearest())
         .set(tables::asset_plugin(&options));
     let mut app = App::new();
-    open_window(|| {
-        app.add_plugins(plugins);
-    })?;
+    platform::open_window(&mut app, plugins)?;
     let mut inspector = RewardInspectorPlugin::default().on_the_left();
     if options.inspector {
         inspector = inspector.open();
@@ -118,23 +111,4 @@ pub fn windowed(options: Options) -> Result<App, String> {
         ui::window_plugin,
     ));
     Ok(app)
-}
-
-/// Bevy can only panic when it finds no display or no graphics driver, so this catches that.
-fn open_window(add_plugins: impl FnOnce()) -> Result<(), String> {
-    let hook = panic::take_hook();
-    panic::set_hook(Box::new(|_| {}));
-    let result = panic::catch_unwind(panic::AssertUnwindSafe(add_plugins));
-    panic::set_hook(hook);
-    result.map_err(|payload| {
-        let message = payload
-            .downcast_ref::<String>()
-            .map(String::as_str)
-            .or(payload.downcast_ref::<&str>().copied());
-        let cause = match message.unwrap_or_default() {
-            message if message.contains("event loop") => "there is no display",
-            message => message.lines().next().unwrap_or("the cause is unknown"),
-        };
-        format!("cannot open a window ({cause}); run with --headless to play without one")
-    })
 }

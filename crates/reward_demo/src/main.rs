@@ -21,12 +21,14 @@ mod mode;
 mod options;
 mod perk;
 mod picker;
+mod platform;
 mod report;
 mod run;
 mod save;
 mod selling;
 mod settings;
 mod sound;
+mod storage;
 mod survey;
 mod tables;
 #[cfg(test)]
@@ -34,15 +36,14 @@ mod tests;
 mod ui;
 
 use bevy::{log::LogPlugin, prelude::*};
-use clap::Parser;
 
 use crate::options::Options;
 
 fn main() -> AppExit {
-    match play(Options::parse()) {
+    match platform::options().and_then(play) {
         Ok(exit) => exit,
         Err(problem) => {
-            eprintln!("error: {problem}");
+            platform::print_error(&problem);
             AppExit::error()
         }
     }
@@ -62,7 +63,7 @@ fn play(options: Options) -> Result<AppExit, String> {
         );
     }
     if let Some(seeds) = options.survey {
-        println!("{}", survey::play(&options, seeds)?);
+        platform::print(&survey::play(&options, seeds)?.to_string());
         return Ok(AppExit::Success);
     }
     if !options.headless {

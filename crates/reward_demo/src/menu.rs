@@ -8,6 +8,7 @@ use bevy_egui::{
 
 use crate::{
     mode::{Mode, Screen},
+    platform,
     run::{Finish, NewRun, Outcome, Playthrough},
     save::{SaveNow, Saves},
     settings::Settings,
@@ -130,7 +131,7 @@ fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands
     } else {
         "Quit without saving"
     };
-    if widgets::button(ui, quit, Key::Q, true) {
+    if platform::CAN_QUIT && widgets::button(ui, quit, Key::Q, true) {
         commands.trigger(SaveNow);
         commands.write_message(AppExit::Success);
     }

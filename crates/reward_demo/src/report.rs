@@ -6,6 +6,7 @@ use serde::Serialize;
 use crate::{
     mode::Mode,
     options::Options,
+    platform,
     run::{Ended, Outcome, Playthrough},
     save::SaveSystems,
 };
@@ -66,7 +67,7 @@ fn print(world: &World, options: Res<Options>, mut commands: Commands) -> Result
         return Ok(());
     };
     if options.json {
-        println!("{}", serde_json::to_string(&report)?);
+        platform::print(&serde_json::to_string(&report)?);
     } else {
         let Report {
             seed,
@@ -78,9 +79,9 @@ fn print(world: &World, options: Res<Options>, mut commands: Commands) -> Result
             digest,
             ..
         } = report;
-        println!(
+        platform::print(&format!(
             "{outcome:?} on floor {floor}: level {level}, {kills} kills, {gold} gold (seed {seed}, digest {digest})"
-        );
+        ));
     }
     commands.write_message(AppExit::Success);
     Ok(())

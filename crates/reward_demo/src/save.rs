@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
-use reward_plugin::{prelude::*, save::SaveFolder};
+use reward_plugin::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     mode::{Mode, Screen},
     options::Options,
     run::{self, NewRun, Playthrough},
+    storage::Storage,
     ui::notice::Notice,
 };
 
@@ -19,15 +20,15 @@ const INTERVAL: Duration = Duration::from_millis(500);
 
 pub fn plugin(app: &mut App) {
     let options = app.world().resource::<Options>();
-    let folder = match &options.save_dir {
-        Some(dir) => Some(SaveFolder::new(dir)),
+    let storage = match &options.save_dir {
+        Some(dir) => Storage::new(Some(dir)),
         None if options.bot_plays() || options.level.is_some() => None,
         // A test must never replace the saved run of whoever runs it.
         None if cfg!(test) => None,
-        None => SaveFolder::for_game("reward_demo"),
+        None => Storage::new(None),
     };
     app.insert_resource(Saves {
-        folder,
+        storage,
         ..default()
     })
     .add_systems(Update, skip_title.run_if(in_state(Screen::Title)))
@@ -87,7 +88,7 @@ pub struct Resumed;
 
 #[derive(Resource, Default)]
 pub struct Saves {
-    folder: Option<SaveFolder>,
+    storage: Option<Storage>,
     /// Whether this mode's file was read, or found missing. One that cannot be read is never written over.
     writable: bool,
     /// A few words on the run that can be continued.
@@ -100,8 +101,8 @@ pub struct Saves {
 }
 
 impl Saves {
-    pub fn folder(&self) -> Option<&SaveFolder> {
-        self.folder.as_ref()
+    pub fn storage(&mut self) -> Option<&mut Storage> {
+        self.storage.as_mut()
     }
 
     pub fn enabled(&self) -> bool {
@@ -137,9 +138,9 @@ pub struct SavedRun<S> {
 }
 
 fn look_for_run<S: ModeState>(mut saves: ResMut<Saves>) {
-    let read = |folder: &SaveFolder| folder.read::<SaveFile<S>>(S::MODE.info().id).ok()?;
+    let read = |storage: &Storage| storage.read::<SaveFile<S>>(S::MODE.info().id).ok()?;
     let is_waiting = saves
-        .folder
+        .storage
         .as_ref()
         .and_then(read)
         .is_some_and(|file| file.run.is_some());
@@ -151,8 +152,10 @@ fn look_for_run<S: ModeState>(mut saves: ResMut<Saves>) {
 fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut commands: Commands) {
     saves.saved_run = None;
     commands.remove_resource::<SavedRun<S>>();
-    let Some(folder) = &saves.folder else { return };
-    let file = folder.read::<SaveFile<S>>(S::MODE.info().id);
+    let Some(storage) = &saves.storage else {
+        return;
+    };
+    let file = storage.read::<SaveFile<S>>(S::MODE.info().id);
     saves.writable = file.is_ok();
     match file {
         Ok(Some(SaveFile {
@@ -173,7 +176,7 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
             let title = "The save cannot be read. It is left as it is, and nothing new is saved.";
             commands.trigger(Notice::BadSave {
                 title,
-                details: error.to_string(),
+                details: error,
             });
             if options.headless {
                 commands.write_message(AppExit::error());
@@ -245,9 +248,9 @@ fn autosave(
 fn write<S: ModeState>(world: &mut World) {
     let saves = world.resource::<Saves>();
     let settled = *world.resource::<State<Screen>>() != Screen::Loading;
-    let Some(folder) = saves.folder.as_ref().filter(|_| saves.writable && settled) else {
+    if !saves.writable || !settled {
         return;
-    };
+    }
     let playing = world
         .get_resource::<Playthrough>()
         .zip(world.get_resource::<S>());
@@ -266,20 +269,18 @@ fn write<S: ModeState>(world: &mut World) {
         fight,
         mode: mode.clone(),
     });
-    let written = folder.write(
-        S::MODE.info().id,
-        &SaveFile {
-            profile: ProfileSave::capture(world),
-            run,
-        },
-    );
-    let was_failing =
-        std::mem::replace(&mut world.resource_mut::<Saves>().failing, written.is_err());
+    let file = SaveFile {
+        profile: ProfileSave::capture(world),
+        run,
+    };
+    let mut saves = world.resource_mut::<Saves>();
+    let written = (saves.storage()).map_or(Ok(()), |it| it.write(S::MODE.info().id, &file));
+    let was_failing = std::mem::replace(&mut saves.failing, written.is_err());
     if let (Err(error), false) = (written, was_failing) {
-        error!("cannot save: {error}");
+        warn!("cannot save: {error}");
         world.trigger(Notice::BadSave {
             title: "The game cannot be saved.",
-            details: error.to_string(),
+            details: error,
         });
     }
 }

@@ -8,8 +8,8 @@ use crate::{options::Options, save::Saves};
 const FILE: &str = "settings";
 
 pub fn plugin(app: &mut App) {
-    let folder = app.world().resource::<Saves>().folder();
-    let stored = folder.map(|folder| folder.read::<Settings>(FILE));
+    let mut saves = app.world_mut().resource_mut::<Saves>();
+    let stored = saves.storage().map(|it| it.read::<Settings>(FILE));
     let stored = stored.and_then(|it| it.inspect_err(|error| warn!("{error}")).ok()?);
     let mut settings = stored.unwrap_or_default();
     settings.is_muted |= app.world().resource::<Options>().mute;
@@ -22,10 +22,10 @@ pub struct Settings {
     pub is_muted: bool,
 }
 
-fn store(settings: Res<Settings>, saves: Res<Saves>) {
+fn store(settings: Res<Settings>, mut saves: ResMut<Saves>) {
     if settings.is_changed()
         && !settings.is_added()
-        && let Some(Err(error)) = saves.folder().map(|it| it.write(FILE, &*settings))
+        && let Some(Err(error)) = saves.storage().map(|it| it.write(FILE, &*settings))
     {
         warn!("{error}");
     }

@@ -13,7 +13,7 @@ use reward_core::{
 use reward_plugin::tables::{TableSource, TableStatus, TablesFailed, TryTables};
 
 pub(crate) use self::saving::{OnConflict, SaveResult, Saved};
-use crate::{memo::BackgroundJob, view::View};
+use crate::{job::BackgroundJob, view::View};
 
 #[derive(Resource, Default)]
 pub(crate) struct Editor {

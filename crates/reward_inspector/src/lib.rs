@@ -17,6 +17,7 @@
 
 mod editor;
 mod inspector;
+mod job;
 mod jump;
 mod memo;
 mod panel;

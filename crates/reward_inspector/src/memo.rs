@@ -1,10 +1,10 @@
 //! Caches that recompute a value when its key changes, and not in every frame.
 //!
-//! `Memo` computes on the spot. `BackgroundMemo` computes on another thread.
-
-use std::thread::{self, JoinHandle};
+//! `Memo` computes on the spot. `BackgroundMemo` computes in a `BackgroundJob`.
 
 use reward_core::Tables;
+
+use crate::job::BackgroundJob;
 
 /// Caches the value for the most recent key. For values that are quick enough to compute while
 /// drawing.
@@ -40,41 +40,6 @@ impl PartialEq for TablesVersion {
     }
 }
 
-/// A computation on a thread of its own. Bevy's task pools would not do, since they run on the main
-/// thread without the `multi_threaded` feature. On wasm, `start` computes the value before it
-/// returns.
-pub(crate) enum BackgroundJob<V> {
-    Running(JoinHandle<V>),
-    Done(V),
-}
-
-impl<V: Send + 'static> BackgroundJob<V> {
-    pub(crate) fn start(compute: impl FnOnce() -> V + Send + 'static) -> Self {
-        if cfg!(target_family = "wasm") {
-            Self::Done(compute())
-        } else {
-            Self::Running(thread::spawn(compute))
-        }
-    }
-
-    pub(crate) fn is_finished(&self) -> bool {
-        match self {
-            Self::Running(thread) => thread.is_finished(),
-            Self::Done(_) => true,
-        }
-    }
-
-    /// Waits for the value. If the thread panicked, the panic continues on this thread.
-    pub(crate) fn finish(self) -> V {
-        match self {
-            Self::Running(thread) => {
-                (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            }
-            Self::Done(value) => value,
-        }
-    }
-}
-
 /// Caches a value that may take many frames to compute. One job runs at a time, and the previous
 /// value is returned meanwhile, so the panel neither stalls nor flickers if the key changes in
 /// every frame.
@@ -101,6 +66,17 @@ impl<K: PartialEq, V: Send + 'static> BackgroundMemo<K, V> {
     where
         W: FnOnce() -> V + Send + 'static,
     {
+        self.get_in_steps(key, || {
+            let compute = prepare();
+            async { compute() }
+        })
+    }
+
+    /// As [`get`](Self::get), for work [in steps](BackgroundJob::in_steps).
+    pub(crate) fn get_in_steps<W>(&mut self, key: K, prepare: impl FnOnce() -> W) -> Option<&(K, V)>
+    where
+        W: Future<Output = V> + Send + 'static,
+    {
         if let Some((job_key, job)) = self.job.take_if(|(_, job)| job.is_finished()) {
             self.latest = Some((job_key, job.finish()));
         }
@@ -110,7 +86,7 @@ impl<K: PartialEq, V: Send + 'static> BackgroundMemo<K, V> {
                 .as_ref()
                 .is_none_or(|(cached_key, _)| *cached_key != key)
         {
-            self.job = Some((key, BackgroundJob::start(prepare())));
+            self.job = Some((key, BackgroundJob::in_steps(prepare())));
         }
         self.latest.as_ref()
     }
@@ -123,6 +99,8 @@ impl<K: PartialEq, V: Send + 'static> BackgroundMemo<K, V> {
 
 #[cfg(test)]
 mod tests {
+    use std::thread;
+
     use super::*;
 
     #[test]

@@ -471,6 +471,19 @@ fn a_talent_bought_between_runs_costs_more_with_each_rank_and_lowers_the_target(
 }
 
 #[test]
+fn a_simulation_in_steps_comes_to_the_same_as_one_on_all_threads() {
+    use bevy::tasks::futures_lite::future::{block_on, yield_now};
+    let tables = Preset::Gauntlet.tables();
+    let scenario = Scenario::from_ron(Preset::Gauntlet.scenario().unwrap(), &tables).unwrap();
+    let (vars, progress) = (&Vars::new(), &Progress::new());
+    let in_steps = block_on(scenario.simulate_in_steps(vars, 3, 40, progress, yield_now));
+    assert_eq!(
+        in_steps.unwrap(),
+        scenario.simulate(vars, 3, 40, progress).unwrap()
+    );
+}
+
+#[test]
 fn the_scenario_goes_through_the_doors_that_its_policy_prefers() {
     let tables = Preset::Gauntlet.tables();
     let median = |text: &str, metric| {

@@ -1,7 +1,5 @@
 //! From the camp down through the floors, and back.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use bevy::prelude::*;
 use reward_plugin::{
     depth::{DepthRules, EnterFloor, FloorEntered},
@@ -22,6 +20,7 @@ use crate::{
     hero::Hero,
     mode::{Mode, Screen},
     options::Options,
+    platform,
     run::{self, Finish, NewRun, Outcome, Playthrough, Tone},
     save::{Resumed, SavedRun},
 };
@@ -114,15 +113,12 @@ fn make_camp(
         pack_open: false,
     });
     // The bot lives in one day, so that a seed repeats itself tomorrow.
-    let since = SystemTime::now()
-        .duration_since(UNIX_EPOCH)
-        .unwrap_or_default();
     commands.trigger(BeginDay::new(
         hero,
         if options.bot_plays() {
             0
         } else {
-            since.as_secs() / 86_400
+            platform::seconds_since_1970() / 86_400
         },
     ));
     commands.run_system_cached(outfit);

@@ -5,6 +5,7 @@ use bevy_egui::{
     EguiPrimaryContextPass,
     egui::{self, Align, Key, Layout, Ui, UiBuilder, vec2},
 };
+use reward_inspector::Inspector;
 use reward_plugin::{catalog::Label, prelude::*};
 
 use super::{
@@ -66,13 +67,27 @@ fn draw(
         .painter()
         .vline(side.right() - 1.0, side.y_range(), (2.0, theme::EDGE));
     let inner = side.shrink(14.0);
-    panel.painter().text(
+    let hint = panel.painter().text(
         inner.left_bottom() - vec2(0.0, 42.0),
         egui::Align2::LEFT_BOTTOM,
         "F1 shows the odds and rolls behind the loot.",
         egui::FontId::proportional(13.0),
-        theme::FAINT,
+        theme::BLUE,
     );
+    let hint = panel.interact(
+        hint.expand(6.0),
+        panel.id().with("inspector"),
+        egui::Sense::CLICK,
+    );
+    if hint
+        .on_hover_cursor(egui::CursorIcon::PointingHand)
+        .clicked()
+    {
+        commands.run_system_cached(|mut inspector: If<ResMut<Inspector>>| {
+            let is_open = inspector.is_open();
+            inspector.set_open(!is_open);
+        });
+    }
     let mut ui = gui.ui(
         "hud",
         UiBuilder::new().max_rect(inner.with_max_y(inner.bottom() - 64.0)),

@@ -1,4 +1,4 @@
-//! The Balance tab: simulates many runs of a scenario with the loaded tables, on another thread,
+//! The Balance tab: simulates many runs of a scenario with the loaded tables, in the background,
 //! and shows how the results spread. A scenario is RON text that lists what happens in a run.
 
 mod metric_view;
@@ -17,7 +17,8 @@ use reward_core::{
 use self::metric_view::MetricView;
 use super::status;
 use crate::{
-    memo::{BackgroundJob, Memo, TablesVersion},
+    job::{self, BackgroundJob},
+    memo::{Memo, TablesVersion},
     tab::InspectorTab,
     view::View,
     what_if::{self, WhatIf},
@@ -154,8 +155,12 @@ impl BalanceTab {
         Simulation {
             tables: TablesVersion::of(&tables),
             progress: Arc::clone(&progress),
-            job: BackgroundJob::start(move || {
-                Scenario::from_ron(&text, &tables)?.simulate(&vars, seed, runs, &progress)
+            job: BackgroundJob::in_steps(async move {
+                let scenario = Scenario::from_ron(&text, &tables)?;
+                if job::HAS_THREADS {
+                    return scenario.simulate(&vars, seed, runs, &progress);
+                }
+                (scenario.simulate_in_steps(&vars, seed, runs, &progress, job::end_step)).await
             }),
         }
     }

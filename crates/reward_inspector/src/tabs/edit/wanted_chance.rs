@@ -10,7 +10,8 @@ use reward_core::{
 use super::{Change, field::Typing};
 use crate::{
     editor::Session,
-    memo::{BackgroundJob, TablesVersion},
+    job::BackgroundJob,
+    memo::TablesVersion,
     view::View,
     what_if,
     widgets::{self, theme},
@@ -60,7 +61,10 @@ impl WantedChance {
             }
         });
         let answer = match answer? {
-            Answer::Solving(job) if job.is_finished() => judge(job.finish()),
+            Answer::Solving(mut job) => match job.is_finished() {
+                true => judge(job.finish()),
+                false => Answer::Solving(job),
+            },
             answer => answer,
         };
         let mut chosen = None;

@@ -8,6 +8,7 @@ use reward_core::{Id, Refusal, Subject, loot::odds::Odds};
 
 use super::TableQuery;
 use crate::{
+    job,
     memo::BackgroundMemo,
     view::{Snapshot, View},
     widgets::{
@@ -69,11 +70,13 @@ impl SweepPage {
         });
         self.variable = Some(variable);
         let ends = self.ends;
-        let latest = self.sweep.get((query.clone(), variable, ends), || {
-            let snapshot = view.snapshot();
-            let query = query.clone();
-            move || Sweep::new(&snapshot, query, variable, ends)
-        });
+        let latest = self
+            .sweep
+            .get_in_steps((query.clone(), variable, ends), || {
+                let snapshot = view.snapshot();
+                let query = query.clone();
+                Sweep::new(snapshot, query, variable, ends)
+            });
         let is_wanted =
             |asked: &TableQuery, swept: Id| (asked.table, swept) == (query.table, variable);
         let Some((_, sweep)) = latest.filter(|((asked, swept, _), _)| is_wanted(asked, *swept))
@@ -110,21 +113,26 @@ fn draw_picker<T: Copy + PartialEq + ToString>(ui: &mut Ui, name: &str, all: &[T
 }
 
 impl Sweep {
-    fn new(snapshot: &Snapshot, mut query: TableQuery, variable: Id, [a, b]: [i64; 2]) -> Self {
+    async fn new(
+        snapshot: Snapshot,
+        mut query: TableQuery,
+        variable: Id,
+        [a, b]: [i64; 2],
+    ) -> Self {
         let step = a.abs_diff(b).div_ceil(MOST_VALUES - 1).max(1);
         let next = |value: &i64| {
             value
                 .checked_add_unsigned(step)
                 .filter(|it| *it <= a.max(b))
         };
-        let odds_at = |value| {
+        let mut points = Vec::new();
+        for value in std::iter::successors(Some(a.min(b)), next) {
             query.vars.set(variable, value);
-            let context = snapshot.context().with_vars(&query.vars);
-            (value, snapshot.tables.loot().odds(query.table, &context))
-        };
-        let points: Vec<_> = std::iter::successors(Some(a.min(b)), next)
-            .map(odds_at)
-            .collect();
+            let odds = (snapshot.tables.loot())
+                .odds(query.table, &snapshot.context().with_vars(&query.vars));
+            points.push((value, odds));
+            job::end_step().await;
+        }
         let drops = points
             .iter()
             .flat_map(|(_, odds)| odds)
