@@ -43,6 +43,8 @@ pub mod questions;
 
 pub mod edit;
 
+pub mod translation;
+
 /// Mistakes in files, told as a compiler would: for the tables, and for a game's own RON.
 pub mod diagnostic {
     pub use crate::{

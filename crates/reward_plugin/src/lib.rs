@@ -57,7 +57,7 @@ pub mod view;
 pub use reward_core;
 pub use reward_core::{
     Id, Prop, Props, Reward, RewardKind, RollKey, Source, Subject, holdings::catalog,
-    session::RewardSettings,
+    session::RewardSettings, translation,
 };
 
 pub use self::plugin::{RewardPlugin, RewardSystems};

@@ -191,6 +191,14 @@ impl GearRules {
             .map(|template| &*template.name)
     }
 
+    /// The ids of a kind's rarity and slot, and of its base if it has one.
+    pub(crate) fn ids_of_kind(&self, kind: Id) -> Option<(Id, Id, Option<Id>)> {
+        let template = self.template_of_kind(kind)?;
+        let rarity = self.rarities.id_at(template.rarity);
+        let base = template.base.map(|at| self.bases.id_at(at));
+        Some((rarity, self.slots.id_at(template.slot), base))
+    }
+
     /// The [kinds](Piece::kind) of piece that can drop in a slot and a rarity: one for each unique or
     /// base, or else just one.
     pub fn kinds(

@@ -6,6 +6,7 @@ use reward_core::{
     Stream, Subject,
     loot::{Context, Roll},
     rules::gear::Piece,
+    translation::PieceName,
 };
 
 use crate::{ARPG, arpg, assert_near, at_level, gear, odds, pieces, read};
@@ -232,4 +233,28 @@ fn what_an_item_level_holds_back_is_told_with_its_condition() {
     let gates = |subject: Subject| arpg("Gear()").loot().gates_of(subject, &Context::new());
     assert_eq!(gates(gear("plain_maul"))[0].condition, "ilvl >= 10");
     assert_eq!(gates(gear("plain_axe")), []);
+}
+
+#[test]
+fn the_parts_of_a_name_spell_the_name() {
+    let tables = arpg("Gear()");
+    let rules = tables.gear().unwrap();
+    let spell = |name: PieceName| {
+        let keys = [name.rarity, name.prefix, name.noun, name.suffix];
+        let words = keys
+            .into_iter()
+            .flatten()
+            .map(|key| tables.text(key).unwrap());
+        words.collect::<Vec<_>>().join(" ")
+    };
+    let mut names = BTreeSet::new();
+    for piece in pieces(&tables, &at_level(20), 2_000) {
+        assert_eq!(spell(rules.name_parts(&piece)), piece.name());
+        let of_kind = rules.name_parts_of_kind(piece.kind()).map(spell);
+        assert_eq!(of_kind.as_deref(), rules.name_of_kind(piece.kind()));
+        names.insert(piece.name().to_owned());
+    }
+    for name in ["Axe", "The Gnasher", "Cruel Axe of the Bear"] {
+        assert!(names.contains(name), "{name}");
+    }
 }

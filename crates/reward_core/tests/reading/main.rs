@@ -4,6 +4,7 @@ mod advice;
 mod includes;
 mod layers;
 mod spreadsheets;
+mod translation;
 mod typed;
 
 use reward_core::{

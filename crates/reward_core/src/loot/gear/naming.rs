@@ -5,7 +5,10 @@ use crate::reading::{checker::Checker, spanned::Name};
 const DEFAULT: &str = "{rarity} {prefix} {base} {suffix}";
 
 #[derive(Clone, Debug)]
-pub(super) struct Naming(Vec<Part>);
+pub(super) struct Naming {
+    pub(super) pattern: &'static str,
+    parts: Vec<Part>,
+}
 
 #[derive(Clone, Debug)]
 enum Part {
@@ -26,7 +29,8 @@ pub(super) struct NameParts<'a> {
 
 impl Naming {
     pub(super) fn read(check: &mut Checker, written: Option<Name>) -> Self {
-        let mut rest = written.map_or(DEFAULT, |written| written.id.as_str());
+        let pattern = written.map_or(DEFAULT, |written| written.id.as_str());
+        let mut rest = pattern;
         let mut parts = Vec::new();
         while let Some((text, after)) = rest.split_once('{') {
             parts.extend((!text.is_empty()).then(|| Part::Text(text.into())));
@@ -47,14 +51,14 @@ impl Naming {
             rest = after;
         }
         parts.extend((!rest.is_empty()).then(|| Part::Text(rest.into())));
-        Self(parts)
+        Self { pattern, parts }
     }
 
     /// The name. A part that the piece lacks takes the space before it along, or else the one after.
     pub(super) fn fill(&self, parts: &NameParts) -> String {
         let mut name = String::new();
         let mut skips_space = false;
-        for part in &self.0 {
+        for part in &self.parts {
             let text = match part {
                 Part::Text(text) if skips_space => Some(text.strip_prefix(' ').unwrap_or(text)),
                 Part::Text(text) => Some(&**text),

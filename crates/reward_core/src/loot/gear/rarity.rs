@@ -71,6 +71,10 @@ pub struct RarityInfo {
 }
 
 impl RarityInfo {
+    pub(crate) fn naming_pattern(&self) -> &'static str {
+        self.naming.pattern
+    }
+
     /// The most affixes of a kind on one piece.
     pub(super) fn cap(&self, kind: Option<AffixKind>) -> usize {
         let cap = match kind {

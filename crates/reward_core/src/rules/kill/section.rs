@@ -103,6 +103,12 @@ pub(crate) struct Kills {
     pub(super) chest: Option<StoredChest>,
 }
 
+impl Kills {
+    pub(crate) fn chest_announcement(&self) -> Option<&str> {
+        self.chest.as_ref().map(|chest| &*chest.announcement)
+    }
+}
+
 /// An entry of the `monsters` section: a kind of monster, such as a boss or a mimic.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
