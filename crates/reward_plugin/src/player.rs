@@ -36,6 +36,8 @@
 //! # assert_eq!(world.get::<Wallet>(ada).unwrap().get("gold"), 5);
 //! ```
 
+use std::collections::BTreeSet;
+
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use reward_core::{
     Id, Refusal,
@@ -202,10 +204,10 @@ fn holdings_of(world: &World, id: Id) -> Option<Holdings> {
     }
 }
 
-/// The jobs that load once more the present players whom `next` lacks, for when it has replaced the run.
-pub(crate) fn carried_into(world: &World, next: &Run) -> Vec<Job> {
+/// The jobs that load once more the present players who are not `in_save`, for when that has replaced the run.
+pub(crate) fn carried_over(world: &World, in_save: &BTreeSet<Id>) -> Vec<Job> {
     let run = world.resource::<Run>();
-    (run.players().filter(|id| !next.has_player(*id)))
+    (run.players().filter(|id| !in_save.contains(id)))
         .filter_map(|id| run.copy_player(id, holdings_of(world, id)))
         .map(load_job)
         .collect()

@@ -243,6 +243,7 @@ fn a_player_keeps_its_variables_through_the_end_of_a_run_that_it_had_left() {
     let (mut game, [ada, ..]) = party(LootSharing::Open);
     let vars = Vars::new().with_flag("mage");
     game.world().entity_mut(ada).insert(vars.clone());
+    game.send(Grant::new(ada, gold(1)));
     let save = game.leave(ada);
     game.send(StartRun::new(8));
     let ada = game.join(&save);

@@ -1,16 +1,13 @@
 //! The fixture of a run in the middle of a bidding and a trade, which every release must open.
 
-use std::time::Duration;
-
-use bevy::prelude::*;
 use reward_plugin::{
     prelude::*,
     save::SaveFolder,
-    sharing::{Bid, LootSharing, PlaceBid},
-    trade::{ConfirmTrade, OpenTrade, SetTradeGoods},
+    sharing::{Bid, PlaceBid},
+    trade::ConfirmTrade,
 };
 
-use super::{NAMES, game_with, gold, party};
+use super::{NAMES, game_with};
 use crate::saves::{Save, tour::fixture};
 
 /// In it, Ada and Bram have each had their part of one ogre, and Cleo's is due: she has no entity. All
@@ -31,23 +28,4 @@ fn the_version_2_save_of_a_party_plays_on() {
     assert_eq!(members.map(|it| game.coins(it, "gold")), [7, 18, 12]);
     assert_eq!(members.map(|it| game.items(it, "club")), [0, 1, 0]);
     assert_eq!(game.resource::<Run>().players().count(), 3);
-}
-
-#[test]
-#[ignore]
-fn write_fixture() {
-    let (mut game, members @ [ada, bram, cleo]) =
-        party(LootSharing::NeedBeforeGreed(Duration::from_secs(30)));
-    let ogre = game.spawn(Monster::new(1).with_loot("ogre"));
-    game.send(Defeated::new(ogre, ada).shared_with(members));
-    game.world().despawn(cleo);
-    game.update();
-    let club = game.all::<Pickup>()[0];
-    game.send(PlaceBid::new(club, ada, Bid::Greed));
-    game.send(OpenTrade::new(ada, bram));
-    game.send(SetTradeGoods::new(ada, [gold(6)]));
-    game.send(ConfirmTrade::new(ada, game.part(ada)));
-    SaveFolder::new(fixture("../v2"))
-        .write("party", &game.state())
-        .unwrap();
 }

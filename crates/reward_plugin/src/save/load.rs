@@ -84,7 +84,11 @@ pub(crate) fn load_next(world: &mut World) {
 
 /// Replaces the run's resources and looters, and queues its jobs. The caller mirrors the entities.
 fn restore(world: &mut World, save: RunSave) {
-    let players = player::carried_into(world, &save.run);
+    let joining = save.queue.iter().filter_map(|job| match &job.order {
+        SavedTask::LoadPlayer(player) => Some(player.id()),
+        _ => None,
+    });
+    let players = player::carried_over(world, &save.run.players().chain(joining).collect());
     *world.resource_mut::<Run>() = save.run;
     *world.resource_mut::<TokenPool>() = save.pool;
     mirror::refuse_stale_requests(world);
