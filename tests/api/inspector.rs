@@ -196,3 +196,12 @@ fn the_revision_stands_until_something_changes() {
     panel.frame();
     assert_ne!(panel.texts("Revision"), first);
 }
+
+#[test]
+fn the_panel_brings_a_font_for_chinese_ids_to_both_families() {
+    let mut panel = Panel::new(Game::dungeon());
+    panel.frame();
+    for family in [egui::FontFamily::Proportional, egui::FontFamily::Monospace] {
+        assert!(panel.can_draw("饕餮之戒，鑰匙", family));
+    }
+}

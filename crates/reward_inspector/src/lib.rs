@@ -14,8 +14,12 @@
 //! ```
 //!
 //! [`draw_inspector`] puts the panel into a game's own UI, and an [`InspectorTab`] adds to it.
+//!
+//! The fonts of egui have no Chinese. The feature `chinese_font` builds in one that has, of 4 MB.
 
 mod editor;
+#[cfg(feature = "chinese_font")]
+mod font;
 mod inspector;
 mod job;
 mod jump;
@@ -32,6 +36,8 @@ mod widgets;
 /// The version of egui that the panel draws with.
 pub use bevy_egui::egui;
 
+#[cfg(feature = "chinese_font")]
+pub use self::font::add_chinese_font;
 pub use self::{
     inspector::Inspector,
     panel::draw_inspector,

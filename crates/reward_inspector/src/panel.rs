@@ -24,6 +24,8 @@ const MIN_SIZE: egui::Vec2 = egui::vec2(400.0, 200.0);
 /// With [`RewardInspectorPlugin::docked`](crate::RewardInspectorPlugin::docked), rolls are traced
 /// for as long as this is called in every frame.
 pub fn draw_inspector(ui: &mut Ui, world: &mut World) {
+    #[cfg(feature = "chinese_font")]
+    crate::font::add_chinese_font(ui.ctx());
     world.init_resource::<Inspector>();
     editor::advance(world);
     let mut actions = world.resource_scope(|world, mut inspector: Mut<Inspector>| {

@@ -39,6 +39,12 @@ impl Panel {
         self.0.state().hero
     }
 
+    /// Whether a font of the family has every character of the text.
+    pub fn can_draw(&self, text: &str, family: egui::FontFamily) -> bool {
+        let font = egui::FontId::new(12.0, family);
+        self.0.ctx.fonts_mut(|fonts| fonts.has_glyphs(&font, text))
+    }
+
     pub fn frame(&mut self) {
         self.game().update();
         self.0.step();

@@ -16,9 +16,11 @@ fn the_texts_of_a_preset_include_all_that_its_files_word() {
         assert_eq!(keys.len(), texts.len(), "two texts have one key");
         let mut found = 0;
         for (_, file) in preset.files() {
+            // So that a quote inside a text does not end it.
+            let file = file.replace("\\\"", "\0");
             for field in ["name", "about", "title", "naming", "announcement"] {
                 for rest in file.split(&format!("{field}: \"")).skip(1) {
-                    let written = rest.split('"').next().unwrap();
+                    let written = rest.split('"').next().unwrap().replace('\0', "\"");
                     assert!(texts.iter().any(|it| it.1 == written), "{written}");
                     found += 1;
                 }
