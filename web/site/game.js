@@ -36,6 +36,7 @@ const canvas = byId("game", HTMLCanvasElement);
 /** @param {string} text */
 function say(text) {
   cover.hidden = false;
+  page.showLink(true);
   progress.hidden = text !== words.loading && text !== words.starting;
   byId("status", HTMLElement).textContent = text;
 }
@@ -55,6 +56,18 @@ const page = {
   showGame() {
     cover.hidden = true;
     canvas.focus();
+  },
+  /**
+   * Only the title screen has room for the link to the playground.
+   * @param {boolean} isShown
+   */
+  showLink(isShown) {
+    byId("to-playground", HTMLElement).hidden = !isShown;
+  },
+  /** @param {(bytes: Uint8Array) => void} take */
+  async fetchLargeFont(take) {
+    const response = await fetch(new URL("chinese.ttf", import.meta.url));
+    if (response.ok) take(new Uint8Array(await response.arrayBuffer()));
   },
   /** @param {string} name */
   read(name) {

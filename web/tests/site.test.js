@@ -149,6 +149,23 @@ test("the abyss plays, in the browser's language", async (t) => {
   await picture(page, "abyss");
 });
 
+test("the large font is fetched when a character is typed that the small one lacks", async (t) => {
+  const page = await open(t, "?lang=zh&inspector");
+  await started(page);
+  await picture(page, "title_chinese");
+  await click(page, 100, 78);
+  assert.ok(!page.fetched.some((url) => url.endsWith(".ttf")));
+  const font = page.waitForResponse((response) => response.url().endsWith(".ttf") && response.ok());
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "饕餮");
+    document.dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+  });
+  await (await font).finished();
+  await frames(page, 8);
+  await picture(page, "large_font");
+});
+
 test("each mode pays as on the desktop", async (t) => {
   for (const mode of ["dungeon", "gauntlet", "abyss"]) {
     const page = await open(t, `?mode=${mode}&seed=7&headless&json`);

@@ -19,9 +19,10 @@ use serde::{Deserialize, Serialize};
 
 pub use self::battle::Rule;
 #[cfg(test)]
-pub use self::tests::{builds, spar};
+pub use self::tests::{builds, every_text, spar};
 use self::{battle::Battle, codex::CODEX};
 use crate::{
+    language::{Text, t},
     mode::{Mode, ModeInfo},
     run::Playthrough,
     save,
@@ -29,11 +30,11 @@ use crate::{
 
 pub static INFO: ModeInfo = ModeInfo {
     id: "abyss",
-    name: "Abyss",
-    tagline: "A hundred floors of waves and loot. Go down, come back, and go deeper.",
+    name: || t!("mode-abyss"),
+    tagline: || t!("mode-abyss-tagline"),
     preset: Preset::Abyss,
     layer: include_str!("../../../assets/demo/abyss.ron"),
-    floor: "Floor",
+    floor: |number| t!("floor", number),
     look: || CODEX.themes[0].look,
 };
 
@@ -80,19 +81,19 @@ pub struct Abyss {
 impl save::ModeState for Abyss {
     const MODE: Mode = Mode::Abyss;
 
-    fn place(&self, run: &Playthrough) -> String {
+    fn place(&self, run: &Playthrough) -> Text {
         if self.in_camp() {
-            "in the camp".into()
+            t!("save-in-camp")
         } else {
-            format!("floor {}", run.floor)
+            t!("save-place", floor = (INFO.floor)(run.floor))
         }
     }
 
-    fn cost_of_ending(&self) -> &'static str {
+    fn cost_of_ending(&self) -> Text {
         if self.is_fighting() {
-            "Leaving in mid-fight counts as a death: it costs experience, and what lies on the ground."
+            t!("save-cost-in-fight")
         } else {
-            "Levels, coins and the gear in the bag are banked."
+            t!("save-cost-abyss")
         }
     }
 }

@@ -13,9 +13,8 @@ use bevy_egui::EguiPlugin;
 use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
-    abyss, art, board, bot, deck, dungeon, fight, gauntlet, journal, menu, mode::Screen,
-    options::Options, perk, picker, platform, report, run, save, selling, settings, sound, tables,
-    ui,
+    abyss, art, board, bot, deck, dungeon, fight, font, gauntlet, journal, menu, mode::Screen,
+    options::Options, perk, picker, platform, report, run, save, selling, settings, sound, tables, ui,
 };
 
 /// The game's rules, which need no window.
@@ -48,6 +47,7 @@ pub fn screens(app: &mut App) {
         settings::plugin,
         sound::plugin,
         ui::plugin,
+        font::plugin,
         menu::screen_plugin,
         board::view_plugin,
         fight::screen::plugin,
@@ -110,5 +110,6 @@ pub fn windowed(options: Options) -> Result<App, String> {
         sound::speaker_plugin,
         ui::window_plugin,
     ));
+    app.add_plugins(font::large_font_plugin);
     Ok(app)
 }

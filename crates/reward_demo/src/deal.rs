@@ -1,11 +1,12 @@
 //! What a shop or a service offers the hero, as the plugin quotes it.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_plugin::{prelude::*, view::LooterView};
+use reward_plugin::{prelude::*, translation::Entry, view::LooterView};
 
 use crate::{
     deck::{CardOrder, CardWork, Deck},
     hero::{self, Hero},
+    language::{Text, t},
     ui::{choice::Choice, theme},
 };
 
@@ -22,12 +23,12 @@ pub struct Deal {
     /// `None` if it cannot be had now.
     pub order: Option<Order>,
     /// A service option's own name.
-    pub name: Option<String>,
+    pub name: Option<Text>,
     /// What it gives, unless that is left to chance.
     pub reward: Option<Reward>,
     pub price: u64,
     /// Its whole cost in words, or why it is not for sale.
-    pub terms: String,
+    pub terms: Text,
 }
 
 #[derive(Clone, Copy)]
@@ -67,11 +68,14 @@ impl Deals<'_, '_> {
             deals.push(Deal::ware(entity, ware, hero, &view));
         }
         let service = self.services.get(building).ok();
-        let info = service.and_then(|service| hero.tables.services().get(service.id));
-        for (id, option) in info.into_iter().flat_map(|info| info.options.iter()) {
+        let listed = service.and_then(|it| Some((it.id, hero.tables.services().get(it.id)?)));
+        let Some((service, info)) = listed else {
+            return deals;
+        };
+        for (id, option) in info.options.iter() {
             let drops = view.fixed_drops(option.gives).ok().flatten();
             deals.push(Deal {
-                name: Some(option.label.name.clone()),
+                name: Some(Text::name(Entry::ServiceOption(service, id), &hero.tables)),
                 reward: drops.and_then(|drops| drops.into_iter().next()),
                 ..Deal::option(building, id, hero, &view)
             });
@@ -83,7 +87,7 @@ impl Deals<'_, '_> {
 impl Deal {
     fn sold() -> Self {
         Self {
-            name: Some("Sold".into()),
+            name: Some(t!("shop-sold")),
             ..default()
         }
     }
@@ -97,13 +101,10 @@ impl Deal {
             reward: Some(ware.reward.clone()),
             price,
             terms: match refusal {
-                None | Some(Refusal::CannotAfford { .. }) => hero::price(
-                    ware.currency,
-                    price,
-                    hero::PriceTag::of(ware),
-                    hero.catalog(),
-                ),
-                Some(refusal) => hero::excuse(&refusal),
+                None | Some(Refusal::CannotAfford { .. }) => {
+                    hero::price(ware.currency, price, hero::PriceTag::of(ware), &hero.tables)
+                }
+                Some(refusal) => hero::excuse(&refusal, &hero.tables),
             },
         }
     }
@@ -113,7 +114,7 @@ impl Deal {
             Ok(quote) => quote,
             Err(refusal) => {
                 return Self {
-                    terms: hero::excuse(&refusal),
+                    terms: hero::excuse(&refusal, &hero.tables),
                     ..default()
                 };
             }
@@ -123,7 +124,7 @@ impl Deal {
         let is_held = |cost: &Reward| view.held(cost.subject()) >= cost.amount().unsigned_abs();
         let names: Vec<_> = costs
             .iter()
-            .map(|cost| hero::name(cost, hero.catalog()))
+            .map(|cost| hero::name(cost, &hero.tables))
             .collect();
         Self {
             order: costs
@@ -132,9 +133,9 @@ impl Deal {
                 .then_some(Order::Option { building, option }),
             price: quote.price,
             terms: if names.is_empty() {
-                "Free".into()
+                t!("price-free")
             } else {
-                names.join(" and ")
+                Text::join(names, t!("between-costs"))
             },
             ..default()
         }
@@ -157,14 +158,14 @@ impl Deal {
     }
 
     pub fn face(&self, hero: &Hero) -> Choice {
-        let blank = || Choice::new("chest_open", "");
+        let blank = || Choice::new("chest_open", Text::default());
         let mut face = self
             .reward
             .as_ref()
             .map_or_else(blank, |reward| hero.describe(reward));
         if let Some(name) = &self.name {
             let effect = std::mem::replace(&mut face.title, name.clone());
-            if !effect.is_empty() && !effect.eq_ignore_ascii_case(name) {
+            if !effect.is_empty() && !effect.english().eq_ignore_ascii_case(&name.english()) {
                 face.lines.insert(0, effect);
             }
         }

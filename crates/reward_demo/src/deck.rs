@@ -13,6 +13,7 @@ use crate::{
     fight::{Card, card_face},
     focus::{Attention, Focus},
     hero::Hero,
+    language::{Text, t},
     run::{Playthrough, Tone},
     ui::{
         Gui, Layer,
@@ -68,10 +69,10 @@ pub enum CardWork {
 }
 
 impl CardWork {
-    pub fn title(self) -> &'static str {
+    pub fn title(self) -> Text {
         match self {
-            Self::Upgrade => "Upgrade a card",
-            Self::Remove => "Remove a card",
+            Self::Upgrade => t!("deck-upgrade"),
+            Self::Remove => t!("deck-remove"),
         }
     }
 
@@ -154,11 +155,11 @@ fn obey(
             match deck.owed.pop() {
                 Some(CardWork::Upgrade) => {
                     deck.cards[index] = deck.cards[index].upgraded();
-                    run.note(Tone::Good, format!("{name} upgraded"));
+                    run.note(Tone::Good, t!("log-upgraded", name));
                 }
                 Some(CardWork::Remove) => {
                     deck.cards.remove(index);
-                    run.note(Tone::Good, format!("{name} removed"));
+                    run.note(Tone::Good, t!("log-removed", name));
                 }
                 None => {}
             }
@@ -178,18 +179,18 @@ fn draw(
         return;
     }
     let work = run.deck.work();
-    let count = format!("{} cards, as they would play now.", run.deck.cards.len());
+    let count = t!("deck-count", cards = run.deck.cards.len());
     let (icon, title, subtitle) = match work {
-        None => ("card", "Your deck", count.as_str()),
+        None => ("card", t!("deck-title"), count),
         Some(CardWork::Upgrade) => (
             "blacksmith",
             CardWork::Upgrade.title(),
-            "Choose one. Its bottom line is what it becomes.",
+            t!("deck-upgrade-hint"),
         ),
         Some(CardWork::Remove) => (
             "monastery",
             CardWork::Remove.title(),
-            "Choose one. A thin deck draws its best cards more often.",
+            t!("deck-remove-hint"),
         ),
     };
     let (mut body, mut buttons) = Dialog {
@@ -219,11 +220,11 @@ fn draw(
         commands.trigger(DeckInput::Choose(index));
     }
     let closed = match work {
-        None => widgets::button(&mut buttons, "Close", Key::Escape, true),
+        None => widgets::button(&mut buttons, t!("close"), Key::Escape, true),
         Some(_) if run.deck.order.is_some() => {
-            widgets::button(&mut buttons, "Back, and pay nothing", Key::Escape, true)
+            widgets::button(&mut buttons, t!("deck-cancel"), Key::Escape, true)
         }
-        Some(_) => widgets::button(&mut buttons, "Change none", Key::Escape, true),
+        Some(_) => widgets::button(&mut buttons, t!("deck-give-up"), Key::Escape, true),
     };
     if closed {
         commands.trigger(DeckInput::Close);

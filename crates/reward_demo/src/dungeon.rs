@@ -25,6 +25,7 @@ use self::{
 use crate::{
     fight::{Foe, FoeKind},
     grid::Tile,
+    language::t,
     mode::{Mode, ModeInfo},
     save,
 };
@@ -33,9 +34,9 @@ pub static INFO: ModeInfo = ModeInfo {
     id: "dungeon",
     preset: Preset::Dungeon,
     layer: include_str!("../../../assets/demo/dungeon.ron"),
-    name: "Dungeon",
-    tagline: "Three floors, one life, and a dragon at the bottom.",
-    floor: "Floor",
+    name: || t!("mode-dungeon"),
+    tagline: || t!("mode-dungeon-tagline"),
+    floor: |number| t!("floor", number),
     look: || PLAN.floor(1).look,
 };
 

@@ -11,6 +11,8 @@ use bevy::prelude::*;
 use reward_plugin::{looter::Health, prelude::*};
 use serde::{Deserialize, Serialize};
 
+#[cfg(test)]
+pub use self::{card::every_card, foe::every_foe};
 pub use self::{
     card::{Card, Effect},
     duel::{Beat, Ending, Fight, Powers},
@@ -21,6 +23,7 @@ pub use self::{
 use crate::{
     art::terrain::Look,
     hero::Hero,
+    language::t,
     run::{Finish, Outcome, Playthrough, Tone},
     ui::floating::{Float, News},
 };
@@ -172,18 +175,18 @@ fn settle(
         commands.trigger(float);
     }
 
-    let name = &fight.foe.kind.rule().name;
+    let name = fight.foe.kind.name();
     if health.current() == 0 {
         arena.ending = Some(Ending::Lost);
-        run.note(Tone::Bad, format!("Slain by: {name}"));
-        run.killer = Some(name.clone());
+        run.note(Tone::Bad, t!("log-slain", name));
+        run.killer = Some(name);
     } else if fight.foe.health == 0 {
         arena.ending = Some(Ending::Won);
-        run.note(Tone::Plain, format!("{name} defeated"));
+        run.note(Tone::Plain, t!("log-defeated", name));
         commands.trigger(FoeSlain);
     } else if moved.fled.is_some() {
         arena.ending = moved.fled;
-        run.note(Tone::Bad, format!("{name} got away"));
+        run.note(Tone::Bad, t!("log-fled", name));
     }
 }
 

@@ -23,6 +23,7 @@ pub use self::plan::PLAN;
 pub use self::tests::doors_ahead;
 use self::{plan::Region, wager::Wager};
 use crate::{
+    language::t,
     mode::{Mode, ModeInfo},
     save,
 };
@@ -31,9 +32,9 @@ pub static INFO: ModeInfo = ModeInfo {
     id: "gauntlet",
     preset: Preset::Gauntlet,
     layer: include_str!("../../../assets/demo/gauntlet.ron"),
-    name: "Gauntlet",
-    tagline: "Every door shows its prize. Help this run, or all the runs to come?",
-    floor: "Region",
+    name: || t!("mode-gauntlet"),
+    tagline: || t!("mode-gauntlet-tagline"),
+    floor: |number| t!("region", number),
     look: || PLAN.regions[0].look,
 };
 

@@ -14,7 +14,7 @@ use reward_plugin::{
     view::LooterView,
 };
 
-pub use self::words::{PriceTag, excuse, icon, label, name, piece_icon, price, unit};
+pub use self::words::{PriceTag, excuse, icon, label, name, piece_icon, piece_name, price, unit};
 use crate::{fight::Powers, run::Ended};
 
 /// The hero's looter id, which names its account in the profile.
@@ -33,12 +33,6 @@ pub struct Hero<'w, 's> {
 pub struct Bag {
     pub used: u64,
     pub slots: u64,
-}
-
-impl std::fmt::Display for Bag {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "{}/{}", self.used, self.slots)
-    }
 }
 
 #[derive(QueryData)]

@@ -1,11 +1,16 @@
 //! Tells the player what the plugin did, in the log and in floating text.
 
 use bevy::prelude::*;
-use reward_plugin::{pickup::Overflowed, prelude::*};
+use reward_plugin::{
+    pickup::Overflowed,
+    prelude::*,
+    translation::{Entry, TextKey},
+};
 
 use crate::{
     fight::Card,
     hero::{self, Hero},
+    language::{Text, t},
     mode::Mode,
     run::{Playthrough, Tone},
     ui::floating::{Float, News},
@@ -34,7 +39,7 @@ fn granted(
 ) {
     let reward = &as_felt(&granted.reward, &hero);
     let amount = reward.amount();
-    let name = hero::name(reward, hero.catalog());
+    let name = hero::name(reward, &hero.tables);
     let id = reward.id().map_or("", Id::as_str);
     let (tone, line, news) = match reward.kind() {
         _ if amount == 0 => return,
@@ -46,7 +51,7 @@ fn granted(
             return;
         }
         RewardKind::Offer | RewardKind::Custom | RewardKind::Building => return,
-        RewardKind::Heal => (Tone::Good, format!("Healed {amount}"), News::Healed(amount)),
+        RewardKind::Heal => (Tone::Good, t!("log-healed", amount), News::Healed(amount)),
         RewardKind::Stat if id == "attack" && amount > 0 => {
             (Tone::Good, name, News::AttackUp(amount))
         }
@@ -56,16 +61,16 @@ fn granted(
         RewardKind::Stat | RewardKind::StatPercent => (Tone::Good, name.clone(), News::Loot(name)),
         RewardKind::Item if Card::new(id).is_some() => (
             Tone::Loot,
-            format!("New card: {name}"),
+            t!("log-new-card", name),
             News::SkillGained(name),
         ),
         RewardKind::Item | RewardKind::Curio | RewardKind::Gear => {
-            (Tone::Loot, format!("Gained: {name}"), News::Loot(name))
+            (Tone::Loot, t!("log-gained", name), News::Loot(name))
         }
         _ => (
             Tone::Loot,
-            format!("+{name}"),
-            News::Loot(format!("+{name}")),
+            t!("log-plus", name),
+            News::Loot(t!("log-plus", name)),
         ),
     };
     run.note(tone, line);
@@ -82,20 +87,20 @@ fn as_felt(reward: &Reward, hero: &Hero) -> Reward {
 }
 
 fn spent(spent: On<Spent>, tables: Res<Tables>, mut run: Log) {
-    let name = hero::name(&spent.cost, tables.catalog());
+    let name = hero::name(&spent.cost, &tables);
     match spent.cost.kind() {
-        RewardKind::Curio => run.note(Tone::Plain, format!("{name} is used up")),
+        RewardKind::Curio => run.note(Tone::Plain, t!("log-used-up", name)),
         _ if spent.cost.amount() <= 0 => {}
         _ if matches!(spent.source, Source::SoldTo(_) | Source::Sale) => {
-            run.note(Tone::Plain, format!("Sold {name}"));
+            run.note(Tone::Plain, t!("log-sold", name));
         }
-        _ if spent.source == Source::Death => run.note(Tone::Bad, format!("Lost {name}")),
-        _ => run.note(Tone::Plain, format!("Spent {name}")),
+        _ if spent.source == Source::Death => run.note(Tone::Bad, t!("log-lost", name)),
+        _ => run.note(Tone::Plain, t!("log-spent", name)),
     }
 }
 
 fn leveled_up(up: On<LeveledUp>, mut run: Log, mut commands: Commands) {
-    let line = |level: u32| format!("You reach level {level}!");
+    let line = |level: u32| t!("log-level", level);
     // Of several levels at once, the last says it all.
     run.log
         .pop_front_if(|(_, last)| *last == line(up.level.saturating_sub(1)));
@@ -104,8 +109,9 @@ fn leveled_up(up: On<LeveledUp>, mut run: Log, mut commands: Commands) {
 }
 
 fn chest_dropped(dropped: On<ChestDropped>, mut run: Log, mut commands: Commands) {
-    run.note(Tone::Loot, format!("It leaves {}", dropped.announcement));
-    commands.trigger(Float::foe(News::Loot(dropped.announcement.to_string())));
+    let chest = Text::written(TextKey::ChestAnnouncement, &dropped.announcement);
+    run.note(Tone::Loot, t!("log-chest", chest));
+    commands.trigger(Float::foe(News::Loot(chest)));
 }
 
 fn picked(closed: On<OfferClosed>, mut run: Log) {
@@ -118,21 +124,20 @@ fn picked(closed: On<OfferClosed>, mut run: Log) {
 }
 
 fn nothing_to_pick(_: On<OfferEmpty>, mut run: Log) {
-    run.note(Tone::Plain, "There is nothing left to choose from");
+    run.note(Tone::Plain, t!("log-empty-offer"));
 }
 
 fn achieved(achieved: On<Achieved>, tables: Res<Tables>, mut run: Log) {
-    let info = tables.achievements().get(achieved.id);
-    let name = info.map_or(achieved.id.as_str(), |info| &info.label.name);
-    run.note(Tone::Loot, format!("Achievement: {name}"));
-    run.achievements.push(name.to_owned());
+    let name = Text::name(Entry::Achievement(achieved.id), &tables);
+    run.note(Tone::Loot, t!("log-achievement", name));
+    run.achievements.push(name);
 }
 
-fn refused(refused: On<Refused>, mut run: Log) {
-    run.note(Tone::Bad, hero::excuse(&refused.reason));
+fn refused(refused: On<Refused>, tables: Res<Tables>, mut run: Log) {
+    run.note(Tone::Bad, hero::excuse(&refused.reason, &tables));
 }
 
 fn overflowed(rest: On<Overflowed>, tables: Res<Tables>, mut run: Log) {
-    let name = hero::name(&rest.reward, tables.catalog());
-    run.note(Tone::Bad, format!("No room for: {name}"));
+    let name = hero::name(&rest.reward, &tables);
+    run.note(Tone::Bad, t!("log-no-room", name));
 }

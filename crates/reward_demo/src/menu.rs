@@ -7,6 +7,7 @@ use bevy_egui::{
 };
 
 use crate::{
+    language::{Text, t},
     mode::{Mode, Screen},
     platform,
     run::{Finish, NewRun, Outcome, Playthrough},
@@ -116,20 +117,20 @@ fn draw(
     });
 }
 
-fn title(ui: &mut Ui, text: &str) {
+fn title(ui: &mut Ui, text: Text) {
     ui.vertical(|ui| lettering::heading(ui, text, 4.0, theme::GOLD));
     ui.add_space(8.0);
 }
 
 fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands) -> Option<Menu> {
-    title(ui, "Paused");
-    let resumes = widgets::button(ui, "Resume", Key::Escape, true);
-    let leaves = widgets::button(ui, "Save, and go to the title", Key::T, saves.enabled());
-    let retreats = can_retreat && widgets::button(ui, "Retreat, and end this run", Key::R, true);
+    title(ui, t!("menu-paused"));
+    let resumes = widgets::button(ui, t!("menu-resume"), Key::Escape, true);
+    let leaves = widgets::button(ui, t!("menu-to-title"), Key::T, saves.enabled());
+    let retreats = can_retreat && widgets::button(ui, t!("menu-retreat"), Key::R, true);
     let quit = if saves.enabled() {
-        "Save, and quit"
+        t!("menu-quit")
     } else {
-        "Quit without saving"
+        t!("menu-quit-unsaved")
     };
     if platform::CAN_QUIT && widgets::button(ui, quit, Key::Q, true) {
         commands.trigger(SaveNow);
@@ -144,12 +145,12 @@ fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands
 
 fn mute(ui: &mut Ui, settings: &mut ResMut<Settings>) {
     let text = if settings.is_muted {
-        "Turn the sound on"
+        t!("menu-unmute")
     } else {
-        "Mute"
+        t!("menu-mute")
     };
     if !sound::IS_BUILT {
-        widgets::aside(ui, "For sound, run with `--features sound`.");
+        widgets::aside(ui, t!("menu-no-sound"));
     } else if widgets::button(ui, text, Key::M, true) {
         settings.is_muted ^= true;
     }
@@ -160,13 +161,16 @@ fn confirm_retreat(
     run: Option<&Playthrough>,
     commands: &mut Commands,
 ) -> Option<Menu> {
-    title(ui, "End this run?");
-    ui.label(if run.is_some_and(|run| run.is_won) {
-        "The last boss is dead, so it ends in victory."
-    } else {
-        "What is kept is banked, and all else is lost."
-    });
-    let is_sure = answer(ui, "End it")?;
+    title(ui, t!("menu-end-run"));
+    widgets::label(
+        ui,
+        if run.is_some_and(|run| run.is_won) {
+            t!("menu-end-won")
+        } else {
+            t!("menu-end-cost")
+        },
+    );
+    let is_sure = answer(ui, t!("menu-end-yes"))?;
     if is_sure {
         commands.trigger(Finish(Outcome::Retreat));
     }
@@ -179,13 +183,11 @@ fn confirm_new_run(
     saves: &Saves,
     commands: &mut Commands,
 ) -> Option<Menu> {
-    title(ui, "End the saved run?");
-    ui.label(saves.saved_run().unwrap_or_default());
-    ui.label(saves.cost_of_ending());
-    let start = seed.map_or("Start a new run".into(), |seed| {
-        format!("Start seed {seed}")
-    });
-    let is_sure = answer(ui, &start)?;
+    title(ui, t!("menu-end-saved"));
+    widgets::label(ui, saves.saved_run().cloned().unwrap_or_default());
+    widgets::label(ui, saves.cost_of_ending());
+    let start = seed.map_or(t!("menu-start-new"), |seed| t!("menu-start-seed", seed));
+    let is_sure = answer(ui, start)?;
     if is_sure {
         commands.trigger(NewRun { seed });
     }
@@ -193,9 +195,9 @@ fn confirm_new_run(
 }
 
 /// Yes is not Enter, which may have been what asked.
-fn answer(ui: &mut Ui, yes: &str) -> Option<bool> {
+fn answer(ui: &mut Ui, yes: Text) -> Option<bool> {
     ui.add_space(8.0);
     let agrees = widgets::button(ui, yes, Key::Y, true);
-    let declines = widgets::button(ui, "Keep it", Key::Escape, true);
+    let declines = widgets::button(ui, t!("menu-end-no"), Key::Escape, true);
     (agrees || declines).then_some(agrees)
 }

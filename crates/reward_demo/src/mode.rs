@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use reward_plugin::tables::Preset;
 use serde::{Deserialize, Serialize};
 
-use crate::{abyss, art::terrain::Look, dungeon, gauntlet};
+use crate::{abyss, art::terrain::Look, dungeon, gauntlet, language::Text};
 
 /// Each mode lives in the folder of its name, and has a table set and saves of its own.
 #[derive(
@@ -38,10 +38,10 @@ pub struct ModeInfo {
     pub preset: Preset,
     /// The text of the layer that the demo lays over the preset.
     pub layer: &'static str,
-    pub name: &'static str,
-    pub tagline: &'static str,
-    /// What it calls a floor.
-    pub floor: &'static str,
+    pub name: fn() -> Text,
+    pub tagline: fn() -> Text,
+    /// What it calls the floor with a number.
+    pub floor: fn(u32) -> Text,
     /// The title screen's backdrop.
     pub look: fn() -> Look,
 }

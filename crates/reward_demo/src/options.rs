@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use clap::{Parser, builder::PossibleValuesParser};
 
-use crate::{abyss, dungeon::PLAN, gauntlet, mode::Mode};
+use crate::{abyss, dungeon::PLAN, gauntlet, language::Language, mode::Mode};
 
 /// A small game whose every reward comes from `reward_plugin`.
 #[derive(Parser, Resource, Clone, Debug, Default)]
@@ -56,6 +56,9 @@ pub struct Options {
     /// Open the inspector at the start. F1 toggles it.
     #[arg(long, conflicts_with = "headless")]
     pub inspector: bool,
+    /// The language: en or zh. The default is the one last chosen on the title screen, or else the system's.
+    #[arg(long, value_name = "TAG", value_parser = |tag: &str| Language::of_tag(tag).ok_or("the game has en and zh"))]
+    pub lang: Option<Language>,
     /// Start without sound. The pause menu turns it on and off.
     #[arg(long)]
     pub mute: bool,

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use reward_plugin::prelude::*;
 use serde::Deserialize;
 
-use crate::{abyss, fight, hero::Hero};
+use crate::{abyss, fight, hero::Hero, language::Text};
 
 pub fn plugin(app: &mut App) {
     app.add_observer(pay_for_purchase)
@@ -39,7 +39,7 @@ enum Occasion {
 
 impl Perk {
     /// A sentence for each rule of a fight, at this rank.
-    pub fn lines(&self, rank: u64) -> Vec<String> {
+    pub fn lines(&self, rank: u64) -> Vec<Text> {
         let cards = self.cards.iter().map(|rule| rule.at_rank(rank).text());
         let abyss = self.abyss.iter().map(|rule| rule.at_rank(rank).text());
         cards.chain(abyss).collect()
@@ -48,6 +48,10 @@ impl Perk {
     pub fn changes_a_rule(&self) -> bool {
         !(self.cards.is_empty() && self.abyss.is_empty() && self.rolls.is_empty())
     }
+}
+
+pub fn build_name(build: Id) -> Text {
+    Text::written(format_args!("build.{build}.name"), build.as_str())
 }
 
 impl Hero<'_, '_> {

@@ -7,6 +7,7 @@ use reward_plugin::prelude::*;
 use crate::{
     focus::{Attention, Focus},
     hero::Hero,
+    language::{Text, t},
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
@@ -78,19 +79,12 @@ fn draw(
     }
     let giver = offer.table().and_then(|table| hero.giver(table));
     let (icon, title, subtitle) = match (&giver, offer.table()) {
-        (Some(giver), _) => (&*giver.icon, &*giver.title, giver.note.clone()),
-        (None, Some(_)) => (
-            "reward_node",
-            "Choose one",
-            "The others are lost.".to_owned(),
-        ),
+        (Some(giver), _) => (&*giver.icon, giver.title.clone(), giver.note.clone()),
+        (None, Some(_)) => ("reward_node", t!("offer-title"), t!("offer-subtitle")),
         (None, None) => (
             "reward_node",
-            "Choose a token",
-            format!(
-                "{} tokens left. The one you take leaves the pool for good.",
-                pool.remaining()
-            ),
+            t!("offer-token-title"),
+            t!("offer-token-subtitle", tokens = pool.remaining()),
         ),
     };
     let mut faces: Vec<_> = offer
@@ -100,33 +94,40 @@ fn draw(
         .collect();
     if *shows_odds {
         for (face, chance) in faces.iter_mut().zip(&odds.chances) {
-            face.footer = format!("In {:.1}% of such offers", chance * 100.0);
+            face.footer = t!(
+                "offer-chance",
+                percent = Text::plain(format!("{:.1}", chance * 100.0))
+            );
         }
     }
     reveal::turn_over(gui.ctx(), "offer", &mut faces);
     let dialog = Dialog {
         icon,
         title,
-        subtitle: &subtitle,
+        subtitle,
     };
     let (picked, mut buttons) = dialog.cards(&gui, &faces, 310.0, Picking::ByClickOrKey);
     if let Some(index) = picked {
         commands.trigger(PickerInput::Pick(index));
     }
-    if widgets::button(&mut buttons, "Skip", Key::X, true) {
+    if widgets::button(&mut buttons, t!("offer-skip"), Key::X, true) {
         commands.trigger(PickerInput::Skip);
     }
     let rerolls = hero.wallet().get(hero.tables.offers().reroll);
     if widgets::button(
         &mut buttons,
-        &format!("Reroll ({rerolls} left)"),
+        t!("offer-reroll", rerolls),
         Key::R,
         // An offer that always holds these has nothing else to show.
         rerolls > 0 && !odds.is_sure(),
     ) {
         commands.trigger(PickerInput::Reroll);
     }
-    let text = if *shows_odds { "Hide odds" } else { "Odds" };
+    let text = if *shows_odds {
+        t!("offer-hide-odds")
+    } else {
+        t!("offer-odds")
+    };
     *shows_odds ^= widgets::button(&mut buttons, text, Key::O, true);
 }
 
@@ -162,18 +163,19 @@ fn face(choice: &reward_plugin::offer::Choice, hero: &Hero, pool: &TokenPool) ->
     let mut parts = choice.rewards.iter().map(|reward| hero.describe(reward));
     let mut face = parts
         .next()
-        .unwrap_or_else(|| Choice::new("unknown", "Nothing"));
+        .unwrap_or_else(|| Choice::new("unknown", t!("offer-nothing")));
     face.lines
-        .extend(parts.map(|part| format!("and {}", part.title)));
+        .extend(parts.map(|part| t!("offer-also", reward = part.title)));
     if let Some(token) = choice.token {
         let cell = pool.cells().iter().find(|cell| cell.token == token);
         let alike = cell.map_or(0, |cell| cell.count.saturating_sub(cell.taken));
         face.accent = theme::tier(token.tier.as_str());
         face.rarity = face.accent;
-        face.footer = format!(
-            "{}, {alike} in the pool",
-            token.tier.as_str().to_uppercase()
-        );
+        face.footer = t!("offer-token-tier", tier = tier_name(token.tier), alike);
     }
     face
+}
+
+pub fn tier_name(tier: Id) -> Text {
+    Text::written(format_args!("tier.{tier}.name"), tier.as_str())
 }

@@ -10,6 +10,7 @@ use crate::{
     deck::Deck,
     dice::Dice,
     fight::{Arena, Card, Fight},
+    language::Text,
     mode::Screen,
 };
 
@@ -55,15 +56,15 @@ pub struct Playthrough {
     /// The hero's sprite.
     pub class: String,
     /// Who the hero is, for the HUD.
-    pub title: String,
+    pub title: Text,
     pub floor: u32,
     pub deck: Deck,
     pub dice: Dice,
     /// What was taken from offers.
     pub picks: Vec<Reward>,
     /// The names of the achievements that this run earned.
-    pub achievements: Vec<String>,
-    pub log: VecDeque<(Tone, String)>,
+    pub achievements: Vec<Text>,
+    pub log: VecDeque<(Tone, Text)>,
     pub outcome: Option<Outcome>,
     /// The names of the builds that suit the hero's class.
     #[serde(default)]
@@ -72,7 +73,7 @@ pub struct Playthrough {
     #[serde(default)]
     pub is_won: bool,
     #[serde(default)]
-    pub killer: Option<String>,
+    pub killer: Option<Text>,
 }
 
 /// The hero, while no run is on.
@@ -99,7 +100,7 @@ pub enum Tone {
 pub struct Ended(pub RunSummary);
 
 impl Playthrough {
-    pub fn new(seed: u64, class: &str, title: String, cards: Vec<Card>) -> Self {
+    pub fn new(seed: u64, class: &str, title: Text, cards: Vec<Card>) -> Self {
         Self {
             seed,
             class: class.to_owned(),
@@ -134,9 +135,10 @@ impl Playthrough {
     }
 
     /// Adds a line to the log.
-    pub fn note(&mut self, tone: Tone, text: impl Into<String>) {
-        let text = text.into();
-        debug!("{text}");
+    pub fn note(&mut self, tone: Tone, text: Text) {
+        debug!("{}", text.english());
+        // Walking into a thing again and again would push all else out of the log.
+        self.log.pop_front_if(|last| tone == Tone::Bad && last.1 == text);
         self.log.push_front((tone, text));
         self.log.truncate(LOG_LINES);
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use crate::{
     fight::{Arena, Fight},
+    language::{Text, t},
     menu::AskForRun,
     mode::{Mode, Screen},
     options::Options,
@@ -62,13 +63,13 @@ pub trait ModeState: Resource + Clone + Serialize + DeserializeOwned {
     const MODE: Mode;
 
     /// Where the hero is, in a few words.
-    fn place(&self, run: &Playthrough) -> String {
-        format!("{} {}", Self::MODE.info().floor.to_lowercase(), run.floor)
+    fn place(&self, run: &Playthrough) -> Text {
+        t!("save-place", floor = (Self::MODE.info().floor)(run.floor))
     }
 
     /// What starting another run does to this one.
-    fn cost_of_ending(&self) -> &'static str {
-        "What it has earned to keep is banked, and all else is lost."
+    fn cost_of_ending(&self) -> Text {
+        t!("save-cost")
     }
 }
 
@@ -92,8 +93,8 @@ pub struct Saves {
     /// Whether this mode's file was read, or found missing. One that cannot be read is never written over.
     writable: bool,
     /// A few words on the run that can be continued.
-    saved_run: Option<String>,
-    cost_of_ending: &'static str,
+    saved_run: Option<Text>,
+    cost_of_ending: Text,
     /// The other modes that have a run to continue.
     waiting_in: Vec<Mode>,
     /// Whether the last attempt to write failed, and the player has been told.
@@ -109,12 +110,12 @@ impl Saves {
         self.writable
     }
 
-    pub fn saved_run(&self) -> Option<&str> {
-        self.saved_run.as_deref()
+    pub fn saved_run(&self) -> Option<&Text> {
+        self.saved_run.as_ref()
     }
 
-    pub fn cost_of_ending(&self) -> &str {
-        self.cost_of_ending
+    pub fn cost_of_ending(&self) -> &Text {
+        &self.cost_of_ending
     }
 
     /// Whether a mode other than the current one has a run to continue.
@@ -163,7 +164,11 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
             run: Some(run),
         })) => {
             let shared = &run.shared;
-            saves.saved_run = Some(format!("{}, {}", shared.title, run.mode.place(shared)));
+            saves.saved_run = Some(t!(
+                "save-run",
+                hero = shared.title,
+                place = run.mode.place(shared)
+            ));
             saves.cost_of_ending = run.mode.cost_of_ending();
             commands.trigger(LoadSave::new(run.rewards.clone(), profile));
             commands.insert_resource(run);
@@ -173,7 +178,7 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
         )),
         Err(error) => {
             error!("{error}");
-            let title = "The save cannot be read. It is left as it is, and nothing new is saved.";
+            let title = t!("notice-unreadable-save");
             commands.trigger(Notice::BadSave {
                 title,
                 details: error,
@@ -279,7 +284,7 @@ fn write<S: ModeState>(world: &mut World) {
     if let (Err(error), false) = (written, was_failing) {
         warn!("cannot save: {error}");
         world.trigger(Notice::BadSave {
-            title: "The game cannot be saved.",
+            title: t!("notice-cannot-save"),
             details: error,
         });
     }

@@ -11,6 +11,7 @@ use crate::{
     deck::Deck,
     fight::Card,
     hero::{self, Hero},
+    language::{Text, t},
     run::Playthrough,
     ui::{
         Gui,
@@ -52,8 +53,8 @@ impl Counter<'_, '_> {
             return input;
         };
         let page = Dialog {
-            subtitle: "Choose one to sell. The latest can be bought back for the same price.",
-            ..*dialog
+            subtitle: t!("shop-selling"),
+            ..dialog.clone()
         };
         let (mut body, mut buttons) = page.show(gui, vec2(920.0, 560.0));
         let faces: Vec<_> = sales.iter().map(|sale| sale.face(hero)).collect();
@@ -62,7 +63,7 @@ impl Counter<'_, '_> {
             let goods = sales[at].goods.clone();
             self.commands.trigger(Sell::new(shop, hero.entity(), goods));
         }
-        if dialog::dismiss(&mut buttons, "Back") {
+        if dialog::dismiss(&mut buttons, t!("shop-back")) {
             *self.selling_to = None;
         }
         dialog::purse(&mut buttons, gold);
@@ -79,9 +80,9 @@ struct Sale {
 impl Sale {
     fn face(&self, hero: &Hero) -> Choice {
         Choice {
-            footer: format!("Sell for {}", hero::name(&self.proceeds, hero.catalog())),
+            footer: t!("sell-for", price = hero::name(&self.proceeds, &hero.tables)),
             footer_color: Some(theme::GOLD),
-            note: String::new(),
+            note: Text::default(),
             ..hero.describe_gained(&self.goods)
         }
     }

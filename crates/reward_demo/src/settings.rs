@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{options::Options, save::Saves};
+use crate::{language::Language, options::Options, save::Saves};
 
 const FILE: &str = "settings";
 
@@ -12,7 +12,10 @@ pub fn plugin(app: &mut App) {
     let stored = saves.storage().map(|it| it.read::<Settings>(FILE));
     let stored = stored.and_then(|it| it.inspect_err(|error| warn!("{error}")).ok()?);
     let mut settings = stored.unwrap_or_default();
-    settings.is_muted |= app.world().resource::<Options>().mute;
+    let options = app.world().resource::<Options>();
+    settings.is_muted |= options.mute;
+    let chosen = options.lang.or(settings.language);
+    app.insert_resource(chosen.unwrap_or_else(Language::of_system));
     app.insert_resource(settings).add_systems(Last, store);
 }
 
@@ -20,6 +23,8 @@ pub fn plugin(app: &mut App) {
 #[serde(default)]
 pub struct Settings {
     pub is_muted: bool,
+    /// The one chosen on the title screen. Until then the game follows the system.
+    pub language: Option<Language>,
 }
 
 fn store(settings: Res<Settings>, mut saves: ResMut<Saves>) {

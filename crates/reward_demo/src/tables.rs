@@ -11,6 +11,7 @@ use reward_plugin::{
 };
 
 use crate::{
+    language::t,
     mode::{Mode, Screen},
     options::Options,
     perk::Perk,
@@ -139,9 +140,9 @@ fn tell_failed(failed: On<TablesFailed>, mut commands: Commands) {
         return;
     }
     let title = if failed.is_reload {
-        "The tables have a mistake. Play goes on with the last good ones."
+        t!("notice-bad-reload")
     } else {
-        "The tables did not load. Fix them, and the game will start."
+        t!("notice-bad-tables")
     };
     commands.trigger(Notice::BadTables {
         title,

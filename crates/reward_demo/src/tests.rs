@@ -1,5 +1,6 @@
 //! Whole runs, played in this process.
 
+mod languages;
 mod perks;
 mod released;
 mod runs;

@@ -21,7 +21,7 @@ use bevy_egui::{
 };
 use reward_inspector::Inspector;
 
-use crate::mode::Screen;
+use crate::{language::Language, mode::Screen};
 
 /// The layout's size in points. A larger window scales it up.
 pub const SIZE: egui::Vec2 = egui::vec2(1280.0, 720.0);
@@ -38,6 +38,7 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(
         EguiPrimaryContextPass,
         (
+            Layer::Context,
             Layer::Setup,
             Layer::Title.run_if(in_state(Screen::Title)),
             playing.chain().run_if(in_state(Screen::Playing)),
@@ -46,6 +47,7 @@ pub fn plugin(app: &mut App) {
             .chain(),
     )
     .init_resource::<Gui>()
+    .add_systems(EguiPrimaryContextPass, speak.in_set(Layer::Setup))
     .add_plugins((
         flight::plugin,
         floating::plugin,
@@ -59,12 +61,14 @@ pub fn plugin(app: &mut App) {
 /// Draws the screens in the window's egui context.
 pub fn window_plugin(app: &mut App) {
     app.add_systems(Update, zoom)
-        .add_systems(EguiPrimaryContextPass, attach.in_set(Layer::Setup));
+        .add_systems(EguiPrimaryContextPass, attach.in_set(Layer::Context));
 }
 
 /// From the bottom up. All share egui's background layer, so windows such as the inspector lie on top.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Layer {
+    /// Gives the [`Gui`] its context.
+    Context,
     Setup,
     Title,
     Board,
@@ -136,6 +140,10 @@ fn attach(mut contexts: EguiContexts, mut gui: ResMut<Gui>, inspector: Res<Inspe
         gui.ctx = ctx.clone();
         theme::apply(ctx);
     }
+}
+
+fn speak(gui: Res<Gui>, language: Res<Language>) {
+    language.speak_in(gui.ctx());
 }
 
 /// Fits the layout to the window, and the open inspector beside it. This comes before egui's pass,

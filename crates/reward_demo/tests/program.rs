@@ -42,6 +42,8 @@ fn a_headless_run_prints_one_json_object_and_the_same_again() {
         assert!(!report[field].is_null(), "{field}");
     }
     assert_eq!(run(&args).stdout, output.stdout);
+    let in_chinese = run(&[&args[..], &["--lang", "zh-CN"]].concat());
+    assert_eq!(in_chinese.stdout, output.stdout);
 }
 
 #[test]

@@ -10,7 +10,10 @@ use reward_plugin::{
 use serde::{Deserialize, Deserializer, de::Error};
 
 pub use super::figures::CODEX;
-use crate::art::{Rgb, terrain::Look};
+use crate::{
+    art::{Rgb, terrain::Look},
+    language::Text,
+};
 
 pub const FILE: &str = "demo/abyss/combat.ron";
 pub const TEXT: &str = include_str!("../../../../assets/demo/abyss/combat.ron");
@@ -88,11 +91,21 @@ impl Codex {
     }
 
     /// The name of the skill with this id, or else the id.
-    pub fn skill_name(&self, id: Id) -> &str {
+    pub fn skill_name(&self, id: Id) -> Text {
         let mut skills = self.classes.iter().flat_map(|class| &class.skills);
         skills
             .find(|skill| skill.id == id)
-            .map_or(id.as_str(), |skill| &skill.name)
+            .map_or_else(|| Text::plain(id), Skill::name)
+    }
+
+    /// A battle and its save know a monster by its English name.
+    pub fn monster_name(&self, name: Id) -> Text {
+        let species = self.monsters.iter().map(|(id, it)| (*id, it.name));
+        let bosses = self.themes.iter().map(|it| (it.boss.sprite, it.boss.name));
+        match species.chain(bosses).find(|it| it.1 == name) {
+            Some((id, _)) => Text::written(format_args!("species.{id}.name"), name.as_str()),
+            None => Text::plain(name),
+        }
     }
 
     /// The theme with this id, or else the first.
@@ -230,6 +243,38 @@ records! {
     Species { name: Id, reach: Option<Tiles>, speed: Option<Percent>, #[serde(default)] traits: Vec<Id> }
     Theme { id: Id, name: String, boss: Boss, look: Look, particles: (Particles, Rgb) }
     Boss { name: Id, sprite: Id, extra: Option<BossExtra> }
+}
+
+impl Class {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("class.{}.name", self.id), &self.name)
+    }
+
+    pub fn about(&self) -> Text {
+        Text::written(format_args!("class.{}.about", self.id), &self.about)
+    }
+
+    /// What it may say as a wave begins.
+    pub fn line(&self, index: usize) -> Text {
+        let line = self.lines.get(index).map_or("", String::as_str);
+        Text::written(format_args!("class.{}.line_{index}", self.id), line)
+    }
+}
+
+impl Skill {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("skill.{}.name", self.id), &self.name)
+    }
+}
+
+impl Theme {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("theme.{}.name", self.id), &self.name)
+    }
+}
+
+pub fn material_name(id: Id) -> Text {
+    Text::written(format_args!("material.{id}.name"), id.as_str())
 }
 
 /// Whom a skill hits.

@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     bot::BotTurn,
-    hero::Hero,
+    hero::{self, Hero},
+    language::t,
     mode::{Mode, Screen},
     options::Options,
     platform,
@@ -93,13 +94,8 @@ fn make_camp(
             .unwrap_or(Id::new("")),
     );
     options.class = Some(class.id.to_string());
-    let run = Playthrough::new(
-        new.seed(),
-        class.sprite.as_str(),
-        class.name.clone(),
-        Vec::new(),
-    )
-    .with_builds(&class.builds);
+    let run = Playthrough::new(new.seed(), class.sprite.as_str(), class.name(), Vec::new())
+        .with_builds(&class.builds);
     let hero = run.begin(Vars::new(), &mut commands);
     commands.insert_resource(Abyss {
         class: class.id,
@@ -185,7 +181,7 @@ fn choose_class(
     let class = CODEX.class(choice.0);
     abyss.class = class.id;
     run.class = class.sprite.to_string();
-    run.title = class.name.clone();
+    run.title = class.name();
     run.builds.clone_from(&class.builds);
     options.class = Some(class.id.to_string());
 }
@@ -257,7 +253,7 @@ fn enter_floor(
         .map(|depth| threat(depth, entered.floor))
     {
         Some(Ok(threat)) => threat,
-        Some(Err(refusal)) => return run.note(Tone::Bad, refusal.to_string()),
+        Some(Err(refusal)) => return run.note(Tone::Bad, hero::excuse(&refusal, &hero.tables)),
         None => return,
     };
     let battle = Battle::new(
@@ -269,7 +265,11 @@ fn enter_floor(
     run.floor = entered.floor;
     run.note(
         Tone::Plain,
-        format!("Floor {}: {}", entered.floor, battle.theme().name),
+        t!(
+            "floor-named",
+            number = entered.floor,
+            name = battle.theme().name()
+        ),
     );
     abyss.battle = Some(battle);
     abyss.cleared = false;
@@ -289,7 +289,7 @@ fn judge(
         return;
     };
     if battle.is_lost() {
-        run.killer = battle.last_attacker.map(|name| name.to_string());
+        run.killer = battle.last_attacker.map(|name| CODEX.monster_name(name));
         abyss.left_behind = pickups.iter().map(|pickup| pickup.reward.clone()).collect();
         commands.trigger(Died::new(looter));
         commands.trigger(Finish(Outcome::Death));
@@ -301,9 +301,10 @@ fn judge(
     if battle.is_won() && !abyss.cleared {
         run.note(
             Tone::Good,
-            format!(
-                "Floor {} is cleared in {} s",
-                battle.threat.floor, battle.clock
+            t!(
+                "abyss-cleared",
+                floor = battle.threat.floor,
+                seconds = battle.clock
             ),
         );
         commands.trigger(ClearFloor::new(looter, battle.threat.floor));

@@ -15,7 +15,7 @@ use super::{
     codex::{self, Codex},
     spawns::{self, Spawns},
 };
-use crate::{mode::Mode, options::Options, tables, ui::notice::Notice};
+use crate::{language::t, mode::Mode, options::Options, tables, ui::notice::Notice};
 
 const INTERVAL: Duration = Duration::from_millis(500);
 
@@ -123,7 +123,7 @@ fn reload(mut source: ResMut<Source>, options: Res<Options>, mut commands: Comma
         Err(diagnostics) => {
             error!("{diagnostics}");
             commands.trigger(Notice::BadTables {
-                title: "The figures of combat have a mistake. Play goes on with the last good ones.",
+                title: t!("notice-bad-figures"),
                 details: diagnostics.to_string(),
             });
             if options.headless {

@@ -3,6 +3,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_plugin::{
     RewardSettings, gear::EquipGear, milestone::AddCount, prelude::*, quest::QuestCompleted,
+    translation::Entry,
 };
 
 use super::{
@@ -13,6 +14,7 @@ use super::{
 use crate::{
     grid::Tile,
     hero::Hero,
+    language::{Text, t},
     mode::{Mode, Screen},
     run::{Playthrough, Tone},
     ui::floating::{Float, News},
@@ -113,7 +115,7 @@ pub fn leave_behind(
     if !pickups.is_empty() {
         run.note(
             Tone::Bad,
-            format!("Left behind, for a full bag: {}", pickups.iter().len()),
+            t!("abyss-left-behind", drops = pickups.iter().len()),
         );
     }
     for pickup in pickups {
@@ -224,17 +226,23 @@ fn receive(
                 let class = CODEX.class(*class);
                 if let Some(skill) = class.skills.get(class.known + *learned) {
                     *learned += 1;
-                    run.note(Tone::Good, format!("New skill: {}", skill.name));
-                    commands.trigger(Float::hero(News::SkillGained(skill.name.clone())));
+                    run.note(Tone::Good, t!("abyss-new-skill", name = skill.name()));
+                    commands.trigger(Float::hero(News::SkillGained(skill.name())));
                 }
             }
             "companion" => {
                 battle.enlist(AllyKind::Companion);
-                run.note(Tone::Good, "A wolf joins you");
+                run.note(Tone::Good, t!("abyss-companion"));
             }
             "boss" => {
                 battle.spawn_champion();
-                run.note(Tone::Bad, format!("{} arrives", battle.theme().boss.name));
+                run.note(
+                    Tone::Bad,
+                    t!(
+                        "abyss-boss-arrives",
+                        boss = CODEX.monster_name(battle.theme().boss.name)
+                    ),
+                );
             }
             _ => warn!("the abyss does not know what `Custom({id:?})` means"),
         },
@@ -249,9 +257,6 @@ fn quest_done(
     mut run: If<ResMut<Playthrough>>,
 ) {
     abyss.quests.push(done.id);
-    let name = tables
-        .quests()
-        .get(done.id)
-        .map_or(done.id.as_str(), |quest| &quest.label.name);
-    run.note(Tone::Good, format!("Quest done: {name}"));
+    let name = Text::name(Entry::Quest(done.id), &tables);
+    run.note(Tone::Good, t!("abyss-quest-done", name));
 }

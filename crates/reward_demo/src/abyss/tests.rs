@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     hero::Hero,
+    language::Text,
     report::Report,
     run::{NewRun, Outcome, Playthrough},
     save::SaveNow,
@@ -283,10 +284,8 @@ fn a_full_bag_leaves_gear_on_the_ground_and_the_next_floor_is_bare() {
         send(&mut app, RollTable::new("fine_weapon").granted_to(looter));
     }
     let lying = |pickups: Query<&Pickup>| pickups.iter().len();
-    assert_eq!(
-        ask(&mut app, |hero: Hero| hero.bag().unwrap().to_string()),
-        "12/12"
-    );
+    let bag = ask(&mut app, |hero: Hero| hero.bag().unwrap());
+    assert_eq!((bag.used, bag.slots), (12, 12));
     assert_eq!(ask(&mut app, lying), 2);
     app.world_mut().resource_mut::<Abyss>().cleared = true;
     send(&mut app, Onward::Deeper);
@@ -330,4 +329,27 @@ fn greed_raises_the_coins_of_a_floor_and_of_a_quest() {
     );
     assert_eq!(ask(&mut app, coins), 9 + 30);
     assert_eq!(ask(&mut app, |hero: Hero| hero.experience().progress()), 10);
+}
+
+/// All that `combat.ron` words.
+pub fn every_text() -> Vec<Text> {
+    let mut texts = Vec::new();
+    for class in &CODEX.classes {
+        texts.extend([class.name(), class.about()]);
+        texts.extend((0..class.lines.len()).map(|index| class.line(index)));
+        texts.extend(class.skills.iter().map(super::codex::Skill::name));
+        texts.extend(class.builds.iter().copied().map(crate::perk::build_name));
+    }
+    texts.extend(
+        CODEX
+            .monsters
+            .values()
+            .map(|it| CODEX.monster_name(it.name)),
+    );
+    for theme in &CODEX.themes {
+        texts.extend([theme.name(), CODEX.monster_name(theme.boss.name)]);
+    }
+    let materials = CODEX.shields.materials.keys();
+    texts.extend(materials.copied().map(super::codex::material_name));
+    texts
 }

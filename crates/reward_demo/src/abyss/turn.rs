@@ -93,7 +93,7 @@ fn obey(
         Err(Balk::Blocked) => {}
         Err(balk) => commands.trigger(Float {
             over: Anchor::Tile(battle.hero.at),
-            news: News::Remark(balk.to_string(), theme::FAINT),
+            news: News::Remark(balk.text(), theme::FAINT),
         }),
     }
 }

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     dice::Dice,
     fight::FoeKind,
+    language::t,
     mode::{Mode, Screen},
     options::Options,
     run::{self, NewRun, Playthrough, Tone},
@@ -48,7 +49,11 @@ pub struct Furnish;
 fn begin(new: On<NewRun>, options: Res<Options>, tables: Res<Tables>, mut commands: Commands) {
     let class = PLAN.class(options.class.as_deref());
     let difficulty = PLAN.difficulty(options.difficulty.as_deref());
-    let title = format!("{}, {}", class.name, difficulty.name.to_lowercase());
+    let title = t!(
+        "dungeon-hero",
+        class = class.name(),
+        difficulty = difficulty.name()
+    );
     let flags = Vars::new().with_flag(&class.id).with_flag(&difficulty.id);
     let hero = Playthrough::new(new.seed(), &class.id, title, class.deck())
         .with_builds(&class.builds)
@@ -133,15 +138,9 @@ fn lay_out(
         &mut Dice::new(run.seed, number.into()),
     );
     dungeon.floor = floor;
-    run.note(
-        Tone::Plain,
-        format!("Floor {number}: {}", PLAN.floor(number).name),
-    );
+    run.note(Tone::Plain, PLAN.floor_title(number));
     if left_out > 0 {
-        run.note(
-            Tone::Bad,
-            format!("There was no room for {left_out} of its buildings"),
-        );
+        run.note(Tone::Bad, t!("dungeon-crowded", left_out));
     }
     commands.trigger(Furnish);
 }
@@ -161,7 +160,7 @@ fn furnish(_: On<Furnish>, mut dungeon: ResMut<Dungeon>, mut commands: Commands)
             What::Building(id) => entity.insert((Name::new(id.as_str()), Building::new(*id), key)),
             What::Monster { kind, level, role } => {
                 let monster = Monster::new(*level);
-                entity.insert((Name::new(kind.rule().name.as_str()), key));
+                entity.insert((Name::new(kind.name().english()), key));
                 match role {
                     Role::Guard => entity.insert((monster, StoredChest::default())),
                     Role::Boss => entity.insert(monster.of_kind("boss")),

@@ -14,6 +14,7 @@ use super::{
 use crate::{
     fight::{FightLeft, FoeSlain, StartFight},
     hero::Hero,
+    language::t,
     run::{Finish, Outcome, Playthrough, Tone},
 };
 
@@ -63,7 +64,7 @@ fn meet(
     match &thing.what {
         What::Monster { kind, level, role } => {
             if *role == Role::Mimic {
-                run.note(Tone::Bad, "The chest has teeth!");
+                run.note(Tone::Bad, t!("dungeon-mimic"));
             }
             dungeon.opponent = Some(thing.slot);
             let foe = dungeon.foe(kind, *level);

@@ -9,6 +9,7 @@ use crate::{
     art::terrain::Look,
     content,
     fight::{Card, FoeKind},
+    language::{Text, t},
 };
 
 pub static PLAN: LazyLock<Plan> =
@@ -26,8 +27,8 @@ pub struct Plan {
 #[serde(deny_unknown_fields)]
 pub struct Class {
     pub id: String,
-    pub name: String,
-    pub about: String,
+    name: String,
+    about: String,
     pub builds: Vec<Id>,
     deck: Vec<String>,
 }
@@ -36,15 +37,15 @@ pub struct Class {
 #[serde(deny_unknown_fields)]
 pub struct Difficulty {
     pub id: String,
-    pub name: String,
-    pub about: String,
+    name: String,
+    about: String,
     pub strength: i32,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FloorPlan {
-    pub name: String,
+    name: String,
     pub look: Look,
     pub monsters: Vec<FoeKind>,
     /// Near the start, and furthest from it.
@@ -53,18 +54,33 @@ pub struct FloorPlan {
     pub boss_level: u32,
 }
 
+impl Difficulty {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("difficulty.{}.name", self.id), &self.name)
+    }
+
+    pub fn about(&self) -> Text {
+        Text::written(format_args!("difficulty.{}.about", self.id), &self.about)
+    }
+}
+
 impl Class {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("class.{}.name", self.id), &self.name)
+    }
+
+    pub fn about(&self) -> Text {
+        Text::written(format_args!("class.{}.about", self.id), &self.about)
+    }
+
     pub fn deck(&self) -> Vec<Card> {
         self.deck.iter().filter_map(|id| Card::new(id)).collect()
     }
 
-    pub fn deck_in_words(&self) -> String {
-        let count = |same: &[Card]| format!("{}\u{a0}{}", same.len(), same[0].name());
-        self.deck()
-            .chunk_by(|a, b| a == b)
-            .map(count)
-            .collect::<Vec<_>>()
-            .join(", ")
+    pub fn deck_in_words(&self) -> Text {
+        let count =
+            |same: &[Card]| t!("dungeon-copies", copies = same.len(), card = same[0].name());
+        Text::list(self.deck().chunk_by(|a, b| a == b).map(count))
     }
 }
 
@@ -72,6 +88,18 @@ impl Plan {
     /// Floors count from 1.
     pub fn floor(&self, number: u32) -> &FloorPlan {
         &self.floors[(number as usize).clamp(1, self.floors.len()) - 1]
+    }
+
+    pub fn floor_name(&self, number: u32) -> Text {
+        Text::written(
+            format_args!("floor.{number}.name"),
+            &self.floor(number).name,
+        )
+    }
+
+    /// A floor's number and name.
+    pub fn floor_title(&self, number: u32) -> Text {
+        t!("floor-named", number, name = self.floor_name(number))
     }
 
     /// The class with this id, or else the first.

@@ -1,12 +1,13 @@
 //! Asks the plugin about the things on a floor: what they sell, for how much, and what they would pay.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use reward_plugin::{prelude::*, request::Outcome, service::ServiceInfo};
+use reward_plugin::{prelude::*, request::Outcome, service::ServiceInfo, translation::Entry};
 
 use super::floor::Thing;
 use crate::{
     deal::{Deal, Deals},
     hero::{self, Hero},
+    language::{Text, t},
 };
 
 #[derive(SystemParam)]
@@ -61,13 +62,12 @@ impl Sites<'_, '_> {
     }
 
     /// A building's name and description and, given the thing itself, what it offers now.
-    pub fn tooltip(&self, id: Id, thing: Option<&Thing>) -> (String, Vec<String>) {
-        let Some(info) = self.hero.tables.buildings().get(id) else {
-            return (id.to_string(), Vec::new());
-        };
-        let mut lines = vec![info.label.about.clone()];
+    pub fn tooltip(&self, id: Id, thing: Option<&Thing>) -> (Text, Vec<Text>) {
+        let tables = &*self.hero.tables;
+        let building = Entry::Building(id);
+        let mut lines = vec![Text::about(building, tables)];
         match thing {
-            Some(thing) if self.is_spent(thing) => lines = vec!["Nothing is left here.".into()],
+            Some(thing) if self.is_spent(thing) => lines = vec![t!("dungeon-spent")],
             Some(thing) => lines.extend(
                 self.deals(thing)
                     .iter()
@@ -76,21 +76,21 @@ impl Sites<'_, '_> {
                         let reward = deal
                             .reward
                             .as_ref()
-                            .map(|reward| hero::name(reward, self.hero.catalog()));
-                        format!(
-                            "{}: {}",
-                            deal.name.clone().or(reward).unwrap_or_default(),
-                            deal.terms
+                            .map(|reward| hero::name(reward, &self.hero.tables));
+                        t!(
+                            "labelled",
+                            label = deal.name.clone().or(reward).unwrap_or_default(),
+                            text = deal.terms
                         )
                     }),
             ),
             None => {}
         }
-        (info.label.name.clone(), lines)
+        (Text::name(building, tables), lines)
     }
 
     /// What killing a monster would pay, from a preview of that very roll.
-    pub fn bounty(&self, thing: &Thing) -> Option<String> {
+    pub fn bounty(&self, thing: &Thing) -> Option<Text> {
         let kill = Defeated::new(thing.entity?, self.hero.entity());
         let outcomes = self.hero.rewards.preview(&kill).ok()?;
         let paid = outcomes.iter().filter_map(|outcome| match outcome {
@@ -100,13 +100,13 @@ impl Sites<'_, '_> {
                     RewardKind::Item | RewardKind::Curio | RewardKind::Offer
                 ) =>
             {
-                Some("a surprise".into())
+                Some(t!("dungeon-surprise"))
             }
             Outcome::Granted { reward, .. } if reward.amount() > 0 => {
-                Some(hero::name(reward, self.hero.catalog()))
+                Some(hero::name(reward, &self.hero.tables))
             }
             _ => None,
         });
-        Some(format!("Pays {}", paid.collect::<Vec<_>>().join(", ")))
+        Some(t!("dungeon-pays", rewards = Text::list(paid)))
     }
 }

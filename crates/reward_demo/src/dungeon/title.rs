@@ -1,12 +1,13 @@
 //! The dungeon's page of the title screen: class, difficulty and the profile.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, RichText, Ui, vec2};
-use reward_plugin::prelude::*;
+use bevy_egui::egui::{self, Ui, vec2};
+use reward_plugin::{prelude::*, translation::Entry};
 
 use super::PLAN;
 use crate::{
     hero,
+    language::{Text, t},
     mode::Mode,
     options::Options,
     ui::{
@@ -36,15 +37,15 @@ fn draw(gui: Res<Gui>, mut options: ResMut<Options>, profile: Res<Profile>, tabl
 }
 
 fn classes(ui: &mut Ui, options: &mut Options) {
-    widgets::heading(ui, "Class");
+    widgets::heading(ui, t!("class"));
     let chosen = PLAN.class(options.class.as_deref());
     let faces: Vec<_> = (PLAN.classes.iter())
         .map(|class| Choice {
-            lines: vec![class.about.clone()],
+            lines: vec![class.about()],
             note: class.deck_in_words(),
             footer: title::builds(&class.builds),
             selected: class.id == chosen.id,
-            ..Choice::new(&class.id, &class.name)
+            ..Choice::new(&class.id, class.name())
         })
         .collect();
     if let Some(index) = choice::row(ui, &faces, vec2(200.0, 236.0), Picking::ByClickOrKey) {
@@ -53,47 +54,50 @@ fn classes(ui: &mut Ui, options: &mut Options) {
 }
 
 fn difficulties(ui: &mut Ui, options: &mut Options) {
-    widgets::heading(ui, "Difficulty");
+    widgets::heading(ui, t!("dungeon-difficulty"));
     let chosen = PLAN.difficulty(options.difficulty.as_deref());
     let mut by_strength: Vec<_> = PLAN.difficulties.iter().collect();
     by_strength.sort_by_key(|difficulty| difficulty.strength);
     ui.horizontal(|ui| {
         for difficulty in by_strength {
             let is_chosen = difficulty.id == chosen.id;
-            if title::setting(ui, &difficulty.name, vec2(201.0, 36.0), is_chosen).clicked() {
+            if title::setting(ui, difficulty.name(), vec2(201.0, 36.0), is_chosen).clicked() {
                 options.difficulty = Some(difficulty.id.clone());
             }
         }
     });
-    ui.label(RichText::new(&chosen.about).weak());
+    widgets::faint(ui, chosen.about());
 }
 
 fn records(ui: &mut Ui, profile: &Profile, tables: &Tables) {
-    widgets::heading(ui, "Achievements");
-    for (id, info) in tables.achievements().iter() {
+    widgets::heading(ui, t!("achievements"));
+    for id in tables.achievements().ids() {
         let earned = profile.has_achievement(id);
         let (icon, color) = if earned {
             ("trophy", theme::GOLD)
         } else {
             ("no_trophy", theme::FAINT)
         };
-        widgets::figure(ui, icon, &info.label.name, color, 280.0);
-        widgets::aside(ui, &info.label.about);
+        widgets::figure(
+            ui,
+            icon,
+            Text::name(Entry::Achievement(id), tables),
+            color,
+            280.0,
+        );
+        widgets::aside(ui, Text::about(Entry::Achievement(id), tables));
     }
     ui.add_space(16.0);
-    widgets::heading(ui, "Banked");
+    widgets::heading(ui, t!("banked"));
     let account = profile.account(hero::ID).cloned().unwrap_or_default();
     let items = account.items().iter();
     let banked: Vec<_> = title::currencies(&account)
         .chain(items.map(|(id, count)| Reward::item(id, count)))
         .collect();
     for reward in &banked {
-        title::banked(ui, reward, tables.catalog(), theme::TEXT, 280.0);
+        title::banked(ui, reward, tables, theme::TEXT, 280.0);
     }
     if banked.is_empty() {
-        widgets::aside(
-            ui,
-            "Keystones, achievement points and magic items are kept when a run ends. Each floor's reliquary takes the first two.",
-        );
+        widgets::aside(ui, t!("dungeon-nothing-banked"));
     }
 }

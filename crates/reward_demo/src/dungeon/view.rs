@@ -16,6 +16,7 @@ use crate::{
     board::{BoardView, Piece, STEP_KEYS, Shroud, Stance, Terrain},
     focus::mode_in_front,
     hero::Hero,
+    language::{Say, Text, t},
     mode::Screen,
     run::Playthrough,
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
@@ -137,7 +138,7 @@ fn annotate(
     let floor = &dungeon.floor;
     anchors.room = Some(stage.shrink2(vec2(4.0, 34.0)));
     anchors.hero = view.rect(floor.hero).center();
-    let heading = format!("Floor {}: {}", floor.number, PLAN.floor(floor.number).name);
+    let heading = painter.say(PLAN.floor_title(floor.number));
     lettering::paint(
         &painter,
         stage.center_top() + vec2(0.0, 11.0),
@@ -147,15 +148,15 @@ fn annotate(
         theme::TEXT,
     );
     let goal = if floor.things.iter().any(|thing| thing.what == What::Stairs) {
-        "Take the stairs when you are ready."
+        t!("dungeon-goal-stairs")
     } else {
-        "Find the boss."
+        t!("dungeon-goal-boss")
     };
-    let hint = format!("{goal}    Click, or use the arrow keys or WASD, to walk into things.");
+    let hint = t!("dungeon-hint", goal);
     painter.text(
         stage.center_bottom() - vec2(0.0, 9.0),
         Align2::CENTER_BOTTOM,
-        hint,
+        painter.say(hint),
         FontId::proportional(14.0),
         theme::FAINT,
     );
@@ -224,26 +225,20 @@ fn point(gui: Res<Gui>, dungeon: Res<Dungeon>, view: Res<BoardView>, sites: Site
     }
 }
 
-fn tooltip(thing: &Thing, dungeon: &Dungeon, sites: &Sites) -> (String, Vec<String>) {
+fn tooltip(thing: &Thing, dungeon: &Dungeon, sites: &Sites) -> (Text, Vec<Text>) {
     match &thing.what {
         What::Monster {
             role: Role::Mimic, ..
         } => sites.tooltip("chest".into(), None),
         What::Monster { kind, level, .. } => {
             let foe = dungeon.foe(kind, *level);
-            let mut lines = vec![kind.rule().about.clone(), format!("{} health", foe.health)];
+            let mut lines = vec![kind.about(), t!("dungeon-foe-health", health = foe.health)];
             lines.extend(sites.bounty(thing));
-            (format!("{}, level {level}", kind.rule().name), lines)
+            (t!("foe-with-level", name = kind.name(), level), lines)
         }
         What::Building(id) => sites.tooltip(*id, Some(thing)),
-        What::Stairs if sites.on_last_floor() => (
-            "The way out".into(),
-            vec!["Ends the adventure in victory.".into()],
-        ),
-        What::Stairs => (
-            "Stairs down".into(),
-            vec!["There is no way back up.".into()],
-        ),
+        What::Stairs if sites.on_last_floor() => (t!("dungeon-exit"), vec![t!("dungeon-exit-tip")]),
+        What::Stairs => (t!("dungeon-stairs"), vec![t!("dungeon-stairs-tip")]),
     }
 }
 

@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     focus::mode_in_front,
+    language::{Text, t},
     selling::Counter,
     ui::{
         Gui, Layer,
@@ -59,8 +60,8 @@ fn draw(
 fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
     let dialog = Dialog {
         icon: "chest_open",
-        title: "Treasure",
-        subtitle: "All of it is yours.",
+        title: t!("chest-title"),
+        subtitle: t!("chest-subtitle"),
     };
     let (_, mut buttons) = dialog.cards(gui, faces, 270.0, Picking::Never);
     let lid = gui.stage().center() - vec2(0.0, 280.0);
@@ -79,7 +80,7 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
         "chest_open"
     };
     widgets::sprite(&painter, sprite, lid, 8.0, Color32::WHITE);
-    dialog::dismiss(&mut buttons, "Take").then_some(VisitInput::Leave)
+    dialog::dismiss(&mut buttons, t!("chest-take")).then_some(VisitInput::Leave)
 }
 
 fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Option<VisitInput> {
@@ -95,8 +96,8 @@ fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Opt
         .collect();
     let dialog = Dialog {
         icon: id.as_str(),
-        title: &title,
-        subtitle: &about.join(" "),
+        title,
+        subtitle: Text::sentences(about),
     };
     match screen.show(gui, &dialog, &faces, thing.entity, hero)? {
         AtCounter::Take(index) => Some(VisitInput::Take(index)),

@@ -5,7 +5,10 @@ use std::{collections::BTreeMap, sync::LazyLock};
 use serde::{Deserialize, Serialize};
 
 use super::Powers;
-use crate::content;
+use crate::{
+    content,
+    language::{Text, t},
+};
 
 static RULES: LazyLock<BTreeMap<String, CardRule>> =
     LazyLock::new(|| content::parse("fight/cards.ron", include_str!("cards.ron")));
@@ -50,19 +53,19 @@ impl Effect {
         self
     }
 
-    fn text(self) -> String {
+    fn text(self) -> Text {
         match self {
-            Self::Strike(n) => format!("{n} damage"),
-            Self::Pierce(n) => format!("{n} piercing"),
-            Self::Spell(n) => format!("{n} magic"),
-            Self::Block(n) => format!("Block {n}"),
-            Self::Heal(n) => format!("Heal {n}"),
-            Self::Poison(n) => format!("Poison {n}"),
-            Self::Draw(n) => format!("Draw {n}"),
-            Self::Actions(n) => format!("+{n} action"),
-            Self::Mana(n) => format!("+{n} mana"),
-            Self::Rage(n) => format!("+{n} attack"),
-            Self::Stun => "Stun".into(),
+            Self::Strike(n) => t!("card-strike", n),
+            Self::Pierce(n) => t!("card-pierce", n),
+            Self::Spell(n) => t!("card-spell", n),
+            Self::Block(n) => t!("card-block", n),
+            Self::Heal(n) => t!("card-heal", n),
+            Self::Poison(n) => t!("card-poison", n),
+            Self::Draw(n) => t!("card-draw", n),
+            Self::Actions(n) => t!("card-actions", n),
+            Self::Mana(n) => t!("card-mana", n),
+            Self::Rage(n) => t!("card-rage", n),
+            Self::Stun => t!("card-stun"),
         }
     }
 }
@@ -114,10 +117,11 @@ impl Card {
         &RULES[&self.id.0]
     }
 
-    pub fn name(&self) -> String {
+    pub fn name(&self) -> Text {
+        let name = Text::written(format_args!("card.{}.name", self.id.0), &self.rule().name);
         match self.upgrades {
-            0 => self.rule().name.clone(),
-            upgrades => format!("{} +{upgrades}", self.rule().name),
+            0 => name,
+            upgrades => t!("card-upgraded", name, upgrades),
         }
     }
 
@@ -149,16 +153,21 @@ impl Card {
     }
 
     /// A line for each effect, with repeats folded into one.
-    pub fn lines(&self, powers: &Powers) -> Vec<String> {
+    pub fn lines(&self, powers: &Powers) -> Vec<Text> {
         let effects: Vec<_> = self.effects(powers).collect();
         let line = |run: &[Effect]| match run.len() {
             1 => run[0].text(),
-            times => format!("{times} × {}", run[0].text()),
+            times => t!("card-repeated", times, effect = run[0].text()),
         };
         let mut lines: Vec<_> = effects.chunk_by(|a, b| a == b).map(line).collect();
-        lines.extend(self.rule().once.then(|| "Once a fight".to_owned()));
+        lines.extend(self.rule().once.then(|| t!("card-once")));
         lines
     }
+}
+
+#[cfg(test)]
+pub fn every_card() -> impl Iterator<Item = Card> {
+    RULES.keys().filter_map(|id| Card::new(id))
 }
 
 #[cfg(test)]
@@ -172,7 +181,8 @@ mod tests {
             ..Powers::default()
         };
         let fangs = Card::new("twin_fangs").unwrap().upgraded();
-        assert_eq!(fangs.lines(&powers), ["2 × 7 damage"]);
+        let lines = Text::lines(fangs.lines(&powers));
+        assert_eq!(lines.english(), "2 × 7 damage");
     }
 
     #[test]

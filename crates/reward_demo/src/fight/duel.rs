@@ -12,7 +12,7 @@ use super::{
     Card, Effect, Foe, Move,
     rule::{Action, Condition, Measure, Rule, Trigger},
 };
-use crate::dice::Dice;
+use crate::{dice::Dice, language::Text};
 
 const ACTIONS: i32 = 3;
 const HAND: usize = 4;
@@ -52,7 +52,7 @@ pub struct Powers {
 /// Something that happened in a fight, for the game to apply or show.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Beat {
-    SkillUsed(String),
+    SkillUsed(Text),
     FoeHurt {
         amount: i32,
         critical: bool,

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, sync::LazyLock};
 
 use serde::{Deserialize, Serialize};
 
-use crate::content;
+use crate::{
+    content,
+    language::{Text, t},
+};
 
 static BESTIARY: LazyLock<Bestiary> =
     LazyLock::new(|| content::parse("fight/foes.ron", include_str!("foes.ron")));
@@ -20,8 +23,8 @@ struct Bestiary {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct FoeRule {
-    pub name: String,
-    pub about: String,
+    name: String,
+    about: String,
     health: i32,
     #[serde(default)]
     pub armor: i32,
@@ -45,15 +48,15 @@ pub enum Move {
 }
 
 impl Move {
-    pub fn text(self) -> String {
+    pub fn text(self) -> Text {
         match self {
-            Self::Hit(n) => format!("Attacks for {n}"),
-            Self::Flurry(n, times) => format!("Attacks for {times} × {n}"),
-            Self::Hex(n) => format!("Hexes for {n}, past armour"),
-            Self::Drain(n) => format!("Drains {n}"),
-            Self::Guard(n) => format!("Blocks {n}"),
-            Self::Enrage(n) => format!("Gains {n} attack"),
-            Self::Escape => "Runs away".into(),
+            Self::Hit(n) => t!("intent-hit", n),
+            Self::Flurry(n, times) => t!("intent-flurry", times, n),
+            Self::Hex(n) => t!("intent-hex", n),
+            Self::Drain(n) => t!("intent-drain", n),
+            Self::Guard(n) => t!("intent-guard", n),
+            Self::Enrage(n) => t!("intent-enrage", n),
+            Self::Escape => t!("intent-escape"),
         }
     }
 
@@ -105,6 +108,14 @@ impl From<FoeKind> for String {
 impl FoeKind {
     pub fn id(&self) -> &str {
         &self.0
+    }
+
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("foe.{}.name", self.0), &self.rule().name)
+    }
+
+    pub fn about(&self) -> Text {
+        Text::written(format_args!("foe.{}.about", self.0), &self.rule().about)
     }
 
     pub fn rule(&self) -> &'static FoeRule {
@@ -164,6 +175,11 @@ impl Foe {
 /// Rounded to nearest, and never less than 1.
 fn percent(value: i32, share: i32) -> i32 {
     ((value * share + 50) / 100).max(1)
+}
+
+#[cfg(test)]
+pub fn every_foe() -> impl Iterator<Item = FoeKind> {
+    BESTIARY.kinds.keys().cloned().map(FoeKind)
 }
 
 #[cfg(test)]

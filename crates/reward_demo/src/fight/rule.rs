@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::{Text, t};
+
 /// The largest amount of a rule, so that no sum of a fight can overflow.
 const MOST: u64 = 1_000;
 
@@ -78,69 +80,79 @@ impl Rule {
         Self { amount, ..self }
     }
 
-    pub fn text(&self) -> String {
-        let condition = self.when.map_or("", Condition::text);
-        format!("{}{condition}: {}.", self.occasion(), self.result())
-    }
-
-    fn occasion(&self) -> String {
-        let noun = match self.on {
-            Trigger::Fight => "fight",
-            Trigger::Round => "round",
-            Trigger::RoundEnd => "round's end",
-            Trigger::Hit => "hit",
-            Trigger::Critical => "critical hit",
-            Trigger::Spell => "spell",
-            Trigger::FreeCard => "free card",
-            Trigger::Block => "time you block",
-            Trigger::Poison => "time you poison",
-            Trigger::Draw => "extra card drawn",
-            Trigger::Struck => "blow at you",
-            Trigger::Kill => "kill",
-        };
-        match self.every {
-            0 | 1 => format!("Each {noun}"),
-            2 => format!("Every 2nd {noun}"),
-            3 => format!("Every 3rd {noun}"),
-            nth => format!("Every {nth}th {noun}"),
+    pub fn text(&self) -> Text {
+        let occasion = t!(
+            "rule-occasion",
+            every = self.every.max(1),
+            event = self.on.text()
+        );
+        let result = self.result();
+        match self.when {
+            None => t!("rule", occasion, result),
+            Some(condition) => t!("rule-if", occasion, condition = condition.text(), result),
         }
     }
 
-    fn result(&self) -> String {
-        let amount = match self.of {
-            None => self.amount.to_string(),
-            Some(measure) => format!("{}% of {} as", self.amount, measure.text()),
-        };
-        match self.then {
-            Action::Damage => format!("deal {amount} damage"),
-            Action::Block => format!("gain {amount} block"),
-            Action::Heal => format!("regain {amount} health"),
-            Action::Poison => format!("add {amount} poison"),
-            Action::Draw => format!("draw {amount}"),
-            Action::Actions => format!("gain {amount} action"),
-            Action::Mana => format!("gain {amount} mana"),
-            Action::Rage => format!("gain {amount} attack for the fight"),
-            Action::Bleed => format!("lose {amount} health"),
+    fn result(&self) -> Text {
+        let amount = self.amount;
+        match (self.then, self.of.map(Measure::text)) {
+            (Action::Damage, None) => t!("rule-damage", amount),
+            (Action::Damage, Some(measure)) => t!("rule-damage-share", amount, measure),
+            (Action::Block, None) => t!("rule-block", amount),
+            (Action::Block, Some(measure)) => t!("rule-block-share", amount, measure),
+            (Action::Heal, None) => t!("rule-heal", amount),
+            (Action::Heal, Some(measure)) => t!("rule-heal-share", amount, measure),
+            (Action::Poison, None) => t!("rule-poison", amount),
+            (Action::Poison, Some(measure)) => t!("rule-poison-share", amount, measure),
+            (Action::Draw, None) => t!("rule-draw", amount),
+            (Action::Draw, Some(measure)) => t!("rule-draw-share", amount, measure),
+            (Action::Actions, None) => t!("rule-actions", amount),
+            (Action::Actions, Some(measure)) => t!("rule-actions-share", amount, measure),
+            (Action::Mana, None) => t!("rule-mana", amount),
+            (Action::Mana, Some(measure)) => t!("rule-mana-share", amount, measure),
+            (Action::Rage, None) => t!("rule-rage", amount),
+            (Action::Rage, Some(measure)) => t!("rule-rage-share", amount, measure),
+            (Action::Bleed, None) => t!("rule-bleed", amount),
+            (Action::Bleed, Some(measure)) => t!("rule-bleed-share", amount, measure),
+        }
+    }
+}
+
+impl Trigger {
+    fn text(self) -> Text {
+        match self {
+            Self::Fight => t!("rule-on-fight"),
+            Self::Round => t!("rule-on-round"),
+            Self::RoundEnd => t!("rule-on-round-end"),
+            Self::Hit => t!("rule-on-hit"),
+            Self::Critical => t!("rule-on-critical"),
+            Self::Spell => t!("rule-on-spell"),
+            Self::FreeCard => t!("rule-on-free-card"),
+            Self::Block => t!("rule-on-block"),
+            Self::Poison => t!("rule-on-poison"),
+            Self::Draw => t!("rule-on-draw"),
+            Self::Struck => t!("rule-on-struck"),
+            Self::Kill => t!("rule-on-kill"),
         }
     }
 }
 
 impl Condition {
-    fn text(self) -> &'static str {
+    fn text(self) -> Text {
         match self {
-            Self::FoePoisoned => ", if the monster is poisoned",
-            Self::FoeBelowHalf => ", if the monster is below half health",
-            Self::Blocking => ", if you have block",
+            Self::FoePoisoned => t!("rule-if-poisoned"),
+            Self::FoeBelowHalf => t!("rule-if-below-half"),
+            Self::Blocking => t!("rule-if-blocking"),
         }
     }
 }
 
 impl Measure {
-    fn text(self) -> &'static str {
+    fn text(self) -> Text {
         match self {
-            Self::Block => "your block",
-            Self::Poison => "its poison",
-            Self::Attack => "your attack",
+            Self::Block => t!("rule-of-block"),
+            Self::Poison => t!("rule-of-poison"),
+            Self::Attack => t!("rule-of-attack"),
         }
     }
 }

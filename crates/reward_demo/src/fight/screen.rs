@@ -9,6 +9,7 @@ use bevy_egui::{
 use super::{Arena, Card, Ending, Fight, FightInput, Powers};
 use crate::{
     hero::Hero,
+    language::{Say, Text, t},
     run::Playthrough,
     ui::{
         Gui, Layer,
@@ -73,11 +74,11 @@ pub fn card_face(card: &Card, powers: &Powers) -> Choice {
 
 struct Fighter<'a> {
     sprite: &'a str,
-    name: String,
+    name: Text,
     scale: f32,
     health: (i32, i32),
     /// An icon and a figure for each of armour, block and the like. Zeroes are left out.
-    marks: Vec<(&'static str, &'static str, i32)>,
+    marks: Vec<(&'static str, Text, i32)>,
     /// From 1 just after a blow down to 0.
     reel: f32,
 }
@@ -121,12 +122,12 @@ impl Fighter<'_> {
         widgets::outlined(
             painter,
             feet + vec2(0.0, 30.0),
-            &self.name,
+            &painter.say(&self.name),
             18.0,
             theme::TEXT,
         );
         let bar = Rect::from_center_size(feet + vec2(0.0, 57.0), vec2(230.0, 24.0));
-        let text = format!("{health} / {max_health}");
+        let text = Text::plain(format!("{health} / {max_health}"));
         widgets::paint_bar(
             painter,
             bar,
@@ -154,7 +155,7 @@ impl Fighter<'_> {
             painter.text(
                 at,
                 Align2::LEFT_CENTER,
-                format!("{name} {value}"),
+                painter.say(t!("fight-mark", name, value)),
                 FontId::proportional(14.0),
                 theme::TEXT,
             );
@@ -193,13 +194,13 @@ fn draw_fighters(
     );
     anchors.hero = Fighter {
         sprite: &run.class,
-        name: "You".into(),
+        name: t!("fight-you"),
         scale: 12.0,
         health: (hero.health(), hero.max_health()),
         marks: vec![
-            ("shield", "Armour", fight.powers.armor),
-            ("shield", "Block", fight.block),
-            ("star", "Rage", fight.rage),
+            ("shield", t!("fight-armour"), fight.powers.armor),
+            ("shield", t!("fight-block"), fight.block),
+            ("star", t!("fight-rage"), fight.rage),
         ],
         reel: reel(blows.hero),
     }
@@ -210,14 +211,14 @@ fn draw_fighters(
     let scale = if arena.boss { 16.0 } else { 12.0 };
     anchors.foe = Fighter {
         sprite: foe.kind.id(),
-        name: format!("{}, level {}", rule.name, foe.level),
+        name: t!("foe-with-level", name = foe.kind.name(), level = foe.level),
         scale,
         health: (foe.health, foe.max_health),
         marks: vec![
-            ("shield", "Armour", rule.armor),
-            ("shield", "Block", foe.block),
-            ("poison", "Poison", foe.poison),
-            ("star", "Rage", foe.rage),
+            ("shield", t!("fight-armour"), rule.armor),
+            ("shield", t!("fight-block"), foe.block),
+            ("poison", t!("fight-poison"), foe.poison),
+            ("star", t!("fight-rage"), foe.rage),
         ],
         reel: reel(blows.foe),
     }
@@ -230,28 +231,29 @@ fn draw_fighters(
     }
 
     let (title, color) = match arena.ending {
-        None => (format!("Round {}", fight.round), theme::TEXT),
-        Some(Ending::Won) => ("Victory!".into(), theme::GOLD),
-        Some(Ending::Lost) => ("You fall".into(), theme::RED),
-        Some(Ending::Escaped) => ("It got away".into(), theme::TEXT),
+        None => (t!("fight-round", round = fight.round), theme::TEXT),
+        Some(Ending::Won) => (t!("victory"), theme::GOLD),
+        Some(Ending::Lost) => (t!("fight-lost"), theme::RED),
+        Some(Ending::Escaped) => (t!("fight-escaped"), theme::TEXT),
     };
     let pixel = if arena.ending.is_some() { 8.0 } else { 4.0 };
     lettering::paint(
         painter,
         scene.center_top() + vec2(0.0, 28.0),
         Align2::CENTER_TOP,
-        &title,
+        &painter.say(title),
         pixel,
         color,
     );
     if arena.ending.is_none() {
         let intent = foe.intent();
         let (icon, text) = if foe.stunned {
-            ("star", "Stunned".into())
+            ("star", t!("fight-stunned"))
         } else {
             (intent.icon(), intent.text())
         };
-        let galley = painter.layout_no_wrap(text, FontId::proportional(17.0), theme::TEXT);
+        let galley =
+            painter.layout_no_wrap(painter.say(text), FontId::proportional(17.0), theme::TEXT);
         let center = feet(1.0) - vec2(0.0, scale * 14.0 + 26.0);
         let bubble = Rect::from_center_size(center, vec2(galley.size().x + 60.0, 40.0));
         widgets::plate(painter, bubble, theme::PANEL, theme::BLOOD);
@@ -297,7 +299,7 @@ fn draw_hand(
 
     if let Some(ending) = arena.ending {
         if ending == Ending::Won {
-            lettering::heading(&mut left, "Spoils", 4.0, theme::GOLD);
+            lettering::heading(&mut left, t!("fight-spoils"), 4.0, theme::GOLD);
         }
         let mut spoils: Vec<_> = arena
             .spoils
@@ -306,7 +308,7 @@ fn draw_hand(
             .collect();
         reveal::turn_over(gui.ctx(), "spoils", &mut spoils);
         choice::row(&mut cards, &spoils, vec2(190.0, CARD.y), Picking::Never);
-        if widgets::button(&mut right, "Continue", Key::Space, true) {
+        if widgets::button(&mut right, t!("fight-continue"), Key::Space, true) {
             commands.trigger(FightInput::Leave);
         }
         return;
@@ -315,17 +317,17 @@ fn draw_hand(
     widgets::figure(
         &mut left,
         "action",
-        format!("Actions {}", fight.actions),
+        t!("fight-actions", actions = fight.actions),
         theme::GOLD,
         120.0,
     );
-    let mana = format!("Mana {} / {}", fight.mana, fight.powers.max_mana);
+    let mana = t!("fight-mana", mana = fight.mana, max = fight.powers.max_mana);
     widgets::figure(&mut left, "mana", mana, theme::BLUE, 140.0)
-        .on_hover_text("One point comes back each round.");
-    let piles = format!(
-        "{} to draw, {} discarded",
-        fight.draw_pile.len(),
-        fight.discarded()
+        .on_hover_text(left.say(t!("fight-mana-tip")));
+    let piles = t!(
+        "fight-piles",
+        left = fight.draw_pile.len(),
+        discarded = fight.discarded()
     );
     widgets::figure(&mut left, "card", piles, theme::FAINT, 240.0);
     let face = |card| Choice {
@@ -336,7 +338,7 @@ fn draw_hand(
     if let Some(slot) = choice::row(&mut cards, &hand, CARD, Picking::ByClickOrKey) {
         commands.trigger(FightInput::Play(slot));
     }
-    if widgets::button(&mut right, "End round", Key::Space, true) {
+    if widgets::button(&mut right, t!("fight-end-round"), Key::Space, true) {
         commands.trigger(FightInput::EndRound);
     }
 }

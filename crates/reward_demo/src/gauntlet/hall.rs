@@ -19,6 +19,7 @@ use super::{
 use crate::{
     fight::Fight,
     focus::{Attention, Focus},
+    language::{Say, t},
     run::Playthrough,
     ui::{Gui, Layer, floating::Anchors, lettering, theme, widgets},
 };
@@ -106,7 +107,12 @@ fn draw(
                 &format!("reroll {slot}"),
                 rect.center_bottom() + vec2(0.0, 26.0),
             );
-            if widgets::button(&mut ui, &format!("Reroll ({})", here.rerolls()), *key, true) {
+            if widgets::button(
+                &mut ui,
+                t!("door-reroll", rerolls = here.rerolls()),
+                *key,
+                true,
+            ) {
                 commands.trigger(RoomInput::RerollDoor(slot));
             }
         }
@@ -114,7 +120,7 @@ fn draw(
     if here.shop().is_some()
         && widgets::button(
             &mut centred(&gui, "shop", feet - vec2(320.0, 40.0)),
-            "Wares",
+            t!("door-wares"),
             Key::S,
             true,
         )
@@ -123,14 +129,11 @@ fn draw(
     }
     let tally = here.route().tally();
     if tally.rooms > 0 {
-        let text = format!(
-            "Blue doors pay what you keep: {} of {} rooms so far.",
-            tally.steered, tally.rooms
-        );
+        let text = t!("door-tally", blue = tally.steered, rooms = tally.rooms);
         widgets::outlined(
             painter,
             stage.center_bottom() - vec2(0.0, 20.0),
-            &text,
+            &painter.say(text),
             14.0,
             theme::BLUE,
         );
@@ -157,7 +160,7 @@ fn way(painter: &egui::Painter, stage: Rect, gauntlet: &Gauntlet, tables: &Table
         painter,
         banner.center_top() + vec2(0.0, 13.0),
         Align2::CENTER_TOP,
-        &title,
+        &painter.say(title),
         4.0,
         theme::GOLD,
     );
@@ -199,7 +202,8 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
     let sign = Sign::of(door, tables);
     let painter = ui.painter();
     let response = ui.interact(rect, ui.id().with(slot), Sense::CLICK);
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &sign.title));
+    let [title, about, room] = [&sign.title, &sign.about, &sign.room].map(|text| ui.say(text));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &title));
     let arch = rect.center_top() + vec2(0.0, 110.0);
     widgets::sprite(
         painter,
@@ -248,9 +252,9 @@ fn exit(ui: &Ui, rect: Rect, slot: usize, door: &Door, tables: &Tables, now: f32
         theme::GOLD,
     );
     let lines = [
-        (&*sign.title, 19.0, sign.color),
-        (&sign.about, 15.0, theme::TEXT),
-        (&sign.room, 14.0, theme::FAINT),
+        (&*title, 19.0, sign.color),
+        (&about, 15.0, theme::TEXT),
+        (&room, 14.0, theme::FAINT),
     ];
     widgets::paragraphs(painter, plate.with_min_y(plate.top() + 9.0), 6.0, &lines);
     response.clicked()

@@ -10,6 +10,7 @@ use crate::{
     content,
     dice::Dice,
     fight::{Card, FoeKind},
+    language::Text,
 };
 
 pub static PLAN: LazyLock<Plan> =
@@ -31,8 +32,8 @@ pub struct Plan {
 #[serde(deny_unknown_fields)]
 pub struct Weapon {
     pub id: String,
-    pub name: String,
-    pub about: String,
+    name: String,
+    about: String,
     /// The sprite of whoever carries it.
     pub hero: String,
     pub builds: Vec<Id>,
@@ -118,6 +119,14 @@ pub struct Region {
 }
 
 impl Weapon {
+    pub fn name(&self) -> Text {
+        Text::written(format_args!("weapon.{}.name", self.id), &self.name)
+    }
+
+    pub fn about(&self) -> Text {
+        Text::written(format_args!("weapon.{}.about", self.id), &self.about)
+    }
+
     pub fn deck(&self) -> Vec<Card> {
         self.deck.iter().filter_map(|id| Card::new(id)).collect()
     }

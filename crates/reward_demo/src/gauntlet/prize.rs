@@ -10,6 +10,7 @@ use super::{Gauntlet, PLAN, here::Here, signs::Sign};
 use crate::{
     fight::Fight,
     hero,
+    language::{Say, Text, t},
     ui::{Gui, Layer, theme, widgets},
 };
 
@@ -29,12 +30,12 @@ fn draw(gui: Res<Gui>, gauntlet: If<Res<Gauntlet>>, fight: Res<Fight>, here: Her
     };
     let rounds = wager.terms().rounds;
     let (terms, color) = if fight.round <= rounds {
-        (format!("If you win by round {rounds}"), theme::GOLD)
+        (t!("prize-in-time", rounds), theme::GOLD)
     } else {
-        ("Lost: too slow".to_owned(), theme::RED)
+        (t!("prize-too-slow"), theme::RED)
     };
     let corner = gui.stage().min + vec2(12.0, 74.0);
-    plate(&gui, corner, "trophy", prize, &terms, color);
+    plate(&gui, corner, "trophy", prize, terms, color);
 }
 
 fn room_prize(gui: &Gui, here: &Here) {
@@ -52,22 +53,22 @@ fn room_prize(gui: &Gui, here: &Here) {
     door.patrons = here.gods();
     let sign = Sign::of(&door, &here.hero.tables);
     let (terms, color) = match PLAN.interior(door.room).unhurt {
-        true if is_lost => ("Lost: you were hurt", theme::RED),
-        true => ("Only if you win unhurt", sign.color),
-        false => ("For the winner", sign.color),
+        true if is_lost => (t!("prize-hurt"), theme::RED),
+        true => (t!("prize-unhurt"), sign.color),
+        false => (t!("prize-winner"), sign.color),
     };
     let icon = sign.icons.last().map_or("", String::as_str);
     plate(
         gui,
         gui.stage().min + vec2(12.0, 12.0),
         icon,
-        &sign.title,
+        sign.title,
         terms,
         color,
     );
 }
 
-fn plate(gui: &Gui, corner: Pos2, icon: &str, title: &str, terms: &str, color: Color32) {
+fn plate(gui: &Gui, corner: Pos2, icon: &str, title: Text, terms: Text, color: Color32) {
     let painter = gui.painter();
     let plate = Rect::from_min_size(corner, vec2(220.0, 56.0));
     widgets::plate(&painter, plate, theme::PANEL, color);
@@ -82,7 +83,7 @@ fn plate(gui: &Gui, corner: Pos2, icon: &str, title: &str, terms: &str, color: C
         painter.text(
             plate.min + vec2(56.0, top),
             Align2::LEFT_TOP,
-            text,
+            painter.say(text),
             FontId::proportional(size),
             color,
         );

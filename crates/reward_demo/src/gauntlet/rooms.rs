@@ -15,6 +15,7 @@ use crate::{
     dice::Dice,
     fight::{Fight, FightLeft, Foe, FoeKind, FoeSlain, HeroWounded, StartFight},
     focus::mode_in_front,
+    language::t,
     mode::{Mode, Screen},
     options::Options,
     run::{self, Finish, NewRun, Outcome, Playthrough, Tone},
@@ -83,7 +84,7 @@ fn begin(new: On<NewRun>, options: Res<Options>, tables: Res<Tables>, mut comman
     if let Some(god) = keepsake {
         vars.set_flag(signs::emblem(god), true);
     }
-    let title = format!("{}, heat {heat}", weapon.name);
+    let title = t!("gauntlet-hero", weapon = weapon.name(), heat);
     let hero = Playthrough::new(new.seed(), &weapon.hero, title, weapon.deck())
         .with_builds(&weapon.builds)
         .begin(vars, &mut commands);
@@ -199,7 +200,7 @@ fn enter(
     furnish(&gauntlet, &mut commands);
     run.floor = gauntlet.room().0 as u32 + 1;
     if interior.unhurt {
-        run.note(Tone::Plain, "A challenge: win unhurt, or get nothing");
+        run.note(Tone::Plain, t!("gauntlet-challenge"));
     }
 }
 
@@ -311,10 +312,7 @@ fn start_fight(
         .first()
         .and_then(|god| FoeKind::try_from(god.to_string()).ok());
     if let Some(god) = spurned.filter(|_| door.patrons.len() > 1) {
-        run.note(
-            Tone::Bad,
-            format!("{} will not be spurned", god.rule().name),
-        );
+        run.note(Tone::Bad, t!("gauntlet-spurned", god = god.name()));
         kind = god;
     }
     let strength = bout.strength * (100 + PLAN.heat.strength * i32::from(gauntlet.heat)) / 100;
@@ -338,7 +336,7 @@ fn fail_challenge(
             .entrance()
             .is_some_and(|door| PLAN.interior(door.room).unhurt)
     {
-        run.note(Tone::Bad, "Hurt: the challenge is lost");
+        run.note(Tone::Bad, t!("gauntlet-challenge-lost"));
         commands.trigger(ForfeitRoom::new(here.hero.entity()));
     }
 }

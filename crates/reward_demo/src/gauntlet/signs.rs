@@ -1,19 +1,22 @@
 //! What the tables say of doors and gods, as icons and words.
 
 use bevy_egui::egui::Color32;
-use reward_plugin::{catalog::Label, door::Door, prelude::*};
+use reward_plugin::{door::Door, prelude::*, translation::Entry};
 
 use super::PLAN;
-use crate::ui::theme;
+use crate::{
+    language::{Text, t},
+    ui::theme,
+};
 
 /// What is written on a door.
 pub struct Sign {
     /// The reward's sprite, or an emblem for each god.
     pub icons: Vec<String>,
-    pub title: String,
-    pub about: String,
+    pub title: Text,
+    pub about: Text,
     /// The kind of room, and any warning about it.
-    pub room: String,
+    pub room: Text,
     pub color: Color32,
 }
 
@@ -22,49 +25,22 @@ pub fn emblem(god: Id) -> String {
     format!("keepsake_{god}")
 }
 
-fn words(label: Option<&Label>, id: Id) -> (String, String) {
-    label.map_or_else(
-        || (id.to_string(), String::new()),
-        |it| (it.name.clone(), it.about.clone()),
-    )
+/// A name and a description.
+fn words(entry: Entry, tables: &Tables) -> (Text, Text) {
+    (Text::name(entry, tables), Text::about(entry, tables))
 }
 
-pub fn god(id: Id, tables: &Tables) -> (String, String) {
-    words(
-        tables
-            .doors()
-            .and_then(|doors| Some(&doors.patrons.get(id)?.label)),
-        id,
-    )
+pub fn god(id: Id, tables: &Tables) -> (Text, Text) {
+    words(Entry::Patron(id), tables)
 }
 
-pub fn region(id: Id, tables: &Tables) -> String {
-    words(
-        tables
-            .doors()
-            .and_then(|doors| Some(&doors.regions.get(id)?.label)),
-        id,
-    )
-    .0
-}
-
-fn reward(id: Id, tables: &Tables) -> (String, String) {
-    words(
-        tables
-            .doors()
-            .and_then(|doors| Some(&doors.rewards.get(id)?.label)),
-        id,
-    )
+pub fn region(id: Id, tables: &Tables) -> Text {
+    Text::name(Entry::Region(id), tables)
 }
 
 impl Sign {
     pub fn of(door: &Door, tables: &Tables) -> Self {
-        let (room, warning) = words(
-            tables
-                .doors()
-                .and_then(|doors| Some(&doors.rooms.get(door.room)?.label)),
-            door.room,
-        );
+        let (room, warning) = words(Entry::Room(door.room), tables);
         let Some(id) = door.reward else {
             let icon = PLAN
                 .interior(door.room)
@@ -78,16 +54,13 @@ impl Sign {
                 color: theme::FAINT,
             };
         };
-        let (name, about) = reward(id, tables);
+        let (name, about) = words(Entry::DoorReward(id), tables);
         let gods: Vec<_> = door.patrons.iter().map(|id| god(*id, tables)).collect();
         let (title, about) = match &gods[..] {
             [] => (name, about),
-            [(god, domain)] => (format!("{name} of {god}"), domain.clone()),
+            [(god, domain)] => (t!("door-of-god", name, god), domain.clone()),
             _ => (
-                gods.iter()
-                    .map(|god| &*god.0)
-                    .collect::<Vec<_>>()
-                    .join(" or "),
+                Text::join(gods.iter().map(|god| god.0.clone()), t!("between-either")),
                 about,
             ),
         };
@@ -97,14 +70,14 @@ impl Sign {
                 false => door.patrons.iter().copied().map(emblem).collect(),
             },
             title: if door.times > 1 {
-                format!("{title} × {}", door.times)
+                t!("door-times", title, times = door.times)
             } else {
                 title
             },
             room: if warning.is_empty() {
                 room
             } else {
-                format!("{room}. {warning}")
+                t!("door-warning", room, warning)
             },
             color: if door.steered || door.bounty.is_some() {
                 theme::BLUE

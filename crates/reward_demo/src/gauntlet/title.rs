@@ -5,12 +5,14 @@ use bevy_egui::egui::{Color32, Key, Ui, vec2};
 use reward_plugin::{
     prelude::*,
     run::Account,
+    translation::Entry,
     view::{LooterView, Peek},
 };
 
 use super::{PLAN, camp, rooms, signs};
 use crate::{
     hero,
+    language::{Text, t},
     mode::Mode,
     options::Options,
     run::Camper,
@@ -53,24 +55,27 @@ fn draw(
     ui.add_space(12.0);
     ui.horizontal(|ui| {
         ui.set_min_height(28.0);
-        widgets::heading(ui, if *shows_orders { "Orders" } else { "Talents" });
+        widgets::heading(
+            ui,
+            if *shows_orders {
+                t!("camp-orders")
+            } else {
+                t!("camp-talents")
+            },
+        );
         let other = if *shows_orders {
-            "Talents"
+            t!("camp-talents")
         } else {
-            "Work orders"
+            t!("camp-work-orders")
         };
         *shows_orders ^= widgets::button(ui, other, Key::O, true);
-        for (id, info) in tables
+        for (id, _) in tables
             .catalog()
             .currencies
             .iter()
             .filter(|(_, info)| info.kept)
         {
-            let held = format!(
-                "{} {}",
-                account.currencies().get(id),
-                info.label.name.to_lowercase()
-            );
+            let held = hero::name(&Reward::currency(id, account.currencies().get(id)), tables);
             widgets::figure(ui, id.as_str(), held, theme::BLUE, 128.0);
         }
     });
@@ -95,7 +100,7 @@ fn draw(
 }
 
 fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
-    widgets::heading(ui, "Weapon");
+    widgets::heading(ui, t!("camp-weapon"));
     let (chosen, _) = PLAN.weapon(options.weapon.as_deref());
     let face = |(weapon, number): (&super::plan::Weapon, i64)| {
         let vars = rooms::terms(number, options.heat);
@@ -103,11 +108,11 @@ fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
             .open_bounties(&peek.context(None).with_vars(&vars))
             .len();
         Choice {
-            note: format!("{}\n{}", weapon.about, title::builds(&weapon.builds)),
-            footer: format!("Bounties left: {left}"),
+            note: Text::lines([weapon.about(), title::builds(&weapon.builds)]),
+            footer: t!("camp-bounties", left),
             footer_color: Some(if left > 0 { theme::BLUE } else { theme::FAINT }),
             selected: weapon.id == chosen.id,
-            ..Choice::new(&weapon.hero, &weapon.name)
+            ..Choice::new(&weapon.hero, weapon.name())
         }
     };
     let faces: Vec<_> = PLAN.weapons.iter().zip(1..).map(face).collect();
@@ -117,34 +122,33 @@ fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
 }
 
 fn heat(ui: &mut Ui, options: &mut Options) {
-    widgets::heading(ui, "Heat");
+    widgets::heading(ui, t!("camp-heat"));
     ui.horizontal(|ui| {
         let most = PLAN.heat.most;
-        if widgets::button(ui, "Less", Key::ArrowLeft, options.heat > 0) {
+        if widgets::button(ui, t!("camp-less"), Key::ArrowLeft, options.heat > 0) {
             options.heat -= 1;
         }
         ui.spacing_mut().slider_width = 150.0;
         ui.add(bevy_egui::egui::Slider::new(&mut options.heat, 0..=most));
-        if widgets::button(ui, "More", Key::ArrowRight, options.heat < most) {
+        if widgets::button(ui, t!("camp-more"), Key::ArrowRight, options.heat < most) {
             options.heat += 1;
         }
     });
     widgets::aside(
         ui,
         match PLAN.heat.strength * i32::from(options.heat) {
-            0 => "More heat: stronger monsters, richer doors, new bounties.".to_owned(),
-            stronger if options.heat > PLAN.heat.last_bounty => format!(
-                "Monsters are {stronger}% stronger. Prizes are those of heat {}.",
-                PLAN.heat.last_bounty
-            ),
-            stronger => format!("Monsters are {stronger}% stronger, and blue doors pay more."),
+            0 => t!("camp-no-heat"),
+            stronger if options.heat > PLAN.heat.last_bounty => {
+                t!("camp-high-heat", stronger, heat = PLAN.heat.last_bounty)
+            }
+            stronger => t!("camp-some-heat", stronger),
         },
     );
 }
 
 fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
     ui.add_space(4.0);
-    widgets::heading(ui, "Keepsake");
+    widgets::heading(ui, t!("camp-keepsake"));
     if widgets::pressed(ui.ctx(), Key::K) {
         let gods = PLAN.keepsakes.iter().map(ToString::to_string);
         let mut later =
@@ -157,7 +161,11 @@ fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
             .into_iter()
             .chain(PLAN.keepsakes.iter().copied().map(Some))
         {
-            let text = if god.is_none() { "None" } else { "" };
+            let text = if god.is_none() {
+                t!("camp-no-keepsake")
+            } else {
+                Text::default()
+            };
             let response = title::setting(ui, text, vec2(66.0, 48.0), god == worn);
             if response.clicked() {
                 options.keepsake = god.map(|god| god.to_string());
@@ -178,8 +186,8 @@ fn keepsakes(ui: &mut Ui, options: &mut Options, tables: &Tables) {
     widgets::aside(
         ui,
         match worn.map(|god| signs::god(god, tables)) {
-            Some((name, about)) => format!("Your first boon is from {name}. {about}"),
-            None => "A keepsake decides the god of your first boon. K changes it.".to_owned(),
+            Some((name, about)) => t!("camp-keepsake-worn", name, about),
+            None => t!("camp-keepsake-hint"),
         },
     );
 }
@@ -194,27 +202,16 @@ fn talent(
     let item = Reward::item(id, 1);
     let quote = shop.map(|(view, service)| view.quote(service, None));
     let price = quote.as_ref().and_then(|quote| quote.as_ref().ok());
-    let title = match (
-        hero::label(&item, tables.catalog()),
-        account.items().get(id),
-    ) {
+    let title = match (hero::label(&item, tables), account.items().get(id)) {
         (name, 0) => name,
-        (name, rank) => format!("{name} {rank}"),
+        (name, rank) => t!("camp-talent-rank", name, rank),
     };
     Choice {
-        lines: tables
-            .catalog()
-            .label(item.subject())
-            .map(|it| it.about.clone())
-            .into_iter()
-            .collect(),
+        lines: vec![Text::about(Entry::Item(id), tables)],
         footer: match (price, &quote) {
-            (Some(price), _) => hero::name(
-                &Reward::currency(price.currency, price.price),
-                tables.catalog(),
-            ),
-            (None, Some(_)) => "Highest rank".into(),
-            (None, None) => "After this run".into(),
+            (Some(price), _) => hero::name(&Reward::currency(price.currency, price.price), tables),
+            (None, Some(_)) => t!("camp-highest-rank"),
+            (None, None) => t!("camp-shut"),
         },
         enabled: price.is_some_and(|price| account.currencies().get(price.currency) >= price.price),
         accent: theme::BLUE,

@@ -2,11 +2,12 @@
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
-use reward_plugin::prelude::*;
+use reward_plugin::{prelude::*, translation::Entry};
 
 use super::{Gauntlet, PLAN, Phase, here::Here, rooms::RoomInput, signs};
 use crate::{
     focus::mode_in_front,
+    language::{Text, t},
     selling::Counter,
     ui::{
         Gui, Layer,
@@ -37,16 +38,16 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
         let (name, about) = signs::god(*god, &here.hero.tables);
         Choice {
             lines: vec![about],
-            footer: "Take this boon first".into(),
+            footer: t!("trial-take"),
             accent: theme::PURPLE,
             ..Choice::new(god.as_str(), name)
         }
     };
     let faces: Vec<_> = here.gods().iter().map(face).collect();
-    let subtitle = "The god you spurn will fight you. Win, and that boon is yours too.";
+    let subtitle = t!("trial-subtitle");
     let dialog = Dialog {
         icon: "trial",
-        title: "Trial of the gods",
+        title: t!("trial-title"),
         subtitle,
     };
     if let (Some(slot), _) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey) {
@@ -57,20 +58,18 @@ fn trial(gui: Res<Gui>, here: Here, mut commands: Commands) {
 fn trove(gui: Res<Gui>, mut commands: Commands) {
     let rounds = PLAN.wagers.trove.rounds;
     let face = Choice {
-        lines: vec![format!(
-            "Beat its keeper within {rounds} rounds, and its gold is yours."
-        )],
-        footer: "Fight for it".into(),
+        lines: vec![t!("trove-terms", rounds)],
+        footer: t!("trove-fight"),
         accent: theme::GOLD,
-        ..Choice::new("chest", "Open the trove")
+        ..Choice::new("chest", t!("trove-open"))
     };
     let dialog = Dialog {
         icon: "chest",
-        title: "A trove",
-        subtitle: "It comes on top of the room's reward.",
+        title: t!("trove-title"),
+        subtitle: t!("trove-subtitle"),
     };
     let (opened, mut buttons) = dialog.cards(&gui, &[face], 230.0, Picking::ByClickOrKey);
-    if dialog::dismiss(&mut buttons, "Leave it") || opened.is_some() {
+    if dialog::dismiss(&mut buttons, t!("trove-leave")) || opened.is_some() {
         commands.trigger(RoomInput::OpenTrove(opened.is_some()));
     }
 }
@@ -83,13 +82,12 @@ fn keepsakes(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: C
         Choice {
             lines: vec![about],
             footer: if is_worn {
-                "Worn"
+                t!("keepsake-worn")
             } else if is_used {
-                "Worn before"
+                t!("keepsake-used")
             } else {
-                "Wear"
-            }
-            .into(),
+                t!("keepsake-wear")
+            },
             accent: theme::PURPLE,
             selected: is_worn,
             enabled: !is_used,
@@ -99,11 +97,11 @@ fn keepsakes(gui: Res<Gui>, gauntlet: Res<Gauntlet>, here: Here, mut commands: C
     let faces: Vec<_> = PLAN.keepsakes.iter().map(face).collect();
     let dialog = Dialog {
         icon: "fountain",
-        title: "Keepsakes",
-        subtitle: "Your next boon is from the god whose keepsake you put on.",
+        title: t!("keepsake-title"),
+        subtitle: t!("keepsake-subtitle"),
     };
     let (worn, mut buttons) = dialog.cards(&gui, &faces, 230.0, Picking::ByClickOrKey);
-    if dialog::dismiss(&mut buttons, "Go on as you are") || worn.is_some() {
+    if dialog::dismiss(&mut buttons, t!("keepsake-leave")) || worn.is_some() {
         commands.trigger(RoomInput::SwapKeepsake(
             worn.map(|slot| PLAN.keepsakes[slot]),
         ));
@@ -122,16 +120,11 @@ fn shop(
         return;
     };
     let faces: Vec<_> = here.deals().iter().map(|deal| deal.face(hero)).collect();
-    let label = hero
-        .tables
-        .buildings()
-        .get(id)
-        .map(|info| info.label.clone())
-        .unwrap_or_default();
+
     let dialog = Dialog {
         icon: id.as_str(),
-        title: &label.name,
-        subtitle: &label.about,
+        title: Text::name(Entry::Building(id), &hero.tables),
+        subtitle: Text::about(Entry::Building(id), &hero.tables),
     };
     match counter.show(&gui, &dialog, &faces, here.shop(), hero) {
         Some(AtCounter::Take(slot)) => commands.trigger(RoomInput::Buy(slot)),

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{PLAN, plan::WagerTerms};
 use crate::{
     dice::Dice,
+    language::{Text, t},
     run::{Playthrough, Tone},
 };
 
@@ -37,11 +38,11 @@ impl Wager {
     }
 
     /// What is at stake in the present fight, if anything.
-    pub fn prize(self) -> Option<&'static str> {
+    pub fn prize(self) -> Option<Text> {
         match self {
             Self::ShutTrove => None,
-            Self::Trove => Some("The trove"),
-            Self::Rival => Some("A rival's heart"),
+            Self::Trove => Some(t!("wager-trove")),
+            Self::Rival => Some(t!("wager-rival")),
         }
     }
 }
@@ -57,9 +58,9 @@ pub fn settle(
     let Some(prize) = wager.prize() else { return };
     let terms = wager.terms();
     if round <= terms.rounds {
-        run.note(Tone::Good, format!("{prize} is yours"));
+        run.note(Tone::Good, t!("wager-won", prize));
         commands.trigger(RollTable::new(terms.table).granted_to(hero));
     } else {
-        run.note(Tone::Bad, format!("{prize} is lost: too slow"));
+        run.note(Tone::Bad, t!("wager-lost", prize));
     }
 }

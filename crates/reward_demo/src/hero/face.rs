@@ -1,13 +1,16 @@
 //! A reward as a card: what it is, and what it would change for the hero.
 
 use bevy_egui::egui::Color32;
-use reward_plugin::{catalog::Effect, looter::Modifier, prelude::*, request::Outcome};
+use reward_plugin::{
+    catalog::Effect, looter::Modifier, prelude::*, request::Outcome, translation::Entry,
+};
 
 use super::{Hero, icon, label, name, unit};
 use crate::{
     deck::CardWork,
     fight::{Card, card_face},
-    perk::Perk,
+    language::{Text, t},
+    perk::{self, Perk},
     ui::{choice::Choice, theme},
 };
 
@@ -31,14 +34,13 @@ impl Hero<'_, '_> {
 
     fn face(&self, reward: &Reward, standing: Standing) -> Choice {
         let catalog = self.catalog();
-        let about = catalog
-            .label(reward.subject())
-            .map(|label| label.about.clone());
+        let tables = &*self.tables;
+        let about = Entry::of(reward).map(|entry| Text::about(entry, tables));
         let rarity = self.rarity(reward);
         let mut face = Choice {
             note: about.unwrap_or_default(),
             accent: rarity,
-            ..Choice::new(icon(reward), name(reward, catalog))
+            ..Choice::new(icon(reward), name(reward, tables))
         };
         match *reward {
             Reward::Item { id, .. } if let Some(card) = Card::new(id.as_str()) => {
@@ -49,31 +51,28 @@ impl Hero<'_, '_> {
             }
             Reward::Item { id, count, .. } if let Some(info) = catalog.items.get(id) => {
                 self.add_effects(&mut face, &info.effects, count, standing);
-                face.lines
-                    .extend(info.kept.then(|| "Kept between runs".to_owned()));
+                face.lines.extend(info.kept.then(|| t!("face-kept")));
             }
             Reward::Offer {
                 table: Some(table), ..
             } => face = self.giver(table).unwrap_or(face),
             Reward::Curio { id, ranks, .. } => self.add_curio(&mut face, id, ranks, standing),
             Reward::Custom { .. } if let Some(work) = CardWork::of(reward) => {
-                face.title = work.title().into();
-                face.note = "You choose which.".into();
+                face.title = work.title();
+                face.note = t!("face-choose-card");
             }
-            Reward::Custom { .. } if let Some(initial) = face.title.get_mut(..1) => {
-                initial.make_ascii_uppercase();
-            }
+            Reward::Custom { .. } => face.title = t!("face-custom", name = face.title),
             _ if standing == Standing::OnOffer
                 && let Some((before, after)) = self.change(reward) =>
             {
                 // A percentage that is held scales a flat gain, so the title has the true one.
                 if reward.kind() == RewardKind::Stat && after != before {
-                    face.title = name(&reward.clone().with_amount(after - before), catalog);
+                    face.title = name(&reward.clone().with_amount(after - before), tables);
                 }
                 face.lines.push(if before == after {
-                    format!("Stays at {before}")
+                    t!("face-stays", before)
                 } else {
-                    format!("From {before} to {after}")
+                    t!("face-from-to", before, after)
                 });
             }
             _ => {}
@@ -90,10 +89,11 @@ impl Hero<'_, '_> {
             Standing::Held => 0,
         };
         let rank = held.saturating_add(ranks);
+        let name = Text::name(Entry::Curio(id), &self.tables);
         face.title = match rank {
-            1 => info.label.name.clone(),
-            _ if held > 0 => format!("{}, rank {held} to {rank}", info.label.name),
-            _ => format!("{}, rank {rank}", info.label.name),
+            1 => name,
+            _ if held > 0 => t!("face-rank-up", name, held, rank),
+            _ => t!("face-rank", name, rank),
         };
         let perk = self.perk(Subject::curio(id));
         let rules = perk.map_or_else(Vec::new, |perk| perk.lines(rank));
@@ -102,13 +102,13 @@ impl Hero<'_, '_> {
         }
         face.lines.extend(rules);
         if let Some(perk) = perk.filter(|perk| held > 0 && !perk.lines(held).is_empty()) {
-            face.note = format!("Now: {}", perk.lines(held).join(" "));
+            face.note = t!("face-now", rules = Text::sentences(perk.lines(held)));
         }
         self.add_effects(face, &info.effects, ranks, standing);
         if let Some(build) = perk.and_then(|perk| perk.build) {
             face.footer = match self.progress_in(build) {
-                0 => format!("{build} build"),
-                pieces => format!("{build} build: you hold {pieces}"),
+                0 => t!("face-build", build = perk::build_name(build)),
+                pieces => t!("face-build-held", build = perk::build_name(build), pieces),
             };
         }
     }
@@ -123,12 +123,17 @@ impl Hero<'_, '_> {
             let flat = Reward::stat(stat, effect.flat.saturating_mul(times));
             let percent = Reward::stat_percent(stat, effect.percent.saturating_mul(times));
             for part in [flat, percent].iter().filter(|part| part.amount() != 0) {
-                let unit = unit(stat, catalog);
+                let figure = |value| Text::plain(format!("{value}{}", unit(stat, catalog)));
                 face.lines.push(match self.change(part) {
                     Some((before, after)) if standing == Standing::OnOffer => {
-                        format!("{} {before}{unit} to {after}{unit}", label(part, catalog))
+                        t!(
+                            "face-stat-change",
+                            name = label(part, &self.tables),
+                            before = figure(before),
+                            after = figure(after)
+                        )
                     }
-                    _ => name(part, catalog),
+                    _ => name(part, &self.tables),
                 });
             }
         }
@@ -139,21 +144,17 @@ impl Hero<'_, '_> {
     }
 
     /// What the stats of a curio mean.
-    pub fn meanings(&self, curio: Id) -> String {
+    pub fn meanings(&self, curio: Id) -> Text {
         let info = self.catalog().curios.get(curio);
         self.explain(info.map_or(&[], |info| &info.effects))
     }
 
-    fn explain(&self, effects: &[Effect]) -> String {
-        let labels = effects.iter().filter_map(|effect| {
-            self.catalog()
-                .label(Subject::new(RewardKind::Stat, effect.stat))
-        });
-        let lines: Vec<_> = labels
-            .filter(|label| !label.about.is_empty())
-            .map(|label| format!("{}: {}", label.name, label.about))
-            .collect();
-        lines.join("\n")
+    fn explain(&self, effects: &[Effect]) -> Text {
+        Text::lines(effects.iter().filter_map(|effect| {
+            let stat = Entry::Stat(effect.stat);
+            let text = Text::about(stat, &self.tables);
+            (!text.is_empty()).then(|| t!("labelled", label = Text::name(stat, &self.tables), text))
+        }))
     }
 
     /// The colour that says how rare a reward is.
@@ -189,18 +190,21 @@ impl Hero<'_, '_> {
 
     /// The face of an offer whose table has the id of a god, a door's reward or a custom reward.
     pub fn giver(&self, table: Id) -> Option<Choice> {
-        let doors = self.tables.doors();
-        let god = doors.and_then(|doors| doors.patrons.get(table));
-        let label = god
-            .map(|god| &god.label)
-            .or_else(|| Some(&doors?.rewards.get(table)?.label))
-            .or_else(|| self.catalog().label(Subject::custom(table)))?;
-        let title = match god {
-            Some(_) => format!("Boon of {}", label.name),
-            None => label.name.clone(),
+        let entries = [
+            Entry::Patron(table),
+            Entry::DoorReward(table),
+            Entry::Custom(table),
+        ];
+        let entry = entries
+            .into_iter()
+            .find(|it| self.tables.label(*it).is_some())?;
+        let name = Text::name(entry, &self.tables);
+        let title = match entry {
+            Entry::Patron(_) => t!("face-boon", god = name),
+            _ => name,
         };
         Some(Choice {
-            note: label.about.clone(),
+            note: Text::about(entry, &self.tables),
             accent: theme::PURPLE,
             ..Choice::new(table.as_str(), title)
         })

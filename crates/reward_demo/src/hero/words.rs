@@ -1,15 +1,55 @@
 //! Rewards, prices and refusals as the player reads them.
 
-use reward_plugin::{catalog::Catalog, gear::Piece, looter::StatKind, prelude::*};
+use reward_plugin::{
+    catalog::Catalog,
+    gear::Piece,
+    looter::StatKind,
+    prelude::*,
+    translation::{Argument, Entry, PieceName},
+};
 
-use crate::fight::Card;
+use crate::{
+    fight::Card,
+    language::{Text, t},
+};
 
-/// The name that the tables give a currency, stat, item or curio.
-pub fn label(reward: &Reward, catalog: &Catalog) -> String {
-    match catalog.label(reward.subject()) {
-        Some(label) => label.name.clone(),
-        None => reward.id().map_or("", Id::as_str).replace('_', " "),
+/// What a reward is, without its amount.
+pub fn label(subject: impl Into<Subject>, tables: &Tables) -> Text {
+    let subject = subject.into();
+    match subject.kind {
+        _ if let Some(entry) = Entry::of(subject) => Text::name(entry, tables),
+        RewardKind::Gear if let Some(label) = kind_name(subject, tables) => label,
+        RewardKind::Exp => t!("reward-label-exp"),
+        RewardKind::Heal | RewardKind::HealPercent => t!("reward-label-heal"),
+        RewardKind::Offer => t!("reward-offer"),
+        _ => Text::plain(subject.name()),
     }
+}
+
+fn kind_name(gear: Subject, tables: &Tables) -> Option<Text> {
+    let rules = tables.gear()?;
+    let parts = rules.name_parts_of_kind(gear.id?)?;
+    Some(compose(rules.name_of_kind(gear.id?)?, parts, tables))
+}
+
+pub fn piece_name(piece: &Piece, tables: &Tables) -> Text {
+    match tables.gear() {
+        Some(rules) => compose(piece.name(), rules.name_parts(piece), tables),
+        None => Text::plain(piece.name()),
+    }
+}
+
+/// English shows the `whole` name, as the tables composed it. Another language orders the parts.
+fn compose(whole: &str, parts: PieceName, tables: &Tables) -> Text {
+    let part = |key: Option<_>| key.map(|key| Text::of(key, tables)).unwrap_or_default();
+    t!(
+        "gear-name",
+        whole = Text::plain(whole),
+        prefix = part(parts.prefix),
+        rarity = part(parts.rarity),
+        noun = part(parts.noun),
+        suffix = part(parts.suffix)
+    )
 }
 
 /// What follows a stat's figure: a ratio counts in percentage points.
@@ -21,29 +61,26 @@ pub fn unit(stat: Id, catalog: &Catalog) -> &'static str {
 }
 
 /// A reward in a few words, with its amount.
-pub fn name(reward: &Reward, catalog: &Catalog) -> String {
-    let label = label(reward, catalog);
+pub fn name(reward: &Reward, tables: &Tables) -> Text {
+    if let Some(piece) = reward.piece() {
+        return piece_name(piece, tables);
+    }
+    let name = label(reward, tables);
     let amount = reward.amount();
-    match reward.kind() {
-        // The tables name currencies in the plural.
-        RewardKind::Currency if amount == 1 => {
-            format!("1 {}", label.to_lowercase().trim_end_matches('s'))
-        }
-        RewardKind::Currency => format!("{amount} {}", label.to_lowercase()),
-        RewardKind::Stat => {
-            let unit = reward.id().map_or("", |stat| unit(stat, catalog));
-            format!("{amount:+}{unit} {}", label.to_lowercase())
-        }
-        RewardKind::StatPercent => format!("{amount:+}% {}", label.to_lowercase()),
-        RewardKind::Exp => format!("{amount} experience"),
-        RewardKind::Heal => format!("Heal {amount}"),
-        RewardKind::HealPercent => format!("Heal {amount}%"),
-        RewardKind::Offer => "A choice".into(),
-        RewardKind::Gear => reward
-            .piece()
-            .map_or(label, |piece| piece.name().to_owned()),
-        _ if amount > 1 => format!("{amount} × {label}"),
-        _ => label,
+    let change = |unit| Text::plain(format!("{amount:+}{unit}"));
+    match *reward {
+        Reward::Currency { .. } => t!("reward-currency", amount, name),
+        Reward::Stat { id, .. } => t!(
+            "reward-stat",
+            change = change(unit(id, tables.catalog())),
+            name
+        ),
+        Reward::StatPercent { .. } => t!("reward-stat", change = change("%"), name),
+        Reward::Exp { .. } => t!("reward-exp", amount),
+        Reward::Heal { .. } => t!("reward-heal", amount),
+        Reward::HealPercent { .. } => t!("reward-heal-percent", amount),
+        _ if amount > 1 => t!("reward-several", amount, name),
+        _ => name,
     }
 }
 
@@ -66,30 +103,51 @@ impl PriceTag {
 }
 
 /// What something costs, and what it did before a sale.
-pub fn price(currency: Id, price: u64, tag: PriceTag, catalog: &Catalog) -> String {
-    let cost = name(&Reward::currency(currency, price), catalog);
+pub fn price(currency: Id, price: u64, tag: PriceTag, tables: &Tables) -> Text {
+    let cost = name(&Reward::currency(currency, price), tables);
     match tag {
-        _ if price == 0 => "Free".into(),
-        PriceTag::BuyBack => format!("Buy back: {cost}"),
+        _ if price == 0 => t!("price-free"),
+        PriceTag::BuyBack => t!("price-buy-back", cost),
         PriceTag::Was(full_price) if price < full_price => {
-            format!("Sale: {cost}, was {full_price}")
+            t!("price-sale", cost, full_price)
         }
         PriceTag::Was(_) => cost,
     }
 }
 
 /// Why a request was refused, in the player's words where the player can cause it.
-pub fn excuse(refusal: &Refusal) -> String {
+pub fn excuse(refusal: &Refusal, tables: &Tables) -> Text {
     match refusal {
-        Refusal::FullHealth => "Your health is full".into(),
-        Refusal::AlreadyPaid => "Nothing is left".into(),
-        Refusal::CannotAfford { .. } => "You cannot afford that".into(),
-        Refusal::NoEffect => "Of no use to you now".into(),
-        Refusal::Locked { .. } => "Not open to you".into(),
-        Refusal::NoRoom(_) => "Your bag is full".into(),
-        Refusal::NothingElseToShow => "There is nothing else to show".into(),
-        other => format!("Refused: {other}"),
+        Refusal::FullHealth => t!("excuse-full-health"),
+        Refusal::AlreadyPaid => t!("excuse-already-paid"),
+        Refusal::CannotAfford { .. } => t!("excuse-cannot-afford"),
+        Refusal::NoEffect => t!("excuse-no-effect"),
+        Refusal::Locked { .. } => t!("excuse-locked"),
+        Refusal::NoRoom(_) => t!("excuse-no-room"),
+        Refusal::NothingElseToShow => t!("excuse-nothing-else"),
+        other => t!("refused", reason = reason(other, tables)),
     }
+}
+
+/// Any refusal, by its key and arguments. English has the library's own words.
+fn reason(refusal: &Refusal, tables: &Tables) -> Text {
+    let mut text = t!(
+        "refusal",
+        key = Text::plain(refusal.key()),
+        english = Text::plain(refusal)
+    );
+    for (name, argument) in refusal.arguments() {
+        let value = match argument {
+            Argument::Subject(subject) => label(subject, tables),
+            Argument::Count(count) => Text::plain(count),
+            Argument::Factor(factor) => Text::plain(factor),
+            Argument::Id(id) => Text::plain(id),
+            Argument::Text(words) => Text::plain(words),
+            _ => continue,
+        };
+        text = text.with(name, &value);
+    }
+    text
 }
 
 /// The sprite of a reward's id if there is one, or else of its kind.

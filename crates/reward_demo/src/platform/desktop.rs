@@ -8,6 +8,7 @@ use std::{
 
 use bevy::{prelude::*, window::WindowResizeConstraints};
 use clap::Parser;
+pub use reward_inspector::add_chinese_font as add_large_font;
 use reward_plugin::save::SaveFolder;
 use serde::{Serialize, de::DeserializeOwned};
 

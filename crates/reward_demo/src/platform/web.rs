@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use bevy::prelude::*;
+use bevy_egui::egui;
 use serde::{Serialize, de::DeserializeOwned};
 use wasm_bindgen::prelude::*;
 
 use super::query;
-use crate::options::Options;
+use crate::{font, mode::Screen, options::Options};
 
 pub const CAN_QUIT: bool = false;
 
@@ -20,6 +21,11 @@ extern "C" {
     pub fn print_error(problem: &str);
     #[wasm_bindgen(js_name = showGame)]
     fn show_game();
+    #[wasm_bindgen(js_name = showLink)]
+    fn show_link(is_shown: bool);
+    /// Calls `take` with the font's bytes, once it has them.
+    #[wasm_bindgen(js_name = fetchLargeFont)]
+    fn fetch_large_font(take: JsValue);
     fn now() -> f64;
     fn read(name: &str) -> Option<String>;
     /// Returns why it failed, if it did.
@@ -45,8 +51,16 @@ pub fn window() -> Window {
 /// The page has looked for WebGL2 already.
 pub fn open_window(app: &mut App, plugins: impl PluginGroup) -> Result<(), String> {
     app.add_plugins(plugins)
-        .add_systems(Startup, || show_game());
+        .add_systems(Startup, || show_game())
+        .add_systems(OnEnter(Screen::Title), || show_link(true))
+        .add_systems(OnEnter(Screen::Playing), || show_link(false));
     Ok(())
+}
+
+pub fn add_large_font(context: &egui::Context) {
+    let context = context.clone();
+    let take = move |bytes: Vec<u8>| font::add_fallback(&context, "Chinese", bytes);
+    fetch_large_font(Closure::once_into_js(take));
 }
 
 /// Where saves last from one visit to the next.

@@ -9,6 +9,7 @@ use crate::{
     deck::DeckInput,
     fight::{Fight, Foe, StartFight},
     hero::Hero,
+    language::Text,
     mode::Mode,
     run::{Finish, Outcome, Playthrough},
 };
@@ -86,8 +87,8 @@ fn the_ferrymans_heal_is_not_for_sale_at_full_health_and_says_why() {
     send(&mut app, StockShop::new(shop, hero));
     let heal = deals(&mut app, shop).remove(0);
     assert!(
-        heal.order.is_none() && !heal.terms.contains("gold"),
-        "{}",
+        heal.order.is_none() && !heal.terms.english().contains("gold"),
+        "{:?}",
         heal.terms
     );
     app.world_mut().get_mut::<Health>(hero).unwrap().damage(1);
@@ -156,17 +157,17 @@ fn a_face_and_the_log_give_the_figures_that_play_does() {
         ]
     });
     assert_eq!(
-        (&*faces[0].title, &*faces[0].lines[0]),
+        (&*faces[0].title.english(), &*faces[0].lines[0].english()),
         ("+6 max health", "From 32 to 38")
     );
-    assert_eq!(faces[1].lines, ["+9 spikes"]);
+    assert_eq!(Text::lines(faces[1].lines.clone()).english(), "+9 spikes");
     assert_eq!(
-        (&*faces[2].lines[0], &*faces[2].note),
+        (&*faces[2].lines[0].english(), &*faces[2].note.english()),
         ("Recovery 1 to 3", "Recovery: Health back after each fight.")
     );
     send(&mut app, Grant::new(hero, Reward::stat("max_hp", 8)));
     assert_eq!(
-        app.world().resource::<Playthrough>().log[0].1,
+        app.world().resource::<Playthrough>().log[0].1.english(),
         "+6 max health"
     );
 }

@@ -10,6 +10,7 @@ use super::{summary, widgets};
 use crate::{
     fight::Card,
     hero::{self, Hero},
+    language::{Say, t},
     perk::Perk,
     run::Playthrough,
 };
@@ -23,9 +24,9 @@ pub fn show(ui: &mut Ui, hero: &Hero, run: &Playthrough) {
         ui.separator();
     }
     for (wanted, name) in [
-        (CurioCategory::Mechanic, "Rules"),
-        (CurioCategory::Attribute, "Attributes"),
-        (CurioCategory::Resource, "Resources"),
+        (CurioCategory::Mechanic, t!("curios-rules")),
+        (CurioCategory::Attribute, t!("curios-attributes")),
+        (CurioCategory::Resource, t!("curios-resources")),
     ] {
         let mut rewards = held
             .iter()
@@ -37,8 +38,8 @@ pub fn show(ui: &mut Ui, hero: &Hero, run: &Playthrough) {
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = vec2(1.0, 1.0);
             ui.add_sized(
-                vec2(64.0, 28.0),
-                egui::Label::new(RichText::new(name).small().weak()),
+                vec2(70.0, 28.0),
+                egui::Label::new(RichText::new(ui.say(name)).small().weak()),
             );
             for reward in rewards {
                 widgets::icon(ui, hero::icon(reward), 2.0).on_hover_ui(|ui| {

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::{reveal, theme, widgets};
+use crate::language::{Say, Text};
 
 const NUMBER_KEYS: [Key; 9] = [
     Key::Num1,
@@ -20,13 +21,13 @@ const GAP: f32 = 10.0;
 #[derive(Clone)]
 pub struct Choice {
     pub icon: String,
-    pub title: String,
+    pub title: Text,
     /// What it does.
-    pub lines: Vec<String>,
+    pub lines: Vec<Text>,
     /// Fainter words under those.
-    pub note: String,
+    pub note: Text,
     /// A price or a tier, along the bottom.
-    pub footer: String,
+    pub footer: Text,
     /// The accent, if none is given.
     pub footer_color: Option<Color32>,
     /// Action points and mana, as rows of icons in the top corner.
@@ -41,13 +42,13 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn new(icon: impl Into<String>, title: impl Into<String>) -> Self {
+    pub fn new(icon: impl Into<String>, title: Text) -> Self {
         Self {
             icon: icon.into(),
-            title: title.into(),
+            title,
             lines: Vec::new(),
-            note: String::new(),
-            footer: String::new(),
+            note: Text::default(),
+            footer: Text::default(),
             footer_color: None,
             cost: [0, 0],
             accent: theme::FAINT,
@@ -61,7 +62,7 @@ impl Choice {
     fn paint(&self, ui: &Ui, response: &Response, key: Option<usize>) {
         let rect = response.rect;
         response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Button, self.enabled, &self.title)
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, self.enabled, ui.say(&self.title))
         });
         if self.face_down {
             return reveal::back(ui.painter(), rect, self.rarity);
@@ -117,15 +118,25 @@ impl Choice {
         } else {
             (font + 2.0, 3.0)
         };
-        let body = self.lines.join("\n");
+        let heading = ui.say(&self.title);
+        // A Chinese rule breaks after its occasion, which only a large card has room for.
+        let line = |text: &Text| ui.say(text).replace('\n', if large { "\n" } else { "" });
+        let body: Vec<_> = self
+            .lines
+            .iter()
+            .map(line)
+            .filter(|it| !it.is_empty())
+            .collect();
+        let body = body.join("\n");
+        let note = ui.say(&self.note);
         let lines = [
             (
-                &*self.title,
+                &*heading,
                 title,
                 self.accent.lerp_to_gamma(Color32::WHITE, 0.4),
             ),
             (&body, font, theme::TEXT),
-            (&self.note, font - 2.0, theme::FAINT),
+            (&note, font - 2.0, theme::FAINT),
         ];
         let foot = if self.footer.is_empty() { 4.0 } else { 27.0 };
         widgets::paragraphs(
@@ -143,11 +154,12 @@ impl Choice {
         };
         // One line, in smaller type on a card that is too narrow for it.
         let mut font = FontId::proportional(font + 1.0);
-        let line = painter.layout_no_wrap(self.footer.clone(), font.clone(), color);
+        let footer = ui.say(&self.footer);
+        let line = painter.layout_no_wrap(footer.clone(), font.clone(), color);
         font.size = (font.size * (rect.width() - 16.0) / line.size().x)
             .floor()
             .clamp(8.0, font.size);
-        painter.text(at, Align2::CENTER_BOTTOM, &self.footer, font, color);
+        painter.text(at, Align2::CENTER_BOTTOM, footer, font, color);
     }
 }
 

@@ -10,6 +10,7 @@ use super::{
     lettering, theme,
     widgets::{self, plate, sprite},
 };
+use crate::language::{Say, Text, t};
 
 const CARD_WIDTH: f32 = 210.0;
 
@@ -21,10 +22,11 @@ pub enum AtCounter {
 }
 
 /// A box in the middle of the stage. It dims the stage and takes its clicks.
+#[derive(Clone)]
 pub struct Dialog<'a> {
     pub icon: &'a str,
-    pub title: &'a str,
-    pub subtitle: &'a str,
+    pub title: Text,
+    pub subtitle: Text,
 }
 
 impl Dialog<'_> {
@@ -48,7 +50,7 @@ impl Dialog<'_> {
             painter,
             inner.min + vec2(70.0, 2.0),
             Align2::LEFT_TOP,
-            self.title,
+            &painter.say(&self.title),
             4.0,
             theme::GOLD,
         );
@@ -56,7 +58,7 @@ impl Dialog<'_> {
         painter.text(
             inner.min + vec2(70.0, 32.0),
             Align2::LEFT_TOP,
-            self.subtitle,
+            painter.say(&self.subtitle),
             font,
             theme::FAINT,
         );
@@ -84,7 +86,9 @@ impl Dialog<'_> {
         let width = (faces.len() as f32 * (CARD_WIDTH + 10.0) + 34.0).clamp(694.0, 940.0);
         let (mut body, buttons) = self.show(gui, vec2(width, height + 170.0));
         if faces.is_empty() {
-            let text = RichText::new("Nothing is left.").size(20.0).weak();
+            let text = RichText::new(body.say(t!("dialog-empty")))
+                .size(20.0)
+                .weak();
             body.centered_and_justified(|ui| ui.label(text));
             return (None, buttons);
         }
@@ -103,8 +107,8 @@ impl Dialog<'_> {
         can_sell: bool,
     ) -> Option<AtCounter> {
         let (taken, mut buttons) = self.cards(gui, faces, 310.0, Picking::ByClickOrKey);
-        let left = dismiss(&mut buttons, "Leave");
-        let sells = can_sell && widgets::button(&mut buttons, "Sell", Key::V, true);
+        let left = dismiss(&mut buttons, t!("shop-leave"));
+        let sells = can_sell && widgets::button(&mut buttons, t!("shop-sell"), Key::V, true);
         purse(&mut buttons, gold);
         (taken.map(AtCounter::Take))
             .or(sells.then_some(AtCounter::Sell))
@@ -115,16 +119,10 @@ impl Dialog<'_> {
 /// Fills the rest of a row of buttons with the hero's gold.
 pub fn purse(buttons: &mut Ui, gold: u64) {
     let rest = buttons.available_width();
-    widgets::figure(
-        buttons,
-        "gold",
-        format!("You have {gold} gold"),
-        theme::GOLD,
-        rest,
-    );
+    widgets::figure(buttons, "gold", t!("shop-purse", gold), theme::GOLD, rest);
 }
 
 /// A button that Space and Escape both press.
-pub fn dismiss(buttons: &mut Ui, text: &str) -> bool {
+pub fn dismiss(buttons: &mut Ui, text: Text) -> bool {
     widgets::button(buttons, text, Key::Space, true) || widgets::pressed(buttons.ctx(), Key::Escape)
 }

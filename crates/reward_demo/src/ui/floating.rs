@@ -4,7 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPrimaryContextPass, egui};
 
 use super::{Gui, Layer, lettering, reveal, theme, widgets};
-use crate::{board::BoardView, fight::FightLeft, grid::Tile, mode::Screen, run::Ended};
+use crate::{
+    board::BoardView,
+    fight::FightLeft,
+    grid::Tile,
+    language::{Say, Text, t},
+    mode::Screen,
+    run::Ended,
+};
 
 /// Seconds that a line stays up.
 const LIFE: f32 = 1.4;
@@ -74,31 +81,31 @@ pub enum News {
     /// A blow to one of many monsters.
     Damage(i64),
     Healed(i64),
-    SkillGained(String),
+    SkillGained(Text),
     CriticalHit(i64),
-    SkillUsed(String),
+    SkillUsed(Text),
     LevelUp(u32),
     AttackUp(i64),
     MaxHealthUp(i64),
     /// Any other gain.
-    Loot(String),
+    Loot(Text),
     /// Anything else, in a colour of its own.
-    Remark(String, egui::Color32),
+    Remark(Text, egui::Color32),
 }
 
 impl News {
-    fn style(&self) -> (String, egui::Color32, f32) {
+    fn style(&self) -> (Text, egui::Color32, f32) {
         match self {
-            Self::HealthLost(0) => ("Blocked".into(), theme::BLUE, 20.0),
-            Self::HealthLost(n) => (format!("-{n}"), theme::RED, 26.0),
-            Self::Damage(n) => (n.to_string(), theme::TEXT, 20.0),
-            Self::Healed(n) => (format!("+{n} health"), theme::GREEN, 20.0),
-            Self::SkillGained(name) => (format!("Learned {name}"), theme::BLUE, 20.0),
-            Self::CriticalHit(n) => (format!("Critical! -{n}"), theme::ORANGE, 30.0),
+            Self::HealthLost(0) => (t!("float-blocked"), theme::BLUE, 20.0),
+            Self::HealthLost(n) => (Text::plain(format!("-{n}")), theme::RED, 26.0),
+            Self::Damage(n) => (Text::plain(n), theme::TEXT, 20.0),
+            Self::Healed(n) => (t!("float-health", n), theme::GREEN, 20.0),
+            Self::SkillGained(name) => (t!("float-learned", name), theme::BLUE, 20.0),
+            Self::CriticalHit(n) => (t!("float-critical", n), theme::ORANGE, 30.0),
             Self::SkillUsed(name) => (name.clone(), theme::TEXT, 18.0),
-            Self::LevelUp(level) => (format!("Level {level}!"), theme::GOLD, 28.0),
-            Self::AttackUp(n) => (format!("+{n} attack"), theme::ORANGE, 20.0),
-            Self::MaxHealthUp(n) => (format!("+{n} max health"), theme::GREEN, 20.0),
+            Self::LevelUp(level) => (t!("float-level", level), theme::GOLD, 28.0),
+            Self::AttackUp(n) => (t!("float-attack", n), theme::ORANGE, 20.0),
+            Self::MaxHealthUp(n) => (t!("float-max-health", n), theme::GREEN, 20.0),
             Self::Loot(text) => (text.clone(), theme::GOLD, 20.0),
             Self::Remark(text, color) => (text.clone(), *color, 20.0),
         }
@@ -166,6 +173,7 @@ fn draw(gui: Res<Gui>, anchors: Res<Anchors>, view: Res<BoardView>, floaters: Qu
     for floater in floaters {
         let Floater { float, age } = floater;
         let (text, color, size) = float.news.style();
+        let text = painter.say(text);
         let (anchor, scale) = match float.over {
             Anchor::Hero => (anchors.hero, 1.0),
             Anchor::Foe => (anchors.foe, 1.0),

@@ -3,10 +3,10 @@
 use bevy::prelude::*;
 use bevy_egui::{
     EguiPrimaryContextPass,
-    egui::{self, Align, Key, Layout, Ui, UiBuilder, vec2},
+    egui::{self, Align, Key, Layout, Ui, UiBuilder, text::LayoutJob, vec2},
 };
 use reward_inspector::Inspector;
-use reward_plugin::{catalog::Label, prelude::*};
+use reward_plugin::{prelude::*, translation::Entry};
 
 use super::{
     Gui, Layer, belongings,
@@ -18,6 +18,7 @@ use crate::{
     deck::DeckInput,
     focus::{Attention, Focus},
     hero::{self, Hero},
+    language::{Say, Text, t},
     menu::Menu,
     mode::Mode,
     run::{Playthrough, Tone},
@@ -70,7 +71,7 @@ fn draw(
     let hint = panel.painter().text(
         inner.left_bottom() - vec2(0.0, 42.0),
         egui::Align2::LEFT_BOTTOM,
-        "F1 shows the odds and rolls behind the loot.",
+        panel.say(t!("hud-inspector")),
         egui::FontId::proportional(13.0),
         theme::BLUE,
     );
@@ -99,15 +100,15 @@ fn draw(
             ui.spacing_mut().item_spacing.y = 1.0;
             lettering::heading(
                 ui,
-                &match hero.tables.levels() {
-                    Some(_) => format!("Level {}", hero.experience().level()),
-                    None => format!("{} {}", mode.info().floor, run.floor),
+                match hero.tables.levels() {
+                    Some(_) => t!("level", level = hero.experience().level()),
+                    None => (mode.info().floor)(run.floor),
                 },
                 4.0,
                 theme::GOLD,
             );
-            ui.label(&run.title);
-            widgets::aside(ui, format!("Seed {}", run.seed));
+            widgets::label(ui, &run.title);
+            widgets::aside(ui, t!("hud-seed", seed = run.seed));
         });
     });
     bars(&mut ui, &hero, &mut counters);
@@ -129,11 +130,11 @@ fn draw(
         .0
         .insert(Counter::Pack, inner.left_bottom() + vec2(40.0, -17.0));
     let playing = run.outcome.is_none();
-    let deck = format!("Deck ({})", run.deck.cards.len());
+    let deck = t!("hud-deck", cards = run.deck.cards.len());
     if let Some(abyss) = &mut abyss {
-        let text = hero
-            .bag()
-            .map_or("Gear".into(), |bag| format!("Gear ({bag})"));
+        let text = hero.bag().map_or(t!("gear"), |bag| {
+            t!("hud-gear", used = bag.used, slots = bag.slots)
+        });
         let is_free = attention.focus() == Focus::Mode;
         if !abyss.in_camp() && widgets::button(&mut ui, &text, Key::G, is_free) {
             abyss.toggle_pack();
@@ -145,7 +146,7 @@ fn draw(
             DeckInput::Open
         });
     }
-    if widgets::button(&mut ui, "Menu", Key::Escape, true) {
+    if widgets::button(&mut ui, t!("hud-menu"), Key::Escape, true) {
         commands.insert_resource(Menu::Paused);
     }
 }
@@ -160,11 +161,12 @@ fn pity(ui: &mut Ui, hero: &Hero) {
         return;
     };
     for pity in odds.pity {
-        let name = hero::label(&Reward::custom(pity.id, 1), hero.catalog());
-        let text = format!(
-            "{name}: {:.0}% next, {} missed",
-            pity.next_chance * 100.0,
-            pity.misses
+        let name = hero::label(Subject::custom(pity.id), &hero.tables);
+        let text = t!(
+            "hud-pity",
+            name,
+            percent = Text::plain(format!("{:.0}", pity.next_chance * 100.0)),
+            misses = pity.misses
         );
         widgets::bar(
             ui,
@@ -184,7 +186,7 @@ fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
         ui,
         health as f32 / max.max(1) as f32,
         theme::BLOOD,
-        &format!("Health {health} / {max}"),
+        t!("health", health, max),
     );
     counters.0.insert(Counter::Experience, middle(ui));
     let experience = hero.experience();
@@ -196,51 +198,50 @@ fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
                 ui,
                 1.0,
                 theme::GOLD.gamma_multiply(0.6),
-                "Level up after this fight!",
+                t!("hud-level-pending"),
             );
         }
         Some(cost) => widgets::bar(
             ui,
             points as f32 / cost as f32,
             theme::VIOLET,
-            &format!("Experience {points} / {cost}"),
+            t!("hud-experience", points, cost),
         ),
-        None => widgets::bar(ui, 1.0, theme::VIOLET, "Highest level"),
+        None => widgets::bar(ui, 1.0, theme::VIOLET, t!("hud-highest-level")),
     }
 }
 
 fn figures(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
-    let mut figure = |ui: &mut Ui, id: Id, icon: &str, text: String, color, label: &Label| {
-        let response = widgets::figure(ui, icon, text, color, CELL);
+    let mut figure = |ui: &mut Ui, entry: Entry, icon: &str, text: String, color| {
+        let response = widgets::figure(ui, icon, Text::plain(text), color, CELL);
         counters.0.insert(
-            Counter::Figure(id),
+            Counter::Figure(entry.id()),
             response.rect.left_center() + vec2(14.0, 0.0),
         );
-        response.on_hover_ui(|ui| explain(ui, label));
+        response.on_hover_ui(|ui| explain(ui, entry, &hero.tables));
     };
     let catalog = hero.catalog();
     ui.horizontal_wrapped(|ui| {
-        for (id, info) in catalog.currencies.iter() {
+        for id in catalog.currencies.ids() {
             let icon = hero::icon(&Reward::currency(id, 1));
             figure(
                 ui,
-                id,
+                Entry::Currency(id),
                 icon,
                 brief(hero.wallet().get(id).into()),
                 theme::GOLD,
-                &info.label,
             );
         }
     });
     ui.separator();
     ui.horizontal_wrapped(|ui| {
-        for (id, info) in STATS
+        for id in STATS
             .into_iter()
-            .filter_map(|id| Some((id, catalog.stats.get(id)?)))
+            .filter(|id| catalog.stats.get(*id).is_some())
         {
             let unit = hero::unit(id.into(), catalog);
             let text = format!("{}{unit}", brief(hero.stats().get(id).into()));
-            figure(ui, id.into(), id, text, theme::TEXT, &info.label);
+            figure(ui, Entry::Stat(id.into()), id, text, theme::TEXT);
         }
     });
 }
@@ -254,8 +255,12 @@ fn brief(figure: i128) -> String {
     }
 }
 
-fn explain(ui: &mut Ui, label: &Label) {
-    widgets::tip(ui, &label.name, std::slice::from_ref(&label.about));
+fn explain(ui: &mut Ui, entry: Entry, tables: &Tables) {
+    widgets::tip(
+        ui,
+        &Text::name(entry, tables),
+        &[Text::about(entry, tables)],
+    );
 }
 
 /// The newest lines first, as many as fit.
@@ -270,12 +275,13 @@ fn log(ui: &mut Ui, run: &Playthrough) {
             Tone::Bad => theme::RED,
         };
         let color = color.gamma_multiply((1.0 - age as f32 * 0.04).max(0.45));
-        let galley = ui.painter().layout(
-            text.clone(),
+        let job = LayoutJob::simple(
+            ui.say(text),
             egui::FontId::proportional(14.0),
             color,
             room.width(),
         );
+        let galley = widgets::wrap(ui.painter(), job);
         let bottom = top + galley.size().y;
         if bottom > room.bottom() {
             break;

@@ -7,6 +7,7 @@ use bevy_egui::{
 };
 
 use super::{Gui, Layer, theme};
+use crate::language::{Say, Text, t};
 
 /// Seconds that good news stays up.
 const BRIEFLY: f32 = 3.0;
@@ -23,11 +24,11 @@ pub enum Notice {
     Loaded,
     Reloaded,
     BadTables {
-        title: &'static str,
+        title: Text,
         details: String,
     },
     BadSave {
-        title: &'static str,
+        title: Text,
         details: String,
     },
 }
@@ -64,7 +65,7 @@ fn draw(gui: Res<Gui>, time: Res<Time>, mut shown: ResMut<Shown>) {
                 Notice::Loaded | Notice::Reloaded => {
                     ui.add(
                         egui::Label::new(
-                            RichText::new("Reward tables reloaded")
+                            RichText::new(ui.say(t!("notice-reloaded")))
                                 .size(16.0)
                                 .color(color),
                         )
@@ -74,8 +75,8 @@ fn draw(gui: Res<Gui>, time: Res<Time>, mut shown: ResMut<Shown>) {
                 Notice::BadTables { title, details } | Notice::BadSave { title, details } => {
                     ui.set_width(700.0);
                     ui.horizontal(|ui| {
-                        over = ui.button("Dismiss").clicked();
-                        ui.label(RichText::new(*title).size(16.0).color(color));
+                        over = ui.button(ui.say(t!("notice-dismiss"))).clicked();
+                        ui.label(RichText::new(ui.say(title)).size(16.0).color(color));
                     });
                     let scroll = egui::ScrollArea::both()
                         .max_height(220.0)

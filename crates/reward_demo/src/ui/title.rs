@@ -9,19 +9,25 @@ use bevy_egui::{
     },
 };
 use clap::ValueEnum;
-use reward_plugin::{Id, Reward, catalog::Catalog, run::Account};
+use reward_plugin::{Id, Reward, run::Account, tables::Tables};
 
 use super::{Gui, Layer, lettering, theme, widgets};
 use crate::{
     hero,
+    language::{Language, Say, Text, t},
     menu::AskForRun,
     mode::Mode,
+    perk,
     save::{Continue, Saves},
+    settings::Settings,
     tables::SwitchMode,
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Title));
+    app.add_systems(
+        EguiPrimaryContextPass,
+        (draw, choose_language).chain().in_set(Layer::Title),
+    );
 }
 
 /// Adds the system that draws a mode's [`page`]. It runs only in that mode, and over the frame.
@@ -34,6 +40,12 @@ fn frame(gui: &Gui) -> Rect {
     Rect::from_center_size(gui.area().center() + vec2(0.0, 72.0), vec2(1000.0, 520.0))
 }
 
+/// The strip above the frame.
+fn tabs(gui: &Gui) -> Rect {
+    let frame = frame(gui);
+    Rect::from_min_size(frame.min - vec2(0.0, 34.0), vec2(frame.width(), 32.0))
+}
+
 /// The part of the title screen that is the mode's own, 952 by 412 points.
 pub fn page(gui: &Gui) -> Ui {
     let inner = frame(gui).shrink(24.0);
@@ -44,14 +56,16 @@ pub fn page(gui: &Gui) -> Ui {
 }
 
 /// One of a row of buttons that choose a setting of the next run.
-pub fn setting(ui: &mut Ui, text: &str, size: Vec2, is_chosen: bool) -> Response {
-    ui.add_sized(size, egui::Button::new(text).selected(is_chosen))
+pub fn setting(ui: &mut Ui, text: Text, size: Vec2, is_chosen: bool) -> Response {
+    ui.add_sized(size, egui::Button::new(ui.say(text)).selected(is_chosen))
 }
 
 /// The builds that suit a class, in a line.
-pub fn builds(builds: &[Id]) -> String {
-    let names: Vec<_> = builds.iter().map(|build| build.as_str()).collect();
-    format!("Builds: {}", names.join(", "))
+pub fn builds(builds: &[Id]) -> Text {
+    t!(
+        "title-builds",
+        builds = Text::list(builds.iter().copied().map(perk::build_name))
+    )
 }
 
 /// Each currency that an account holds.
@@ -61,8 +75,8 @@ pub fn currencies(account: &Account) -> impl Iterator<Item = Reward> {
 }
 
 /// The icon and the name of something that the hero has banked, in a cell of the given width.
-pub fn banked(ui: &mut Ui, reward: &Reward, catalog: &Catalog, color: Color32, width: f32) {
-    let name = hero::name(reward, catalog);
+pub fn banked(ui: &mut Ui, reward: &Reward, tables: &Tables, color: Color32, width: f32) {
+    let name = hero::name(reward, tables);
     widgets::figure(ui, hero::icon(reward), name, color, width);
 }
 
@@ -87,7 +101,7 @@ fn draw(
         &painter,
         top - vec2(0.0, 140.0),
         Align2::CENTER_TOP,
-        "Spoils below",
+        &painter.say(t!("title")),
         12.0,
         theme::GOLD,
     );
@@ -108,28 +122,27 @@ fn draw(
     widgets::outlined(
         &painter,
         top - vec2(0.0, 54.0),
-        info.tagline,
+        &painter.say((info.tagline)()),
         18.0,
         theme::TEXT,
     );
     widgets::plate(&painter, frame, theme::PANEL, theme::EDGE);
 
-    let tabs = Rect::from_min_size(frame.min - vec2(0.0, 34.0), vec2(frame.width(), 32.0));
     let mut ui = gui.ui(
         "modes",
         UiBuilder::new()
-            .max_rect(tabs)
+            .max_rect(tabs(&gui))
             .layout(Layout::left_to_right(Align::Center)),
     );
     for &other in Mode::value_variants() {
-        let name = other.info().name;
+        let name = (other.info().name)();
         let name = if other != *mode && saves.is_waiting_in(other) {
-            format!("{name} (a run waits)")
+            t!("title-run-waits", name)
         } else {
-            name.to_owned()
+            name
         };
         if ui
-            .add(egui::Button::new(name).selected(other == *mode))
+            .add(egui::Button::new(ui.say(name)).selected(other == *mode))
             .clicked()
             && other != *mode
         {
@@ -137,7 +150,7 @@ fn draw(
         }
     }
 
-    widgets::aside(&mut ui, "M changes the mode");
+    widgets::aside(&mut ui, t!("title-mode-key"));
     if widgets::pressed(gui.ctx(), Key::M) {
         let modes = Mode::value_variants();
         commands.trigger(SwitchMode(modes[(*mode as usize + 1) % modes.len()]));
@@ -150,10 +163,10 @@ fn draw(
         "seed",
         foot.clone().layout(Layout::left_to_right(Align::Center)),
     );
-    left.label("Seed");
+    widgets::label(&mut left, t!("title-seed"));
     left.add(
         egui::TextEdit::singleline(&mut *seed)
-            .hint_text("random")
+            .hint_text(left.say(t!("title-seed-hint")))
             .desired_width(180.0)
             .margin(6),
     );
@@ -162,7 +175,7 @@ fn draw(
         .map(str::parse)
         .transpose();
     if parsed.is_err() {
-        left.label(RichText::new("A seed is a whole number.").color(theme::RED));
+        left.label(RichText::new(left.say(t!("title-bad-seed"))).color(theme::RED));
     }
 
     let mut right = gui.ui("start", foot.layout(Layout::right_to_left(Align::Center)));
@@ -170,14 +183,27 @@ fn draw(
     let continues = saves.saved_run().is_some() && seed.trim().is_empty();
     if let Some(saved) = saves.saved_run() {
         let key = if continues { Key::Enter } else { Key::C };
-        if widgets::button(&mut right, &format!("Continue: {saved}"), key, true) {
+        if widgets::button(&mut right, t!("title-continue", saved), key, true) {
             commands.trigger(Continue);
         }
     }
     let key = if continues { Key::N } else { Key::Enter };
-    if widgets::button(&mut right, "New run", key, parsed.is_ok()) {
+    if widgets::button(&mut right, t!("title-new-run"), key, parsed.is_ok()) {
         commands.trigger(AskForRun {
             seed: parsed.unwrap_or_default(),
         });
+    }
+}
+
+/// The button names the other language in that language, for a player who cannot read this one.
+fn choose_language(gui: Res<Gui>, mut language: ResMut<Language>, mut settings: ResMut<Settings>) {
+    let corner = UiBuilder::new().max_rect(tabs(&gui));
+    let mut ui = gui.ui(
+        "language",
+        corner.layout(Layout::right_to_left(Align::Center)),
+    );
+    if widgets::button(&mut ui, language.next().own_name(), Key::L, true) {
+        *language = language.next();
+        settings.language = Some(*language);
     }
 }

@@ -1,14 +1,18 @@
 //! The pieces that every screen is built from.
 
+use std::{borrow::Borrow, sync::Arc};
+
 use bevy_egui::egui::{
-    self, Align, Align2, Color32, FontId, Key, Pos2, Rect, Response, RichText, Sense, Stroke,
-    StrokeKind, TextFormat, Ui, Vec2, pos2, text::LayoutJob, vec2,
+    self, Align, Align2, Color32, FontId, Galley, Key, Pos2, Rect, Response, RichText, Sense,
+    Stroke, StrokeKind, TextFormat, Ui, Vec2, pos2, text::LayoutJob, vec2,
 };
 
 use super::{lettering, theme};
 use crate::{
     art::{self, SPRITE, TILE, terrain::Look},
+    font,
     grid::{Map, Tile},
+    language::{Say, Text, t},
 };
 
 /// Whether `key` was just pressed, and not typed into a text box. One press serves one screen.
@@ -35,7 +39,7 @@ pub fn icon(ui: &mut Ui, name: &str, scale: f32) -> Response {
 pub fn figure(
     ui: &mut Ui,
     icon: &str,
-    text: impl ToString,
+    text: impl Borrow<Text>,
     color: Color32,
     width: f32,
 ) -> Response {
@@ -51,7 +55,7 @@ pub fn figure(
     ui.painter().text(
         at,
         Align2::LEFT_CENTER,
-        text,
+        ui.say(text),
         FontId::proportional(17.0),
         color,
     );
@@ -71,9 +75,31 @@ pub fn outlined(painter: &egui::Painter, center: Pos2, text: &str, size: f32, co
     ] {
         painter.galley_with_override_text_color(corner + offset, galley.clone(), edge);
     }
-    // Drawn twice, as the only typeface is a light one.
-    painter.galley(corner + vec2(1.0, 0.0), galley.clone(), color);
+    // Drawn twice, as the Latin typeface is a light one. Chinese strokes would run together.
+    if !text.contains(font::is_cjk) {
+        painter.galley(corner + vec2(1.0, 0.0), galley.clone(), color);
+    }
     painter.galley(corner, galley, color);
+}
+
+/// Lays text out, in narrower rows if a row would begin with a Chinese stop or comma. egui breaks
+/// Chinese after any character.
+pub fn wrap(painter: &egui::Painter, mut job: LayoutJob) -> Arc<Galley> {
+    const TRIES: usize = 4;
+    const NARROWING: f32 = 8.0;
+    let begins_badly = |galley: &Galley| {
+        let mut initials = galley.rows.iter().filter_map(|row| row.glyphs.first());
+        initials.any(|glyph| "。，、：；！？）%".contains(glyph.chr))
+    };
+    let mut galley = painter.layout_job(job.clone());
+    for _ in 0..TRIES {
+        if !begins_badly(&galley) {
+            break;
+        }
+        job.wrap.max_width -= NARROWING;
+        galley = painter.layout_job(job.clone());
+    }
+    galley
 }
 
 /// Centred lines, each with its size and colour, from the top of `rect` and wrapped inside it. The
@@ -88,7 +114,7 @@ pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str,
                 let mut job = LayoutJob::single_section(text.to_owned(), format);
                 job.wrap.max_width = rect.width() - 16.0;
                 job.halign = Align::Center;
-                painter.layout_job(job)
+                wrap(painter, job)
             })
             .collect()
     };
@@ -110,20 +136,34 @@ pub fn paragraphs(painter: &egui::Painter, rect: Rect, gap: f32, lines: &[(&str,
 }
 
 /// The heading of one part of a page.
-pub fn heading(ui: &mut Ui, text: &str) {
+pub fn heading(ui: &mut Ui, text: impl Borrow<Text>) {
     lettering::heading(ui, text, 3.0, theme::FAINT);
 }
 
+pub fn label(ui: &mut Ui, text: impl Borrow<Text>) {
+    ui.label(ui.say(text));
+}
+
+pub fn faint(ui: &mut Ui, text: impl Borrow<Text>) {
+    ui.label(RichText::new(ui.say(text)).weak());
+}
+
 /// A remark in small, faint type.
-pub fn aside(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(RichText::new(text).small().weak());
+pub fn aside(ui: &mut Ui, text: impl Borrow<Text>) {
+    ui.label(RichText::new(ui.say(text)).small().weak());
 }
 
 pub fn plate(painter: &egui::Painter, rect: Rect, fill: Color32, edge: Color32) {
     painter.rect(rect, 4, fill, Stroke::new(2.0, edge), StrokeKind::Inside);
 }
 
-pub fn paint_bar(painter: &egui::Painter, rect: Rect, share: f32, color: Color32, text: &str) {
+pub fn paint_bar(
+    painter: &egui::Painter,
+    rect: Rect,
+    share: f32,
+    color: Color32,
+    text: impl Borrow<Text>,
+) {
     painter.rect(
         rect,
         3,
@@ -137,26 +177,32 @@ pub fn paint_bar(painter: &egui::Painter, rect: Rect, share: f32, color: Color32
     painter.text(
         rect.center(),
         Align2::CENTER_CENTER,
-        text,
+        painter.say(text),
         FontId::proportional(14.0),
         Color32::WHITE,
     );
 }
 
-pub fn bar(ui: &mut Ui, share: f32, color: Color32, text: &str) {
+pub fn bar(ui: &mut Ui, share: f32, color: Color32, text: impl Borrow<Text>) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
     paint_bar(ui.painter(), rect, share, color, text);
 }
 
+pub fn key_name(key: Key) -> Text {
+    match key {
+        Key::Escape => Text::plain("Esc"),
+        Key::Space => t!("key-space"),
+        Key::Enter => t!("key-enter"),
+        Key::ArrowLeft => t!("key-left"),
+        Key::ArrowRight => t!("key-right"),
+        _ => Text::plain(key.name()),
+    }
+}
+
 /// A button that `key` presses too.
-pub fn button(ui: &mut Ui, text: &str, key: Key, enabled: bool) -> bool {
-    let name = if key == Key::Escape {
-        "Esc"
-    } else {
-        key.name()
-    };
-    let button =
-        egui::Button::new((text, RichText::new(name).small().color(theme::GOLD))).gap(10.0);
+pub fn button(ui: &mut Ui, text: impl Borrow<Text>, key: Key, enabled: bool) -> bool {
+    let name = RichText::new(ui.say(key_name(key))).small();
+    let button = egui::Button::new((ui.say(text), name.color(theme::GOLD))).gap(10.0);
     let clicked = ui.add_enabled(enabled, button).clicked();
     enabled && (clicked || pressed(ui.ctx(), key))
 }
@@ -180,11 +226,11 @@ pub fn backdrop(painter: &egui::Painter, rect: Rect, look: Look, tint: Color32) 
 }
 
 /// A tooltip's first line, and the lines under it.
-pub fn tip(ui: &mut Ui, title: &str, lines: &[String]) {
+pub fn tip(ui: &mut Ui, title: &Text, lines: &[Text]) {
     theme::enlarge(ui.style_mut());
     ui.set_max_width(300.0);
-    ui.label(RichText::new(title).size(17.0).color(theme::GOLD));
+    ui.label(RichText::new(ui.say(title)).size(17.0).color(theme::GOLD));
     for line in lines.iter().filter(|line| !line.is_empty()) {
-        ui.label(line);
+        label(ui, line);
     }
 }

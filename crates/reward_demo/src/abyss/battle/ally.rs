@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Balk, Battle, Cue, MELEE, Serial, Timer, gap, share};
+use super::{Balk, Battle, Cue, MELEE, Serial, Timer, cue::Remark, gap, share};
 use crate::{
     abyss::codex::{Brawler, CODEX, Tiles},
     grid::Tile,
+    language::{Text, t},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,13 +22,13 @@ pub enum AllyKind {
 impl AllyKind {
     pub const SUMMONS: [Self; 4] = [Self::Minion, Self::Turret, Self::FrostTower, Self::Healer];
 
-    pub fn name(self) -> &'static str {
+    pub fn name(self) -> Text {
         match self {
-            Self::Minion => "Minion",
-            Self::Turret => "Turret",
-            Self::FrostTower => "Frost tower",
-            Self::Healer => "Healer",
-            Self::Companion => "Companion",
+            Self::Minion => t!("ally-minion"),
+            Self::Turret => t!("ally-turret"),
+            Self::FrostTower => t!("ally-frost-tower"),
+            Self::Healer => t!("ally-healer"),
+            Self::Companion => t!("ally-companion"),
         }
     }
 
@@ -90,7 +91,7 @@ impl Battle {
             let oldest = self.summons().next().map(|ally| ally.serial);
             self.allies.retain(|ally| Some(ally.serial) != oldest);
         }
-        self.cues.push(Cue::SkillUsed(kind.name()));
+        self.cues.push(Cue::Summoned(kind));
         self.enlist(kind);
         Ok(())
     }
@@ -198,7 +199,7 @@ impl Battle {
         }) {
             self.cues.push(Cue::Remark {
                 at: fallen.at,
-                text: "Crumbled",
+                remark: Remark::Crumbled,
             });
         }
     }

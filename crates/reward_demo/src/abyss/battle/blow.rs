@@ -4,6 +4,7 @@ use reward_plugin::Id;
 
 use super::{
     Battle, Cue, Deed, Foe, Origin, Timer,
+    cue::Remark,
     foe::Quarry,
     rule::{self, Action, Trigger},
     share,
@@ -72,7 +73,10 @@ impl Battle {
             foe.state.stunned = Timer::lasting(self.clock, CODEX.shields.stun);
             let serial = foe.serial;
             let at = foe.at;
-            self.cues.push(Cue::Remark { at, text: "Break!" });
+            self.cues.push(Cue::Remark {
+                at,
+                remark: Remark::Break,
+            });
             self.call_off_blasts(serial);
             self.fire(Trigger::Break, Some(index));
         }
@@ -96,7 +100,7 @@ impl Battle {
         if rules.iter().any(|rule| rule.then == Action::Dodge) {
             return self.cues.push(Cue::Remark {
                 at: self.hero.at,
-                text: "Dodged",
+                remark: Remark::Dodged,
             });
         }
         self.last_attacker = Some(name);
@@ -154,7 +158,10 @@ impl Battle {
             let state = &mut self.foes[index].state;
             if doused && state.burning.runs(now) {
                 state.burning = Timer::default();
-                self.cues.push(Cue::Remark { at, text: "Doused" });
+                self.cues.push(Cue::Remark {
+                    at,
+                    remark: Remark::Doused,
+                });
             }
             if !state.poisoned.runs(now) {
                 state.poison = 0;

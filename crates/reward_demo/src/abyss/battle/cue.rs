@@ -1,9 +1,15 @@
 //! What a turn leaves for the rest of the game.
 
+use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Mechanic, Rank, Serial};
-use crate::{abyss::codex::Tiles, art::Rgb, grid::Tile};
+use super::{AllyKind, Mechanic, Rank, Serial};
+use crate::{
+    abyss::codex::Tiles,
+    art::Rgb,
+    grid::Tile,
+    language::{Text, t},
+};
 
 /// Something that the reward plugin must hear of.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -34,9 +40,10 @@ pub enum Cue {
     },
     HeroHit(i64),
     HeroHealed(i64),
-    SkillUsed(&'static str),
-    /// A line of the hero's.
-    Said(&'static str),
+    SkillUsed(Id),
+    Summoned(AllyKind),
+    /// The place of one of the class's lines.
+    Said(usize),
     /// A monster's mechanic acted.
     Acted {
         at: Tile,
@@ -45,7 +52,7 @@ pub enum Cue {
     /// A few words over a tile.
     Remark {
         at: Tile,
-        text: &'static str,
+        remark: Remark,
     },
     /// A blow or a missile.
     Strike {
@@ -58,4 +65,29 @@ pub enum Cue {
         radius: Tiles,
         color: Rgb,
     },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Remark {
+    Crumbled,
+    Break,
+    Dodged,
+    Doused,
+    StampedOut,
+    Shattered,
+    Risen,
+}
+
+impl Remark {
+    pub fn text(self) -> Text {
+        match self {
+            Self::Crumbled => t!("remark-crumbled"),
+            Self::Break => t!("remark-break"),
+            Self::Dodged => t!("remark-dodged"),
+            Self::Doused => t!("remark-doused"),
+            Self::StampedOut => t!("remark-stamped-out"),
+            Self::Shattered => t!("remark-shattered"),
+            Self::Risen => t!("remark-risen"),
+        }
+    }
 }

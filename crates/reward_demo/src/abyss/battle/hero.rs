@@ -1,12 +1,13 @@
 //! The hero's state in a fight, and the orders that it takes.
 
-use std::{collections::BTreeMap, fmt};
+use std::collections::BTreeMap;
 
 use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{
     AllyKind, Battle, Cue, Deed, Serial, Timer,
+    cue::Remark,
     field::{heading, square_gap},
     gap,
     rule::Trigger,
@@ -14,6 +15,7 @@ use super::{
 use crate::{
     abyss::codex::{Boost, CODEX, Seconds, Tiles},
     grid::Tile,
+    language::{Text, t},
 };
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -94,16 +96,16 @@ pub enum Balk {
     NoEnergy,
 }
 
-impl fmt::Display for Balk {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Blocked => "No way through",
-            Self::NoCore => "It takes a core",
-            Self::NoTarget => "Nothing in range",
-            Self::NotLearned => "Not learned yet",
-            Self::NotReady => "Not ready",
-            Self::NoEnergy => "Not enough energy",
-        })
+impl Balk {
+    pub fn text(self) -> Text {
+        match self {
+            Self::Blocked => t!("balk-blocked"),
+            Self::NoCore => t!("balk-no-core"),
+            Self::NoTarget => t!("balk-no-target"),
+            Self::NotLearned => t!("balk-not-learned"),
+            Self::NotReady => t!("balk-not-ready"),
+            Self::NoEnergy => t!("balk-no-energy"),
+        }
     }
 }
 
@@ -265,7 +267,7 @@ impl Battle {
         {
             self.cues.push(Cue::Remark {
                 at: to,
-                text: "Stamped out",
+                remark: Remark::StampedOut,
             });
         }
     }
@@ -279,7 +281,7 @@ impl Battle {
         });
         self.cues.push(Cue::Remark {
             at: crystal,
-            text: "Shattered!",
+            remark: Remark::Shattered,
         });
     }
 

@@ -3,7 +3,7 @@
 use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
-use super::{Battle, Cue, Foe, MELEE, Origin, Serial, Timer, foe::State, gap, share};
+use super::{Battle, Cue, Foe, MELEE, Origin, Serial, Timer, cue::Remark, foe::State, gap, share};
 use crate::{
     abyss::codex::{CODEX, Percent, Seconds, Tiles},
     grid::Tile,
@@ -326,7 +326,7 @@ impl Battle {
         for Circle { fallen, .. } in ripe {
             self.cues.push(Cue::Remark {
                 at: fallen.at,
-                text: "Risen!",
+                remark: Remark::Risen,
             });
             self.copy(&fallen, Origin::Revived, CODEX.mechanics.revive.health);
         }

@@ -4,7 +4,10 @@ use reward_plugin::Id;
 use serde::{Deserialize, Serialize};
 
 use super::{Battle, Cue, Rank, Timer, gap, share};
-use crate::abyss::codex::{CODEX, Percent, Seconds, Tiles};
+use crate::{
+    abyss::codex::{CODEX, Percent, Seconds, Tiles},
+    language::{Text, t},
+};
 
 /// When something happens in a battle, something else follows.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -81,68 +84,67 @@ impl Rule {
         Self { amount, ..self }
     }
 
-    pub fn text(&self) -> String {
-        let chance = self.chance.map(|chance| format!("{chance}% chance to "));
-        format!(
-            "{}: {}{}.",
-            self.occasion(),
-            chance.unwrap_or_default(),
-            self.result()
-        )
-    }
-
-    fn occasion(&self) -> String {
-        let monster = match self.when {
-            Some(Condition::With(skill)) => {
-                return format!("Each hit of {}", CODEX.skill_name(skill));
-            }
-            None => "a monster",
-            Some(Condition::Burning) => "a burning monster",
-            Some(Condition::Slowed) => "a slowed monster",
-            Some(Condition::Poisoned) => "a poisoned monster",
-            Some(Condition::Stunned) => "a stunned monster",
-            Some(Condition::Ordinary) => "an ordinary monster",
-            Some(Condition::Mighty) => "an elite or a boss",
-            Some(Condition::Melee) => "a melee monster",
-        };
-        match self.on {
-            Trigger::Hit => format!("Hitting {monster}"),
-            Trigger::Critical => format!("A critical hit on {monster}"),
-            Trigger::Struck => format!("When {monster} strikes you"),
-            Trigger::Kill => format!("Killing {monster}"),
-            Trigger::Break => format!("Breaking {monster}'s shield"),
-            Trigger::Skill => "Each skill".into(),
-            Trigger::Wave => "Each wave".into(),
-            Trigger::Second => "Each second".into(),
+    pub fn text(&self) -> Text {
+        let occasion = self.occasion();
+        let result = self.result();
+        match self.chance {
+            None => t!("rule", occasion, result),
+            Some(chance) => t!("talent-by-chance", occasion, chance, result),
         }
     }
 
-    fn result(&self) -> String {
+    fn occasion(&self) -> Text {
+        let monster = match self.when {
+            Some(Condition::With(skill)) => {
+                return t!("talent-on-skill-hit", skill = CODEX.skill_name(skill));
+            }
+            None => t!("talent-monster-any"),
+            Some(Condition::Burning) => t!("talent-monster-burning"),
+            Some(Condition::Slowed) => t!("talent-monster-slowed"),
+            Some(Condition::Poisoned) => t!("talent-monster-poisoned"),
+            Some(Condition::Stunned) => t!("talent-monster-stunned"),
+            Some(Condition::Ordinary) => t!("talent-monster-ordinary"),
+            Some(Condition::Mighty) => t!("talent-monster-mighty"),
+            Some(Condition::Melee) => t!("talent-monster-melee"),
+        };
+        match self.on {
+            Trigger::Hit => t!("talent-on-hit", monster),
+            Trigger::Critical => t!("talent-on-critical", monster),
+            Trigger::Struck => t!("talent-on-struck", monster),
+            Trigger::Kill => t!("talent-on-kill", monster),
+            Trigger::Break => t!("talent-on-break", monster),
+            Trigger::Skill => t!("talent-on-skill"),
+            Trigger::Wave => t!("talent-on-wave"),
+            Trigger::Second => t!("talent-on-second"),
+        }
+    }
+
+    fn result(&self) -> Text {
         let amount = self.amount;
         let whom = self
             .within
-            .map_or("it".into(), |range| format!("all within {range}"));
+            .map_or(t!("talent-target"), |range| t!("talent-targets", range));
         let ailments = &CODEX.ailments;
         let poison = &ailments.poison;
         match self.then {
-            Action::More => format!("deal {amount}% more"),
-            Action::Dodge => "dodge".into(),
-            Action::Damage => format!("deal {amount}% of attack to {whom}"),
-            Action::Leap => format!("deal {amount}% of attack to another monster"),
-            Action::Burn => format!(
-                "burn {whom} for {amount} s, at {}% of attack a second",
-                ailments.burn
+            Action::More => t!("talent-more", amount),
+            Action::Dodge => t!("talent-dodge"),
+            Action::Damage => t!("talent-damage", amount, whom),
+            Action::Leap => t!("talent-leap", amount),
+            Action::Burn => t!("talent-burn", whom, amount, power = ailments.burn),
+            Action::Slow => t!("talent-slow", whom, amount),
+            Action::Poison => t!(
+                "talent-poison",
+                whom,
+                amount,
+                stacks = poison.stacks,
+                power = poison.power
             ),
-            Action::Slow => format!("slow {whom} for {amount} s"),
-            Action::Poison => format!(
-                "give {whom} {amount} poison, up to {}. Each deals {}% of attack a second",
-                poison.stacks, poison.power
-            ),
-            Action::Chip => format!("take {amount}% off the shield of {whom}"),
-            Action::Heal => format!("heal {amount}% of max health"),
-            Action::Absorb => format!("absorb damage, up to {amount}% of max health"),
-            Action::Energy => format!("gain {amount} energy"),
-            Action::Cleanse => "shake off nets and curses".into(),
+            Action::Chip => t!("talent-chip", amount, whom),
+            Action::Heal => t!("talent-heal", amount),
+            Action::Absorb => t!("talent-absorb", amount),
+            Action::Energy => t!("talent-energy", amount),
+            Action::Cleanse => t!("talent-cleanse"),
         }
     }
 }

@@ -71,7 +71,7 @@ impl Battle {
         if let Some(boost) = &skill.absorb {
             hero.absorb(now, i64::from(boost.amount) * heart, boost.lasts);
         }
-        self.cues.push(Cue::SkillUsed(&skill.name));
+        self.cues.push(Cue::SkillUsed(skill.id));
         if skill.dash != 0 {
             self.dash(skill);
         }

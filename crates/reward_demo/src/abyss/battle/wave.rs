@@ -79,7 +79,7 @@ impl Battle {
         let lines = &self.build.class().lines;
         if !lines.is_empty() && self.chance(CODEX.hero.speaks) {
             let line = self.stream().below(lines.len() as u64) as usize;
-            self.cues.push(Cue::Said(&lines[line]));
+            self.cues.push(Cue::Said(line));
         }
     }
 

@@ -4,12 +4,14 @@ use bevy::prelude::*;
 use bevy_egui::egui::{
     Align, Align2, Color32, FontId, Key, Layout, Rect, RichText, UiBuilder, vec2,
 };
+use reward_plugin::translation::Entry;
 
 use super::{actors::shield_bar, color};
 use crate::{
-    abyss::{Abyss, battle::Battle, descent::Onward, spoils},
+    abyss::{Abyss, battle::Battle, codex::CODEX, descent::Onward, spoils},
     focus::{Attention, Focus},
     hero::Hero,
+    language::{Say, Text, t},
     ui::{Gui, lettering, theme, widgets},
 };
 
@@ -26,7 +28,7 @@ pub fn draw(
     let inner = strip.shrink2(vec2(14.0, 12.0));
     let painter = panel.painter();
     let place = battle.theme();
-    let floor = format!("Floor {}", battle.threat.floor);
+    let floor = painter.say(t!("floor", number = battle.threat.floor));
     lettering::paint(
         painter,
         inner.min,
@@ -40,14 +42,14 @@ pub fn draw(
         painter,
         name_at,
         Align2::LEFT_TOP,
-        &place.name,
+        &painter.say(place.name()),
         3.0,
         color(place.look.accent),
     );
     painter.text(
         inner.right_top(),
         Align2::RIGHT_TOP,
-        waves(battle, &hero),
+        painter.say(waves(battle, &hero)),
         FontId::proportional(14.0),
         theme::FAINT,
     );
@@ -57,7 +59,12 @@ pub fn draw(
         .with_max_y(inner.top() + 68.0);
     if let Some(boss) = battle.foes.iter().find(|foe| foe.fights_as_boss()) {
         let health = Rect::from_min_size(line.min, vec2(line.width(), 22.0));
-        let text = format!("{}   {} / {}", boss.name, boss.health, boss.max_health);
+        let text = t!(
+            "banner-boss",
+            name = CODEX.monster_name(boss.name),
+            health = boss.health,
+            max = boss.max_health
+        );
         widgets::paint_bar(
             painter,
             health,
@@ -71,7 +78,7 @@ pub fn draw(
             line.with_min_y(health.bottom() + 2.0),
             share,
             color,
-            "",
+            Text::default(),
         );
         return;
     }
@@ -92,7 +99,7 @@ pub fn draw(
         .and_then(|depth| depth.deepest_open(hero.experience().level()))
         .is_some_and(|open| next > open);
     let (text, tint) = objective(battle, closed, spoils::room_for_gear(&hero) == 0);
-    ui.label(RichText::new(text).size(17.0).color(tint));
+    ui.label(RichText::new(ui.say(text)).size(17.0).color(tint));
     if battle.is_won() {
         let free = attention.focus() == Focus::Mode && !abyss.pack_open;
         let mut ui = gui.ui(
@@ -103,57 +110,55 @@ pub fn draw(
         );
         if widgets::button(
             &mut ui,
-            &format!("Go down to floor {next}"),
+            t!("banner-deeper", next),
             Key::Enter,
             free && !closed,
         ) {
             commands.trigger(Onward::Deeper);
         }
-        if widgets::button(&mut ui, "Retreat with it all", Key::B, free) {
+        if widgets::button(&mut ui, t!("banner-retreat"), Key::B, free) {
             commands.trigger(Onward::Retreat);
         }
     }
 }
 
-fn objective(battle: &Battle, closed: bool, is_bag_full: bool) -> (&'static str, Color32) {
+fn objective(battle: &Battle, closed: bool, is_bag_full: bool) -> (Text, Color32) {
     match battle.build.cores {
-        _ if battle.is_won() && closed => ("Cleared! Level up to go deeper.", theme::GREEN),
-        _ if battle.is_won() && is_bag_full => ("Cleared! Your bag is full.", theme::ORANGE),
-        _ if battle.is_won() => ("Cleared! The loot comes along.", theme::GREEN),
+        _ if battle.is_won() && closed => (t!("objective-closed"), theme::GREEN),
+        _ if battle.is_won() && is_bag_full => (t!("objective-bag-full"), theme::ORANGE),
+        _ if battle.is_won() => (t!("objective-cleared"), theme::GREEN),
         _ if battle.crystals.is_empty() && battle.foes.is_empty() => {
-            ("Stamp out the circles before the dead rise.", theme::TEXT)
+            (t!("objective-circles"), theme::TEXT)
         }
-        _ if battle.crystals.is_empty() => ("No more waves will come. Finish them.", theme::TEXT),
-        0 => (
-            "Waves come while a crystal stands. Monsters drop the cores that break them.",
-            theme::TEXT,
-        ),
-        _ => (
-            "You hold a core: walk into a crystal to break it.",
-            theme::GOLD,
-        ),
+        _ if battle.crystals.is_empty() => (t!("objective-finish"), theme::TEXT),
+        0 => (t!("objective-no-core"), theme::TEXT),
+        _ => (t!("objective-core"), theme::GOLD),
     }
 }
 
 /// The descent's wave, the wait for the next, and the next milestones.
-fn waves(battle: &Battle, hero: &Hero) -> String {
-    let mut text = format!("Wave {}", hero.history().counter(crate::abyss::WAVE));
-    if let Some(seconds) = battle.next_wave_in() {
-        text += &format!(", next in {seconds:.0} s");
-    }
-    let ahead = || {
-        hero.tables
-            .milestones()
-            .iter()
-            .filter(|(id, _)| !hero.history().has_reached(*id))
-            .map(|(_, info)| info)
+fn waves(battle: &Battle, hero: &Hero) -> Text {
+    let wave = hero.history().counter(crate::abyss::WAVE);
+    let now = match battle.next_wave_in() {
+        Some(seconds) => t!(
+            "banner-wave-next",
+            wave,
+            seconds = seconds.round_ties_even()
+        ),
+        None => t!("banner-wave", wave),
     };
-    if let Some(wave) = ahead().map(|info| info.at).min() {
-        let names: Vec<_> = ahead()
-            .filter(|info| info.at == wave)
-            .map(|info| info.label.name.to_lowercase())
-            .collect();
-        text += &format!(". At wave {wave}: {}", names.join(", "));
-    }
-    text
+    let milestones = hero.tables.milestones().iter();
+    let ahead = milestones.filter(|(id, _)| !hero.history().has_reached(*id));
+    let Some(wave) = ahead.clone().map(|(_, info)| info.at).min() else {
+        return now;
+    };
+    let names = ahead
+        .filter(|(_, info)| info.at == wave)
+        .map(|(id, _)| Text::name(Entry::Milestone(id), &hero.tables));
+    t!(
+        "banner-milestones",
+        now,
+        wave,
+        milestones = Text::list(names)
+    )
 }

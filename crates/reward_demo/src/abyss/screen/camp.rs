@@ -7,11 +7,12 @@ use super::{contracts, effects::particles, gear, quests, recipes::Workshop};
 use crate::{
     abyss::{
         Abyss,
-        codex::{CODEX, Particles},
+        codex::{CODEX, Particles, Skill},
         descent::{self, ChooseClass, Onward},
     },
     art::terrain::{Look, Masonry},
     hero::{self, Hero},
+    language::{Say, Text, t},
     ui::{
         Gui,
         choice::{self, Choice, Picking},
@@ -81,7 +82,7 @@ pub fn draw(
         &painter,
         stage.min + vec2(22.0, 24.0),
         Align2::LEFT_TOP,
-        "The camp",
+        &painter.say(t!("abyss-camp")),
         7.0,
         theme::GOLD,
     );
@@ -98,15 +99,17 @@ pub fn draw(
             .layout(Layout::left_to_right(Align::Center)),
     );
     for (tab, name, key) in [
-        (Page::Class, "Class", Key::H),
-        (Page::Gear, "Forge", Key::G),
-        (Page::Recipes, "Recipes", Key::P),
-        (Page::Contracts, "Contracts", Key::C),
-        (Page::Quests, "Quests", Key::Q),
+        (Page::Class, t!("class"), Key::H),
+        (Page::Gear, t!("tab-forge"), Key::G),
+        (Page::Recipes, t!("tab-recipes"), Key::P),
+        (Page::Contracts, t!("tab-contracts"), Key::C),
+        (Page::Quests, t!("tab-quests"), Key::Q),
     ] {
-        let button =
-            egui::Button::new((name, RichText::new(key.name()).small().color(theme::GOLD)))
-                .gap(10.0);
+        let button = egui::Button::new((
+            ui.say(name),
+            RichText::new(key.name()).small().color(theme::GOLD),
+        ))
+        .gap(10.0);
         if ui.add(button.selected(*page == tab)).clicked() || widgets::pressed(ui.ctx(), key) {
             *page = tab;
         }
@@ -128,8 +131,8 @@ pub fn draw(
     painter.hline(inner.x_range(), inner.bottom() - 48.0, (1.0, theme::EDGE));
     let foot = UiBuilder::new().max_rect(inner.with_min_y(inner.bottom() - 36.0));
     let toll = descent::toll(&hero, abyss.first_floor);
-    let text = toll.as_ref().map_or("Descend".into(), |(toll, _)| {
-        format!("Descend for {}", hero::name(toll, hero.catalog()))
+    let text = toll.as_ref().map_or(t!("descend"), |(toll, _)| {
+        t!("descend-for", toll = hero::name(toll, &hero.tables))
     });
     let mut ui = gui.ui("descend", foot.layout(Layout::right_to_left(Align::Center)));
     if widgets::button(
@@ -146,7 +149,7 @@ pub fn draw(
 }
 
 fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
-    ui.label("Start on floor");
+    widgets::label(ui, t!("descend-floor"));
     let open = descent::starting_floors(hero);
     let place = open
         .iter()
@@ -174,58 +177,41 @@ fn floors(ui: &mut Ui, abyss: &mut Abyss, hero: &Hero) {
         && let Some(deepest) = depth.deepest_open(level)
         && let Some(next) = (level..=last).find(|&level| depth.deepest_open(level) != Some(deepest))
     {
-        let hint = RichText::new(format!("  {} opens at level {next}", deepest + 1));
+        let hint = RichText::new(format!(
+            "  {}",
+            ui.say(t!("descend-opens", floor = deepest + 1, level = next))
+        ));
         ui.add(egui::Label::new(hint.weak()).truncate());
     }
 }
 
 fn classes(ui: &mut Ui, abyss: &Abyss, commands: &mut Commands) {
     let face = |class: &crate::abyss::codex::Class| Choice {
-        lines: vec![class.about.clone(), crate::ui::title::builds(&class.builds)],
-        note: class
-            .skills
-            .iter()
-            .map(|skill| skill.name.as_str())
-            .collect::<Vec<_>>()
-            .join("\n"),
+        lines: vec![class.about(), crate::ui::title::builds(&class.builds)],
+        note: Text::lines(class.skills.iter().map(Skill::name)),
         footer: match class.toughness {
-            0 => format!("Reach {}", class.reach as u32),
-            toughness => format!(
-                "Reach {}, takes {toughness}% less damage",
-                class.reach as u32
-            ),
+            0 => t!("class-reach", reach = class.reach as u32),
+            toughness => t!("class-reach-tough", reach = class.reach as u32, toughness),
         },
         accent: super::color(class.color),
         selected: class.id == abyss.class,
-        ..Choice::new(class.sprite.as_str(), &class.name)
+        ..Choice::new(class.sprite.as_str(), class.name())
     };
     let faces: Vec<_> = CODEX.classes.iter().map(face).collect();
     if let Some(index) = choice::row(ui, &faces, vec2(296.0, 290.0), Picking::ByClickOrKey) {
         commands.trigger(ChooseClass(CODEX.classes[index].id));
     }
     ui.add_space(14.0);
-    widgets::heading(ui, "How a descent goes");
+    widgets::heading(ui, t!("guide"));
     for (icon, text) in [
-        (
-            "crystal",
-            "Waves come until the floor's crystals are broken. Each takes a core, which monsters drop.",
-        ),
-        (
-            "break",
-            "Hits wear down a monster's yellow shield bar. Broken, it is stunned and takes double damage.",
-        ),
-        (
-            "reward_node",
-            "Waves bring skills, a companion and gear. Each floor ends with a talent card.",
-        ),
-        (
-            "boots",
-            "After each floor, go deeper or retreat. Dying costs some experience, and what lies on the ground.",
-        ),
+        ("crystal", t!("guide-crystals")),
+        ("break", t!("guide-shields")),
+        ("reward_node", t!("guide-waves")),
+        ("boots", t!("guide-retreat")),
     ] {
         ui.horizontal(|ui| {
             widgets::icon(ui, icon, 2.0);
-            ui.add(egui::Label::new(RichText::new(text).size(16.0)).wrap());
+            ui.add(egui::Label::new(RichText::new(ui.say(text)).size(16.0)).wrap());
         });
     }
 }

@@ -2,10 +2,14 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{Ui, vec2};
-use reward_plugin::contract::{ReleaseContract, SignContract};
+use reward_plugin::{
+    contract::{ReleaseContract, SignContract},
+    translation::Entry,
+};
 
 use crate::{
     hero::Hero,
+    language::{Say, Text, t},
     ui::{
         choice::{self, Choice, Picking},
         theme, widgets,
@@ -14,34 +18,30 @@ use crate::{
 
 pub fn page(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
     let Some(rules) = hero.tables.contracts() else {
-        ui.label("These tables have no contracts.");
+        widgets::label(ui, t!("contracts-none"));
         return;
     };
     let signed = |id| hero.curios().has(id);
     let used = rules.curios.iter().filter(|&&id| signed(id)).count() as i64;
     let slots = hero.stats().get(rules.slots);
-    widgets::heading(ui, &format!("Signed: {used} of {slots}"));
-    ui.label(
-        "Each is a gain with a curse, and holds until you release it. Levels open more slots.",
-    );
+    widgets::heading(ui, t!("contracts-signed", used, slots));
+    widgets::label(ui, t!("contracts-about"));
     ui.add_space(12.0);
     let face = |&id| {
-        let label = hero.catalog().curios.get(id).map(|info| &info.label);
+        let about = ui.say(Text::about(Entry::Curio(id), &hero.tables));
+        let sentences = about
+            .split_inclusive(". ")
+            .flat_map(|it| it.split_inclusive('。'));
         Choice {
-            lines: label
-                .iter()
-                .flat_map(|label| label.about.split_inclusive(". "))
-                .map(str::to_owned)
-                .collect(),
+            lines: sentences.map(Text::plain).collect(),
             note: hero.meanings(id),
             footer: if signed(id) {
-                "Signed. Release it"
+                t!("contract-release")
             } else if used < slots {
-                "Sign"
+                t!("contract-sign")
             } else {
-                "No free slot"
-            }
-            .into(),
+                t!("contract-no-slot")
+            },
             accent: if signed(id) {
                 theme::GOLD
             } else {
@@ -55,7 +55,7 @@ pub fn page(ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
                 } else {
                     "contract"
                 },
-                label.map_or("", |label| &label.name),
+                Text::name(Entry::Curio(id), &hero.tables),
             )
         }
     };

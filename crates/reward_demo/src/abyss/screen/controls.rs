@@ -31,6 +31,16 @@ pub enum Intent {
     Auto,
 }
 
+impl Intent {
+    pub fn toggle_auto(&mut self) {
+        *self = if *self == Self::Auto {
+            Self::Stand
+        } else {
+            Self::Auto
+        };
+    }
+}
+
 pub fn steer(
     gui: Res<Gui>,
     abyss: Res<Abyss>,
@@ -52,11 +62,7 @@ pub fn steer(
             .map_or(Intent::Go(tile), |foe| Intent::Hunt(foe.serial));
     }
     if widgets::pressed(ctx, Key::F) {
-        *intent = if *intent == Intent::Auto {
-            Intent::Stand
-        } else {
-            Intent::Auto
-        };
+        intent.toggle_auto();
     }
     let now = ctx.input(|input| input.time);
     let due = now >= *next_turn;

@@ -8,11 +8,12 @@ use crate::{
     abyss::{
         Abyss,
         battle::{Cue, MELEE, Mechanic, Serial, gap},
-        codex::Particles,
+        codex::{CODEX, Particles},
     },
     board::BoardView,
     dice::mix,
     grid::Tile,
+    language::{Text, t},
     ui::{
         Gui,
         floating::{Anchor, Anchors, Float, News},
@@ -93,11 +94,12 @@ pub fn gather(
             Cue::FoeHit { at, damage, .. } => float(at, News::Damage(damage)),
             Cue::HeroHit(points) => *lost.get_or_insert(0) += points,
             Cue::HeroHealed(points) => healed += points,
-            Cue::SkillUsed(name) => float(hero, News::SkillUsed(name.to_owned())),
+            Cue::SkillUsed(id) => float(hero, News::SkillUsed(CODEX.skill_name(id))),
+            Cue::Summoned(kind) => float(hero, News::SkillUsed(kind.name())),
             Cue::Acted { at, mechanic } if told.insert(mechanic) => {
-                float(at, News::Remark(cry(mechanic).to_owned(), theme::PURPLE));
+                float(at, News::Remark(cry(mechanic), theme::PURPLE));
             }
-            Cue::Remark { at, text } => float(at, News::Remark(text.to_owned(), theme::GOLD)),
+            Cue::Remark { at, remark } => float(at, News::Remark(remark.text(), theme::GOLD)),
             Cue::Said(line) => said = Some(line),
             Cue::FoeFell { at, .. } => anchors.foe = view.rect(at).center(),
             Cue::Acted { .. } | Cue::Strike { .. } | Cue::Burst { .. } => {}
@@ -112,26 +114,26 @@ pub fn gather(
     }
     if let Some(line) = said {
         commands.trigger(Float::hero(News::Remark(
-            format!("\"{line}\""),
+            t!("quoted", line = battle.build.class().line(line)),
             theme::BLUE,
         )));
     }
 }
 
-fn cry(mechanic: Mechanic) -> &'static str {
+fn cry(mechanic: Mechanic) -> Text {
     match mechanic {
-        Mechanic::Charge => "Charges",
-        Mechanic::Split => "Splits",
-        Mechanic::Shield => "Shielded",
-        Mechanic::Repair => "Mends",
-        Mechanic::Kite => "Backs off",
-        Mechanic::Blink => "Blinks",
-        Mechanic::Stealth => "Vanishes",
-        Mechanic::Explode => "Fuse lit!",
-        Mechanic::Snare => "Throws a net",
-        Mechanic::Curse => "Curses",
-        Mechanic::Revive => "Will rise",
-        Mechanic::Mirage => "Mirage!",
+        Mechanic::Charge => t!("cry-charge"),
+        Mechanic::Split => t!("cry-split"),
+        Mechanic::Shield => t!("cry-shield"),
+        Mechanic::Repair => t!("cry-repair"),
+        Mechanic::Kite => t!("cry-kite"),
+        Mechanic::Blink => t!("cry-blink"),
+        Mechanic::Stealth => t!("cry-stealth"),
+        Mechanic::Explode => t!("cry-explode"),
+        Mechanic::Snare => t!("cry-snare"),
+        Mechanic::Curse => t!("cry-curse"),
+        Mechanic::Revive => t!("cry-revive"),
+        Mechanic::Mirage => t!("cry-mirage"),
     }
 }
 

@@ -7,6 +7,7 @@ use reward_plugin::gear::{GearRules, Piece, ReforgeGear};
 use super::piece::{affix_name, amount, bonus};
 use crate::{
     hero::{self, Hero},
+    language::{Say, Text, t},
     ui::{theme, widgets},
 };
 
@@ -30,7 +31,10 @@ pub fn show(
     let affordable = hero.wallet().get(rules.currency) >= quote.cost.amount().unsigned_abs();
     if widgets::button(
         ui,
-        &format!("Reforge for {}", hero::name(&quote.cost, hero.catalog())),
+        t!(
+            "forge-reforge",
+            cost = hero::name(&quote.cost, &hero.tables)
+        ),
         Key::R,
         affordable,
     ) {
@@ -40,14 +44,11 @@ pub fn show(
         .filter(|before| before.id() == piece.id())
         .map(Piece::affixes)
     {
-        None => "It keeps its slot and rarity, and all its affixes are rolled again.".to_owned(),
-        Some([]) => "It had no affixes.".to_owned(),
-        Some(had) => format!(
-            "It had {}.",
-            had.iter()
-                .map(|affix| bonus(affix, amount(affix), hero))
-                .collect::<Vec<_>>()
-                .join(", ")
+        None => t!("forge-about"),
+        Some([]) => t!("forge-had-none"),
+        Some(had) => t!(
+            "forge-had",
+            bonuses = Text::list(had.iter().map(|affix| bonus(affix, amount(affix), hero)))
         ),
     };
     ui.add_space(4.0);
@@ -56,7 +57,7 @@ pub fn show(
     egui::Grid::new("odds")
         .spacing(vec2(16.0, 3.0))
         .show(ui, |ui| {
-            for heading in ["Affix", "Chance", "Mean cost to get it"] {
+            for heading in [t!("forge-affix"), t!("forge-chance"), t!("forge-mean-cost")] {
                 widgets::aside(ui, heading);
             }
             ui.end_row();
@@ -67,7 +68,7 @@ pub fn show(
                     } else {
                         theme::TEXT
                     },
-                    affix_name(row.id, hero),
+                    ui.say(affix_name(row.id, hero)),
                 );
                 let (rect, _) = ui.allocate_exact_size(vec2(150.0, 20.0), Sense::hover());
                 widgets::paint_bar(
@@ -75,7 +76,7 @@ pub fn show(
                     rect,
                     row.chance as f32,
                     theme::VIOLET,
-                    &format!("{:.1}%", row.chance * 100.0),
+                    Text::plain(format!("{:.1}%", row.chance * 100.0)),
                 );
                 ui.label(
                     row.reforge_cost

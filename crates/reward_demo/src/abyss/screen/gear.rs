@@ -1,8 +1,11 @@
 //! The page of the hero's gear: what is worn, the pack, and the selected piece.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, RichText, Ui, vec2};
-use reward_plugin::gear::{EquipGear, GearRules, Piece, PieceId, Reforged, SellGear, UnequipGear};
+use bevy_egui::egui::{self, Key, Ui, vec2};
+use reward_plugin::{
+    gear::{EquipGear, GearRules, Piece, PieceId, Reforged, SellGear, UnequipGear},
+    translation::Entry,
+};
 
 use super::{
     forge,
@@ -11,6 +14,7 @@ use super::{
 use crate::{
     abyss::Abyss,
     hero::Hero,
+    language::{Text, t},
     ui::{Gui, dialog::Dialog, widgets},
 };
 
@@ -43,12 +47,12 @@ pub fn draw_pack(
     }
     let dialog = Dialog {
         icon: "armor_piece",
-        title: "Gear",
-        subtitle: "Changing gear takes no time. Up and Down choose a piece. The forge is in the camp.",
+        title: t!("gear"),
+        subtitle: t!("gear-subtitle"),
     };
     let (mut body, mut buttons) = dialog.show(&gui, vec2(930.0, 560.0));
     page(&mut body, &hero, &mut selection, false, &mut commands);
-    if widgets::button(&mut buttons, "Close", Key::Escape, true) {
+    if widgets::button(&mut buttons, t!("close"), Key::Escape, true) {
         abyss.toggle_pack();
     }
 }
@@ -61,7 +65,7 @@ pub fn page(
     commands: &mut Commands,
 ) {
     let Some(rules) = hero.tables.gear() else {
-        ui.label("These tables have no gear.");
+        widgets::label(ui, t!("gear-none"));
         return;
     };
     let gear = hero.inventory().gear();
@@ -108,21 +112,27 @@ pub fn page(
                     commands.trigger(EquipGear::new(hero.entity(), piece.id()));
                 }
             };
-            widgets::heading(ui, "Worn");
-            for (slot, info) in rules.slots.iter() {
+            widgets::heading(ui, t!("gear-worn"));
+            for slot in rules.slots.ids() {
                 ui.horizontal(|ui| match gear.equipped(slot) {
                     Some(piece) => {
                         show(ui, piece);
-                        ui.add(egui::Label::new(name(piece)).truncate());
+                        ui.add(egui::Label::new(name(ui, piece, hero)).truncate());
                     }
-                    None => _ = ui.label(RichText::new(format!("No {}", info.label.name)).weak()),
+                    None => widgets::faint(
+                        ui,
+                        t!(
+                            "gear-bare",
+                            slot = Text::name(Entry::GearSlot(slot), &hero.tables)
+                        ),
+                    ),
                 });
             }
             ui.add_space(6.0);
             widgets::heading(
                 ui,
-                &hero.bag().map_or("Bag".into(), |bag| {
-                    format!("Bag: {} of {}", bag.used, bag.slots)
+                hero.bag().map_or(t!("gear-bag"), |bag| {
+                    t!("gear-bag-slots", used = bag.used, slots = bag.slots)
                 }),
             );
             let room = height - ui.min_rect().height() - 48.0;
@@ -137,17 +147,18 @@ pub fn page(
                 .iter()
                 .filter(|piece| rank(piece) < JUNK_RARITIES)
                 .collect();
-            let kinds: Vec<_> = rules
-                .rarities
-                .iter()
-                .take(JUNK_RARITIES)
-                .map(|(_, info)| info.label.name.to_lowercase())
-                .collect();
+            let rarities = rules.rarities.ids().take(JUNK_RARITIES);
+            let rarities = rarities.map(|id| Text::name(Entry::Rarity(id), &hero.tables));
             let price: i64 = junk
                 .iter()
                 .map(|piece| rules.sale_price(piece).amount())
                 .fold(0, i64::saturating_add);
-            let text = format!("Sell {} {} for {price}", junk.len(), kinds.join(" and "));
+            let text = t!(
+                "gear-sell-junk",
+                pieces = junk.len(),
+                rarities = Text::join(rarities, t!("between-all")),
+                price
+            );
             if !junk.is_empty() && widgets::button(ui, &text, Key::J, true) {
                 junk.iter()
                     .for_each(|piece| commands.trigger(SellGear::new(hero.entity(), piece.id())));
@@ -157,9 +168,7 @@ pub fn page(
         ui.add_space(6.0);
         ui.vertical(|ui| {
             let Some(piece) = selected else {
-                ui.label(
-                    RichText::new("Monsters drop gear, and waves and quests give more.").weak(),
-                );
+                widgets::faint(ui, t!("gear-hint"));
                 return;
             };
             egui::ScrollArea::vertical()
@@ -180,17 +189,26 @@ fn actions(ui: &mut Ui, piece: &Piece, hero: &Hero, rules: &GearRules, commands:
     let looter = hero.entity();
     let id = piece.id();
     let worn = hero.inventory().gear().is_equipped(id);
-    ui.label(name(piece).size(21.0));
+    ui.label(name(ui, piece, hero).size(21.0));
     ui.horizontal(|ui| {
         match (
-            widgets::button(ui, if worn { "Take off" } else { "Wear" }, Key::E, true),
+            widgets::button(
+                ui,
+                if worn {
+                    t!("gear-take-off")
+                } else {
+                    t!("gear-wear")
+                },
+                Key::E,
+                true,
+            ),
             worn,
         ) {
             (true, true) => commands.trigger(UnequipGear::new(looter, id)),
             (true, false) => commands.trigger(EquipGear::new(looter, id)),
             _ => {}
         }
-        let sell = format!("Sell for {}", rules.sale_price(piece).amount());
+        let sell = t!("gear-sell", price = rules.sale_price(piece).amount());
         if !worn && widgets::button(ui, &sell, Key::V, true) {
             commands.trigger(SellGear::new(looter, id));
         }

@@ -12,6 +12,7 @@ use crate::{
         turn::Give,
     },
     focus::{Attention, Focus},
+    language::{Say, Text, t},
     ui::{Gui, lettering, theme, widgets},
 };
 
@@ -21,8 +22,8 @@ const SUMMON_KEYS: [Key; 4] = [Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
 struct Slot<'a> {
     sprite: &'a str,
-    name: &'a str,
-    about: String,
+    name: Text,
+    about: Text,
     key: Key,
     energy: u32,
     cooldown: (Timer, Seconds),
@@ -51,7 +52,7 @@ pub fn draw(
         .enumerate()
         .map(|(slot, (skill, key))| Slot {
             sprite: skill.id.as_str(),
-            name: &skill.name,
+            name: skill.name(),
             about: describe(skill, battle),
             key,
             energy: skill.energy,
@@ -66,11 +67,11 @@ pub fn draw(
         .map(|(kind, key)| Slot {
             sprite: ally_sprite(kind),
             name: kind.name(),
-            about: format!(
-                "{} Summon slots: {} of {} in use.",
-                describe_summon(kind, battle),
-                battle.summons().count(),
-                battle.build.summon_slots
+            about: t!(
+                "summon-slots",
+                about = describe_summon(kind, battle),
+                used = battle.summons().count(),
+                slots = battle.build.summon_slots
             ),
             key,
             energy: CODEX.summons.energy,
@@ -108,11 +109,14 @@ pub fn draw(
         bar,
         energy as f32 / max as f32,
         Color32::from_rgb(0x2c, 0x6c, 0xc0),
-        &match battle.build.max_shield {
-            0 => format!("Energy {energy} / {max}"),
-            max_shield => format!(
-                "Energy {energy} / {max}      Shield {} / {max_shield}",
-                battle.hero.shield
+        match battle.build.max_shield {
+            0 => t!("hotbar-energy", energy, max),
+            max_shield => t!(
+                "hotbar-energy-shield",
+                energy,
+                max,
+                shield = battle.hero.shield,
+                max_shield
             ),
         },
     );
@@ -127,13 +131,17 @@ pub fn draw(
 /// The keys, at the right of `room`; in a word each where it is narrow.
 fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
     let auto = match is_auto {
-        true => ("F", "take control again", "take control"),
-        false => ("F", "let the hero fight by itself", "auto-fight"),
+        true => (Text::plain("F"), t!("hint-manual-long"), t!("hint-manual")),
+        false => (Text::plain("F"), t!("hint-auto-long"), t!("hint-auto")),
     };
     let hints = [
-        ("WASD", "or click to move. Time waits for you", "move"),
-        ("Space", "or click a monster to attack", "attack"),
-        ("Z", "wait a second", "wait"),
+        (Text::plain("WASD"), t!("hint-move-long"), t!("hint-move")),
+        (
+            widgets::key_name(Key::Space),
+            t!("hint-attack-long"),
+            t!("hint-attack"),
+        ),
+        (Text::plain("Z"), t!("hint-wait-long"), t!("hint-wait")),
         auto,
     ];
     let is_wide = room.width() > 330.0;
@@ -141,12 +149,18 @@ fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
     let font = FontId::proportional(14.0);
     for (row, (key, long, short)) in hints.into_iter().enumerate() {
         let at = egui::pos2(middle, room.top() + 2.0 + row as f32 * 19.0);
-        painter.text(at, Align2::RIGHT_TOP, key, font.clone(), theme::GOLD);
+        painter.text(
+            at,
+            Align2::RIGHT_TOP,
+            painter.say(key),
+            font.clone(),
+            theme::GOLD,
+        );
         let text = if is_wide { long } else { short };
         painter.text(
             at + vec2(8.0, 0.0),
             Align2::LEFT_TOP,
-            text,
+            painter.say(text),
             font.clone(),
             theme::FAINT,
         );
@@ -208,78 +222,80 @@ impl Slot<'_> {
         let tip = |ui: &mut Ui| {
             let mut lines = vec![
                 self.about.clone(),
-                format!("{} energy, every {} s.", self.energy, self.cooldown.1),
+                t!(
+                    "skill-cost",
+                    energy = self.energy,
+                    seconds = self.cooldown.1
+                ),
             ];
-            lines.extend(
-                (self.state == Err(Balk::NotLearned))
-                    .then(|| "Learned at a wave milestone.".to_owned()),
-            );
-            widgets::tip(ui, self.name, &lines);
+            lines.extend((self.state == Err(Balk::NotLearned)).then(|| t!("skill-unlearned")));
+            widgets::tip(ui, &self.name, &lines);
         };
         response.on_hover_ui(tip).clicked()
     }
 }
 
 /// A skill in words, from its own numbers.
-fn describe(skill: &Skill, battle: &Battle) -> String {
+fn describe(skill: &Skill, battle: &Battle) -> Text {
     let power = skill.power;
     let dash = skill.dash;
     let parts = [
-        (dash > 0).then(|| format!("Dash up to {dash} tiles.")),
-        (dash < 0).then(|| format!("Leap back {} tiles.", -dash)),
+        (dash > 0).then(|| t!("skill-dash", dash)),
+        (dash < 0).then(|| t!("skill-leap", tiles = -dash)),
         skill.aim.map(|aim| match aim {
-            Aim::One(range) => format!("{power}% of attack to one monster within {range:.0}."),
+            Aim::One(range) => t!("skill-one", power, range = range.round_ties_even()),
             Aim::Around(range) | Aim::Volley(range) => {
-                format!("{power}% of attack to each monster within {range:.0}.")
+                t!("skill-around", power, range = range.round_ties_even())
             }
             Aim::Chain { targets, .. } => {
-                format!("{power}% of attack to each of {targets} monsters.")
+                t!("skill-chain", power, targets)
             }
         }),
-        (skill.knockback > 0).then(|| "Knocks back.".to_owned()),
-        skill.burn.map(|lasts| format!("Burns for {lasts} s.")),
-        skill.slow.map(|lasts| format!("Slows for {lasts} s.")),
+        (skill.knockback > 0).then(|| t!("skill-knockback")),
+        skill.burn.map(|lasts| t!("skill-burn", lasts)),
+        skill.slow.map(|lasts| t!("skill-slow", lasts)),
         skill
             .guard
             .as_ref()
-            .map(|it| format!("Take {}% less damage for {} s.", it.amount, it.lasts)),
+            .map(|it| t!("skill-guard", amount = it.amount, lasts = it.lasts)),
         skill.absorb.as_ref().map(|it| {
-            format!(
-                "Absorbs {} damage within {} s.",
-                i64::from(it.amount) * battle.build.heart(),
-                it.lasts
+            t!(
+                "skill-absorb",
+                amount = i64::from(it.amount) * battle.build.heart(),
+                lasts = it.lasts
             )
         }),
         skill
             .rend
             .as_ref()
-            .map(|it| format!("+{} break for {} s.", it.amount, it.lasts)),
+            .map(|it| t!("skill-rend", amount = it.amount, lasts = it.lasts)),
         skill
             .haste
             .as_ref()
-            .map(|it| format!("+{}% speed for {} s.", it.amount, it.lasts)),
+            .map(|it| t!("skill-haste", amount = it.amount, lasts = it.lasts)),
     ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    Text::sentences(parts.into_iter().flatten())
 }
 
-fn describe_summon(kind: AllyKind, battle: &Battle) -> String {
+fn describe_summon(kind: AllyKind, battle: &Battle) -> Text {
     let rules = &CODEX.summons;
     match kind {
-        AllyKind::Turret => format!(
-            "Deals {} damage every {} s.",
-            battle.turret_damage(),
-            rules.turret.every
+        AllyKind::Turret => t!(
+            "summon-turret",
+            damage = battle.turret_damage(),
+            seconds = rules.turret.every
         ),
-        AllyKind::FrostTower => format!("Slows monsters within {}.", rules.frost_tower.range),
-        AllyKind::Healer => format!(
-            "Heals you and your allies within {} by {}, every {} s.",
-            rules.healer.range,
-            i64::from(rules.healer.hearts) * battle.build.heart(),
-            rules.healer.every
+        AllyKind::FrostTower => t!("summon-frost-tower", range = rules.frost_tower.range),
+        AllyKind::Healer => t!(
+            "summon-healer",
+            range = rules.healer.range,
+            health = i64::from(rules.healer.hearts) * battle.build.heart(),
+            seconds = rules.healer.every
         ),
-        _ => format!(
-            "A golem with {}% of your health and {}% of your attack.",
-            rules.minion.health, rules.minion.power
+        _ => t!(
+            "summon-minion",
+            health = rules.minion.health,
+            attack = rules.minion.power
         ),
     }
 }

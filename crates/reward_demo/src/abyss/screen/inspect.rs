@@ -9,10 +9,12 @@ use crate::{
     abyss::{
         Abyss,
         battle::{Foe, Mechanic, Origin, Rank},
+        codex::{CODEX, material_name},
         spoils::tile_of,
     },
     board::BoardView,
     hero::{self, Hero},
+    language::{Text, t},
     ui::{Gui, theme, widgets},
 };
 
@@ -48,25 +50,19 @@ pub fn point(
         response.on_hover_ui_at_pointer(|ui| compare(ui, piece, &hero));
         return;
     } else if battle.crystals.contains(&tile) {
-        (
-            "Shield crystal".into(),
-            vec!["Waves come while it stands. Walk into it with a core.".into()],
-        )
+        (t!("tip-crystal"), vec![t!("tip-crystal-about")])
     } else if battle.circles.iter().any(|circle| circle.fallen.at == tile) {
-        (
-            "Revival circle".into(),
-            vec!["Step on it, or the monster rises again.".into()],
-        )
+        (t!("tip-circle"), vec![t!("tip-circle-about")])
     } else if let Some(ally) = battle.allies.iter().find(|ally| ally.at == tile) {
-        let health =
-            (ally.max_health > 0).then(|| format!("Health {} / {}", ally.health, ally.max_health));
-        (ally.kind.name().into(), Vec::from_iter(health))
+        let health = (ally.max_health > 0)
+            .then(|| t!("health", health = ally.health, max = ally.max_health));
+        (ally.kind.name(), Vec::from_iter(health))
     } else if !lying.is_empty() {
         (
-            "On the ground".into(),
+            t!("tip-ground"),
             lying
                 .iter()
-                .map(|reward| hero::name(reward, hero.catalog()))
+                .map(|reward| hero::name(reward, &hero.tables))
                 .collect(),
         )
     } else {
@@ -75,55 +71,50 @@ pub fn point(
     response.on_hover_ui_at_pointer(|ui| widgets::tip(ui, &title, &lines));
 }
 
-fn monster(foe: &Foe) -> (String, Vec<String>) {
+fn monster(foe: &Foe) -> (Text, Vec<Text>) {
+    let name = CODEX.monster_name(foe.name);
     let title = match (foe.origin, foe.rank) {
-        (Origin::Spawned, Rank::Elite) if !foe.is_champion => format!("{}, elite", foe.name),
-        (Origin::Spawned, _) => foe.name.to_string(),
-        _ => format!("{}, which pays nothing", foe.name),
+        (Origin::Spawned, Rank::Elite) if !foe.is_champion => t!("tip-elite", name),
+        (Origin::Spawned, _) => name,
+        _ => t!("tip-unpaid", name),
     };
-    let worn: Vec<_> = foe
+    let worn = foe
         .worn
         .iter()
-        .map(|piece| {
-            format!(
-                "{}{}",
-                if piece.enchanted { "enchanted " } else { "" },
-                piece.material
-            )
-        })
-        .collect();
+        .map(|piece| match material_name(piece.material) {
+            material if piece.enchanted => t!("tip-enchanted", material),
+            material => material,
+        });
     let mut lines = vec![
-        format!(
-            "Health {} / {}, attack {}",
-            foe.health, foe.max_health, foe.attack
+        t!(
+            "tip-figures",
+            health = foe.health,
+            max = foe.max_health,
+            attack = foe.attack
         ),
         match foe.shield {
-            0 => "Shield broken: stunned, and takes more damage".to_owned(),
-            points => format!("Shield {points} / {}", foe.max_shield),
+            0 => t!("tip-broken"),
+            points => t!("tip-shield", points, max = foe.max_shield),
         },
-        format!("Takes {}% less: {}", foe.armor(), worn.join(", ")),
+        t!("tip-armour", percent = foe.armor(), worn = Text::list(worn)),
     ];
-    lines.extend(
-        foe.mechanics
-            .iter()
-            .map(|&(mechanic, _)| habit(mechanic).to_owned()),
-    );
+    lines.extend(foe.mechanics.iter().map(|&(mechanic, _)| habit(mechanic)));
     (title, lines)
 }
 
-fn habit(mechanic: Mechanic) -> &'static str {
+fn habit(mechanic: Mechanic) -> Text {
     match mechanic {
-        Mechanic::Charge => "Charge: dashes, and speeds up.",
-        Mechanic::Split => "Split: dies into smaller copies.",
-        Mechanic::Shield => "Shield: takes little damage while it glows.",
-        Mechanic::Repair => "Repair: heals if it is left alone.",
-        Mechanic::Kite => "Kite: backs away from you.",
-        Mechanic::Blink => "Blink: appears behind you.",
-        Mechanic::Stealth => "Stealth: once hurt, it is seen only from close by, and hits harder.",
-        Mechanic::Explode => "Explode: run, stun it or kill it before the fuse ends.",
-        Mechanic::Snare => "Snare: throws a net that slows you.",
-        Mechanic::Curse => "Curse: its blows weaken you.",
-        Mechanic::Revive => "Revive: rises again unless you stamp on its circle.",
-        Mechanic::Mirage => "Mirage: makes doubles when hurt.",
+        Mechanic::Charge => t!("habit-charge"),
+        Mechanic::Split => t!("habit-split"),
+        Mechanic::Shield => t!("habit-shield"),
+        Mechanic::Repair => t!("habit-repair"),
+        Mechanic::Kite => t!("habit-kite"),
+        Mechanic::Blink => t!("habit-blink"),
+        Mechanic::Stealth => t!("habit-stealth"),
+        Mechanic::Explode => t!("habit-explode"),
+        Mechanic::Snare => t!("habit-snare"),
+        Mechanic::Curse => t!("habit-curse"),
+        Mechanic::Revive => t!("habit-revive"),
+        Mechanic::Mirage => t!("habit-mirage"),
     }
 }

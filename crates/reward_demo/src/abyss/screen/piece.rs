@@ -4,10 +4,12 @@ use bevy_egui::egui::{self, Align2, Color32, RichText, Sense, Ui, vec2};
 use reward_plugin::{
     gear::{Affix, Piece},
     prelude::*,
+    translation::Entry,
 };
 
 use crate::{
     hero::{self, Hero},
+    language::{Say, Text, t},
     ui::{theme, widgets},
 };
 
@@ -17,8 +19,10 @@ fn tint(piece: &Piece) -> Color32 {
     theme::tier(piece.rarity().as_str())
 }
 
-pub fn name(piece: &Piece) -> RichText {
-    RichText::new(piece.name()).size(17.0).color(tint(piece))
+pub fn name(ui: &Ui, piece: &Piece, hero: &Hero) -> RichText {
+    RichText::new(ui.say(hero::piece_name(piece, &hero.tables)))
+        .size(17.0)
+        .color(tint(piece))
 }
 
 /// A piece's picture, in its rarity's colour, with a pip for each affix.
@@ -59,16 +63,16 @@ pub fn amount(affix: &Affix) -> i64 {
     affix.flat.saturating_add(affix.percent)
 }
 
-pub fn affix_name(id: Id, hero: &Hero) -> String {
-    let info = hero.tables.gear().and_then(|rules| rules.affixes.get(id));
-    info.map_or_else(|| id.to_string(), |info| info.label.name.clone())
+pub fn affix_name(id: Id, hero: &Hero) -> Text {
+    Text::name(Entry::Affix(id), &hero.tables)
 }
 
-pub fn bonus(affix: &Affix, amount: i64, hero: &Hero) -> String {
-    format!(
-        "{amount:+}{} {}",
-        if affix.percent == 0 { "" } else { "%" },
-        affix_name(affix.id, hero).to_lowercase()
+pub fn bonus(affix: &Affix, amount: i64, hero: &Hero) -> Text {
+    let unit = if affix.percent == 0 { "" } else { "%" };
+    t!(
+        "reward-stat",
+        change = Text::plain(format!("{amount:+}{unit}")),
+        name = affix_name(affix.id, hero)
     )
 }
 
@@ -76,7 +80,7 @@ pub fn bonus(affix: &Affix, amount: i64, hero: &Hero) -> String {
 pub fn compare(ui: &mut Ui, piece: &Piece, hero: &Hero) {
     theme::enlarge(ui.style_mut());
     ui.set_max_width(320.0);
-    ui.label(name(piece));
+    ui.label(name(ui, piece, hero));
     details(ui, piece, hero);
 }
 
@@ -89,20 +93,28 @@ pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
             .into_iter()
             .flat_map(|perk| perk.lines(amount(implicit).unsigned_abs()))
         {
-            ui.colored_label(theme::GOLD, line);
+            ui.colored_label(theme::GOLD, ui.say(line));
         }
     }
     let bonuses: Vec<_> = piece
         .affixes()
         .iter()
         // A line may break between bonuses, but not inside one.
-        .map(|affix| bonus(affix, amount(affix), hero).replace(' ', "\u{a0}"))
+        .map(|affix| {
+            Text::plain(
+                ui.say(bonus(affix, amount(affix), hero))
+                    .replace(' ', "\u{a0}"),
+            )
+        })
         .collect();
-    ui.label(if bonuses.is_empty() {
-        "No affixes".to_owned()
-    } else {
-        bonuses.join(",  ")
-    });
+    widgets::label(
+        ui,
+        if bonuses.is_empty() {
+            t!("piece-no-affixes")
+        } else {
+            Text::join(bonuses, t!("between-bonuses"))
+        },
+    );
     let Some(worn) = hero
         .inventory()
         .gear()
@@ -112,7 +124,13 @@ pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
         return;
     };
     ui.add_space(6.0);
-    ui.label(RichText::new(format!("In place of your {}:", worn.name().to_lowercase())).weak());
+    widgets::faint(
+        ui,
+        t!(
+            "piece-in-place-of",
+            worn = hero::piece_name(worn, &hero.tables)
+        ),
+    );
     let only_worn = worn
         .affixes()
         .iter()
@@ -133,12 +151,12 @@ pub fn details(ui: &mut Ui, piece: &Piece, hero: &Hero) {
             } else {
                 theme::RED
             },
-            bonus(affix, change(affix), hero),
+            ui.say(bonus(affix, change(affix), hero)),
         );
     }
     if worn.is_unique() {
-        ui.colored_label(theme::RED, "Its unique rule is lost");
+        ui.colored_label(theme::RED, ui.say(t!("piece-rule-lost")));
     } else if changes.is_empty() {
-        ui.label("No change");
+        widgets::label(ui, t!("piece-no-change"));
     }
 }

@@ -1,10 +1,13 @@
 //! The camp's page of quests.
 
 use bevy_egui::egui::{self, Align, Layout, RichText, Ui, vec2};
-use reward_plugin::{odds::DropOdds, prelude::*, quest::QuestKind, view::Context};
+use reward_plugin::{
+    odds::DropOdds, prelude::*, quest::QuestKind, translation::Entry, view::Context,
+};
 
 use crate::{
     hero::{self, Hero},
+    language::{Say, Text, t},
     ui::{theme, widgets},
 };
 
@@ -23,28 +26,34 @@ pub fn page(ui: &mut Ui, hero: &Hero) {
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, |ui| {
-            for (_, quest) in hero.tables.quests().iter() {
+            for (id, quest) in hero.tables.quests().iter() {
                 let progress = quest.progress(hero.history());
                 let (kind, tint) = match quest.kind {
-                    QuestKind::Daily => ("Daily", theme::BLUE),
-                    QuestKind::Tutorial => ("Tutorial", theme::GREEN),
-                    _ => ("Once", theme::PURPLE),
+                    QuestKind::Daily => (t!("quest-daily"), theme::BLUE),
+                    QuestKind::Tutorial => (t!("quest-tutorial"), theme::GREEN),
+                    _ => (t!("quest-once"), theme::PURPLE),
                 };
                 ui.allocate_ui_with_layout(
                     vec2(ui.available_width(), 38.0),
                     Layout::left_to_right(Align::Center),
                     |ui| {
                         widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
-                        cell(ui, 60.0, &[RichText::new(kind).color(tint)]);
-                        let name = RichText::new(&quest.label.name).size(17.0);
-                        let about = RichText::new(&quest.label.about).small().weak();
+                        let kind = RichText::new(ui.say(kind)).color(tint);
+                        cell(ui, 60.0, &[kind]);
+                        let name =
+                            RichText::new(ui.say(Text::name(Entry::Quest(id), &hero.tables)))
+                                .size(17.0);
+                        let about =
+                            RichText::new(ui.say(Text::about(Entry::Quest(id), &hero.tables)))
+                                .small()
+                                .weak();
                         cell(ui, 270.0 * scale, &[name, about]);
-                        let prize = RichText::new(prize(hero, quest.gives));
+                        let prize = RichText::new(ui.say(prize(hero, quest.gives)));
                         cell(ui, 280.0 * scale, &[prize.color(theme::GOLD)]);
                         let text = if progress.done {
-                            "Done".into()
+                            t!("quest-done")
                         } else {
-                            format!("{} / {}", progress.count, progress.goal)
+                            Text::plain(format!("{} / {}", progress.count, progress.goal))
                         };
                         widgets::bar(
                             ui,
@@ -59,28 +68,27 @@ pub fn page(ui: &mut Ui, hero: &Hero) {
 }
 
 /// What a table gives on average, from its odds.
-fn prize(hero: &Hero, table: Id) -> String {
+fn prize(hero: &Hero, table: Id) -> Text {
     let odds = hero.tables.loot().odds(table, &Context::new());
     let mut drops = odds.map(|odds| odds.drops).unwrap_or_default();
     drops.sort_by(|a, b| b.mean.total_cmp(&a.mean));
-    let gear = hero.tables.gear();
+
     let name = |drop: &DropOdds| match (drop.subject.kind, drop.subject.id) {
         (RewardKind::Currency, Some(id)) => hero::name(
             &Reward::currency(id, drop.mean.round() as u64),
-            hero.catalog(),
+            &hero.tables,
         ),
-        (RewardKind::Gear, Some(id))
-            if let Some(name) = gear.and_then(|it| it.name_of_kind(id)) =>
-        {
-            name.to_lowercase()
-        }
-        (_, Some(id)) => id.as_str().replace('_', " "),
-        (kind, None) => format!("{:.0} {kind}", drop.mean),
+        (RewardKind::Exp, _) => t!("quest-exp", amount = drop.mean.round() as u64),
+        _ => t!(
+            "quest-prize",
+            name = hero::label(drop.subject, &hero.tables)
+        ),
     };
     let all_sure = drops.iter().all(|drop| drop.chance > 0.999);
-    drops
-        .iter()
-        .map(name)
-        .collect::<Vec<_>>()
-        .join(if all_sure { ", " } else { " or " })
+    let between = if all_sure {
+        t!("between-items")
+    } else {
+        t!("between-either")
+    };
+    Text::join(drops.iter().map(name), between)
 }

@@ -2,12 +2,13 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_egui::egui::{Ui, vec2};
-use reward_plugin::prelude::*;
+use reward_plugin::{prelude::*, translation::Entry};
 
 use crate::{
     abyss::Abyss,
     deal::Deals,
     hero::Hero,
+    language::{Text, t},
     mode::Screen,
     ui::{
         choice::{self, Choice, Picking},
@@ -48,18 +49,22 @@ impl Workshop<'_, '_> {
     pub fn page(&self, ui: &mut Ui, hero: &Hero, commands: &mut Commands) {
         let (Some(service), Some(info)) = (&self.service, hero.tables.services().get(SERVICE))
         else {
-            ui.label("These tables have no recipes.");
+            widgets::label(ui, t!("recipes-none"));
             return;
         };
-        widgets::heading(ui, &info.label.name);
-        ui.label(&info.label.about);
+        let workshop = Id::new(SERVICE);
+        widgets::heading(ui, Text::name(Entry::Service(workshop), &hero.tables));
+        widgets::label(ui, Text::about(Entry::Service(workshop), &hero.tables));
         ui.add_space(12.0);
         let deals = self.deals.at(**service, hero);
-        let faces: Vec<_> = (deals.iter().zip(info.options.iter()))
-            .map(|(deal, (id, option))| Choice {
+        let faces: Vec<_> = (deals.iter().zip(info.options.ids()))
+            .map(|(deal, id)| Choice {
                 icon: id.to_string(),
-                lines: vec![option.label.about.clone()],
-                note: String::new(),
+                lines: vec![Text::about(
+                    Entry::ServiceOption(workshop, id),
+                    &hero.tables,
+                )],
+                note: Text::default(),
                 ..deal.face(hero)
             })
             .collect();

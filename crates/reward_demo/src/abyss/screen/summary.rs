@@ -2,12 +2,13 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Key, Ui};
-use reward_plugin::prelude::*;
+use reward_plugin::{prelude::*, translation::Entry};
 
 use super::piece::{cell, compare};
 use crate::{
     abyss::{Abyss, WAVE, descent::ReturnToCamp},
     hero::Hero,
+    language::{Text, t},
     mode::Screen,
     run::{Ended, Outcome, Playthrough},
     ui::{
@@ -30,19 +31,19 @@ pub fn draw(
     let catalog = hero.catalog();
     let died = run.outcome == Some(Outcome::Death);
     let (icon, title) = if died {
-        ("skeleton", "The abyss took you")
+        ("skeleton", t!("descent-died"))
     } else {
-        ("campfire", "Back with the spoils")
+        ("campfire", t!("descent-returned"))
     };
     let (mut ui, mut buttons) = frame(&gui, &run, icon, title, if died { 704.0 } else { 560.0 });
     let figures = vec![
-        ("stairs", span("Floor", abyss.first_floor, run.floor)),
+        ("stairs", floors(abyss.first_floor, run.floor)),
+        ("star", levels(abyss.first_level, held.experience.level())),
+        ("sword", t!("summary-kills", kills = held.history.kills())),
         (
-            "star",
-            span("Level", abyss.first_level, held.experience.level()),
+            "crystal",
+            t!("descent-waves", waves = held.history.counter(WAVE)),
         ),
-        ("sword", format!("Kills: {}", held.history.kills())),
-        ("crystal", format!("Waves: {}", held.history.counter(WAVE))),
     ];
     headline(&mut ui, figures);
 
@@ -62,7 +63,7 @@ pub fn draw(
     let quests = abyss
         .quests
         .iter()
-        .filter_map(|&id| Some(("trophy", hero.tables.quests().get(id)?.label.name.clone())));
+        .map(|&id| ("trophy", Text::name(Entry::Quest(id), &hero.tables)));
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .show(&mut ui, |ui| {
@@ -70,37 +71,41 @@ pub fn draw(
                 death(ui, held.history.exp_lost(), &abyss.left_behind, &hero);
             }
             if banked.is_empty() && !pieces.is_empty() {
-                heading(ui, "Banked");
+                heading(ui, t!("banked"));
             } else {
-                section(ui, "Banked", rows(&banked, catalog));
+                section(ui, t!("banked"), rows(&banked, &hero.tables));
             }
             ui.horizontal_wrapped(|ui| {
                 for piece in pieces.iter().filter_map(Reward::piece) {
                     cell(ui, piece, false).on_hover_ui(|ui| compare(ui, piece, &hero));
                 }
             });
-            section(ui, "Earned for this descent only", rows(&spent, catalog));
-            section(ui, "Quests done", quests.collect());
+            section(ui, t!("descent-fleeting"), rows(&spent, &hero.tables));
+            section(ui, t!("descent-quests"), quests.collect());
         });
-    if widgets::button(&mut buttons, "To the camp", Key::Enter, true) {
+    if widgets::button(&mut buttons, t!("descent-to-camp"), Key::Enter, true) {
         commands.insert_resource(ReturnToCamp);
         commands.set_state(Screen::Title);
     }
 }
 
-fn span(noun: &str, first: u32, last: u32) -> String {
+fn floors(first: u32, last: u32) -> Text {
     match first == last {
-        true => format!("{noun} {first}"),
-        false => format!("{noun} {first} to {last}"),
+        true => t!("floor", number = first),
+        false => t!("descent-floors", first, last),
+    }
+}
+
+fn levels(first: u32, last: u32) -> Text {
+    match first == last {
+        true => t!("level", level = first),
+        false => t!("descent-levels", first, last),
     }
 }
 
 fn death(ui: &mut Ui, exp_lost: u64, left_behind: &[Reward], hero: &Hero) {
-    heading(ui, "What death cost");
+    heading(ui, t!("descent-death"));
     let lost = [&[Reward::exp(exp_lost)], left_behind].concat();
-    columns(ui, rows(&lost, hero.catalog()), theme::RED);
-    widgets::aside(
-        ui,
-        "A share of the way to the next level, and all that still lay on the ground.",
-    );
+    columns(ui, rows(&lost, &hero.tables), theme::RED);
+    widgets::aside(ui, t!("descent-death-about"));
 }

@@ -1,13 +1,14 @@
 //! The abyss's page of the title screen: its six places, and what the profile holds.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Color32, FontId, Rect, RichText, Sense, vec2};
+use bevy_egui::egui::{Align2, Color32, FontId, Rect, Sense, vec2};
 use reward_plugin::prelude::*;
 
 use super::{color, effects::particles};
 use crate::{
     abyss::{Abyss, codex::CODEX},
     hero,
+    language::{Say, t},
     mode::{Mode, Screen},
     run::{self, Camper},
     save::SavedRun,
@@ -41,7 +42,7 @@ fn draw(
     time: Res<Time>,
 ) {
     let mut ui = title::page(&gui);
-    widgets::heading(&mut ui, "What waits below");
+    widgets::heading(&mut ui, t!("abyss-places"));
     let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), 210.0), Sense::hover());
     let stride = (row.width() + 8.0) / CODEX.themes.len() as f32;
     for (index, place) in CODEX.themes.iter().enumerate() {
@@ -73,21 +74,21 @@ fn draw(
         painter.text(
             under,
             Align2::CENTER_TOP,
-            &place.name,
+            painter.say(place.name()),
             FontId::proportional(16.0),
             theme::TEXT,
         );
         painter.text(
             under + vec2(0.0, 21.0),
             Align2::CENTER_TOP,
-            place.boss.name,
+            painter.say(CODEX.monster_name(place.boss.name)),
             FontId::proportional(13.0),
             theme::FAINT,
         );
     }
 
     ui.add_space(18.0);
-    widgets::heading(&mut ui, "Your hero");
+    widgets::heading(&mut ui, t!("abyss-hero"));
     let account = profile.account(hero::ID).cloned().unwrap_or_default();
     let held = waiting.as_deref();
     let level = held.map_or(account.level(), |(experience, ..)| experience.level());
@@ -104,20 +105,18 @@ fn draw(
         )
     });
     ui.horizontal_wrapped(|ui| {
-        widgets::figure(ui, "star", format!("Level {level}"), theme::TEXT, 150.0);
+        widgets::figure(ui, "star", t!("level", level), theme::TEXT, 150.0);
         widgets::figure(
             ui,
             "weapon_piece",
-            format!("Gear: {}", gear.pieces().len()),
+            t!("abyss-pieces", pieces = gear.pieces().len()),
             theme::TEXT,
             150.0,
         );
         for currency in currencies {
-            title::banked(ui, &currency, tables.catalog(), theme::GOLD, 190.0);
+            title::banked(ui, &currency, &tables, theme::GOLD, 190.0);
         }
     });
     ui.add_space(8.0);
-    let about = "A run begins in the camp, where you choose a class, gear and contracts. Levels, gear, coins and keys outlast \
-        it, even if you die. Every tenth floor has a boss, and deeper floors open as you gain levels.";
-    ui.label(RichText::new(about).weak());
+    widgets::faint(&mut ui, t!("abyss-about"));
 }

@@ -151,7 +151,10 @@ fn a_kill_counts_once_however_many_hits_follow() {
 #[test]
 fn a_rule_reads_as_it_plays_at_its_rank() {
     let rule: Rule = crate::content::parse("rule", "(on: Hit, every: 3, then: Damage, amount: 4)");
-    assert_eq!(rule.at_rank(3).text(), "Every 3rd hit: deal 12 damage.");
+    assert_eq!(
+        rule.at_rank(3).text().english(),
+        "Every 3rd hit: deal 12 damage."
+    );
 }
 
 #[test]
