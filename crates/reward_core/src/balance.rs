@@ -186,7 +186,7 @@ impl Scenario {
     ) -> Result<(), Diagnostics> {
         let seed = Stream::keyed(seed, RUN, run.into(), None, 0).next_u64();
         Player::play(self, vars, seed, |at, hero| {
-            counts.count(at, hero, &self.items)
+            counts.count(at, hero, &self.items);
         })?;
         counts.runs += 1;
         Ok(())

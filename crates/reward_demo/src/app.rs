@@ -14,7 +14,8 @@ use reward_inspector::RewardInspectorPlugin;
 
 use crate::{
     abyss, art, board, bot, deck, dungeon, fight, font, gauntlet, journal, menu, mode::Screen,
-    options::Options, perk, picker, platform, report, run, save, selling, settings, sound, tables, ui,
+    options::Options, perk, picker, platform, report, run, save, selling, settings, sound, tables,
+    ui,
 };
 
 /// The game's rules, which need no window.

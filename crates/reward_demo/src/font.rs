@@ -13,7 +13,10 @@ use bevy_egui::{
 };
 use reward_plugin::{prelude::*, reward_core::edit::Draft, tables::TableStatus};
 
-use crate::{platform, ui::{Gui, Layer}};
+use crate::{
+    platform,
+    ui::{Gui, Layer},
+};
 
 /// `.ci/font` makes it from the files under `locales/`.
 const SUBSET: &[u8] = include_bytes!("../font/subset.ttf");

@@ -138,7 +138,8 @@ impl Playthrough {
     pub fn note(&mut self, tone: Tone, text: Text) {
         debug!("{}", text.english());
         // Walking into a thing again and again would push all else out of the log.
-        self.log.pop_front_if(|last| tone == Tone::Bad && last.1 == text);
+        self.log
+            .pop_front_if(|last| tone == Tone::Bad && last.1 == text);
         self.log.push_front((tone, text));
         self.log.truncate(LOG_LINES);
     }

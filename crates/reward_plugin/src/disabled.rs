@@ -13,7 +13,7 @@ use bevy::{
 };
 
 /// Runs `build` with Bevy's default filters off. A query takes those filters when it is made, so
-/// the observers and [`Params`] that `build` adds see disabled entities for good.
+/// the observers and `Params` that `build` adds see disabled entities for good.
 pub fn unfiltered(app: &mut App, build: impl FnOnce(&mut App)) {
     let swap = |app: &mut App, filters| {
         let current = app.world_mut().get_resource_mut::<DefaultQueryFilters>();

@@ -36,8 +36,6 @@
 //! # assert_eq!(world.get::<Wallet>(ada).unwrap().get("gold"), 5);
 //! ```
 
-use std::collections::BTreeSet;
-
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 use reward_core::{
     Id, Refusal,
@@ -49,7 +47,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     emit::{emit, emit_large},
     looter::{
-        self, enrolment,
+        enrolment::{self, holdings_of},
         roster::{Absence, Roster},
     },
     mirror,
@@ -123,7 +121,7 @@ impl PlayerSave {
     }
 }
 
-/// Takes a player into the run, and touches no other looter. Spawn its [`Looter`](looter::Looter) before
+/// Takes a player into the run, and touches no other looter. Spawn its [`Looter`](crate::looter::Looter) before
 /// or after. The [module](self) has an example.
 ///
 /// It goes on with all that it had. But if it left this world in a run that has ended since, it fares
@@ -182,35 +180,15 @@ pub struct PlayerUnloaded {
 }
 
 fn queue_load(load: On<LoadPlayer>, mut world: DeferredWorld) {
-    queue::submit(&mut world, load_job(load.save.player.clone()));
-}
-
-fn load_job(player: Player) -> Job {
+    let task = SavedTask::LoadPlayer(Box::new(load.save.player.clone()));
     let origin = Origin::of(RequestKind::of::<LoadPlayer>());
-    Job::new(SavedTask::LoadPlayer(Box::new(player)), origin)
+    queue::submit(&mut world, Job::new(task, origin));
 }
 
 fn queue_unload(unload: On<UnloadPlayer>, mut world: DeferredWorld) {
     let origin = Origin::of(RequestKind::of::<UnloadPlayer>());
     let job = Job::new(SavedTask::UnloadPlayer(unload.id), origin);
     queue::submit(&mut world, job);
-}
-
-/// What the run has under an id, on an entity or off one.
-fn holdings_of(world: &World, id: Id) -> Option<Holdings> {
-    match enrolment::entity_in_run(world, id) {
-        Some(entity) => looter::holdings(world, entity),
-        None => world.resource::<Roster>().holdings(id).cloned(),
-    }
-}
-
-/// The jobs that load once more the present players who are not `in_save`, for when that has replaced the run.
-pub(crate) fn carried_over(world: &World, in_save: &BTreeSet<Id>) -> Vec<Job> {
-    let run = world.resource::<Run>();
-    (run.players().filter(|id| !in_save.contains(id)))
-        .filter_map(|id| run.copy_player(id, holdings_of(world, id)))
-        .map(load_job)
-        .collect()
 }
 
 /// Serves a [`LoadPlayer`] in its turn.

@@ -88,6 +88,14 @@ pub(crate) fn entity_in_run(world: &World, id: Id) -> Option<Entity> {
     entity.filter(|entity| enrolment(world, *entity).is_in_run())
 }
 
+/// What the run has under an id, on an entity or off one.
+pub(crate) fn holdings_of(world: &World, id: Id) -> Option<Holdings> {
+    match entity_in_run(world, id) {
+        Some(entity) => holdings(world, entity),
+        None => world.resource::<Roster>().holdings(id).cloned(),
+    }
+}
+
 /// The entities that have entered the run, in the order of their ids.
 pub(crate) fn entities_in_run(world: &World) -> Vec<Entity> {
     (world.resource::<Roster>().entities())

@@ -16,7 +16,6 @@ use crate::{
     },
     mirror,
     origin::{Origin, RequestKind},
-    player,
     queue::{self, Job, Queue, SavedTask, Task},
     run::RunWasLoaded,
     tables,
@@ -84,11 +83,7 @@ pub(crate) fn load_next(world: &mut World) {
 
 /// Replaces the run's resources and looters, and queues its jobs. The caller mirrors the entities.
 fn restore(world: &mut World, save: RunSave) {
-    let joining = save.queue.iter().filter_map(|job| match &job.order {
-        SavedTask::LoadPlayer(player) => Some(player.id()),
-        _ => None,
-    });
-    let players = player::carried_over(world, &save.run.players().chain(joining).collect());
+    let players = players_to_carry_over(world, &save);
     *world.resource_mut::<Run>() = save.run;
     *world.resource_mut::<TokenPool>() = save.pool;
     mirror::refuse_stale_requests(world);
@@ -131,6 +126,21 @@ fn restore(world: &mut World, save: RunSave) {
     let mut queue = world.resource_mut::<Queue>();
     (players.into_iter().rev()).for_each(|job| queue.push_front(job));
     world.flush();
+}
+
+/// The jobs that load once more the present players whom a save lacks, for when it has replaced the run.
+fn players_to_carry_over(world: &World, save: &RunSave) -> Vec<Job> {
+    let joining = save.queue.iter().filter_map(|job| match &job.order {
+        SavedTask::LoadPlayer(player) => Some(player.id()),
+        _ => None,
+    });
+    let in_save: BTreeSet<_> = save.run.players().chain(joining).collect();
+    let run = world.resource::<Run>();
+    let origin = Origin::of(RequestKind::of::<LoadSave>());
+    (run.players().filter(|id| !in_save.contains(id)))
+        .filter_map(|id| run.copy_player(id, enrolment::holdings_of(world, id)))
+        .map(|player| Job::new(SavedTask::LoadPlayer(Box::new(player)), origin))
+        .collect()
 }
 
 fn job_of(saved: SavedJob) -> Job {

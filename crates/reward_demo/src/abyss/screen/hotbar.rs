@@ -1,7 +1,7 @@
 //! The strip below the field: skills, summons, energy, and a reminder of the keys.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Sense, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Color32, CursorIcon, FontId, Key, Rect, Sense, Ui, vec2};
 
 use super::{actors::ally_sprite, controls::Intent};
 use crate::{
@@ -36,7 +36,7 @@ pub fn draw(
     gui: Res<Gui>,
     abyss: Res<Abyss>,
     attention: Attention,
-    intent: Res<Intent>,
+    mut intent: ResMut<Intent>,
     mut commands: Commands,
 ) {
     let Some(battle) = &abyss.battle else { return };
@@ -121,15 +121,26 @@ pub fn draw(
         },
     );
 
-    hints(
+    // Without keys, as on a touch screen, these two have no other way.
+    let [.., wait, auto] = hints(
         ui.painter(),
         inner.with_min_x(left),
         *intent == Intent::Auto,
     );
+    let is_clicked = |row: Rect, key: Key| {
+        let response = ui.interact(row, ui.id().with(key), Sense::CLICK);
+        free && response.on_hover_cursor(CursorIcon::PointingHand).clicked()
+    };
+    if is_clicked(wait, Key::Z) {
+        commands.trigger(Give(Order::Wait));
+    }
+    if is_clicked(auto, Key::F) {
+        intent.toggle_auto();
+    }
 }
 
-/// The keys, at the right of `room`; in a word each where it is narrow.
-fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
+/// The keys, at the right of `room`; in a word each where it is narrow. Returns their rows.
+fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) -> [Rect; 4] {
     let auto = match is_auto {
         true => (Text::plain("F"), t!("hint-manual-long"), t!("hint-manual")),
         false => (Text::plain("F"), t!("hint-auto-long"), t!("hint-auto")),
@@ -147,9 +158,11 @@ fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
     let is_wide = room.width() > 330.0;
     let middle = room.right() - if is_wide { 270.0 } else { 100.0 };
     let font = FontId::proportional(14.0);
-    for (row, (key, long, short)) in hints.into_iter().enumerate() {
-        let at = egui::pos2(middle, room.top() + 2.0 + row as f32 * 19.0);
-        painter.text(
+    let mut top = room.top() + 2.0;
+    hints.map(|(key, long, short)| {
+        let at = egui::pos2(middle, top);
+        top += 19.0;
+        let key = painter.text(
             at,
             Align2::RIGHT_TOP,
             painter.say(key),
@@ -157,14 +170,14 @@ fn hints(painter: &egui::Painter, room: Rect, is_auto: bool) {
             theme::GOLD,
         );
         let text = if is_wide { long } else { short };
-        painter.text(
+        key.union(painter.text(
             at + vec2(8.0, 0.0),
             Align2::LEFT_TOP,
             painter.say(text),
             font.clone(),
             theme::FAINT,
-        );
-    }
+        ))
+    })
 }
 
 impl Slot<'_> {
