@@ -135,6 +135,8 @@ async function download() {
 
 async function main() {
   document.documentElement.lang = isChinese ? "zh-Hans" : "en";
+  // Chromium may keep the boxes of words that it laid out before their font came.
+  await document.fonts.load('1em "Page words"', words.playground).catch(() => {});
   byId("upright", HTMLElement).textContent = words.upright;
   byId("to-playground", HTMLElement).textContent = words.playground;
   if (!document.createElement("canvas").getContext("webgl2")) return say(words.noWebGl);

@@ -153,7 +153,7 @@ test("the large font is fetched when a character is typed that the small one lac
   const page = await open(t, "?lang=zh&inspector");
   await started(page);
   await picture(page, "title_chinese");
-  await click(page, 100, 78);
+  await click(page, 60, 89);
   assert.ok(!page.fetched.some((url) => url.endsWith(".ttf")));
   const font = page.waitForResponse((response) => response.url().endsWith(".ttf") && response.ok());
   await page.evaluate(() => {
@@ -226,6 +226,7 @@ test("the playground shows errors, odds and plots, and hands its text back", asy
   const table = '(version: 1, loot: {"宝箱": Chance(0.25, Item("<b>剑</b>"))})';
   await text.fill(table);
   await page.getByRole("row", { name: "<b>剑</b> item 25%" }).waitFor();
+  await picture(page, "playground_chinese");
 
   await page.getByRole("button", { name: "Copy" }).click();
   await page.getByText("Copied.").waitFor();

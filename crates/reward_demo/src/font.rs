@@ -90,7 +90,8 @@ fn ask_for_large_font(
     if let Some(errors) = status.errors().filter(|_| status.is_changed()) {
         note(&errors.to_string());
     }
-    context.input(|input| input.events.iter().filter_map(typed).for_each(note));
+    // The raw ones, since the inspector keeps what is typed into it from the game.
+    context.input(|input| input.raw.events.iter().filter_map(typed).for_each(note));
 
     // In the first pass the subset is still to be loaded, and every character would seem to be missing.
     if context.fonts(|fonts| fonts.definitions().font_data.contains_key(SUBSET_NAME))

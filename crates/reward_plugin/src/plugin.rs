@@ -281,8 +281,11 @@ impl Plugin for RewardPlugin {
         .add_systems(
             self.schedule,
             (
-                refresh(&self.stores),
-                sharing::tick_timers.in_set(RewardSystems::Refresh),
+                (
+                    refresh(&self.stores),
+                    sharing::tick_timers.in_set(RewardSystems::Refresh),
+                )
+                    .chain(),
                 queue::drain_to_fight_end
                     .run_if(queue::has_work)
                     .in_set(RewardSystems::Settle),
