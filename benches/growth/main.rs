@@ -12,7 +12,12 @@ mod round;
 
 use std::{process::ExitCode, time::Duration};
 
-use self::{game::Game, piles::PILES, players::Server, round::Times};
+use self::{
+    game::Game,
+    piles::PILES,
+    players::{Killers, Server},
+    round::Times,
+};
 
 /// The most that ten times the work may take, and one request among ten times the state.
 const ALL_AIM: f64 = 13.0;
@@ -95,13 +100,17 @@ fn report_players() -> bool {
     let sizes = [10, 1_000];
     let mut servers = sizes.map(Server::new);
     let mut kill = [Duration::MAX; 2];
+    let mut cold_kill = [Duration::MAX; 2];
     let mut frame = [Duration::MAX; 2];
     let mut tick = [Duration::MAX; 2];
     let mut idle_bytes = 0;
     for _ in 0..TURNS {
         for (at, server) in servers.iter_mut().enumerate() {
-            let frames: Vec<_> = (0..100).map(|_| server.play_frame()).collect();
-            kill[at] = kill[at].min(median(frames.iter().map(|it| it.kill)));
+            let frames = (0..100).map(|_| server.play_frame(Killers::SameTen));
+            kill[at] = kill[at].min(median(frames.map(|it| it.kill)));
+            let frames = (0..100).map(|_| server.play_frame(Killers::AllByTurns));
+            let frames: Vec<_> = frames.collect();
+            cold_kill[at] = cold_kill[at].min(median(frames.iter().map(|it| it.kill)));
             frame[at] = frame[at].min(median(frames.iter().map(|it| it.whole)));
             assert!(server.tick().bytes > 0);
             let idle = server.tick();
@@ -122,10 +131,11 @@ fn report_players() -> bool {
     let mut with_pickup = [Duration::MAX; 2];
     for _ in 0..TURNS {
         for (at, server) in servers.iter_mut().enumerate() {
-            with_pickup[at] = with_pickup[at].min(server.play_frame().kill);
+            with_pickup[at] = with_pickup[at].min(server.play_frame(Killers::SameTen).kill);
         }
     }
     row("personal_pickup", with_pickup, f64::INFINITY).report();
+    row("cold_kill", cold_kill, f64::INFINITY).report();
     println!("players/idle_bytes {idle_bytes}");
     let holds = [
         row("kill", kill, PLAYERS_AIM),

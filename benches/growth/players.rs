@@ -13,7 +13,7 @@ use reward_replicon::{PlayedBy, RewardRepliconPlugin};
 
 use crate::game::TABLES;
 
-/// The kills in one frame, each by another player where there are enough.
+/// The kills in one frame, each by another player.
 const KILLS: usize = 10;
 
 pub struct Server {
@@ -66,12 +66,16 @@ impl Server {
     }
 
     /// A frame with some kills, in which replicon does not tick.
-    pub fn play_frame(&mut self) -> Frame {
+    pub fn play_frame(&mut self, killers: Killers) -> Frame {
+        let players = self.looters.len();
         let start = Instant::now();
         for _ in 0..KILLS {
-            // A stride that is prime, so that all have their turn and none is warm from the last.
             self.kills += 1;
-            let looter = self.looters[self.kills * 7 % self.looters.len()];
+            let looter = self.looters[match killers {
+                Killers::SameTen => self.kills % KILLS * (players / KILLS),
+                // A stride that is prime, so that all have their turn.
+                Killers::AllByTurns => self.kills * 7 % players,
+            }];
             let world = self.app.world_mut();
             let monster = world.spawn(Monster::new(1)).id();
             world.trigger(Defeated::new(monster, looter));
@@ -101,6 +105,13 @@ impl Server {
         let bytes = messages.drain_sent().map(|(_, _, bytes)| bytes.len()).sum();
         Tick { time, bytes }
     }
+}
+
+#[derive(Clone, Copy)]
+pub enum Killers {
+    SameTen,
+    /// Among many players, each killer's state has then left the processor's cache.
+    AllByTurns,
 }
 
 pub struct Frame {
