@@ -144,7 +144,8 @@ fn paused(ui: &mut Ui, can_retreat: bool, saves: &Saves, commands: &mut Commands
 }
 
 fn mute(ui: &mut Ui, settings: &mut ResMut<Settings>) {
-    let text = if settings.is_muted {
+    let is_muted = settings.is_muted();
+    let text = if is_muted {
         t!("menu-unmute")
     } else {
         t!("menu-mute")
@@ -152,7 +153,7 @@ fn mute(ui: &mut Ui, settings: &mut ResMut<Settings>) {
     if !sound::IS_BUILT {
         widgets::aside(ui, t!("menu-no-sound"));
     } else if widgets::button(ui, text, Key::M, true) {
-        settings.is_muted ^= true;
+        settings.set_muted(!is_muted);
     }
 }
 

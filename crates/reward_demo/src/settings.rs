@@ -13,7 +13,7 @@ pub fn plugin(app: &mut App) {
     let stored = stored.and_then(|it| it.inspect_err(|error| warn!("{error}")).ok()?);
     let mut settings = stored.unwrap_or_default();
     let options = app.world().resource::<Options>();
-    settings.is_muted |= options.mute;
+    settings.was_launched_mute = options.mute;
     let chosen = options.lang.or(settings.language);
     app.insert_resource(chosen.unwrap_or_else(Language::of_system));
     app.insert_resource(settings).add_systems(Last, store);
@@ -22,9 +22,23 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
-    pub is_muted: bool,
+    is_muted: bool,
+    /// `--mute` holds for one launch, and is not stored.
+    #[serde(skip)]
+    was_launched_mute: bool,
     /// The one chosen on the title screen. Until then the game follows the system.
     pub language: Option<Language>,
+}
+
+impl Settings {
+    pub fn is_muted(&self) -> bool {
+        self.is_muted || self.was_launched_mute
+    }
+
+    pub fn set_muted(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
+        self.was_launched_mute = false;
+    }
 }
 
 fn store(settings: Res<Settings>, mut saves: ResMut<Saves>) {

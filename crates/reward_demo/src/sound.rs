@@ -75,7 +75,7 @@ fn cue(
 ) {
     let now = time.elapsed_secs();
     let has_rested = last_played.get(&cue.0).is_none_or(|last| now - last > REST);
-    if has_rested && !settings.is_muted {
+    if has_rested && !settings.is_muted() {
         last_played.insert(cue.0, now);
         sounds.write(cue.0);
     }

@@ -199,6 +199,7 @@ deck-title = Your deck
 deck-upgrade-hint = Choose one. Its bottom line is what it becomes.
 deck-remove-hint = Choose one. A thin deck draws its best cards more often.
 close = Close
+choice-move-keys = Up and Down move the numbers.
 deck-cancel = Back, and pay nothing
 deck-give-up = Change none
 

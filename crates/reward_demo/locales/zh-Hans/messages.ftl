@@ -245,6 +245,7 @@ deck-title = 你的牌组
 deck-upgrade-hint = 选择一张。牌面最下方是升级后的效果。
 deck-remove-hint = 选择一张。牌组越精简，好牌来得越勤。
 close = 关闭
+choice-move-keys = 用上下方向键移动数字。
 deck-cancel = 返回，不付费
 deck-give-up = 放弃
 

@@ -58,13 +58,15 @@ pub fn spar(abyss: Res<Abyss>, hero: Hero) -> String {
             ..turn::build(&abyss, &hero)
         };
         build.rules.extend(ailments.iter().filter(|_| seed < 3));
-        let threat = descent::threat(hero.tables.depth().unwrap(), 9).unwrap();
+        let threat = descent::threat(hero.tables.depth().unwrap(), 8).unwrap();
         let mut battle = Battle::new(seed, threat, build, None);
         battle.spawn_champion();
-        while battle.clock < 60.0 && !battle.is_lost() {
+        while battle.clock < 60.0 {
             battle.act(tactics::choose(&battle, &[])).unwrap();
             let wounds: Vec<_> = battle.foes.iter().map(|foe| (foe.health, foe.at)).collect();
             ends.push((battle.hero.health, wounds));
+            // A new hero would die before it had used each skill, and been netted or cursed.
+            battle.hero.health = battle.build.max_health * 3 / 4;
         }
     }
     format!("{ends:?}")

@@ -8,6 +8,7 @@ use bevy_egui::{
 
 use super::{
     Dungeon, PLAN,
+    encounter::Visit,
     floor::{Role, Thing, What},
     sites::Sites,
     walk::{Step, WalkTo},
@@ -138,15 +139,18 @@ fn annotate(
     let floor = &dungeon.floor;
     anchors.room = Some(stage.shrink2(vec2(4.0, 34.0)));
     anchors.hero = view.rect(floor.hero).center();
-    let heading = painter.say(PLAN.floor_title(floor.number));
-    lettering::paint(
-        &painter,
-        stage.center_top() + vec2(0.0, 11.0),
-        Align2::CENTER_TOP,
-        &heading,
-        3.0,
-        theme::TEXT,
-    );
+    // An open chest stands in the heading's place.
+    if !matches!(dungeon.visit, Some(Visit::Chest(_))) {
+        let heading = painter.say(PLAN.floor_title(floor.number));
+        lettering::paint(
+            &painter,
+            stage.center_top() + vec2(0.0, 11.0),
+            Align2::CENTER_TOP,
+            &heading,
+            3.0,
+            theme::TEXT,
+        );
+    }
     let goal = if floor.things.iter().any(|thing| thing.what == What::Stairs) {
         t!("dungeon-goal-stairs")
     } else {

@@ -87,7 +87,7 @@ fn a_released_save_plays_on_to_its_end_on_the_released_tables() {
     });
     assert_eq!(
         digests,
-        ["98be5bd96a6115a7", "37418957a0e50969", "d2ac743435c287ad"]
+        ["98be5bd96a6115a7", "37418957a0e50969", "7243ec570bb667dc"]
     );
 }
 

@@ -9,7 +9,9 @@ use super::{game, start};
 use crate::{
     app,
     board::BoardView,
+    deck::CardWork,
     dungeon::Dungeon,
+    fight::Card,
     grid::Tile,
     run::Playthrough,
     settings::Settings,
@@ -210,7 +212,7 @@ fn a_heap_of_coins_and_a_level_up_each_sound_once_unless_muted() {
         let Player { mut app, .. } = Player::new();
         let hero = super::hero(&mut app);
         let world = app.world_mut();
-        world.resource_mut::<Settings>().is_muted = is_muted;
+        world.resource_mut::<Settings>().set_muted(is_muted);
         world.resource_mut::<Messages<Sound>>().clear();
         for reward in [
             Reward::currency("gold", 1),
@@ -224,4 +226,22 @@ fn a_heap_of_coins_and_a_level_up_each_sound_once_unless_muted() {
         let sounds = sounds.filter(|it| [Sound::Coin, Sound::LevelUp].contains(it));
         assert_eq!(sounds.collect::<Vec<_>>(), heard);
     }
+}
+
+#[test]
+fn any_card_of_a_long_deck_can_be_named_by_keys() {
+    let mut player = Player::new();
+    let mut run = player.app.world_mut().resource_mut::<Playthrough>();
+    let strikes = vec![Card::new("strike").unwrap(); 12];
+    run.deck.cards = [&strikes[..], &[Card::new("guard").unwrap()]].concat();
+    run.deck.owed.push(CardWork::Remove);
+    player.send([]);
+    // A row holds six, so the thirteenth card is the seventh from the second row on.
+    for key in [Key::ArrowDown, Key::ArrowDown, Key::Num7] {
+        player.press(key, "");
+    }
+    assert_eq!(
+        player.app.world().resource::<Playthrough>().deck.cards,
+        strikes
+    );
 }

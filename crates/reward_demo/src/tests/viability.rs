@@ -18,7 +18,7 @@ fn the_bot_is_never_stuck_with_any_class_when_it_picks_at_random() {
 }
 
 #[test]
-#[ignore = "1,800 runs take a quarter of an hour"]
+#[ignore = "1,800 runs take about half an hour"]
 fn each_class_wins_35_to_75_of_100_and_a_build_beats_random_picks_by_ten_points() {
     for (mode, option, classes) in CLASSES {
         let of = |picks| {

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Response, Sense, Ui, Vec2, vec2};
 
 use super::{reveal, theme, widgets};
-use crate::language::{Say, Text};
+use crate::language::{Say, Text, t};
 
 const NUMBER_KEYS: [Key; 9] = [
     Key::Num1,
@@ -169,7 +169,7 @@ pub enum Picking {
     /// They are only there to be read.
     Never,
     ByClick,
-    /// The first nine have number keys.
+    /// Nine have number keys.
     ByClickOrKey,
 }
 
@@ -177,20 +177,20 @@ fn show_all(
     ui: &Ui,
     choices: &[Choice],
     pick: Picking,
+    first_with_key: usize,
     place: impl Fn(usize) -> Rect,
 ) -> Option<usize> {
     let mut chosen = None;
     for (index, choice) in choices.iter().enumerate() {
-        let key = NUMBER_KEYS
-            .get(index)
-            .filter(|_| pick == Picking::ByClickOrKey);
+        let number = (index.checked_sub(first_with_key)).filter(|_| pick == Picking::ByClickOrKey);
+        let key = number.and_then(|number| NUMBER_KEYS.get(number));
         let sense = if pick == Picking::Never {
             Sense::hover()
         } else {
             Sense::CLICK
         };
         let response = ui.interact(place(index), ui.id().with(("choice", index)), sense);
-        choice.paint(ui, &response, key.map(|_| index + 1));
+        choice.paint(ui, &response, key.and(number).map(|number| number + 1));
         if choice.enabled
             && (response.clicked() || key.is_some_and(|&key| widgets::pressed(ui.ctx(), key)))
         {
@@ -206,7 +206,7 @@ pub fn row(ui: &mut Ui, choices: &[Choice], size: Vec2, pick: Picking) -> Option
     let count = choices.len() as f32;
     let stride = (size.x + GAP).min((line.width() + GAP) / count);
     let start = line.center_top() - vec2((stride * count - GAP) / 2.0, 0.0);
-    show_all(ui, choices, pick, |index| {
+    show_all(ui, choices, pick, 0, |index| {
         Rect::from_min_size(
             start + vec2(stride * index as f32, 0.0),
             vec2(stride - GAP, size.y),
@@ -216,19 +216,44 @@ pub fn row(ui: &mut Ui, choices: &[Choice], size: Vec2, pick: Picking) -> Option
 
 /// As many rows as it takes, scrolling if they do not fit. Returns the one that was chosen.
 pub fn grid(ui: &mut Ui, choices: &[Choice], size: Vec2, pick: Picking) -> Option<usize> {
+    let lacks_keys = pick == Picking::ByClickOrKey && choices.len() > NUMBER_KEYS.len();
+    if lacks_keys {
+        widgets::aside(ui, t!("choice-move-keys"));
+    }
     let contents = |ui: &mut Ui| {
         let stride = size + Vec2::splat(GAP);
         let columns = (((ui.available_width() + GAP) / stride.x) as usize).max(1);
         let height = stride.y * choices.len().div_ceil(columns).max(1) as f32 - GAP;
         let (area, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let start = area.center_top() - vec2((stride.x * columns as f32 - GAP) / 2.0, 0.0);
-        show_all(ui, choices, pick, |index| {
+        let place = |index| {
             let cell = vec2((index % columns) as f32, (index / columns) as f32);
             Rect::from_min_size(start + cell * stride, size)
-        })
+        };
+        let first_with_key = match lacks_keys {
+            true => move_keys(ui, choices.len(), columns, place),
+            false => 0,
+        };
+        show_all(ui, choices, pick, first_with_key, place)
     };
     egui::ScrollArea::vertical()
         .auto_shrink(false)
         .show(ui, contents)
         .inner
+}
+
+/// The first of `count` choices that has a number key. Up and Down move it by a row.
+fn move_keys(ui: &Ui, count: usize, columns: usize, place: impl Fn(usize) -> Rect) -> usize {
+    let id = ui.id().with(("row with keys", count));
+    let before: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
+    let steps = |key| usize::from(widgets::pressed(ui.ctx(), key));
+    let last = (count - NUMBER_KEYS.len()).div_ceil(columns);
+    let row = (before + steps(Key::ArrowDown))
+        .saturating_sub(steps(Key::ArrowUp))
+        .min(last);
+    if row != before {
+        ui.data_mut(|data| data.insert_temp(id, row));
+        ui.scroll_to_rect(place(row * columns), Some(egui::Align::Min));
+    }
+    row * columns
 }

@@ -56,27 +56,25 @@ fn draw(
     headline(&mut ui, figures);
 
     let rows = |rewards: &[Reward]| rows(rewards, &tables);
-    bevy_egui::egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(&mut ui, |ui| {
-            section(
-                ui,
-                t!("summary-picks", picks = run.picks.len()),
-                rows(&run.picks),
-            );
-            section(ui, t!("banked"), rows(&summary.banked));
-            if tables.achievements().is_empty() {
-                return;
-            }
-            section(
-                ui,
-                t!("achievements"),
-                run.achievements
-                    .iter()
-                    .map(|name| ("trophy", name.clone()))
-                    .collect(),
-            );
-        });
+    widgets::scrolling(&mut ui, |ui| {
+        section(
+            ui,
+            t!("summary-picks", picks = run.picks.len()),
+            rows(&run.picks),
+        );
+        section(ui, t!("banked"), rows(&summary.banked));
+        if tables.achievements().is_empty() {
+            return;
+        }
+        section(
+            ui,
+            t!("achievements"),
+            run.achievements
+                .iter()
+                .map(|name| ("trophy", name.clone()))
+                .collect(),
+        );
+    });
     if widgets::button(&mut buttons, t!("summary-to-title"), Key::Enter, true) {
         commands.set_state(Screen::Title);
     }

@@ -22,6 +22,21 @@ pub fn pressed(ctx: &egui::Context, key: Key) -> bool {
         && ctx.input_mut(|input| input.events.extract_if(.., |event| fresh(event)).count() > 0)
 }
 
+/// Fills the rest of a `Ui`. If the contents do not fit, a bar shows that, and Up and Down scroll too.
+pub fn scrolling(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+    egui::ScrollArea::vertical()
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            for (key, points) in [(Key::ArrowUp, 120.0), (Key::ArrowDown, -120.0)] {
+                if pressed(ui.ctx(), key) {
+                    ui.scroll_with_delta(vec2(0.0, points));
+                }
+            }
+            contents(ui);
+        });
+}
+
 pub fn sprite(painter: &egui::Painter, name: &str, center: Pos2, scale: f32, tint: Color32) {
     let rect = Rect::from_center_size(center.round(), Vec2::splat(SPRITE as f32 * scale));
     let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));

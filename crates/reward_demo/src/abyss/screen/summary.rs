@@ -1,7 +1,7 @@
 //! The end of a descent: what it earned, what was banked, and what a death cost.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Key, Ui};
+use bevy_egui::egui::{Key, Ui};
 use reward_plugin::{prelude::*, translation::Entry};
 
 use super::piece::{cell, compare};
@@ -64,25 +64,23 @@ pub fn draw(
         .quests
         .iter()
         .map(|&id| ("trophy", Text::name(Entry::Quest(id), &hero.tables)));
-    egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(&mut ui, |ui| {
-            if died {
-                death(ui, held.history.exp_lost(), &abyss.left_behind, &hero);
+    widgets::scrolling(&mut ui, |ui| {
+        if died {
+            death(ui, held.history.exp_lost(), &abyss.left_behind, &hero);
+        }
+        if banked.is_empty() && !pieces.is_empty() {
+            heading(ui, t!("banked"));
+        } else {
+            section(ui, t!("banked"), rows(&banked, &hero.tables));
+        }
+        ui.horizontal_wrapped(|ui| {
+            for piece in pieces.iter().filter_map(Reward::piece) {
+                cell(ui, piece, false).on_hover_ui(|ui| compare(ui, piece, &hero));
             }
-            if banked.is_empty() && !pieces.is_empty() {
-                heading(ui, t!("banked"));
-            } else {
-                section(ui, t!("banked"), rows(&banked, &hero.tables));
-            }
-            ui.horizontal_wrapped(|ui| {
-                for piece in pieces.iter().filter_map(Reward::piece) {
-                    cell(ui, piece, false).on_hover_ui(|ui| compare(ui, piece, &hero));
-                }
-            });
-            section(ui, t!("descent-fleeting"), rows(&spent, &hero.tables));
-            section(ui, t!("descent-quests"), quests.collect());
         });
+        section(ui, t!("descent-fleeting"), rows(&spent, &hero.tables));
+        section(ui, t!("descent-quests"), quests.collect());
+    });
     if widgets::button(&mut buttons, t!("descent-to-camp"), Key::Enter, true) {
         commands.insert_resource(ReturnToCamp);
         commands.set_state(Screen::Title);

@@ -110,14 +110,14 @@ fn a_fight_saved_at_every_turn_goes_as_one_that_never_stopped() {
 
 #[test]
 fn the_hero_greets_some_waves_with_each_of_its_lines() {
-    let cues = openings(1).flat_map(|battle| battle.cues);
+    let cues = (1..=5).flat_map(openings).flat_map(|battle| battle.cues);
     let said: Vec<_> = cues
         .filter_map(|cue| match cue {
             Cue::Said(line) => Some(line),
             _ => None,
         })
         .collect();
-    // Three deviations of 200 waves at 30%.
-    assert!((41..=79).contains(&said.len()));
+    // Three deviations of 1,000 waves at 30%.
+    assert!((257..=343).contains(&said.len()), "{}", said.len());
     assert_eq!(BTreeSet::from_iter(said).len(), 4);
 }
