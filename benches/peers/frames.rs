@@ -5,14 +5,16 @@ use reward_plugin::{ledger::Ledger, prelude::*};
 
 use crate::{Row, Side, timed};
 
-/// Whom the next frame reports dead, and to whom.
-#[derive(Resource)]
-struct Victims {
-    hero: Entity,
-    monsters: Vec<Entity>,
+/// How a game reports its kills.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sender {
+    /// From a system.
+    Commands,
+    /// By `World::trigger`, ahead of the frame.
+    World,
 }
 
-fn app() -> App {
+pub fn app() -> App {
     let mut app = App::new();
     // As in a game, every frame has a fixed tick, and so clears old messages.
     app.add_plugins(MinimalPlugins)
@@ -20,28 +22,49 @@ fn app() -> App {
     app
 }
 
-fn game(monsters: usize) -> (App, Victims) {
+/// Returns what plays one frame in which `death` is triggered for each of the `monsters`, and gives
+/// the nanoseconds for each.
+pub fn frame_of_kills<E: for<'a> Event<Trigger<'a>: Default>>(
+    app: &mut App,
+    sender: Sender,
+    monsters: Vec<Entity>,
+    death: impl Fn(Entity) -> E + Copy + Send + Sync + 'static,
+) -> impl FnMut(&mut App) -> f64 + 'static {
+    if sender == Sender::Commands {
+        let monsters = monsters.clone();
+        app.add_systems(Update, move |mut commands: Commands| {
+            monsters.iter().for_each(|it| commands.trigger(death(*it)));
+        });
+    }
+    move |app| {
+        let frame = || {
+            if sender == Sender::World {
+                let world = app.world_mut();
+                monsters.iter().for_each(|it| world.trigger(death(*it)));
+            }
+            app.update();
+        };
+        timed(monsters.len(), frame).0
+    }
+}
+
+pub fn spawn(app: &mut App, count: usize, monster: impl Bundle + Clone) -> Vec<Entity> {
+    let spawn = |_| app.world_mut().spawn(monster.clone()).id();
+    (0..count).map(spawn).collect()
+}
+
+fn game() -> (App, Entity) {
     let mut app = app();
     app.add_plugins(RewardPlugin::default().with_seed(7));
     let hero = app.world_mut().spawn(Looter::default()).id();
-    let monsters = (0..monsters)
-        .map(|_| app.world_mut().spawn(Monster::new(1)).id())
-        .collect();
-    (app, Victims { hero, monsters })
+    (app, hero)
 }
 
-fn paying(count: usize) -> Side {
-    let (mut app, victims) = game(count);
-    let hero = victims.hero;
-    let monsters = victims.monsters.clone();
-    app.insert_resource(victims).add_systems(
-        Update,
-        |victims: Res<Victims>, mut commands: Commands| {
-            for monster in &victims.monsters {
-                commands.trigger(Defeated::new(*monster, victims.hero));
-            }
-        },
-    );
+fn paying(count: usize, sender: Sender) -> Side {
+    let (mut app, hero) = game();
+    let monsters = spawn(&mut app, count, Monster::new(1));
+    let death = move |monster| Defeated::new(monster, hero);
+    let mut frame = frame_of_kills(&mut app, sender, monsters.clone(), death);
     Box::new(move || {
         for (level, monster) in (1..=10).cycle().zip(&monsters) {
             app.world_mut()
@@ -55,7 +78,7 @@ fn paying(count: usize) -> Side {
             )
         };
         let before = standing(&app);
-        let (nanos, ()) = timed(count, || app.update());
+        let nanos = frame(&mut app);
         let after = standing(&app);
         // The mean over the ten levels is 12.7 gold, and each kill grants twice.
         assert!(((after.0 - before.0) as f64 / count as f64 - 12.7).abs() < 0.1);
@@ -64,7 +87,7 @@ fn paying(count: usize) -> Side {
     })
 }
 
-fn bare_observer(count: usize) -> Side {
+fn bare_observer(count: usize, sender: Sender) -> Side {
     #[derive(Component)]
     struct Purse(u64);
 
@@ -76,13 +99,11 @@ fn bare_observer(count: usize) -> Side {
     app.add_observer(|died: On<Died>, mut purses: Query<&mut Purse>| {
         purses.get_mut(died.0).unwrap().0 += 1;
     });
-    app.add_systems(Update, move |mut commands: Commands| {
-        (0..count).for_each(|_| commands.trigger(Died(hero)));
-    });
+    let mut frame = frame_of_kills(&mut app, sender, vec![hero; count], Died);
     Box::new(move || {
         let purse = |app: &App| app.world().get::<Purse>(hero).unwrap().0;
         let before = purse(&app);
-        let (nanos, ()) = timed(count, || app.update());
+        let nanos = frame(&mut app);
         assert_eq!(purse(&app) - before, count as u64);
         nanos
     })
@@ -90,7 +111,8 @@ fn bare_observer(count: usize) -> Side {
 
 fn resting(monsters: usize) -> Side {
     const FRAMES: usize = 200;
-    let (mut app, _) = game(monsters);
+    let (mut app, _) = game();
+    spawn(&mut app, monsters, Monster::new(1));
     Box::new(move || {
         let (nanos, ()) = timed(FRAMES, || (0..FRAMES).for_each(|_| app.update()));
         assert_eq!(
@@ -104,17 +126,17 @@ fn resting(monsters: usize) -> Side {
     })
 }
 
-pub fn kills() -> Row {
+pub fn kills(sender: Sender) -> Row {
     Row {
-        ours: paying(10_000),
-        peers: vec![bare_observer(10_000)],
+        ours: paying(10_000, sender),
+        peers: vec![bare_observer(10_000, sender)],
     }
 }
 
 pub fn kills_10x() -> Row {
     Row {
-        ours: paying(100_000),
-        peers: vec![paying(10_000)],
+        ours: paying(100_000, Sender::Commands),
+        peers: vec![paying(10_000, Sender::Commands)],
     }
 }
 

@@ -1,14 +1,17 @@
 //! Measures the library beside its peers, and prints `name ours_ns peer_ns ratio` for each row.
 //!
-//! Arguments, if any, choose the rows whose names contain them.
+//! Arguments, if any, choose the rows whose names contain them; one that ends in `$` must end the name.
 
 mod bulk;
 mod draws;
 mod formulas;
 mod frames;
+mod real_kills;
 mod tables;
 
 use std::time::Instant;
+
+use self::{frames::Sender, tables::Cache};
 
 /// Does some work, checks that it was done, and returns the nanoseconds for each unit of it.
 type Side = Box<dyn FnMut() -> f64>;
@@ -35,14 +38,18 @@ fn main() {
         ("formulas", formulas::against_numbers),
         ("formulas_per", formulas::against_per),
         ("bulk", bulk::row),
-        ("kills", frames::kills),
+        ("kills", || frames::kills(Sender::Commands)),
+        ("kills_world", || frames::kills(Sender::World)),
+        ("kills_real", real_kills::row),
         ("kills_10x", frames::kills_10x),
         ("idle", frames::idle),
-        ("odds", tables::odds),
+        ("odds", || tables::odds(Cache::Warm)),
+        ("odds_cold", || tables::odds(Cache::Cold)),
         ("threads", tables::threads),
     ];
     for (name, row) in rows {
-        if !filters.is_empty() && !filters.iter().any(|filter| name.contains(filter)) {
+        let is_named = |filter| format!("{name}$").contains(filter);
+        if !filters.is_empty() && !filters.iter().any(is_named) {
             continue;
         }
         let mut row = row();

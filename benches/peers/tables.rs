@@ -98,8 +98,15 @@ fn nested() -> Tables {
     compile(layers.chain([format!("\"root\": OneOf([{}])", first.join(","))]))
 }
 
-pub fn odds() -> Row {
-    let tables = nested();
+/// Whether a set has been asked for odds before.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cache {
+    Warm,
+    Cold,
+}
+
+pub fn odds(cache: Cache) -> Row {
+    let mut tables = nested();
     let root = Id::new("root");
     let item = Reward::item("item 0", 1).subject();
     let chance = tables
@@ -110,6 +117,9 @@ pub fn odds() -> Row {
     let sampled = tables.clone();
     let mut stream = Stream::new(1);
     let ours = move || {
+        if cache == Cache::Cold {
+            tables = nested();
+        }
         let (nanos, odds) = timed(1, || tables.loot().odds(root, &Context::new()).unwrap());
         let total: f64 = odds.drops.iter().map(|row| row.chance).sum();
         assert!(odds.is_exact() && odds.drops.len() == 50 && (total - 1.0).abs() < 1e-9);
