@@ -4,7 +4,6 @@ use bevy::prelude::*;
 use reward_plugin::{
     gear::{EquipGear, Piece, ReforgeGear},
     prelude::*,
-    view::Context,
 };
 
 const TABLES: &str = r#"(
@@ -60,7 +59,7 @@ fn main() -> Result {
         println!("  {piece}");
         assert_eq!(piece.item_level(), Some(30));
     }
-    let before = chance_of_the_unique(&app, hero)?;
+    let before: f64 = (app.world_mut()).run_system_cached_with(chance_of_the_unique, hero)?;
 
     // What the boss drops is worn at once.
     app.add_observer(wear_what_drops);
@@ -77,19 +76,19 @@ fn main() -> Result {
     let keen = axe.affix("keen").map_or(0.0, |it| it.exact_flat().to_f64());
     println!(
         "{}% crit, {}% magic find",
-        stats.get_exact("crit"),
+        stats.exact_value("crit"),
         stats.get("magic_find")
     );
-    assert!((stats.get_exact("crit").to_f64() - (2.5 + keen)).abs() < 1e-9);
+    assert!((stats.exact_value("crit").to_f64() - (2.5 + keen)).abs() < 1e-9);
 
     // Magic find multiplies the weights of the two higher rarities.
-    let after = chance_of_the_unique(&app, hero)?;
+    let factor = 1.0 + stats.get("magic_find") as f64 / 100.0;
+    let after: f64 = (app.world_mut()).run_system_cached_with(chance_of_the_unique, hero)?;
     println!(
         "a demon drops the unique {:.1}% of the time, up from {:.1}%",
         after * 100.0,
         before * 100.0
     );
-    let factor = 1.0 + stats.get("magic_find") as f64 / 100.0;
     assert!((before - 0.05).abs() < 1e-12);
     assert!((after - 5.0 * factor / (70.0 + 30.0 * factor)).abs() < 1e-12);
 
@@ -135,10 +134,7 @@ fn worn(app: &App, hero: Entity, slot: &str) -> Result<Piece> {
     Ok(piece.cloned().ok_or("the slot is empty")?)
 }
 
-fn chance_of_the_unique(app: &App, hero: Entity) -> Result<f64> {
-    let stats = app.world().get::<Stats>(hero).ok_or("no stats")?;
-    let vars = Vars::new().with("stat:magic_find", stats.get("magic_find"));
-    let loot = app.world().resource::<Tables>().loot();
-    let odds = loot.odds("demon", &Context::new().with_vars(&vars))?;
+fn chance_of_the_unique(In(hero): In<Entity>, rewards: Rewards) -> Result<f64> {
+    let odds = rewards.of(hero).ok_or("no looter")?.odds("demon")?;
     Ok(odds.chance(Subject::new(RewardKind::Gear, "magpie")))
 }

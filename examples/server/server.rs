@@ -77,7 +77,7 @@ fn hunt(mut killed: Local<u64>, party: Query<Entity, With<PlayedBy>>, mut comman
     }
 }
 
-/// A rule of this game's own, which no client can get round.
+/// A rule of this game's own: the shop never gets a looter's last pelt.
 fn keep_the_last_pelt(mut intended: On<Intended>, bags: Query<&Inventory>) {
     let pelts = bags.get(intended.looter).map_or(0, |bag| bag.count("pelt"));
     if intended.request.is::<Sell>() && intended.goods == [Reward::item("pelt", pelts)] {

@@ -285,7 +285,7 @@ fn rolls_before_one_that_fails_stand_and_a_first_that_fails_changes_nothing() {
     assert_eq!((game.gold(), game.get::<History>().counter("n")), (5, 5));
     let too_long = Refusal::RollTooLong("t".into());
     let refused = game.take::<Refused>().remove(0);
-    assert_eq!((&refused.reason, refused.follow_up), (&too_long, true));
+    assert_eq!((&refused.reason, refused.is_follow_up), (&too_long, true));
     assert_eq!(game.refusal_of(granted(game.hero).times(9)), too_long);
 }
 

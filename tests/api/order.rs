@@ -278,6 +278,9 @@ fn the_last_switch_of_tables_wins_also_while_an_earlier_one_fails() {
             reward_plugin::tables::TableSource::Broken(broken),
         ));
         commands.trigger(SwitchTables::new(Preset::Abyss));
+        commands.trigger(reward_plugin::tables::TryTables::new(
+            Preset::Abyss.tables(),
+        ));
     });
     game.send(SwitchTables::new(Preset::Gauntlet));
     assert!(game.resource::<Tables>().doors().is_some());

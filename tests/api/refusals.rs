@@ -30,7 +30,7 @@ fn a_kill_that_was_refused_is_no_follow_up_and_can_be_reported_again() {
     game.send(Defeated::new(rat, game.hero));
     game.update();
     let refused = &game.take::<Refused>()[0];
-    assert!(refused.request.is::<Defeated>() && !refused.follow_up);
+    assert!(refused.request.is::<Defeated>() && !refused.is_follow_up);
 
     game.world().get_mut::<Monster>(rat).unwrap().loot = Some("rat".into());
     game.send(Defeated::new(rat, game.hero));
@@ -54,8 +54,8 @@ fn a_paid_monster_stays_dead_when_what_follows_its_kill_is_refused() {
     }
     assert_eq!(game.gold(), 10);
     let refused = game.take::<Refused>();
-    assert!(refused[0].follow_up && matches!(refused[0].reason, Refusal::Unknown { .. }));
-    assert!(!refused[1].follow_up && refused[1].reason == Refusal::AlreadyPaid);
+    assert!(refused[0].is_follow_up && matches!(refused[0].reason, Refusal::Unknown { .. }));
+    assert!(!refused[1].is_follow_up && refused[1].reason == Refusal::AlreadyPaid);
 }
 
 #[test]

@@ -180,5 +180,5 @@ fn a_save_with_fractions_or_item_levels_says_version_2_and_reads_back() {
     let json = serde_json::to_value(&save).unwrap();
     assert_eq!([&json[0]["version"], &json[1]["version"]], [2, 2]);
     game.load(&serde_json::from_value(json).unwrap());
-    assert_eq!(game.get::<Stats>().get_exact("crit").to_f64(), 2.5);
+    assert_eq!(game.get::<Stats>().exact_value("crit").to_f64(), 2.5);
 }

@@ -182,7 +182,7 @@ impl Game {
 
     pub fn overflows(&mut self) -> Vec<(Reward, Whereabouts)> {
         let all = self.take::<Overflowed>().into_iter();
-        all.map(|it| (it.reward, it.left)).collect()
+        all.map(|it| (it.reward, it.whereabouts)).collect()
     }
 
     pub fn stocked(&mut self, shop: &str) -> Entity {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use reward_core::{
     Id,
     loot::odds::PityOdds,
-    questions::{Change, Changed, Diff, Figures, PityChange},
+    questions::{Change, ChangeOf, ChangeSide, Diff, PityChange},
 };
 use serde::Serialize;
 
@@ -63,13 +63,13 @@ struct JsonPityChange {
 
 impl From<&Change> for JsonChange {
     fn from(change: &Change) -> Self {
-        let figures = |it: Figures| JsonSide {
+        let figures = |it: ChangeSide| JsonSide {
             figures: JsonFigures::new(it.chance, it.mean, it.intervals),
             exact: it.exact,
         };
         let (kind, id) = match change.of {
-            Changed::Drop(subject) => (subject.kind.name(), subject.id),
-            Changed::Affix(id) => ("affix", Some(id)),
+            ChangeOf::Drop(subject) => (subject.kind.name(), subject.id),
+            ChangeOf::Affix(id) => ("affix", Some(id)),
             _ => ("other", None),
         };
         Self {
@@ -200,9 +200,9 @@ fn show(diff: &Diff, set: &Set, as_markdown: bool, out: &mut Output) -> Result<(
 
 fn cells(change: &Change) -> [String; 6] {
     let JsonChange { kind, id, .. } = change.into();
-    let both = |figure: fn(Figures) -> String| {
+    let both = |figure: fn(ChangeSide) -> String| {
         let side =
-            |it: Option<Figures>| it.map_or("none".into(), |it| marked(it.exact, figure(it)));
+            |it: Option<ChangeSide>| it.map_or("none".into(), |it| marked(it.exact, figure(it)));
         arrow(side(change.old), side(change.new))
     };
     let size = match (change.old, change.new) {

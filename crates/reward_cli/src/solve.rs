@@ -37,7 +37,7 @@ struct JsonEntry<'a> {
     written: f64,
     weight: Option<f64>,
     chance_at_zero: f64,
-    chance_at_most: f64,
+    chance_at_infinity: f64,
 }
 
 pub fn run(set: &Set, args: &Solve, out: &mut Output) -> Result<(), Failure> {
@@ -59,7 +59,7 @@ pub fn run(set: &Set, args: &Solve, out: &mut Output) -> Result<(), Failure> {
         written: it.written,
         weight: it.weight,
         chance_at_zero: it.chance_at_zero,
-        chance_at_most: it.chance_at_most,
+        chance_at_infinity: it.chance_at_infinity,
     });
     let written = match out.format {
         Format::Json => out.json(&JsonSolved {
@@ -99,11 +99,11 @@ fn why_not(
         percent(args.chance)
     );
     if let Some(first) = solutions.first() {
-        let [at_zero, at_most] = [first.chance_at_zero, first.chance_at_most].map(|chance| {
+        let [at_zero, at_most] = [first.chance_at_zero, first.chance_at_infinity].map(|chance| {
             // The largest weight that is tried leaves a trace of the other entries.
             percent((chance * 1e12).round() / 1e12)
         });
-        let ends = [first.chance_at_zero, first.chance_at_most];
+        let ends = [first.chance_at_zero, first.chance_at_infinity];
         let margin = 1e-9 * args.chance;
         let is_between = ends.iter().any(|end| *end < args.chance - margin)
             && ends.iter().any(|end| *end > args.chance + margin);
@@ -129,7 +129,7 @@ fn write_csv<'a>(
     mut entries: impl Iterator<Item = JsonEntry<'a>>,
     out: &mut Output,
 ) -> Result<(), Failure> {
-    out.header("table,number,drop,written,weight,chance_at_zero,chance_at_most")?;
+    out.header("table,number,drop,written,weight,chance_at_zero,chance_at_infinity")?;
     entries.try_for_each(|it| {
         out.record([
             Field::id(it.table),
@@ -138,7 +138,7 @@ fn write_csv<'a>(
             Field::plain(it.written),
             Field::optional(it.weight),
             Field::plain(it.chance_at_zero),
-            Field::plain(it.chance_at_most),
+            Field::plain(it.chance_at_infinity),
         ])
     })
 }

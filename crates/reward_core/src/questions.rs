@@ -6,6 +6,6 @@ mod diff;
 mod expectations;
 
 pub use self::{
-    diff::{Change, Changed, Diff, Figures, PityChange},
+    diff::{Change, ChangeOf, ChangeSide, Diff, PityChange},
     expectations::{Check, Expectations, Figure, Verdict},
 };

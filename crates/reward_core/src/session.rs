@@ -3,6 +3,7 @@
 //! A [`Session`] borrows the tables and the state of a run, hands each [`Request`] to its rule, and
 //! returns the outcomes. It also starts and ends runs. [`Peek`] is its read-only counterpart.
 
+mod banking;
 mod dispatch;
 pub(crate) mod lifecycle;
 mod pair;

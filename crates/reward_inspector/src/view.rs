@@ -18,6 +18,7 @@ use reward_core::{
 };
 use reward_plugin::{
     looter::{Curios, Experience, Health, History, Inventory, Stats, Wallet},
+    network,
     request::DebugRequest,
     vars::Vars,
     view::Rewards,
@@ -38,7 +39,7 @@ pub(crate) struct LooterSelection {
     /// A copy of the selected looter's components, taken at each new revision.
     holdings: Option<HolderCopy>,
     /// The looter and its `change_ticks` when `revision` last went up.
-    last_seen: (Option<Entity>, [Option<Tick>; 13]),
+    last_seen: (Option<Entity>, [Option<Tick>; 14]),
     revision: Revision,
     /// The state of the plugin's `Rewards` system parameter, through which `holdings` is copied.
     rewards_state: Option<SystemState<Rewards<'static, 'static>>>,
@@ -69,7 +70,7 @@ impl LooterSelection {
 
 /// When each resource and looter component that odds depend on last changed; `None` where it is
 /// absent.
-fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 13] {
+fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 14] {
     let looter = looter.map(|looter| world.entity(looter));
     [
         world.get_resource_change_ticks::<Tables>(),
@@ -85,6 +86,7 @@ fn change_ticks(world: &World, looter: Option<Entity>) -> [Option<Tick>; 13] {
         looter.and_then(|it| it.get_change_ticks::<Vars>()),
         looter.and_then(|it| it.get_change_ticks::<Health>()),
         looter.and_then(|it| it.get_change_ticks::<Stores>()),
+        looter.and_then(|it| it.get_change_ticks::<network::ServerView>()),
     ]
     .map(|ticks| Some(ticks?.changed))
 }
@@ -129,9 +131,8 @@ impl<'a> View<'a> {
     /// The tables, the run, the pool and the profile. The last two are the selected looter's own, if it
     /// is a [player](reward_plugin::player).
     pub fn peek(&self) -> Peek<'a> {
-        let shared = self.shared_peek();
-        self.holder()
-            .map_or(shared, |holder| shared.of(holder.id()))
+        let own = (self.looter()).and_then(|it| network::peek_of(self.world, it));
+        own.unwrap_or_else(|| self.shared_peek())
     }
 
     /// As `peek`, with the pool and the profile that looters share.

@@ -1,5 +1,6 @@
 //! The small widgets and text formatters that the tabs share.
 
+pub(crate) mod diagnostic;
 pub(crate) mod sheet;
 pub(crate) mod theme;
 pub(crate) mod trace;

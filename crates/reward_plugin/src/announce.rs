@@ -7,18 +7,24 @@
 
 pub(crate) mod batch;
 pub(crate) mod entities;
+pub(crate) mod refusal;
 
 use bevy::prelude::*;
-use reward_core::{Refusal, Rejection, rules::ExhaustiveOutcome};
+use reward_core::rules::ExhaustiveOutcome;
 
-use self::entities::Named;
+pub(crate) use self::refusal::refuse;
+use self::{
+    batch::EventKeys,
+    entities::Named,
+    refusal::{Serving, emit_refused},
+};
 use crate::{
     achievement::Achieved,
     adventure::FloorCleared,
     chest::ChestOpened,
     depth::FloorEntered,
     door::{DoorRerolled, DoorTaken, DoorsShown, RoomClaimed, RoomForfeited},
-    emit::{emit, is_observed, trigger},
+    emit::{emit, trigger},
     exchange::Exchanged,
     gear::{Equipped, Reforged, Unequipped},
     gift::GiftReceived,
@@ -30,8 +36,6 @@ use crate::{
     origin::Origin,
     pickup::{Overflowed, PickupCollected, PickupDropped},
     quest::{DayBegan, QuestAdvanced, QuestCompleted},
-    queue::Queue,
-    request::Refused,
     roll::Rolled,
     service::ServiceUsed,
     sharing::{BidPlaced, BiddingClosed, BiddingOpened},
@@ -40,8 +44,7 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<LastRefusal>()
-        .add_plugins(batch::plugin);
+    app.init_resource::<Serving>().add_plugins(batch::plugin);
 }
 
 /// An outcome that is about to be told, for a server to send to the client that plays its looter.
@@ -57,16 +60,18 @@ pub struct Relayed {
     pub outcome: ExhaustiveOutcome,
 }
 
-/// Why the last request that no observer made was refused, for a server to answer its client.
-#[derive(Resource, Default)]
-pub(crate) struct LastRefusal(pub(crate) Option<Refusal>);
-
 /// Tells the game one outcome of the request at `origin`.
-pub(crate) fn announce(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
+#[inline]
+pub(crate) fn announce(
+    world: &mut World,
+    keys: EventKeys,
+    origin: &Origin,
+    outcome: ExhaustiveOutcome,
+) {
     let Some(named) = entities::mirror(world, origin, &outcome) else {
         return;
     };
-    if let Some(looter) = origin.looter.filter(|_| is_observed::<Relayed>(world)) {
+    if let Some(looter) = origin.looter.filter(|_| keys.is_relayed(world)) {
         world.trigger(Relayed {
             looter,
             target: origin.target,
@@ -163,15 +168,15 @@ pub(crate) fn send_event(
         O::Overflowed {
             reward,
             source,
-            left,
+            whereabouts,
         } => emit(
             world,
             Overflowed {
                 looter,
                 reward,
                 source,
-                left,
-                holder: named.one,
+                whereabouts,
+                container: named.one,
             },
         ),
 
@@ -226,11 +231,11 @@ pub(crate) fn send_event(
                 drops,
             },
         ),
-        O::GiftReceived { from, goods } => emit(
+        O::GiftReceived { giver, goods } => emit(
             world,
             GiftReceived {
                 looter,
-                from,
+                giver,
                 goods,
             },
         ),
@@ -435,7 +440,7 @@ pub(crate) fn send_event(
 /// Tells the game an outcome that a save held.
 pub(crate) fn announce_saved(world: &mut World, origin: &Origin, outcome: ExhaustiveOutcome) {
     write_batched_message(world, origin, &outcome);
-    announce(world, origin, outcome);
+    announce(world, *world.resource(), origin, outcome);
 }
 
 /// Writes the message that [`batch::BatchWriter`] would have, for an outcome that it has not seen.
@@ -449,65 +454,4 @@ pub(crate) fn write_batched_message(
     } else if let ExhaustiveOutcome::KillSettled { level, kind } = *outcome {
         world.write_message(KillSettled::new(origin, level, kind));
     }
-}
-
-/// Tells the game that the request at `origin` was not met.
-pub(crate) fn refuse(world: &mut World, origin: &Origin, reason: Refusal) {
-    if origin.depth == 0 {
-        world.resource_mut::<LastRefusal>().0 = Some(reason.clone());
-    }
-    emit_refused(world, origin, reason, false);
-}
-
-fn emit_refused(world: &mut World, origin: &Origin, reason: Refusal, follow_up: bool) {
-    let request = origin.request;
-    if reason == Refusal::ChainTooDeep {
-        world.resource_mut::<Queue>().chain.log(request);
-    } else if is_routine(&reason) {
-        debug!("refused `{request}`: {reason}");
-    } else {
-        warn!("refused `{request}`: {reason}");
-    }
-    emit(
-        world,
-        Refused {
-            request,
-            looter: origin.looter,
-            target: origin.target,
-            reason,
-            follow_up,
-        },
-    );
-}
-
-/// Whether a player can bring a refusal about. Any other is a mistake in the game or its tables.
-fn is_routine(reason: &Refusal) -> bool {
-    matches!(
-        reason,
-        Refusal::CannotAfford { .. }
-            | Refusal::AlreadyPaid
-            | Refusal::OfferClosed
-            | Refusal::DoorClosed
-            | Refusal::DoorFixed
-            | Refusal::NothingElseToShow
-            | Refusal::RoomUnclaimed
-            | Refusal::FullHealth
-            | Refusal::FullWallet(_)
-            | Refusal::Locked { .. }
-            | Refusal::NoFreeSlot { .. }
-            | Refusal::FloorClosed { .. }
-            | Refusal::HighestRank(_)
-            | Refusal::NoEffect
-            | Refusal::NoRoom(_)
-            | Refusal::HoldsMost(_)
-            | Refusal::NotWanted(_)
-            | Refusal::NotYours
-            | Refusal::BiddingOpen
-            | Refusal::BiddingClosed
-            | Refusal::NoTrade
-            | Refusal::AlreadyTrading(_)
-            | Refusal::TradeChanged
-            | Refusal::PartnerCannotTrade(_)
-            | Refusal::Rejected(Rejection::Stale | Rejection::Vetoed(_) | Rejection::NotConnected)
-    )
 }

@@ -1,6 +1,6 @@
 //! Sends an event in both of the ways that a game may listen: as a message, and to observers.
 
-use bevy::prelude::*;
+use bevy::{ecs::event::EventKey, prelude::*};
 
 /// Writes `event` as a message, and then [`trigger`]s it.
 #[inline]
@@ -35,5 +35,11 @@ pub(crate) fn emit_large<E: Message + Clone + for<'a> Event<Trigger<'a>: Default
 /// Whether an event may have an observer.
 pub(crate) fn is_observed<E: Event>(world: &World) -> bool {
     let key = world.event_key::<E>();
-    key.is_some_and(|key| world.observers().try_get_observers(key).is_some())
+    key.is_some_and(|key| has_observer(world, key))
+}
+
+/// As [`is_observed`], for an event whose key is known.
+#[inline]
+pub(crate) fn has_observer(world: &World, key: EventKey) -> bool {
+    world.observers().try_get_observers(key).is_some()
 }

@@ -26,7 +26,7 @@ pub(crate) fn plugin(app: &mut App) {
 /// # use bevy::prelude::*;
 /// # use reward_plugin::{exchange::Exchange, prelude::*};
 /// fn trade(mut commands: Commands, hero: Single<Entity, With<Looter>>) {
-///     let smelt = Exchange::new(*hero).pay(Reward::item("ore", 2)).get(Reward::item("bar", 1));
+///     let smelt = Exchange::new(*hero).pay(Reward::item("ore", 2)).gain(Reward::item("bar", 1));
 ///     commands.trigger(smelt.because("smelting"));
 ///     // An `Exchanged` follows, with the drops of all ten.
 ///     let pull = Exchange::new(*hero).pay(Reward::currency("gems", 160)).roll("banner");
@@ -71,7 +71,7 @@ impl Exchange {
 
     /// This, with one more reward.
     #[must_use]
-    pub fn get(mut self, reward: Reward) -> Self {
+    pub fn gain(mut self, reward: Reward) -> Self {
         self.terms.rewards.push(reward);
         self
     }

@@ -249,8 +249,8 @@ impl RewardRequest for SellGear {
     }
 }
 
-/// Gives a piece up for nothing. The [`Spent`](crate::grant::Spent) carries it, so that a game can grant it
-/// to another looter. A worn piece is taken off first.
+/// Gives a piece up for nothing. A worn piece is taken off first. To hand one over instead, see
+/// [`Give`](crate::gift::Give) and [`DropGoods`](crate::pickup::DropGoods).
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -78,7 +78,7 @@ pub struct GiftReceived {
     #[event_target]
     pub looter: Entity,
     /// The giver's id.
-    pub from: Id,
+    pub giver: Id,
     /// What. A piece of gear gets a new id as it is granted.
     pub goods: Vec<Reward>,
 }

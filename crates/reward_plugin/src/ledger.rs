@@ -19,8 +19,9 @@ pub struct Ledger {
     recorded: u64,
 }
 
-/// Any outcome, as a value without entities that can be serialised: for a game's own log, replay or
-/// network. These are written only [on request](crate::RewardPlugin::with_recording).
+/// Any outcome, as a value without entities that can be serialised: for a game's own log or replay.
+/// These are written only [on request](crate::RewardPlugin::with_recording). A server should not send
+/// them to its clients, since a piece of gear holds the seed of its reforges.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -1,4 +1,4 @@
-//! What `reward_replicon` needs of the plugin. A game has no use for it, and it may change in any
+//! What `reward_replicon` needs of the plugin, and the inspector on a client. A game has no use for it, and it may change in any
 //! release.
 //!
 //! On a server, [`serve`] has a client's request served and [`Relayed`] hands out each outcome. On a
@@ -7,23 +7,24 @@
 use bevy::prelude::*;
 use reward_core::{
     Id, Refusal,
-    session::{Request, RunSummary},
+    session::{Peek, Request, RunSummary},
 };
 
 use crate::{
-    announce::{self, LastRefusal},
+    announce::{self, refusal::Serving},
     emit::{emit, trigger},
-    looter::enrolment,
+    looter::{Looter, enrolment},
     origin::{Origin, RequestKind},
     queue::{self, Job, Queue, SavedTask, Task},
     request::RewardRequest,
     run::{RunEnded, RunStarted},
+    session,
 };
 pub use crate::{
     announce::{Relayed, entities::Named},
     disabled::unfiltered,
     replica::{Replica, ServerView},
-    run::keep_seeds_secret,
+    run::seed::keep_seeds_secret,
     sharing::mirror_timer,
 };
 
@@ -71,6 +72,16 @@ pub fn looter_with_id(world: &World, id: Id) -> Option<Entity> {
     enrolment::entity_in_run(world, id)
 }
 
+/// The state that a looter's prices and odds read: on a client, what its server has sent. `None`
+/// without tables, or for an entity that is no looter.
+pub fn peek_of(world: &World, looter: Entity) -> Option<Peek<'_>> {
+    let shared = session::peek(world)?;
+    match world.get::<ServerView>(looter) {
+        Some(view) => Some(view.peek(shared.tables)),
+        None => Some(shared.of(world.get::<Looter>(looter)?.id())),
+    }
+}
+
 /// Serves all that waits. It fails while there are no tables, when a client's requests would pile up.
 pub fn catch_up(world: &mut World) -> Result<(), Refusal> {
     queue::drain_all(world);
@@ -82,10 +93,10 @@ pub fn catch_up(world: &mut World) -> Result<(), Refusal> {
 
 /// Serves a request at once, after [`catch_up`], and says whether it was met.
 pub fn serve(world: &mut World, request: impl RewardRequest) -> Result<(), Refusal> {
-    world.resource_mut::<LastRefusal>().0 = None;
+    world.resource_mut::<Serving>().0 = Some(default());
     trigger(world, request);
-    let refusal = world.resource_mut::<LastRefusal>().0.take();
-    refusal.map_or(Ok(()), Err)
+    let served = world.resource_mut::<Serving>().0.take();
+    served.and_then(|it| it.refusal).map_or(Ok(()), Err)
 }
 
 /// Sends the event for an outcome that a server has relayed, with this world's entities.

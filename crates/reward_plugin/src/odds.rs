@@ -3,12 +3,13 @@
 pub use reward_core::loot::{
     PityRule, PityScope,
     odds::{
-        Distribution, DropOdds, DropSource, DroppedAffix, Forecast, Gate, Goal, Interval,
-        Intervals, Odds, PityOdds, Solution, Total, Unanswered, Wait,
+        Distribution, DropOdds, DropSource, DroppedAffix, Forecast, Goal, Interval, Intervals,
+        Odds, PityOdds, Total, Unanswered, Wait,
     },
 };
 use reward_core::{
     Id, Progress, Refusal, Subject,
+    loot::Context,
     rules::{door::DoorOdds, token::OfferOdds},
 };
 
@@ -18,7 +19,8 @@ use crate::view::LooterView;
 /// shown. To add a chest's own variables, ask [`Loot`](reward_core::loot::Loot) with
 /// [`context`](Self::context) and [`with_vars`](reward_core::loot::Context::with_vars).
 impl LooterView<'_> {
-    /// Each drop's chance and mean in its next roll of a table, and where its pity stands.
+    /// Each drop's chance and mean in its next roll of a table or kill of `monsters.ID`, and where its
+    /// pity stands. For a table that reads `monster:level`, see [`odds_at_level`](Self::odds_at_level).
     ///
     /// ```
     /// # use bevy::prelude::*;
@@ -35,7 +37,36 @@ impl LooterView<'_> {
     ///
     /// There is no such table, or its roll would be refused.
     pub fn odds(&self, table: impl Into<Id>) -> Result<Odds, Refusal> {
-        self.peek.tables.loot().odds(table, &self.context())
+        self.odds_in(table.into(), &self.context())
+    }
+
+    /// As [`odds`](Self::odds), for the kill of a monster of this level.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use reward_plugin::prelude::*;
+    /// fn gem_chance(rewards: Rewards, hero: Single<Entity, With<Looter>>, wolf: Single<&Monster>) -> Option<f64> {
+    ///     let odds = rewards.of(*hero)?.odds_at_level(wolf.loot?, wolf.level).ok()?;
+    ///     Some(odds.chance(Subject::item("gem")))
+    /// }
+    /// # let tables = r#"(version: 1, loot: {"wolf": Chance("monster:level / 8", Item("gem"))})"#;
+    /// # let mut app = App::new();
+    /// # let world = app.add_plugins(RewardPlugin::from_ron(tables)).world_mut();
+    /// # world.spawn(Looter::default());
+    /// # world.spawn(Monster::new(2).with_loot("wolf"));
+    /// # let chance: Option<f64> = world.run_system_cached(gem_chance).unwrap();
+    /// # assert_eq!(chance, Some(0.25));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`odds`](Self::odds).
+    pub fn odds_at_level(&self, table: impl Into<Id>, level: u32) -> Result<Odds, Refusal> {
+        self.odds_in(table.into(), &self.context().with_monster_level(level))
+    }
+
+    fn odds_in(&self, table: Id, context: &Context) -> Result<Odds, Refusal> {
+        (self.peek.tables.loot_for(table, context)).odds(table, context)
     }
 
     /// As [`odds`](Self::odds), for what its next offer from a table would show.
@@ -57,18 +88,15 @@ impl LooterView<'_> {
         table: impl Into<Id>,
         subject: impl Into<Subject>,
     ) -> Result<Distribution, Refusal> {
-        let loot = self.peek.tables.loot();
-        loot.distribution(table, subject, &self.context())
+        let table = table.into();
+        let context = self.context();
+        let loot = self.peek.tables.loot_for(table, &context);
+        loot.distribution(table, subject, &context)
     }
 
     /// Every table that can give it `subject`, with the highest chance first.
     pub fn sources_of(&self, subject: impl Into<Subject>) -> Vec<DropSource> {
         self.peek.tables.loot().sources_of(subject, &self.context())
-    }
-
-    /// Every table that gives `subject` only under a condition, with that condition.
-    pub fn gates_of(&self, subject: impl Into<Subject>) -> Vec<Gate> {
-        self.peek.tables.loot().gates_of(subject, &self.context())
     }
 
     /// The odds over its next `rolls` rolls of a table, or kills of `monsters.ID`, and its wait for
@@ -106,23 +134,6 @@ impl LooterView<'_> {
         let context = self.context();
         let loot = self.peek.tables.loot_for(table, &context);
         loot.until(table, goal, &context, &Progress::new())
-    }
-
-    /// The weights that would give it `subject` with this `chance` in its next roll of a table.
-    ///
-    /// # Errors
-    ///
-    /// There is no such table, the chance is not from 0 to 1, or the table's odds are not exact.
-    pub fn solve(
-        &self,
-        table: impl Into<Id>,
-        subject: impl Into<Subject>,
-        chance: f64,
-    ) -> Result<Vec<Solution>, Unanswered> {
-        let table = table.into();
-        let context = self.context();
-        let loot = self.peek.tables.loot_for(table, &context);
-        loot.solve(table, subject, chance, &context, &Progress::new())
     }
 
     /// The odds of its next offer from the token pool. Tokens in open offers count as drawn.

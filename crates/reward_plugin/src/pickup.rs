@@ -135,7 +135,7 @@ impl DropGoods {
         self
     }
 
-    /// This, at another place.
+    /// This, at another place. A server drops a client's goods where its looter is, whatever this says.
     #[must_use]
     pub fn at(self, position: Vec3) -> Self {
         Self {
@@ -169,9 +169,9 @@ pub struct Overflowed {
     /// Where it came from.
     pub source: Source,
     /// Where it is now.
-    pub left: Whereabouts,
+    pub whereabouts: Whereabouts,
     /// The entity of the pickup or the chest that holds it, if there is one.
-    pub holder: Option<Entity>,
+    pub container: Option<Entity>,
 }
 
 /// A reward fell to the ground: an entity with a [`Pickup`] and a `Transform`. To give

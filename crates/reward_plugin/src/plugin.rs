@@ -43,8 +43,9 @@ use crate::{
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum RewardSystems {
-    /// Takes up tables that have loaded, and makes health follow stats that the game has changed.
-    /// It runs in `PostUpdate` as well as in any other schedule, so that tables load during a pause.
+    /// Takes up tables that have loaded, and follows what the game has changed in stats and in its own
+    /// stores. It does so in `PostUpdate` as well as in any other schedule, so that tables load during a
+    /// pause. The timers of biddings tick here too, but only in the plugin's own schedule.
     Refresh,
     /// Pays the kills that were reported, up to the first fight's end.
     Settle,
@@ -243,7 +244,7 @@ impl Plugin for RewardPlugin {
     fn build(&self, app: &mut App) {
         let mut profile = Profile::default();
         app.insert_resource(Run::new(
-            self.seed.unwrap_or_else(run::random_seed),
+            self.seed.unwrap_or_else(run::seed::random_seed),
             &mut profile,
         ))
         .insert_resource(profile)
@@ -253,7 +254,7 @@ impl Plugin for RewardPlugin {
         .insert_resource(Queue::new(driver::drain));
         app.insert_resource(DataTypes(self.data.clone()));
         if self.seed.is_none() {
-            app.insert_resource(run::FirstSeedIsRandom);
+            app.insert_resource(run::seed::FirstSeedIsRandom);
         }
         if self.records {
             app.add_message::<Recorded>();

@@ -74,7 +74,7 @@ pub(crate) fn receive<E: RewardRequest>(event: On<E>, mut world: DeferredWorld) 
 /// A request was not met, and changed nothing. It is sent in the request's turn.
 ///
 /// It is also sent when a request was met but a roll that follows from it, such as a level's reward,
-/// cannot be made. [`follow_up`](Self::follow_up) tells the two apart.
+/// cannot be made. [`is_follow_up`](Self::is_follow_up) tells the two apart.
 #[derive(Event, Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Refused {
@@ -88,7 +88,7 @@ pub struct Refused {
     pub reason: Refusal,
     /// Whether the request itself was met, and only a roll that followed from it was refused.
     /// Sending such a request again would repeat it.
-    pub follow_up: bool,
+    pub is_follow_up: bool,
 }
 
 /// A command that triggers a request, and marks what it leads to as debug in the ledger.

@@ -3,7 +3,10 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
-pub use reward_core::loot::trace::{Exclusion, LeftOut, Step, Trace};
+pub use reward_core::loot::{
+    Location,
+    trace::{Exclusion, LeftOut, Step, Trace},
+};
 use reward_core::{Id, Reward, RollKey, Vars, session::Request};
 
 use crate::{
@@ -121,7 +124,7 @@ impl RollTable {
     /// or anything with properties, and with [`TooManyRolls`] past [`BULK_ROLLS`] or if the rolls
     /// could pass [`BULK_VISITS`]. If a later roll fails, or variables and slow rolls use up those
     /// visits, the rolls before it stand: [`Rolled::times`] counts them, and a
-    /// [follow-up](crate::request::Refused::follow_up) `Refused` gives the reason.
+    /// [follow-up](crate::request::Refused::is_follow_up) `Refused` gives the reason.
     ///
     /// [`DoesNotAddUp`]: reward_core::Refusal::DoesNotAddUp
     /// [`TooManyRolls`]: reward_core::Refusal::TooManyRolls

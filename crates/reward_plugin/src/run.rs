@@ -1,12 +1,15 @@
 //! Starting and ending runs, and the profile that outlives them.
 
-use bevy::{asset::uuid::Uuid, ecs::world::DeferredWorld, prelude::*};
+pub(crate) mod seed;
+
+use bevy::{ecs::world::DeferredWorld, prelude::*};
 use reward_core::{Id, Refusal, Tables, Vars};
 pub use reward_core::{
     holdings::{Account, Profile},
     session::{Run, RunSummary},
 };
 
+use self::seed::{SecretSeeds, random_seed, secret_seed};
 use crate::{
     emit::{emit, emit_large},
     key,
@@ -146,42 +149,6 @@ impl RunEnded {
 /// any other becomes that profile's next run.
 #[derive(Resource, Default)]
 pub(crate) struct RunWasLoaded(pub(crate) bool);
-
-/// A seed from the system's entropy. It is logged, so that the run can be played again.
-pub(crate) fn random_seed() -> u64 {
-    // Bevy's UUIDs already have entropy on every platform, so this needs no further dependency.
-    // Only 32 bits are used, since a short seed is easier to pass on.
-    let seed = Uuid::new_v4().as_fields().0.into();
-    info!("the reward seed is {seed}");
-    seed
-}
-
-/// Present if the game did not choose the first run's seed.
-#[derive(Resource)]
-pub(crate) struct FirstSeedIsRandom;
-
-/// Present if random seeds must stay secret from players.
-#[derive(Resource)]
-struct SecretSeeds;
-
-/// Has every random seed take 64 bits. Who sees a few drops could try all seeds of 32 in minutes.
-#[doc(hidden)]
-pub fn keep_seeds_secret(world: &mut World) {
-    world.insert_resource(SecretSeeds);
-    if world.remove_resource::<FirstSeedIsRandom>().is_some() {
-        world.resource_mut::<Run>().set_seed(secret_seed());
-    }
-}
-
-fn secret_seed() -> u64 {
-    // Each half has a few fixed bits, in places where the other's are random.
-    let (high, low) = Uuid::new_v4().as_u64_pair();
-    info!(
-        "a server takes a longer reward seed instead: {}",
-        high ^ low
-    );
-    high ^ low
-}
 
 fn queue_start(start: On<StartRun>, mut world: DeferredWorld) {
     enrolment::follow_ids_now(&mut world);

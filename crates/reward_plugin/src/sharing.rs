@@ -138,17 +138,20 @@ impl RewardRequest for CloseBidding {
     }
 }
 
-/// Has nobody wait for a looter: its trade is called off, and it bids greed wherever it has not bid.
-/// Despawning it does the same, so this is for one that stays in the world while its player is gone.
+/// Ends the wait for a looter in all that is open now: its trade is called off, and it bids greed
+/// wherever it has not bid. Despawning it does the same, so this is for one that stays in the world while
+/// its player is gone. Send it again for each later bidding or trade.
 ///
 /// ```
 /// # use bevy::prelude::*;
-/// # use reward_plugin::sharing::StepAway;
+/// # use reward_plugin::sharing::{BiddingOpened, StepAway};
 /// #[derive(Component)]
 /// struct Idle;
 ///
-/// fn stop_waiting(idle: On<Add, Idle>, mut commands: Commands) {
-///     commands.trigger(StepAway::new(idle.entity));
+/// fn stop_waiting(opened: On<BiddingOpened>, idle: Query<&Idle>, mut commands: Commands) {
+///     if idle.contains(opened.looter) {
+///         commands.trigger(StepAway::new(opened.looter));
+///     }
 /// }
 /// ```
 #[derive(Event, Clone, Debug)]

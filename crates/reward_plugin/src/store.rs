@@ -45,7 +45,11 @@
 //! ```
 //!
 //! - The component is the only record of what it holds. Change it whenever you like: each request
-//!   reads it anew, and writes it back before any outcome is sent.
+//!   reads it anew, and writes it back before any outcome is sent. But if shops buy, use up what was
+//!   bought with [`Spend`](crate::grant::Spend), or its receipt caps the price of the next one found.
+//! - What no store [owns](Store::owns) goes to the plugin's `Wallet` or `Inventory`. So a store that maps
+//!   ids to an enum should own every item, and say in [`fits`](Store::fits) that one it does not know
+//!   does not fit. A misspelt item then lies on the ground, and cannot be bought.
 //! - It is yours to fill, clear and save. No run's start or end touches it, it is in no
 //!   [`RunSave`](crate::save::RunSave), and a currency that it owns gets no `start`. Put a saved one
 //!   back in an observer of [`SaveLoaded`](crate::save::SaveLoaded).
@@ -54,7 +58,8 @@
 //!   reward has no such place, so it goes to the ground.
 //! - [`Rewards`](crate::view::Rewards) does not borrow the component, so one system can have both. It
 //!   sees the component as of the looter's last request or the last
-//!   [`RewardSystems::Refresh`](crate::RewardSystems::Refresh).
+//!   [`RewardSystems::Refresh`](crate::RewardSystems::Refresh). A UI that redraws only when the
+//!   component has changed must run after that set, in `PostUpdate`.
 
 use std::{any::TypeId, sync::Arc};
 

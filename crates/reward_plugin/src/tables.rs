@@ -84,6 +84,7 @@ impl TableStatus {
 
     /// The asset that one of the [files](Tables::files) of `tables` was loaded from. `None` for a file
     /// of a preset, or of a set that the game has compiled.
+    #[doc(hidden)]
     pub fn asset_of(&self, tables: &Tables, file: &str) -> Option<AssetPath<'static>> {
         let first = layers::path_text(self.source.first_asset()?);
         let mut assets = tables.files().iter().skip_while(|it| **it != first);
@@ -205,7 +206,8 @@ fn queue_switch(event: On<SwitchTables>, mut world: DeferredWorld) {
         // Without tables the queue is closed, and if the files are broken it never opens. A switch
         // that waited in it could not rescue the game, so this one is made at once. Those
         // that do wait were asked for earlier, and must not undo it.
-        (world.resource_mut::<Queue>()).drop_where(|task| matches!(task, Task::Switch(_)));
+        (world.resource_mut::<Queue>())
+            .drop_where(|task| matches!(task, Task::Switch(_) | Task::Try(_)));
         world
             .commands()
             .queue(|world: &mut World| switch(world, source));

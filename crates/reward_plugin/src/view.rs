@@ -88,7 +88,8 @@ impl Rewards<'_, '_> {
     /// not taken into account.
     ///
     /// It is served on a copy of the run, so ask when something has changed rather than in every
-    /// frame.
+    /// frame. If that is a [store](crate::store) of your own, ask after
+    /// [`RewardSystems::Refresh`](crate::RewardSystems::Refresh).
     ///
     /// ```
     /// # use bevy::prelude::*;

@@ -61,7 +61,7 @@ mod wire;
 
 pub use self::{
     control::{LocalLooter, PlayedBy, Plays, Unattended},
-    plugin::{MESSAGE_BYTES, RewardRepliconPlugin},
+    plugin::RewardRepliconPlugin,
     server::veto::{Intended, IntentRefused},
     tables::TablesDiffer,
     visibility::ReplicateToOwner,

@@ -6,15 +6,12 @@ use reward_plugin::{
     network::{self, kind_of},
     prelude::*,
     request::RequestKind,
-    sharing::PlaceBid,
-    shop::Sell,
-    trade::{CancelTrade, ConfirmTrade, OpenTrade, SetTradeGoods},
 };
 
 use crate::{client, control, replication, server, tables, visibility, wire};
 
 /// The most bytes in one message from a client.
-pub const MESSAGE_BYTES: usize = 4_096;
+pub(crate) const MESSAGE_BYTES: usize = 4_096;
 
 /// Joins [`RewardPlugin`] to `bevy_replicon`. Add it after both, on the server and on its clients. The
 /// [crate](crate) has an example.
@@ -31,23 +28,8 @@ impl Default for RewardRepliconPlugin {
     /// Clients may stock a shop, buy, sell, pick, skip, reroll, open a chest, collect, bid and trade, 100
     /// times in a second.
     fn default() -> Self {
-        let allowed = vec![
-            kind_of::<StockShop>(),
-            kind_of::<Buy>(),
-            kind_of::<Sell>(),
-            kind_of::<PickChoice>(),
-            kind_of::<SkipOffer>(),
-            kind_of::<RerollOffer>(),
-            kind_of::<OpenChest>(),
-            kind_of::<Collect>(),
-            kind_of::<PlaceBid>(),
-            kind_of::<OpenTrade>(),
-            kind_of::<SetTradeGoods>(),
-            kind_of::<ConfirmTrade>(),
-            kind_of::<CancelTrade>(),
-        ];
         Self(Settings {
-            allowed,
+            allowed: wire::intent::default_kinds().into(),
             per_second: 100,
         })
     }
@@ -71,10 +53,19 @@ impl RewardRepliconPlugin {
     pub fn allow<R: RewardRequest>(mut self) -> Self {
         let kind = kind_of::<R>();
         assert!(
-            self.0.allowed.contains(&kind) || wire::intent::optional_kinds().contains(&kind),
+            wire::intent::default_kinds().contains(&kind)
+                || wire::intent::optional_kinds().contains(&kind),
             "no client can send `{kind}`; have it send an event of your own, and trigger `{kind}` on the server"
         );
         self.0.allowed.push(kind);
+        self
+    }
+
+    /// Refuses this kind of request from clients, though it is allowed by default. A game without a screen
+    /// for trading should deny `OpenTrade`, or changed clients could move goods between accounts.
+    #[must_use]
+    pub fn deny<R: RewardRequest>(mut self) -> Self {
+        self.0.allowed.retain(|kind| *kind != kind_of::<R>());
         self
     }
 

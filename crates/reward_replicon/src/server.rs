@@ -5,6 +5,7 @@ mod intents;
 mod relay;
 mod sites;
 pub(crate) mod veto;
+mod views;
 
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
@@ -13,12 +14,17 @@ use reward_plugin::prelude::*;
 use crate::wire::Report;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((connection::plugin, relay::plugin, sites::plugin))
-        .add_systems(OnEnter(ServerState::Running), warn_of_short_seed)
-        .add_observer(
-            (|_: On<RunStarted>, run: Res<Run>| warn_of_short_seed(run))
-                .run_if(in_state(ServerState::Running)),
-        );
+    app.add_plugins((
+        connection::plugin,
+        relay::plugin,
+        sites::plugin,
+        views::plugin,
+    ))
+    .add_systems(OnEnter(ServerState::Running), warn_of_short_seed)
+    .add_observer(
+        (|_: On<RunStarted>, run: Res<Run>| warn_of_short_seed(run))
+            .run_if(in_state(ServerState::Running)),
+    );
 }
 
 fn warn_of_short_seed(run: Res<Run>) {

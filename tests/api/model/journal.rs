@@ -99,7 +99,7 @@ pub fn plugin(app: &mut App) {
         Entry::Other("bought")
     });
     observe(app, |it: &Overflowed, _| {
-        Entry::Overflowed(it.reward.clone(), it.left)
+        Entry::Overflowed(it.reward.clone(), it.whereabouts)
     });
     observe(app, |_: &Sold, _| Entry::Other("sold"));
     observe(app, |_: &Exchanged, _| Entry::Other("exchanged"));

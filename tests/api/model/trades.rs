@@ -52,7 +52,7 @@ pub fn exchange(p: &mut Player) {
         .pay(goods(p, looter))
         .times(p.below(4));
     let request = match p.one_in(2) {
-        true => request.get(reward(p)),
+        true => request.gain(reward(p)),
         false => request.roll(p.id(tables.loot().names())),
     };
     p.ask(request);

@@ -42,7 +42,7 @@ fn a_drop_fills_the_open_stack_and_the_free_slots_and_the_rest_falls_where_the_m
         );
         let told = game.take::<Overflowed>();
         assert_eq!(
-            (told.len(), told[0].holder, told[0].source),
+            (told.len(), told[0].container, told[0].source),
             (1, Some(*pickup), Source::Kill)
         );
     });

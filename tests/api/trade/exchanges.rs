@@ -30,7 +30,7 @@ fn an_exchange_is_made_every_time_or_not_at_all() {
         let smelt = Exchange::new(game.hero)
             .pay(item("ore", 4))
             .pay(gold(1))
-            .get(item("bar", 1));
+            .gain(item("bar", 1));
         game.give(item("ore", 21));
         game.give(gold(9));
         assert_lacks(
@@ -56,7 +56,7 @@ fn an_exchange_is_made_every_time_or_not_at_all() {
 fn two_exchanges_in_one_frame_never_spend_the_same_coin() {
     on_both_stores(TABLES, |game| {
         game.give(gold(15));
-        let buy = Exchange::new(game.hero).pay(gold(10)).get(item("bar", 1));
+        let buy = Exchange::new(game.hero).pay(gold(10)).gain(item("bar", 1));
         let mut commands = game.world().commands();
         commands.trigger(buy.clone());
         commands.trigger(buy);
@@ -144,16 +144,16 @@ fn an_exchange_for_nothing_or_past_a_limit_is_refused_with_its_cause() {
         game.give(gold(50));
         game.give(item("key", 1));
         let pay = Exchange::new(game.hero).pay(gold(1));
-        let ore = pay.clone().get(item("ore", 1));
+        let ore = pay.clone().gain(item("ore", 1));
         for (request, words) in [
             (pay.clone(), "no effect"),
-            (pay.clone().get(item("ore", 0)), "no effect"),
+            (pay.clone().gain(item("ore", 0)), "no effect"),
             (
                 pay.clone().roll("keys"),
                 "may not hold that much more of item key",
             ),
             (pay.clone().roll("baner"), "did you mean `banner`?"),
-            (pay.clone().get(item("oer", 1)), "did you mean `ore`?"),
+            (pay.clone().gain(item("oer", 1)), "did you mean `ore`?"),
             (ore.clone().pay(Reward::heal(1)), "heal cannot be spent"),
             (ore.clone().times(0), "from 1 to 100000 times, not 0"),
             (
@@ -175,7 +175,7 @@ fn an_exchange_for_nothing_or_past_a_limit_is_refused_with_its_cause() {
 fn a_save_with_a_waiting_exchange_has_version_2() {
     on_both_stores(TABLES, |game| {
         game.give(gold(30));
-        let buy = Exchange::new(game.hero).pay(gold(10)).get(item("bar", 1));
+        let buy = Exchange::new(game.hero).pay(gold(10)).gain(item("bar", 1));
         game.in_observer(move |commands| {
             commands.trigger(buy);
             commands.queue(|world: &mut World| {
@@ -193,7 +193,7 @@ fn two_contracts_need_two_slots() {
         contracts: (curios: ["a", "b"], slots: "slots")"#;
     let mut game = with_built_in_store(sections);
     game.give(gold(5));
-    let one = (Exchange::new(game.hero).pay(gold(5))).get(Reward::curio("a"));
-    let refusal = game.refusal_of(one.get(Reward::curio("b")));
+    let one = (Exchange::new(game.hero).pay(gold(5))).gain(Reward::curio("a"));
+    let refusal = game.refusal_of(one.gain(Reward::curio("b")));
     assert!(matches!(refusal, Refusal::NoFreeSlot { slots: 1, .. }));
 }

@@ -106,7 +106,7 @@ fn whatever_the_fault_gold_is_neither_made_nor_lost() {
         let mut game = game_with(fault);
         let hero = game.hero;
         for round in 1..=6 {
-            let buy = Exchange::new(hero).pay(gold(10)).get(item("bar", 1));
+            let buy = Exchange::new(hero).pay(gold(10)).gain(item("bar", 1));
             _ = buy.preview(game.app.world());
             game.send(buy);
             game.send(Grant::new(hero, gold(7)));

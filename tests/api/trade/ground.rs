@@ -79,7 +79,7 @@ fn a_gift_moves_whole_or_is_refused_for_the_givers_lack_or_the_receivers_room() 
             [(7, [5]), (2, [10])]
         );
         let received = game.take::<GiftReceived>().remove(0);
-        assert_eq!((received.looter, received.from), (friend, "looter".into()));
+        assert_eq!((received.looter, received.giver), (friend, "looter".into()));
         assert!(
             game.take::<Granted>()
                 .iter()

@@ -402,3 +402,22 @@ fn of_a_ware_that_replaces_a_few_that_were_sold_the_rest_counts() {
         );
     });
 }
+
+#[test]
+fn the_receipt_of_a_cost_ends_also_when_it_pays_for_what_was_sold_before() {
+    let sections = r#"items: {"ore": (price: 10), "sword": (price: 30)}, shops: {
+        "mine": (stock: Item("ore"), sale: (percent: 90)),
+        "armory": (stock: Item("sword"), buys: (percent: 50)),
+        "smith": (stock: Item("sword"), prices: {"sword": [Currency("gold", 25), Item("ore", 1)]}),
+    }"#;
+    on_both_stores(sections, |game| {
+        game.give(gold(100));
+        let [mine, armory, smith] = ["mine", "armory", "smith"].map(|it| game.stocked(it));
+        game.buy_first(mine);
+        game.buy_first(armory);
+        game.sell(armory, item("sword", 1));
+        game.buy_first(smith);
+        game.give(item("ore", 1));
+        assert_eq!(game.sell(armory, item("ore", 1)), 5);
+    });
+}

@@ -7,6 +7,7 @@ use reward_core::{
     diagnostic::Escaped,
     holdings::catalog::Label,
     loot::odds::{Forecast, Gate},
+    translation::Entry,
 };
 
 use super::{file_names::FileNames, words};
@@ -178,10 +179,7 @@ fn drop_link(set: &Set, subject: Subject, files: &mut FileNames) -> Link {
         "drops/{}",
         files.for_id(&format!("{}.{}", subject.kind, id.as_str()))
     );
-    let label = match subject.kind {
-        RewardKind::Building => set.tables.buildings().get(id).map(|it| &it.label),
-        _ => set.tables.catalog().label(subject),
-    };
+    let label = Entry::of(subject).and_then(|it| set.tables.label(it));
     let mut link = link(id.as_str(), label, kind, path);
     let gear = set
         .tables

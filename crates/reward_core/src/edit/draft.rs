@@ -29,9 +29,18 @@ pub struct Draft {
     files: Vec<DraftFile>,
     /// The root file, and then each layer's own.
     roots: Vec<Id>,
+    /// The files whose path a later layer has for another file, in the order of reading. A layer over a
+    /// preset may have an `items.ron` of its own. They are compiled as they were, and cannot be edited.
+    shadowed: Vec<ShadowedFile>,
     undo: Vec<Step>,
     redo: Vec<Step>,
     version: u64,
+}
+
+#[derive(Clone)]
+struct ShadowedFile {
+    path: Id,
+    bytes: Arc<[u8]>,
 }
 
 /// What one undo or redo does, the last splice first.
@@ -55,6 +64,7 @@ impl Draft {
         let mut draft = Self {
             files: Vec::new(),
             roots: Vec::new(),
+            shadowed: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
             version: new_version(),
@@ -83,10 +93,22 @@ impl Draft {
         let texts = self.files().map(|it| (it.path, it.to_compile()));
         let texts: Vec<_> = texts.collect();
         let mut roots = self.roots.clone().into_iter().map(Id::as_str);
+        let mut shadowed = self.shadowed.clone();
         move || {
             let root = TableReader::new(roots.next().unwrap_or_default());
+            let mut reader = roots.fold(root, TableReader::with_layer);
             let files = (texts.iter()).map(|(path, text)| (path.as_str(), text));
-            (roots.fold(root, TableReader::with_layer)).read_from(&Vec::from_iter(files))
+            let files = Vec::from_iter(files);
+            while !shadowed.is_empty()
+                && let Some(wanted) = reader.wanted()
+            {
+                let bytes = match shadowed.iter().position(|it| it.path == wanted) {
+                    Some(at) => Some(shadowed.remove(at).bytes),
+                    None => (files.iter().find(|it| it.0 == wanted)).map(|it| Arc::clone(it.1)),
+                };
+                reader.supply(bytes.ok_or("there is no such file"));
+            }
+            reader.read_from(&files)
         }
     }
 
@@ -336,8 +358,14 @@ impl Draft {
         self.roots = roots.map(|at| Id::new(&set.paths[*at])).collect();
         self.version = new_version();
         self.files.iter_mut().for_each(|file| file.layer = None);
+        self.shadowed.clear();
         for (at, (path, bytes)) in set.paths.iter().zip(&set.bytes).enumerate() {
             let path = Id::new(path);
+            if set.is_shadowed(at) {
+                let bytes = Arc::clone(bytes);
+                self.shadowed.push(ShadowedFile { path, bytes });
+                continue;
+            }
             let index = self.files().position(|it| it.path == path);
             let index = index.unwrap_or_else(|| {
                 self.files.push(DraftFile::new(path, Arc::clone(bytes)));
@@ -350,13 +378,14 @@ impl Draft {
         }
     }
 
-    /// Whether these tables were read from just the bytes that the draft has now.
+    /// Whether nothing is unsaved, and these tables were read from the saved bytes.
     pub fn is_same_as(&self, tables: &Tables) -> bool {
         let set = &tables.0.files;
-        let has = |(path, bytes): (&String, &Arc<[u8]>)| {
+        let has = |(at, (path, bytes)): (usize, (&String, &Arc<[u8]>))| {
             let file = self.files().find(|it| it.path == path.as_str());
             file.is_some_and(|it| !it.is_unsaved() && it.saved_bytes() == &**bytes)
+                || set.is_shadowed(at)
         };
-        set.paths.iter().zip(&set.bytes).all(has)
+        set.paths.iter().zip(&set.bytes).enumerate().all(has)
     }
 }

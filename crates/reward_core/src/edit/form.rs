@@ -216,14 +216,14 @@ impl Form {
     }
 
     /// The index of the row that holds a node.
-    pub fn row_at(&self, location: Location) -> Option<usize> {
+    pub fn row_of_node(&self, location: Location) -> Option<usize> {
         self.innermost(location.file.as_str(), |text| {
             offset_of(text, location.line as usize, 1) + location.indent as usize
         })
     }
 
     /// The index of the row that holds a mistake.
-    pub fn row_with(&self, place: &Place) -> Option<usize> {
+    pub fn row_at(&self, place: &Place) -> Option<usize> {
         let inside = self.innermost(&place.file, |text| {
             offset_of(text, place.line, place.column)
         });

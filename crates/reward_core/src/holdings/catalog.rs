@@ -13,6 +13,7 @@ use super::{
     stats::{Lifespan, StatKind, StatRule},
 };
 use crate::words::{
+    decimal::Decimal,
     id::{Id, IdIndex},
     refusal::Refusal,
     subject::{RewardKind, Subject},
@@ -50,6 +51,18 @@ pub struct Effect {
     pub percent: i64,
     /// How many of the digits of `flat` and `percent` are decimals: with 1, a `flat` of 25 is 2.5.
     pub decimals: u8,
+}
+
+impl Effect {
+    /// `flat`, with its point in place.
+    pub fn exact_flat(&self) -> Decimal {
+        Decimal::new(self.flat, self.decimals)
+    }
+
+    /// `percent`, with its point in place.
+    pub fn exact_percent(&self) -> Decimal {
+        Decimal::new(self.percent, self.decimals)
+    }
 }
 
 /// An entry of the `variables` section.

@@ -312,10 +312,10 @@ impl Stats {
     /// ```
     /// # use reward_core::holdings::Stats;
     /// # let stats = Stats::default().with_base("crit", 5);
-    /// let chance = stats.get_exact("crit").to_f64() / 100.0;
+    /// let chance = stats.exact_value("crit").to_f64() / 100.0;
     /// # assert_eq!(chance, 0.05);
     /// ```
-    pub fn get_exact(&self, stat: impl Into<Id>) -> Decimal {
+    pub fn exact_value(&self, stat: impl Into<Id>) -> Decimal {
         self.stat(stat).map(Stat::exact_value).unwrap_or_default()
     }
 
@@ -335,7 +335,8 @@ impl Stats {
         self.0.entry(stat.into()).or_default().own_base = Some(base);
     }
 
-    /// Adds a modifier. It merges with one of the same source and life.
+    /// Adds a modifier. It merges with one of the same source and life: by the stat's kind once the
+    /// looter has joined a run, and by adding up before that.
     pub fn add(&mut self, stat: impl Into<Id>, modifier: Modifier) {
         self.add_copies(stat.into(), modifier, 1);
     }

@@ -214,6 +214,7 @@ impl GearRules {
     }
 
     /// The variable that gives a piece its item level, if the section names one.
+    #[doc(hidden)]
     pub fn item_level_variable(&self) -> Option<Id> {
         self.item_level.map(|variable| variable.name)
     }

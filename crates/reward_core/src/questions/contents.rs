@@ -47,7 +47,7 @@ impl Tables {
         }
     }
 
-    /// The variables and flags that any section reads.
+    /// The variables and flags that any section reads, but for the variables that a `With` sets.
     pub fn inputs(&self) -> Inputs {
         let mut inputs = self.loot().inputs_of_all(&self.0.named_inputs);
         if !self.monsters().is_empty() {
@@ -69,6 +69,7 @@ impl Tables {
         let known = (self.loot().subjects().iter().copied())
             .chain(self.0.kills.level_subjects())
             .chain(catalog.items.ids().map(Subject::item))
+            .chain(catalog.customs.ids().map(Subject::custom))
             .chain(catalog.curios.ids().map(Subject::curio))
             .chain(catalog.currencies.ids().map(Subject::currency))
             .chain(catalog.stats.ids().map(of_kind(RewardKind::Stat)))

@@ -24,7 +24,8 @@ pub struct Diff {
     pub pity: Vec<PityChange>,
     /// The tables that were edited, but whose first roll is the same in this context.
     pub unmoved: Vec<Id>,
-    /// The tables that cannot be rolled in one set or both, and why.
+    /// The tables that cannot be rolled in one set or both, and why. The drops of one that only the
+    /// new set cannot roll count as gone.
     pub refused: Vec<(Id, Refusal)>,
 }
 
@@ -35,11 +36,11 @@ pub struct Change {
     /// The table that is rolled.
     pub table: Id,
     /// What the row is about.
-    pub of: Changed,
+    pub of: ChangeOf,
     /// The row before; `None` if it could not drop.
-    pub old: Option<Figures>,
+    pub old: Option<ChangeSide>,
     /// The row after; `None` if it cannot drop.
-    pub new: Option<Figures>,
+    pub new: Option<ChangeSide>,
     /// The larger of the changes in chance and mean, as a share of the old figure. It is 1 for a
     /// row that went, and infinite for one that came.
     pub relative: f64,
@@ -48,7 +49,7 @@ pub struct Change {
 /// What a [`Change`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
-pub enum Changed {
+pub enum ChangeOf {
     /// A drop.
     Drop(Subject),
     /// An affix of the gear that drops.
@@ -58,14 +59,14 @@ pub enum Changed {
 /// One side of a [`Change`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Figures {
+pub struct ChangeSide {
     /// The chance of getting any.
     pub chance: f64,
     /// The expected total.
     pub mean: f64,
     /// Whether the figures are computed, rather than observed over rolls.
     pub exact: bool,
-    /// For an estimated drop: the 95% intervals.
+    /// For an estimate: the 95% intervals.
     pub intervals: Option<Intervals>,
 }
 
@@ -92,7 +93,7 @@ impl Diff {
     }
 
     fn compare(&mut self, table: Id, old: Option<&Odds>, new: Option<&Odds>) {
-        let mut rows = BTreeMap::<Changed, [Option<Figures>; 2]>::new();
+        let mut rows = BTreeMap::<ChangeOf, [Option<ChangeSide>; 2]>::new();
         for (side, odds) in [old, new].into_iter().enumerate() {
             for (of, figures) in odds.into_iter().flat_map(figures) {
                 rows.entry(of).or_default()[side] = Some(figures);
@@ -177,7 +178,11 @@ impl Tables {
                 .map(|(loot, odds)| loot.contains(table).then(|| odds.of(table)).transpose());
             let found = diff.changes.len() + diff.pity.len();
             match both {
-                [Err(refusal), _] | [_, Err(refusal)] => diff.refused.push((table, refusal)),
+                [Err(refusal), _] => diff.refused.push((table, refusal)),
+                [Ok(old), Err(refusal)] => {
+                    diff.compare(table, old.as_ref(), None);
+                    diff.refused.push((table, refusal));
+                }
                 [Ok(old), Ok(new)] => {
                     if old != new {
                         diff.compare(table, old.as_ref(), new.as_ref());
@@ -212,30 +217,30 @@ impl Tables {
     }
 }
 
-fn figures(odds: &Odds) -> impl Iterator<Item = (Changed, Figures)> {
+fn figures(odds: &Odds) -> impl Iterator<Item = (ChangeOf, ChangeSide)> {
     let drops = odds.drops.iter().map(|row| {
-        let figures = Figures {
+        let figures = ChangeSide {
             chance: row.chance,
             mean: row.mean,
             exact: row.is_exact(),
             intervals: row.intervals,
         };
-        (Changed::Drop(row.subject), figures)
+        (ChangeOf::Drop(row.subject), figures)
     });
     drops.chain(odds.affixes.iter().map(|row| {
-        let figures = Figures {
+        let figures = ChangeSide {
             chance: row.chance,
             mean: row.mean,
             exact: row.exact,
-            intervals: None,
+            intervals: row.intervals,
         };
-        (Changed::Affix(row.id), figures)
+        (ChangeOf::Affix(row.id), figures)
     }))
 }
 
 /// The larger relative change of the two figures; `None` if neither has surely moved.
-fn moved(old: Figures, new: Figures) -> Option<f64> {
-    let ranges = |it: Figures| {
+fn moved(old: ChangeSide, new: ChangeSide) -> Option<f64> {
+    let ranges = |it: ChangeSide| {
         let point = |figure| Interval {
             low: figure,
             high: figure,

@@ -158,8 +158,7 @@ impl Expectations {
         let row = odds.of(subject);
         let intervals = row.and_then(|row| row.intervals);
         let needs_wait = (verdict.checks.iter()).any(|it| matches!(it.figure, Figure::RollsFor(_)));
-        // `until` counts its own steps, which must not disturb the count of expectations.
-        let until = || loot.until(table, &Goal::any([subject]), context, &Progress::new());
+        let until = || loot.wait_for(table, &Goal::any([subject]), context, progress);
         let wait = needs_wait.then(until).transpose()?;
         for check in &mut verdict.checks {
             (check.got, check.interval) = match (check.figure, &wait) {

@@ -31,7 +31,7 @@ const EVEN: f64 = 1.0 + 1e-9;
 const RAISE_THE_PRICE: &str = "raise the price, or a player gains without end";
 
 /// Paying one currency to get another, or something that sells for it.
-struct Trade {
+struct Conversion {
     paid_in: Id,
     price: f64,
     pays_in: Id,
@@ -100,7 +100,7 @@ impl<'a> EconomyCheck<'a> {
                 continue;
             }
             let what = format_args!("this shop's {ware}");
-            let trade = |price: u64, (pays_in, each): (Id, f64)| Trade {
+            let trade = |price: u64, (pays_in, each): (Id, f64)| Conversion {
                 paid_in: shop.currency,
                 price: price as f64 + goods.amount as f64,
                 pays_in,
@@ -177,7 +177,7 @@ impl<'a> EconomyCheck<'a> {
             }
             for (pays_in, worth) in means {
                 let refund = if pays_in == paid_in { 0.0 } else { refund };
-                let trade = Trade {
+                let trade = Conversion {
                     price: price as f64 - refund,
                     paid_in,
                     pays_in,
@@ -245,8 +245,8 @@ impl<'a> EconomyCheck<'a> {
     }
 
     /// Warns of a trade that makes a profit, alone or with earlier ones. Any other is noted.
-    fn trade(&mut self, what: impl Display, trade: &Trade, span: Span) {
-        let &Trade {
+    fn trade(&mut self, what: impl Display, trade: &Conversion, span: Span) {
+        let &Conversion {
             paid_in,
             price,
             pays_in,

@@ -18,6 +18,7 @@ use super::{
     shop::buying::Rate,
 };
 use crate::{
+    holdings::holder::Holder,
     holdings::receipts::Returns,
     loot::gear::prices::GearPrice,
     words::{id::Id, refusal::Refusal, reward::Reward, source::Source},
@@ -59,9 +60,10 @@ pub(super) fn take_off(piece: &Piece, cx: &mut RuleContext) -> Piece {
 }
 
 /// A reward with its piece, if it is gear, as the looter holds it now.
-pub(super) fn as_held(reward: &Reward, cx: &RuleContext) -> Reward {
-    let piece = reward.piece().and_then(|piece| held(piece.id(), cx).ok());
-    piece.map_or_else(|| reward.clone(), Reward::gear)
+pub(super) fn as_held(reward: &Reward, looter: &dyn Holder) -> Reward {
+    let gear = looter.inventory().gear();
+    let piece = reward.piece().and_then(|piece| gear.get(piece.id()));
+    piece.map_or_else(|| reward.clone(), |piece| Reward::gear(piece.clone()))
 }
 
 /// Puts `new` in a slot, or with `None` empties it, then updates the stats and reports the change.

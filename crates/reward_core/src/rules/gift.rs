@@ -45,7 +45,7 @@ pub(super) fn hand_over(
     let mut taken = Vec::new();
     for reward in payment.costs().iter().filter(|it| it.quantity() > 0) {
         let lots = cx.looter.history_mut().receipts.take(reward);
-        taken.push((gear::as_held(reward, cx), lots));
+        taken.push((gear::as_held(reward, cx.looter), lots));
     }
     cx.pay(payment, source);
     Ok(taken)
@@ -76,7 +76,7 @@ pub(crate) fn serve(to: Id, goods: &[Reward], cx: &mut RuleContext) -> Result<()
         return Ok(());
     };
     cx.report(Outcome::GiftReceived {
-        from,
+        giver: from,
         goods: goods.iter().map(|(reward, _)| reward.clone()).collect(),
     });
     for (reward, lots) in goods {

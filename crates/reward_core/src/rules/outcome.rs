@@ -187,13 +187,13 @@ outcomes! {
     /// The looter died, and lost this much experience.
     DeathSettled { exp_lost: u64 },
     /// The looter had no room for `reward`, which is the rest of one from `source`.
-    Overflowed { reward: Reward, source: Source, left: Whereabouts },
+    Overflowed { reward: Reward, source: Source, whereabouts: Whereabouts },
     /// The looter sold `goods` to a `shop`. Their spend and the grant of the `proceeds` follow.
     Sold { shop: Box<Site>, goods: Reward, proceeds: Box<Reward> },
     /// An exchange was made, with the `drops` of each of its rolls. Its spends and grants follow.
     Exchanged { terms: Box<ExchangeTerms>, drops: Vec<Vec<Reward>> },
     /// The looter was given `goods` by the one with the id `from`. Their grants follow.
-    GiftReceived { from: Id, goods: Vec<Reward> },
+    GiftReceived { giver: Id, goods: Vec<Reward> },
     /// Something of a party's is due to the looter, and a `ClaimShares` request would pay it.
     SharesDue {},
     /// The looter may bid for the pickup with this number.

@@ -101,11 +101,16 @@ impl RuleContext<'_> {
         is_kept && most.is_ok()
     }
 
-    pub(crate) fn report_overflow(&mut self, reward: Reward, source: Source, left: Whereabouts) {
+    pub(crate) fn report_overflow(
+        &mut self,
+        reward: Reward,
+        source: Source,
+        whereabouts: Whereabouts,
+    ) {
         self.report(Outcome::Overflowed {
             reward,
             source,
-            left,
+            whereabouts,
         });
     }
 }

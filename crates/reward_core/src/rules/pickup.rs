@@ -74,6 +74,7 @@ impl Pickup {
     }
 
     /// Whether only its `owner` may collect it.
+    #[doc(hidden)]
     pub fn is_reserved(&self) -> bool {
         self.access == Access::Reserved
     }

@@ -227,13 +227,8 @@ fn as_held(
 ) -> Result<Vec<Reward>, Refusal> {
     gift::check_kinds(looter, goods)?;
     let payment = Payment::check(catalog, looter, goods.to_vec(), [])?;
-    let gear = looter.inventory().gear();
-    let held = |reward: &Reward| match reward.piece().and_then(|it| gear.get(it.id())) {
-        Some(piece) => Reward::gear(piece.clone()),
-        None => reward.clone(),
-    };
     let costs = payment.costs().iter().filter(|it| it.quantity() > 0);
-    let mut goods: Vec<_> = costs.map(held).collect();
+    let mut goods: Vec<_> = costs.map(|it| super::gear::as_held(it, looter)).collect();
     if goods.len() > limit::TRADE_GOODS {
         return Err(Refusal::TooManyGoods(goods.len()));
     }

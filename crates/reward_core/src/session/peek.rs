@@ -242,12 +242,12 @@ impl<'a> Peek<'a> {
     /// Why the request would be refused.
     pub fn preview_pair(
         &self,
+        settings: &RewardSettings,
         looter: &dyn Holder,
         other: &dyn Holder,
         request: &Request,
     ) -> Result<PairOutcomes, Refusal> {
         let [looter, other] = &mut [looter, other].map(HolderCopy::of);
-        let settings = &RewardSettings::default();
         self.on_copy(settings, |it| it.serve_pair(looter, other, request))
     }
 

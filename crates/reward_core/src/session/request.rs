@@ -142,7 +142,8 @@ requests! {
     /// Do what so many `times` [`Roll`](Self::Roll) would, and report one sum for each thing.
     RollMany roll_many(table: Id, key: Option<RollKey>, grant: bool, times: u64);
 
-    /// Roll a kill once, and share it between the looter and the `others` with these ids.
+    /// Roll a kill once, and share it between the looter and the `others` with these ids. A way of
+    /// `sharing` that [pools no kills](LootSharing::pools_kills) needs a `Kill` for each looter instead.
     ShareKill share_kill(kill: Box<Kill>, others: Vec<Id>, sharing: LootSharing);
     /// Grant the shares and prizes that are due.
     ClaimShares claim_shares();

@@ -19,7 +19,7 @@ impl Progress {
         Self::default()
     }
 
-    /// How many rolls or runs are finished.
+    /// How many steps are finished: rolls, runs, tables, entries or expectations.
     pub fn done(&self) -> u64 {
         self.done.load(Relaxed)
     }
@@ -29,7 +29,8 @@ impl Progress {
         (self.done() as f32 / self.total.load(Relaxed).max(1) as f32).min(1.0)
     }
 
-    /// Asks the work to stop. It soon returns the result of what it has finished.
+    /// Asks the work to stop. A simulation then returns what it has finished, and any other question
+    /// says that it was cancelled.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

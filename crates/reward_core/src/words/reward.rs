@@ -42,7 +42,7 @@ pub enum Reward {
         /// How many.
         count: u64,
     },
-    /// Something that only the game understands. It changes none of the looter's holdings.
+    /// Something that only the game understands. Only a store of the game's own can hold it.
     #[non_exhaustive]
     Custom {
         /// The game's name for it.

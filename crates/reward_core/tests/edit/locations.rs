@@ -76,7 +76,7 @@ fn every_node_of_every_preset_leads_to_its_row_even_one_that_nobody_wrote() {
                     continue;
                 };
                 let form = draft.form(draft.part_of_table(table).unwrap());
-                let row = &form.rows()[form.row_at(location).unwrap()];
+                let row = &form.rows()[form.row_of_node(location).unwrap()];
                 assert!(!row.node.is_empty(), "{table}: {node:?} is in {row:?}");
                 let line = form
                     .text(row)

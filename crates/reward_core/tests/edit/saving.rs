@@ -1,6 +1,6 @@
 //! A draft beside files that are saved, reloaded and changed by others.
 
-use reward_core::{Id, Tables, edit::Draft};
+use reward_core::{Id, Reward, TableReader, Tables, edit::Draft, loot::Context};
 
 use crate::{form, load, set, texts};
 
@@ -136,4 +136,22 @@ fn a_revert_and_a_whole_drag_are_each_one_step() {
     assert_amounts(&draft, 1, 5);
     draft.redo();
     assert_amounts(&draft, 400, 5);
+}
+
+#[test]
+fn a_layer_with_a_file_of_the_same_path_as_one_beneath_is_edited_without_losing_that() {
+    let layer = [
+        ("mod.ron", r#"(include: ["b.ron"])"#),
+        ("b.ron", r#"(loot: {"c": Item("c", 1)})"#),
+    ];
+    let reader = TableReader::over(&on_disk(1, 2)).with_layer("mod.ron");
+    let tables = reader.read_from(&layer).unwrap();
+    let mut draft = Draft::new(&tables);
+    assert!(draft.is_same_as(&tables));
+    edit(&mut draft, "c", 3);
+    let edited = draft.compiler()().unwrap();
+    for (table, count) in [("a", 1), ("b", 2), ("c", 3)] {
+        let drops = edited.loot().fixed_drops(table, &Context::new());
+        assert_eq!(drops, Ok(Some(vec![Reward::item(table, count)])));
+    }
 }

@@ -116,7 +116,7 @@ fn nothing_that_is_typed_reaches_past_its_own_value() {
         assert_eq!(index(&form(&draft, "u"), "b"), 0);
         let errors = draft.compiler()().unwrap_err();
         let place = errors.iter().next().unwrap().place.as_ref().unwrap();
-        assert_eq!(after.row_with(place), Some(0), "{typed}");
+        assert_eq!(after.row_at(place), Some(0), "{typed}");
     }
 }
 

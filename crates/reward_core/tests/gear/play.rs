@@ -71,7 +71,7 @@ impl Game {
     }
 
     pub fn stat(&self, stat: &str) -> String {
-        self.hero.stats.get_exact(stat).to_string()
+        self.hero.stats.exact_value(stat).to_string()
     }
 
     /// Writes the run and the looter as RON, and goes on from what is read back.

@@ -147,7 +147,7 @@ fn huge_numbers_saturate() {
             game.grant(Reward::stat("s", i64::MAX).with_decimals(decimals));
             game.grant(Reward::stat_percent("s", i64::MAX).with_decimals(decimals));
         }
-        assert_eq!(game.hero.stats.get_exact("s"), Decimal::new(i64::MAX, 6));
+        assert_eq!(game.hero.stats.exact_value("s"), Decimal::new(i64::MAX, 6));
     }
 }
 

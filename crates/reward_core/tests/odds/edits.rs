@@ -3,7 +3,7 @@
 use reward_core::{
     Progress, Tables, Vars,
     loot::{Context, odds::Solution},
-    questions::{Changed, Diff},
+    questions::{ChangeOf, Diff},
 };
 
 use crate::{assert_near, item, read, table};
@@ -86,7 +86,7 @@ fn a_diff_reaches_the_tables_that_refer_to_the_edit_and_puts_the_largest_first()
         r#"OneOf([(weight: 8, drop: Item("quartz")), (weight: 2, drop: Item("ruby"))])"#,
     );
     let rows = diff.changes.iter().map(|it| (it.table.as_str(), it.of));
-    let [ruby, quartz] = ["ruby", "quartz"].map(|id| Changed::Drop(item(id)));
+    let [ruby, quartz] = ["ruby", "quartz"].map(|id| ChangeOf::Drop(item(id)));
     assert!(rows.eq([
         ("boss", ruby),
         ("gems", ruby),
@@ -95,6 +95,28 @@ fn a_diff_reaches_the_tables_that_refer_to_the_edit_and_puts_the_largest_first()
     ]));
     assert_near(diff.changes[0].new.unwrap().chance, 0.36, 1e-12);
     assert!(diff.exceeds(0.99) && !diff.exceeds(1.0));
+}
+
+#[test]
+fn an_edit_that_breaks_a_table_takes_its_drops_away() {
+    let gems = |divisor| format!(r#"Chance("1 / {divisor}", Item("ruby"))"#);
+    let diff = diff(&gems("(floor + 1)"), &gems("floor"));
+    assert_eq!((diff.refused.len(), diff.changes.len()), (2, 2));
+    assert!(diff.changes.iter().all(|it| it.new.is_none()) && diff.exceeds(0.99));
+}
+
+#[test]
+fn an_observed_affix_has_the_intervals_of_a_drop_that_comes_with_it() {
+    let tables = read(
+        r#"(version: 1, gear: (slots: {"ring": ()}, rarities: {"magic": (affixes: 1)}, affixes: {"keen": (flat: 1)}),
+            stats: {"keen": ()}, loot: {"t": Repeat(3, Chance(0.2, Gear()))})"#,
+    );
+    let context = Context::new();
+    let sample = (tables.loot()).simulate("t", &context, 1, 2_000, &Progress::new());
+    let sample = sample.unwrap();
+    let intervals = sample.affixes[0].intervals;
+    assert_eq!(intervals, sample.drops[0].intervals);
+    assert!(intervals.is_some_and(|it| it.mean.high - it.mean.low < 0.1));
 }
 
 #[test]

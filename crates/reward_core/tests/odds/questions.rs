@@ -88,3 +88,11 @@ fn a_simulation_reports_its_progress_and_can_be_stopped() {
         assert_eq!(sample.of(item("x")).chance, 1.0);
     });
 }
+
+#[test]
+fn what_any_catalogue_lists_has_a_name_though_no_table_drops_it() {
+    let tables = read(
+        r#"(version: 1, items: {"a": ()}, customs: {"a": ()}, curios: {"a": ()}, currencies: {"a": ()}, stats: {"a": ()})"#,
+    );
+    assert_eq!(tables.drops_named("a").unwrap().len(), 5);
+}

@@ -1,7 +1,8 @@
 //! Writes a draft's files to the disk.
 //!
 //! Every file is first compared with what the draft knows of it, and written beside itself. Only if
-//! all of that went well is each renamed into place, so no file is ever half written.
+//! all of that went well is each renamed into place, so no file is ever half written. A built-in file has
+//! no place on the disk, and does not hold up the others.
 
 use std::{
     fs,

@@ -15,7 +15,6 @@ use reward_core::{
 };
 
 use self::metric_view::MetricView;
-use super::status;
 use crate::{
     job::{self, BackgroundJob},
     memo::{Memo, TablesVersion},
@@ -110,7 +109,7 @@ impl InspectorTab for BalanceTab {
                 ui,
                 "Run the scenario to see how its players end up. Each run has a looter of its own, so the game is not touched.",
             ),
-            Some((_, Err(errors))) => status::draw_diagnostics(ui, errors),
+            Some((_, Err(errors))) => widgets::diagnostic::draw_all(ui, errors),
             Some((tables, Ok(balance))) => {
                 if *tables != TablesVersion::of(view.tables()) {
                     ui.colored_label(theme::GOLD, "The tables have changed since. Run it again.");

@@ -20,7 +20,6 @@ use reward_core::{
 };
 
 use self::{details::Details, impact::Impact};
-use super::status;
 use crate::{
     editor::{Editor, Session},
     jump::{self, EDIT_TAB, Trail, Wanted, Written},
@@ -215,8 +214,10 @@ impl EditTab {
             self.refusal = None;
         }
         match wanted {
-            Some(Written::Node(location)) => self.selection.reveal(page.form.row_at(*location)),
-            Some(Written::Mistake(place)) => self.selection.reveal(page.form.row_with(place)),
+            Some(Written::Node(location)) => {
+                self.selection.reveal(page.form.row_of_node(*location));
+            }
+            Some(Written::Mistake(place)) => self.selection.reveal(page.form.row_at(place)),
             _ => {}
         }
         ui.horizontal_wrapped(|ui| {
@@ -246,7 +247,7 @@ impl Page {
         mistakes: impl Iterator<Item = &'a Diagnostic>,
     ) -> Self {
         let form = session.draft.form(part);
-        let in_row = |it: &Diagnostic| Some((form.row_with(it.place.as_ref()?)?, it.clone()));
+        let in_row = |it: &Diagnostic| Some((form.row_at(it.place.as_ref()?)?, it.clone()));
         let loot = view.tables().loot();
         let table = match part.id.filter(|_| part.section == "loot") {
             Some(table) => Some(table).filter(|it| loot.contains(*it)),
@@ -266,15 +267,15 @@ impl Page {
 /// Draws the mistakes in this part's rows, and then a way to each error elsewhere.
 fn draw_mistakes(ui: &mut Ui, view: &View, session: &Session, page: &Page) {
     for (_, mistake) in &page.mistakes {
-        widgets::card(ui, |ui| status::draw_diagnostic(ui, mistake));
+        widgets::card(ui, |ui| widgets::diagnostic::draw(ui, mistake));
     }
     let errors = session.errors.iter().flat_map(Diagnostics::iter);
     let is_elsewhere = |it: &&Diagnostic| {
-        status::is_error(it) && page.mistakes.iter().all(|(_, here)| here != *it)
+        widgets::diagnostic::is_error(it) && page.mistakes.iter().all(|(_, here)| here != *it)
     };
     for error in errors.filter(is_elsewhere) {
         widgets::card(ui, |ui| {
-            status::draw_diagnostic(ui, error);
+            widgets::diagnostic::draw(ui, error);
             if let Some(place) = error
                 .place
                 .as_ref()

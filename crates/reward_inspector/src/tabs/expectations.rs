@@ -9,7 +9,6 @@ use reward_core::{
     questions::{Check, Expectations, Figure, Verdict},
 };
 
-use super::status;
 use crate::{
     jump::{self, Written},
     memo::{BackgroundMemo, TablesVersion},
@@ -102,7 +101,7 @@ impl InspectorTab for ExpectationsTab {
         });
         match latest {
             None => widgets::spinner(ui),
-            Some((_, Err(errors))) => status::draw_diagnostics(ui, errors),
+            Some((_, Err(errors))) => widgets::diagnostic::draw_all(ui, errors),
             Some((run, Ok(report))) => report.ui(ui, view, &run.vars),
         }
     }
@@ -142,7 +141,7 @@ impl Report {
                 ui.weak(format!("with the knobs' {}", widgets::vars_text(vars)));
             }
         });
-        status::draw_diagnostics(ui, &self.warnings);
+        widgets::diagnostic::draw_all(ui, &self.warnings);
         let columns = [
             Column::number("", 40.0),
             Column::text("What", 2.2),

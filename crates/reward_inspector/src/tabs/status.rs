@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bevy::prelude::{App, On, Real, Res, ResMut, Resource, Time, World};
-use bevy_egui::egui::{Color32, FontId, RichText, TextFormat, Ui, text::LayoutJob};
-use reward_core::diagnostic::{Diagnostic, Diagnostics, Escaped, Place, Severity};
+use bevy_egui::egui::Ui;
+use reward_core::diagnostic::Escaped;
 use reward_plugin::{
     RewardSettings,
     tables::{TableSource, TableStatus, TablesLoaded},
@@ -58,7 +58,7 @@ impl InspectorTab for StatusTab {
                 theme::BAD,
                 "The last reload failed. Play goes on with the last good tables.",
             );
-            draw_diagnostics(ui, errors);
+            widgets::diagnostic::draw_all(ui, errors);
         }
 
         widgets::heading(ui, "Run");
@@ -98,7 +98,7 @@ impl InspectorTab for StatusTab {
 
         if !tables.warnings().is_empty() {
             widgets::heading(ui, "Warnings");
-            draw_diagnostics(ui, tables.warnings());
+            widgets::diagnostic::draw_all(ui, tables.warnings());
         } else if status.errors().is_none() {
             ui.colored_label(theme::GOOD, "No errors and no warnings.");
         }
@@ -115,7 +115,7 @@ pub(crate) fn draw_without_tables(ui: &mut Ui, status: &TableStatus) {
                 theme::BAD,
                 "The tables failed to load, so every request waits.",
             );
-            draw_diagnostics(ui, errors);
+            widgets::diagnostic::draw_all(ui, errors);
         }
     }
 }
@@ -147,62 +147,5 @@ fn last_reload_text(world: &World, status: &TableStatus) -> String {
         Some(seconds @ ..120) => format!("{seconds} s ago, {reloads} in all"),
         Some(seconds) => format!("{} min ago, {reloads} in all", seconds / 60),
         None => format!("{reloads} in all"),
-    }
-}
-
-pub(super) fn draw_diagnostics(ui: &mut Ui, diagnostics: &Diagnostics) {
-    for it in diagnostics.iter() {
-        widgets::card(ui, |ui| draw_diagnostic(ui, it));
-    }
-    if diagnostics.omitted() > 0 {
-        ui.weak(format!("And {} more.", diagnostics.omitted()));
-    }
-}
-
-pub(super) fn is_error(diagnostic: &Diagnostic) -> bool {
-    diagnostic.severity == Severity::Error
-}
-
-pub(super) fn color_of(diagnostic: &Diagnostic) -> Color32 {
-    if is_error(diagnostic) {
-        theme::BAD
-    } else {
-        theme::GOLD
-    }
-}
-
-/// Draws the message, then an excerpt of each place with the faulty part underlined, then the help.
-pub(super) fn draw_diagnostic(ui: &mut Ui, diagnostic: &Diagnostic) {
-    let color = color_of(diagnostic);
-    ui.colored_label(color, &diagnostic.message);
-    for place in diagnostic.place.iter().chain(&diagnostic.earlier) {
-        let Place {
-            file,
-            line,
-            column,
-            excerpt,
-            highlight,
-            ..
-        } = place;
-        ui.label(
-            RichText::new(format!("{}:{line}:{column}", Escaped(file)))
-                .monospace()
-                .weak(),
-        );
-        let plain = TextFormat::simple(FontId::monospace(11.5), theme::TEXT);
-        let marked = TextFormat {
-            color,
-            underline: (1.0, color).into(),
-            ..plain.clone()
-        };
-        let part = |range| excerpt.get(range).unwrap_or_default();
-        let mut job = LayoutJob::default();
-        job.append(part(0..highlight.start).trim_start(), 8.0, plain.clone());
-        job.append(part(highlight.clone()), 0.0, marked);
-        job.append(part(highlight.end..excerpt.len()), 0.0, plain);
-        ui.label(job);
-    }
-    if let Some(help) = &diagnostic.help {
-        ui.colored_label(theme::GOOD, help);
     }
 }

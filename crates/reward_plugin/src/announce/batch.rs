@@ -6,7 +6,10 @@
 
 use std::{collections::VecDeque, iter::once_with};
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{
+    ecs::{event::EventKey, system::SystemParam},
+    prelude::*,
+};
 use reward_core::{
     Refusal, Reward, Source,
     rules::{Notice, Outcome},
@@ -14,7 +17,7 @@ use reward_core::{
 
 use super::Relayed;
 use crate::{
-    emit::is_observed,
+    emit::has_observer,
     grant::Granted,
     kill::KillSettled,
     ledger::{Ledger, LedgerEvent, Recorded},
@@ -25,7 +28,7 @@ use crate::{
 const MOST_REPORTS: usize = 4_096;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Reports>();
+    app.init_resource::<Reports>().init_resource::<EventKeys>();
 }
 
 /// An outcome, or the refusal of a whole request, that is in the ledger and not announced yet.
@@ -46,13 +49,52 @@ pub(crate) struct ObservedEvents {
     kill_settled: bool,
 }
 
-impl ObservedEvents {
-    pub(crate) fn of(world: &World) -> Self {
-        let is_relayed = is_observed::<Relayed>(world);
+/// The keys of the events that each outcome of a kill asks about. To find one by its type takes as long
+/// as all the rest of that question.
+#[derive(Resource, Clone, Copy)]
+pub(crate) struct EventKeys {
+    granted: EventKey,
+    kill_settled: EventKey,
+    relayed: EventKey,
+}
+
+impl FromWorld for EventKeys {
+    fn from_world(world: &mut World) -> Self {
         Self {
-            granted: is_relayed || is_observed::<Granted>(world),
-            kill_settled: is_relayed || is_observed::<KillSettled>(world),
+            granted: world.register_event_key::<Granted>(),
+            kill_settled: world.register_event_key::<KillSettled>(),
+            relayed: world.register_event_key::<Relayed>(),
         }
+    }
+}
+
+impl EventKeys {
+    pub(crate) fn observed(self, world: &World) -> ObservedEvents {
+        let is_relayed = has_observer(world, self.relayed);
+        ObservedEvents {
+            granted: is_relayed || has_observer(world, self.granted),
+            kill_settled: is_relayed || has_observer(world, self.kill_settled),
+        }
+    }
+
+    /// Whether an outcome's message is all that there is to tell of it.
+    #[inline]
+    pub(crate) fn is_unheard(self, world: &World, outcome: &Outcome) -> bool {
+        #[expect(
+            clippy::wildcard_enum_match_arm,
+            reason = "no other has its message yet"
+        )]
+        let key = match outcome {
+            Outcome::Granted { .. } => self.granted,
+            Outcome::KillSettled { .. } => self.kill_settled,
+            _ => return false,
+        };
+        !has_observer(world, key) && !self.is_relayed(world)
+    }
+
+    #[inline]
+    pub(crate) fn is_relayed(self, world: &World) -> bool {
+        has_observer(world, self.relayed)
     }
 }
 

@@ -56,7 +56,7 @@ pub(super) fn mirror(
             Named::one(Some(pickup::show(world, Pickup::clone(pickup))))
         }
         O::PickupCollected { number, .. } => Named::one(pickup::unlist(world, number)),
-        O::Overflowed { left, .. } => Named::one(match left {
+        O::Overflowed { whereabouts, .. } => Named::one(match whereabouts {
             Whereabouts::Ground(number) => pickup::mirror(world, number),
             Whereabouts::Chest => target,
             _ => None,

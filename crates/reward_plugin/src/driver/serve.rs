@@ -8,7 +8,7 @@ use reward_core::{
 use crate::{
     announce::{
         self,
-        batch::{BatchWriter, ObservedEvents, Report, Reports},
+        batch::{BatchWriter, EventKeys, ObservedEvents, Report, Reports},
     },
     disabled::Params,
     key,
@@ -74,9 +74,10 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
     let other = job.task.request().and_then(Request::other_looter);
     let other_entity = other.and_then(|id| world.resource::<Roster>().entity(id));
     let stores = StoreKinds::of(world);
+    let keys = *world.resource::<EventKeys>();
     let setting = Setting {
         limit,
-        observed: ObservedEvents::of(world),
+        observed: keys.observed(world),
         position: looter.map_or(Vec3::ZERO, |looter| place::position(world, looter)),
         is_for_one_looter: stores.is_some(),
     };
@@ -116,10 +117,13 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
         if depth.replace(origin.depth) != Some(origin.depth) {
             world.resource_mut::<Queue>().chain.answer(origin.depth);
         }
+        if outcome.as_ref().is_ok_and(|it| keys.is_unheard(world, it)) {
+            continue;
+        }
         // An earlier outcome's observer may have despawned the looter and spawned it again.
         origin.looter = enrolment::current_entity(world, &origin).or(origin.looter);
         match outcome {
-            Ok(outcome) => announce::announce(world, &origin, outcome.into_exhaustive()),
+            Ok(outcome) => announce::announce(world, keys, &origin, outcome.into_exhaustive()),
             Err(refusal) => announce::refuse(world, &origin, refusal),
         }
     }

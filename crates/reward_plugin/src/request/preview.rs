@@ -44,7 +44,7 @@ impl Resolved {
             (Some(looter), Some(other)) => {
                 let other = self.target.map_or_else(|| holding_of(other), &holding);
                 let outcomes =
-                    peek.preview_pair(looter, &other.ok_or(Refusal::NoLooter)?, request)?;
+                    peek.preview_pair(settings, looter, &other.ok_or(Refusal::NoLooter)?, request)?;
                 Ok([outcomes.looter, outcomes.other].concat())
             }
             _ => {

@@ -1,5 +1,7 @@
 //! Turns a client's intent into a request, if the client may make it.
 
+use std::any::Any;
+
 use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use reward_core::Rejection;
@@ -190,16 +192,21 @@ impl Asker<'_> {
         if !self.world.resource::<Settings>().allowed.contains(&kind) {
             return Err(Refusal::Rejected(Rejection::OnlyOnServer));
         }
+        let service = (&request as &dyn Any).downcast_ref::<UseService>();
         let mut intended = Intended {
             client: self.client,
             looter: self.looter,
             request: kind,
             target,
             goods,
+            service_option: service.and_then(|it| it.option),
+            service_target: service.and_then(|it| it.target),
             veto: None,
         };
         self.world.trigger_ref(&mut intended);
         self.world.flush();
+        // What the observers have asked for comes first, so that its refusal is not taken for the client's.
+        network::catch_up(self.world)?;
         match intended.veto {
             Some(reason) => Err(Refusal::Rejected(Rejection::Vetoed(reason))),
             None => network::serve(self.world, request),

@@ -33,6 +33,10 @@ pub struct Intended {
     pub target: Option<Entity>,
     /// What it would buy, sell, collect, drop, or lay out in a trade, or the piece of gear that it names.
     pub goods: Vec<Reward>,
+    /// For a `UseService`: the option that it names.
+    pub service_option: Option<Id>,
+    /// For a `UseService`: its `target`, which may be any number that the client chose.
+    pub service_target: Option<u64>,
     pub(super) veto: Option<Id>,
 }
 
@@ -44,6 +48,17 @@ impl Intended {
 }
 
 /// The server has refused a client's message, for a log or to tell a cheat from a slow connection.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use reward_plugin::{prelude::*, request::Rejection};
+/// # use reward_replicon::IntentRefused;
+/// fn watch_for_cheats(refused: On<IntentRefused>) {
+///     if refused.reason == Refusal::Rejected(Rejection::NotYourLooter) {
+///         warn!("client {} acts for another's looter", refused.client);
+///     }
+/// }
+/// ```
 #[derive(Event, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct IntentRefused {

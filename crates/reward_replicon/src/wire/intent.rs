@@ -6,7 +6,9 @@ use reward_plugin::{
     pickup::DropGoods,
     prelude::*,
     request::RequestKind,
-    sharing::Bid,
+    sharing::{Bid, PlaceBid},
+    shop::Sell,
+    trade::{CancelTrade, ConfirmTrade, OpenTrade, SetTradeGoods},
 };
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +73,25 @@ impl Intent {
             Self::Buy(_) | Self::Offer { .. } | Self::OpenChest(_) | Self::Collect(_)
         )
     }
+}
+
+/// The requests that have an intent, and that a client may make unless the game denies them.
+pub(crate) fn default_kinds() -> [RequestKind; 13] {
+    [
+        kind_of::<StockShop>(),
+        kind_of::<Buy>(),
+        kind_of::<Sell>(),
+        kind_of::<PickChoice>(),
+        kind_of::<SkipOffer>(),
+        kind_of::<RerollOffer>(),
+        kind_of::<OpenChest>(),
+        kind_of::<Collect>(),
+        kind_of::<PlaceBid>(),
+        kind_of::<OpenTrade>(),
+        kind_of::<SetTradeGoods>(),
+        kind_of::<ConfirmTrade>(),
+        kind_of::<CancelTrade>(),
+    ]
 }
 
 /// The requests that have an intent, and that a game must allow.

@@ -13,10 +13,12 @@ use reward_plugin::{
     tables::TableSource,
     trade::{ConfirmTrade, OpenTrade, SetTradeGoods, Trade},
 };
-use reward_replicon::{Intended, IntentRefused, MESSAGE_BYTES, RewardRepliconPlugin};
+use reward_replicon::{Intended, IntentRefused, RewardRepliconPlugin};
 use serde::Serialize;
 
 use crate::net::{ADA, BRAM, End, Net, SEED, Setup, TABLES, app, gold};
+
+const MESSAGE_BYTES: usize = 4_096;
 
 /// The places of some intents in the protocol.
 const SELL: u8 = 2;
@@ -76,7 +78,7 @@ fn a_client_cannot_grant_roll_kill_or_set_variables() {
         .spawn(Monster::new(1).with_loot("wolf"))
         .id();
     client.send(Grant::new(hero, gold(1000)));
-    client.send(Exchange::new(hero).get(gold(1000)));
+    client.send(Exchange::new(hero).gain(gold(1000)));
     client.send(RollTable::new("wolf").granted_to(hero));
     client.send(OpenOffer::table(hero, "cards"));
     client.send(SetVars::var("stat:luck", 99).for_looter(hero));
@@ -278,6 +280,60 @@ fn the_game_vetoes_what_is_out_of_reach() {
     );
     assert!(refused.request.is::<Buy>() && refused.target == Some(bread));
     assert_eq!(net.state(), before);
+}
+
+#[test]
+fn the_game_can_veto_a_service_for_its_option_and_target() {
+    let mut net = Net::new(&Setup {
+        network: RewardRepliconPlugin::default().allow::<UseService>(),
+        ..default()
+    });
+    (net.server.world_mut()).spawn((Service::default(), Replicated));
+    net.server.add_observer(|mut intended: On<Intended>| {
+        if (intended.service_option, intended.service_target) == (Some("sharpen".into()), Some(9)) {
+            intended.veto("no such card");
+        }
+    });
+    net.settle();
+    let anvil = net.clients[ADA].only::<Service>();
+    net.ask(ADA, |hero| {
+        UseService::new(anvil, hero)
+            .with_option("sharpen")
+            .with_target(9)
+    });
+    let vetoed = rejected(Rejection::Vetoed("no such card".into()));
+    assert_eq!(net.clients[ADA].refusals(), [vetoed]);
+}
+
+#[test]
+fn a_client_cannot_trade_in_a_game_that_denies_it() {
+    let mut net = Net::new(&Setup {
+        network: RewardRepliconPlugin::default().deny::<OpenTrade>(),
+        ..default()
+    });
+    let bram = net.looter(BRAM);
+    let bram = net.on_client(ADA, bram);
+    net.ask(ADA, |hero| OpenTrade::new(hero, bram));
+    assert_eq!(net.server_refusals(), [rejected(Rejection::OnlyOnServer)]);
+    assert_eq!(net.server.all::<Trade>(), []);
+}
+
+#[test]
+fn a_refusal_of_what_the_game_asks_for_meanwhile_is_not_the_clients() {
+    let mut net = Net::default();
+    let bread = net.visit_shop(ADA)[0];
+    let rat = net
+        .server
+        .world_mut()
+        .spawn(Monster::new(1).with_loot("no such table"))
+        .id();
+    net.server
+        .add_observer(move |intended: On<Intended>, mut commands: Commands| {
+            commands.trigger(Defeated::new(rat, intended.looter));
+        });
+    net.ask(ADA, |hero| Buy::new(bread, hero));
+    assert_eq!(net.server.refusals().len(), 1);
+    assert_eq!(net.clients[ADA].refusals(), []);
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{ecs::system::RunSystemOnce, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::RunSystemOnce},
+    prelude::*,
+};
 use bevy_replicon::{prelude::*, server::visibility::client_visibility::ClientVisibility};
 use reward_plugin::{
     gear::EquipGear,
@@ -483,4 +486,28 @@ fn an_idle_frame_sends_nothing() {
     let before = sent(&mut net);
     (0..20).for_each(|_| net.frame());
     assert_eq!(sent(&mut net), before);
+}
+
+#[test]
+fn a_looter_is_its_clients_though_it_gets_its_id_frames_later() {
+    let mut net = Net::default();
+    let client = net.connection(ADA).client;
+    let second = net.server.world_mut().spawn(PlayedBy(client)).id();
+    net.settle();
+    (net.server.world_mut().entity_mut(second)).insert(Looter::new("Ada's squire"));
+    net.settle();
+    assert_eq!(net.clients[ADA].all::<LocalLooter>().len(), 2);
+}
+
+#[test]
+fn a_looter_that_was_disabled_knows_the_variables_that_were_set_meanwhile() {
+    let mut net = Net::default();
+    let ada = net.looter(ADA);
+    net.server.world_mut().entity_mut(ada).insert(Disabled);
+    net.serve(BRAM, |_| SetVars::var("floor", 5));
+    net.server.world_mut().entity_mut(ada).remove::<Disabled>();
+    net.settle();
+    let hero = net.hero(ADA);
+    let peek = reward_plugin::network::peek_of(net.clients[ADA].world(), hero);
+    assert_eq!(peek.unwrap().run.vars().get("floor"), Some(5));
 }

@@ -159,8 +159,8 @@ impl GearRules {
         &self,
         kind: impl Into<Id>,
         item_level: u32,
-        context: &Context,
         affix: impl Into<Id>,
+        context: &Context,
     ) -> Vec<f64> {
         self.ask(item_level, context, |inputs| {
             self.shares_of_tiers(kind.into(), inputs, affix.into())

@@ -47,6 +47,7 @@ impl Scope for PieceInputs<'_> {
 
 impl GearRules {
     /// The variables and flags that a piece reads as it drops, its item level among them.
+    #[doc(hidden)]
     pub fn inputs(&self) -> &Inputs {
         &self.inputs
     }

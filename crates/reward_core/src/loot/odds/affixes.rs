@@ -10,12 +10,12 @@ use std::{
 };
 
 use super::{
-    CERTAIN,
+    CERTAIN, Intervals,
     amount_distribution::AmountDistribution,
     budget::{Effort, OverBudget},
     chances::Rows,
     odds_query::{OddsQuery, View},
-    sample::roll_for_estimate,
+    sample::{Sums, roll_for_estimate},
     stateful::{Measure, Tally, Walk},
     stateless::{Row, Stateless, Visits},
 };
@@ -52,6 +52,8 @@ pub struct DroppedAffix {
     pub mean: f64,
     /// Whether the figures are computed, rather than observed over rolls.
     pub exact: bool,
+    /// For figures that were observed in single rolls: their 95% intervals.
+    pub intervals: Option<Intervals>,
     /// The highest item level of a piece that has it, if the `gear` section has item levels.
     pub item_level: Option<u32>,
     /// In a row of [`Loot::tier_odds`]: the tier, from 1.
@@ -281,6 +283,7 @@ impl Loot {
                 item_level: rules.item_level.map(|_| item_levels[subject as usize]),
                 chance: if any > CERTAIN { 1.0 } else { any },
                 exact: true,
+                intervals: None,
                 mean,
             }
         };
@@ -304,8 +307,8 @@ pub(super) struct AffixCounter {
 /// How many rolls, and how many pieces, had an affix.
 #[derive(Clone, Copy, Default)]
 struct Seen {
-    rolls: u64,
-    pieces: u64,
+    /// A roll's total is its number of such pieces.
+    sums: Sums,
     /// The number of the last roll that had it.
     last_roll: u64,
     item_level: Option<u32>,
@@ -327,9 +330,15 @@ impl AffixCounter {
                     .seen
                     .entry((id, self.tiers_of.map(|_| level)))
                     .or_default();
-                seen.rolls += u64::from(seen.last_roll != self.rolls);
-                seen.last_roll = self.rolls;
-                seen.pieces += 1;
+                if std::mem::replace(&mut seen.last_roll, self.rolls) != self.rolls {
+                    seen.sums.hits += 1;
+                    seen.sums.current = None;
+                }
+                let pieces = seen.sums.current.get_or_insert(0.0);
+                // (n + 1)^2 - n^2
+                seen.sums.squares += 2.0 * *pieces + 1.0;
+                seen.sums.sum += 1.0;
+                *pieces += 1.0;
                 seen.item_level = seen.item_level.max(piece.item_level());
             }
         }
@@ -338,20 +347,23 @@ impl AffixCounter {
     pub(super) fn merge(&mut self, other: &Self) {
         for (key, more) in &other.seen {
             let seen = self.seen.entry(*key).or_default();
-            seen.rolls += more.rolls;
-            seen.pieces += more.pieces;
+            seen.sums.merge(&more.sums);
             seen.item_level = seen.item_level.max(more.item_level);
         }
     }
 
     pub(super) fn finish(self, rolls: u64) -> Vec<DroppedAffix> {
-        let row = |((id, tier), seen): (_, Seen)| DroppedAffix {
-            chance: seen.rolls as f64 / rolls as f64,
-            mean: seen.pieces as f64 / rolls as f64,
-            item_level: seen.item_level,
-            exact: false,
-            id,
-            tier,
+        let row = |((id, tier), seen): (_, Seen)| {
+            let observed = seen.sums.odds(RewardKind::Gear.into(), rolls);
+            DroppedAffix {
+                chance: observed.chance,
+                mean: observed.mean,
+                intervals: observed.intervals,
+                item_level: seen.item_level,
+                exact: false,
+                id,
+                tier,
+            }
         };
         self.seen.into_iter().map(row).collect()
     }

@@ -162,6 +162,7 @@ impl Question<'_> {
             odds.drops.extend(series.drops);
             odds.drops.sort_by_key(|row| row.subject);
             let repeat = |row: &DroppedAffix| DroppedAffix {
+                intervals: row.intervals.filter(|_| self.rolls == 1),
                 chance: in_any_of(self.rolls, row.chance),
                 mean: row.mean * self.rolls as f64,
                 ..*row

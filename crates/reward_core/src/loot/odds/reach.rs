@@ -76,6 +76,7 @@ impl Loot {
     /// # Errors
     ///
     /// There is no such table, no subject, or the table can give several of them.
+    #[doc(hidden)]
     pub fn drop_among(
         &self,
         table: impl Into<Id>,

@@ -142,19 +142,25 @@ pub(super) fn repeat_for_estimate(
 
 /// The running sums for one subject.
 #[derive(Clone, Copy, Default)]
-struct Sums {
+pub(super) struct Sums {
     /// How many rolls gave the subject.
-    hits: u64,
+    pub(super) hits: u64,
     /// The sum of each roll's total amount.
-    sum: f64,
+    pub(super) sum: f64,
     /// The sum of the squares of those totals, for the variance.
-    squares: f64,
+    pub(super) squares: f64,
     /// The total in the roll being counted; `None` until that roll gives the subject.
-    current: Option<f64>,
+    pub(super) current: Option<f64>,
 }
 
 impl Sums {
-    fn odds(self, subject: Subject, rolls: u64) -> DropOdds {
+    pub(super) fn merge(&mut self, other: &Self) {
+        self.hits += other.hits;
+        self.sum += other.sum;
+        self.squares += other.squares;
+    }
+
+    pub(super) fn odds(self, subject: Subject, rolls: u64) -> DropOdds {
         let n = rolls.max(1) as f64;
         let chance = self.hits as f64 / n;
         let mean = self.sum / n;
@@ -242,9 +248,7 @@ impl<'a> Counter<'a> {
         self.rolls += other.rolls;
         self.affixes.merge(&other.affixes);
         for (sums, more) in self.sums.iter_mut().zip(&other.sums) {
-            sums.hits += more.hits;
-            sums.sum += more.sum;
-            sums.squares += more.squares;
+            sums.merge(more);
         }
     }
 

@@ -43,7 +43,7 @@ pub struct Solution {
     /// The drop's chance with a weight of 0.
     pub chance_at_zero: f64,
     /// The chance that the drop approaches as the weight grows.
-    pub chance_at_most: f64,
+    pub chance_at_infinity: f64,
 }
 
 impl Loot {
@@ -218,9 +218,9 @@ impl Trial<'_> {
         let Entry { node, weight, .. } = list[place.index];
         let scaled = |power: i32| total * libm::pow(10.0, power.into());
         let chance_at_zero = self.chance_at(place, 0.0)?;
-        let chance_at_most = self.chance_at(place, scaled(POWERS_TRIED))?;
+        let chance_at_infinity = self.chance_at(place, scaled(POWERS_TRIED))?;
         let chance_now = self.chance_at(place, weight)?;
-        if is_same(chance_at_zero, chance_at_most) && is_same(chance_at_zero, chance_now) {
+        if is_same(chance_at_zero, chance_at_infinity) && is_same(chance_at_zero, chance_now) {
             return Ok(None);
         }
         let mut solution = Solution {
@@ -231,13 +231,13 @@ impl Trial<'_> {
             written: weight,
             weight: None,
             chance_at_zero,
-            chance_at_most,
+            chance_at_infinity,
         };
         if is_same(wanted, chance_now) {
             solution.weight = Some(weight);
         } else if is_same(wanted, chance_at_zero) {
             solution.weight = Some(0.0);
-        } else if !is_same(wanted, chance_at_most) {
+        } else if !is_same(wanted, chance_at_infinity) {
             // The chance need not move one way, so the crossing is sought from the lowest weight.
             let starts_below = chance_at_zero < wanted;
             let mut low = 0.0;

@@ -93,7 +93,21 @@ impl Loot {
         context: &Context,
         progress: &Progress,
     ) -> Result<Wait, Unanswered> {
-        let table = self.table(self.find(table.into())?);
+        progress.start(1);
+        let wait = self.wait_for(table.into(), goal, context, progress)?;
+        progress.advance(1);
+        Ok(wait)
+    }
+
+    /// As [`until`](Self::until), within work that counts its own steps in `progress`.
+    pub(crate) fn wait_for(
+        &self,
+        table: Id,
+        goal: &Goal,
+        context: &Context,
+        progress: &Progress,
+    ) -> Result<Wait, Unanswered> {
+        let table = self.table(self.find(table)?);
         Unanswered::check_range("drops", goal.subjects.len() as u64, limit::GOAL_DROPS)?;
         Unanswered::check_range("copies", goal.copies, limit::GOAL_COPIES)?;
         let query = OddsQuery::new(self, context, Effort::FULL.states);
@@ -107,15 +121,10 @@ impl Loot {
             return Ok(Wait::never());
         }
         let wanted = Wanted::new(subjects, goal.needs_all, goal.copies as u32);
-        progress.start(2);
-        let computed = exact_wait(query, table, &wanted);
-        progress.advance(1);
-        let wait = match computed {
-            Some(wait) => wait,
-            None => self.estimate_wait(table, &wanted, context, progress)?,
-        };
-        progress.advance(1);
-        Ok(wait)
+        match exact_wait(query, table, &wanted) {
+            Some(wait) => Ok(wait),
+            None => self.estimate_wait(table, &wanted, context, progress),
+        }
     }
 
     fn estimate_wait(

@@ -53,7 +53,7 @@ impl Summary {
                 Outcome::Overflowed {
                     reward,
                     source,
-                    left: Whereabouts::Lost,
+                    whereabouts: Whereabouts::Lost,
                 } if source == self.source => self.lost.add(&reward),
                 Outcome::QuestAdvanced { id, .. } => {
                     let place = *self.quest_places.entry(id).or_insert(self.others.len());

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{
     scale::Scale,
-    section::{Kills, MonsterInfo, Payout, Rounding},
+    section::{Kills, LevelPayout, MonsterInfo, Rounding},
 };
 use crate::{
     holdings::catalog::Listing,
@@ -138,7 +138,7 @@ impl Builder<'_> {
         self.tables.push(Node::If(is_low, low, high))
     }
 
-    fn payout(&mut self, payout: Payout, exp: &Scale, gold: &Scale) -> NodeId {
+    fn payout(&mut self, payout: LevelPayout, exp: &Scale, gold: &Scale) -> NodeId {
         let kills = self.kills;
         let amount = Scale { ..*exp }.gained(exp.multiplied(payout.exp));
         let exp = self.tables.push(match amount {

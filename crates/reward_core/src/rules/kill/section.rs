@@ -70,7 +70,7 @@ pub(super) enum Rounding {
 
 /// The experience and the mean gold for a monster of one level.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Payout {
+pub(super) struct LevelPayout {
     pub(super) exp: f64,
     pub(super) gold: f64,
 }
@@ -87,7 +87,7 @@ pub(super) struct StoredChest {
 #[derive(Clone, Debug)]
 pub(crate) struct Kills {
     /// The payout of each level, from level 1.
-    pub(super) levels: Vec<Payout>,
+    pub(super) levels: Vec<LevelPayout>,
     pub(super) currency: Id,
     /// The standard deviation of a kill's gold, as a share of its mean.
     pub(super) spread: f64,
@@ -129,7 +129,7 @@ pub struct MonsterInfo {
 impl WrittenKills {
     pub(crate) fn read(&self, compiler: &mut Compiler) -> Kills {
         let check = &mut compiler.check;
-        let payout = |level: &WrittenPayout| Payout {
+        let payout = |level: &WrittenPayout| LevelPayout {
             exp: check.not_negative("experience", level.exp),
             gold: check.not_negative("gold", level.gold),
         };

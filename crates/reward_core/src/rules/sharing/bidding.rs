@@ -29,6 +29,7 @@ const BIDDING: Domain = Domain::new("bidding");
 
 /// How much a looter wants a drop. It goes, by even chances, to one of those who want it most.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Bid {
     /// Not at all. If all pass, anyone may collect it.
     Pass,

@@ -164,6 +164,11 @@ impl ShopStocks {
             price,
             is_bought_back: source.is_transfer(),
         });
+        // The costs are used up even in a purchase that counts as a transfer.
+        if source.is_transfer() {
+            let receipts = &mut cx.looter.history_mut().receipts;
+            (payment.costs().iter()).for_each(|cost| _ = receipts.take(cost));
+        }
         cx.pay(payment, source);
         // Of a ware that only partly replaces what was sold, the rest counts for quests.
         let new = (1..quantity)
@@ -202,7 +207,7 @@ impl ShopStocks {
         }
 
         let parts: Vec<_> = (payment.costs().iter())
-            .map(|it| gear::as_held(it, cx))
+            .map(|it| gear::as_held(it, cx.looter))
             .collect();
         let goods = match &parts[..] {
             [whole] => whole.clone(),

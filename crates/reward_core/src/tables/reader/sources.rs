@@ -15,6 +15,12 @@ pub(crate) struct SetFiles {
 }
 
 impl SetFiles {
+    /// Whether a later layer has another file under the path of this one.
+    pub(crate) fn is_shadowed(&self, at: usize) -> bool {
+        let mut later = self.paths.iter().zip(&self.bytes).skip(at + 1);
+        later.any(|(path, bytes)| *path == self.paths[at] && *bytes != self.bytes[at])
+    }
+
     pub(super) fn of(files: Vec<File>) -> Self {
         Self {
             bytes: files

@@ -7,7 +7,7 @@ use bevy_egui::egui::Ui;
 use reward_core::{
     Id, Progress, Refusal, Subject, Tables, Vars,
     loot::{Context, odds::DropOdds},
-    questions::{Changed, Diff},
+    questions::{ChangeOf, ChangeSide, Diff},
 };
 
 use super::{Change, wanted_chance::WantedChance};
@@ -222,7 +222,7 @@ fn compare(
 }
 
 fn largest_changes(diff: &Diff) -> Vec<TableChange> {
-    let figures = |it: Option<reward_core::questions::Figures>| {
+    let figures = |it: Option<ChangeSide>| {
         it.map_or(Figures::default(), |it| Figures {
             chance: it.chance,
             mean: it.mean,
@@ -232,8 +232,8 @@ fn largest_changes(diff: &Diff) -> Vec<TableChange> {
     let drops = diff.changes.iter().map(|it| TableChange {
         table: it.table,
         what: match it.of {
-            Changed::Drop(subject) => subject.to_string(),
-            Changed::Affix(id) => format!("affix {id}"),
+            ChangeOf::Drop(subject) => subject.to_string(),
+            ChangeOf::Affix(id) => format!("affix {id}"),
             _ => String::new(),
         },
         before: figures(it.old),

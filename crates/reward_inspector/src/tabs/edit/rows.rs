@@ -10,10 +10,7 @@ use reward_core::{
 };
 
 use super::{Change, Page, Selection, field};
-use crate::{
-    tabs::status,
-    widgets::{self, theme},
-};
+use crate::widgets::{self, theme};
 
 const ROW_HEIGHT: f32 = 22.0;
 const FEWEST_IN_VIEW: f32 = 6.0;
@@ -131,7 +128,7 @@ fn draw_row(
         ui.weak(Escaped(&it.name).to_string());
     }
     let mistake = page.mistakes.iter().find(|(row, _)| *row == at);
-    let color = mistake.map_or(theme::TEXT, |(_, it)| status::color_of(it));
+    let color = mistake.map_or(theme::TEXT, |(_, it)| widgets::diagnostic::color_of(it));
     let condition = row.field("when").filter(|it| !it.text.is_empty());
     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
         ui.add_space(INDENT * row.depth.min(8) as f32);

@@ -41,7 +41,7 @@ pub(super) fn ui(ui: &mut Ui, session: &Session) -> Option<Action> {
                 draw_unwritten(
                     ui,
                     file,
-                    "it is built in, or is in no folder on this device",
+                    "it is built in, or is in no folder on this device. Files that were saved may need these edits to load",
                 );
             }
             (SaveResult::Failed(cause), Some(file)) => draw_unwritten(ui, file, cause),

@@ -122,7 +122,7 @@ fn judge(solutions: Result<Vec<Solution>, Unanswered>) -> Answer {
     if !solutions.is_empty() {
         return Answer::Choice(solutions);
     }
-    let [at_zero, at_most] = [first.chance_at_zero, first.chance_at_most].map(widgets::percent);
+    let [at_zero, at_most] = [first.chance_at_zero, first.chance_at_infinity].map(widgets::percent);
     Answer::None(format!(
         "No weight gives that. The weight of {} takes it from {at_zero} towards {at_most}.",
         first.entry
@@ -153,6 +153,6 @@ fn describe(solution: &Solution) -> String {
 fn set_weight(draft: &Draft, solution: &Solution) -> Option<Change> {
     let location = solution.location?;
     let form = draft.form(draft.part_of_table(location.table)?);
-    let weight = form.rows()[form.row_at(location)?].field("weight")?;
+    let weight = form.rows()[form.row_of_node(location)?].field("weight")?;
     Some(form.set(weight, &weight_text(solution)).into())
 }

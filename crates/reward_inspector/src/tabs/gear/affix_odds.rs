@@ -129,7 +129,7 @@ fn rows(rules: &GearRules, kind: Id, item_level: u32, context: &Context) -> Vec<
         let Some(info) = rules.affixes.get(id) else {
             continue;
         };
-        let shares = rules.tier_shares(kind, item_level, context, id);
+        let shares = rules.tier_shares(kind, item_level, id, context);
         let tiers = (1..).zip(info.tiers.iter().zip(shares));
         let open: Vec<_> = tiers.filter(|(_, (_, share))| *share > 0.0).collect();
         rows.push(Row {

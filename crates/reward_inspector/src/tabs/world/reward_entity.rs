@@ -241,8 +241,12 @@ impl Preview {
                     reward_rows.push([Cell::reward(&pickup.reward), Cell::weak("on the ground")]);
                     rewards.push(pickup.reward.clone());
                 }
-                Outcome::Overflowed { reward, left, .. } => {
-                    let note = match left {
+                Outcome::Overflowed {
+                    reward,
+                    whereabouts,
+                    ..
+                } => {
+                    let note = match whereabouts {
                         Whereabouts::Lost => "lost: the wallet is full",
                         Whereabouts::Chest => "no room: stays in the chest",
                         _ => "no room: on the ground",
