@@ -8,6 +8,7 @@
 pub(crate) mod batch;
 pub(crate) mod entities;
 pub(crate) mod refusal;
+pub(crate) mod reports;
 
 use bevy::prelude::*;
 use reward_core::rules::ExhaustiveOutcome;
@@ -17,6 +18,7 @@ use self::{
     batch::EventKeys,
     entities::Named,
     refusal::{Serving, emit_refused},
+    reports::Reports,
 };
 use crate::{
     achievement::Achieved,
@@ -44,7 +46,9 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Serving>().add_plugins(batch::plugin);
+    app.init_resource::<Serving>()
+        .init_resource::<Reports>()
+        .add_plugins(batch::plugin);
 }
 
 /// An outcome that is about to be told, for a server to send to the client that plays its looter.
@@ -61,13 +65,7 @@ pub struct Relayed {
 }
 
 /// Tells the game one outcome of the request at `origin`.
-#[inline]
-pub(crate) fn announce(
-    world: &mut World,
-    keys: EventKeys,
-    origin: &Origin,
-    outcome: ExhaustiveOutcome,
-) {
+fn announce(world: &mut World, keys: EventKeys, origin: &Origin, outcome: ExhaustiveOutcome) {
     let Some(named) = entities::mirror(world, origin, &outcome) else {
         return;
     };

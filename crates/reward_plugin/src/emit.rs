@@ -25,20 +25,15 @@ pub(crate) fn emit_large<E: Message + Clone + for<'a> Event<Trigger<'a>: Default
     world: &mut World,
     event: E,
 ) {
-    if is_observed::<E>(world) {
+    let key = world.event_key::<E>();
+    if key.is_some_and(|key| has_observer(world, key)) {
         return emit(world, event);
     }
     world.write_message(event);
     world.flush();
 }
 
-/// Whether an event may have an observer.
-pub(crate) fn is_observed<E: Event>(world: &World) -> bool {
-    let key = world.event_key::<E>();
-    key.is_some_and(|key| has_observer(world, key))
-}
-
-/// As [`is_observed`], for an event whose key is known.
+/// Whether the event with this key may have an observer.
 #[inline]
 pub(crate) fn has_observer(world: &World, key: EventKey) -> bool {
     world.observers().try_get_observers(key).is_some()

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::folder::{SaveError, SaveFolder};
 use self::load::WaitingLoads;
 use crate::{
-    announce::batch::Reports,
+    announce::reports::Reports,
     key::KeyCounters,
     kill::life::{self, Life},
     looter::{
@@ -186,15 +186,19 @@ fn capture_jobs(world: &World) -> Vec<SavedJob> {
             vars: job.vars().clone(),
         })
     };
-    let untold = world.resource::<Reports>().iter().filter_map(|report| {
-        let outcome = report.outcome.as_ref().ok();
-        let outcome = outcome.filter(|it| !matches!(it, Outcome::Refused { .. }))?;
-        Some(SavedJob {
-            looter: report.origin.looter_id,
-            order: SavedTask::Tell(outcome.clone().into_exhaustive().without_trace().into()),
-            vars: Vars::new(),
-        })
-    });
+    let untold = world
+        .resource::<Reports>()
+        .untold()
+        .iter()
+        .filter_map(|report| {
+            let outcome = report.outcome.as_ref().ok();
+            let outcome = outcome.filter(|it| !matches!(it, Outcome::Refused { .. }))?;
+            Some(SavedJob {
+                looter: report.origin.looter_id,
+                order: SavedTask::Tell(outcome.clone().into_exhaustive().without_trace().into()),
+                vars: Vars::new(),
+            })
+        });
     let held = world.resource::<Roster>().absent().flat_map(|it| &it.held);
     (held.filter_map(saved))
         .chain(untold)

@@ -4,7 +4,7 @@
 //! would cost more than paying it. So [`BatchWriter`] borrows the first two once for the batch. Only
 //! outcomes that need the whole world, as for observers, are kept as [`Report`]s for afterwards.
 
-use std::{collections::VecDeque, iter::once_with};
+use std::iter::once_with;
 
 use bevy::{
     ecs::{event::EventKey, system::SystemParam},
@@ -15,7 +15,10 @@ use reward_core::{
     rules::{Notice, Outcome},
 };
 
-use super::Relayed;
+use super::{
+    Relayed,
+    reports::{Report, Reports},
+};
 use crate::{
     emit::has_observer,
     grant::Granted,
@@ -28,25 +31,15 @@ use crate::{
 const MOST_REPORTS: usize = 4_096;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Reports>().init_resource::<EventKeys>();
+    app.init_resource::<EventKeys>();
 }
 
-/// An outcome, or the refusal of a whole request, that is in the ledger and not announced yet.
-pub(crate) struct Report {
-    pub(crate) origin: Origin,
-    pub(crate) outcome: Result<Outcome, Refusal>,
-}
-
-/// The reports of the batch that was just served and is not told yet, in order. A save that an
-/// observer takes holds them, since their rewards are in the holdings already.
-#[derive(Resource, Default, Deref, DerefMut)]
-pub(crate) struct Reports(VecDeque<Report>);
-
-/// Whether the two events that every kill sends have any observer.
+/// Whether the events that every kill sends have any observer, as a batch begins.
 #[derive(Clone, Copy)]
 pub(crate) struct ObservedEvents {
     granted: bool,
     kill_settled: bool,
+    pub(super) relayed: bool,
 }
 
 /// The keys of the events that each outcome of a kill asks about. To find one by its type takes as long
@@ -70,26 +63,29 @@ impl FromWorld for EventKeys {
 
 impl EventKeys {
     pub(crate) fn observed(self, world: &World) -> ObservedEvents {
-        let is_relayed = has_observer(world, self.relayed);
+        let is_relayed = self.is_relayed(world);
         ObservedEvents {
             granted: is_relayed || has_observer(world, self.granted),
             kill_settled: is_relayed || has_observer(world, self.kill_settled),
+            relayed: is_relayed,
         }
     }
 
-    /// Whether an outcome's message is all that there is to tell of it.
+    /// Whether an outcome's message is all that there is to tell of it. An event that had no observer
+    /// may have got one from an earlier outcome's.
     #[inline]
-    pub(crate) fn is_unheard(self, world: &World, outcome: &Outcome) -> bool {
+    pub(super) fn is_unheard(self, world: &World, had: ObservedEvents, outcome: &Outcome) -> bool {
         #[expect(
             clippy::wildcard_enum_match_arm,
             reason = "no other has its message yet"
         )]
-        let key = match outcome {
-            Outcome::Granted { .. } => self.granted,
-            Outcome::KillSettled { .. } => self.kill_settled,
-            _ => return false,
-        };
-        !has_observer(world, key) && !self.is_relayed(world)
+        match outcome {
+            Outcome::Granted { .. } => !had.granted && !has_observer(world, self.granted),
+            Outcome::KillSettled { .. } => {
+                !had.kill_settled && !has_observer(world, self.kill_settled)
+            }
+            _ => false,
+        }
     }
 
     #[inline]
@@ -112,10 +108,10 @@ impl BatchWriter<'_> {
     /// Records that the request at `origin` was refused.
     pub(crate) fn write_refusal(&mut self, origin: &Origin, refusal: Refusal) {
         self.ledger.refused(origin, &refusal);
-        self.reports.push_back(Report {
+        self.reports.extend([Report {
             origin: *origin,
             outcome: Err(refusal),
-        });
+        }]);
     }
 
     /// Records the outcomes of the request at `origin`, and returns the first that must still be
@@ -137,7 +133,7 @@ impl BatchWriter<'_> {
         }
         // Keep an unobserved outcome too once others are ahead of it: their observers run first,
         // and may register an observer for it.
-        let mut first_to_report = (!self.reports.is_empty()).then_some(0);
+        let mut first_to_report = (!self.reports.untold().is_empty()).then_some(0);
         for (at, outcome) in outcomes.iter().enumerate() {
             #[expect(
                 clippy::wildcard_enum_match_arm,
@@ -233,12 +229,12 @@ impl BatchWriter<'_> {
     /// Whether so much is waiting to be told that the batch should end.
     #[inline]
     pub(crate) fn is_full(&self) -> bool {
-        self.reports.len() >= MOST_REPORTS
+        self.reports.untold().len() >= MOST_REPORTS
     }
 
     /// Whether the batch opened or closed an offer, which is how tokens leave the pool and return.
     pub(crate) fn may_have_moved_tokens(&self) -> bool {
-        self.reports.iter().any(|report| {
+        self.reports.untold().iter().any(|report| {
             matches!(
                 report.outcome,
                 Ok(Outcome::OfferOpened { .. } | Outcome::OfferClosed { .. })

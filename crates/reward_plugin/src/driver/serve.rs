@@ -7,13 +7,12 @@ use reward_core::{
 
 use crate::{
     announce::{
-        self,
-        batch::{BatchWriter, EventKeys, ObservedEvents, Report, Reports},
+        batch::{BatchWriter, EventKeys, ObservedEvents},
+        reports,
     },
     disabled::Params,
     key,
     kill::life,
-    looter::enrolment,
     looter::roster::Roster,
     mirror,
     origin::Origin,
@@ -108,29 +107,11 @@ pub(super) fn serve_and_announce(world: &mut World, limit: DrainLimit) {
     if let Some(site) = aftermath.site.and_then(|it| key::owner(world, it)) {
         mirror::site(world, site);
     }
-    let mut depth = None;
-    while let Some(Report {
-        mut origin,
-        outcome,
-    }) = world.resource_mut::<Reports>().pop_front()
-    {
-        if depth.replace(origin.depth) != Some(origin.depth) {
-            world.resource_mut::<Queue>().chain.answer(origin.depth);
-        }
-        if outcome.as_ref().is_ok_and(|it| keys.is_unheard(world, it)) {
-            continue;
-        }
-        // An earlier outcome's observer may have despawned the looter and spawned it again.
-        origin.looter = enrolment::current_entity(world, &origin).or(origin.looter);
-        match outcome {
-            Ok(outcome) => announce::announce(world, keys, &origin, outcome.into_exhaustive()),
-            Err(refusal) => announce::refuse(world, &origin, refusal),
-        }
-    }
+    reports::tell_all(world, keys, setting.observed);
 }
 
 /// Has the core serve the request at the head of the queue and, if that is a kill, the kills right
-/// behind it. It leaves what is still to be announced in [`Reports`].
+/// behind it. It leaves what is still to be announced in [`reports::Reports`].
 fn serve(batch: Batch, setting: Setting) -> Aftermath {
     let Setting {
         limit, observed, ..
