@@ -33,6 +33,7 @@ mod properties;
 pub(crate) mod prospect;
 pub(crate) mod roll;
 pub(crate) mod roller;
+mod shortcut;
 mod stat_amount;
 mod sure_drops;
 mod survey;

@@ -17,6 +17,7 @@ use super::{
     link,
     node::{Loot, Node, NodeId, Pity, PityInfo, Table, TableId},
     pity::{EvenSteps, PityRule, PityScope, WrittenRule},
+    shortcut::Shortcuts,
     variable::{Per, Supplier, Variable},
     written::{NodeKind, WrittenNode},
 };
@@ -148,6 +149,7 @@ impl Compiler {
         }
         self.warn_of_lone_words();
         link::link(&mut self);
+        self.loot.shortcuts = Shortcuts::of(&self.loot);
         dead_ends::warn(&mut self);
         self.loot.locations = self.locations.into();
         self.loot.pity = self.pity.into_iter().collect();

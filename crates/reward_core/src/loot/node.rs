@@ -14,6 +14,7 @@ use super::{
     odds::node_analysis::NodeAnalysis,
     pity::{PityRule, PityScope},
     properties::Property,
+    shortcut::Shortcuts,
     variable::{Per, Scope, Variable},
     weights::Weights,
 };
@@ -74,20 +75,28 @@ pub(crate) enum Node {
 impl Node {
     /// The nodes right under this one in its own table.
     pub(crate) fn children(&self) -> Vec<NodeId> {
+        let mut children = Vec::new();
+        self.for_each_child(|child| children.push(child));
+        children
+    }
+
+    /// Goes through its [`children`](Self::children) without listing them.
+    #[inline]
+    pub(crate) fn for_each_child(&self, mut visit: impl FnMut(NodeId)) {
         match self {
-            Self::All(all) => all.to_vec(),
+            Self::All(all) => all.iter().copied().for_each(visit),
             Self::OneOf(entries) | Self::Distinct(_, entries) => {
-                entries.list.iter().map(|entry| entry.node).collect()
+                entries.list.iter().for_each(|entry| visit(entry.node));
             }
             Self::Repeat(_, node)
             | Self::Shuffle(node)
             | Self::With(_, node)
             | Self::Props(_, node)
             | Self::Unique(node)
-            | Self::First(_, node) => vec![*node],
-            Self::Chance(_, hit, miss) => [*hit].into_iter().chain(*miss).collect(),
-            Self::If(_, then, otherwise) => vec![*then, *otherwise],
-            Self::Pity(pity) => vec![pity.hit, pity.miss],
+            | Self::First(_, node) => visit(*node),
+            Self::Chance(_, hit, miss) => [*hit].into_iter().chain(*miss).for_each(visit),
+            Self::If(_, then, otherwise) => [*then, *otherwise].into_iter().for_each(visit),
+            Self::Pity(pity) => [pity.hit, pity.miss].into_iter().for_each(visit),
             Self::Nothing
             | Self::Fixed(_)
             | Self::Varying(..)
@@ -95,7 +104,7 @@ impl Node {
             | Self::Gear(_)
             | Self::Table(_)
             | Self::AddCounter(..)
-            | Self::SetCounter(..) => Vec::new(),
+            | Self::SetCounter(..) => {}
         }
     }
 
@@ -286,6 +295,7 @@ pub struct Loot {
     /// For each table: the most nodes that rolling it and granting its drops can visit, while every
     /// variable is 0.
     pub(crate) most_visits: Vec<u64>,
+    pub(super) shortcuts: Shortcuts,
     /// Made when odds are first asked for.
     pub(crate) analysis: OnceLock<NodeAnalysis>,
 }

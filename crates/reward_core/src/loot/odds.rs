@@ -214,7 +214,7 @@ impl Loot {
         let table = self.table(self.find(table.into())?);
         let query = OddsQuery::new(self, context, Effort::FULL.states);
         let pity = pity_rows(&query, table);
-        let chances = Chances::new(&query, None);
+        let chances = Chances::new(&query, None).only_for(table.root);
         let drops = match exact_rows(&mut Walk::new(query, chances), table)? {
             Some(drops) => drops,
             None => self.estimate(table, context, Effort::FULL, None)?,

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, ops::Range};
 
 use super::{
     context::{Claim, Context, Slot},
-    node::{Loot, Node, NodeId},
+    node::{Loot, Node},
     pity::PityScope,
     roller::Roller,
     trace::Trace,
@@ -204,15 +204,13 @@ impl Loot {
         banished: Option<&BTreeSet<Subject>>,
     ) -> Result<(), Refusal> {
         roll.drops.clear();
-        let mut id = self.table(self.find(table)?).root;
+        let found = self.find(table)?;
+        let mut id = self.table(found).root;
         roll.forget_work();
         // A roll that is only plain draws down to one leaf needs no `Roller`, whose setting up would be
         // a fifth of its work. The limits on depth keep those draws far below that on visits.
         if roll.trace.is_none() && banished.is_none() {
-            while let Some(next) = self.plain_draw(self.node(id), stream) {
-                roll.visits_left -= 1;
-                id = next;
-            }
+            id = self.shortcut(found, stream, &mut roll.visits_left);
             if let Node::Fixed(reward) = self.node(id) {
                 roll.visits_left -= 1;
                 reward.push_copy_to(&mut roll.drops);
@@ -220,18 +218,5 @@ impl Loot {
             }
         }
         Roller::new(self, context, stream, roll, banished).run(table, id)
-    }
-
-    /// The node that follows a link, or a draw by fixed weights, while nothing is to be left out.
-    /// `None` for any other node.
-    #[inline(always)]
-    pub(super) fn plain_draw(&self, node: &Node, stream: &mut Stream) -> Option<NodeId> {
-        if let Node::OneOf(entries) = node {
-            return Some(entries.list[entries.fixed.as_ref()?.draw(stream)].node);
-        }
-        let Node::Table(table) = node else {
-            return None;
-        };
-        Some(self.table(*table).root)
     }
 }

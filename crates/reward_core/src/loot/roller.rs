@@ -172,8 +172,13 @@ impl<'a> Roller<'a> {
             if self.unique_from.is_none() {
                 if let Node::Fixed(reward) = node {
                     return reward.push_copy_to(&mut self.out.drops);
-                } else if let Some(next) = self.loot.plain_draw(node, self.stream) {
-                    id = next;
+                } else if let Node::Table(table) = node {
+                    id = (self.loot).shortcut(*table, self.stream, &mut self.visits_left);
+                    continue;
+                } else if let Node::OneOf(entries) = node
+                    && let Some(weights) = &entries.fixed
+                {
+                    id = entries.list[weights.draw(self.stream)].node;
                     continue;
                 }
             }

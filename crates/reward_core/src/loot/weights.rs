@@ -10,10 +10,10 @@ use crate::words::stream::Stream;
 pub struct Weights(Box<[Column]>);
 
 #[derive(Clone, Copy, Debug)]
-struct Column {
+pub(super) struct Column {
     /// Below this the column draws its own index, and otherwise `alias`.
-    threshold: u64,
-    alias: usize,
+    pub(super) threshold: u64,
+    pub(super) alias: usize,
 }
 
 impl Weights {
@@ -50,6 +50,10 @@ impl Weights {
             }
         }
         Some(Self(columns.into()))
+    }
+
+    pub(super) fn columns(&self) -> &[Column] {
+        &self.0
     }
 
     /// The index of one weight, drawn in proportion to it.

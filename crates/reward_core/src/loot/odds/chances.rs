@@ -101,6 +101,12 @@ impl<'a> Chances<'a> {
         let stateless = Stateless::new(query, focus);
         Self { focus, stateless }
     }
+
+    /// These, for no other table than the one with this root.
+    pub(super) fn only_for(mut self, root: NodeId) -> Self {
+        self.stateless.only_root = Some(root);
+        self
+    }
 }
 
 impl Measure for Chances<'_> {

@@ -161,45 +161,37 @@ impl NodeAnalysis {
 
     /// Fills `subjects`, `places`, `named`, `decimals` and `leaves`.
     fn list_subjects(&mut self, loot: &Loot) {
-        let mut named: Vec<_> = loot
-            .finder
-            .items
-            .iter()
-            .map(|it| Subject::item(it.id))
-            .collect();
+        // Each subject gets a number as it is met, and its place once the distinct ones are sorted.
+        let mut numbers = Index::<Subject>::default();
+        let mut number = |subject| {
+            let next = numbers.len() as u32;
+            *numbers.entry(subject).or_insert(next) as usize
+        };
+        let found = loot.finder.items.iter();
+        let mut named: Vec<_> = found.map(|it| number(Subject::item(it.id))).collect();
+        let mut leaves = Vec::with_capacity(loot.nodes.len());
         for node in &loot.nodes {
-            match node {
-                Node::OneOf(entries) | Node::Distinct(_, entries) => {
-                    named.extend(entries.list.iter().filter_map(|entry| entry.subject));
-                }
-                Node::Find(search) => self.subjects.extend(search.fallback.map(Subject::item)),
-                Node::Nothing
-                | Node::Fixed(_)
-                | Node::Varying(..)
-                | Node::Gear(_)
-                | Node::Table(_)
-                | Node::All(_)
-                | Node::Repeat(..)
-                | Node::Chance(..)
-                | Node::If(..)
-                | Node::Shuffle(_)
-                | Node::Pity(_)
-                | Node::With(..)
-                | Node::Props(..)
-                | Node::Unique(_)
-                | Node::First(..)
-                | Node::AddCounter(..)
-                | Node::SetCounter(..) => self.subjects.extend(node.subject()),
+            leaves.push(node.subject().map(&mut number));
+            if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
+                let subjects = entries.list.iter().filter_map(|entry| entry.subject);
+                named.extend(subjects.map(&mut number));
+            } else if let Node::Find(search) = node {
+                search.fallback.map(Subject::item).map(&mut number);
             }
         }
-        self.subjects.extend(&named);
+        self.subjects = numbers.keys().copied().collect();
         self.subjects.sort_unstable();
-        self.subjects.dedup();
         self.places = self.subjects.iter().copied().zip(0..).collect();
-        self.named = vec![false; self.subjects.len()];
-        for subject in named {
-            self.named[self.places[&subject] as usize] = true;
+        let mut place_of = vec![0; numbers.len()];
+        for (subject, number) in numbers {
+            place_of[number as usize] = self.places[&subject];
         }
+        self.named = vec![false; self.subjects.len()];
+        for number in named {
+            self.named[place_of[number] as usize] = true;
+        }
+        let leaf = |number: Option<usize>| number.map_or(0, |number| place_of[number]);
+        self.leaves = leaves.into_iter().map(leaf).collect();
         self.decimals = vec![0; self.subjects.len()];
         for node in &loot.nodes {
             if let Node::Fixed(reward) | Node::Varying(reward, _) = node
@@ -208,8 +200,6 @@ impl NodeAnalysis {
                 self.decimals[self.places[&reward.subject()] as usize] = reward.decimals();
             }
         }
-        let leaf = |node: &Node| node.subject().map_or(0, |subject| self.places[&subject]);
-        self.leaves = loot.nodes.iter().map(leaf).collect();
     }
 
     /// Fills `slots`, `bound` and `references`.
@@ -261,9 +251,7 @@ impl NodeAnalysis {
             .linked_table()
             .map(|table| self.footprint(loot.table(table).root))
             .unwrap_or_default();
-        for child in node.children() {
-            below |= self.analyse(loot, child);
-        }
+        node.for_each_child(|child| below |= self.analyse(loot, child));
         let own = self.own_footprint(loot, node, below);
         self.stateful[id.0 as usize] = !own.is_stateless();
         self.footprints[id.0 as usize] = own | below;
@@ -361,7 +349,9 @@ impl NodeAnalysis {
             ..Footprint::default()
         };
         for entry in &entries.list {
-            all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
+            if entries.fixed.is_none() {
+                all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
+            }
             if let Some(limit) = entry.limit {
                 all |= self.of_slot(Slot::Claim(Claim::Draw(limit.key)));
             }

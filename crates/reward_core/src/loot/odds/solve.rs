@@ -13,6 +13,7 @@ use crate::{
     loot::{
         context::Context,
         node::{Entry, Loot, Node, NodeId, Table},
+        shortcut::Shortcuts,
         variable::HUGE,
     },
     words::{id::Id, location::Location, progress::Progress, subject::Subject},
@@ -174,11 +175,12 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn list(&mut self, place: EntryPlace) -> &mut [Entry] {
+        // What was worked out from the weights would no longer agree with the list.
+        self.loot.shortcuts = Shortcuts::default();
         let node = &mut self.loot.nodes[place.list.0 as usize];
         let (Node::OneOf(entries) | Node::Distinct(_, entries)) = node else {
             return &mut [];
         };
-        // The prepared weights would no longer agree with the list.
         entries.fixed = None;
         &mut entries.list
     }

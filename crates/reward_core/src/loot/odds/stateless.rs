@@ -5,6 +5,7 @@
 //! Throughout, `share` is the chance that the node is reached, and scales its rows.
 
 pub(super) mod distinct;
+mod downward;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -86,6 +87,11 @@ pub(super) struct Stateless<'a> {
     work: usize,
     /// If present, stateful and costly nodes give no rows and are listed here, to be estimated.
     pub(super) skipped: Option<Vec<NodeId>>,
+    /// The root of the only table that will be asked about, if there is just one.
+    pub(super) only_root: Option<NodeId>,
+    /// While that is worked out `downward`, and no node around the current one merges its rows: for
+    /// each table, the chance that the roll goes on there.
+    postponed: Option<Vec<f64>>,
 }
 
 impl<'a> Stateless<'a> {
@@ -99,6 +105,8 @@ impl<'a> Stateless<'a> {
             bound: BTreeMap::new(),
             work: 0,
             skipped: None,
+            only_root: None,
+            postponed: None,
         }
     }
 
@@ -109,7 +117,10 @@ impl<'a> Stateless<'a> {
         id: NodeId,
     ) -> Result<(Vec<Row>, Visits), OverBudget> {
         self.stack.clear();
-        let visits = self.push_merged_rows(query, id)?;
+        let visits = match self.only_root == Some(id) && !query.analysis.footprint(id).open_ended {
+            true => self.push_rows_downward(query, id)?,
+            false => self.push_merged_rows(query, id)?,
+        };
         query.check_formulas()?;
         self.stack.sort_unstable_by_key(|row| row.subject);
         Ok((self.stack.clone(), visits))
@@ -123,7 +134,9 @@ impl<'a> Stateless<'a> {
         id: NodeId,
     ) -> Result<Visits, OverBudget> {
         let from = self.stack.len();
+        let postponed = self.postponed.take();
         let visits = self.push_rows(query, id, 1.0)?;
+        self.postponed = postponed;
         self.merge(from, exclusive);
         Ok(visits)
     }
@@ -308,6 +321,12 @@ impl<'a> Stateless<'a> {
         if self.focus.is_none() && query.analysis.references[at] < 2 {
             return self.push_rows(query, root, share);
         }
+        if let Some(postponed) = &mut self.postponed
+            && query.bindings.is_empty()
+        {
+            postponed[at] += share;
+            return Ok(0);
+        }
         let bindings = match query.analysis.footprint(root) {
             footprint if footprint.bound == 0 => Vec::new(),
             footprint => query.bindings_for(footprint),
@@ -401,7 +420,7 @@ impl<'a> Stateless<'a> {
             let mut any = 0.0;
             let mut sum = 0.0;
             for (count, chance) in &counts {
-                any = either(any, in_any_of(count - tries, row.any));
+                any = either(any, in_any_of_by_squaring(count - tries, row.any));
                 tries = *count;
                 sum += chance * any;
             }
@@ -439,8 +458,9 @@ impl<'a> Stateless<'a> {
     }
 }
 
-/// The chance of at least one success in `tries` independent tries, by repeated squaring.
-fn in_any_of(mut tries: i64, mut chance: f64) -> f64 {
+/// The chance of at least one success in `tries` independent tries. For the few tries of a `Repeat`,
+/// this is quicker than the logarithms of `wait::in_any_of`.
+fn in_any_of_by_squaring(mut tries: i64, mut chance: f64) -> f64 {
     let mut any = 0.0;
     while tries > 0 {
         if tries & 1 == 1 {
