@@ -21,7 +21,7 @@ pub struct Deals<'w, 's> {
 #[derive(Default)]
 pub struct Deal {
     /// `None` if it cannot be had now.
-    pub order: Option<Order>,
+    pub order: Option<Purchase>,
     /// A service option's own name.
     pub name: Option<Text>,
     /// What it gives, unless that is left to chance.
@@ -32,12 +32,12 @@ pub struct Deal {
 }
 
 #[derive(Clone, Copy)]
-pub enum Order {
+pub enum Purchase {
     Ware(Entity),
     Option { building: Entity, option: Id },
 }
 
-impl Order {
+impl Purchase {
     /// Asks the plugin to take the price and give the goods.
     pub fn place(self, hero: Entity, commands: &mut Commands) {
         match self {
@@ -96,7 +96,7 @@ impl Deal {
         let price = view.price(ware);
         let refusal = hero.rewards.preview(&Buy::new(entity, hero.entity())).err();
         Self {
-            order: refusal.is_none().then_some(Order::Ware(entity)),
+            order: refusal.is_none().then_some(Purchase::Ware(entity)),
             name: None,
             reward: Some(ware.reward.clone()),
             price,
@@ -104,7 +104,7 @@ impl Deal {
                 None | Some(Refusal::CannotAfford { .. }) => {
                     hero::price(ware.currency, price, hero::PriceTag::of(ware), &hero.tables)
                 }
-                Some(refusal) => hero::excuse(&refusal, &hero.tables),
+                Some(refusal) => hero::refusal_text(&refusal, &hero.tables),
             },
         }
     }
@@ -114,23 +114,21 @@ impl Deal {
             Ok(quote) => quote,
             Err(refusal) => {
                 return Self {
-                    terms: hero::excuse(&refusal, &hero.tables),
+                    terms: hero::refusal_text(&refusal, &hero.tables),
                     ..default()
                 };
             }
         };
         let mut costs = quote.costs;
         costs.extend((quote.price > 0).then(|| Reward::currency(quote.currency, quote.price)));
-        let is_held = |cost: &Reward| view.held(cost.subject()) >= cost.amount().unsigned_abs();
+        let request = UseService::new(building, hero.entity()).with_option(option);
+        let can_use = hero.rewards.preview(&request).is_ok();
         let names: Vec<_> = costs
             .iter()
             .map(|cost| hero::name(cost, &hero.tables))
             .collect();
         Self {
-            order: costs
-                .iter()
-                .all(is_held)
-                .then_some(Order::Option { building, option }),
+            order: can_use.then_some(Purchase::Option { building, option }),
             price: quote.price,
             terms: if names.is_empty() {
                 t!("price-free")

@@ -9,7 +9,7 @@ use reward_plugin::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    deal::Order,
+    deal::Purchase,
     fight::{Card, card_face},
     focus::{Attention, Focus},
     hero::Hero,
@@ -59,7 +59,7 @@ impl Deck {
 #[derive(Clone, Copy)]
 pub struct CardOrder {
     pub work: CardWork,
-    pub order: Order,
+    pub order: Purchase,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

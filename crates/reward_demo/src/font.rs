@@ -25,7 +25,11 @@ const SUBSET_NAME: &str = "Chinese subset";
 pub fn plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (|gui: Res<Gui>| add_subset(gui.ctx()), ask_for_large_font).in_set(Layer::Setup),
+        (
+            (|gui: Res<Gui>| add_subset(gui.ctx())).run_if(run_once),
+            ask_for_large_font,
+        )
+            .in_set(Layer::Setup),
     );
 }
 

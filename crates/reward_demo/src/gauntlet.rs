@@ -2,8 +2,11 @@
 
 mod bot;
 mod camp;
+mod combat;
+mod exits;
 mod hall;
 mod here;
+mod input;
 mod plan;
 mod prize;
 mod rooms;
@@ -39,7 +42,14 @@ pub static INFO: ModeInfo = ModeInfo {
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((save::mode_plugin::<Gauntlet>, rooms::plugin, bot::plugin));
+    app.add_plugins((
+        save::mode_plugin::<Gauntlet>,
+        rooms::plugin,
+        input::plugin,
+        combat::plugin,
+        exits::plugin,
+        bot::plugin,
+    ));
 }
 
 pub fn screen_plugin(app: &mut App) {

@@ -14,7 +14,9 @@ use reward_plugin::{
     view::LooterView,
 };
 
-pub use self::words::{PriceTag, excuse, icon, label, name, piece_icon, piece_name, price, unit};
+pub use self::words::{
+    PriceTag, icon, label, name, piece_icon, piece_name, price, refusal_text, unit,
+};
 use crate::{fight::Powers, run::Ended};
 
 /// The hero's looter id, which names its account in the profile.

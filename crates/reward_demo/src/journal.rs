@@ -37,7 +37,7 @@ fn granted(
     mut run: Log,
     mut commands: Commands,
 ) {
-    let reward = &as_felt(&granted.reward, &hero);
+    let reward = &with_effective_amount(&granted.reward, &hero);
     let amount = reward.amount();
     let name = hero::name(reward, &hero.tables);
     let id = reward.id().map_or("", Id::as_str);
@@ -78,7 +78,7 @@ fn granted(
 }
 
 /// A stat that was just granted, with the amount that it added under the percentages that are held.
-fn as_felt(reward: &Reward, hero: &Hero) -> Reward {
+fn with_effective_amount(reward: &Reward, hero: &Hero) -> Reward {
     let undone = reward.clone().with_amount(reward.amount().saturating_neg());
     match (reward.kind() == RewardKind::Stat).then(|| hero.change(&undone)) {
         Some(Some((with, without))) => undone.with_amount(with.saturating_sub(without)),
@@ -134,7 +134,7 @@ fn achieved(achieved: On<Achieved>, tables: Res<Tables>, mut run: Log) {
 }
 
 fn refused(refused: On<Refused>, tables: Res<Tables>, mut run: Log) {
-    run.note(Tone::Bad, hero::excuse(&refused.reason, &tables));
+    run.note(Tone::Bad, hero::refusal_text(&refused.reason, &tables));
 }
 
 fn overflowed(rest: On<Overflowed>, tables: Res<Tables>, mut run: Log) {

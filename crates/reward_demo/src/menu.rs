@@ -24,12 +24,7 @@ pub fn plugin(app: &mut App) {
 pub fn screen_plugin(app: &mut App) {
     app.add_systems(
         EguiPrimaryContextPass,
-        (
-            draw.after(Layer::Setup).before(Layer::Title),
-            // Last, so that Escape first closes whatever is open.
-            open.in_set(Layer::Overlay)
-                .run_if(in_state(Screen::Playing)),
-        ),
+        draw.after(Layer::Setup).before(Layer::Title),
     );
 }
 
@@ -64,12 +59,6 @@ fn ask_for_run(
     }
 }
 
-fn open(gui: Res<Gui>, mut menu: ResMut<Menu>) {
-    if widgets::pressed(gui.ctx(), Key::Escape) {
-        *menu = Menu::Paused;
-    }
-}
-
 fn draw(
     gui: Res<Gui>,
     mode: Res<Mode>,
@@ -98,8 +87,8 @@ fn draw(
             Menu::ConfirmNewRun { seed } => confirm_new_run(ui, seed, &saves, &mut commands),
             Menu::Paused | Menu::Closed => {
                 // The abyss lets a hero retreat only between floors.
-                let can_retreat =
-                    *mode != Mode::Abyss && run.as_ref().is_some_and(|run| run.outcome.is_none());
+                let goes_on = |run: &Playthrough| run.outcome.is_none() && run.killer.is_none();
+                let can_retreat = *mode != Mode::Abyss && run.as_deref().is_some_and(goes_on);
                 let next = paused(ui, can_retreat, &saves, &mut commands);
                 mute(ui, &mut settings);
                 next

@@ -12,7 +12,8 @@ use crate::{
         Gui, Layer,
         choice::{Choice, Picking},
         dialog::Dialog,
-        reveal, theme, widgets,
+        rarity::Rarity,
+        reveal, widgets,
     },
 };
 
@@ -42,17 +43,13 @@ fn obey(input: On<PickerInput>, attention: Attention, mut commands: Commands) {
     }
 }
 
-/// The chances of an offer's choices, which are too slow to work out in every frame.
+/// What is too slow to work out about an offer in every frame.
 #[derive(Default)]
-struct Odds {
+struct Answers {
     offer: Option<Entity>,
+    rerolls: u64,
+    can_reroll: bool,
     chances: Vec<f64>,
-}
-
-impl Odds {
-    fn is_sure(&self) -> bool {
-        !self.chances.is_empty() && self.chances.iter().all(|chance| *chance > 0.9999)
-    }
 }
 
 fn draw(
@@ -62,7 +59,7 @@ fn draw(
     hero: Hero,
     pool: Res<TokenPool>,
     mut shows_odds: Local<bool>,
-    mut odds: Local<Odds>,
+    mut answers: Local<Answers>,
     mut commands: Commands,
 ) {
     let Focus::Picker(entity) = attention.focus() else {
@@ -71,9 +68,13 @@ fn draw(
     let Ok(offer) = offers.get(entity) else {
         return;
     };
-    if odds.offer != Some(entity) || offer.is_changed() || hero.tables.is_changed() {
-        *odds = Odds {
+    let rerolls = hero.wallet().get(hero.tables.offers().reroll);
+    let is_same = answers.offer == Some(entity) && answers.rerolls == rerolls;
+    if !is_same || offer.is_changed() || hero.tables.is_changed() {
+        *answers = Answers {
             offer: Some(entity),
+            rerolls,
+            can_reroll: hero.rewards.preview(&RerollOffer::new(entity)).is_ok(),
             chances: chances(&offer, &hero),
         };
     }
@@ -93,7 +94,7 @@ fn draw(
         .map(|choice| face(choice, &hero, &pool))
         .collect();
     if *shows_odds {
-        for (face, chance) in faces.iter_mut().zip(&odds.chances) {
+        for (face, chance) in faces.iter_mut().zip(&answers.chances) {
             face.footer = t!(
                 "offer-chance",
                 percent = Text::plain(format!("{:.1}", chance * 100.0))
@@ -113,13 +114,11 @@ fn draw(
     if widgets::button(&mut buttons, t!("offer-skip"), Key::X, true) {
         commands.trigger(PickerInput::Skip);
     }
-    let rerolls = hero.wallet().get(hero.tables.offers().reroll);
     if widgets::button(
         &mut buttons,
         t!("offer-reroll", rerolls),
         Key::R,
-        // An offer that always holds these has nothing else to show.
-        rerolls > 0 && !odds.is_sure(),
+        answers.can_reroll,
     ) {
         commands.trigger(PickerInput::Reroll);
     }
@@ -169,8 +168,8 @@ fn face(choice: &reward_plugin::offer::Choice, hero: &Hero, pool: &TokenPool) ->
     if let Some(token) = choice.token {
         let cell = pool.cells().iter().find(|cell| cell.token == token);
         let alike = cell.map_or(0, |cell| cell.count.saturating_sub(cell.taken));
-        face.accent = theme::tier(token.tier.as_str());
-        face.rarity = face.accent;
+        face.rarity = Rarity::named(token.tier);
+        face.accent = face.rarity.color();
         face.footer = t!("offer-token-tier", tier = tier_name(token.tier), alike);
     }
     face

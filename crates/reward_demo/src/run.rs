@@ -81,7 +81,7 @@ pub struct Playthrough {
 pub struct Camper;
 
 /// Despawns the [`Camper`], which has the hero's id and must give it up before a run.
-pub fn break_camp(campers: Query<Entity, With<Camper>>, mut commands: Commands) {
+pub fn despawn_camper(campers: Query<Entity, With<Camper>>, mut commands: Commands) {
     for camper in campers {
         commands.entity(camper).despawn();
     }
@@ -127,7 +127,7 @@ impl Playthrough {
 
     /// Starts the plugin's run too, with these flags and variables, and spawns the hero.
     pub fn begin(self, vars: Vars, commands: &mut Commands) -> Entity {
-        commands.run_system_cached(break_camp);
+        commands.run_system_cached(despawn_camper);
         commands.trigger(StartRun::new(self.seed).with_vars(vars));
         commands.insert_resource(self);
         commands.set_state(Screen::Playing);
@@ -166,6 +166,7 @@ pub fn hero_bundle() -> impl Bundle {
 fn finish(finish: On<Finish>, mut run: ResMut<Playthrough>, mut commands: Commands) {
     if run.outcome.is_none() {
         run.outcome = Some(match finish.0 {
+            _ if run.killer.is_some() => Outcome::Death,
             Outcome::Retreat if run.is_won => Outcome::Victory,
             outcome => outcome,
         });

@@ -90,8 +90,9 @@ pub struct Resumed;
 #[derive(Resource, Default)]
 pub struct Saves {
     storage: Option<Storage>,
-    /// Whether this mode's file was read, or found missing. One that cannot be read is never written over.
-    writable: bool,
+    /// The mode whose file was last read, or found missing. No other is written: its file may be
+    /// unreadable, or the profile may still be that of the mode before it.
+    writable: Option<Mode>,
     /// A few words on the run that can be continued.
     saved_run: Option<Text>,
     cost_of_ending: Text,
@@ -107,7 +108,7 @@ impl Saves {
     }
 
     pub fn enabled(&self) -> bool {
-        self.writable
+        self.writable.is_some()
     }
 
     pub fn saved_run(&self) -> Option<&Text> {
@@ -157,7 +158,7 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
         return;
     };
     let file = storage.read::<SaveFile<S>>(S::MODE.info().id);
-    saves.writable = file.is_ok();
+    saves.writable = file.is_ok().then_some(S::MODE);
     match file {
         Ok(Some(SaveFile {
             profile,
@@ -191,7 +192,7 @@ fn read<S: ModeState>(mut saves: ResMut<Saves>, options: Res<Options>, mut comma
 }
 
 fn resume<S: ModeState>(_: On<Continue>, mut commands: Commands) {
-    commands.run_system_cached(run::break_camp);
+    commands.run_system_cached(run::despawn_camper);
     commands.queue(|world: &mut World| {
         let Some(saved) = world.remove_resource::<SavedRun<S>>() else {
             return;
@@ -227,7 +228,7 @@ fn skip_title(
     } else if saves.saved_run.is_some() {
         commands.trigger(Continue);
     } else if options.headless {
-        if saves.writable {
+        if saves.enabled() {
             error!("there is no saved run to continue");
         }
         commands.write_message(AppExit::error());
@@ -253,7 +254,7 @@ fn autosave(
 fn write<S: ModeState>(world: &mut World) {
     let saves = world.resource::<Saves>();
     let settled = *world.resource::<State<Screen>>() != Screen::Loading;
-    if !saves.writable || !settled {
+    if saves.writable != Some(S::MODE) || !settled {
         return;
     }
     let playing = world

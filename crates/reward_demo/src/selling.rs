@@ -27,14 +27,14 @@ pub fn plugin(app: &mut App) {
 
 /// Draws a counter, and at a shop lets the player turn to selling and back.
 #[derive(SystemParam)]
-pub struct Counter<'w, 's> {
+pub struct ShopScreen<'w, 's> {
     /// The shop whose selling page is open.
     selling_to: Local<'s, Option<Entity>>,
     run: Res<'w, Playthrough>,
     commands: Commands<'w, 's>,
 }
 
-impl Counter<'_, '_> {
+impl ShopScreen<'_, '_> {
     /// Shows the `wares` of a `building`, or what it would buy.
     pub fn show(
         &mut self,
@@ -46,8 +46,8 @@ impl Counter<'_, '_> {
     ) -> Option<AtCounter> {
         let gold = hero.wallet().get("gold");
         let sales = building.map_or_else(Vec::new, |shop| sales(shop, hero, &self.run.deck));
-        let Some(shop) = building.filter(|_| *self.selling_to == building && !sales.is_empty())
-        else {
+        // The page stays when all is sold, or one more press of a key would buy a ware.
+        let Some(shop) = building.filter(|_| *self.selling_to == building) else {
             let input = dialog.counter(gui, wares, gold, !sales.is_empty());
             *self.selling_to = building.filter(|_| matches!(input, Some(AtCounter::Sell)));
             return input;

@@ -17,7 +17,7 @@ use crate::{
     settings::Settings,
     ui::{
         floating::{Anchor, Float, News},
-        theme,
+        rarity::Rarity,
     },
 };
 
@@ -93,7 +93,7 @@ fn granted(granted: On<Granted>, hero: Hero, mut commands: Commands) {
         RewardKind::Heal => Sound::Heal,
         RewardKind::Stat | RewardKind::StatPercent => Sound::Loot,
         RewardKind::Item | RewardKind::Curio | RewardKind::Gear => {
-            match [theme::COMMON, theme::GREEN].contains(&hero.rarity(reward)) {
+            match hero.rarity(reward) < Rarity::Rare {
                 true => Sound::Loot,
                 false => Sound::RareLoot,
             }

@@ -15,6 +15,7 @@ use crate::{
     mode::{Mode, Screen},
     options::Options,
     perk::Perk,
+    save::SaveNow,
     ui::notice::Notice,
 };
 
@@ -96,13 +97,9 @@ pub fn built_in(mode: Mode) -> Tables {
     COMPILED[mode as usize].get_or_init(compile).clone()
 }
 
-fn switch(
-    switch: On<SwitchMode>,
-    mut options: ResMut<Options>,
-    mut mode: ResMut<Mode>,
-    mut commands: Commands,
-) {
-    *mode = switch.0;
+fn switch(switch: On<SwitchMode>, mut options: ResMut<Options>, mut commands: Commands) {
+    commands.trigger(SaveNow);
+    commands.insert_resource(switch.0);
     // One mode's warrior is not another's.
     options.class = None;
     commands.trigger(SwitchTables::new(source(&options, switch.0)));

@@ -8,6 +8,7 @@ pub mod floating;
 pub mod hud;
 pub mod lettering;
 pub mod notice;
+pub mod rarity;
 pub mod reveal;
 pub mod summary;
 pub mod theme;

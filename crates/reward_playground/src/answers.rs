@@ -7,7 +7,7 @@ use reward_core::{
     diagnostic::Diagnostics,
     loot::{
         Context,
-        odds::{Distribution, DropOdds, Wait},
+        odds::{Distribution, DropOdds, Forecast, Wait},
     },
 };
 use serde::{Deserialize, Serialize};
@@ -107,7 +107,8 @@ pub struct Plots {
     exact: bool,
 }
 
-pub fn odds(tables: &Tables, question: &Question) -> Result<Odds> {
+/// The odds, and the forecast that they come from.
+pub fn odds(tables: &Tables, question: &Question) -> Result<(Odds, Forecast)> {
     let vars = question.vars();
     let context = Context::new().with_vars(&vars);
     let loot = tables.loot_for(question.table, &context);
@@ -121,18 +122,18 @@ pub fn odds(tables: &Tables, question: &Question) -> Result<Odds> {
     let later = forecast.later_drops().map(|(it, _)| Row::new(it, None));
     let mut drops: Vec<_> = now.chain(later).collect();
     drops.sort_by(|a, b| b.chance.total_cmp(&a.chance));
-    Ok(Odds {
+    let odds = Odds {
         variables: inputs.variables.into_iter().collect(),
         flags: inputs.flags.into_iter().collect(),
         drops,
-    })
+    };
+    Ok((odds, forecast))
 }
 
-pub fn plots(tables: &Tables, question: &Question) -> Result<Plots> {
+pub fn plots(tables: &Tables, question: &Question, forecast: &Forecast) -> Result<Plots> {
     let vars = question.vars();
     let context = Context::new().with_vars(&vars);
     let loot = tables.loot_for(question.table, &context);
-    let forecast = loot.forecast(question.table, 1, &context, &Progress::new())?;
     let now = forecast.odds.drops.iter().map(|it| it.subject);
     let subject = (now.chain(forecast.later_drops().map(|(it, _)| it)))
         .find(|it| Some(key(*it)) == question.drop)

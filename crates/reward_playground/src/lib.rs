@@ -4,7 +4,7 @@
 
 mod answers;
 
-use reward_core::Tables;
+use reward_core::{Tables, loot::odds::Forecast};
 use serde::Serialize;
 #[cfg(target_family = "wasm")]
 use wasm_bindgen::prelude::wasm_bindgen;
@@ -16,6 +16,8 @@ use self::answers::{Loaded, Question};
 pub struct Playground {
     tables: Option<Tables>,
     loaded: Loaded,
+    /// That of the last question for `odds`. It may take seconds, and the plots need it too.
+    forecast: Option<Forecast>,
 }
 
 #[cfg_attr(target_family = "wasm", wasm_bindgen)]
@@ -26,6 +28,7 @@ impl Playground {
         Self {
             loaded: Loaded::of(&tables),
             tables: tables.ok(),
+            forecast: None,
         }
     }
 
@@ -35,13 +38,17 @@ impl Playground {
     }
 
     /// The odds of one roll.
-    pub fn odds(&self, question: &str) -> Result<String, String> {
-        self.ask(question, answers::odds)
+    pub fn odds(&mut self, question: &str) -> Result<String, String> {
+        let (odds, forecast) = self.ask(question, answers::odds)?;
+        self.forecast = Some(forecast);
+        Ok(to_json(&odds))
     }
 
-    /// The plots of the drop that the question names.
+    /// The plots of the drop that the question names, among the last `odds`.
     pub fn plots(&self, question: &str) -> Result<String, String> {
-        self.ask(question, answers::plots)
+        let forecast = self.forecast.as_ref().ok_or("the odds come first")?;
+        let plots = |tables: &_, question: &_| answers::plots(tables, question, forecast);
+        self.ask(question, plots).map(|it| to_json(&it))
     }
 
     /// What so many rolls give. Each `slice` has a seed of its own.
@@ -49,19 +56,19 @@ impl Playground {
         self.ask(question, |tables, question| {
             answers::sample(tables, question, slice.into(), rolls.into())
         })
+        .map(|it| to_json(&it))
     }
 }
 
 impl Playground {
-    fn ask<T: Serialize>(
+    fn ask<T>(
         &self,
         question: &str,
         answer: impl FnOnce(&Tables, &Question) -> answers::Result<T>,
-    ) -> Result<String, String> {
+    ) -> Result<T, String> {
         let tables = self.tables.as_ref().ok_or("the text has errors")?;
         let question = serde_json::from_str(question).map_err(|error| error.to_string())?;
-        let answer = answer(tables, &question).map_err(|error| error.to_string())?;
-        Ok(to_json(&answer))
+        answer(tables, &question).map_err(|error| error.to_string())
     }
 }
 
@@ -88,7 +95,7 @@ mod tests {
 
     #[test]
     fn the_example_has_no_warning_and_its_odds_follow_its_variable() {
-        let playground = Playground::read(EXAMPLE);
+        let mut playground = Playground::read(EXAMPLE);
         assert_eq!(read(&playground.loaded())["report"], "");
         let question = json!({"table": "goblin", "numbers": {"floor": 3}, "flags": []});
         let odds = read(&playground.odds(&question.to_string()).unwrap());
@@ -100,7 +107,7 @@ mod tests {
 
     #[test]
     fn the_wait_for_a_drop_ends_with_its_pity() {
-        let playground = Playground::read(EXAMPLE);
+        let mut playground = Playground::read(EXAMPLE);
         let mut question = json!({"table": "goblin", "numbers": {}, "flags": []});
         let odds = read(&playground.odds(&question.to_string()).unwrap());
         question["drop"] = row(&odds["drops"], "crown")["key"].clone();
@@ -114,7 +121,7 @@ mod tests {
 
     #[test]
     fn a_mistake_has_its_line_and_leaves_nothing_to_ask() {
-        let playground = Playground::read("(version: 1,\n loot: {\"a\": Itme(\"b\")})");
+        let mut playground = Playground::read("(version: 1,\n loot: {\"a\": Itme(\"b\")})");
         let loaded = read(&playground.loaded());
         assert_eq!(
             (&loaded["line"], &loaded["tables"]),

@@ -81,7 +81,7 @@ fn make_camp(
     let saved = saved.as_ref().map(|saved| &saved.mode);
     if saved.is_some_and(Abyss::is_fighting) {
         // Otherwise the title screen would be a free way out of a lost fight.
-        commands.run_system_cached(run::break_camp);
+        commands.run_system_cached(run::despawn_camper);
         let deserter = commands.spawn(run::hero_bundle()).id();
         commands.trigger(Died::new(deserter));
         commands.entity(deserter).despawn();
@@ -253,7 +253,9 @@ fn enter_floor(
         .map(|depth| threat(depth, entered.floor))
     {
         Some(Ok(threat)) => threat,
-        Some(Err(refusal)) => return run.note(Tone::Bad, hero::excuse(&refusal, &hero.tables)),
+        Some(Err(refusal)) => {
+            return run.note(Tone::Bad, hero::refusal_text(&refusal, &hero.tables));
+        }
         None => return,
     };
     let battle = Battle::new(

@@ -15,11 +15,12 @@ use super::{
 use crate::{
     focus::mode_in_front,
     language::{Text, t},
-    selling::Counter,
+    selling::ShopScreen,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
         dialog::{self, AtCounter, Dialog},
+        rarity::Rarity,
         reveal, theme, widgets,
     },
 };
@@ -35,7 +36,7 @@ fn draw(
     gui: Res<Gui>,
     dungeon: If<Res<Dungeon>>,
     sites: Sites,
-    mut screen: Counter,
+    mut screen: ShopScreen,
     mut commands: Commands,
 ) {
     let input = match &dungeon.visit {
@@ -66,10 +67,8 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
     let (_, mut buttons) = dialog.cards(gui, faces, 270.0, Picking::Never);
     let lid = gui.stage().center() - vec2(0.0, 280.0);
     let now = gui.ctx().input(|input| input.time) as f32;
-    let best = faces
-        .iter()
-        .map(|face| face.rarity)
-        .find(|it| *it != theme::COMMON);
+    let best = faces.iter().map(|face| face.rarity).max();
+    let best = best.filter(|it| *it != Rarity::Common).map(Rarity::color);
     let painter = gui
         .painter()
         .with_clip_rect(gui.stage().with_max_y(lid.y + 60.0));
@@ -83,7 +82,7 @@ fn chest(gui: &Gui, faces: &[Choice]) -> Option<VisitInput> {
     dialog::dismiss(&mut buttons, t!("chest-take")).then_some(VisitInput::Leave)
 }
 
-fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut Counter) -> Option<VisitInput> {
+fn counter(gui: &Gui, thing: &Thing, sites: &Sites, screen: &mut ShopScreen) -> Option<VisitInput> {
     let hero = &sites.hero;
     let What::Building(id) = &thing.what else {
         return None;

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use reward_plugin::{door::Door, prelude::*};
 
-use super::{Gauntlet, PLAN, Phase, here::Here, rooms::RoomInput};
+use super::{Gauntlet, PLAN, Phase, here::Here, input::RoomInput};
 use crate::{
     bot::{self, BotTurn},
     focus::mode_in_front,
@@ -25,7 +25,8 @@ fn act(gauntlet: If<Res<Gauntlet>>, here: Here, run: Res<Playthrough>, mut comma
     let is_hurt = hero.health() * 2 < hero.max_health();
     let input = match gauntlet.phase {
         Phase::Trial => RoomInput::Favour(0),
-        Phase::Trove => RoomInput::OpenTrove(hero.health() * 4 > hero.max_health() * 3),
+        Phase::Trove if hero.health() * 4 > hero.max_health() * 3 => RoomInput::OpenTrove,
+        Phase::Trove => RoomInput::LeaveTrove,
         Phase::Keepsakes => RoomInput::SwapKeepsake(PLAN.keepsakes.get(gauntlet.room().0).copied()),
         Phase::Shopping => {
             let wanted = here

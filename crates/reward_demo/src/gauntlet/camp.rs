@@ -16,7 +16,7 @@ pub fn plugin(app: &mut App) {
         not(resource_exists::<Playthrough>).and_then(not(any_with_component::<Camper>));
     app.add_systems(
         Last,
-        pitch
+        spawn_camper
             .run_if(in_state(Screen::Title))
             .run_if(resource_equals(Mode::Gauntlet))
             .run_if(between_runs),
@@ -45,7 +45,7 @@ pub fn is_work_order(talent: Id, tables: &Tables) -> bool {
     item.is_some_and(|item| item.tags.contains(&"work_order".into()))
 }
 
-fn pitch(saves: Res<Saves>, run: Res<Run>, tables: Res<Tables>, mut commands: Commands) {
+fn spawn_camper(saves: Res<Saves>, run: Res<Run>, tables: Res<Tables>, mut commands: Commands) {
     // A saved run has yet to bank what it holds, so the camp stays shut until it ends.
     if saves.saved_run().is_some() {
         return;

@@ -12,8 +12,9 @@ use reward_plugin::{door::Door, prelude::*};
 
 use super::{
     Gauntlet, PLAN, Phase,
+    exits::MOST_DOORS,
     here::Here,
-    rooms::{MOST_DOORS, RoomInput},
+    input::RoomInput,
     signs::{self, Sign},
 };
 use crate::{

@@ -61,9 +61,8 @@ impl Here<'_, '_> {
         reroll.is_some_and(|reroll| self.hero.rewards.preview(&reroll).is_ok())
     }
 
-    /// The room's building, and whether it is a shop.
-    pub fn building(&self) -> Option<(Entity, bool)> {
-        self.buildings.iter().next()
+    pub fn building(&self) -> Option<Entity> {
+        self.buildings.iter().next().map(|(entity, _)| entity)
     }
 
     pub fn shop(&self) -> Option<Entity> {

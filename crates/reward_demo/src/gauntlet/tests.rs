@@ -4,11 +4,7 @@ use bevy::prelude::*;
 use reward_plugin::{looter::Health, prelude::*};
 
 use super::{
-    Gauntlet, PLAN, Phase, camp,
-    here::Here,
-    rooms::{self, RoomInput},
-    signs,
-    wager::Wager,
+    Gauntlet, PLAN, Phase, camp, exits, here::Here, input::RoomInput, rooms, signs, wager::Wager,
 };
 use crate::{
     art,
@@ -202,7 +198,7 @@ pub fn doors_ahead(here: Here) -> String {
         .unwrap()
         .door_odds("catacombs", ["combat"])
         .unwrap();
-    format!("{odds:?} {}", rooms::lure(&here).is_some())
+    format!("{odds:?} {}", exits::lure(&here).is_some())
 }
 
 /// A run that stands in this phase, behind so many rooms.
@@ -325,8 +321,8 @@ fn a_wager_pays_only_for_a_quick_win_and_counts_in_no_formula() {
 
 #[test]
 fn heat_goes_to_32_and_has_new_bounties_up_to_20() {
-    assert_ne!(rooms::terms(1, 19), rooms::terms(1, 20));
-    assert_eq!(rooms::terms(1, 20), rooms::terms(1, 32));
+    assert_ne!(rooms::bounty_vars(1, 19), rooms::bounty_vars(1, 20));
+    assert_eq!(rooms::bounty_vars(1, 20), rooms::bounty_vars(1, 32));
     let mut app = unplayed(&["--mode", "gauntlet", "--seed", "1", "--heat", "32"]);
     send(&mut app, RoomInput::TakeDoor(0));
     let foe = &app.world().resource::<Fight>().foe;

@@ -103,7 +103,7 @@ fn weapons(ui: &mut Ui, options: &mut Options, peek: Peek) {
     widgets::heading(ui, t!("camp-weapon"));
     let (chosen, _) = PLAN.weapon(options.weapon.as_deref());
     let face = |(weapon, number): (&super::plan::Weapon, i64)| {
-        let vars = rooms::terms(number, options.heat);
+        let vars = rooms::bounty_vars(number, options.heat);
         let left = peek
             .open_bounties(&peek.context(None).with_vars(&vars))
             .len();

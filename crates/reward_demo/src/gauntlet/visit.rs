@@ -4,11 +4,11 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 use reward_plugin::{prelude::*, translation::Entry};
 
-use super::{Gauntlet, PLAN, Phase, here::Here, rooms::RoomInput, signs};
+use super::{Gauntlet, PLAN, Phase, here::Here, input::RoomInput, signs};
 use crate::{
     focus::mode_in_front,
     language::{Text, t},
-    selling::Counter,
+    selling::ShopScreen,
     ui::{
         Gui, Layer,
         choice::{Choice, Picking},
@@ -69,8 +69,11 @@ fn trove(gui: Res<Gui>, mut commands: Commands) {
         subtitle: t!("trove-subtitle"),
     };
     let (opened, mut buttons) = dialog.cards(&gui, &[face], 230.0, Picking::ByClickOrKey);
-    if dialog::dismiss(&mut buttons, t!("trove-leave")) || opened.is_some() {
-        commands.trigger(RoomInput::OpenTrove(opened.is_some()));
+    let leaves = dialog::dismiss(&mut buttons, t!("trove-leave"));
+    if opened.is_some() {
+        commands.trigger(RoomInput::OpenTrove);
+    } else if leaves {
+        commands.trigger(RoomInput::LeaveTrove);
     }
 }
 
@@ -112,7 +115,7 @@ fn shop(
     gui: Res<Gui>,
     gauntlet: Res<Gauntlet>,
     here: Here,
-    mut counter: Counter,
+    mut counter: ShopScreen,
     mut commands: Commands,
 ) {
     let hero = &here.hero;

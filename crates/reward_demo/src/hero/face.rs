@@ -1,6 +1,5 @@
 //! A reward as a card: what it is, and what it would change for the hero.
 
-use bevy_egui::egui::Color32;
 use reward_plugin::{
     catalog::Effect, looter::Modifier, prelude::*, request::Outcome, translation::Entry,
 };
@@ -11,7 +10,7 @@ use crate::{
     fight::{Card, card_face},
     language::{Text, t},
     perk::{self, Perk},
-    ui::{choice::Choice, theme},
+    ui::{choice::Choice, rarity::Rarity, theme},
 };
 
 /// Whether a reward is still to be taken.
@@ -39,7 +38,7 @@ impl Hero<'_, '_> {
         let rarity = self.rarity(reward);
         let mut face = Choice {
             note: about.unwrap_or_default(),
-            accent: rarity,
+            accent: rarity.color(),
             ..Choice::new(icon(reward), name(reward, tables))
         };
         match *reward {
@@ -157,34 +156,25 @@ impl Hero<'_, '_> {
         }))
     }
 
-    /// The colour that says how rare a reward is.
-    pub fn rarity(&self, reward: &Reward) -> Color32 {
+    pub fn rarity(&self, reward: &Reward) -> Rarity {
         let catalog = self.catalog();
         match *reward {
             Reward::Item { id, .. } => match catalog.items.get(id).and_then(|info| info.tier) {
-                None | Some(..=2) => theme::COMMON,
-                Some(3..=4) => theme::GREEN,
-                Some(5..=6) => theme::BLUE,
-                Some(_) => theme::PURPLE,
+                None | Some(..=2) => Rarity::Common,
+                Some(3..=4) => Rarity::Fine,
+                Some(5..=6) => Rarity::Rare,
+                Some(_) => Rarity::Epic,
             },
             Reward::Curio { id, .. } => {
-                let tags = catalog
-                    .curios
-                    .get(id)
-                    .into_iter()
-                    .flat_map(|info| &info.tags);
-                let mut colors = tags.map(|tag| theme::tier(tag.as_str()));
+                let info = catalog.curios.get(id).into_iter();
+                let mut tagged = info.flat_map(|it| &it.tags).map(|it| Rarity::named(*it));
                 let has_rule = self
                     .perk(reward.subject())
                     .is_some_and(Perk::changes_a_rule);
-                let plain = if has_rule { theme::BLUE } else { theme::GREEN };
-                colors
-                    .find(|color| *color != theme::COMMON)
-                    .unwrap_or(plain)
+                let plain = if has_rule { Rarity::Rare } else { Rarity::Fine };
+                tagged.find(|it| *it != Rarity::Common).unwrap_or(plain)
             }
-            _ => {
-                (reward.piece()).map_or(theme::COMMON, |piece| theme::tier(piece.rarity().as_str()))
-            }
+            _ => (reward.piece()).map_or(Rarity::Common, |piece| Rarity::named(piece.rarity())),
         }
     }
 

@@ -116,7 +116,7 @@ pub fn price(currency: Id, price: u64, tag: PriceTag, tables: &Tables) -> Text {
 }
 
 /// Why a request was refused, in the player's words where the player can cause it.
-pub fn excuse(refusal: &Refusal, tables: &Tables) -> Text {
+pub fn refusal_text(refusal: &Refusal, tables: &Tables) -> Text {
     match refusal {
         Refusal::FullHealth => t!("excuse-full-health"),
         Refusal::AlreadyPaid => t!("excuse-already-paid"),

@@ -277,9 +277,9 @@ fn every_refusal_of_a_game_without_a_network_has_chinese_words() {
         assert!(message.contains(&format!("[{key}]")), "{key}");
     }
     let refusal = Refusal::FullWallet("gold".into());
-    let excuse = hero::excuse(&refusal, &tables::built_in(Mode::Dungeon));
-    assert_eq!(chinese(&excuse), "无法执行：金币已达上限");
-    assert_eq!(excuse.english(), format!("Refused: {refusal}"));
+    let text = hero::refusal_text(&refusal, &tables::built_in(Mode::Dungeon));
+    assert_eq!(chinese(&text), "无法执行：金币已达上限");
+    assert_eq!(text.english(), format!("Refused: {refusal}"));
 }
 
 #[test]

@@ -8,8 +8,9 @@ use crate::{
     menu::Menu,
     mode::Mode,
     report::Report,
-    run::Outcome,
+    run::{Finish, Outcome, Playthrough},
     save::{SaveNow, Saves},
+    tables::SwitchMode,
 };
 
 /// Several times the length of the longest run.
@@ -135,10 +136,42 @@ fn a_seed_on_the_command_line_asks_before_it_replaces_a_saved_run() {
         *app.world().resource::<Menu>(),
         Menu::ConfirmNewRun { seed: Some(8) }
     );
-    assert!(!app.world().contains_resource::<crate::run::Playthrough>());
+    assert!(!app.world().contains_resource::<Playthrough>());
 
     let mut app = game(&["--save-dir", dir, "--mode", "abyss"]);
     (0..10).for_each(|_| app.update());
     let saves = app.world().resource::<Saves>();
     assert!(saves.is_waiting_in(Mode::Dungeon) && !saves.is_waiting_in(Mode::Gauntlet));
+}
+
+#[test]
+fn a_change_of_mode_saves_the_old_one_and_leaves_the_new_ones_file_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let dir = folder.path().to_str().unwrap();
+    let args = ["--save-dir", dir, "--mode", "gauntlet", "--seed", "7"];
+    super::send(&mut super::unplayed(&args), SaveNow);
+    let saved = |mode: &str| fs::read_to_string(folder.path().join(mode).with_extension("ron"));
+    let before = saved("gauntlet").unwrap();
+
+    let mut app = game(&["--save-dir", dir]);
+    (0..10).for_each(|_| app.update());
+    _ = fs::remove_file(folder.path().join("dungeon.ron"));
+    let world = app.world_mut();
+    world.trigger(SwitchMode(Mode::Gauntlet));
+    world.flush();
+    world.trigger(SaveNow);
+    world.flush();
+    assert_eq!(saved("gauntlet").unwrap(), before);
+    assert!(saved("dungeon").is_ok());
+}
+
+#[test]
+fn a_slain_hero_neither_retreats_nor_wins() {
+    let mut app = super::unplayed(&["--seed", "7"]);
+    let mut run = app.world_mut().resource_mut::<Playthrough>();
+    run.killer = Some(default());
+    run.is_won = true;
+    super::send(&mut app, Finish(Outcome::Retreat));
+    let outcome = app.world().resource::<Playthrough>().outcome;
+    assert_eq!(outcome, Some(Outcome::Death));
 }

@@ -174,7 +174,11 @@ fn a_card_that_is_sold_leaves_the_deck_and_returns_when_it_is_bought_back() {
     player.press(Key::V, "v");
     player.type_one();
     assert_eq!(state(&player), (cards - 1, gold + 5));
-    // With nothing left to sell, the counter shows the wares again, and the card is the fourth.
+    // With nothing left to sell the page stays, so one more press buys nothing.
+    player.press(Key::Num4, "4");
+    assert_eq!(state(&player), (cards - 1, gold + 5));
+    // Among the wares, the card is the fourth.
+    player.press(Key::Escape, "");
     player.press(Key::Num4, "4");
     assert_eq!(state(&player), (cards, gold));
 }

@@ -2,7 +2,7 @@
 
 use bevy_egui::egui::{self, Align2, Color32, FontId, Key, Rect, Response, Sense, Ui, Vec2, vec2};
 
-use super::{reveal, theme, widgets};
+use super::{rarity::Rarity, reveal, theme, widgets};
 use crate::language::{Say, Text, t};
 
 const NUMBER_KEYS: [Key; 9] = [
@@ -33,8 +33,8 @@ pub struct Choice {
     /// Action points and mana, as rows of icons in the top corner.
     pub cost: [i32; 2],
     pub accent: Color32,
-    /// The colour of its back.
-    pub rarity: Color32,
+    /// Its back has this one's colour.
+    pub rarity: Rarity,
     /// Whether it lies face down, and shows only its rarity.
     pub face_down: bool,
     pub enabled: bool,
@@ -52,7 +52,7 @@ impl Choice {
             footer_color: None,
             cost: [0, 0],
             accent: theme::FAINT,
-            rarity: theme::COMMON,
+            rarity: Rarity::Common,
             face_down: false,
             enabled: true,
             selected: false,
@@ -65,7 +65,7 @@ impl Choice {
             egui::WidgetInfo::labeled(egui::WidgetType::Button, self.enabled, ui.say(&self.title))
         });
         if self.face_down {
-            return reveal::back(ui.painter(), rect, self.rarity);
+            return reveal::back(ui.painter(), rect, self.rarity.color());
         }
         let hovered = self.enabled && response.sense.senses_click() && response.hovered();
         let mut painter = ui.painter().clone();

@@ -9,7 +9,7 @@ use bevy_egui::{
 };
 use reward_plugin::prelude::*;
 
-use super::{Gui, Layer, floating::Anchors, theme, widgets};
+use super::{Gui, Layer, floating::Anchors, rarity::Rarity, widgets};
 use crate::{
     fight::{Card, Fight},
     hero::{self, Hero},
@@ -23,7 +23,7 @@ const STAGGER: f32 = 0.07;
 const MOST_COINS: i64 = 6;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Counters>()
+    app.init_resource::<HudSlots>()
         .add_observer(launch.run_if(in_state(Screen::Playing)))
         .add_systems(Update, age)
         .add_systems(EguiPrimaryContextPass, draw.in_set(Layer::Overlay));
@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 
 /// A place in the sidebar that shows what the hero has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Counter {
+pub enum HudSlot {
     Health,
     Experience,
     /// A currency or a stat.
@@ -43,7 +43,7 @@ pub enum Counter {
 
 /// Where the sidebar drew each counter.
 #[derive(Resource, Default)]
-pub struct Counters(pub HashMap<Counter, Pos2>);
+pub struct HudSlots(pub HashMap<HudSlot, Pos2>);
 
 #[derive(Clone, Copy)]
 enum Origin {
@@ -55,11 +55,11 @@ enum Origin {
 #[derive(Component)]
 pub struct Flight {
     icon: &'static str,
-    rarity: Color32,
+    rarity: Rarity,
     origin: Origin,
     /// Where the origin was when the flight was first drawn.
     start: Option<Pos2>,
-    pub goal: Counter,
+    pub goal: HudSlot,
     /// How far the arc bends, in points.
     lift: f32,
     /// Negative while it waits its turn.
@@ -70,21 +70,21 @@ fn launch(granted: On<Granted>, hero: Hero, fight: Option<Res<Fight>>, mut comma
     let reward = &granted.reward;
     let goal = match (reward.kind(), reward.id()) {
         _ if reward.amount() <= 0 => return,
-        (RewardKind::Exp, _) => Counter::Experience,
-        (RewardKind::Heal, _) => Counter::Health,
-        (RewardKind::Stat | RewardKind::StatPercent, Some(id)) if id == "max_hp" => Counter::Health,
+        (RewardKind::Exp, _) => HudSlot::Experience,
+        (RewardKind::Heal, _) => HudSlot::Health,
+        (RewardKind::Stat | RewardKind::StatPercent, Some(id)) if id == "max_hp" => HudSlot::Health,
         (RewardKind::Currency | RewardKind::Stat | RewardKind::StatPercent, Some(id)) => {
-            Counter::Figure(id)
+            HudSlot::Figure(id)
         }
-        (RewardKind::Item, Some(id)) if Card::new(id.as_str()).is_some() => Counter::Pack,
-        (RewardKind::Item | RewardKind::Curio, _) => Counter::Belongings,
-        (RewardKind::Gear, _) => Counter::Pack,
+        (RewardKind::Item, Some(id)) if Card::new(id.as_str()).is_some() => HudSlot::Pack,
+        (RewardKind::Item | RewardKind::Curio, _) => HudSlot::Belongings,
+        (RewardKind::Gear, _) => HudSlot::Pack,
         _ => return,
     };
     let origin = match granted.source {
         _ if fight.is_some() => Origin::Foe,
         // The rest of such a kill's loot was picked up from the ground.
-        Source::Kill if goal == Counter::Experience => Origin::Foe,
+        Source::Kill if goal == HudSlot::Experience => Origin::Foe,
         Source::Chest(_) | Source::Shop(_) | Source::Offer(_) | Source::Token => Origin::Dialog,
         _ => Origin::Hero,
     };
@@ -120,12 +120,7 @@ fn age(time: Res<Time>, flights: Query<(Entity, &mut Flight)>, mut commands: Com
     }
 }
 
-fn draw(
-    gui: Res<Gui>,
-    anchors: Res<Anchors>,
-    counters: Res<Counters>,
-    flights: Query<&mut Flight>,
-) {
+fn draw(gui: Res<Gui>, anchors: Res<Anchors>, slots: Res<HudSlots>, flights: Query<&mut Flight>) {
     let painter = gui.painter();
     for mut flight in flights {
         let origin = match flight.origin {
@@ -134,10 +129,10 @@ fn draw(
             Origin::Dialog => gui.stage().center(),
         };
         let start = *flight.start.get_or_insert(origin);
-        let goal = counters
+        let goal = slots
             .0
             .get(&flight.goal)
-            .or(counters.0.get(&Counter::Belongings));
+            .or(slots.0.get(&HudSlot::Belongings));
         let Some(&goal) = goal.filter(|_| flight.age >= 0.0) else {
             continue;
         };
@@ -146,8 +141,8 @@ fn draw(
         let arc = egui::vec2(0.0, flight.lift * 4.0 * share * (1.0 - share));
         let at = start.lerp(goal, share * share) - arc;
         let scale = 3.0 - share;
-        if flight.rarity != theme::COMMON {
-            painter.circle_filled(at, scale * 9.0, flight.rarity.gamma_multiply(0.45));
+        if flight.rarity != Rarity::Common {
+            painter.circle_filled(at, scale * 9.0, flight.rarity.color().gamma_multiply(0.45));
         }
         widgets::sprite(&painter, flight.icon, at, scale, Color32::WHITE);
     }

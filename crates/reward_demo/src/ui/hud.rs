@@ -10,7 +10,7 @@ use reward_plugin::{prelude::*, translation::Entry};
 
 use super::{
     Gui, Layer, belongings,
-    flight::{Counter, Counters},
+    flight::{HudSlot, HudSlots},
     lettering, theme, widgets,
 };
 use crate::{
@@ -42,7 +42,7 @@ const STATS: [&str; 15] = [
     "lifesteal",
     "movespeed",
 ];
-/// The table whose pity counters are shown.
+/// The table whose pity slots are shown.
 const PITY: &str = "pity";
 /// Three to a row.
 const CELL: f32 = 82.0;
@@ -57,7 +57,7 @@ fn draw(
     mode: Res<Mode>,
     hero: Hero,
     attention: Attention,
-    mut counters: ResMut<Counters>,
+    mut slots: ResMut<HudSlots>,
     mut abyss: Option<ResMut<Abyss>>,
     mut commands: Commands,
 ) {
@@ -111,11 +111,11 @@ fn draw(
             widgets::aside(ui, t!("hud-seed", seed = run.seed));
         });
     });
-    bars(&mut ui, &hero, &mut counters);
-    figures(&mut ui, &hero, &mut counters);
-    counters
+    bars(&mut ui, &hero, &mut slots);
+    figures(&mut ui, &hero, &mut slots);
+    slots
         .0
-        .insert(Counter::Belongings, ui.cursor().min + vec2(100.0, 20.0));
+        .insert(HudSlot::Belongings, ui.cursor().min + vec2(100.0, 20.0));
     belongings::show(&mut ui, &hero, &run);
     pity(&mut ui, &hero);
     ui.separator();
@@ -126,9 +126,9 @@ fn draw(
         "hud buttons",
         foot.layout(Layout::left_to_right(Align::Center)),
     );
-    counters
+    slots
         .0
-        .insert(Counter::Pack, inner.left_bottom() + vec2(40.0, -17.0));
+        .insert(HudSlot::Pack, inner.left_bottom() + vec2(40.0, -17.0));
     let playing = run.outcome.is_none();
     let deck = t!("hud-deck", cards = run.deck.cards.len());
     if let Some(abyss) = &mut abyss {
@@ -146,6 +146,7 @@ fn draw(
             DeckInput::Open
         });
     }
+    // This layer is drawn after the dialogs, so Escape first closes whatever is open.
     if widgets::button(&mut ui, t!("hud-menu"), Key::Escape, true) {
         commands.insert_resource(Menu::Paused);
     }
@@ -177,9 +178,9 @@ fn pity(ui: &mut Ui, hero: &Hero) {
     }
 }
 
-fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
+fn bars(ui: &mut Ui, hero: &Hero, slots: &mut HudSlots) {
     let middle = |ui: &Ui| ui.cursor().min + vec2(ui.available_width() / 2.0, 11.0);
-    counters.0.insert(Counter::Health, middle(ui));
+    slots.0.insert(HudSlot::Health, middle(ui));
     let health = hero.health();
     let max = hero.max_health();
     widgets::bar(
@@ -188,7 +189,7 @@ fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
         theme::BLOOD,
         t!("health", health, max),
     );
-    counters.0.insert(Counter::Experience, middle(ui));
+    slots.0.insert(HudSlot::Experience, middle(ui));
     let experience = hero.experience();
     let points = experience.progress();
     match experience.next_cost() {
@@ -211,11 +212,11 @@ fn bars(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
     }
 }
 
-fn figures(ui: &mut Ui, hero: &Hero, counters: &mut Counters) {
+fn figures(ui: &mut Ui, hero: &Hero, slots: &mut HudSlots) {
     let mut figure = |ui: &mut Ui, entry: Entry, icon: &str, text: String, color| {
         let response = widgets::figure(ui, icon, Text::plain(text), color, CELL);
-        counters.0.insert(
-            Counter::Figure(entry.id()),
+        slots.0.insert(
+            HudSlot::Figure(entry.id()),
             response.rect.left_center() + vec2(14.0, 0.0),
         );
         response.on_hover_ui(|ui| explain(ui, entry, &hero.tables));

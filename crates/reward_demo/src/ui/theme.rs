@@ -20,19 +20,6 @@ pub const VIOLET: Color32 = Color32::from_rgb(0x6f, 0x42, 0xa8);
 
 pub const COMMON: Color32 = Color32::from_rgb(0xb0, 0xb8, 0xcd);
 
-/// The colour of a token tier, a rarity or a curio's tag.
-pub fn tier(id: &str) -> Color32 {
-    match id {
-        "fine" => GREEN,
-        "rare" => BLUE,
-        "epic" | "duo" => PURPLE,
-        "rarest" | "legendary" => ORANGE,
-        "unique" => GOLD,
-        "bargain" => RED,
-        _ => COMMON,
-    }
-}
-
 pub fn apply(ctx: &egui::Context) {
     ctx.set_theme(egui::Theme::Dark);
     // The game scales itself to the window.

@@ -14,7 +14,7 @@ use crate::{
     board::{BoardView, Terrain},
     hero,
     mode::Screen,
-    ui::{Gui, lettering, theme, widgets},
+    ui::{Gui, lettering, rarity::Rarity, theme, widgets},
 };
 
 pub fn show_terrain(
@@ -102,7 +102,7 @@ pub fn draw(
             );
             continue;
         };
-        let tint = theme::tier(piece.rarity().as_str());
+        let tint = Rarity::named(piece.rarity()).color();
         let mut beam = egui::Mesh::default();
         for (offset, color) in [(-5.0, 0.0), (5.0, 0.0), (-5.0, -1.8), (5.0, -1.8)].map(|(x, y)| {
             (

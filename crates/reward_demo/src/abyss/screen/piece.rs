@@ -10,13 +10,13 @@ use reward_plugin::{
 use crate::{
     hero::{self, Hero},
     language::{Say, Text, t},
-    ui::{theme, widgets},
+    ui::{rarity::Rarity, theme, widgets},
 };
 
 const CELL: f32 = 52.0;
 
 fn tint(piece: &Piece) -> Color32 {
-    theme::tier(piece.rarity().as_str())
+    Rarity::named(piece.rarity()).color()
 }
 
 pub fn name(ui: &Ui, piece: &Piece, hero: &Hero) -> RichText {

@@ -23,48 +23,44 @@ pub fn page(ui: &mut Ui, hero: &Hero) {
             }
         });
     };
-    egui::ScrollArea::vertical()
-        .auto_shrink(false)
-        .show(ui, |ui| {
-            for (id, quest) in hero.tables.quests().iter() {
-                let progress = quest.progress(hero.history());
-                let (kind, tint) = match quest.kind {
-                    QuestKind::Daily => (t!("quest-daily"), theme::BLUE),
-                    QuestKind::Tutorial => (t!("quest-tutorial"), theme::GREEN),
-                    _ => (t!("quest-once"), theme::PURPLE),
-                };
-                ui.allocate_ui_with_layout(
-                    vec2(ui.available_width(), 38.0),
-                    Layout::left_to_right(Align::Center),
-                    |ui| {
-                        widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
-                        let kind = RichText::new(ui.say(kind)).color(tint);
-                        cell(ui, 60.0, &[kind]);
-                        let name =
-                            RichText::new(ui.say(Text::name(Entry::Quest(id), &hero.tables)))
-                                .size(17.0);
-                        let about =
-                            RichText::new(ui.say(Text::about(Entry::Quest(id), &hero.tables)))
-                                .small()
-                                .weak();
-                        cell(ui, 270.0 * scale, &[name, about]);
-                        let prize = RichText::new(ui.say(prize(hero, quest.gives)));
-                        cell(ui, 280.0 * scale, &[prize.color(theme::GOLD)]);
-                        let text = if progress.done {
-                            t!("quest-done")
-                        } else {
-                            Text::plain(format!("{} / {}", progress.count, progress.goal))
-                        };
-                        widgets::bar(
-                            ui,
-                            progress.count as f32 / progress.goal.max(1) as f32,
-                            theme::VIOLET,
-                            &text,
-                        );
-                    },
-                );
-            }
-        });
+    widgets::scrolling(ui, |ui| {
+        for (id, quest) in hero.tables.quests().iter() {
+            let progress = quest.progress(hero.history());
+            let (kind, tint) = match quest.kind {
+                QuestKind::Daily => (t!("quest-daily"), theme::BLUE),
+                QuestKind::Tutorial => (t!("quest-tutorial"), theme::GREEN),
+                _ => (t!("quest-once"), theme::PURPLE),
+            };
+            ui.allocate_ui_with_layout(
+                vec2(ui.available_width(), 38.0),
+                Layout::left_to_right(Align::Center),
+                |ui| {
+                    widgets::icon(ui, if progress.done { "trophy" } else { "no_trophy" }, 2.0);
+                    let kind = RichText::new(ui.say(kind)).color(tint);
+                    cell(ui, 60.0, &[kind]);
+                    let name = RichText::new(ui.say(Text::name(Entry::Quest(id), &hero.tables)))
+                        .size(17.0);
+                    let about = RichText::new(ui.say(Text::about(Entry::Quest(id), &hero.tables)))
+                        .small()
+                        .weak();
+                    cell(ui, 270.0 * scale, &[name, about]);
+                    let prize = RichText::new(ui.say(prize(hero, quest.gives)));
+                    cell(ui, 280.0 * scale, &[prize.color(theme::GOLD)]);
+                    let text = if progress.done {
+                        t!("quest-done")
+                    } else {
+                        Text::plain(format!("{} / {}", progress.count, progress.goal))
+                    };
+                    widgets::bar(
+                        ui,
+                        progress.count as f32 / progress.goal.max(1) as f32,
+                        theme::VIOLET,
+                        &text,
+                    );
+                },
+            );
+        }
+    });
 }
 
 /// What a table gives on average, from its odds.
