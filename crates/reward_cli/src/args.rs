@@ -125,7 +125,7 @@ pub enum Command {
 pub struct Roll {
     /// The set's root file, *.rewards.ron
     pub file: PathBuf,
-    /// The table to roll
+    /// The table to roll, or monsters.ID for a whole kill
     pub table: Id,
     /// The same seed gives the same drops
     #[arg(long, value_name = "N")]
@@ -223,7 +223,7 @@ pub struct Publish {
 pub struct Simulate {
     /// The set's root file, *.rewards.ron
     pub file: PathBuf,
-    /// The table to roll
+    /// The table to roll, or monsters.ID for a whole kill
     pub table: Id,
     /// The same seed gives the same figures
     #[arg(long, value_name = "N")]

@@ -12,7 +12,7 @@ use crate::{
     load::Set,
     output::{
         BOLD, Field, Format, Output,
-        figures::{counted, mean},
+        figures::{JsonNumber, counted, mean},
         grid::{Column, Grid},
     },
     work::with_progress,
@@ -36,9 +36,9 @@ struct JsonSpread {
     kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<Id>,
-    p5: i64,
-    p50: i64,
-    p95: i64,
+    p5: JsonNumber,
+    p50: JsonNumber,
+    p95: JsonNumber,
     mean: f64,
 }
 
@@ -75,13 +75,16 @@ pub fn run(
 }
 
 fn json(checkpoint: &Checkpoint) -> JsonCheckpoint {
-    let metrics = checkpoint.spreads.iter().map(|spread| JsonSpread {
-        kind: spread.metric.kind(),
-        id: spread.metric.id(),
-        p5: spread.p5,
-        p50: spread.p50,
-        p95: spread.p95,
-        mean: spread.mean,
+    let metrics = checkpoint.spreads.iter().map(|spread| {
+        let [p5, p50, p95] = spread.percentiles().map(JsonNumber);
+        JsonSpread {
+            kind: spread.metric.kind(),
+            id: spread.metric.id(),
+            p5,
+            p50,
+            p95,
+            mean: spread.mean,
+        }
     });
     JsonCheckpoint {
         name: checkpoint.name,
@@ -93,13 +96,14 @@ fn csv(balance: &Balance, out: &mut Output) -> Result<(), Failure> {
     out.header("checkpoint,kind,id,p5,p50,p95,mean")?;
     for checkpoint in &balance.checkpoints {
         for spread in &checkpoint.spreads {
+            let [p5, p50, p95] = spread.percentiles();
             out.record([
                 Field::id(checkpoint.name),
                 Field::plain(spread.metric.kind()),
                 Field::id(spread.metric.id()),
-                Field::plain(spread.p5),
-                Field::plain(spread.p50),
-                Field::plain(spread.p95),
+                Field::plain(p5),
+                Field::plain(p50),
+                Field::plain(p95),
                 Field::plain(spread.mean),
             ])?;
         }
@@ -128,10 +132,11 @@ fn show(balance: &Balance, out: &mut Output) -> Result<(), Failure> {
                 .iter()
                 .map(|it| (it.name, it.spreads[at]))
         };
+        let [lowest, ..] = first.percentiles();
         let is_steady =
-            |it: Spread| it.p5 == first.p5 && it.p95 == it.p5 && it.mean == it.p5 as f64;
+            |it: Spread| it.p5 == first.p5 && it.p95 == it.p5 && it.mean == lowest.to_f64();
         if balance.checkpoints.len() > 1 && spreads().all(|(_, it)| is_steady(it)) {
-            steady.push(format!("{} {}", first.metric, first.p5));
+            steady.push(format!("{} {lowest}", first.metric));
             continue;
         }
         let scale = spreads().fold((0, 1), |(low, high), (_, it)| {
@@ -139,7 +144,7 @@ fn show(balance: &Balance, out: &mut Output) -> Result<(), Failure> {
         });
         let mut title = first.metric.to_string();
         rows.extend(spreads().map(|(name, it)| {
-            let [p5, p50, p95] = [it.p5, it.p50, it.p95].map(|figure| figure.to_string());
+            let [p5, p50, p95] = it.percentiles().map(|figure| figure.to_string());
             let title = std::mem::take(&mut title);
             [
                 title,

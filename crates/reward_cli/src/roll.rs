@@ -58,6 +58,7 @@ struct JsonLeftOut<'a> {
 /// Prints each roll as it is made, so that any count fits in memory.
 pub fn run(set: &Set, args: &args::Roll, out: &mut Output) -> Result<(), Failure> {
     let context = set.context();
+    let loot = set.loot_for(args.table);
     let mut stream = Stream::new(args.seed);
     let mut roll = if args.explain {
         Roll::traced()
@@ -65,7 +66,7 @@ pub fn run(set: &Set, args: &args::Roll, out: &mut Output) -> Result<(), Failure
         Roll::new()
     };
     for number in 1..=args.count {
-        (set.loot()).roll_continuing(args.table, &context, &mut stream, &mut roll)?;
+        loot.roll_continuing(args.table, &context, &mut stream, &mut roll)?;
         match out.format {
             Format::Text => text(args, number, &roll, out)?,
             Format::Json => json(args, number, &roll, out)?,

@@ -34,7 +34,7 @@ struct JsonEntry<'a> {
     table: Id,
     number: usize,
     drop: &'a str,
-    written: f64,
+    written: Option<f64>,
     weight: Option<f64>,
     chance_at_zero: f64,
     chance_at_infinity: f64,
@@ -135,7 +135,7 @@ fn write_csv<'a>(
             Field::id(it.table),
             Field::plain(it.number),
             Field::text(it.drop),
-            Field::plain(it.written),
+            Field::optional(it.written),
             Field::optional(it.weight),
             Field::plain(it.chance_at_zero),
             Field::plain(it.chance_at_infinity),
@@ -163,7 +163,7 @@ fn show(solutions: &[Solution], out: &mut Output) -> Result<(), Failure> {
             it.table.to_string(),
             (it.index + 1).to_string(),
             it.entry.clone(),
-            it.written.to_string(),
+            it.written.map_or("varies".into(), |it| it.to_string()),
             it.weight.map_or("none does".into(), short),
         ]
     });

@@ -12,8 +12,9 @@ use std::{collections::BTreeMap, fmt};
 use self::player::Player;
 pub use self::scenario::Scenario;
 use crate::{
-    holdings::holder::Holdings,
+    holdings::{catalog::Catalog, holder::Holdings},
     words::{
+        decimal::Decimal,
         diagnostic::Diagnostics,
         id::Id,
         progress::Progress,
@@ -78,6 +79,15 @@ pub struct Spread {
     pub p95: i64,
     /// The mean.
     pub mean: f64,
+    /// How many of the digits of each percentile are decimals. Only a stat has any.
+    pub decimals: u8,
+}
+
+impl Spread {
+    /// `p5`, `p50` and `p95`, with their points in place.
+    pub fn percentiles(&self) -> [Decimal; 3] {
+        [self.p5, self.p50, self.p95].map(|units| Decimal::new(units, self.decimals))
+    }
 }
 
 impl Checkpoint {
@@ -151,7 +161,7 @@ impl Scenario {
         let mut all = Histograms::default();
         progress.start(runs);
         progress.spread(runs.div_ceil(RUNS_PER_JOB), job, |part| all.merge(part))?;
-        Ok(all.finish(self.checkpoints()))
+        Ok(all.finish(self.checkpoints(), self.tables.catalog()))
     }
 
     /// As [`simulate`](Self::simulate), on this thread alone. It awaits `pause` after each run.
@@ -173,7 +183,7 @@ impl Scenario {
             progress.advance(1);
             pause().await;
         }
-        Ok(all.finish(self.checkpoints()))
+        Ok(all.finish(self.checkpoints(), self.tables.catalog()))
     }
 
     /// Plays the run with this number, and counts it.
@@ -214,7 +224,7 @@ impl Histograms {
             .chain(wallet.map(|(id, held)| (Metric::Currency(id), amount(held))))
             .chain(earned.map(|(id, gained)| (Metric::Earned(id), amount(gained))))
             .chain((items.iter()).map(|id| (Metric::Item(*id), amount(hero.inventory.count(*id)))))
-            .chain((hero.stats.iter()).map(|(id, stat)| (Metric::Stat(id), stat.value())));
+            .chain((hero.stats.iter()).map(|(id, stat)| (Metric::Stat(id), stat.units())));
         for (metric, value) in values.filter(|(_, value)| *value != 0) {
             *self.histogram(metric, checkpoint).entry(value).or_default() += 1;
         }
@@ -237,12 +247,13 @@ impl Histograms {
         }
     }
 
-    fn finish(mut self, names: &[Id]) -> Balance {
+    fn finish(mut self, names: &[Id], catalog: &Catalog) -> Balance {
         let checkpoint = |(at, name): (usize, &Id)| Checkpoint {
             name: *name,
             spreads: (self.histograms.iter_mut())
                 .map(|(metric, all)| {
-                    spread(*metric, all.remove(&at).unwrap_or_default(), self.runs)
+                    let histogram = all.remove(&at).unwrap_or_default();
+                    spread(*metric, histogram, self.runs, catalog)
                 })
                 .collect(),
         };
@@ -253,7 +264,11 @@ impl Histograms {
     }
 }
 
-fn spread(metric: Metric, mut histogram: Histogram, runs: u64) -> Spread {
+fn spread(metric: Metric, mut histogram: Histogram, runs: u64, catalog: &Catalog) -> Spread {
+    let decimals = match metric {
+        Metric::Stat(id) => catalog.stats.get(id).map_or(0, |it| it.rule.decimals),
+        _ => 0,
+    };
     histogram.insert(0, runs - histogram.values().sum::<u64>());
     let percentile = |percent: u128| {
         let mut so_far = 0;
@@ -269,6 +284,7 @@ fn spread(metric: Metric, mut histogram: Histogram, runs: u64) -> Spread {
         p5: percentile(5),
         p50: percentile(50),
         p95: percentile(95),
-        mean: sum / runs as f64,
+        mean: sum / runs as f64 / 10_u32.pow(decimals.into()) as f64,
+        decimals,
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod encoding;
 pub(crate) mod formula;
 pub(crate) mod graph;
 pub(crate) mod notation;
+mod number;
 pub(crate) mod overlay;
 pub(crate) mod scan;
 mod slips;

@@ -100,7 +100,8 @@ impl<'a> Session<'a> {
     /// # Errors
     ///
     /// Why the request was refused. It has then changed nothing, though a looter that was new to
-    /// the run has [joined](Self::join) it.
+    /// the run has [joined](Self::join) it. One that has an [`other_looter`](Request::other_looter) is
+    /// for [`serve_pair`](Self::serve_pair), and is refused here with `NoLooter`.
     pub fn serve(
         &mut self,
         looter: Option<&mut dyn HolderMut>,

@@ -7,6 +7,7 @@
 
 pub(crate) mod batch;
 pub(crate) mod entities;
+pub(crate) mod observed;
 pub(crate) mod refusal;
 pub(crate) mod reports;
 
@@ -15,8 +16,8 @@ use reward_core::rules::ExhaustiveOutcome;
 
 pub(crate) use self::refusal::refuse;
 use self::{
-    batch::EventKeys,
     entities::Named,
+    observed::EventKeys,
     refusal::{Serving, emit_refused},
     reports::Reports,
 };
@@ -48,7 +49,7 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Serving>()
         .init_resource::<Reports>()
-        .add_plugins(batch::plugin);
+        .init_resource::<EventKeys>();
 }
 
 /// An outcome that is about to be told, for a server to send to the client that plays its looter.

@@ -107,7 +107,7 @@ impl Exchange {
 
 impl RewardRequest for Exchange {
     fn resolve(&self, _: Lookup) -> Resolved {
-        let request = Request::exchange(Box::new(self.terms.clone()));
+        let request = Request::exchange(self.terms.clone());
         Resolved::new(self.looter, request).with_vars(&self.vars)
     }
 }

@@ -75,11 +75,12 @@ pub fn looter_with_id(world: &World, id: Id) -> Option<Entity> {
 /// The state that a looter's prices and odds read: on a client, what its server has sent. `None`
 /// without tables, or for an entity that is no looter.
 pub fn peek_of(world: &World, looter: Entity) -> Option<Peek<'_>> {
-    let shared = session::peek(world)?;
-    match world.get::<ServerView>(looter) {
-        Some(view) => Some(view.peek(shared.tables)),
-        None => Some(shared.of(world.get::<Looter>(looter)?.id())),
-    }
+    let id = world.get::<Looter>(looter)?.id();
+    Some(ServerView::peek_or(
+        world.get(looter),
+        session::peek(world)?,
+        id,
+    ))
 }
 
 /// Serves all that waits. It fails while there are no tables, when a client's requests would pile up.

@@ -72,4 +72,13 @@ impl ServerView {
     pub(crate) fn peek<'a>(&'a self, tables: &'a Tables) -> Peek<'a> {
         Peek::new(tables, &self.stand_in, &self.pool, &self.profile)
     }
+
+    /// The state that the looter with this id reads: the `view` from its server, or else its part of
+    /// the `shared` one.
+    pub(crate) fn peek_or<'a>(view: Option<&'a Self>, shared: Peek<'a>, looter: Id) -> Peek<'a> {
+        match view {
+            Some(view) => view.peek(shared.tables),
+            None => shared.of(looter),
+        }
+    }
 }

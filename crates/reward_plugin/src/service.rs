@@ -166,7 +166,10 @@ impl UseService {
 impl RewardRequest for UseService {
     fn resolve(&self, lookup: Lookup) -> Resolved {
         let site = lookup.site::<Service>(self.building);
-        let request = site.map(|site| Request::use_service_on(site, self.option, self.target));
+        let request = site.map(|site| match self.target {
+            Some(target) => Request::use_service_on(site, self.option, target),
+            None => Request::use_service(site, self.option),
+        });
         lookup.resolve_with_target(self.building, self.looter, request)
     }
 }

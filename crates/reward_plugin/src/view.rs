@@ -72,10 +72,7 @@ impl Rewards<'_, '_> {
         let shared = self.peek()?;
         let holding = self.looters.get(looter).ok()?;
         let targets = Lookup::Query(&self.targets);
-        let peek = match targets.server_view(looter) {
-            Some(view) => view.peek(shared.tables),
-            None => shared.of(holding.id()),
-        };
+        let peek = ServerView::peek_or(targets.server_view(looter), shared, holding.id());
         Some(LooterView {
             peek,
             holding,

@@ -318,7 +318,7 @@ impl<'a> Player<'a> {
                 return Ok(());
             }
             let target = policy.preferred(&quote.targets).unwrap_or(0) as u64;
-            match self.serve_and_pick(&Request::use_service_on(site, option, Some(target))) {
+            match self.serve_and_pick(&Request::use_service_on(site, option, target)) {
                 // A quote is for no one target, and this one may not fit whole.
                 Err(Fault::Refused(refusal)) if refusal.is_for_waste() => return Ok(()),
                 served => served?,

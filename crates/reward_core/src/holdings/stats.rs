@@ -197,6 +197,11 @@ impl Stat {
         }
     }
 
+    /// The effective value, in steps of the stat's last decimal.
+    pub(crate) fn units(&self) -> i64 {
+        narrow(self.exact_value().units(self.rule.decimals))
+    }
+
     fn modified_value(&self) -> i64 {
         let sum = match self.totals.kept() {
             Some(totals) => totals.whole,

@@ -106,6 +106,19 @@ impl Finder {
             self.tiers(item.tier.min(search.bottom), search.top)
         })
     }
+
+    /// The items among which a search may ever draw, and its fallback if it may give that. An item
+    /// that `is_sure` to be a candidate keeps it from lower tiers and the fallback.
+    pub(crate) fn possible<'f>(
+        &'f self,
+        search: &Search,
+        is_sure: impl Fn(&'f Findable) -> bool,
+    ) -> (&'f [Findable], Option<Id>) {
+        match self.reach(search, is_sure) {
+            [] => (self.tiers(1, search.top), search.fallback),
+            items => (items, None),
+        }
+    }
 }
 
 impl Findable {

@@ -17,6 +17,7 @@ mod chances;
 mod dice;
 pub(crate) mod distribution;
 pub(crate) mod every_table;
+mod focus;
 mod forecast;
 mod gates;
 pub(crate) mod node_analysis;
@@ -49,9 +50,10 @@ pub use self::{
 use self::{
     budget::Effort,
     chances::Chances,
+    focus::Focus,
     node_analysis::NodeAnalysis,
     odds_query::OddsQuery,
-    reach::{Focus, Reach},
+    reach::Reach,
     sample::{Counter, repeat_for_estimate, roll_for_estimate},
     stateful::Walk,
     stateless::{Row, Stateless},
@@ -61,10 +63,9 @@ use super::{
     node::{Loot, Pity, Table},
     pity::PityRule,
 };
-use crate::words::{id::Id, limit, refusal::Refusal, subject::Subject};
-
-/// A computed chance above this is reported as 1: the difference is rounding error.
-const CERTAIN: f64 = 1.0 - 1e-13;
+use crate::words::{
+    id::Id, limit, refusal::Refusal, rounding::rounded_to_certain, subject::Subject,
+};
 
 /// How many full budgets `sources_of` may use up. Each table after that gets `Effort::SLIGHT`.
 const FULL_EFFORTS: u64 = 4;
@@ -176,7 +177,7 @@ impl DropOdds {
     fn computed(analysis: &NodeAnalysis, row: Row) -> Self {
         Self {
             subject: analysis.subjects[row.subject as usize],
-            chance: if row.any > CERTAIN { 1.0 } else { row.any },
+            chance: rounded_to_certain(row.any),
             mean: analysis.with_point(row.subject, row.mean),
             intervals: None,
         }

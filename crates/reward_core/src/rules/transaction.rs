@@ -86,8 +86,10 @@ impl RuleContext<'_> {
             if let Reward::Gear { piece } = &mut cost {
                 *piece = gear::take_off(piece, self);
             }
-            // The rule that makes a transfer has moved its receipts itself.
-            if self.catalog.keeps_receipts && !source.is_transfer() {
+            // A rule that moves goods has moved their receipts too. A price is used up, even that
+            // of a ware which is only bought back.
+            let is_used_up = !source.is_transfer() || matches!(source, Source::BoughtBack(_));
+            if self.catalog.keeps_receipts && is_used_up {
                 self.looter.history_mut().receipts.take(&cost);
             }
             self.catalog.take(self.looter, &cost);

@@ -14,9 +14,12 @@ use crate::{
 
 /// Defines `Request`. Each line gives a variant's name, its constructor's name and its fields. The
 /// variants are `non_exhaustive`, so other crates need the constructors to build them. Fields in
-/// braces are not among the constructor's arguments, and an older save may lack them.
+/// braces are not among the constructor's arguments, and an older save may lack them. A large
+/// argument is kept `as` a box, since thousands of requests may wait.
 macro_rules! requests {
-    ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty),*)
+    (@kept $type:ty) => { $type };
+    (@kept $type:ty, $kept:ty) => { $kept };
+    ($($(#[$doc:meta])* $variant:ident $new:ident($($field:ident: $type:ty $(as $kept:ty)?),*)
         $({ $extra:ident: $extra_type:ty })?;)*) => {
         /// What a game can ask for on behalf of one looter. It holds only ids and keys, so it can
         /// be saved.
@@ -28,13 +31,14 @@ macro_rules! requests {
         #[expect(missing_docs, reason = "each variant's line tells its fields")]
         pub enum Request {
             $($(#[$doc])* #[non_exhaustive] $variant {
-                $($field: $type,)*
+                $($field: requests!(@kept $type $(, $kept)?),)*
                 $(#[serde(default)] $extra: $extra_type,)?
             },)*
         }
 
         impl Request {
             $($(#[$doc])* #[inline] pub fn $new($($field: $type),*) -> Self {
+                $($(let $field = <$kept>::new($field);)?)*
                 Self::$variant { $($field,)* $($extra: Default::default(),)? }
             })*
         }
@@ -133,7 +137,7 @@ requests! {
     /// Sell an amount of an item or a custom reward, or a piece of gear, to a shop that `buys`.
     Sell sell(site: Site, goods: Reward);
     /// Pay, and get rewards or rolls, so many times or not at all.
-    Exchange exchange(terms: Box<ExchangeTerms>);
+    Exchange exchange(terms: ExchangeTerms as Box<ExchangeTerms>);
     /// Put all of these `goods` on the ground or none, at a `position` or else at the looter's.
     DropGoods drop_goods(goods: Vec<Reward>, position: Option<[f32; 3]>);
     /// Give all of these `goods` to the looter with this id, or none. As it takes two looters, only
@@ -144,7 +148,7 @@ requests! {
 
     /// Roll a kill once, and share it between the looter and the `others` with these ids. A way of
     /// `sharing` that [pools no kills](LootSharing::pools_kills) needs a `Kill` for each looter instead.
-    ShareKill share_kill(kill: Box<Kill>, others: Vec<Id>, sharing: LootSharing);
+    ShareKill share_kill(kill: Kill as Box<Kill>, others: Vec<Id>, sharing: LootSharing);
     /// Grant the shares and prizes that are due.
     ClaimShares claim_shares();
     /// Bid for the pickup with this number, in place of any earlier bid.
@@ -214,11 +218,11 @@ impl Request {
 
     /// Use a service on a `target` that was chosen beforehand: a place among the quote's `targets`
     /// or, if it has none, a number of the game's own. The outcome names it.
-    pub fn use_service_on(site: Site, option: Option<Id>, target: Option<u64>) -> Self {
+    pub fn use_service_on(site: Site, option: Option<Id>, target: u64) -> Self {
         Self::UseService {
             site,
             option,
-            target,
+            target: Some(target),
         }
     }
 }

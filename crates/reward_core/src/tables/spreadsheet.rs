@@ -4,6 +4,7 @@
 //! the same checks and the same formulas. `grid` splits the text into cells, `header` finds the
 //! columns, `row` and `quantity` read the cells, and `ron_text` writes them out with their places.
 
+mod cells;
 mod grid;
 mod header;
 pub(crate) mod layout;

@@ -79,6 +79,14 @@ pub(crate) fn discounted(price: u64, percent: i64) -> u64 {
     percent_of(price, share).max(price.min(share).min(1))
 }
 
+/// A computed chance above this is 1: the difference is rounding error.
+pub(crate) const CERTAIN: f64 = 1.0 - 1e-13;
+
+/// A computed chance, or 1 if it is [`CERTAIN`].
+pub(crate) fn rounded_to_certain(chance: f64) -> f64 {
+    if chance > CERTAIN { 1.0 } else { chance }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,7 +1,7 @@
 //! Scenarios, and the simulator that plays them.
 
 use reward_core::{
-    Preset, Progress, Tables, Vars,
+    Decimal, Preset, Progress, Tables, Vars,
     balance::{Balance, Checkpoint, Metric, Scenario},
     diagnostic::Diagnostics,
 };
@@ -203,4 +203,17 @@ fn a_looter_sells_what_it_does_not_keep_and_crafts_while_it_has_the_costs() {
     ];
     // Four ore at 5 and five pelts at 2, less two swords at 5.
     assert_eq!(metrics.map(|it| end.of(it).unwrap().p50), [20, 2, 1]);
+}
+
+#[test]
+fn a_stat_keeps_its_decimals() {
+    let tables = read(
+        r#"(version: 1, stats: {"crit": (decimals: 1)}, loot: {"shrine": Stat("crit", 0.5)})"#,
+    );
+    let steps = r#"(version: 1, steps: [Roll("shrine"), Checkpoint("end")])"#;
+    let balance = play(&tables, steps, 3).unwrap();
+    let crit = balance.checkpoints[0].of(Metric::Stat("crit".into()));
+    let crit = crit.unwrap();
+    assert_eq!(crit.percentiles().map(Decimal::to_f64), [0.5; 3]);
+    assert_eq!(crit.mean, 0.5);
 }

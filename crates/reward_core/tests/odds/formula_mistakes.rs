@@ -101,6 +101,8 @@ fn a_formula_of_numbers_is_checked_as_its_number() {
         "\"150",
         "from 0 to 1, not 1.5",
     );
+    let report = Tables::from_ron(&loot(r#"Chance("150%", Item("a"))"#)).unwrap_err();
+    assert!(!report.to_string().contains("0.015"), "{report}");
     assert_reported(
         &loot(r#"OneOf([(weight: "1 - 2", drop: Nothing)])"#),
         "\"1",

@@ -355,7 +355,14 @@ fn solving_gives_the_number_to_write_in_place_of_a_formula() {
         .loot()
         .solve("t", item("ruby"), 0.5, &context, &Progress::new());
     let solution = &solved.unwrap()[0];
-    assert_eq!((solution.written, solution.weight), (4.0, Some(12.0)));
+    assert_eq!((solution.written, solution.weight), (Some(4.0), Some(12.0)));
+
+    let tables = table(
+        r#"With({"lvl": 10}, OneOf([(weight: "lvl", drop: Item("ruby")), (weight: 90, drop: Item("q"))]))"#,
+    );
+    let solved = (tables.loot()).solve("t", item("ruby"), 0.5, &context, &Progress::new());
+    let solution = &solved.unwrap()[0];
+    assert_eq!((solution.written, solution.weight), (None, Some(90.0)));
 }
 
 #[test]

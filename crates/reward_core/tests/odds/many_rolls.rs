@@ -139,3 +139,14 @@ fn the_totals_of_many_rolls_are_binomial() {
         .map(|it| it.chance * 16.0);
     assert!(sixteenths.eq([1.0, 4.0, 6.0, 4.0, 1.0]));
 }
+
+#[test]
+fn a_roll_that_would_fail_refuses_only_a_question_that_reaches_it() {
+    let tables = table(
+        r#"All([AddCounter("kills", 1), Chance("0.1 / (11 - counter:kills)", Item("gem"))])"#,
+    );
+    let first = forecast(&tables, 1).unwrap();
+    assert_near(exact(&first.odds, "gem").chance, 0.01, 1e-12);
+    assert_eq!(first.wait(item("gem")).horizon(), Some(10));
+    assert!(matches!(forecast(&tables, 11), Err(Unanswered::Refused(_))));
+}

@@ -96,3 +96,33 @@ fn what_any_catalogue_lists_has_a_name_though_no_table_drops_it() {
     );
     assert_eq!(tables.drops_named("a").unwrap().len(), 5);
 }
+
+#[test]
+fn a_gate_on_a_variable_that_is_set_from_another_says_so() {
+    let gates = |value: &str| {
+        let node = format!(r#"With({{"lvl": {value}}}, If(AtLeast("lvl", 10), Item("crown")))"#);
+        let gates = table(&node).loot().gates(&Context::new());
+        Vec::from_iter(gates.into_iter().map(|gate| gate.condition))
+    };
+    assert_eq!(gates(r#""floor * 2""#), ["lvl >= 10 (lvl = floor * 2)"]);
+    assert!(gates("(min: 1, max: 20)").is_empty());
+}
+
+#[test]
+fn all_ways_into_a_shared_table_count() {
+    let tables = read(
+        r#"(version: 1, loot: {
+            "t": OneOf([
+                (weight: 1, drop: Table("gems")),
+                (weight: 1, drop: Chance(0.5, Table("middle"), Table("gems"))),
+                (weight: 1, drop: All([Table("gems"), Table("middle")])),
+                (weight: 1, drop: With({"rich": 1}, Table("gems"))),
+            ]),
+            "middle": Chance(0.5, Table("gems")),
+            "gems": If(AtLeast("rich", 1), Item("ruby"), Chance(0.2, Item("ruby"))),
+        })"#,
+    );
+    let ruby = exact(&tables.loot().odds("t", &Context::new()).unwrap(), "ruby");
+    assert_near(ruby.chance, (0.2 + 0.15 + 0.28 + 1.0) / 4.0, 1e-12);
+    assert_near(ruby.mean, (0.2 + 0.15 + 0.3 + 1.0) / 4.0, 1e-12);
+}

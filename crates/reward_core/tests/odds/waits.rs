@@ -1,14 +1,14 @@
 //! `until`: waits that others have published, or that a separate calculation gives.
 
 use reward_core::{
-    Progress, Tables, Vars,
+    Progress, Reward, Tables, Vars,
     loot::{
         Context,
         odds::{Goal, Unanswered, Wait},
     },
 };
 
-use crate::{assert_near, item, list, table};
+use crate::{assert_near, item, list, read, table};
 
 /// Soft pity from try 74, and a lost 50/50 that makes the next five-star the featured one.
 pub const BANNER: &str = r#"Pity(id: "five", rule: Ramp(chance: 0.006, after: 73, step: 0.06),
@@ -250,4 +250,33 @@ fn a_goal_past_a_limit_and_cancelled_work_have_no_answer() {
     }
     progress.cancel();
     assert_eq!(ask(&all).unwrap_err(), Unanswered::Cancelled);
+}
+
+#[test]
+fn copies_of_a_stat_with_decimals_are_whole_points() {
+    let tables = read(
+        r#"(version: 1, stats: {"crit": (decimals: 1), "luck": ()},
+            loot: {"t": All([Stat("crit", 0.5), Stat("luck", 2)])})"#,
+    );
+    let [crit, luck] = ["crit", "luck"].map(|id| Reward::stat(id, 1).subject());
+    let rolls = |goal: Goal| until(&tables, &goal).mean();
+    assert_eq!(rolls(Goal::any([crit])), Some(1.0));
+    assert_eq!(rolls(Goal::any([crit]).with_copies(5)), Some(10.0));
+    assert_eq!(rolls(Goal::any([crit, luck]).with_copies(5)), Some(3.0));
+    assert_eq!(rolls(Goal::all([crit, luck]).with_copies(5)), Some(10.0));
+}
+
+#[test]
+fn each_amount_that_a_drop_can_have_counts_against_the_budget() {
+    let entry = |n| {
+        format!(
+            r#"(weight: 1, drop: Item("a", (min: 1, max: {})))"#,
+            100_000 + n
+        )
+    };
+    let tables = table(&format!("OneOf([{}])", list(40, entry)));
+    let wait = until(&tables, &one("a").with_copies(100_000));
+    assert!(!wait.is_exact());
+    // Uniform numbers from 0 to 1 take e draws to add up to 1.
+    assert_near(wait.mean().unwrap(), std::f64::consts::E, 0.03);
 }

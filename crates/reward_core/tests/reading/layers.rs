@@ -367,3 +367,10 @@ fn layers_count_toward_the_limits() {
         &["limit of 1000 edits"],
     );
 }
+
+#[test]
+fn a_bare_node_is_never_added_to_one_entry_of_a_weighted_list() {
+    let base = r#"loot: {"t": OneOf([(weight: 99, drop: Exp(1)), (weight: 1, drop: All([Item("crown"), Item("cape")]))])}"#;
+    let loaded = layered(base, &[r#"patch: {"t": [Add(Item("opal"))]}"#]);
+    assert_says(&loaded.unwrap_err(), &["needs a weight"]);
+}

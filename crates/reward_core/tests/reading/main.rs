@@ -1,6 +1,7 @@
 //! Reading tables: layers, spreadsheets, and files as people type them.
 
 mod advice;
+mod characters;
 mod includes;
 mod layers;
 mod spreadsheets;

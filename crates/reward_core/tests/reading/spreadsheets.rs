@@ -354,3 +354,25 @@ fn a_file_with_any_one_character_changed_loads_or_names_a_place() {
         }
     }
 }
+
+#[test]
+fn a_second_header_with_other_columns_is_an_error() {
+    for second in ["table,id,chance", "ID,Table,weight"] {
+        let errors = read(format!("table,id,weight\na,x,1\n{second}\nb,p,0.1")).unwrap_err();
+        assert_says(&errors, &["row 3", "differs from the one in row 1"]);
+    }
+    assert_same(
+        "table,id\nt,id\nt,table",
+        r#""t": All([Item("id"), Item("table")])"#,
+    );
+}
+
+#[test]
+fn an_amount_in_place_of_an_id_gets_a_warning() {
+    let loaded = read("table,kind,id,min\nt,exp,500,");
+    assert_says(report(&loaded), &["`exp` has no id", "under `min`"]);
+    assert_same(
+        "table,kind,id,min\nt,exp,for the boss,500",
+        r#""t": Exp(500)"#,
+    );
+}

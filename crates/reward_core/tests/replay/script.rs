@@ -164,7 +164,7 @@ impl Script {
                 terms.costs.extend(goods(dice).filter(|_| small == 0));
                 terms.table = any(dice, tables.loot().names());
                 terms.times += small;
-                Request::exchange(Box::new(terms))
+                Request::exchange(terms)
             }
             0..8 => {
                 let mut kill = Kill::new(key, 1 + dice.below(10) as u32);

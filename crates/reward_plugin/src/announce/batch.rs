@@ -6,21 +6,17 @@
 
 use std::iter::once_with;
 
-use bevy::{
-    ecs::{event::EventKey, system::SystemParam},
-    prelude::*,
-};
+use bevy::{ecs::system::SystemParam, prelude::*};
 use reward_core::{
     Refusal, Reward, Source,
     rules::{Notice, Outcome},
 };
 
 use super::{
-    Relayed,
+    observed::ObservedEvents,
     reports::{Report, Reports},
 };
 use crate::{
-    emit::has_observer,
     grant::Granted,
     kill::KillSettled,
     ledger::{Ledger, LedgerEvent, Recorded},
@@ -29,70 +25,6 @@ use crate::{
 
 /// The reports after which no further request joins a batch.
 const MOST_REPORTS: usize = 4_096;
-
-pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<EventKeys>();
-}
-
-/// Whether the events that every kill sends have any observer, as a batch begins.
-#[derive(Clone, Copy)]
-pub(crate) struct ObservedEvents {
-    granted: bool,
-    kill_settled: bool,
-    pub(super) relayed: bool,
-}
-
-/// The keys of the events that each outcome of a kill asks about. To find one by its type takes as long
-/// as all the rest of that question.
-#[derive(Resource, Clone, Copy)]
-pub(crate) struct EventKeys {
-    granted: EventKey,
-    kill_settled: EventKey,
-    relayed: EventKey,
-}
-
-impl FromWorld for EventKeys {
-    fn from_world(world: &mut World) -> Self {
-        Self {
-            granted: world.register_event_key::<Granted>(),
-            kill_settled: world.register_event_key::<KillSettled>(),
-            relayed: world.register_event_key::<Relayed>(),
-        }
-    }
-}
-
-impl EventKeys {
-    pub(crate) fn observed(self, world: &World) -> ObservedEvents {
-        let is_relayed = self.is_relayed(world);
-        ObservedEvents {
-            granted: is_relayed || has_observer(world, self.granted),
-            kill_settled: is_relayed || has_observer(world, self.kill_settled),
-            relayed: is_relayed,
-        }
-    }
-
-    /// Whether an outcome's message is all that there is to tell of it. An event that had no observer
-    /// may have got one from an earlier outcome's.
-    #[inline]
-    pub(super) fn is_unheard(self, world: &World, had: ObservedEvents, outcome: &Outcome) -> bool {
-        #[expect(
-            clippy::wildcard_enum_match_arm,
-            reason = "no other has its message yet"
-        )]
-        match outcome {
-            Outcome::Granted { .. } => !had.granted && !has_observer(world, self.granted),
-            Outcome::KillSettled { .. } => {
-                !had.kill_settled && !has_observer(world, self.kill_settled)
-            }
-            _ => false,
-        }
-    }
-
-    #[inline]
-    pub(crate) fn is_relayed(self, world: &World) -> bool {
-        has_observer(world, self.relayed)
-    }
-}
 
 /// Writes a batch's outcomes to the ledger, the messages and the [`Reports`].
 #[derive(SystemParam)]

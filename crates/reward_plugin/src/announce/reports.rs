@@ -10,7 +10,7 @@ use reward_core::{Refusal, rules::Outcome};
 
 use super::{
     announce,
-    batch::{EventKeys, ObservedEvents},
+    observed::{EventKeys, ObservedEvents},
     refuse,
 };
 use crate::{emit::trigger, grant::Granted, looter::enrolment, origin::Origin, queue::Queue};

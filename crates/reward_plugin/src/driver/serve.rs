@@ -7,7 +7,8 @@ use reward_core::{
 
 use crate::{
     announce::{
-        batch::{BatchWriter, EventKeys, ObservedEvents},
+        batch::BatchWriter,
+        observed::{EventKeys, ObservedEvents},
         reports,
     },
     disabled::Params,

@@ -142,9 +142,7 @@ pub(super) fn queue_kill(
                         let vars = defeated.vars_over(data.vars);
                         if let Some(sharing) = pooled_by {
                             let others = looters.iter_many(&defeated.others).map(Looter::id);
-                            let share = |kill| {
-                                Request::share_kill(Box::new(kill), others.collect(), sharing)
-                            };
+                            let share = |kill| Request::share_kill(kill, others.collect(), sharing);
                             return queue.push(Job::with_boxed_vars(
                                 task(kill, building, share),
                                 origin,

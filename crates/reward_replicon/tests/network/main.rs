@@ -3,6 +3,7 @@
 mod cheats;
 mod link;
 mod net;
+mod ownership;
 mod play;
 mod random_play;
 mod view;

@@ -9,6 +9,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::words::rounding::rounded_to_certain;
+
 /// The step in the logarithm of time.
 const STEP: f64 = 0.15;
 
@@ -18,9 +20,6 @@ const FIRST: f64 = -18.0;
 
 /// The integral ends once no entry can gain more than this share of its chance so far.
 const NEGLIGIBLE: f64 = 1e-17;
-
-/// A chance above this is 1: the difference is rounding error.
-const CERTAIN: f64 = 1.0 - 1e-13;
 
 /// The entries of one kind.
 pub(super) struct Kind {
@@ -50,9 +49,8 @@ pub(super) fn draw_chances(kinds: &[Kind], counts: RangeInclusive<u32>) -> Vec<V
         width = STEP;
         step += 1.0;
     }
-    let rounded = |chance: f64| if chance > CERTAIN { 1.0 } else { chance };
     (clocks.into_iter())
-        .map(|kind| kind.chances.into_iter().map(rounded).collect())
+        .map(|kind| kind.chances.into_iter().map(rounded_to_certain).collect())
         .collect()
 }
 

@@ -10,9 +10,9 @@ use std::{
 };
 
 use super::{
-    CERTAIN, Intervals,
+    Intervals,
     amount_distribution::AmountDistribution,
-    budget::{Effort, OverBudget},
+    budget::{Effort, NoExactAnswer},
     chances::Rows,
     odds_query::{OddsQuery, View},
     sample::{Sums, roll_for_estimate},
@@ -35,6 +35,7 @@ use crate::{
         piece::Affix,
         refusal::Refusal,
         reward::Reward,
+        rounding::rounded_to_certain,
         subject::{RewardKind, Subject},
         vars::Vars,
     },
@@ -147,7 +148,7 @@ impl Measure for Affixes<'_> {
         query: &mut OddsQuery,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<Rows, OverBudget> {
+    ) -> Result<Rows, NoExactAnswer> {
         let Some(kind) = kind_of(query, subject) else {
             return Ok(Rows::empty());
         };
@@ -190,7 +191,7 @@ impl Measure for Affixes<'_> {
         &mut self,
         query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Rows, Visits)>, OverBudget> {
+    ) -> Result<Option<(Rows, Visits)>, NoExactAnswer> {
         let (rows, visits) = self.stateless.rows(query, node)?;
         let has_gear = rows.iter().any(|it| kind_of(query, it.subject).is_some());
         Ok((!has_gear).then(|| (Rows::empty(), visits)))
@@ -281,7 +282,7 @@ impl Loot {
                 id: tiers_of.unwrap_or_else(|| rules.affixes.id_at(subject as usize)),
                 tier: tiers_of.map(|_| subject + 1),
                 item_level: rules.item_level.map(|_| item_levels[subject as usize]),
-                chance: if any > CERTAIN { 1.0 } else { any },
+                chance: rounded_to_certain(any),
                 exact: true,
                 intervals: None,
                 mean,

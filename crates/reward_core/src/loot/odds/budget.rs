@@ -9,21 +9,22 @@ pub(super) const FREE_ENTRIES: usize = 16;
 /// A large state is charged as one more state for every this many numbers that it holds.
 pub(super) const NUMBERS_PER_STATE: usize = 32;
 
-/// The budget is used up.
+/// The budget is used up, a formula fails, a roll may pass the limit on visits, or an offer cannot be
+/// followed.
 #[derive(Debug)]
-pub(super) struct OverBudget;
+pub(super) struct NoExactAnswer;
 
 /// How many more states may be handled.
 pub(super) struct Budget(pub(super) u64);
 
 impl Budget {
-    pub(super) fn spend(&mut self, states: u64) -> Result<(), OverBudget> {
-        self.0 = self.0.checked_sub(states).ok_or(OverBudget)?;
+    pub(super) fn spend(&mut self, states: u64) -> Result<(), NoExactAnswer> {
+        self.0 = self.0.checked_sub(states).ok_or(NoExactAnswer)?;
         Ok(())
     }
 
     /// Charges for one state that holds `numbers` numbers.
-    pub(super) fn carry(&mut self, numbers: usize) -> Result<(), OverBudget> {
+    pub(super) fn carry(&mut self, numbers: usize) -> Result<(), NoExactAnswer> {
         self.spend(1 + (numbers / NUMBERS_PER_STATE) as u64)
     }
 }

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    budget::OverBudget,
+    budget::NoExactAnswer,
     carried::CarriedSlots,
     node_analysis::Mask,
     state::State,
@@ -92,7 +92,7 @@ impl<'a, M: Measure> Chain<'a, M> {
         all.filter_map(|(state, transitions)| Some((state, transitions.as_deref()?)))
     }
 
-    fn walk_from(&mut self, at: usize) -> Result<Vec<Transition<M::Tally>>, OverBudget> {
+    fn walk_from(&mut self, at: usize) -> Result<Vec<Transition<M::Tally>>, NoExactAnswer> {
         let ways = self
             .walk
             .roll_from(self.root, &self.states[at], self.live)?;

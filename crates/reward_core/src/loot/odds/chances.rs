@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{Budget, OverBudget},
+    budget::{Budget, NoExactAnswer},
+    focus::Focus,
     odds_query::OddsQuery,
-    reach::Focus,
     stateful::{Measure, Tally},
     stateless::{Row, Stateless, Visits},
 };
@@ -78,7 +78,7 @@ impl Tally for Rows {
         }
     }
 
-    fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, OverBudget> {
+    fn then(&self, next: &Self, _: &mut Budget) -> Result<Self, NoExactAnswer> {
         let rows = join(&self.rows, &next.rows, |a, b| {
             // Either the first part gives the subject, or it does not and the next part does.
             let any = a.any * next.mass + (self.mass - a.any) * b.any;
@@ -117,7 +117,7 @@ impl Measure for Chances<'_> {
         query: &mut OddsQuery,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<Rows, OverBudget> {
+    ) -> Result<Rows, NoExactAnswer> {
         let mut tally = Rows::empty();
         if self.focus.is_none_or(|focus| focus.subject == subject) {
             let drop = amount.as_drop(query.analysis.is_signed(subject));
@@ -133,7 +133,7 @@ impl Measure for Chances<'_> {
         &mut self,
         query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Rows, Visits)>, OverBudget> {
+    ) -> Result<Option<(Rows, Visits)>, NoExactAnswer> {
         let (rows, visits) = self.stateless.rows(query, node)?;
         Ok(Some((Rows { mass: 1.0, rows }, visits)))
     }

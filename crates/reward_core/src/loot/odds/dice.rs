@@ -5,7 +5,7 @@
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{Budget, NUMBERS_PER_STATE, OverBudget},
+    budget::{Budget, NUMBERS_PER_STATE, NoExactAnswer},
 };
 use crate::{
     loot::{amount::rounded_down, formula::Formula},
@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct ValueChance {
     value: f64,
     chance: f64,
 }
@@ -24,15 +24,20 @@ pub(super) fn distribution(
     formula: &Formula,
     values: &[i64],
     budget: &mut Budget,
-) -> Result<Option<AmountDistribution>, OverBudget> {
+) -> Result<Option<AmountDistribution>, NoExactAnswer> {
     let outcomes = merged(outcomes(formula.term(), values, budget)?);
-    let amount = |it: &Outcome| (it.value.is_finite()).then(|| (rounded_down(it.value), it.chance));
+    let amount =
+        |it: &ValueChance| (it.value.is_finite()).then(|| (rounded_down(it.value), it.chance));
     let amounts: Option<Vec<_>> = outcomes.iter().map(amount).collect();
     Ok(amounts.map(|amounts| AmountDistribution::listed(&amounts)))
 }
 
-fn outcomes(term: &Term, values: &[i64], budget: &mut Budget) -> Result<Vec<Outcome>, OverBudget> {
-    let certain = |value| vec![Outcome { value, chance: 1.0 }];
+fn outcomes(
+    term: &Term,
+    values: &[i64],
+    budget: &mut Budget,
+) -> Result<Vec<ValueChance>, NoExactAnswer> {
+    let certain = |value| vec![ValueChance { value, chance: 1.0 }];
     Ok(match term {
         Term::Number(number) => certain(*number),
         Term::Input(index) => certain(values[*index] as f64),
@@ -54,7 +59,7 @@ fn outcomes(term: &Term, values: &[i64], budget: &mut Budget) -> Result<Vec<Outc
                         continue;
                     }
                     budget.spend(right.len() as u64)?;
-                    pairs.extend(right.iter().map(|right| Outcome {
+                    pairs.extend(right.iter().map(|right| ValueChance {
                         value: operator.apply(left.value, right.value),
                         chance: left.chance * right.chance,
                     }));
@@ -71,7 +76,7 @@ fn outcomes(term: &Term, values: &[i64], budget: &mut Budget) -> Result<Vec<Outc
                     None => certain(f64::NAN),
                 };
                 budget.spend(chosen.len() as u64)?;
-                all.extend(chosen.into_iter().map(|it| Outcome {
+                all.extend(chosen.into_iter().map(|it| ValueChance {
                     chance: it.chance * index.chance,
                     ..it
                 }));
@@ -82,7 +87,7 @@ fn outcomes(term: &Term, values: &[i64], budget: &mut Budget) -> Result<Vec<Outc
 }
 
 /// One outcome for each value, in rising order.
-fn merged(mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
+fn merged(mut outcomes: Vec<ValueChance>) -> Vec<ValueChance> {
     outcomes.sort_by(|a, b| a.value.total_cmp(&b.value));
     outcomes.dedup_by(|next, first| {
         let is_same = next.value == first.value;
@@ -93,7 +98,10 @@ fn merged(mut outcomes: Vec<Outcome>) -> Vec<Outcome> {
 }
 
 /// Each sum that the dice can show.
-fn sums(Dice { count, sides }: Dice, budget: &mut Budget) -> Result<Vec<Outcome>, OverBudget> {
+fn sums(
+    Dice { count, sides }: Dice,
+    budget: &mut Budget,
+) -> Result<Vec<ValueChance>, NoExactAnswer> {
     let width = u64::from(count) * u64::from(sides - 1) + 1;
     budget.spend(width + width * u64::from(count) / NUMBERS_PER_STATE as u64)?;
     let sides = sides as usize;
@@ -112,7 +120,7 @@ fn sums(Dice { count, sides }: Dice, budget: &mut Budget) -> Result<Vec<Outcome>
         }
         chances = next;
     }
-    let outcome = |(sum, chance): (u64, f64)| Outcome {
+    let outcome = |(sum, chance): (u64, f64)| ValueChance {
         value: sum as f64,
         chance,
     };

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 use super::{
     Unanswered,
     amount_distribution::AmountDistribution,
-    budget::{Budget, Effort, OverBudget},
+    budget::{Budget, Effort, NoExactAnswer},
+    focus::Focus,
     odds_query::OddsQuery,
-    reach::Focus,
     sample::roll_for_estimate,
     stateful::{Measure, Tally, Walk},
     stateless::Visits,
@@ -184,7 +184,7 @@ impl Tally for Totals {
         self.sort_and_merge();
     }
 
-    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget> {
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, NoExactAnswer> {
         budget.spend(self.size() as u64 * next.size() as u64 / PAIRS_PER_STATE)?;
         let pairs = next.0.iter().flat_map(|b| {
             self.0.iter().map(|a| Total {
@@ -206,7 +206,7 @@ impl Measure for Focus {
         query: &mut OddsQuery,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<Totals, OverBudget> {
+    ) -> Result<Totals, NoExactAnswer> {
         if subject != self.subject {
             return Ok(Totals::empty());
         }
@@ -227,7 +227,7 @@ impl Measure for Focus {
         &mut self,
         query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Totals, Visits)>, OverBudget> {
+    ) -> Result<Option<(Totals, Visits)>, NoExactAnswer> {
         Ok(self.ignores(query, node).then(|| (Totals::empty(), 1)))
     }
 }

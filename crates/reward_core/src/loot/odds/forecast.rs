@@ -162,7 +162,7 @@ impl Question<'_> {
             odds.drops.extend(series.drops);
             odds.drops.sort_by_key(|row| row.subject);
             let repeat = |row: &DroppedAffix| DroppedAffix {
-                intervals: row.intervals.filter(|_| self.rolls == 1),
+                intervals: row.intervals.map(|it| repeated_intervals(it, self.rolls)),
                 chance: in_any_of(self.rolls, row.chance),
                 mean: row.mean * self.rolls as f64,
                 ..*row
@@ -186,19 +186,23 @@ fn steady_wait(row: &DropOdds) -> Wait {
 
 /// The odds over `rolls` rolls that each have the odds of `row`.
 fn repeated(row: &DropOdds, rolls: u64) -> DropOdds {
-    let chance = |chance| in_any_of(rolls, chance);
-    let mean = |mean| mean * rolls as f64;
-    let both_ends = |interval: Interval, figure: &dyn Fn(f64) -> f64| Interval {
-        low: figure(interval.low),
-        high: figure(interval.high),
-    };
     DropOdds {
         subject: row.subject,
-        chance: chance(row.chance),
-        mean: mean(row.mean),
-        intervals: row.intervals.map(|it| Intervals {
-            chance: both_ends(it.chance, &chance),
-            mean: both_ends(it.mean, &mean),
-        }),
+        chance: in_any_of(rolls, row.chance),
+        mean: row.mean * rolls as f64,
+        intervals: row.intervals.map(|it| repeated_intervals(it, rolls)),
+    }
+}
+
+fn repeated_intervals(one: Intervals, rolls: u64) -> Intervals {
+    Intervals {
+        chance: Interval {
+            low: in_any_of(rolls, one.chance.low),
+            high: in_any_of(rolls, one.chance.high),
+        },
+        mean: Interval {
+            low: one.mean.low * rolls as f64,
+            high: one.mean.high * rolls as f64,
+        },
     }
 }

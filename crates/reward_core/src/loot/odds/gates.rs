@@ -5,7 +5,7 @@ mod ways;
 use std::collections::BTreeSet;
 
 use self::ways::{Drops, Need, Ways, behind, behind_inputs, merge};
-use super::reach::Focus;
+use super::focus::Focus;
 use crate::{
     loot::{
         amount::{Amount, Probability},
@@ -133,10 +133,8 @@ impl<'a> GateSearch<'a> {
                 return self.drops(*node);
             }
             Node::With(bindings, node) => {
-                // A player cannot choose a variable that is set here, so it makes no condition.
-                let set: Vec<_> = bindings.iter().map(|(variable, _)| variable.name).collect();
                 all = self.drops(*node);
-                all.values_mut().for_each(|ways| ways.forget(&set));
+                all.values_mut().for_each(|ways| ways.bind(bindings));
             }
         }
         all
@@ -201,13 +199,9 @@ impl<'a> GateSearch<'a> {
         let finder = &self.loot.finder;
         let classes = || (0..finder.classes.len()).map(Some).chain([None]);
         let class = finder.class(self.context);
-        // An item that is always a candidate keeps the search from lower tiers and the fallback.
         let is_sure =
             |it: &Findable| it.cap.is_none() && it.when.is_none() && it.suits(search, class);
-        let (items, fallback) = match finder.reach(search, is_sure) {
-            [] => (finder.tiers(1, search.top), search.fallback),
-            items => (items, None),
-        };
+        let (items, fallback) = finder.possible(search, is_sure);
         let first_tried = finder.reach(search, |it| it.suits(search, class));
         let first_tier = first_tried.first().map_or(0, |item| item.tier);
         let mut all = Drops::new();

@@ -53,7 +53,7 @@ pub(super) struct Footprint {
     /// a formula that fails.
     pub(super) open_ended: bool,
     /// The most entries or items that any one of the nodes chooses among.
-    pub(super) widest: usize,
+    pub(super) widest: u32,
 }
 
 impl Footprint {
@@ -165,14 +165,18 @@ impl NodeAnalysis {
         let mut numbers = Index::<Subject>::default();
         let mut number = |subject| {
             let next = numbers.len() as u32;
-            *numbers.entry(subject).or_insert(next) as usize
+            *numbers.entry(subject).or_insert(next)
         };
         let found = loot.finder.items.iter();
         let mut named: Vec<_> = found.map(|it| number(Subject::item(it.id))).collect();
+        let mut decimals = Vec::new();
         let mut leaves = Vec::with_capacity(loot.nodes.len());
         for node in &loot.nodes {
-            leaves.push(node.subject().map(&mut number));
-            if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
+            let leaf = node.subject().map(&mut number);
+            leaves.push(leaf);
+            if let Node::Fixed(reward) | Node::Varying(reward, _) = node {
+                decimals.extend(leaf.zip(Some(reward.decimals()).filter(|it| *it > 0)));
+            } else if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
                 let subjects = entries.list.iter().filter_map(|entry| entry.subject);
                 named.extend(subjects.map(&mut number));
             } else if let Node::Find(search) = node {
@@ -182,24 +186,20 @@ impl NodeAnalysis {
         self.subjects = numbers.keys().copied().collect();
         self.subjects.sort_unstable();
         self.places = self.subjects.iter().copied().zip(0..).collect();
-        let mut place_of = vec![0; numbers.len()];
+        let mut places = vec![0; numbers.len()];
         for (subject, number) in numbers {
-            place_of[number as usize] = self.places[&subject];
+            places[number as usize] = self.places[&subject];
         }
-        self.named = vec![false; self.subjects.len()];
+        let place = |number: u32| places[number as usize];
+        self.named = vec![false; places.len()];
         for number in named {
-            self.named[place_of[number] as usize] = true;
+            self.named[place(number) as usize] = true;
         }
-        let leaf = |number: Option<usize>| number.map_or(0, |number| place_of[number]);
-        self.leaves = leaves.into_iter().map(leaf).collect();
-        self.decimals = vec![0; self.subjects.len()];
-        for node in &loot.nodes {
-            if let Node::Fixed(reward) | Node::Varying(reward, _) = node
-                && reward.decimals() > 0
-            {
-                self.decimals[self.places[&reward.subject()] as usize] = reward.decimals();
-            }
+        self.decimals = vec![0; places.len()];
+        for (number, decimals) in decimals {
+            self.decimals[place(number) as usize] = decimals;
         }
+        self.leaves = leaves.iter().map(|it| it.map_or(0, place)).collect();
     }
 
     /// Fills `slots`, `bound` and `references`.
@@ -208,6 +208,7 @@ impl NodeAnalysis {
         let mut slots: Vec<_> = capped.map(|it| Slot::Claim(Claim::Find(it.id))).collect();
         for node in &loot.nodes {
             match node {
+                Node::OneOf(entries) if entries.fixed.is_some() => {}
                 Node::OneOf(entries) | Node::Distinct(_, entries) => {
                     let limits = entries.list.iter().filter_map(|entry| entry.limit);
                     slots.extend(limits.map(|limit| Slot::Claim(Claim::Draw(limit.key))));
@@ -245,17 +246,27 @@ impl NodeAnalysis {
     }
 
     /// Records the footprints of a node and of those under it. Linked tables must be done first.
-    fn analyse(&mut self, loot: &Loot, id: NodeId) -> Footprint {
+    #[inline(always)]
+    fn analyse(&mut self, loot: &Loot, id: NodeId) {
+        // Most nodes are plain leaves, which have no footprint, or links.
         let node = loot.node(id);
-        let mut below = node
-            .linked_table()
-            .map(|table| self.footprint(loot.table(table).root))
-            .unwrap_or_default();
-        node.for_each_child(|child| below |= self.analyse(loot, child));
+        if let Some(table) = node.linked_table() {
+            self.footprints[id.0 as usize] = self.footprint(loot.table(table).root);
+        } else if !matches!(node, Node::Fixed(_)) {
+            self.analyse_with_children(loot, id);
+        }
+    }
+
+    fn analyse_with_children(&mut self, loot: &Loot, id: NodeId) {
+        let node = loot.node(id);
+        let mut below = Footprint::default();
+        node.for_each_child(|child| {
+            self.analyse(loot, child);
+            below |= self.footprint(child);
+        });
         let own = self.own_footprint(loot, node, below);
         self.stateful[id.0 as usize] = !own.is_stateless();
         self.footprints[id.0 as usize] = own | below;
-        own | below
     }
 
     /// What `node` itself adds to `below`, the footprint of its children.
@@ -345,21 +356,22 @@ impl NodeAnalysis {
 
     fn of_entries(&self, entries: &Entries) -> Footprint {
         let mut all = Footprint {
-            widest: entries.list.len(),
+            widest: entries.list.len() as u32,
             ..Footprint::default()
         };
         for entry in &entries.list {
-            if entries.fixed.is_none() {
-                all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
+            if entry.subject.is_some() {
+                all.slots |= SEEN;
             }
+            if entries.fixed.is_some() {
+                continue;
+            }
+            all |= self.of_per(&entry.per) | self.of_when(entry.when.as_ref());
             if let Some(limit) = entry.limit {
                 all |= self.of_slot(Slot::Claim(Claim::Draw(limit.key)));
             }
             if let Some((held, _)) = entry.max_rank {
                 all |= self.of_variable(held);
-            }
-            if entry.subject.is_some() {
-                all.slots |= SEEN;
             }
         }
         all

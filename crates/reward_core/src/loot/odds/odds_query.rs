@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{Budget, NUMBERS_PER_STATE, OverBudget},
+    budget::{Budget, NUMBERS_PER_STATE, NoExactAnswer},
     dice,
     node_analysis::{Footprint, NodeAnalysis},
     state::State,
@@ -88,9 +88,9 @@ impl<'a> OddsQuery<'a> {
     /// Charges for the formulas that were worked out. Fails if one of them did, so that no result
     /// which rests on that is kept.
     #[inline]
-    pub(super) fn check_formulas(&mut self) -> Result<(), OverBudget> {
+    pub(super) fn check_formulas(&mut self) -> Result<(), NoExactAnswer> {
         if !self.formulas.is_clean() {
-            return Err(OverBudget);
+            return Err(NoExactAnswer);
         }
         let weighings = self.formulas.take_steps() / STEPS_PER_WEIGHING;
         self.budget.spend(weighings / NUMBERS_PER_STATE as u64)
@@ -102,7 +102,7 @@ impl<'a> OddsQuery<'a> {
         &mut self,
         amount: &Amount,
         state: &State,
-    ) -> Result<AmountDistribution, OverBudget> {
+    ) -> Result<AmountDistribution, NoExactAnswer> {
         match amount {
             Amount::Formula(formula) if formula.has_dice() => self.thrown(formula, state),
             Amount::Fixed(_)
@@ -117,7 +117,7 @@ impl<'a> OddsQuery<'a> {
         &mut self,
         formula: &Formula,
         state: &State,
-    ) -> Result<AmountDistribution, OverBudget> {
+    ) -> Result<AmountDistribution, NoExactAnswer> {
         let values = formula
             .inputs()
             .iter()
@@ -130,7 +130,7 @@ impl<'a> OddsQuery<'a> {
         }
         let Some(distribution) = dice::distribution(formula, &key.1, &mut self.budget)? else {
             self.formulas.fail(formula);
-            return Err(OverBudget);
+            return Err(NoExactAnswer);
         };
         if self.dice.len() == MOST_KEPT_DICE {
             self.dice.clear();
@@ -158,7 +158,7 @@ impl<'a> OddsQuery<'a> {
         state: &State,
         bindings: &[(Variable, Amount)],
         node: NodeId,
-    ) -> Result<Vec<(Bindings, f64)>, OverBudget> {
+    ) -> Result<Vec<(Bindings, f64)>, NoExactAnswer> {
         let amounts = bindings
             .iter()
             .map(|it| self.analysis.of_amount(&it.1).bound);

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::{
     amount_distribution::AmountDistribution,
-    budget::{Budget, OverBudget},
+    budget::{Budget, NoExactAnswer},
 };
 
 /// `size` entries that each have this `weight`, and need not be told apart.
@@ -25,7 +25,7 @@ pub(super) fn picks(
     classes: &[Class],
     count: &AmountDistribution,
     budget: &mut Budget,
-) -> Result<Vec<(Vec<Picked>, f64)>, OverBudget> {
+) -> Result<Vec<(Vec<Picked>, f64)>, NoExactAnswer> {
     let entries: i64 = classes.iter().map(|class| i64::from(class.size)).sum();
     let mut sets = BTreeMap::from([(Vec::new(), 1.0)]);
     let mut drawn = 0;
@@ -54,7 +54,7 @@ fn draw_one_more(
     classes: &[Class],
     sets: &BTreeMap<Vec<Picked>, f64>,
     budget: &mut Budget,
-) -> Result<BTreeMap<Vec<Picked>, f64>, OverBudget> {
+) -> Result<BTreeMap<Vec<Picked>, f64>, NoExactAnswer> {
     budget.spend((sets.len() as u64).saturating_mul(classes.len() as u64))?;
     let mut next = BTreeMap::new();
     let mut weights_left = Vec::new();

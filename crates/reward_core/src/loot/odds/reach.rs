@@ -2,104 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Unanswered, odds_query::OddsQuery};
+use super::odds_query::OddsQuery;
 use crate::{
     loot::{
         condition::Condition,
         finder::{Findable, Search},
-        node::{Entry, Loot, Node, NodeId, Pity},
+        node::{Entry, Node, NodeId, Pity},
     },
-    words::{id::Id, limit, subject::Subject},
+    words::{id::Id, subject::Subject},
 };
-
-/// The one subject that a query asks about, so that nodes which cannot drop it can be skipped.
-pub(super) struct Focus {
-    /// Its index in `NodeAnalysis::subjects`.
-    pub(super) subject: u32,
-    /// For each node: whether the node, or one under it, may drop the subject.
-    gives: Vec<bool>,
-}
-
-impl Focus {
-    /// `None` if no table names the subject.
-    pub(super) fn new(loot: &Loot, subject: Subject) -> Option<Self> {
-        let mut focus = Self {
-            subject: loot.analysis().place(subject)?,
-            gives: vec![false; loot.nodes.len()],
-        };
-        let findable = loot
-            .finder
-            .items
-            .iter()
-            .find(|it| Subject::item(it.id) == subject);
-        let finds = |search: &Search| {
-            search.fallback.map(Subject::item) == Some(subject)
-                || findable.is_some_and(|it| it.tier <= search.top && it.has_tags(search))
-        };
-        let gives = |node: &Node| {
-            node.subject() == Some(subject) || matches!(node, Node::Find(search) if finds(search))
-        };
-        for table in &loot.leaves_first {
-            focus.mark(loot, loot.table(*table).root, &gives);
-        }
-        Some(focus)
-    }
-
-    /// Fills `gives` for a node and those under it. Linked tables must be marked first.
-    fn mark(&mut self, loot: &Loot, id: NodeId, leaf: &impl Fn(&Node) -> bool) -> bool {
-        let mut gives = match loot.node(id).linked_table() {
-            Some(table) => self.may_give(loot.table(table).root),
-            None => leaf(loot.node(id)),
-        };
-        for child in loot.node(id).children() {
-            gives |= self.mark(loot, child, leaf);
-        }
-        self.gives[id.0 as usize] = gives;
-        gives
-    }
-
-    pub(super) fn may_give(&self, node: NodeId) -> bool {
-        self.gives[node.0 as usize]
-    }
-
-    /// Whether a stateless node can be skipped: it cannot drop the subject, and no variable can
-    /// make it so long that the roll is refused.
-    pub(super) fn ignores(&self, query: &OddsQuery, node: NodeId) -> bool {
-        !self.may_give(node) && !query.analysis.footprint(node).open_ended
-    }
-}
-
-impl Loot {
-    /// Of some subjects that share a name, the one that a table can give; the first if it gives
-    /// none.
-    ///
-    /// # Errors
-    ///
-    /// There is no such table, no subject, or the table can give several of them.
-    #[doc(hidden)]
-    pub fn drop_among(
-        &self,
-        table: impl Into<Id>,
-        subjects: &[Subject],
-    ) -> Result<Subject, Unanswered> {
-        let table = self.table(self.find(table.into())?);
-        Unanswered::check_range("drops", subjects.len() as u64, limit::GOAL_DROPS)?;
-        let may_give =
-            |it: &Subject| Focus::new(self, *it).is_some_and(|it| it.may_give(table.root));
-        let mut given = subjects
-            .iter()
-            .copied()
-            .filter(|it| subjects.len() == 1 || may_give(it));
-        match (given.next(), given.next()) {
-            (Some(first), Some(second)) => Err(Unanswered::Ambiguous {
-                table: table.name,
-                first,
-                second,
-            }),
-            (only, _) => Ok(only.unwrap_or(subjects[0])),
-        }
-    }
-}
 
 /// The subjects and pity nodes under some nodes, less those that the context plainly rules out.
 #[derive(Default)]
@@ -170,13 +81,9 @@ impl<'a> Reach<'a> {
             true => constant_outcome(query, it.when.as_ref()),
             false => Some(false),
         };
-        // An item that is always a candidate keeps the search from lower tiers and the fallback. No
-        // item is sure to be if a `Unique` or its cap can exclude it.
+        // No item is sure to be a candidate if a `Unique` or its cap can exclude it.
         let is_sure = |it: &Findable| !scoped && it.cap.is_none() && open(it) == Some(true);
-        let (items, fallback) = match finder.reach(search, is_sure) {
-            [] => (finder.tiers(1, search.top), search.fallback),
-            items => (items, None),
-        };
+        let (items, fallback) = finder.possible(search, is_sure);
         let ids = items.iter().filter(|it| open(it) != Some(false));
         let ids = ids.map(|it| it.id).chain(fallback);
         let analysis = query.analysis;

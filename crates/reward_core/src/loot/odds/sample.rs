@@ -122,7 +122,7 @@ pub(super) fn repeat_for_estimate(
 ) -> Result<u64, Refusal> {
     let mut stream = Stream::keyed(0, ESTIMATE, 0.into(), None, 0);
     let root = loot.table(loot.find(table)?).root;
-    let weight = 1 + loot.analysis().footprint(root).widest as u64 / ENTRIES_PER_VISIT;
+    let weight = 1 + u64::from(loot.analysis().footprint(root).widest) / ENTRIES_PER_VISIT;
     let mut roll = Roll::new();
     let mut rolls = 0;
     let mut visits = 0;

@@ -6,7 +6,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    Unanswered, budget::Effort, chances::Chances, odds_query::OddsQuery, reach::Focus,
+    Unanswered, budget::Effort, chances::Chances, focus::Focus, odds_query::OddsQuery,
     stateful::Walk,
 };
 use crate::{
@@ -37,8 +37,9 @@ pub struct Solution {
     pub entry: String,
     /// Where that drop is written.
     pub location: Option<Location>,
-    /// Its weight as written, or what its formula comes to in the context.
-    pub written: f64,
+    /// Its weight as written, or what its formula comes to in the context; `None` if the roll itself
+    /// sets a variable of that formula.
+    pub written: Option<f64>,
     /// The weight to write for the wanted chance; `None` if none gives it.
     pub weight: Option<f64>,
     /// The drop's chance with a weight of 0.
@@ -95,7 +96,7 @@ impl Loot {
         search.visit(table.name, table.root);
         let mut places = search.found;
         places.sort_by_key(|place| place.table != table.name);
-        let mut trial = Trial {
+        let mut weights = WeightSearch {
             loot: self.clone(),
             focus: &focus,
             table,
@@ -105,9 +106,14 @@ impl Loot {
         progress.start(places.len() as u64);
         let mut solutions = Vec::new();
         for place in places {
-            let written = trial.replace_formula(place);
-            solutions.extend(trial.solve(place, chance)?);
-            trial.list(place)[place.index] = written;
+            let written = weights.replace_formula(place);
+            let is_known =
+                written.per.formula().is_none() || self.analysis().of_per(&written.per).bound == 0;
+            solutions.extend(weights.solve(place, chance)?.map(|it| Solution {
+                written: it.written.filter(|_| is_known),
+                ..it
+            }));
+            weights.list(place)[place.index] = written;
             progress.advance(1);
         }
         Ok(solutions)
@@ -165,7 +171,7 @@ impl EntrySearch<'_> {
 }
 
 /// A copy of the tables, in which weights are tried.
-struct Trial<'a> {
+struct WeightSearch<'a> {
     loot: Loot,
     table: Table,
     focus: &'a Focus,
@@ -173,7 +179,7 @@ struct Trial<'a> {
     progress: &'a Progress,
 }
 
-impl Trial<'_> {
+impl WeightSearch<'_> {
     fn list(&mut self, place: EntryPlace) -> &mut [Entry] {
         // What was worked out from the weights would no longer agree with the list.
         self.loot.shortcuts = Shortcuts::default();
@@ -230,7 +236,7 @@ impl Trial<'_> {
             index: place.index,
             entry: self.loot.describe(node),
             location: self.loot.location(node),
-            written: weight,
+            written: Some(weight),
             weight: None,
             chance_at_zero,
             chance_at_infinity,

@@ -16,7 +16,7 @@ use self::outcomes::Outcomes;
 pub(super) use self::outcomes::Tally;
 use super::{
     amount_distribution::AmountDistribution,
-    budget::OverBudget,
+    budget::NoExactAnswer,
     node_analysis::{Mask, SEEN, bit},
     odds_query::{Bindings, OddsQuery, View},
     picks::{Class, picks},
@@ -47,17 +47,17 @@ pub(super) trait Measure {
         query: &mut OddsQuery,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<Self::Tally, OverBudget>;
+    ) -> Result<Self::Tally, NoExactAnswer>;
 
     /// The tally of a stateless node, worked out without walking it; `None` if it must be walked.
     fn shortcut(
         &mut self,
         query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(Self::Tally, Visits)>, OverBudget>;
+    ) -> Result<Option<(Self::Tally, Visits)>, NoExactAnswer>;
 }
 
-type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, OverBudget>;
+type Walked<M> = Result<Outcomes<<M as Measure>::Tally>, NoExactAnswer>;
 
 /// Walks tables for one query. The methods for single kinds of node are never inlined, to keep
 /// their stack frames out of the recursion.
@@ -140,7 +140,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         id: NodeId,
         state: &State,
         live: Mask,
-    ) -> Result<Option<Outcomes<M::Tally>>, OverBudget> {
+    ) -> Result<Option<Outcomes<M::Tally>>, NoExactAnswer> {
         let is_stateless = self.query.analysis.footprint(id).is_stateless();
         if !is_stateless || state.watches_drops() || self.is_offer() {
             return Ok(None);
@@ -197,7 +197,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         node: NodeId,
         state: &State,
         live: Mask,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         if chance <= 0.0 {
             return Ok(());
         }
@@ -211,7 +211,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         all: &mut Outcomes<M::Tally>,
         chance: f64,
         state: State,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         all.add(state, M::Tally::empty(), chance, &mut self.query.budget)
     }
 
@@ -252,7 +252,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         state: &mut State,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<M::Tally, OverBudget> {
+    ) -> Result<M::Tally, NoExactAnswer> {
         state.room = state.room.map(|room| room - 1);
         if let Some(seen) = &mut state.seen
             && self.query.analysis.named[subject as usize]
@@ -308,7 +308,7 @@ impl<'a, M: Measure> Walk<'a, M> {
             so_far = self.then(so_far, |walk, state| {
                 // The roll would draw another pick in its place, which only an estimate follows.
                 if are_picks && walk.prospect(node, state)?.is_futile() {
-                    return Err(OverBudget);
+                    return Err(NoExactAnswer);
                 }
                 let claim = claim.filter(|_| !state.is_stopped());
                 walk.visit(node, &walk.query.claimed(state, claim), live)
@@ -322,7 +322,7 @@ impl<'a, M: Measure> Walk<'a, M> {
         &mut self,
         entries: &'e Entries,
         state: &State,
-    ) -> Result<Vec<(&'e Entry, f64)>, OverBudget> {
+    ) -> Result<Vec<(&'e Entry, f64)>, NoExactAnswer> {
         self.query.budget.carry(entries.list.len())?;
         let view = self.query.view(state);
         let weighed = entries.list.iter().map(|entry| (entry, view.weight(entry)));

@@ -10,9 +10,9 @@ mod downward;
 use std::{collections::BTreeMap, ops::Range};
 
 use super::{
-    budget::{FREE_ENTRIES, NUMBERS_PER_STATE, OverBudget},
+    budget::{FREE_ENTRIES, NUMBERS_PER_STATE, NoExactAnswer},
+    focus::Focus,
     odds_query::{Bindings, OddsQuery},
-    reach::Focus,
     state::State,
 };
 use crate::{
@@ -115,7 +115,7 @@ impl<'a> Stateless<'a> {
         &mut self,
         query: &mut OddsQuery,
         id: NodeId,
-    ) -> Result<(Vec<Row>, Visits), OverBudget> {
+    ) -> Result<(Vec<Row>, Visits), NoExactAnswer> {
         self.stack.clear();
         let visits = match self.only_root == Some(id) && !query.analysis.footprint(id).open_ended {
             true => self.push_rows_downward(query, id)?,
@@ -132,7 +132,7 @@ impl<'a> Stateless<'a> {
         &mut self,
         query: &mut OddsQuery,
         id: NodeId,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let from = self.stack.len();
         let postponed = self.postponed.take();
         let visits = self.push_rows(query, id, 1.0)?;
@@ -148,7 +148,7 @@ impl<'a> Stateless<'a> {
         query: &mut OddsQuery,
         id: NodeId,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         self.work += 1;
         if share <= 0.0 || self.skips(query, id) {
             return Ok(0);
@@ -290,7 +290,7 @@ impl<'a> Stateless<'a> {
         id: NodeId,
         amount: &Amount,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let subject = query.analysis.leaf(id);
         let distribution = query.distribution(amount, State::START)?;
         let drop = distribution.as_drop(query.analysis.is_signed(subject));
@@ -313,7 +313,7 @@ impl<'a> Stateless<'a> {
         query: &mut OddsQuery,
         table: TableId,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let root = query.loot.table(table).root;
         let at = table.0 as usize;
         // A table with fewer than two references is not worth caching, except with a focus: then
@@ -362,7 +362,7 @@ impl<'a> Stateless<'a> {
         query: &mut OddsQuery,
         all: &[NodeId],
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let from = self.stack.len();
         let mut visits = 0_u64;
         for node in all {
@@ -379,7 +379,7 @@ impl<'a> Stateless<'a> {
         query: &mut OddsQuery,
         entries: &Entries,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let weight = |query: &OddsQuery, entry: &Entry| match entries.fixed {
             Some(_) => entry.weight,
             None => query.view(State::START).weight(entry),
@@ -402,13 +402,13 @@ impl<'a> Stateless<'a> {
         times: &Amount,
         node: NodeId,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let times = query.distribution(times, State::START)?;
         let most = times.max.max(0).unsigned_abs();
         if most == 0 {
             return Ok(0);
         } else if most > limit::ROLL_VISITS {
-            return Err(OverBudget);
+            return Err(NoExactAnswer);
         }
         let from = self.stack.len();
         let visits = self.push_merged_rows(query, node)?;
@@ -437,7 +437,7 @@ impl<'a> Stateless<'a> {
         bindings: &[(Variable, Amount)],
         node: NodeId,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let ways = query.ways_to_bind(State::START, bindings, node)?;
         let outer = query.bindings.len();
         let from = self.stack.len();

@@ -5,7 +5,7 @@ mod haul;
 
 use self::{
     collection::Collection,
-    haul::{Hauls, Wanted},
+    haul::{GoalParts, Hauls},
 };
 use super::{
     Unanswered, Wait,
@@ -15,7 +15,7 @@ use super::{
     odds_query::OddsQuery,
     reach::Reach,
     stateful::Walk,
-    wait::trials::Series,
+    wait::trials::RepeatedRolls,
 };
 use crate::{
     loot::{
@@ -57,7 +57,8 @@ impl Goal {
         }
     }
 
-    /// This goal, where a subject counts once its amounts add up to `copies`.
+    /// This goal, where a subject counts once its amounts add up to `copies`. With 1, any drop of
+    /// it counts, even a fraction of a stat.
     #[must_use]
     pub fn with_copies(self, copies: u64) -> Self {
         Self { copies, ..self }
@@ -120,7 +121,7 @@ impl Loot {
         if subjects.is_empty() || (goal.needs_all && subjects.len() < goal.subjects.len()) {
             return Ok(Wait::never());
         }
-        let wanted = Wanted::new(subjects, goal.needs_all, goal.copies as u32);
+        let wanted = GoalParts::new(query.analysis, subjects, goal)?;
         match exact_wait(query, table, &wanted) {
             Some(wait) => Ok(wait),
             None => self.estimate_wait(table, &wanted, context, progress),
@@ -130,13 +131,13 @@ impl Loot {
     fn estimate_wait(
         &self,
         table: Table,
-        wanted: &Wanted,
+        wanted: &GoalParts,
         context: &Context,
         progress: &Progress,
     ) -> Result<Wait, Unanswered> {
         let mut counts = vec![0; wanted.parts()];
         let mut complete = 0;
-        let series = Series::new(self, table.name, context, progress);
+        let series = RepeatedRolls::new(self, table.name, context, progress);
         let work = Effort::FULL.series_work();
         let waits = series.estimate_waits(1, work, FEWEST_TRIALS, |is_first, drops, met| {
             if is_first {
@@ -145,10 +146,13 @@ impl Loot {
             }
             for drop in drops {
                 let place = self.analysis().place(drop.subject());
-                if let Some(part) = place.and_then(|place| wanted.part_of(place)) {
+                if let Some((place, part)) = place.and_then(|it| Some((it, wanted.part_of(it)?))) {
                     let count = &mut counts[part as usize];
                     let was_short = *count < wanted.copies;
-                    *count = wanted.add(*count, drop.amount().unsigned_abs());
+                    *count = wanted.add(
+                        *count,
+                        wanted.count_of(self.analysis(), place, drop.amount()),
+                    );
                     complete += usize::from(was_short && *count == wanted.copies);
                 }
             }
@@ -158,7 +162,7 @@ impl Loot {
     }
 }
 
-fn exact_wait(query: OddsQuery, table: Table, wanted: &Wanted) -> Option<Wait> {
+fn exact_wait(query: OddsQuery, table: Table, wanted: &GoalParts) -> Option<Wait> {
     let carried = CarriedSlots::new(query.loot, table.root);
     let live = carried.needed_for(wanted.subjects.iter().copied());
     let hauls = Hauls::new(&query, wanted);

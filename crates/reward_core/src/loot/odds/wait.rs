@@ -11,7 +11,8 @@ pub(super) mod trials;
 use std::{fmt, sync::Arc};
 
 use self::{doubling::Powers, stepping::Steps, trials::Trials};
-use super::{CERTAIN, Interval};
+use super::Interval;
+use crate::words::rounding::CERTAIN;
 
 /// How many rolls in a row it takes to meet a [`Goal`](super::Goal), with pity, limits and counters
 /// carried from each to the next.
@@ -43,7 +44,7 @@ pub struct Wait {
 enum Curve {
     /// Each roll meets it with this chance. An estimated chance has its interval.
     Geometric(f64, Option<Interval>),
-    Mixture(Arc<[Term]>),
+    Mixture(Arc<[GeometricPart]>),
     Stepped(Arc<Steps>),
     Doubled(Arc<Powers>),
     Observed(Arc<Trials>),
@@ -51,7 +52,7 @@ enum Curve {
 
 /// One geometric wait in a sum of them, which counts `times` times and may count against the rest.
 #[derive(Clone, Copy)]
-pub(super) struct Term {
+pub(super) struct GeometricPart {
     pub(super) times: f64,
     pub(super) chance: f64,
 }
@@ -72,7 +73,7 @@ impl Wait {
     }
 
     /// A sum of geometric waits, all with chances above 0.
-    pub(super) fn mixture(terms: Vec<Term>) -> Self {
+    pub(super) fn mixture(terms: Vec<GeometricPart>) -> Self {
         Self {
             mean: Some(terms.iter().map(|term| term.times / term.chance).sum()),
             most: terms.iter().all(|term| term.chance > CERTAIN).then_some(1),

@@ -31,7 +31,7 @@ pub(crate) struct WrittenDepth {
     tiers: Vec<WrittenTier>,
     #[serde(default)]
     opens: Vec<WrittenGate>,
-    skip_cost: Option<WrittenCost>,
+    skip_cost: Option<WrittenSkipCost>,
 }
 
 #[derive(Deserialize)]
@@ -61,9 +61,9 @@ struct WrittenGate {
 
 #[derive(Deserialize)]
 #[serde(rename = "Cost")]
-enum WrittenCost {
+enum WrittenSkipCost {
     Currency(Name, Raw),
-    Item(Name, Raw),
+    Item(Name, #[serde(default)] Option<Raw>),
 }
 
 /// Reads a whole number of at least `least`.
@@ -112,11 +112,12 @@ impl WrittenDepth {
             tiers: self.tiers(check, span),
             gates: self.gates(check),
             skip_cost: self.skip_cost.as_ref().map(|cost| match *cost {
-                WrittenCost::Currency(id, n) => {
+                WrittenSkipCost::Currency(id, n) => {
                     Reward::currency(check.mention(Noun::CURRENCY, id), check.count("a cost", n))
                 }
-                WrittenCost::Item(id, n) => {
-                    Reward::item(check.mention(Noun::ITEM, id), check.count("a cost", n))
+                WrittenSkipCost::Item(id, n) => {
+                    let count = n.map_or(1, |n| check.count("a cost", n));
+                    Reward::item(check.mention(Noun::ITEM, id), count)
                 }
             }),
             max_health,

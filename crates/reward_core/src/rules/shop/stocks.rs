@@ -164,11 +164,6 @@ impl ShopStocks {
             price,
             is_bought_back: source.is_transfer(),
         });
-        // The costs are used up even in a purchase that counts as a transfer.
-        if source.is_transfer() {
-            let receipts = &mut cx.looter.history_mut().receipts;
-            (payment.costs().iter()).for_each(|cost| _ = receipts.take(cost));
-        }
         cx.pay(payment, source);
         // Of a ware that only partly replaces what was sold, the rest counts for quests.
         let new = (1..quantity)

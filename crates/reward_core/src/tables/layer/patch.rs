@@ -99,7 +99,7 @@ fn add(check: &mut Checker, table: &mut WrittenNode, raw: Raw) -> Option<()> {
     {
         let shown = cut_short(text, 80);
         let node = check.deep_value(raw)?;
-        match first(table, &is_all) {
+        match first_all(table) {
             Some(NodeKind::All(nodes)) => nodes.push(node),
             _ => check
                 .error(raw.0, "each entry of this table's list needs a weight")
@@ -196,6 +196,18 @@ fn first<'a>(
         return Some(&mut node.kind);
     }
     children(node).find_map(|child| first(child, is_wanted))
+}
+
+/// The first `All` that is no part of a weighted entry. A node that is added there would drop only
+/// with that entry.
+fn first_all(node: &mut WrittenNode) -> Option<&mut NodeKind> {
+    if is_all(node) {
+        Some(&mut node.kind)
+    } else if is_weighted(node) {
+        None
+    } else {
+        children(node).find_map(first_all)
+    }
 }
 
 fn for_each_node(node: &mut WrittenNode, visit: &mut dyn FnMut(&mut WrittenNode)) {

@@ -105,10 +105,11 @@ impl Layout {
     /// The cell for a formula, or for a number that is typed with a decimal point.
     pub(crate) fn quantity_cell(&self, typed: &str) -> String {
         let mut text = typed.to_owned();
-        if typed.trim_end_matches('%').parse::<f64>().is_ok() {
+        let digits = typed.trim_end_matches('%');
+        if digits.parse::<f64>().is_ok() {
             // Three decimals could be taken for thousands, and four cannot.
-            if let Some(LocalNumber::Ambiguous { .. }) = LocalNumber::read(typed) {
-                text.push('0');
+            if let Some(LocalNumber::Ambiguous { .. }) = LocalNumber::read(digits) {
+                text.insert(digits.len(), '0');
             }
             if self.has_decimal_comma {
                 text = text.replace('.', ",");

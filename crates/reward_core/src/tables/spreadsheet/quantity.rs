@@ -2,8 +2,9 @@
 
 use super::{
     Report,
+    cells::{Filled, RowCells},
     grid::as_plain,
-    header::{Column, Filled, RowCells},
+    header::Column,
 };
 use crate::{
     reading::notation::{LocalNumber, WrittenRange, as_chance, is_digits, quoted},
@@ -92,7 +93,7 @@ impl Notation {
                 Ok(percent) if is_percent && meaning != Meaning::Percent => {
                     as_chance(percent).to_string()
                 }
-                // Written anew, `1.000` and `007` get no second look as RON.
+                // Written anew, `1.000` gets no second look as RON.
                 Ok(number) if digits.parse::<i64>().is_err() => f64::to_string(&number),
                 _ => digits,
             });

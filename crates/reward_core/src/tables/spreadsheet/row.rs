@@ -2,12 +2,16 @@
 
 use super::{
     Report,
+    cells::{Filled, RowCells},
     grid::as_plain,
-    header::{Column, Filled, RowCells},
+    header::Column,
     quantity::{Meaning, Notation, formula},
 };
 use crate::{
-    reading::{notation::quoted, text::CellPlace},
+    reading::{
+        notation::{LocalNumber, quoted},
+        text::CellPlace,
+    },
     words::{diagnostic::cut_short, id::nearest, lookalike::as_seen},
 };
 
@@ -85,6 +89,15 @@ impl DropRow {
             .map_or(KINDS.first(), |cell| read_kind(cell, report))
             .unwrap_or(nothing);
         let id = cells.get(Column::Id).filter(|_| kind.has_id);
+        // Words there may be a note, but a number was meant as the amount.
+        if let Some(cell) = cells.get(Column::Id)
+            && !kind.has_id
+            && kind.amount.is_some()
+            && LocalNumber::read(as_plain(&cell.text).trim_end_matches('%')).is_some()
+        {
+            let message = format_args!("`{}` has no id, so this number is not read", kind.name);
+            report.warn(&cell.place, message, "put the amount under `min`");
+        }
         if kind.has_id && id.is_none() {
             let help = "name the drop, or write the `kind` `nothing`; or delete a heading or a row of totals";
             report.error(&cells.id_place, "this row has no id", help);

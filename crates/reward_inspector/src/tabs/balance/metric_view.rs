@@ -54,11 +54,12 @@ impl MetricView {
             .max_height(ui.available_height())
             .show(ui, checkpoints.len(), |at| {
                 let spread = checkpoints[at].of(metric);
+                let [low, median, high] = spread.map(Spread::percentiles).unwrap_or_default();
                 [
                     Cell::new(checkpoints[at].name),
-                    Cell::new(spread.map_or(0, |it| it.p5)),
-                    Cell::new(spread.map_or(0, |it| it.p50)).color(theme::ACCENT),
-                    Cell::new(spread.map_or(0, |it| it.p95)),
+                    Cell::new(low),
+                    Cell::new(median).color(theme::ACCENT),
+                    Cell::new(high),
                     Cell::weak(widgets::decimal(spread.map_or(0.0, |it| it.mean))),
                 ]
             });
@@ -66,13 +67,14 @@ impl MetricView {
 }
 
 fn draw_plot(ui: &mut Ui, checkpoints: &[Checkpoint], metric: Metric) {
-    let series = |figure: fn(&Spread) -> i64| -> Vec<f64> {
-        let figures = checkpoints.iter().map(|it| it.of(metric).map_or(0, figure));
-        figures.map(|figure| figure as f64).collect()
-    };
-    let low = series(|it| it.p5);
-    let median = series(|it| it.p50);
-    let high = series(|it| it.p95);
+    let [low, median, high] = [0, 1, 2].map(|which| {
+        let figure = |it: &Spread| it.percentiles()[which].to_f64();
+        Vec::from_iter(
+            checkpoints
+                .iter()
+                .map(|it| it.of(metric).map_or(0.0, figure)),
+        )
+    });
     let xs: Vec<_> = (0..checkpoints.len()).map(|at| at as f64).collect();
     let points = |ys: &[f64]| -> Vec<_> { xs.iter().zip(ys).map(|(x, y)| [*x, *y]).collect() };
     let step = widgets::axis_step(xs.len() as f64 / 5.0);

@@ -131,7 +131,7 @@ fn judge(solutions: Result<Vec<Solution>, Unanswered>) -> Answer {
 
 /// Six digits miss the chance by less than the panel shows, and keep the file legible.
 fn weight_text(solution: &Solution) -> String {
-    let weight = solution.weight.unwrap_or(solution.written);
+    let weight = solution.weight.or(solution.written).unwrap_or_default();
     format!("{weight:.5e}")
         .parse()
         .unwrap_or(weight)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Question;
 use crate::{
     loot::odds::{
-        CERTAIN, DropOdds, DroppedAffix, Odds, Sample, Unanswered, Wait,
+        DropOdds, DroppedAffix, Odds, Sample, Unanswered, Wait,
         budget::Budget,
         carried::CarriedSlots,
         chain::{Chain, Transition},
@@ -15,12 +15,16 @@ use crate::{
         reach::Reach,
         sample::Counter,
         stateful::Walk,
+        stateless::Row,
         wait::{
             graph::{Graph, Next},
-            trials::Series,
+            trials::RepeatedRolls,
         },
     },
-    words::subject::{RewardKind, Subject},
+    words::{
+        rounding::CERTAIN,
+        subject::{RewardKind, Subject},
+    },
 };
 
 /// An estimate of the waits makes at least this many trials, even if some drop never comes.
@@ -85,12 +89,11 @@ pub(super) fn follow(question: Question, first_roll: &Odds) -> Result<Followed, 
     for (place, figures) in &computed {
         let subject = subject(place);
         let row = match figures.chance.zip(figures.mean) {
-            Some((chance, mean)) => Some(DropOdds {
-                chance: if chance > CERTAIN { 1.0 } else { chance },
-                intervals: None,
-                mean: question.loot.analysis().with_point(*place, mean),
-                subject,
-            }),
+            Some((any, mean)) => {
+                let subject = *place;
+                let row = Row { subject, any, mean };
+                Some(DropOdds::computed(question.loot.analysis(), row))
+            }
             None => sample.as_ref().map(|sample| sample.of(subject)),
         };
         let can_drop = |row: &DropOdds| row.chance > 0.0 || first_roll.of(subject).is_some();
@@ -233,10 +236,13 @@ fn waits(
         }
     }
     if !open.is_empty() {
-        // These waits come unasked with the odds, so they get a part of the work.
+        // These waits come unasked with the odds. So they get a part of the work, and a later roll
+        // that fails takes nothing from the answer.
+        let mut series = series(question);
+        series.gives_up_at_refusal = true;
         let work = question.effort.series_work() / 8;
         let estimates =
-            series(question).estimate_waits(open.len(), work, FEWEST_WAITS, |_, drops, met| {
+            series.estimate_waits(open.len(), work, FEWEST_WAITS, |_, drops, met| {
                 met.extend((drops.iter()).filter_map(|it| open.binary_search(&it.subject()).ok()));
             })?;
         waits.extend(open.into_iter().zip(estimates));
@@ -244,9 +250,9 @@ fn waits(
     Ok(waits)
 }
 
-fn series(question: Question) -> Series {
+fn series(question: Question) -> RepeatedRolls {
     let Question { loot, table, .. } = question;
-    Series::new(loot, table.name, question.context, question.progress)
+    RepeatedRolls::new(loot, table.name, question.context, question.progress)
 }
 
 /// Makes the question's rolls many times over, and counts what each time gives in all.

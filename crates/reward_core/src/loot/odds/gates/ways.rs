@@ -3,7 +3,11 @@
 use std::{collections::BTreeMap, fmt::Display, ops::RangeInclusive, rc::Rc};
 
 use crate::{
-    loot::{condition::Condition, variable::Reads},
+    loot::{
+        amount::Amount,
+        condition::Condition,
+        variable::{Reads, Variable},
+    },
     words::id::Id,
 };
 
@@ -50,6 +54,19 @@ impl Need {
             values: Some(i64::MIN..=bound),
             ..Self::of_variables(format_args!("{variable} <= {bound}"), [variable])
         }
+    }
+
+    fn is_decided_by(&self, variables: &[Id]) -> bool {
+        !self.variables.is_empty() && self.variables.iter().all(|it| variables.contains(it))
+    }
+
+    /// This need, where a variable of it is set to an amount that `reads` others.
+    fn with_binding(&self, name: Id, amount: &Amount, reads: &Reads) -> Self {
+        let mut need = Self::decided_by(format_args!("{} ({name} = {amount})", self.words), reads);
+        if !need.variables.is_empty() {
+            (need.variables).extend(self.variables.iter().filter(|it| **it != name));
+        }
+        need
     }
 
     /// Whether `other` is met wherever this need is not.
@@ -148,13 +165,29 @@ impl Ways {
         }
     }
 
-    /// Drops the needs that only these variables decide.
-    pub(super) fn forget(&mut self, variables: &[Id]) {
-        let is_decided = |need: &Need| {
-            !need.variables.is_empty() && need.variables.iter().all(|it| variables.contains(it))
-        };
+    /// Accounts for a `With` around the ways. A need goes if the tables alone decide it. If it reads
+    /// a variable that is set from others, it stays and says so.
+    pub(super) fn bind(&mut self, bindings: &[(Variable, Amount)]) {
+        let mut own = Vec::new();
+        let mut derived = Vec::new();
+        for (variable, amount) in bindings {
+            let reads = amount.reads();
+            let known = reads
+                .variables()
+                .filter(|it| own.contains(&it.name))
+                .count();
+            match known == reads.inputs.len() {
+                true => own.push(variable.name),
+                false => derived.push((variable.name, amount, reads)),
+            }
+        }
         for way in &mut self.gated {
-            way.retain(|need| !is_decided(need));
+            way.retain(|need| !need.is_decided_by(&own));
+            for (name, amount, reads) in derived.iter().rev() {
+                for need in way.iter_mut().filter(|it| it.variables.contains(name)) {
+                    *need = Rc::new(need.with_binding(*name, amount, reads));
+                }
+            }
         }
         if self.gated.iter().any(Vec::is_empty) {
             *self = Self::default();

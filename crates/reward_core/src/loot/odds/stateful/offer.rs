@@ -6,7 +6,7 @@
 use super::{Measure, Walk, Walked, outcomes::Outcomes};
 use crate::loot::{
     node::{Node, NodeId},
-    odds::{budget::OverBudget, node_analysis::Mask, odds_query::View, state::State},
+    odds::{budget::NoExactAnswer, node_analysis::Mask, odds_query::View, state::State},
     prospect::{Candidate, Prospect, Prospector},
 };
 
@@ -20,7 +20,7 @@ impl<M: Measure> Walk<'_, M> {
         &mut self,
         state: &State,
         ask: impl FnOnce(&mut Prospector<View>) -> T,
-    ) -> Result<T, OverBudget> {
+    ) -> Result<T, NoExactAnswer> {
         let view = self.query.view(state);
         let judge = |drop: Candidate| self.query.context.prospect(drop);
         let mut prospector = Prospector::new(self.query.loot, &view, &judge);
@@ -31,7 +31,11 @@ impl<M: Measure> Walk<'_, M> {
     }
 
     /// A node's prospect in an offer. In a plain roll every node is useful.
-    pub(super) fn prospect(&mut self, node: NodeId, state: &State) -> Result<Prospect, OverBudget> {
+    pub(super) fn prospect(
+        &mut self,
+        node: NodeId,
+        state: &State,
+    ) -> Result<Prospect, NoExactAnswer> {
         match self.is_offer() {
             true => self.ask(state, |it| it.of_choice(node)),
             false => Ok(Prospect::Useful),
@@ -43,7 +47,7 @@ impl<M: Measure> Walk<'_, M> {
         rolled: NodeId,
         other: NodeId,
         state: &State,
-    ) -> Result<NodeId, OverBudget> {
+    ) -> Result<NodeId, NoExactAnswer> {
         match self.is_offer() {
             true => self.ask(state, |it| it.unless_futile(rolled, other)),
             false => Ok(rolled),
@@ -59,13 +63,13 @@ impl<M: Measure> Walk<'_, M> {
             match self.prospect(id, state)? {
                 Prospect::Blocked => return Ok(Outcomes::unchanged(state, live)),
                 // It is shown only if something useful drops with it.
-                Prospect::Wasted if is_leaf => return Err(OverBudget),
+                Prospect::Wasted if is_leaf => return Err(NoExactAnswer),
                 Prospect::Idle | Prospect::Wasted | Prospect::Useful => {}
             }
         }
         // Here a `First` cuts whole choices, not single drops.
         if self.at_top && state.room.is_some() && matches!(node, Node::Shuffle(_)) {
-            return Err(OverBudget);
+            return Err(NoExactAnswer);
         }
         let was_at_top = self.at_top;
         self.at_top &= node.keeps_children_at_top();

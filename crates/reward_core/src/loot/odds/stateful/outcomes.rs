@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, btree_map::Entry};
 
 use crate::loot::odds::{
-    budget::{Budget, OverBudget},
+    budget::{Budget, NoExactAnswer},
     node_analysis::Mask,
     state::State,
     stateless::Visits,
@@ -27,7 +27,7 @@ pub(in crate::loot::odds) trait Tally: Clone {
     fn add(&mut self, other: &Self);
 
     /// The tally of each path of `self` followed by each path of `next`.
-    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget>;
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, NoExactAnswer>;
 }
 
 pub(super) struct Outcomes<T> {
@@ -66,7 +66,7 @@ impl<T: Tally> Outcomes<T> {
         mut tally: T,
         chance: f64,
         budget: &mut Budget,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         if chance <= 0.0 {
             return Ok(());
         }
@@ -89,7 +89,7 @@ impl<T: Tally> Outcomes<T> {
         other: Self,
         chance: f64,
         budget: &mut Budget,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         self.visits = self.visits.max(other.visits);
         (other.ways.into_iter())
             .try_for_each(|(state, tally)| self.add(state, tally, chance, budget))
@@ -102,7 +102,7 @@ impl<T: Tally> Outcomes<T> {
         chance: f64,
         live: Mask,
         budget: &mut Budget,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         self.visits = self.visits.max(other.visits);
         for (state, tally) in other.ways.iter().take_while(|_| chance > 0.0) {
             self.add(state.clone().keeping(live), tally.clone(), chance, budget)?;
@@ -116,7 +116,7 @@ impl<T: Tally> Outcomes<T> {
         before: &T,
         after: Self,
         budget: &mut Budget,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         self.visits = self.visits.max(after.visits);
         for (state, tally) in after.ways {
             self.add(state, before.then(&tally, budget)?, 1.0, budget)?;
@@ -129,7 +129,7 @@ impl<T: Tally> Outcomes<T> {
         &self,
         slots: &[(u32, i64)],
         budget: &mut Budget,
-    ) -> Result<Self, OverBudget> {
+    ) -> Result<Self, NoExactAnswer> {
         let mut ways = BTreeMap::new();
         for (state, tally) in &self.ways {
             budget.carry(state.size() + slots.len())?;

@@ -7,7 +7,7 @@ use crate::{
     loot::{
         formula::log::FormulaLog,
         node::{NodeId, Table},
-        odds::{budget::OverBudget, node_analysis::Mask, state::State},
+        odds::{budget::NoExactAnswer, node_analysis::Mask, state::State},
     },
     words::{limit, refusal::Refusal},
 };
@@ -32,13 +32,13 @@ impl<M: Measure> Walk<'_, M> {
         root: NodeId,
         state: &State,
         live: Mask,
-    ) -> Result<BTreeMap<State, M::Tally>, OverBudget> {
+    ) -> Result<BTreeMap<State, M::Tally>, NoExactAnswer> {
         self.query.bindings.clear();
         self.query.formulas = FormulaLog::default();
         let outcomes = self.step(root, state, live);
         let outcomes = outcomes.inspect_err(|_| self.forget_states())?;
         if self.query.analysis.footprint(root).open_ended && outcomes.visits > limit::ROLL_VISITS {
-            return Err(OverBudget);
+            return Err(NoExactAnswer);
         }
         Ok(outcomes.ways)
     }

@@ -12,7 +12,7 @@ use crate::{
         node::Entries,
         odds::{
             amount_distribution::AmountDistribution,
-            budget::{Budget, FREE_ENTRIES, OverBudget},
+            budget::{Budget, FREE_ENTRIES, NoExactAnswer},
             odds_query::OddsQuery,
             picks::{Class, Picked, picks},
             state::State,
@@ -29,7 +29,7 @@ impl Stateless<'_> {
         count: &Amount,
         entries: &Entries,
         share: f64,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let count = query.distribution(count, State::START)?;
         let most = count.max;
         if most <= 0 {
@@ -113,7 +113,7 @@ impl Draw {
         count: &AmountDistribution,
         budget: &mut Budget,
         out: &mut Vec<Row>,
-    ) -> Result<(), OverBudget> {
+    ) -> Result<(), NoExactAnswer> {
         if self.rows.is_empty() {
             return Ok(());
         }
@@ -153,7 +153,7 @@ impl Draw {
         sets: &[(Vec<Picked>, f64)],
         most: &[u32],
         budget: &mut Budget,
-    ) -> Result<f64, OverBudget> {
+    ) -> Result<f64, NoExactAnswer> {
         // `by_class[class][n]` is the chance that `n` picks from that class give the subject.
         let mut by_class = vec![Vec::new(); self.classes.len()];
         for class_rows in subject_rows.chunk_by(|a, b| a.0 == b.0) {

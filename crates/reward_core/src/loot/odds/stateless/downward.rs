@@ -7,7 +7,7 @@
 use super::{Stateless, Visits, exclusive};
 use crate::loot::{
     node::NodeId,
-    odds::{budget::OverBudget, odds_query::OddsQuery},
+    odds::{budget::NoExactAnswer, odds_query::OddsQuery},
 };
 
 impl Stateless<'_> {
@@ -17,7 +17,7 @@ impl Stateless<'_> {
         &mut self,
         query: &mut OddsQuery,
         root: NodeId,
-    ) -> Result<Visits, OverBudget> {
+    ) -> Result<Visits, NoExactAnswer> {
         let loot = query.loot;
         self.postponed = Some(vec![0.0; loot.tables.len()]);
         let visits = self.push_rows(query, root, 1.0)?;

@@ -3,13 +3,13 @@
 
 use std::ops::RangeInclusive;
 
-use super::haul::{Haul, HaulChances, Hauls, Wanted};
+use super::haul::{GoalParts, Haul, HaulChances, Hauls};
 use crate::loot::odds::{
     Wait,
     budget::{Budget, Effort},
     chain::Chain,
     wait::{
-        Term,
+        GeometricPart,
         graph::{Graph, Next},
     },
 };
@@ -24,14 +24,14 @@ const SUMMED_PARTS: RangeInclusive<usize> = 9..=20;
 const FEW_STATES: usize = 256;
 
 pub(super) struct Collection<'a> {
-    wanted: &'a Wanted,
+    wanted: &'a GoalParts,
     /// Sets of parts that the table treats alike. Only how many of a set have each count matters,
     /// so fifty equal cards have fifty states rather than 2 to the 50th.
     alike: Vec<Vec<u32>>,
 }
 
 impl<'a> Collection<'a> {
-    pub(super) fn new(chain: &mut Chain<Hauls>, wanted: &'a Wanted) -> Self {
+    pub(super) fn new(chain: &mut Chain<Hauls>, wanted: &'a GoalParts) -> Self {
         let may_merge = (2..=MOST_COMPARED).contains(&wanted.parts()) && chain.walk_all();
         let mut alike = Vec::<Vec<u32>>::new();
         for part in 0..wanted.parts() as u32 {
@@ -70,7 +70,7 @@ impl<'a> Collection<'a> {
         let mut counts = counts.to_vec();
         for (part, more) in haul {
             let count = &mut counts[*part as usize];
-            *count = self.wanted.add(*count, (*more).into());
+            *count = self.wanted.add(*count, *more);
         }
         let complete = counts.iter().filter(|it| **it == self.wanted.copies);
         if complete.count() >= self.wanted.parts_needed() {
@@ -119,9 +119,9 @@ impl<'a> Collection<'a> {
 /// Adds a term for each subset of the parts that are still undecided. `missed` has the chance of
 /// each haul of those, as a set of bits, on the paths that miss the parts chosen so far; `hit` is
 /// the chance of the other paths. Nothing is subtracted, so a rare part keeps its precision.
-fn add_subsets(missed: &[f64], hit: f64, sign: f64, terms: &mut Vec<Term>) {
+fn add_subsets(missed: &[f64], hit: f64, sign: f64, terms: &mut Vec<GeometricPart>) {
     if missed.len() == 1 {
-        return terms.push(Term {
+        return terms.push(GeometricPart {
             times: sign,
             chance: hit,
         });

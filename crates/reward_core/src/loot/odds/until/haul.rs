@@ -2,33 +2,58 @@
 
 use std::collections::BTreeMap;
 
-use crate::loot::{
-    node::NodeId,
-    odds::{
-        CERTAIN,
-        amount_distribution::AmountDistribution,
-        budget::{Budget, OverBudget},
-        odds_query::OddsQuery,
-        stateful::{Measure, Tally},
-        stateless::{Stateless, Visits},
+use crate::{
+    loot::{
+        node::NodeId,
+        odds::{
+            Goal, Unanswered,
+            amount_distribution::AmountDistribution,
+            budget::{Budget, NoExactAnswer},
+            node_analysis::NodeAnalysis,
+            odds_query::OddsQuery,
+            stateful::{Measure, Tally},
+            stateless::{Stateless, Visits},
+        },
     },
+    words::{limit, rounding::rounded_to_certain},
 };
 
 /// A goal in the numbers of one set of tables. It has *parts*, each of which needs `copies`.
-pub(super) struct Wanted {
+pub(super) struct GoalParts {
     /// Their indices in `NodeAnalysis::subjects`, sorted.
     pub(super) subjects: Vec<u32>,
     pub(super) needs_all: bool,
+    /// In steps of the last of `decimals`.
     pub(super) copies: u32,
+    /// The most that any of the subjects has; 0 if any drop of it will do.
+    decimals: u8,
 }
 
-impl Wanted {
-    pub(super) fn new(subjects: Vec<u32>, needs_all: bool, copies: u32) -> Self {
-        Self {
+impl GoalParts {
+    pub(super) fn new(
+        analysis: &NodeAnalysis,
+        subjects: Vec<u32>,
+        goal: &Goal,
+    ) -> Result<Self, Unanswered> {
+        let decimals = subjects.iter().map(|it| analysis.decimals[*it as usize]);
+        let decimals = decimals.max().filter(|_| goal.copies > 1).unwrap_or(0);
+        let steps = 10_u64.pow(decimals.into());
+        // Twice the count must fit, as two hauls are added.
+        let most = limit::GOAL_COPIES.min(u64::from(u32::MAX / 2) / steps);
+        Unanswered::check_range("copies", goal.copies, most)?;
+        Ok(Self {
             subjects,
-            needs_all,
-            copies,
-        }
+            needs_all: goal.needs_all,
+            copies: (goal.copies * steps) as u32,
+            decimals,
+        })
+    }
+
+    /// What an amount of a subject counts for. A lowered stat counts by its size.
+    pub(super) fn count_of(&self, analysis: &NodeAnalysis, subject: u32, amount: i64) -> u32 {
+        let lacking = (self.decimals).saturating_sub(analysis.decimals[subject as usize]);
+        let steps = (amount.unsigned_abs()).saturating_mul(10_u64.pow(lacking.into()));
+        steps.min(self.copies.into()) as u32
     }
 
     /// Each subject is a part. But if one copy of any will do, it makes no difference which.
@@ -49,8 +74,8 @@ impl Wanted {
     }
 
     /// A part's count after `more` copies. Those past the goal are not counted.
-    pub(super) fn add(&self, count: u32, more: u64) -> u32 {
-        more.saturating_add(count.into()).min(self.copies.into()) as u32
+    pub(super) fn add(&self, count: u32, more: u32) -> u32 {
+        (count + more).min(self.copies)
     }
 }
 
@@ -96,7 +121,7 @@ impl Tally for HaulChances {
         }
     }
 
-    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, OverBudget> {
+    fn then(&self, next: &Self, budget: &mut Budget) -> Result<Self, NoExactAnswer> {
         budget.spend((self.size() as u64 * next.size() as u64).saturating_sub(1))?;
         let copies = self.copies.max(next.copies);
         let mut chances = BTreeMap::new();
@@ -115,12 +140,12 @@ impl Tally for HaulChances {
 }
 
 pub(super) struct Hauls<'a> {
-    wanted: &'a Wanted,
+    wanted: &'a GoalParts,
     stateless: Stateless<'a>,
 }
 
 impl<'a> Hauls<'a> {
-    pub(super) fn new(query: &OddsQuery, wanted: &'a Wanted) -> Self {
+    pub(super) fn new(query: &OddsQuery, wanted: &'a GoalParts) -> Self {
         let stateless = Stateless::new(query, None);
         Self { wanted, stateless }
     }
@@ -134,19 +159,22 @@ impl Measure for Hauls<'_> {
         query: &mut OddsQuery,
         subject: u32,
         amount: AmountDistribution,
-    ) -> Result<HaulChances, OverBudget> {
+    ) -> Result<HaulChances, NoExactAnswer> {
         let Some(part) = self.wanted.part_of(subject) else {
             return Ok(HaulChances::empty());
         };
         let copies = self.wanted.copies;
         let signed = query.analysis.is_signed(subject);
         let hit = amount.as_drop(signed).hit;
-        // A lowered stat counts by its size, and no amount counts for more than the goal.
-        let lowest = if signed { -i64::from(copies) } else { 0 };
-        let amounts = amount.held_within(lowest, copies.into());
-        query.budget.spend(amounts.size_hint().0 as u64)?;
-        let counts = (amounts.filter(|(amount, _)| *amount != 0))
-            .map(|(amount, chance)| (amount.unsigned_abs() as u32, chance / hit));
+        // No amount counts for more than the goal.
+        let highest = i64::from(copies);
+        let lowest = if signed { -highest } else { 0 };
+        let ends = [amount.min, amount.max].map(|end| end.clamp(lowest, highest));
+        (query.budget).spend(amount.width().min(ends[0].abs_diff(ends[1]) + 1))?;
+        let count = |amount| self.wanted.count_of(query.analysis, subject, amount);
+        let counts = (amount.held_within(lowest, highest))
+            .filter(|(amount, _)| *amount != 0)
+            .map(|(amount, chance)| (count(amount), chance / hit));
         Ok(HaulChances::of_part(part, copies, counts))
     }
 
@@ -155,14 +183,14 @@ impl Measure for Hauls<'_> {
         &mut self,
         query: &mut OddsQuery,
         node: NodeId,
-    ) -> Result<Option<(HaulChances, Visits)>, OverBudget> {
+    ) -> Result<Option<(HaulChances, Visits)>, NoExactAnswer> {
         let (rows, visits) = self.stateless.rows(query, node)?;
         let mut wanted =
             (rows.iter()).filter_map(|row| Some((self.wanted.part_of(row.subject)?, row)));
         let tally = match (wanted.next(), wanted.next()) {
             (None, _) => HaulChances::empty(),
             (Some((part, row)), None) if self.wanted.copies == 1 => {
-                let any = if row.any > CERTAIN { 1.0 } else { row.any };
+                let any = rounded_to_certain(row.any);
                 HaulChances::of_part(part, 1, [(0, 1.0 - any), (1, any)])
             }
             (Some(_), _) => return Ok(None),

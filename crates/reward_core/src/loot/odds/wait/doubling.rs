@@ -1,6 +1,6 @@
 //! Solves a small graph by squaring its matrix, so that a billion rolls take thirty steps.
 
-use super::graph::{Graph, Outcome, SETTLED};
+use super::graph::{Graph, SETTLED, WaitEnd};
 use crate::loot::odds::budget::Budget;
 
 /// A wait that has not settled after 2 to this power rolls is given up.
@@ -97,10 +97,10 @@ impl Powers {
         total
     }
 
-    pub(super) fn outcome(&self) -> Outcome {
+    pub(super) fn outcome(&self) -> WaitEnd {
         let double = |block: Vec<f64>, level: &Vec<f64>| followed_by(&block, level, &block);
         let visits = self.levels.iter().fold(self.start(), double);
-        Outcome {
+        WaitEnd {
             met: self.levels[self.levels.len() - 1][self.states],
             rolls: visits[..self.states].iter().sum(),
         }

@@ -207,7 +207,7 @@ impl Graph {
 
 /// How a wait ends, once nearly no chance is left in any state.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Outcome {
+pub(super) struct WaitEnd {
     /// The chance that the goal was met.
     pub(super) met: f64,
     /// The mean number of rolls until it was met or lost.

@@ -5,7 +5,7 @@
 //! series.
 
 use super::{
-    graph::{Graph, Outcome, SETTLED},
+    graph::{Graph, SETTLED, WaitEnd},
     in_any_of,
 };
 use crate::loot::odds::budget::Budget;
@@ -35,11 +35,11 @@ pub(super) struct Steps {
     pace: f64,
     /// The chance that each roll after the last step ends the wait; 0 if nothing was left.
     tail_rate: f64,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: WaitEnd,
 }
 
 /// The chance of being in each state.
-struct Spread<'a> {
+struct StateChances<'a> {
     graph: &'a Graph,
     pace: f64,
     chances: Vec<f64>,
@@ -61,7 +61,7 @@ struct Flow {
     lost: f64,
 }
 
-impl<'a> Spread<'a> {
+impl<'a> StateChances<'a> {
     fn new(graph: &'a Graph, pace: f64) -> Self {
         let earlier_chances = vec![0.0; graph.0.len()];
         let mut chances = earlier_chances.clone();
@@ -141,9 +141,9 @@ pub(super) fn pace(graph: &Graph) -> f64 {
 }
 
 pub(super) fn until_settled(graph: &Graph, pace: f64, work: &mut Budget) -> Option<Steps> {
-    let mut spread = Spread::new(graph, pace);
+    let mut spread = StateChances::new(graph, pace);
     let mut met = vec![0.0];
-    let mut outcome = Outcome::default();
+    let mut outcome = WaitEnd::default();
     let tail_rate = loop {
         let flow = spread.step(work)?;
         outcome.met += flow.met;
@@ -171,9 +171,9 @@ pub(super) fn until_settled(graph: &Graph, pace: f64, work: &mut Budget) -> Opti
 
 /// For each state: how many of the first `rolls` rolls are made from it, on average.
 pub(super) fn visits(graph: &Graph, rolls: u64, work: &mut Budget) -> Option<Vec<f64>> {
-    let mut spread = Spread::new(graph, 1.0);
+    let mut spread = StateChances::new(graph, 1.0);
     let mut visits = vec![0.0; graph.0.len()];
-    let mut add = |spread: &Spread, times: f64| {
+    let mut add = |spread: &StateChances, times: f64| {
         for state in spread.held.iter().map(|state| *state as usize) {
             visits[state] += spread.chances[state] * times;
         }

@@ -21,7 +21,7 @@ use crate::{
 const TRIALS: Domain = Domain::new("trials");
 
 /// Rolls a table in a row, again and again from the context's counters, and counts the work.
-pub(in crate::loot::odds) struct Series<'a> {
+pub(in crate::loot::odds) struct RepeatedRolls<'a> {
     loot: &'a Loot,
     table: Id,
     context: &'a Context<'a>,
@@ -30,9 +30,11 @@ pub(in crate::loot::odds) struct Series<'a> {
     roll: Roll,
     /// The sum of `Roll::work` over all trials.
     pub(in crate::loot::odds) work: u64,
+    /// Whether a roll that is refused only ends its trial of a wait, and not the whole estimate.
+    pub(in crate::loot::odds) gives_up_at_refusal: bool,
 }
 
-impl<'a> Series<'a> {
+impl<'a> RepeatedRolls<'a> {
     pub(in crate::loot::odds) fn new(
         loot: &'a Loot,
         table: Id,
@@ -43,6 +45,7 @@ impl<'a> Series<'a> {
             stream: Stream::keyed(0, TRIALS, 0.into(), None, 0),
             roll: Roll::new(),
             work: 0,
+            gives_up_at_refusal: false,
             loot,
             table,
             context,
@@ -92,6 +95,7 @@ impl<'a> Series<'a> {
         let mut met = Vec::new();
         let mut horizon = u64::MAX;
         let mut trials = 0;
+        let gives_up = self.gives_up_at_refusal;
         while trials < 2 || self.wants_more(trials, work) {
             trials += 1;
             self.restart();
@@ -100,7 +104,10 @@ impl<'a> Series<'a> {
             let mut rolls = 0;
             while open > 0 && rolls < horizon {
                 rolls += 1;
-                observe(rolls == 1, self.roll()?, &mut met);
+                match self.roll() {
+                    Err(Unanswered::Refused(_)) if gives_up && rolls > 1 => horizon = rolls - 1,
+                    drops => observe(rolls == 1, drops?, &mut met),
+                }
                 for goal in met.drain(..) {
                     if std::mem::replace(&mut met_in[goal], trials) != trials {
                         waits[goal].push(rolls);
