@@ -106,7 +106,7 @@ pub enum Cache {
 }
 
 pub fn odds(cache: Cache) -> Row {
-    let mut tables = nested();
+    let tables = nested();
     let root = Id::new("root");
     let item = Reward::item("item 0", 1).subject();
     let chance = tables
@@ -117,9 +117,8 @@ pub fn odds(cache: Cache) -> Row {
     let sampled = tables.clone();
     let mut stream = Stream::new(1);
     let ours = move || {
-        if cache == Cache::Cold {
-            tables = nested();
-        }
+        let fresh = (cache == Cache::Cold).then(nested);
+        let tables = fresh.as_ref().unwrap_or(&tables);
         let (nanos, odds) = timed(1, || tables.loot().odds(root, &Context::new()).unwrap());
         let total: f64 = odds.drops.iter().map(|row| row.chance).sum();
         assert!(odds.is_exact() && odds.drops.len() == 50 && (total - 1.0).abs() < 1e-9);
