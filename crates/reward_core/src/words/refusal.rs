@@ -23,7 +23,7 @@ pub enum Refusal {
     #[error("the entity is gone, or has no `{0}`")]
     MissingComponent(#[serde(deserialize_with = "word")] Word),
     /// A question, such as a preview, was asked while the tables were loading or had failed to
-    /// load. A request is not refused for this: it waits.
+    /// load. The game's own request waits instead, but a server refuses a client's.
     #[error("the tables have not loaded")]
     NoTables,
     /// The tables lack the section that is named.

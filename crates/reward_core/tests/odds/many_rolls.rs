@@ -150,3 +150,17 @@ fn a_roll_that_would_fail_refuses_only_a_question_that_reaches_it() {
     assert_eq!(first.wait(item("gem")).horizon(), Some(10));
     assert!(matches!(forecast(&tables, 11), Err(Unanswered::Refused(_))));
 }
+
+#[test]
+fn a_wait_that_a_rare_refusal_cuts_short_tells_nothing_of_later_rolls() {
+    let tables = table(
+        r#"All([
+            AddCounter("k", 1),
+            Chance("0.1 / (1 - counter:bad) + counter:k / 1000000000", Item("gem")),
+            Chance(0.001, AddCounter("bad", 1)),
+        ])"#,
+    );
+    let wait = forecast(&tables, 1).unwrap().wait(item("gem"));
+    let horizon = wait.horizon().unwrap();
+    assert_eq!(wait.chance_within(1_000), wait.chance_within(horizon));
+}

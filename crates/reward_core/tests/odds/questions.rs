@@ -106,6 +106,10 @@ fn a_gate_on_a_variable_that_is_set_from_another_says_so() {
     };
     assert_eq!(gates(r#""floor * 2""#), ["lvl >= 10 (lvl = floor * 2)"]);
     assert!(gates("(min: 1, max: 20)").is_empty());
+
+    let decided = r#"With({"floor": 2}, With({"bonus": 5, "lvl": "floor + bonus"},
+        If(AtLeast("lvl", 10), Item("crown"))))"#;
+    assert!(table(decided).loot().gates(&Context::new()).is_empty());
 }
 
 #[test]

@@ -357,8 +357,12 @@ fn a_file_with_any_one_character_changed_loads_or_names_a_place() {
 
 #[test]
 fn a_second_header_with_other_columns_is_an_error() {
-    for second in ["table,id,chance", "ID,Table,weight"] {
-        let errors = read(format!("table,id,weight\na,x,1\n{second}\nb,p,0.1")).unwrap_err();
+    for [third, second] in [
+        ["weight", "table,id,chance"],
+        ["weight", "ID,Table,weight"],
+        ["notes", "table,id,chance"],
+    ] {
+        let errors = read(format!("table,id,{third}\na,x,1\n{second}\nb,p,0.1")).unwrap_err();
         assert_says(&errors, &["row 3", "differs from the one in row 1"]);
     }
     assert_same(

@@ -4,12 +4,15 @@
 //! to it. The analysis also numbers the subjects, the slots (pity counts, counters and claims) and
 //! the variables that a `With` sets.
 
+mod subject_list;
+
 use std::{
     collections::HashMap,
     hash::BuildHasherDefault,
     ops::{BitOr, BitOrAssign},
 };
 
+use self::subject_list::SubjectList;
 use crate::{
     loot::{
         amount::Amount,
@@ -135,8 +138,15 @@ impl NodeAnalysis {
             references: vec![0; loot.tables.len()],
             ..Self::default()
         };
-        analysis.list_subjects(loot);
-        analysis.list_state(loot);
+        for item in loot.finder.items.iter().filter(|item| item.cap.is_some()) {
+            analysis.add_slot(Slot::Claim(Claim::Find(item.id)));
+        }
+        let mut subjects = SubjectList::new(loot);
+        for node in &loot.nodes {
+            subjects.add(node);
+            analysis.add_state(node);
+        }
+        analysis.place_subjects(subjects);
         if let Some(gear) = &loot.gear {
             let named = gear.draw_inputs.variables.iter();
             for variable in named
@@ -160,113 +170,93 @@ impl NodeAnalysis {
     }
 
     /// Fills `subjects`, `places`, `named`, `decimals` and `leaves`.
-    fn list_subjects(&mut self, loot: &Loot) {
-        // Each subject gets a number as it is met, and its place once the distinct ones are sorted.
-        let mut numbers = Index::<Subject>::default();
-        let mut number = |subject| {
-            let next = numbers.len() as u32;
-            *numbers.entry(subject).or_insert(next)
-        };
-        let found = loot.finder.items.iter();
-        let mut named: Vec<_> = found.map(|it| number(Subject::item(it.id))).collect();
-        let mut decimals = Vec::new();
-        let mut leaves = Vec::with_capacity(loot.nodes.len());
-        for node in &loot.nodes {
-            let leaf = node.subject().map(&mut number);
-            leaves.push(leaf);
-            if let Node::Fixed(reward) | Node::Varying(reward, _) = node {
-                decimals.extend(leaf.zip(Some(reward.decimals()).filter(|it| *it > 0)));
-            } else if let Node::OneOf(entries) | Node::Distinct(_, entries) = node {
-                let subjects = entries.list.iter().filter_map(|entry| entry.subject);
-                named.extend(subjects.map(&mut number));
-            } else if let Node::Find(search) = node {
-                search.fallback.map(Subject::item).map(&mut number);
-            }
-        }
-        self.subjects = numbers.keys().copied().collect();
+    fn place_subjects(&mut self, list: SubjectList) {
+        self.subjects = list.numbers.keys().copied().collect();
         self.subjects.sort_unstable();
         self.places = self.subjects.iter().copied().zip(0..).collect();
-        let mut places = vec![0; numbers.len()];
-        for (subject, number) in numbers {
+        // A node that is no leaf has the number 0, and keeps it.
+        let mut places = vec![0; self.subjects.len() + 1];
+        for (subject, number) in list.numbers {
             places[number as usize] = self.places[&subject];
         }
         let place = |number: u32| places[number as usize];
-        self.named = vec![false; places.len()];
-        for number in named {
+        self.named = vec![false; self.subjects.len()];
+        for number in list.named {
             self.named[place(number) as usize] = true;
         }
-        self.decimals = vec![0; places.len()];
-        for (number, decimals) in decimals {
+        self.decimals = vec![0; self.subjects.len()];
+        for (number, decimals) in list.decimals {
             self.decimals[place(number) as usize] = decimals;
         }
-        self.leaves = leaves.iter().map(|it| it.map_or(0, place)).collect();
+        self.leaves = list.leaves.into_iter().map(place).collect();
     }
 
-    /// Fills `slots`, `bound` and `references`.
-    fn list_state(&mut self, loot: &Loot) {
-        let capped = loot.finder.items.iter().filter(|item| item.cap.is_some());
-        let mut slots: Vec<_> = capped.map(|it| Slot::Claim(Claim::Find(it.id))).collect();
-        for node in &loot.nodes {
-            match node {
-                Node::OneOf(entries) if entries.fixed.is_some() => {}
-                Node::OneOf(entries) | Node::Distinct(_, entries) => {
-                    let limits = entries.list.iter().filter_map(|entry| entry.limit);
-                    slots.extend(limits.map(|limit| Slot::Claim(Claim::Draw(limit.key))));
+    fn add_slot(&mut self, slot: Slot) {
+        let next = self.slots.len() as u32;
+        self.slots.entry(slot).or_insert(next);
+    }
+
+    /// Adds what a node brings to `slots`, `bound` and `references`.
+    #[inline]
+    fn add_state(&mut self, node: &Node) {
+        match node {
+            Node::OneOf(entries) if entries.fixed.is_some() => {}
+            Node::OneOf(entries) | Node::Distinct(_, entries) => {
+                for limit in entries.list.iter().filter_map(|entry| entry.limit) {
+                    self.add_slot(Slot::Claim(Claim::Draw(limit.key)));
                 }
-                Node::Pity(pity) => slots.push(Slot::Pity(pity.scope, pity.id)),
-                Node::AddCounter(counter, _) | Node::SetCounter(counter, _) => {
-                    slots.extend(Slot::of(*counter));
-                }
-                Node::With(bindings, _) => {
-                    for (variable, _) in bindings {
-                        let next = self.bound.len() as u32;
-                        self.bound.entry(variable.name).or_insert(next);
-                    }
-                }
-                Node::Table(table) => self.references[table.0 as usize] += 1,
-                Node::Nothing
-                | Node::Fixed(_)
-                | Node::Varying(..)
-                | Node::Find(_)
-                | Node::Gear(_)
-                | Node::All(_)
-                | Node::Repeat(..)
-                | Node::Chance(..)
-                | Node::If(..)
-                | Node::Shuffle(_)
-                | Node::Props(..)
-                | Node::Unique(_)
-                | Node::First(..) => {}
             }
-        }
-        for slot in slots {
-            let next = self.slots.len() as u32;
-            self.slots.entry(slot).or_insert(next);
+            Node::Pity(pity) => self.add_slot(Slot::Pity(pity.scope, pity.id)),
+            Node::AddCounter(counter, _) | Node::SetCounter(counter, _) => {
+                if let Some(slot) = Slot::of(*counter) {
+                    self.add_slot(slot);
+                }
+            }
+            Node::With(bindings, _) => {
+                for (variable, _) in bindings {
+                    let next = self.bound.len() as u32;
+                    self.bound.entry(variable.name).or_insert(next);
+                }
+            }
+            Node::Table(table) => self.references[table.0 as usize] += 1,
+            Node::Nothing
+            | Node::Fixed(_)
+            | Node::Varying(..)
+            | Node::Find(_)
+            | Node::Gear(_)
+            | Node::All(_)
+            | Node::Repeat(..)
+            | Node::Chance(..)
+            | Node::If(..)
+            | Node::Shuffle(_)
+            | Node::Props(..)
+            | Node::Unique(_)
+            | Node::First(..) => {}
         }
     }
 
     /// Records the footprints of a node and of those under it. Linked tables must be done first.
-    #[inline(always)]
-    fn analyse(&mut self, loot: &Loot, id: NodeId) {
-        // Most nodes are plain leaves, which have no footprint, or links.
+    fn analyse(&mut self, loot: &Loot, id: NodeId) -> Footprint {
         let node = loot.node(id);
-        if let Some(table) = node.linked_table() {
-            self.footprints[id.0 as usize] = self.footprint(loot.table(table).root);
-        } else if !matches!(node, Node::Fixed(_)) {
-            self.analyse_with_children(loot, id);
-        }
-    }
-
-    fn analyse_with_children(&mut self, loot: &Loot, id: NodeId) {
-        let node = loot.node(id);
-        let mut below = Footprint::default();
-        node.for_each_child(|child| {
-            self.analyse(loot, child);
-            below |= self.footprint(child);
-        });
+        let linked = node.linked_table().map(|table| loot.table(table).root);
+        let mut below = linked.map(|root| self.footprint(root)).unwrap_or_default();
+        node.for_each_child(
+            #[inline(always)]
+            |child| {
+                // Most children are links, or plain leaves without a footprint.
+                if let Node::Table(table) = loot.node(child) {
+                    let linked = self.footprint(loot.table(*table).root);
+                    self.footprints[child.0 as usize] = linked;
+                    below |= linked;
+                } else if !matches!(loot.node(child), Node::Fixed(_)) {
+                    below |= self.analyse(loot, child);
+                }
+            },
+        );
         let own = self.own_footprint(loot, node, below);
         self.stateful[id.0 as usize] = !own.is_stateless();
         self.footprints[id.0 as usize] = own | below;
+        own | below
     }
 
     /// What `node` itself adds to `below`, the footprint of its children.

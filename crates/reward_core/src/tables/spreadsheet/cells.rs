@@ -86,7 +86,10 @@ impl Header {
                 .name
                 .is_some_and(|it| it.eq_ignore_ascii_case(&cell.text))
         };
-        let is_header = cells.filled.len() == self.known() && cells.filled.iter().all(names_itself);
+        let is_column = |cell: &Cell| NAMES.iter().any(|it| it.eq_ignore_ascii_case(cell.text));
+        let is_header = cells.filled.len() == self.known()
+            && cells.filled.iter().all(names_itself)
+            && row.cells().filter(is_column).count() <= self.known();
         if !is_header && self.is_another_header(row) {
             let message = format_args!("this header differs from the one in row {}", self.row);
             let help =

@@ -56,15 +56,15 @@ impl Need {
         }
     }
 
-    fn is_decided_by(&self, variables: &[Id]) -> bool {
-        !self.variables.is_empty() && self.variables.iter().all(|it| variables.contains(it))
-    }
-
-    /// This need, where a variable of it is set to an amount that `reads` others.
+    /// This need, where a variable of it is set to an amount that `reads` these.
     fn with_binding(&self, name: Id, amount: &Amount, reads: &Reads) -> Self {
+        let others = self.variables.iter().copied().filter(|it| *it != name);
+        if reads.inputs.is_empty() {
+            return Self::of_variables(&self.words, others);
+        }
         let mut need = Self::decided_by(format_args!("{} ({name} = {amount})", self.words), reads);
         if !need.variables.is_empty() {
-            (need.variables).extend(self.variables.iter().filter(|it| **it != name));
+            need.variables.extend(others);
         }
         need
     }
@@ -168,25 +168,16 @@ impl Ways {
     /// Accounts for a `With` around the ways. A need goes if the tables alone decide it. If it reads
     /// a variable that is set from others, it stays and says so.
     pub(super) fn bind(&mut self, bindings: &[(Variable, Amount)]) {
-        let mut own = Vec::new();
-        let mut derived = Vec::new();
-        for (variable, amount) in bindings {
+        for (Variable { name, .. }, amount) in bindings.iter().rev() {
             let reads = amount.reads();
-            let known = reads
-                .variables()
-                .filter(|it| own.contains(&it.name))
-                .count();
-            match known == reads.inputs.len() {
-                true => own.push(variable.name),
-                false => derived.push((variable.name, amount, reads)),
-            }
-        }
-        for way in &mut self.gated {
-            way.retain(|need| !need.is_decided_by(&own));
-            for (name, amount, reads) in derived.iter().rev() {
-                for need in way.iter_mut().filter(|it| it.variables.contains(name)) {
-                    *need = Rc::new(need.with_binding(*name, amount, reads));
-                }
+            for way in &mut self.gated {
+                way.retain_mut(|need| {
+                    if !need.variables.contains(name) {
+                        return true;
+                    }
+                    *need = Rc::new(need.with_binding(*name, amount, &reads));
+                    !(reads.inputs.is_empty() && need.variables.is_empty())
+                });
             }
         }
         if self.gated.iter().any(Vec::is_empty) {

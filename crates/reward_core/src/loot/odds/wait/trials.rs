@@ -134,6 +134,8 @@ pub(super) struct Trials {
 
 impl Trials {
     fn new(mut waits: Vec<u64>, count: u64, horizon: u64) -> Self {
+        // The trials before the horizon was set went further than the rest, and would skew the curve.
+        waits.retain(|wait| *wait <= horizon);
         waits.sort_unstable();
         Self {
             waits,
