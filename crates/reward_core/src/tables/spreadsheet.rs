@@ -11,6 +11,7 @@ pub(crate) mod layout;
 mod quantity;
 mod ron_text;
 mod row;
+mod spellings;
 
 use std::{fmt::Display, ops::Range, path::Path, sync::Arc};
 
@@ -85,6 +86,7 @@ pub(super) fn translate(path: &str, text: Arc<str>, check: &mut Checker) -> Opti
             "add a row for each drop",
         );
     }
+    spellings::check(&filled, &mut report);
     let notation = Notation::of(&filled, header.separator);
     let drops = filled
         .into_iter()

@@ -380,3 +380,15 @@ fn an_amount_in_place_of_an_id_gets_a_warning() {
         r#""t": Exp(500)"#,
     );
 }
+
+#[test]
+fn a_table_or_an_id_in_two_spellings_gets_one_warning() {
+    for other in ["Goblin", "goblin.", "ｇｏｂｌｉｎ"] {
+        let as_table = format!("table,id\ngoblin,a\n{other},b\n{other},c");
+        let as_id = format!("table,id\nt,goblin\nt,{other}\nu,{other}");
+        for loaded in [as_table, as_id].map(read) {
+            assert_says(report(&loaded), &["row 3", "than `goblin` in row 2"]);
+            assert_eq!(report(&loaded).iter().count(), 1);
+        }
+    }
+}
