@@ -97,7 +97,11 @@ impl Loot {
         let mut places = search.found;
         places.sort_by_key(|place| place.table != table.name);
         let mut weights = WeightSearch {
-            loot: self.clone(),
+            loot: Loot {
+                // They would not agree with the weights that are tried.
+                shortcuts: Shortcuts::default(),
+                ..self.clone()
+            },
             focus: &focus,
             table,
             context,
@@ -181,12 +185,11 @@ struct WeightSearch<'a> {
 
 impl WeightSearch<'_> {
     fn list(&mut self, place: EntryPlace) -> &mut [Entry] {
-        // What was worked out from the weights would no longer agree with the list.
-        self.loot.shortcuts = Shortcuts::default();
         let node = &mut self.loot.nodes[place.list.0 as usize];
         let (Node::OneOf(entries) | Node::Distinct(_, entries)) = node else {
             return &mut [];
         };
+        // The prepared weights would no longer agree with the list.
         entries.fixed = None;
         &mut entries.list
     }

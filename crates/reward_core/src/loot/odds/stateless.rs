@@ -458,8 +458,7 @@ impl<'a> Stateless<'a> {
     }
 }
 
-/// The chance of at least one success in `tries` independent tries. For the few tries of a `Repeat`,
-/// this is quicker than the logarithms of `wait::in_any_of`.
+/// The chance of at least one success in `tries` independent tries.
 fn in_any_of_by_squaring(mut tries: i64, mut chance: f64) -> f64 {
     let mut any = 0.0;
     while tries > 0 {
